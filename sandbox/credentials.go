@@ -1,0 +1,93 @@
+package sandbox
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/base64"
+	"encoding/hex"
+	"math"
+	"slices"
+	"strings"
+	"time"
+)
+
+const sessionLife = 14 * 24 * time.Hour
+
+type superuser struct {
+	ID        int64     `json:"id"` // 0 for an API key
+	Email     string    `json:"email"`
+	Role      string    `json:"role"`
+	Rights    []string  `json:"rights"`
+	CreatedAt time.Time `json:"created_at"`
+	UpdatedAt time.Time `json:"updated_at"`
+}
+
+// credential is the session or API key a request came with.
+type credential struct {
+	superuser
+	token string
+}
+
+func (c *credential) isSession() bool { return c != nil && c.ID != 0 }
+
+func randomBytes(n int) []byte {
+	b := make([]byte, n)
+	_, _ = rand.Read(b) // documented never to fail
+	return b
+}
+
+func newKeySecret() string {
+	return "gck_" + hex.EncodeToString(randomBytes(4)) + "_" + hex.EncodeToString(randomBytes(16))
+}
+
+func hashToken(token string) string {
+	sum := sha256.Sum256([]byte(token))
+	return hex.EncodeToString(sum[:])
+}
+
+func (t *tx) addSession(who superuser) (string, error) {
+	token := base64.RawURLEncoding.EncodeToString(randomBytes(32))
+	return token, t.addCredential(token, who, t.now.Add(sessionLife))
+}
+
+// addCredential takes a zero expiry to mean never.
+func (t *tx) addCredential(token string, who superuser, expires time.Time) error {
+	until := int64(math.MaxInt64)
+	if !expires.IsZero() {
+		until = expires.UnixMicro()
+	}
+	return t.put(`INSERT INTO credentials VALUES (?, ?, ?, ?, ?)`, who, hashToken(token), who.ID, t.now.UnixMicro(), until)
+}
+
+func (t *tx) removeCredential(token string) error {
+	return t.exec(`DELETE FROM credentials WHERE hash = ?`, hashToken(token))
+}
+
+// authorize sets c.caller and checks that it holds every one of rights.
+func (c *call) authorize(rights []string) error {
+	scheme, token, _ := strings.Cut(c.request.Header.Get("Authorization"), " ")
+	token = strings.TrimSpace(token)
+	if !strings.EqualFold(scheme, "Bearer") || token == "" {
+		return errUnauthorized
+	}
+	if subtle.ConstantTimeCompare([]byte(token), []byte(c.store.token)) == 1 {
+		return nil
+	}
+	who, found, err := document[superuser](c.tx,
+		`SELECT doc FROM credentials WHERE hash = ? AND expires_at > ?`, hashToken(token), c.now.UnixMicro())
+	if err != nil {
+		return err
+	}
+	if !found {
+		return errUnauthorized
+	}
+	who.Rights = c.store.rightsOf(who)
+	c.caller = &credential{who, token}
+	for _, right := range rights {
+		if !slices.Contains(who.Rights, right) {
+			return forbidden("your role (%s) does not have the %s right", who.Role, right)
+		}
+	}
+	return nil
+}

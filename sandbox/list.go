@@ -1,0 +1,117 @@
+package sandbox
+
+import (
+	"maps"
+	"math"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+const (
+	defaultLimit = 50
+	maxLimit     = 200
+)
+
+type listMeta struct {
+	Total      int64 `json:"total"`
+	Limit      int64 `json:"limit"`
+	Offset     int64 `json:"offset"`
+	Page       int64 `json:"page"`
+	TotalPages int64 `json:"total_pages"`
+}
+
+// listing describes a paged list in SQL. Only args may come from the request.
+type listing struct {
+	doc      string            // the expression that gives a row's JSON
+	from     string            // table, join or subquery
+	sorts    map[string]string // expression by sort key
+	tiebreak string            // a unique column, so that pages never overlap
+	order    string            // used when the request names no sort
+	where    []string
+	args     []any
+}
+
+// filter adds a condition in which every ? stands for arg.
+func (l *listing) filter(condition string, arg any) {
+	l.where = append(l.where, "("+condition+")")
+	for range strings.Count(condition, "?") {
+		l.args = append(l.args, arg)
+	}
+}
+
+// filterText is filter for a query parameter, which does nothing when blank.
+func (l *listing) filterText(condition, text string) {
+	if text = strings.TrimSpace(text); text != "" {
+		l.filter(condition, text)
+	}
+}
+
+// page returns the rows the request asks for. They are nil when there are none,
+// which encodes as the null that most of the engine's empty lists are.
+func page[T any](c *call, l *listing) ([]T, *listMeta, error) {
+	meta, err := c.paging()
+	if err != nil {
+		return nil, nil, err
+	}
+	order, err := c.sorting(l)
+	if err != nil {
+		return nil, nil, err
+	}
+	from := " FROM " + l.from
+	if len(l.where) > 0 {
+		from += " WHERE " + strings.Join(l.where, " AND ")
+	}
+	if meta.Total, err = c.count("SELECT count(*)"+from, l.args...); err != nil {
+		return nil, nil, err
+	}
+	meta.TotalPages = (meta.Total + meta.Limit - 1) / meta.Limit
+	rows, err := documents[T](c.tx, "SELECT "+l.doc+from+" ORDER BY "+order+" LIMIT ? OFFSET ?",
+		slices.Concat(l.args, []any{meta.Limit, meta.Offset})...)
+	return rows, meta, err
+}
+
+func list[T any](rows []T, meta *listMeta) reply {
+	return reply{status: http.StatusOK, Data: rows, Meta: meta}
+}
+
+func (c *call) paging() (*listMeta, error) {
+	limit, err := c.intParam("limit", defaultLimit, 1)
+	if err != nil {
+		return nil, err
+	}
+	if limit > maxLimit {
+		return nil, invalid("limit must be between 1 and %d, not %d", maxLimit, limit)
+	}
+	offset, err := c.intParam("offset", 0, 0)
+	if err != nil {
+		return nil, err
+	}
+	number, err := c.intParam("page", 0, 1)
+	if err != nil {
+		return nil, err
+	}
+	if max(number, offset) > math.MaxInt64/maxLimit {
+		return nil, invalid("page or offset is out of range")
+	}
+	if number > 0 {
+		offset = (number - 1) * limit
+	}
+	return &listMeta{Limit: limit, Offset: offset, Page: offset/limit + 1}, nil
+}
+
+func (c *call) sorting(l *listing) (string, error) {
+	key, direction := c.query.Get("sort"), c.query.Get("order")
+	expression, known := l.sorts[key]
+	switch {
+	case key == "" && direction == "":
+		return l.order, nil
+	case key == "":
+		return "", invalid("order needs sort")
+	case !known:
+		return "", invalid("cannot sort by %q; use one of %s", key, strings.Join(slices.Sorted(maps.Keys(l.sorts)), ", "))
+	case direction != "" && direction != "asc" && direction != "desc":
+		return "", invalid("order must be asc or desc, not %q", direction)
+	}
+	return expression + " " + direction + ", " + l.tiebreak + " " + direction, nil
+}

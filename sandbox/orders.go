@@ -1,0 +1,129 @@
+package sandbox
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+)
+
+func listOrders(c *call) (reply, error) {
+	l := &listing{doc: "doc", from: "orders", order: "id DESC", tiebreak: "id", sorts: map[string]string{}}
+	for _, key := range []string{"number", "status", "payment_status", "email", "name", "total", "created_at", "id"} {
+		l.sorts[key] = key
+	}
+	l.filterText("status = ?", c.query.Get("status"))
+	l.filterText("payment_status = ?", c.query.Get("payment_status"))
+	l.filterText("email = ?", fold(c.query.Get("email")))
+	l.filterText("instr(number, ?) = 1 OR instr(email, ?) OR instr(name, ?)", fold(c.query.Get("q")))
+	for _, bound := range []struct{ param, condition string }{{"from", "created_at >= ?"}, {"to", "created_at < ?"}} {
+		at, err := c.timeParam(bound.param, time.Time{}, time.UTC)
+		if err != nil {
+			return reply{}, err
+		}
+		if !at.IsZero() {
+			l.filter(bound.condition, at.UnixMicro())
+		}
+	}
+	rows, meta, err := page[json.RawMessage](c, l)
+	return list(rows, meta), err
+}
+
+func getOrder(c *call) (reply, error) {
+	id, err := c.pathID()
+	if err != nil {
+		return reply{}, err
+	}
+	o, err := byID[json.RawMessage](c.tx, "orders", "order", id)
+	return record(o), err
+}
+
+// pathOrder loads the order the path names, after reading the route's optional
+// body into body if that is not nil.
+func (c *call) pathOrder(body any) (*order, error) {
+	id, err := c.pathID()
+	if err != nil {
+		return nil, err
+	}
+	if body != nil {
+		if err := c.decodeOptional(body); err != nil {
+			return nil, err
+		}
+	}
+	return c.order(id)
+}
+
+func markPaid(c *call) (reply, error) {
+	var in struct {
+		Reference string `json:"reference"`
+	}
+	o, err := c.pathOrder(&in)
+	switch {
+	case err != nil:
+		return reply{}, err
+	case o.PaymentStatus == paid:
+		return record(o), nil
+	case o.PaymentStatus == refunded:
+		return reply{}, conflict("order %s has been refunded and cannot be marked paid", o.Number)
+	case o.Status == cancelled:
+		return reply{}, conflict("order %s is cancelled and cannot be marked paid", o.Number)
+	case o.Status == pending:
+		o.Status = confirmed
+		if err := c.moveOrderStock(o, -1, -1); err != nil {
+			return reply{}, err
+		}
+	}
+	o.PaymentStatus, o.PaymentReference = paid, cmp.Or(strings.TrimSpace(in.Reference), o.PaymentReference)
+	return record(o), c.saveOrder(o)
+}
+
+// cancelOrder leaves the payment alone: a paid order stays paid.
+func cancelOrder(c *call) (reply, error) {
+	var in struct {
+		Reason string `json:"reason"`
+	}
+	o, err := c.pathOrder(&in)
+	switch {
+	case err != nil:
+		return reply{}, err
+	case o.Status == cancelled:
+		return record(o), nil
+	case slices.ContainsFunc(o.Returns, func(r orderReturn) bool { return r.Status == "received" }):
+		return reply{}, conflict("order %s has already shipped and has a return, so it cannot be cancelled", o.Number)
+	case o.Status == pending:
+		err = c.moveOrderStock(o, 0, -1)
+	case o.Status == confirmed:
+		err = c.moveOrderStock(o, +1, 0)
+	default:
+		err = conflict("order %s has already shipped and cannot be cancelled", o.Number)
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	o.Status = cancelled
+	return record(o), c.saveOrder(o)
+}
+
+func deliverOrder(c *call) (reply, error) {
+	o, err := c.pathOrder(nil)
+	switch {
+	case err != nil:
+		return reply{}, err
+	case o.Status == delivered:
+		return record(o), nil
+	case o.Status != shipped:
+		return reply{}, conflict("order %s is %s; only a shipped order can be delivered", o.Number, o.Status)
+	}
+	o.deliver()
+	return record(o), c.saveOrder(o)
+}
+
+func (o *order) deliver() {
+	o.Status = delivered
+	for i := range o.Fulfillments {
+		if parcel := &o.Fulfillments[i]; parcel.Status == shipped {
+			parcel.Status = delivered
+		}
+	}
+}

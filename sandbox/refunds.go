@@ -1,0 +1,99 @@
+package sandbox
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+const (
+	maxRefundReason = 500 // characters
+	// declinePrefix on a payment reference makes the simulated gateway decline
+	// refunds, so that a client can practise that failure.
+	declinePrefix = "decline"
+)
+
+type refund struct {
+	ID                int64     `json:"id"`
+	Amount            money     `json:"amount"`
+	Reason            string    `json:"reason,omitempty"`
+	Status            string    `json:"status"`
+	Provider          string    `json:"provider"`
+	ProviderReference string    `json:"provider_reference,omitempty"`
+	Error             string    `json:"error,omitempty"`
+	By                string    `json:"by,omitempty"`
+	CreatedAt         time.Time `json:"created_at"`
+}
+
+func refundOrder(c *call) (reply, error) {
+	var in struct {
+		AmountMinor int64  `json:"amount_minor"`
+		Reason      string `json:"reason"`
+	}
+	id, err := c.pathID()
+	if err != nil {
+		return reply{}, err
+	}
+	if err := c.decodeOptional(&in); err != nil {
+		return reply{}, err
+	}
+	if utf8.RuneCountInString(in.Reason) > maxRefundReason {
+		return reply{}, invalid("reason is longer than %d characters", maxRefundReason)
+	}
+	o, err := c.order(id)
+	if err != nil {
+		return reply{}, err
+	}
+	r := refund{Reason: strings.TrimSpace(in.Reason)}
+	if r.Amount, err = o.refundable(money(in.AmountMinor)); err != nil {
+		return reply{}, err
+	}
+	if c.caller != nil {
+		r.By = c.caller.Email
+	}
+	answer := record(o)
+	if accepted := c.sendRefund(o, r); !accepted {
+		answer.failure = errInternal
+	}
+	return answer, c.saveOrder(o)
+}
+
+// refundable returns the amount to refund when asked is requested. As in the
+// engine, zero or less means all that is left.
+func (o *order) refundable(asked money) (money, error) {
+	method, _ := findProvider(paymentMethods, o.PaymentProvider)
+	switch left := o.Total - o.Refunded; {
+	case o.PaymentStatus == refunded:
+		return 0, conflict("order %s has already been refunded in full", o.Number)
+	case o.PaymentStatus != paid:
+		return 0, conflict("order %s is not paid, so there is nothing to refund", o.Number)
+	case asked > o.Total:
+		return 0, invalid("a refund of %d is more than the order's total of %d", asked, o.Total)
+	case !method.refunds:
+		return 0, conflict("payment method %q does not support refunds", o.PaymentProvider)
+	case left <= 0:
+		return 0, conflict("order %s has nothing left to refund", o.Number)
+	case asked > left:
+		return 0, invalid("a refund of %d is more than the %d left to refund", asked, left)
+	case asked <= 0:
+		return left, nil
+	}
+	return asked, nil
+}
+
+// sendRefund plays the gateway and records its answer on o, either way.
+func (t *tx) sendRefund(o *order, r refund) (accepted bool) {
+	r.ID, r.Provider, r.CreatedAt = t.nextID("refund"), o.PaymentProvider, t.now
+	accepted = !strings.HasPrefix(o.PaymentReference, declinePrefix)
+	if accepted {
+		r.Status, r.ProviderReference = "succeeded", fmt.Sprintf("re_sandbox_%06d", r.ID)
+		if o.Refunded += r.Amount; o.Refunded == o.Total {
+			o.PaymentStatus = refunded
+		}
+	} else {
+		r.Status, r.Error = "failed", "the simulated gateway declined the refund"
+	}
+	o.Refunds = append(o.Refunds, r)
+	return accepted
+}

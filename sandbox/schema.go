@@ -1,0 +1,69 @@
+package sandbox
+
+import "fmt"
+
+const (
+	// applicationID marks a SQLite file as a sandbox: "GCSB".
+	applicationID = 0x47435342
+	// schemaVersion must rise with any change an older file would not fit.
+	schemaVersion = 1
+)
+
+// A record is the JSON in its doc column. The other columns repeat what lists
+// filter and sort on, so that a page decodes no row it does not return. Times
+// are Unix microseconds; search columns are lower-cased in Go because SQLite
+// folds only ASCII.
+const schema = `
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE credentials (
+	hash TEXT PRIMARY KEY, user_id INTEGER, created_at INTEGER, expires_at INTEGER, doc TEXT);
+CREATE TABLE users (email TEXT PRIMARY KEY, doc TEXT);
+CREATE TABLE locations (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE categories (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE collections (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE products (
+	id INTEGER PRIMARY KEY, slug TEXT UNIQUE, status TEXT, title TEXT, description TEXT,
+	created_at INTEGER, updated_at INTEGER, doc TEXT);
+CREATE TABLE variants (
+	id INTEGER PRIMARY KEY, product_id INTEGER, position INTEGER, sku TEXT UNIQUE,
+	price INTEGER, tracked INTEGER, available INTEGER, doc TEXT);
+CREATE INDEX variants_by_product ON variants (product_id, position);
+CREATE TABLE stock (
+	variant_id INTEGER, location_id INTEGER, on_hand INTEGER, reserved INTEGER,
+	PRIMARY KEY (variant_id, location_id)) WITHOUT ROWID;
+CREATE TABLE orders (
+	id INTEGER PRIMARY KEY, number TEXT, status TEXT, payment_status TEXT, email TEXT, name TEXT,
+	created_at INTEGER, units INTEGER, subtotal INTEGER, discount INTEGER, shipping INTEGER,
+	tax INTEGER, total INTEGER, refunded INTEGER, doc TEXT);
+CREATE INDEX orders_by_email ON orders (email, created_at);
+CREATE TABLE discounts (id INTEGER PRIMARY KEY, code TEXT UNIQUE, doc TEXT);
+`
+
+// install turns an empty database into a seeded sandbox.
+func install(t *tx) error {
+	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, schemaVersion)
+	if err := t.exec(schema + stamp); err != nil {
+		return err
+	}
+	if err := t.exec(`INSERT INTO meta VALUES ('token', ?), ('counters', '{}')`, newStaticToken()); err != nil {
+		return err
+	}
+	t.counters = map[string]int64{}
+	return seed(t)
+}
+
+// reseed empties every table but meta, which holds the static token.
+func reseed(t *tx) error {
+	tables, err := column[string](t, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'meta'`)
+	if err != nil {
+		return err
+	}
+	for _, table := range tables {
+		if err := t.exec("DELETE FROM " + table); err != nil {
+			return err
+		}
+	}
+	// Clients key their own records by caller, so callers are never renumbered.
+	t.counters = map[string]int64{"user": t.counters["user"], "key": t.counters["key"]}
+	return seed(t)
+}

@@ -1,0 +1,80 @@
+package sandbox
+
+import (
+	"math/rand/v2"
+	"time"
+)
+
+const (
+	day       = 24 * time.Hour
+	tradeDays = 90
+
+	shopLocation   = 2
+	closedLocation = 3
+)
+
+// seeder fills an empty database. It goes through the API's own rules where
+// there are any, moving the transaction's clock to date what it makes. Every
+// seeding gives the same shop; only the dates follow the day it is done.
+type seeder struct {
+	*tx
+	today   time.Time
+	dice    *rand.Rand
+	items   []item // every variant, by id - 1
+	onSale  []item // those that generated orders may hold
+	welcome *discount
+}
+
+type item struct {
+	*variant
+	title string
+}
+
+func seed(t *tx) error {
+	s := &seeder{tx: t, today: t.now.Truncate(time.Second), dice: rand.New(rand.NewPCG(2026, 1))}
+	s.now = s.today.Add(-(tradeDays + 30) * day)
+	for _, step := range []func() error{s.team, s.locations, s.catalog, s.discounts, s.orders} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *seeder) chance(percent int) bool { return s.dice.IntN(100) < percent }
+
+func pick[T any](s *seeder, from []T) T { return from[s.dice.IntN(len(from))] }
+
+func (s *seeder) team() error {
+	for i, role := range []string{"owner", "manager", "staff"} {
+		who := superuser{ID: int64(i + 1), Email: role + "@example.com", Role: role, CreatedAt: s.now, UpdatedAt: s.now}
+		s.counters["user"] = max(s.counters["user"], who.ID)
+		if err := s.put(`INSERT INTO users VALUES (?, ?)`, who, who.Email); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *seeder) locations() error {
+	for _, l := range []location{
+		{ID: defaultLocation, Code: "main", Name: "Main warehouse", Active: true},
+		{ID: shopLocation, Code: "shop", Name: "Downtown shop", Active: true},
+		{ID: closedLocation, Code: "popup", Name: "Summer pop-up (closed)"},
+	} {
+		s.counters["location"] = l.ID
+		if err := s.put(`INSERT INTO locations VALUES (?, ?)`, l, l.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *seeder) discounts() (err error) {
+	s.welcome, err = s.addDiscount(discountTerms{Code: "WELCOME10", Title: "Welcome offer", Kind: "percentage", ValueBP: 1000, Active: true})
+	if err != nil {
+		return err
+	}
+	_, err = s.addDiscount(discountTerms{Code: "FREESHIP", Title: "Free shipping weekend", Kind: "free_shipping"})
+	return err
+}

@@ -1,0 +1,202 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	seedOrders       = 500
+	openOrders       = 70 // the newest, most of which are still being worked on
+	freeShippingFrom = 7500
+)
+
+// story is what happened to one order.
+type story struct {
+	status   orderStatus
+	method   string
+	payment  paymentStatus
+	basket   []purchase
+	who      shopper
+	coupon   bool
+	returned bool // one unit came back and was refunded
+	metadata metadata
+}
+
+type purchase struct{ variantID, quantity int64 }
+
+// knownStories are orders 1 to 10, which tests and the manual rely on.
+func knownStories() []story {
+	stories := []story{
+		{status: pending, method: "card", payment: unpaid, basket: []purchase{{mugVariant, 2}}},
+		{status: confirmed, method: "cod", payment: unpaid, basket: []purchase{{toteVariant, 2}, {mugVariant, 1}}},
+		{status: confirmed, method: "card", payment: paid, basket: []purchase{{toteVariant, 3}}},
+		{status: partial, method: "card", payment: paid, basket: []purchase{{toteVariant, 2}, {mugVariant, 2}}},
+		{status: shipped, method: "card", payment: paid, basket: []purchase{{toteVariant, 2}}},
+		{status: delivered, method: "card", payment: paid, basket: []purchase{{toteVariant, 5}}},
+		{status: delivered, method: "cod", payment: paid, basket: []purchase{{mugVariant, 1}}},
+		{status: cancelled, method: "card", payment: unpaid, basket: []purchase{{lowVariant, 1}}},
+		{status: delivered, method: "card", payment: refunded, basket: []purchase{{toteVariant, 1}}},
+		{status: delivered, method: "card", payment: paid, basket: []purchase{{toteVariant, 150}}, metadata: metadata{
+			"notes":          json.RawMessage(`"Conference order. Deliver to the loading dock."`),
+			"purchase_order": json.RawMessage(`"PO-7741"`),
+		}},
+	}
+	for i := range stories {
+		stories[i].who = nthShopper(i * len(towns))
+	}
+	return stories
+}
+
+func (s *seeder) orders() error {
+	const gap = tradeDays * day / (seedOrders + 1)
+	known := knownStories()
+	for i := range seedOrders {
+		s.now = s.today.Add(-gap * time.Duration(seedOrders-i)).Add(time.Duration(s.dice.Int64N(int64(gap)))).Truncate(time.Second)
+		var tale story
+		if i < len(known) {
+			tale = known[i]
+		} else {
+			tale = s.invent(i >= seedOrders-openOrders)
+		}
+		o := s.place(tale)
+		if err := s.live(o, tale); err != nil {
+			return err
+		}
+		if err := s.saveOrder(o); err != nil {
+			return err
+		}
+	}
+	return s.saveDiscount(s.welcome)
+}
+
+func (s *seeder) invent(recent bool) story {
+	tale := story{
+		status: delivered, method: "card", payment: paid, coupon: s.chance(12),
+		// The smaller of two draws makes some shoppers regulars.
+		who: nthShopper(min(s.dice.IntN(shopperCount), s.dice.IntN(shopperCount))),
+	}
+	if recent {
+		tale.status = pick(s, []orderStatus{pending, confirmed, confirmed, partial, shipped})
+	} else if s.chance(6) {
+		tale.status = cancelled
+	}
+	switch {
+	case tale.status == pending || tale.status == cancelled:
+		tale.payment = pick(s, []paymentStatus{unpaid, unpaid, paymentFailed})
+	case s.chance(25):
+		tale.method = "cod"
+		if tale.status != delivered {
+			tale.payment = unpaid
+		}
+	case tale.status == delivered && s.chance(4):
+		tale.payment = refunded
+	case tale.status == delivered:
+		tale.returned = s.chance(5)
+	}
+	for range 1 + s.dice.IntN(3) {
+		id := pick(s, s.onSale).ID
+		if !slices.ContainsFunc(tale.basket, func(p purchase) bool { return p.variantID == id }) {
+			tale.basket = append(tale.basket, purchase{id, pick(s, []int64{1, 1, 1, 2, 3})})
+		}
+	}
+	if tale.status == partial {
+		tale.basket[0].quantity++ // so that something is left after the first parcel
+	}
+	return tale
+}
+
+// place prices a new order.
+func (s *seeder) place(tale story) *order {
+	id := s.nextID("order")
+	o := &order{
+		ID: id, Number: fmt.Sprintf("%s%06d", orderPrefix, id), Status: confirmed, PaymentStatus: tale.payment,
+		PaymentProvider: tale.method, Currency: currency, ShippingMethod: "Standard", Language: language,
+		Email: tale.who.email, Name: tale.who.Name, Phone: tale.who.Phone, Address: tale.who.Address,
+		Fulfillments: []fulfillment{}, Refunds: []refund{}, Returns: []orderReturn{},
+		Metadata: tale.metadata, CreatedAt: s.now,
+	}
+	for _, bought := range tale.basket {
+		it := s.items[bought.variantID-1]
+		line := orderLine{
+			ID: s.nextID("order line"), ProductID: it.ProductID, VariantID: it.ID, goods: goods{it.SKU, it.title, it.Label},
+			Quantity: bought.quantity, UnitPrice: it.Price, Total: it.Price * money(bought.quantity), LocationID: defaultLocation,
+		}
+		var off money
+		if tale.coupon {
+			off = share(line.Total, s.welcome.ValueBP)
+		}
+		if rate := tale.who.taxBP; rate > 0 {
+			line.Tax = lineTax{"Sales tax", rate, int64(share(line.Total-off, rate))}
+		}
+		o.Subtotal += line.Total
+		o.Discount += off
+		o.Tax += money(line.Tax.AmountMinor)
+		o.Lines = append(o.Lines, line)
+	}
+	if d := s.welcome; tale.coupon {
+		d.UsedCount++
+		o.Discounts = []orderDiscount{{d.ID, d.Code, d.Title, d.Kind, int64(o.Discount)}}
+	}
+	if o.Subtotal < freeShippingFrom {
+		o.Shipping = flatShipping
+	}
+	o.Total = o.Subtotal - o.Discount + o.Shipping + o.Tax
+	if tale.method == "card" && (tale.payment == paid || tale.payment == refunded) {
+		o.PaymentReference = fmt.Sprintf("ch_sandbox_%06d", id)
+	}
+	return o
+}
+
+func share(amount money, bp int64) money { return (amount*money(bp) + 5000) / 10000 }
+
+// live takes a placed order to the end of its story. The catalogue was seeded
+// with what is left to sell today, so only a reservation adds to the stock.
+func (s *seeder) live(o *order, tale story) error {
+	switch tale.status {
+	case confirmed:
+		return nil
+	case pending:
+		o.Status = pending
+		return s.moveOrderStock(o, +1, +1)
+	case cancelled:
+		s.wait(orderLife)
+		o.Status = cancelled
+		return nil
+	}
+	s.wait(day)
+	parcel := shipment{Provider: "manual", Tracking: fmt.Sprintf("1ZSANDBOX%09d", o.ID)}
+	if tale.status == partial {
+		parcel.Lines = []lineQuantity{{o.Lines[0].ID, 1}}
+	}
+	if err := s.ship(o, parcel); err != nil || tale.status != delivered {
+		return err
+	}
+	s.wait(3 * day)
+	o.deliver()
+	if tale.payment == refunded {
+		s.sendRefund(o, refund{Amount: o.Total, Reason: "Damaged in transit", By: "manager@example.com"})
+	}
+	if tale.returned {
+		s.takeBack(o)
+	}
+	return nil
+}
+
+func (s *seeder) takeBack(o *order) {
+	s.wait(4 * day)
+	line := &o.Lines[0]
+	line.ReturnedQuantity = 1
+	worth := line.UnitPrice - line.UnitPrice*o.Discount/o.Subtotal + money(line.Tax.AmountMinor/line.Quantity)
+	o.Returns = append(o.Returns, orderReturn{
+		ID: s.nextID("return"), OrderID: o.ID, Status: "received", Reason: "Not as expected",
+		Lines: []returnLine{{ID: s.nextID("return line"), OrderLineID: line.ID, goods: line.goods, Quantity: 1, Refundable: worth}},
+		Units: 1, Refundable: worth, CreatedAt: s.now, UpdatedAt: s.now,
+	})
+	s.sendRefund(o, refund{Amount: worth, Reason: "Item returned", By: "manager@example.com"})
+}
+
+// wait moves the clock on, but never into the future.
+func (s *seeder) wait(d time.Duration) { s.now = s.now.Add(min(d, s.today.Sub(s.now))) }

@@ -1,0 +1,126 @@
+package sandbox
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+)
+
+const (
+	orderPrefix  = "GC-"
+	flatShipping = 600
+	cartLife     = 30 * 24 * time.Hour
+	orderLife    = 24 * time.Hour
+)
+
+// provider is a payment method or a way of shipping.
+type provider struct {
+	Code       string `json:"code"`
+	Name       string `json:"name"`
+	Module     string `json:"module"`
+	Configured bool   `json:"configured"`
+	refunds    bool
+}
+
+// Both lists are sorted by code, as the API promises.
+var (
+	paymentMethods = []provider{
+		{Code: "card", Name: "Card (simulated)", Module: "sandbox", Configured: true, refunds: true},
+		{Code: "cod", Name: "Cash on delivery", Module: "core", Configured: true},
+		{Code: "wallet", Name: "Wallet (not set up)", Module: "sandbox"},
+	}
+	fulfillmentProviders = []provider{{Code: "manual", Name: "Manual", Module: "core", Configured: true}}
+)
+
+func findProvider(among []provider, code string) (provider, bool) {
+	i := slices.IndexFunc(among, func(p provider) bool { return p.Code == code })
+	if i < 0 {
+		return provider{}, false
+	}
+	return among[i], true
+}
+
+func health(*call) (reply, error) {
+	return record(map[string]string{"status": "ok", "version": version}), nil
+}
+
+func ready(c *call) (reply, error) {
+	if _, err := c.count(`SELECT count(*) FROM meta`); err != nil {
+		return reply{}, &apiError{http.StatusServiceUnavailable, "not_ready", "the database is not reachable"}
+	}
+	return record(map[string]string{"status": "ready", "version": version, "currency": currency, "language": language}), nil
+}
+
+func getSettings(c *call) (reply, error) {
+	modules := []string{"sandbox"}
+	if c.store.mcpModule {
+		modules = []string{"mcp", "sandbox"}
+	}
+	var channels []map[string]any
+	for _, name := range []string{"email", "sms"} {
+		channels = append(channels, map[string]any{
+			"channel": name, "delivers": false,
+			"backends": []map[string]any{{"name": "log", "module": "core", "delivers": false}},
+		})
+	}
+	return record(map[string]any{
+		"version":               version,
+		"currency":              currency,
+		"default_language":      language,
+		"languages":             []string{language},
+		"prices_include_tax":    false,
+		"flat_shipping":         money(flatShipping),
+		"order_prefix":          orderPrefix,
+		"cart_ttl_seconds":      int64(cartLife.Seconds()),
+		"order_ttl_seconds":     int64(orderLife.Seconds()),
+		"media_uploads_enabled": false,
+		"payment_methods":       paymentMethods,
+		"fulfillment_providers": fulfillmentProviders,
+		"modules":               modules,
+		"notifier_channels":     channels,
+	}), nil
+}
+
+type check struct {
+	Name   string `json:"name"`
+	Status string `json:"status"`
+	Detail string `json:"detail"`
+	Hint   string `json:"hint,omitempty"`
+}
+
+// getDiagnostics keeps the engine's names and order for the checks. Those for
+// parts the sandbox lacks say so.
+func getDiagnostics(c *call) (reply, error) {
+	var operators, reserved, promised, active int64
+	for query, into := range map[string]*int64{
+		`SELECT count(*) FROM users`:                            &operators,
+		`SELECT count(*) FROM products WHERE status = 'active'`: &active,
+		`SELECT coalesce(sum(reserved), 0) FROM stock`:          &reserved,
+		`SELECT coalesce(sum(line.value ->> 'quantity'), 0) FROM orders, json_each(doc, '$.line_items') line
+			WHERE status = 'pending' AND line.value ->> 'location_id'`: &promised,
+	} {
+		var err error
+		if *into, err = c.count(query); err != nil {
+			return reply{}, err
+		}
+	}
+	reservations := check{Name: "stock reservations", Status: "ok",
+		Detail: fmt.Sprintf("%d units reserved, %d on pending orders", reserved, promised)}
+	if reserved != promised {
+		reservations.Status, reservations.Hint = "fail", "reset the sandbox"
+	}
+	checks := []check{
+		{Name: "database", Status: "ok", Detail: "SQLite; this sandbox is a stand-in for a GoCommerce store"},
+		{Name: "migrations", Status: "ok", Detail: fmt.Sprintf("sandbox layout %d", schemaVersion)},
+		{Name: "admin access", Status: "ok", Detail: fmt.Sprintf("%d operators and a static token", operators)},
+		{Name: "outbox", Status: "ok", Detail: "the sandbox sends no events"},
+		reservations,
+		{Name: "carts", Status: "ok", Detail: "the sandbox has no carts"},
+		{Name: "catalog", Status: "ok", Detail: fmt.Sprintf("%d active products", active)},
+		{Name: "providers", Status: "warn", Detail: "payments and shipping are simulated", Hint: "connect a real store to take real orders"},
+		{Name: "api contract", Status: "ok", Detail: "the sandbox serves part of the admin API"},
+	}
+	healthy := !slices.ContainsFunc(checks, func(k check) bool { return k.Status == "fail" })
+	return record(map[string]any{"version": version, "at": c.now, "ok": healthy, "checks": checks}), nil
+}

@@ -1,0 +1,74 @@
+package sandbox
+
+import "strings"
+
+// variantFields is what both creating and patching a variant accept.
+type variantFields struct {
+	SKU                 *string         `json:"sku"`
+	Barcode             *string         `json:"barcode"`
+	PriceMinor          *int64          `json:"price_minor"`
+	CompareAtPriceMinor nullable[int64] `json:"compare_at_price_minor"`
+	CostMinor           nullable[int64] `json:"cost_minor"`
+	Taxable             *bool           `json:"taxable"`
+	RequiresShipping    *bool           `json:"requires_shipping"`
+	TrackInventory      *bool           `json:"track_inventory"`
+	Active              *bool           `json:"active"`
+	ContinueSelling     *bool           `json:"continue_selling"`
+	OriginCountry       *string         `json:"origin_country"`
+	HSCode              *string         `json:"hs_code"`
+	Position            *int            `json:"position"`
+	Metadata            *metadata       `json:"metadata"`
+	measureFields
+}
+
+func (in variantFields) apply(v *variant) error {
+	for _, amount := range []*int64{in.PriceMinor, in.CompareAtPriceMinor.value, in.CostMinor.value} {
+		if amount != nil && *amount < 0 {
+			return invalid("a price or cost cannot be negative, and %d is", *amount)
+		}
+	}
+	assign(&v.SKU, in.SKU)
+	assign(&v.Barcode, in.Barcode)
+	assign(&v.Price, (*money)(in.PriceMinor))
+	assign(&v.Taxable, in.Taxable)
+	assign(&v.RequiresShipping, in.RequiresShipping)
+	assign(&v.TrackInventory, in.TrackInventory)
+	assign(&v.Active, in.Active)
+	assign(&v.ContinueSelling, in.ContinueSelling)
+	assign(&v.OriginCountry, in.OriginCountry)
+	assign(&v.HSCode, in.HSCode)
+	assign(&v.Position, in.Position)
+	assign(&v.Metadata, in.Metadata)
+	if in.CompareAtPriceMinor.present {
+		v.CompareAtPrice = (*money)(in.CompareAtPriceMinor.value)
+	}
+	if in.CostMinor.present {
+		v.Cost = (*money)(in.CostMinor.value)
+	}
+	if v.SKU = strings.TrimSpace(v.SKU); v.SKU == "" {
+		return invalid("sku cannot be blank")
+	}
+	return in.measure(&v.measures)
+}
+
+func patchVariant(c *call) (reply, error) {
+	id, err := c.pathID()
+	if err != nil {
+		return reply{}, err
+	}
+	var in variantFields
+	if err := c.decode(&in); err != nil {
+		return reply{}, err
+	}
+	v, err := c.variant(id)
+	if err != nil {
+		return reply{}, err
+	}
+	if err := in.apply(v); err != nil {
+		return reply{}, err
+	}
+	if in.ContinueSelling != nil && !v.ContinueSelling && v.Available < 0 {
+		return reply{}, conflict("%s is oversold by %d; restock it before turning continue_selling off", v.SKU, -v.Available)
+	}
+	return record(v), c.saveVariant(v)
+}

@@ -37,6 +37,7 @@ func target(t *testing.T) api {
 	if base := os.Getenv(urlVariable); base != "" {
 		return api{t: t, base: strings.TrimSuffix(base, "/"), token: os.Getenv(tokenVariable)}
 	}
+	t.Parallel() // each test has a sandbox to itself, unlike an outside store
 	_, a := serve(t, sandbox.Config{})
 	return a
 }

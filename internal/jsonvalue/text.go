@@ -1,0 +1,59 @@
+package jsonvalue
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// Encode writes v as compact JSON with sorted keys. It leaves <, > and &
+// alone, since a model reads the text as it stands.
+func Encode(v any) ([]byte, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(v); err != nil {
+		return nil, err
+	}
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), nil
+}
+
+// MustEncode is Encode for values made of JSON values only.
+func MustEncode(v any) []byte {
+	data, err := Encode(v)
+	if err != nil {
+		panic(fmt.Sprintf("not a JSON value: %v", err))
+	}
+	return data
+}
+
+// Show quotes a value for a message, cut to a readable length.
+func Show(v any) string { return Clip(string(MustEncode(v)), 80) }
+
+// Clip cuts s to at most n bytes and an ellipsis, between characters.
+func Clip(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return strings.ToValidUTF8(s[:n], "") + "…"
+}
+
+// Clone copies v deeply.
+func Clone(v any) any {
+	switch v := v.(type) {
+	case []any:
+		list := make([]any, len(v))
+		for i, item := range v {
+			list[i] = Clone(item)
+		}
+		return list
+	case map[string]any:
+		object := make(map[string]any, len(v))
+		for key, item := range v {
+			object[key] = Clone(item)
+		}
+		return object
+	}
+	return v
+}

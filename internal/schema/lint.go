@@ -1,0 +1,110 @@
+package schema
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+)
+
+// Lint finds what compiles but does not do what its author meant, such as a
+// misspelt keyword, and what some clients refuse.
+func Lint(doc object) []Problem {
+	var l linter
+	walk(doc, nil, l.schema)
+	if kinds := kindsOf(doc); kinds != 0 && kinds != Object {
+		l.value(nil, "type", "the schema must describe an object; write \"type: object\" and put this under properties")
+	}
+	return l.problems
+}
+
+type linter struct{ problems []Problem }
+
+func (l *linter) key(path []string, key, format string, args ...any) {
+	l.problems = append(l.problems, Problem{Path: at(path, key), Key: true, Message: fmt.Sprintf(format, args...)})
+}
+
+func (l *linter) value(path []string, key, format string, args ...any) {
+	l.problems = append(l.problems, Problem{Path: at(path, key), Message: fmt.Sprintf(format, args...)})
+}
+
+func (l *linter) schema(s object, path []string) {
+	kinds := kindsOf(s)
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		k, known := keywords[key]
+		switch {
+		case key == "x-mcp-header":
+			l.key(path, key, "x-mcp-header is not supported: arguments are read from the message only; remove it")
+		case strings.HasPrefix(key, "x-"):
+		case !known && s[key] == nil:
+			l.key(path, key, "unknown schema keyword %q; inside { } a comma ends the value, so quote text that holds one", key)
+		case !known:
+			l.key(path, key, "unknown schema keyword %q%s", key, keywordHint(key))
+		case k.applies != 0 && kinds != 0 && kinds&k.applies == 0:
+			l.key(path, key, "%s has no effect on %s; remove it or change the type", key, kinds)
+		}
+	}
+	l.types(s, path)
+	if dialect, ok := s["$schema"].(string); ok && !strings.Contains(dialect, "2020-12") {
+		l.value(path, "$schema", "only JSON Schema 2020-12 is read; remove $schema")
+	}
+	if format, ok := s["format"].(string); ok && jsonschema.Formats[format] == nil && kinds&String == kinds {
+		l.value(path, "format", "unknown format %q%s", format, suggest.HintKey(format, jsonschema.Formats))
+	}
+	l.required(s, path)
+}
+
+func keywordHint(key string) string {
+	aliases := map[string]string{"min": "minimum", "max": "maximum"}
+	near := aliases[key]
+	if near == "" {
+		near = suggest.Nearest(key, slices.Collect(maps.Keys(keywords)))
+	}
+	if near == "" {
+		return "; an argument belongs under properties, and a keyword of your own starts with x-"
+	}
+	return fmt.Sprintf("; did you mean %q?", near)
+}
+
+func (l *linter) types(s object, path []string) {
+	for _, name := range texts(s["type"]) {
+		if kindNames[name] == 0 {
+			aliases := map[string]string{"int": "integer", "bool": "boolean", "float": "number", "list": "array", "str": "string"}
+			if alias, ok := aliases[name]; ok {
+				l.value(path, "type", "unknown type %q; did you mean %q?", name, alias)
+			} else {
+				l.value(path, "type", "unknown type %q%s", name, suggest.HintKey(name, kindNames))
+			}
+		}
+	}
+	if _, isList := s["type"].([]any); isList {
+		l.problems = append(l.problems, Problem{Path: at(path, "type"), Warning: true,
+			Message: "some clients refuse a list of types; name one type (null already means absent for an optional argument)"})
+	}
+	if kindsOf(s)&Array != 0 && s["items"] == nil {
+		l.value(path, "type", "some clients refuse an array without items; add, for example, \"items: {type: string}\"")
+	}
+}
+
+func (l *linter) required(s object, path []string) {
+	if _, isBool := s["required"].(bool); isBool {
+		l.value(path, "required", "required is a list of names on the enclosing object; write \"required: [name]\" beside properties")
+		return
+	}
+	// A branch may require what its parent declares.
+	inBranch := slices.ContainsFunc(path, func(step string) bool { return slices.Contains(rootRules, step) || step == "dependentSchemas" })
+	sh := shapeOf(s)
+	if inBranch || s["$ref"] != nil || s["allOf"] != nil || sh.rest != nil || (len(path) > 0 && sh.properties == nil) {
+		return
+	}
+	for i, name := range texts(s["required"]) {
+		if sh.properties[name] == nil {
+			l.value(at(path, "required"), strconv.Itoa(i), "%q is required but is not under properties%s", name, suggest.HintKey(name, sh.properties))
+		}
+	}
+}

@@ -1,0 +1,185 @@
+// Package schema compiles JSON Schemas, reads arguments against them, and
+// turns them into the types that expressions are checked with.
+package schema
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+)
+
+// An object is a schema, or any other JSON object.
+type object = map[string]any
+
+// A Problem is a fault in a schema.
+type Problem struct {
+	// Path leads from the schema's root to the culprit.
+	Path []string
+	// Key says that the culprit is the last key of Path, not its value.
+	Key     bool
+	Message string
+	Warning bool
+}
+
+// A Schema is compiled, free of references, and safe for concurrent use.
+type Schema struct {
+	doc       object
+	shape     *shape
+	validator *jsonschema.Schema
+}
+
+const rootURL = "mem:///schema"
+
+// Compile compiles a JSON Schema 2020-12. Nothing is ever fetched. The result
+// is nil when there are problems.
+func Compile(doc object) (*Schema, []Problem) {
+	inlined, problems := inline(doc)
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	// The original is compiled, so that errors point at what was written.
+	original := maps.Clone(doc)
+	delete(original, "$schema")
+	c := jsonschema.NewCompiler()
+	c.Draft, c.AssertFormat = jsonschema.Draft2020, true
+	c.LoadURL = func(u string) (io.ReadCloser, error) { return nil, fmt.Errorf("%s is not loaded", u) }
+	err := c.AddResource(rootURL, bytes.NewReader(jsonvalue.MustEncode(original)))
+	if err != nil {
+		return nil, compileProblems(err)
+	}
+	validator, err := c.Compile(rootURL)
+	if err != nil {
+		return nil, compileProblems(err)
+	}
+	if problems := badDefaults(c, original); len(problems) > 0 {
+		return nil, problems
+	}
+	return &Schema{doc: inlined, shape: shapeOf(inlined), validator: validator}, nil
+}
+
+func compileProblems(err error) []Problem {
+	var invalid *jsonschema.ValidationError
+	if !errors.As(err, &invalid) {
+		return []Problem{{Message: "bad schema: " + strings.TrimPrefix(err.Error(), "jsonschema ")}}
+	}
+	var problems []Problem
+	seen := map[string]bool{}
+	for _, leaf := range leaves(invalid, true) {
+		if path := splitPointer(leaf.InstanceLocation); !seen[leaf.InstanceLocation] {
+			seen[leaf.InstanceLocation] = true
+			problems = append(problems, Problem{Path: path, Message: "bad schema at " + strings.Join(path, ".") + ": " + leaf.Message})
+		}
+	}
+	return problems
+}
+
+func badDefaults(c *jsonschema.Compiler, doc object) (problems []Problem) {
+	walk(doc, nil, func(s object, path []string) {
+		value, ok := s["default"]
+		if !ok || value == nil {
+			return
+		}
+		sub, err := c.Compile(rootURL + "#" + joinPointer(path))
+		if err == nil {
+			err = explain(sub.Validate(value), s)
+		}
+		if err != nil {
+			problems = append(problems, Problem{Path: at(path, "default"), Message: "the default does not fit its own schema: " + err.Error()})
+		}
+	})
+	return problems
+}
+
+// Validate says in plain words why v does not fit, or returns nil.
+func (s *Schema) Validate(v any) error { return explain(s.validator.Validate(v), s.doc) }
+
+// Type returns the type of the values that fit, once defaults are applied.
+func (s *Schema) Type(name string) *Type {
+	t := s.shape.typ(true)
+	t.Name = name
+	if s.shape.rest == nil {
+		t.Rest = nil
+	}
+	return t
+}
+
+// rootRules cannot stand at the root of a published schema: some model
+// providers then refuse every tool of the server.
+var rootRules = []string{"anyOf", "oneOf", "allOf", "not", "if", "then", "else"}
+
+// Published returns a copy for tools/list: a plain object without references.
+// Rules taken off its root are still enforced by Read and Validate.
+func (s *Schema) Published() map[string]any {
+	doc := maps.Clone(s.doc)
+	for _, keyword := range rootRules {
+		delete(doc, keyword)
+	}
+	properties := object{}
+	for name, p := range s.shape.properties {
+		properties[name] = p.doc
+	}
+	doc["type"], doc["properties"] = "object", properties
+	if len(s.shape.required) > 0 {
+		doc["required"] = s.shape.required
+	}
+	return doc
+}
+
+// Declares reports whether the schema names this property.
+func (s *Schema) Declares(name string) bool { return s.shape.properties[name] != nil }
+
+// Names returns the declared properties in order.
+func (s *Schema) Names() []string { return slices.Sorted(maps.Keys(s.shape.properties)) }
+
+// at extends a path without sharing its memory.
+func at(path []string, more ...string) []string { return append(slices.Clip(path), more...) }
+
+var (
+	escapeToken   = strings.NewReplacer("~", "~0", "/", "~1")
+	unescapeToken = strings.NewReplacer("~1", "/", "~0", "~")
+)
+
+func splitPointer(pointer string) []string {
+	path := strings.Split(pointer, "/")[1:]
+	for i, token := range path {
+		if plain, err := url.PathUnescape(token); err == nil {
+			token = plain
+		}
+		path[i] = unescapeToken.Replace(token)
+	}
+	return path
+}
+
+func joinPointer(path []string) string {
+	var b strings.Builder
+	for _, token := range path {
+		b.WriteString("/" + url.PathEscape(escapeToken.Replace(token)))
+	}
+	return b.String()
+}
+
+// OpenType is Type for a schema that values are only validated against, where
+// undeclared fields pass.
+func (s *Schema) OpenType() *Type { return open(s.shape.typ(false)) }
+
+func open(t *Type) *Type {
+	if t.Rest == nil {
+		t.Rest = Unknown()
+	}
+	for _, field := range t.Fields {
+		open(field)
+	}
+	if t.Elem != nil {
+		open(t.Elem)
+	}
+	return t
+}

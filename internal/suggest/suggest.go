@@ -1,0 +1,91 @@
+// Package suggest finds what a misspelt name was meant to be.
+package suggest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+const (
+	maxListed = 14
+	// Longer words are no typos, and comparing them would be slow.
+	maxWord = 100
+)
+
+// Hint ends a message about word: with the likely intention, or else with
+// what would be accepted. It starts with "; " unless it is empty.
+func Hint(word string, known []string) string {
+	if near := Nearest(word, known); near != "" {
+		return fmt.Sprintf("; did you mean %q?", near)
+	}
+	if len(known) == 0 {
+		return ""
+	}
+	names := slices.Sorted(slices.Values(known))
+	if len(names) > maxListed {
+		names = append(names[:maxListed], "…")
+	}
+	return "; expected one of " + strings.Join(names, ", ")
+}
+
+// HintKey is Hint over the keys of a map.
+func HintKey[V any](word string, known map[string]V) string {
+	return Hint(word, slices.Collect(maps.Keys(known)))
+}
+
+// Nearest returns the known name closest to word, or "" when none is close.
+func Nearest(word string, known []string) string {
+	if len(word) > maxWord {
+		return ""
+	}
+	w := fold(word)
+	best, bestCost := "", max(1, len(w)/3)+1
+	for _, name := range slices.Sorted(slices.Values(known)) {
+		if cost := distance(w, fold(name)); cost < bestCost {
+			best, bestCost = name, cost
+		}
+	}
+	if best != "" {
+		return best
+	}
+	// "amount" for "amount_minor", "id" for "order_id".
+	for _, name := range slices.Sorted(slices.Values(known)) {
+		if hasPart(name, word) || hasPart(word, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func hasPart(whole, part string) bool {
+	return strings.HasPrefix(whole, part+"_") || strings.HasSuffix(whole, "_"+part)
+}
+
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
+
+func fold(s string) []rune { return []rune(separators.Replace(strings.ToLower(s))) }
+
+// distance counts edits, with a swap of neighbours as one.
+func distance(a, b []rune) int {
+	before, prev, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range prev {
+		prev[j] = j
+	}
+	for i := range a {
+		row[0] = i + 1
+		for j := range b {
+			swap := 1
+			if a[i] == b[j] {
+				swap = 0
+			}
+			row[j+1] = min(prev[j+1]+1, row[j]+1, prev[j]+swap)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], before[j-1]+1)
+			}
+		}
+		before, prev, row = prev, row, before
+	}
+	return prev[len(b)]
+}

@@ -1,0 +1,45 @@
+// Package service defines what a tool file can bind: a named operation with
+// rights and JSON Schemas, the caller it runs for, and how it refuses.
+package service
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// A Service is one operation that tool files name in their service key.
+// Write it with field names: later releases may add fields.
+type Service struct {
+	// Name is what tool files write, such as "loyalty.award".
+	Name string
+	// Description is shown by "mcpctl services".
+	Description string
+	// Rights are all needed. A tool that binds the service must list them.
+	Rights []string
+	// Mutating marks a service that changes something. Its calls are on the
+	// trail before they run, and read-only mode withholds its tools.
+	Mutating bool
+	// Idempotent says that a second identical call does no further harm.
+	Idempotent bool
+	// Destructive is the default of the tool's MCP hint.
+	Destructive bool
+	// Input is the JSON Schema of the request, an object. Every request is
+	// validated against it before Call sees it. Nil accepts any object.
+	Input json.RawMessage
+	// Output and Meta are the JSON Schemas of a Reply's two parts. Expressions
+	// are checked against them at load. Nil leaves that part unchecked.
+	Output, Meta json.RawMessage
+	// Everything names the input fields whose absence means "all of it", like
+	// the amount of a refund. Such a field is left out only when the agent
+	// omitted its argument; null, 0 and an empty list are refused.
+	Everything []string
+	// Call does the work, and should return once ctx is done. An error means
+	// that nothing changed, unless it wraps ErrOutcomeUnknown or a context
+	// error. Its text reaches the agent and the trail.
+	Call func(ctx context.Context, input map[string]any) (Reply, error)
+}
+
+// A Reply is what a service answered. Expressions see it as data and meta.
+type Reply struct {
+	Data, Meta json.RawMessage
+}

@@ -1,0 +1,29 @@
+package expression
+
+import "errors"
+
+// A helper is a function of ours, beside expr's own.
+type helper struct {
+	minArgs, maxArgs int
+	run              func(args ...any) (any, error)
+}
+
+var helpers = map[string]helper{
+	"null":       {0, 0, func(...any) (any, error) { return explicitNull{}, nil }},
+	"nextOffset": {1, 1, nextOffset},
+}
+
+// nextOffset returns where a list's next page starts, or nil on the last page.
+func nextOffset(args ...any) (any, error) {
+	meta, _ := args[0].(map[string]any)
+	offset, hasOffset := meta["offset"].(int)
+	limit, hasLimit := meta["limit"].(int)
+	total, hasTotal := meta["total"].(int)
+	if !hasOffset || !hasLimit || !hasTotal {
+		return nil, errors.New("nextOffset needs the meta of a paged list")
+	}
+	if offset >= total-limit {
+		return nil, nil
+	}
+	return offset + limit, nil
+}

@@ -1,0 +1,80 @@
+package expression
+
+import (
+	"errors"
+	"reflect"
+	"time"
+)
+
+// expr bounds neither time nor the size of strings and shared values, so every
+// loop step and every value built is charged to a meter.
+const (
+	// A unit is one value or 8 bytes of text.
+	maxUnits = 4_000_000
+	maxTime  = time.Second
+
+	meterName = "$meter"
+)
+
+var (
+	errTooLarge = errors.New("the expression does too much work or builds too large a value")
+	errTooSlow  = errors.New("the expression ran for more than 1 s")
+)
+
+type meter struct {
+	left     int
+	deadline time.Time
+}
+
+func newMeter() *meter { return &meter{left: maxUnits, deadline: time.Now().Add(maxTime)} }
+
+// step charges one turn of a loop, or one operation.
+func (m *meter) step(units int) error {
+	if m.left -= units; m.left < 0 {
+		return errTooLarge
+	}
+	if time.Until(m.deadline) < 0 {
+		return errTooSlow
+	}
+	return nil
+}
+
+// weigh charges v at its written-out size, so [a, a] costs twice a.
+func (m *meter) weigh(v any) {
+	if m.left--; m.left < 0 {
+		return
+	}
+	switch v := v.(type) {
+	case nil, bool, int, float64:
+	case string:
+		m.left -= len(v) / 8
+	case []any:
+		for _, item := range v {
+			m.weigh(item)
+		}
+	case map[string]any:
+		// A map costs far more memory than its entries.
+		m.left -= 8
+		for key, item := range v {
+			m.left -= len(key) / 8
+			m.weigh(item)
+		}
+	default:
+		m.weighOther(reflect.ValueOf(v))
+	}
+}
+
+func (m *meter) weighOther(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Slice, reflect.Array:
+		for i := 0; i < v.Len() && m.left >= 0; i++ {
+			m.weigh(v.Index(i).Interface())
+		}
+	case reflect.Map:
+		for key, item := range v.Seq2() {
+			m.weigh(key.Interface())
+			m.weigh(item.Interface())
+		}
+	default:
+	}
+}

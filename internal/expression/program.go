@@ -1,0 +1,103 @@
+// Package expression checks the expressions of tool files against JSON Schema
+// types, and runs them within bounds of time and memory.
+//
+// The language is expr-lang's. The checker is ours, because expr's loses track
+// of fields after first(), take() and map(), and its typed programs fail on null.
+package expression
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+)
+
+// Types gives the type of each name an expression may use.
+type Types map[string]*schema.Type
+
+// A Scope gives the JSON value of each name. Run writes to it, so a Scope
+// belongs to one goroutine.
+type Scope map[string]any
+
+// A Problem is a fault in an expression's source.
+type Problem struct {
+	// Offset and Length count characters.
+	Offset, Length int
+	Message        string
+	Warning        bool
+}
+
+// A Program is a checked expression, safe for concurrent use.
+type Program struct {
+	Source string
+	// Type is the type of the result.
+	Type *schema.Type
+
+	compiled *vm.Program
+	reads    map[string][]string
+}
+
+// whole stands in reads for a use of the name that may reach any field.
+const whole = ""
+
+// Compile checks source. The Program is nil when a problem is an error.
+func Compile(source string, types Types) (*Program, []Problem) {
+	tree, err := parser.Parse(source)
+	if err != nil {
+		return nil, []Problem{syntaxProblem(source, err)}
+	}
+	c := checker{reads: map[string][]string{}}
+	typ := c.check(tree.Node, context{names: types})
+	if slices.ContainsFunc(c.problems, func(p Problem) bool { return !p.Warning }) {
+		return nil, c.problems
+	}
+	compiled, err := expr.Compile(source, runOptions()...)
+	if err != nil {
+		return nil, append(c.problems, syntaxProblem(source, err))
+	}
+	return &Program{Source: strings.TrimSpace(source), Type: typ, compiled: compiled, reads: c.reads}, c.problems
+}
+
+// Uses reports whether the expression mentions name.
+func (p *Program) Uses(name string) bool { return len(p.reads[name]) > 0 }
+
+// Reads reports whether the expression may read name.field.
+func (p *Program) Reads(name, field string) bool {
+	return slices.Contains(p.reads[name], field) || slices.Contains(p.reads[name], whole)
+}
+
+// Run evaluates the expression to a JSON value. present is false for nil,
+// which means "leave it out", and true for null().
+func (p *Program) Run(scope Scope) (value any, present bool, err error) {
+	scope[meterName] = newMeter()
+	out, err := expr.Run(p.compiled, map[string]any(scope))
+	if err != nil {
+		var located *file.Error
+		if errors.As(err, &located) {
+			err = errors.New(jsonvalue.Clip(located.Message, 300))
+		}
+		return nil, false, err
+	}
+	value, err = toJSON(out)
+	return value, out != nil, err
+}
+
+// Test evaluates a condition. Anything but true or false is an error.
+func (p *Program) Test(scope Scope) (bool, error) {
+	value, _, err := p.Run(scope)
+	if err != nil {
+		return false, err
+	}
+	holds, ok := value.(bool)
+	if !ok {
+		return false, errors.New("gave " + jsonvalue.Show(value) + ", not true or false")
+	}
+	return holds, nil
+}

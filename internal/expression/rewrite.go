@@ -1,0 +1,219 @@
+package expression
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/big"
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
+	"github.com/expr-lang/expr/vm/runtime"
+)
+
+// An operation replaces or wraps a node at compile time. Its name starts with
+// $, which the checker lets no source use.
+type operation func(m *meter, args []any) (any, error)
+
+var operations = map[string]operation{
+	"$step":    func(m *meter, args []any) (any, error) { return args[0], m.step(1) },
+	"$built":   func(m *meter, args []any) (any, error) { return built(m, args[0]) },
+	"$object":  buildObject,
+	"$whole":   toInteger,
+	"$+":       arithmetic((*big.Int).Add, runtime.Add),
+	"$-":       arithmetic((*big.Int).Sub, runtime.Subtract),
+	"$*":       arithmetic((*big.Int).Mul, runtime.Multiply),
+	"$sum":     sum,
+	"$uniq":    uniq,
+	"$join":    growing("join", joinedLength),
+	"$replace": growing("replace", replacedLength),
+}
+
+var runOptions = sync.OnceValue(func() []expr.Option {
+	options := []expr.Option{expr.Optimize(false), expr.Patch(rewriter{})}
+	for name, h := range helpers {
+		options = append(options, expr.Function(name, h.run))
+	}
+	for name, op := range operations {
+		options = append(options, expr.Function(name, func(args ...any) (any, error) {
+			m, _ := args[0].(*meter)
+			return op(m, args[1:])
+		}))
+	}
+	return options
+})
+
+// A rewriter puts the meter and exact arithmetic into a syntax tree.
+type rewriter struct{}
+
+func operate(name string, args ...ast.Node) ast.Node {
+	return &ast.CallNode{
+		Callee:    &ast.IdentifierNode{Value: name},
+		Arguments: append([]ast.Node{&ast.IdentifierNode{Value: meterName}}, args...),
+	}
+}
+
+func (rewriter) Visit(node *ast.Node) {
+	switch n := (*node).(type) {
+	case *ast.PredicateNode:
+		n.Node = operate("$step", n.Node)
+	case *ast.ArrayNode:
+		ast.Patch(node, operate("$built", n))
+	case *ast.MapNode:
+		ast.Patch(node, operate("$object", n))
+	case *ast.CallNode:
+		// A time's Format can return more text than it was given.
+		if _, method := n.Callee.(*ast.MemberNode); method {
+			ast.Patch(node, operate("$built", n))
+		}
+	case *ast.BinaryNode:
+		if operations["$"+n.Operator] != nil {
+			ast.Patch(node, operate("$"+n.Operator, n.Left, n.Right))
+		} else {
+			ast.Patch(node, operate("$step", n))
+		}
+	case *ast.BuiltinNode:
+		ast.Patch(node, rewriteBuiltin(n))
+	}
+}
+
+func rewriteBuiltin(n *ast.BuiltinNode) ast.Node {
+	switch n.Name {
+	case "round", "floor", "ceil":
+		return operate("$whole", n)
+	case "join", "replace":
+		return operate("$"+n.Name, n.Arguments...)
+	case "sum":
+		if len(n.Arguments) == 1 {
+			return operate("$sum", n.Arguments[0])
+		}
+		return operate("$sum", &ast.BuiltinNode{Name: "map", Arguments: n.Arguments})
+	case "uniq":
+		// expr's own compares every pair, out of the meter's sight.
+		return operate("$uniq", n.Arguments...)
+	}
+	return operate("$built", n)
+}
+
+func built(m *meter, v any) (any, error) {
+	m.weigh(v)
+	return v, m.step(0)
+}
+
+// buildObject leaves out a literal's nil fields; null() keeps one.
+func buildObject(m *meter, args []any) (any, error) {
+	object, _ := args[0].(map[string]any)
+	maps.DeleteFunc(object, func(_ string, v any) bool { return v == nil })
+	return built(m, object)
+}
+
+var errOverflow = errors.New("the number is too large")
+
+func toInteger(_ *meter, args []any) (any, error) {
+	f, ok := args[0].(float64)
+	if !ok {
+		return args[0], nil
+	}
+	if math.IsNaN(f) || math.Abs(f) > maxExactFloat {
+		return nil, errOverflow
+	}
+	return int(f), nil
+}
+
+// arithmetic refuses to let integers wrap around: they are money.
+func arithmetic(exact func(z, x, y *big.Int) *big.Int, other func(a, b any) any) operation {
+	return func(m *meter, args []any) (any, error) {
+		a, aIsInt := args[0].(int)
+		b, bIsInt := args[1].(int)
+		if !aIsInt || !bIsInt {
+			return built(m, other(args[0], args[1]))
+		}
+		z := exact(new(big.Int), big.NewInt(int64(a)), big.NewInt(int64(b)))
+		if !z.IsInt64() {
+			return nil, errOverflow
+		}
+		return int(z.Int64()), nil
+	}
+}
+
+func itemsOf(function string, v any) ([]any, error) {
+	if list, ok := v.([]any); ok {
+		return list, nil
+	}
+	value := reflect.ValueOf(v)
+	if value.Kind() != reflect.Slice {
+		return nil, fmt.Errorf("%s needs a list", function)
+	}
+	list := make([]any, value.Len())
+	for i := range list {
+		list[i] = value.Index(i).Interface()
+	}
+	return list, nil
+}
+
+func sum(m *meter, args []any) (total any, err error) {
+	items, err := itemsOf("sum", args[0])
+	add := arithmetic((*big.Int).Add, runtime.Add)
+	total = 0
+	for i := 0; i < len(items) && err == nil; i++ {
+		total, err = add(m, []any{total, items[i]})
+	}
+	return total, err
+}
+
+func uniq(m *meter, args []any) (any, error) {
+	items, err := itemsOf("uniq", args[0])
+	if err != nil {
+		return nil, err
+	}
+	out, seen := []any{}, map[string]bool{}
+	for _, item := range items {
+		if key := fmt.Sprintf("%#v", item); !seen[key] {
+			out, seen[key] = append(out, item), true
+		}
+	}
+	return built(m, out)
+}
+
+// growing charges a function's result before it is built, where that can be
+// the product of its arguments' sizes.
+func growing(name string, length func(args []any) int) operation {
+	return func(m *meter, args []any) (any, error) {
+		if err := m.step(length(args) / 8); err != nil {
+			return nil, err
+		}
+		f := builtin.Builtins[builtin.Index[name]]
+		var out any
+		var err error
+		if f.Func != nil {
+			out, err = f.Func(args...)
+		} else {
+			out, _, err = f.Safe(8*maxUnits, args...)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return built(m, out)
+	}
+}
+
+func textArg(args []any, i int) (s string) {
+	if i < len(args) {
+		s, _ = args[i].(string)
+	}
+	return s
+}
+
+func joinedLength(args []any) int {
+	items, _ := itemsOf("join", args[0])
+	return len(items) * len(textArg(args, 1))
+}
+
+func replacedLength(args []any) int {
+	return strings.Count(textArg(args, 0), textArg(args, 1)) * len(textArg(args, 2))
+}

@@ -1,0 +1,40 @@
+package expression
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/expr-lang/expr/file"
+)
+
+// bareObject matches an object literal where expr expects a predicate's block.
+var bareObject = regexp.MustCompile(`,\s*(\{)\s*["']?[\pL\w]+["']?\s*$`)
+
+// syntaxProblem places a parser's error, and adds the usual cause.
+func syntaxProblem(source string, err error) Problem {
+	var located *file.Error
+	if !errors.As(err, &located) {
+		return Problem{Length: 1, Message: err.Error()}
+	}
+	runes := []rune(source)
+	from := min(located.From, len(runes))
+	p := Problem{Offset: from, Length: max(1, located.To-from), Message: located.Message}
+	before, after := string(runes[:from]), string(runes[from:])
+	brace := bareObject.FindStringSubmatchIndex(before)
+	switch {
+	case strings.TrimSpace(source) == "":
+		p.Message = "the expression is empty"
+	case brace != nil && strings.HasPrefix(after, ":"):
+		p.Offset, p.Length = utf8.RuneCountInString(before[:brace[2]]), 1
+		p.Message = "an object made for each item needs parentheses around it; write map(xs, ({a: #.a})), not map(xs, {a: #.a})"
+	case strings.ContainsAny(located.Message, "“”‘’„«»"):
+		p.Message += `; this is a typographic quote, so type a straight " or '`
+	case strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "=="):
+		p.Message += "; to compare, write =="
+	case strings.Contains(located.Message, "EOF"):
+		p.Message = "the expression ends too early; check its brackets and quotes"
+	}
+	return p
+}

@@ -1,0 +1,110 @@
+package registry
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+)
+
+// bind reads the service and mutating keys. It returns nil after a fault.
+func (l *loader) bind() *Contract {
+	flag := l.root.Get("mutating")
+	mutating, stated := flag.Bool("mutating")
+	l.tool.Mutating = mutating
+	contract := l.contract(l.root.Get("service"), mutating)
+	if contract != nil && contract.Mutating && stated && !mutating {
+		flag.Errorf("%s changes the store, so write \"mutating: true\"", contract.Name)
+	}
+	return contract
+}
+
+func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
+	if node.IsMapping() {
+		return l.route(node, mutating)
+	}
+	name := node.Text("service")
+	compile := l.cat.contracts[name]
+	switch {
+	case name == "":
+		return nil
+	case compile == nil && strings.Contains(name, "/"):
+		node.Errorf("unknown service %q; to bind a route, write service: {route: %q}", name, name)
+		return nil
+	case compile == nil:
+		node.Errorf("unknown service %q%s (\"mcpctl services\" lists them)", name, suggest.HintKey(name, l.cat.contracts))
+		return nil
+	}
+	contract, err := compile()
+	if err != nil {
+		node.Errorf("the service %s cannot be used: %v", name, err)
+	}
+	return contract
+}
+
+func (l *loader) route(node *toolfile.Node, mutating bool) *Contract {
+	node.Keys("service", []string{"route"}, []string{"query"})
+	route := Route{Pattern: node.Get("route").Text("route"), Mutating: mutating}
+	for _, item := range node.Get("query").Items("query") {
+		route.Query = append(route.Query, item.Text("a field's name"))
+	}
+	if route.Pattern == "" {
+		return nil
+	}
+	s, err := l.opts.Route(route)
+	var contract *Contract
+	if err == nil {
+		contract, err = NewContract(s)
+	}
+	if err != nil {
+		node.Get("route").Errorf("%v", err)
+		return nil
+	}
+	contract.Uncatalogued = true
+	return contract
+}
+
+var rightName = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)+$`)
+
+func (l *loader) rights(contract *Contract) {
+	node := l.root.Get("rights")
+	before := len(l.file.Findings)
+	items := node.Items("rights")
+	if node == nil || len(l.file.Findings) > before {
+		return
+	}
+	for _, item := range items {
+		switch right := item.Text("a right"); {
+		case right == "":
+		case !rightName.MatchString(right):
+			item.Errorf("%q is not a right; rights read area.verb, in lower case, with commas between them", right)
+		default:
+			l.tool.Rights = append(l.tool.Rights, right)
+			l.warnIfUnknown(item, right)
+		}
+	}
+	if contract == nil {
+		return
+	}
+	if contract.Uncatalogued && len(items) == 0 {
+		node.Errorf("a route binding needs at least one right; list those that the store asks for on %s", contract.Name)
+	}
+	for _, right := range contract.Rights {
+		if !slices.Contains(l.tool.Rights, right) {
+			node.Errorf("%s needs the right %q; add it to rights", contract.Name, right)
+		}
+	}
+}
+
+func (l *loader) warnIfUnknown(item *toolfile.Node, right string) {
+	if slices.Contains(l.cat.rights, right) {
+		return
+	}
+	hint := "; that is fine if a module declares it"
+	if suggest.Nearest(right, l.cat.rights) != "" {
+		hint = suggest.Hint(right, l.cat.rights)
+	}
+	item.Warnf("%q is not a known right%s", right, hint)
+}

@@ -1,0 +1,94 @@
+package registry
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A Contract is a service with its schemas compiled.
+type Contract struct {
+	service.Service
+	// Uncatalogued marks a route binding: its true rights are not known.
+	Uncatalogued bool
+	// InputType, DataType and MetaType are the types of the three schemas.
+	InputType, DataType, MetaType *schema.Type
+
+	input *schema.Schema // nil accepts any object
+}
+
+// NewContract compiles a service's schemas.
+func NewContract(s service.Service) (*Contract, error) {
+	c := &Contract{Service: s, InputType: &schema.Type{Kinds: schema.Object, Rest: schema.Unknown()}}
+	if s.Input != nil {
+		doc, err := decodeSchema(s.Input)
+		if err != nil {
+			return nil, fmt.Errorf("its input schema: %w", err)
+		}
+		var problems []schema.Problem
+		if c.input, problems = schema.Compile(doc); c.input == nil {
+			return nil, fmt.Errorf("its input schema: %s", problems[0].Message)
+		}
+		c.InputType = c.input.Type("")
+	}
+	var dataErr, metaErr error
+	c.DataType, dataErr = typeOf(s.Output)
+	c.MetaType, metaErr = typeOf(s.Meta)
+	if err := errors.Join(dataErr, metaErr); err != nil {
+		return nil, fmt.Errorf("its output schema: %w", err)
+	}
+	return c, nil
+}
+
+func decodeSchema(raw json.RawMessage) (map[string]any, error) {
+	v, err := jsonvalue.Decode(raw)
+	if err != nil {
+		return nil, err
+	}
+	doc, ok := v.(map[string]any)
+	if !ok {
+		return nil, errors.New("not a JSON object")
+	}
+	return doc, nil
+}
+
+func typeOf(raw json.RawMessage) (*schema.Type, error) {
+	if raw == nil {
+		return schema.Unknown(), nil
+	}
+	doc, err := decodeSchema(raw)
+	if err != nil {
+		return nil, err
+	}
+	return schema.TypeOf(doc)
+}
+
+// A catalogue compiles each service once, when a file first binds it.
+type catalogue struct {
+	contracts map[string]func() (*Contract, error)
+	rights    []string
+}
+
+func newCatalogue(opts Options) (cat *catalogue, findings toolfile.Findings) {
+	cat = &catalogue{contracts: map[string]func() (*Contract, error){}, rights: slices.Clone(opts.Rights)}
+	for _, s := range opts.Services {
+		switch subject := fmt.Sprintf("service %q", s.Name); {
+		case s.Name == "" || s.Call == nil:
+			findings = append(findings, general(subject, "a service needs a Name and a Call"))
+		case cat.contracts[s.Name] != nil:
+			findings = append(findings, general(subject, "another service has this name; choose a different one"))
+		default:
+			cat.contracts[s.Name] = sync.OnceValues(func() (*Contract, error) { return NewContract(s) })
+			cat.rights = append(cat.rights, s.Rights...)
+		}
+	}
+	cat.rights = sortedSet(cat.rights)
+	return cat, findings
+}

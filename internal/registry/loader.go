@@ -1,0 +1,201 @@
+package registry
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+)
+
+// The keys of a tool file.
+var (
+	requiredKeys = []string{"name", "description", "service", "rights", "mutating"}
+	optionalKeys = []string{"title", "destructive", "idempotent", "arguments", "sensitive", "input", "result", "output"}
+)
+
+var toolName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+
+const badName = "a tool's name is 1 to 64 of A-Z, a-z, 0-9, _ and -, with no accents or spaces"
+
+// A loader checks one file. It carries on after a fault: what could not be
+// read becomes the unknown type, so the rest is still checked.
+type loader struct {
+	opts Options
+	cat  *catalogue
+	file *toolfile.File
+	root *toolfile.Node
+	tool *Tool
+	// types is what expressions may use at this point of the file.
+	types expression.Types
+	// programs are all the expressions that run in a call.
+	programs []*expression.Program
+
+	findings toolfile.Findings
+	// marks keep the places that checks across files report at.
+	marks map[string]toolfile.Span
+}
+
+func loadFile(opts Options, cat *catalogue, path string) *loader {
+	tool := &Tool{File: displayPath(opts.Dir, path), Toolset: toolsetOf(path)}
+	l := &loader{opts: opts, cat: cat, tool: tool, marks: map[string]toolfile.Span{}}
+	data, err := readFile(opts.Files, path)
+	if err != nil {
+		l.findings = toolfile.Findings{general(tool.File, "the file cannot be read: %v", err)}
+		return l
+	}
+	l.file = toolfile.Parse(tool.File, data)
+	l.root, tool.Source = l.file.Root, l.file.Text
+	l.root.Keys("a tool file", requiredKeys, optionalKeys)
+	if l.root.IsMapping() {
+		l.load()
+	}
+	// A big folder's trees would otherwise all stay in memory until the end.
+	l.findings, l.root, l.file.Root = l.file.Findings, nil, nil
+	return l
+}
+
+func (l *loader) load() {
+	l.identity()
+	contract := l.bind()
+	l.rights(contract)
+	l.hints(contract)
+	l.arguments()
+	l.tool.Request = l.request(contract, l.root, true)
+	l.result(contract)
+	l.unusedArguments(contract)
+}
+
+// later reports a finding once the file itself has been checked.
+func (l *loader) later(at toolfile.Span, severity toolfile.Severity, format string, args ...any) {
+	l.file.Report(at, severity, format, args...)
+	l.findings = l.file.Findings
+}
+
+func (l *loader) identity() {
+	node := l.root.Get("name")
+	if name := node.Text("name"); toolName.MatchString(name) {
+		l.tool.Name, l.marks["name"] = name, node.Span()
+	} else if name != "" {
+		node.Errorf("%q cannot be a name: %s", name, badName)
+	}
+	l.tool.Title = l.root.Get("title").Text("title")
+	l.tool.Description = l.root.Get("description").Text("description")
+}
+
+func (l *loader) hints(contract *Contract) {
+	t := l.tool
+	t.Destructive, t.Idempotent = t.Mutating, !t.Mutating
+	if contract != nil && contract.Mutating {
+		t.Destructive, t.Idempotent = contract.Destructive, contract.Idempotent
+	}
+	if value, ok := l.root.Get("destructive").Bool("destructive"); ok {
+		t.Destructive = value
+	}
+	if value, ok := l.root.Get("idempotent").Bool("idempotent"); ok {
+		t.Idempotent = value
+	}
+}
+
+func (l *loader) arguments() {
+	t := l.tool
+	l.types = expression.Types{"args": schema.Unknown()}
+	if node := l.root.Get("arguments"); node == nil {
+		t.Arguments, _ = schema.Compile(map[string]any{"type": "object"})
+	} else if t.Arguments = l.schema(node, "arguments"); t.Arguments == nil {
+		return
+	}
+	l.types["args"] = t.Arguments.Type("args")
+	for _, item := range l.root.Get("sensitive").Items("sensitive") {
+		name := item.Text("an argument's name")
+		if name != "" && !t.Arguments.Declares(name) {
+			item.Errorf("%q is not an argument%s", name, suggest.Hint(name, t.Arguments.Names()))
+		}
+		t.Sensitive = append(t.Sensitive, name)
+	}
+}
+
+// schema compiles the JSON Schema at node, or returns nil.
+func (l *loader) schema(node *toolfile.Node, what string) *schema.Schema {
+	doc, ok := node.Value().(map[string]any)
+	if !ok {
+		node.Errorf("%s must be a JSON Schema, starting with \"type: object\"", what)
+		return nil
+	}
+	problems := schema.Lint(doc)
+	compiled, more := schema.Compile(doc)
+	for _, p := range more {
+		// The linter's wording of the same fault is the clearer one.
+		if !slices.ContainsFunc(problems, func(q schema.Problem) bool { return !q.Warning && slices.Equal(q.Path, p.Path) }) {
+			problems = append(problems, p)
+		}
+	}
+	for _, p := range problems {
+		l.file.Report(node.Find(p.Path, p.Key).Span(), severity(p.Warning), "%s", p.Message)
+		if !p.Warning && len(p.Path) <= 1 {
+			compiled = nil
+		}
+	}
+	return compiled
+}
+
+func severity(warning bool) toolfile.Severity {
+	if warning {
+		return toolfile.Warning
+	}
+	return toolfile.Error
+}
+
+// compile checks the expression at node against types, or returns nil.
+func (l *loader) compile(node *toolfile.Node, what string, types expression.Types) *expression.Program {
+	source, ok := node.Expression(what)
+	if !ok {
+		return nil
+	}
+	program, problems := expression.Compile(source, types)
+	for _, p := range problems {
+		l.file.Report(node.SpanAt(p.Offset, p.Length), severity(p.Warning), "%s", p.Message)
+	}
+	return program
+}
+
+// expression compiles an expression that runs in a call, or returns nil.
+func (l *loader) expression(node *toolfile.Node, what string) *expression.Program {
+	program := l.compile(node, what, l.types)
+	if program != nil {
+		l.programs = append(l.programs, program)
+	}
+	return program
+}
+
+// result checks the result and output keys, and returns the result's type.
+func (l *loader) result(contract *Contract) *schema.Type {
+	l.types["data"], l.types["meta"] = schema.Unknown(), schema.Unknown()
+	if contract != nil {
+		l.types["data"], l.types["meta"] = contract.DataType, contract.MetaType
+	}
+	typ := l.types["data"]
+	if node := l.root.Get("result"); node != nil {
+		typ = schema.Unknown()
+		if l.tool.Result = l.expression(node, "result"); l.tool.Result != nil {
+			typ = l.tool.Result.Type
+		}
+	}
+	if node := l.root.Get("output"); node != nil {
+		if l.tool.Output = l.schema(node, "output"); l.tool.Output != nil {
+			l.resultFits(typ)
+		}
+	}
+	return typ
+}
+
+func (l *loader) resultFits(typ *schema.Type) {
+	if typ.Kinds&schema.Object == 0 {
+		typ = &schema.Type{Kinds: schema.Object, Fields: map[string]*schema.Type{"result": typ}}
+	}
+	if err := typ.Fits(l.tool.Output.OpenType()); err != nil {
+		l.root.Key("output").Errorf("the result does not fit: output %v", err)
+	}
+}

@@ -1,0 +1,152 @@
+// Package registry turns tool files and services into a checked, immutable set
+// of tools, or into findings. Start-up, reload and "mcpctl validate" all call Load.
+package registry
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// Options say what to load and what it may bind.
+type Options struct {
+	Files fs.FS
+	// Dir is put before file names in findings.
+	Dir      string
+	Services []service.Service
+	// Route makes a service of a route outside the catalogue, or refuses to.
+	Route func(Route) (service.Service, error)
+	// Rights are those known to exist, beside the services' own.
+	Rights  []string
+	GoTools []GoTool
+	// Toolsets names the subfolders to serve, or "all". Disable names tools to leave out.
+	Toolsets, Disable []string
+}
+
+// A Route is a tool file's binding to a route.
+type Route struct {
+	// Pattern is "METHOD /path".
+	Pattern string
+	// Query names the fields that go in the query even when there is a body.
+	Query    []string
+	Mutating bool
+}
+
+// AllToolsets in Options.Toolsets serves every toolset.
+const AllToolsets = "all"
+
+// A Set is the result of one load.
+type Set struct {
+	// Served are the tools on offer, by name. All adds those switched off.
+	Served, All []*Tool
+	// Off names the toolsets that are checked but not served.
+	Off []string
+	// Rights lists every right that is known, or that a tool names.
+	Rights []string
+
+	byName map[string]*Tool
+}
+
+// Tool returns the served tool of that name, or nil.
+func (s *Set) Tool(name string) *Tool { return s.byName[name] }
+
+// Load reads and checks every tool. The Set is nil if any finding is an error.
+func Load(opts Options) (*Set, toolfile.Findings) {
+	cat, findings := newCatalogue(opts)
+	paths, more := listFiles(opts.Files, opts.Dir)
+	findings = append(findings, more...)
+
+	files := make([]*loader, len(paths))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		group.Go(func() error {
+			files[i] = loadFile(opts, cat, path)
+			return nil
+		})
+	}
+	_ = group.Wait() // faults are findings, never errors
+
+	tools := crossCheck(files)
+	for _, l := range files {
+		findings = append(findings, l.findings...)
+	}
+	tools, more = addGoTools(tools, opts.GoTools)
+	findings = append(findings, more...)
+	slices.SortStableFunc(findings, func(a, b toolfile.Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	if findings.Count(toolfile.Error) > 0 {
+		return nil, findings
+	}
+	set, more := newSet(tools, opts, cat.rights)
+	return set, append(findings, more...)
+}
+
+// crossCheck finds what no file shows alone, and returns the named tools.
+func crossCheck(files []*loader) []*Tool {
+	var tools []*Tool
+	byName := map[string]*Tool{}
+	for _, l := range files {
+		switch earlier := byName[l.tool.Name]; {
+		case l.tool.Name == "":
+		case earlier != nil:
+			l.later(l.marks["name"], toolfile.Error, "the name %q is taken by %s; rename one of them", l.tool.Name, earlier.File)
+		default:
+			byName[l.tool.Name] = l.tool
+			tools = append(tools, l.tool)
+		}
+	}
+	return tools
+}
+
+func newSet(tools []*Tool, opts Options, rights []string) (*Set, toolfile.Findings) {
+	slices.SortFunc(tools, func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
+	set := &Set{All: tools, Rights: slices.Clone(rights), byName: map[string]*Tool{}}
+	names, toolsets := []string{}, []string{AllToolsets}
+	for _, t := range tools {
+		names, toolsets = append(names, t.Name), append(toolsets, t.Toolset)
+		set.Rights = append(set.Rights, t.Rights...)
+		switch {
+		case t.Toolset != "" && !slices.Contains(opts.Toolsets, t.Toolset) && !slices.Contains(opts.Toolsets, AllToolsets):
+			set.Off = append(set.Off, t.Toolset)
+		case !slices.Contains(opts.Disable, t.Name):
+			set.Served, set.byName[t.Name] = append(set.Served, t), t
+		}
+	}
+	set.Off, set.Rights = sortedSet(set.Off), sortedSet(set.Rights)
+
+	// A misspelt --disable would leave a tool on that was meant to be off.
+	var findings toolfile.Findings
+	unknown := func(what string, chosen, known []string) {
+		for _, name := range chosen {
+			if !slices.Contains(known, name) {
+				findings = append(findings, general(opts.Dir, "there is no %s %q%s", what, name, suggest.Hint(name, known)))
+			}
+		}
+	}
+	unknown("toolset", opts.Toolsets, sortedSet(toolsets))
+	unknown("tool to disable named", opts.Disable, names)
+	if findings != nil {
+		return nil, findings
+	}
+	return set, nil
+}
+
+func sortedSet(names []string) []string {
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// general makes an error that has no line.
+func general(subject, format string, args ...any) toolfile.Finding {
+	return toolfile.Finding{File: subject, Severity: toolfile.Error, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,94 @@
+package registry
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+)
+
+// A Request builds the input of one service.
+type Request struct {
+	Service *Contract
+
+	byName bool
+	fields []field
+}
+
+type field struct {
+	name    string
+	program *expression.Program
+}
+
+// Build evaluates the request and holds it to the service's schema. sent are
+// the arguments as the agent wrote them, nulls included.
+func (r *Request) Build(scope expression.Scope, sent map[string]any) (map[string]any, error) {
+	input := map[string]any{}
+	if r.byName {
+		args, _ := scope["args"].(map[string]any)
+		maps.Copy(input, args)
+	}
+	for _, f := range r.fields {
+		value, present, err := f.program.Run(scope)
+		if err != nil {
+			return nil, fmt.Errorf("the tool's expression for %s failed: %w", f.name, err)
+		}
+		if present {
+			input[f.name] = value
+		}
+	}
+	for _, name := range r.Service.Everything {
+		if err := r.checkEverything(name, input, sent); err != nil {
+			return nil, err
+		}
+	}
+	if r.Service.input != nil {
+		if err := r.Service.input.Validate(input); err != nil {
+			return nil, fmt.Errorf("%s does not accept the request: %w", r.Service.Name, err)
+		}
+	}
+	return input, nil
+}
+
+// checkEverything lets a field mean "all of it" only by the agent's omission.
+func (r *Request) checkEverything(name string, input, sent map[string]any) error {
+	value, present := input[name]
+	if present && !isNothing(value) {
+		return nil
+	}
+	for _, arg := range slices.Sorted(maps.Keys(sent)) {
+		if r.feeds(arg, name) {
+			return fmt.Errorf("%s: %s is refused, because the store would take it to mean everything; give a real value, or leave %s out to mean everything",
+				arg, jsonvalue.Show(sent[arg]), arg)
+		}
+	}
+	if present || r.computed(name) {
+		return fmt.Errorf("the tool computed no usable %s, and the store would take that to mean everything", name)
+	}
+	return nil
+}
+
+func isNothing(v any) bool {
+	switch v := v.(type) {
+	case int:
+		return v <= 0
+	case string:
+		return v == ""
+	case []any:
+		return len(v) == 0
+	}
+	return v == nil
+}
+
+// feeds reports whether an argument goes into a field.
+func (r *Request) feeds(arg, name string) bool {
+	return (r.byName && arg == name) ||
+		slices.ContainsFunc(r.fields, func(f field) bool { return f.name == name && f.program.Reads("args", arg) })
+}
+
+// computed reports whether a field's expression owes nothing to the agent.
+func (r *Request) computed(name string) bool {
+	return slices.ContainsFunc(r.fields, func(f field) bool { return f.name == name && !f.program.Uses("args") })
+}

@@ -1,0 +1,74 @@
+package toolfile
+
+import (
+	"regexp"
+	"sort"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+var (
+	yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
+	keyValue  = regexp.MustCompile(`^\s*(?:- )?[\w.-]+: +(\S.*)$`)
+	tightKey  = regexp.MustCompile(`^\s*\w+:[^\s/]`)
+)
+
+const blockHint = `put it on its own line under a bar, as in "result: |"`
+
+func splitError(err error) (line int, problem string) {
+	m := yamlError.FindStringSubmatch(err.Error())
+	if m == nil {
+		return 1, err.Error()
+	}
+	line, _ = strconv.Atoi(m[1])
+	return max(1, line), m[2]
+}
+
+// syntaxError places an error of the YAML parser. That names the line where
+// the enclosing block began, so the culprit is the first line from there on
+// at which the text, cut short, fails in the same way.
+func (f *File) syntaxError(err error) {
+	from, problem := splitError(err)
+	from = min(from, len(f.lines))
+	n := from + sort.Search(len(f.lines)-from, func(i int) bool {
+		_, _, err := decode(strings.Join(f.lines[:from+i], "\n") + "\n")
+		if err == nil {
+			return false
+		}
+		_, same := splitError(err)
+		return same == problem
+	})
+	if tightKey.MatchString(f.line(n-1)) && strings.HasPrefix(problem, "mapping values") {
+		n--
+	}
+	offset, hint := syntaxHint(f.line(n), problem)
+	f.Report(Span{n, utf8.RuneCountInString(f.line(n)[:offset]) + 1, 1}, Error, "bad YAML: %s; %s", problem, hint)
+}
+
+// syntaxHint returns the likely culprit's byte offset in line, and its cure.
+func syntaxHint(line, problem string) (offset int, hint string) {
+	margin := len(line) - len(strings.TrimLeft(line, " \t"))
+	var value string
+	if m := keyValue.FindStringSubmatch(line); m != nil {
+		value = m[1]
+	}
+	start := len(line) - len(value)
+	switch {
+	case strings.Contains(line[:margin], "\t"):
+		return strings.Index(line, "\t"), "indent with spaces, not tabs"
+	case tightKey.MatchString(line):
+		return strings.Index(line, ":"), "put a space after the colon"
+	case strings.Contains(problem, "anchor"):
+		return margin, "define it with &name before *name uses it, or quote text that starts with *"
+	case strings.Contains(problem, "escape") || strings.Contains(problem, "hexdecimal"):
+		return max(0, strings.Index(line, `\`)), "inside double quotes a backslash is written twice; single quotes need no escapes"
+	case strings.Contains(value, " #"):
+		return start + strings.Index(value, " #") + 1, "# starts a comment here, so if this is an expression, " + blockHint
+	case strings.Contains(value, ": ") && strings.HasPrefix(problem, "mapping values"):
+		return start + strings.Index(value, ": "), `": " starts a new key here, so quote the value or ` + blockHint
+	case value != "" && strings.ContainsAny(value[:1], "\"'{[@`%"):
+		return start, "check its quotes and brackets; if it is an expression or text, " + blockHint
+	}
+	return margin, "check that the line is indented like its neighbours and reads \"key: value\""
+}

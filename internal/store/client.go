@@ -1,0 +1,213 @@
+// Package store speaks GoCommerce's admin API: the catalogue of its services,
+// the client that calls them, and finding out who a credential is.
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+const (
+	// Timeout bounds one call to the store.
+	Timeout  = 30 * time.Second
+	maxReply = 16 << 20
+
+	// storeHeader names the store on an install that has several.
+	storeHeader = "X-Litekart-Store"
+)
+
+// Codes of the errors that the client makes itself.
+const (
+	CodeUnreachable = "store_unreachable"
+	CodeBadReply    = "store_bad_reply"
+)
+
+// Config says where the store is: at URL, or in process behind Handler.
+type Config struct {
+	URL     string
+	Handler http.Handler
+	// StoreID pins every request to one store.
+	StoreID string
+}
+
+// A Client calls one store. It follows no redirect and repeats no write.
+type Client struct {
+	base      string
+	storeID   string
+	transport http.RoundTripper
+}
+
+// New returns a client. It does not contact the store.
+func New(cfg Config) (*Client, error) {
+	if (cfg.URL == "") == (cfg.Handler == nil) {
+		return nil, errors.New("name the store once: by its URL or by its handler")
+	}
+	if cfg.Handler != nil {
+		return &Client{base: "http://localhost", storeID: cfg.StoreID, transport: inProcess{cfg.Handler}}, nil
+	}
+	base, err := CleanURL(cfg.URL)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{base: base, storeID: cfg.StoreID, transport: &http.Transport{
+		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+		TLSHandshakeTimeout: 10 * time.Second,
+		MaxIdleConnsPerHost: 256,
+		// Shorter than usual server limits: a write on a connection that the
+		// store is just closing would have an unknown outcome.
+		IdleConnTimeout: 30 * time.Second,
+	}}, nil
+}
+
+// CleanURL returns the one spelling of a store's address.
+func CleanURL(raw string) (string, error) {
+	u, err := url.Parse(strings.TrimSpace(raw))
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" {
+		return "", errors.New("the store's URL must look like https://shop.example.com")
+	}
+	if u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+		return "", errors.New("the store's URL must not hold a password, a query or a fragment")
+	}
+	host := strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
+	return u.Scheme + "://" + host + strings.TrimSuffix(strings.TrimRight(u.EscapedPath(), "/"), "/api/admin"), nil
+}
+
+// URL returns the store's address, or "" for a store in this process.
+func (c *Client) URL() string {
+	if _, local := c.transport.(inProcess); local {
+		return ""
+	}
+	return c.base
+}
+
+// Close drops idle connections.
+func (c *Client) Close() {
+	if t, ok := c.transport.(*http.Transport); ok {
+		t.CloseIdleConnections()
+	}
+}
+
+type tokenKey struct{}
+
+// WithToken returns a context whose calls to the store carry token.
+func WithToken(ctx context.Context, token string) context.Context {
+	return context.WithValue(ctx, tokenKey{}, token)
+}
+
+func tokenFrom(ctx context.Context) string {
+	token, _ := ctx.Value(tokenKey{}).(string)
+	return token
+}
+
+// Call sends input to an endpoint. An error is a *service.Error, or wraps
+// service.ErrOutcomeUnknown when a write may have happened.
+func (c *Client) Call(ctx context.Context, e Endpoint, input map[string]any) (service.Reply, error) {
+	request, err := e.Request(input)
+	if err != nil {
+		return service.Reply{}, &service.Error{Code: "invalid_request", Message: err.Error()}
+	}
+	res, err := c.exchange(ctx, request, e.writes)
+	if err != nil {
+		return service.Reply{}, err
+	}
+	reply, err := res.open(e.writes)
+	if err == nil && e.list && (reply.Data == nil || string(reply.Data) == "null") {
+		reply.Data = []byte("[]")
+	}
+	return reply, err
+}
+
+// exchange sends one request and reads the whole reply.
+func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response, error) {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	var connected atomic.Bool
+	if writes {
+		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+			GetConn: func(string) { connected.Store(false) },
+			GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+		})
+	}
+	req, err := c.newRequest(ctx, r, writes)
+	if err != nil {
+		return response{}, &service.Error{Code: "invalid_request", Message: "the request cannot be sent over HTTP"}
+	}
+	res, err := c.transport.RoundTrip(req)
+	var body []byte
+	if err == nil {
+		body, err = readBody(res)
+	}
+	switch {
+	case err == nil:
+		return response{res.StatusCode, res.Header, redact(body, tokenFrom(ctx), res.StatusCode)}, nil
+	case connected.Load():
+		return response{}, fmt.Errorf("%w: %s", service.ErrOutcomeUnknown, describe(ctx, err))
+	case errors.Is(err, errTooLarge):
+		return response{}, &service.Error{Code: CodeBadReply, Message: err.Error() + "; ask for less"}
+	}
+	return response{}, &service.Error{Code: CodeUnreachable, Message: describe(ctx, err) + "; nothing was changed, so try again later"}
+}
+
+func (c *Client) newRequest(ctx context.Context, r Request, writes bool) (*http.Request, error) {
+	// A bytes.Reader gives the request a length. The store skips a chunked
+	// body, which would turn a partial refund into a full one.
+	req, err := http.NewRequestWithContext(ctx, r.Method, c.base+r.Target, bytes.NewReader(r.Body))
+	if err != nil {
+		return nil, err
+	}
+	if writes && r.Method == http.MethodGet {
+		// net/http repeats a GET on a broken connection, unless it cannot rewind the body.
+		req.Body, req.GetBody = io.NopCloser(bytes.NewReader(nil)), nil
+	}
+	req.Header = http.Header{"Accept": {"application/json"}, "User-Agent": {"gocommerce-mcp"}}
+	if r.Body != nil {
+		req.Header.Set("Content-Type", "application/json")
+	}
+	if token := tokenFrom(ctx); token != "" {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
+	if c.storeID != "" {
+		req.Header.Set(storeHeader, c.storeID)
+	}
+	return req, nil
+}
+
+var errTooLarge = errors.New("the store's reply is larger than the limit of 16 MiB")
+
+func readBody(res *http.Response) ([]byte, error) {
+	defer res.Body.Close() //nolint:errcheck // the body has been read or given up
+	if res.ContentLength > maxReply {
+		return nil, errTooLarge
+	}
+	buf := bytes.NewBuffer(make([]byte, 0, max(res.ContentLength, 2048)+bytes.MinRead))
+	if _, err := buf.ReadFrom(io.LimitReader(res.Body, maxReply+1)); err != nil {
+		return nil, err
+	}
+	if buf.Len() > maxReply {
+		return nil, errTooLarge
+	}
+	return buf.Bytes(), nil
+}
+
+// describe words a transport error. It may quote a garbled reply, so it is redacted.
+func describe(ctx context.Context, err error) string {
+	switch {
+	case errors.Is(err, errTooLarge):
+		return err.Error()
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return "the store did not answer in time"
+	}
+	return "the store did not answer (" + string(redact([]byte(err.Error()), tokenFrom(ctx), http.StatusBadGateway)) + ")"
+}

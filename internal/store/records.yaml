@@ -1,0 +1,307 @@
+# The records that the admin API returns.
+#
+# "name?" is a field that may be absent. A type is string, integer, number,
+# boolean, object, another record, "a|b" for one of those words, or any of them
+# with "[]" for a list. A "*" entry admits further fields.
+
+Money: {amount_minor: integer, currency: string}
+Page: {total: integer, limit: integer, offset: integer, page: integer, total_pages: integer}
+
+Settings:
+  version: string
+  currency: string
+  default_language: string
+  languages: string[]
+  prices_include_tax: boolean
+  flat_shipping: Money
+  order_prefix: string
+  cart_ttl_seconds: integer
+  order_ttl_seconds: integer
+  media_uploads_enabled: boolean
+  payment_methods: Provider[]
+  fulfillment_providers: Provider[]
+  modules: string[]
+  notifier_channels: NotifierChannel[]
+Provider: {code: string, name: string, module: string, configured: boolean}
+NotifierChannel: {channel: string, delivers: boolean, backends: "Notifier[]"}
+Notifier: {name: string, module: string, delivers: boolean}
+
+Diagnostics: {version: string, at: string, ok: boolean, checks: "Check[]"}
+Check:
+  name: string
+  status: ok|warn|fail
+  detail: string
+  hint?: string
+
+Product:
+  id: integer
+  slug: string
+  title: string
+  description: string
+  status: draft|active|archived
+  currency: string
+  sample: boolean
+  product_type: string
+  vendor: string
+  tags: string[]
+  category?: Category
+  seo_title: string
+  seo_description: string
+  image_url?: string
+  media_count?: integer
+  options: Option[]
+  variants: Variant[]
+  collections: CollectionRef[]
+  designable?: boolean
+  metadata: object
+  created_at: string
+  updated_at: string
+Category: {id: integer, slug: string, title: string, full_name: string}
+CollectionRef: {id: integer, slug: string, title: string}
+Option: {id: integer, name: string, position: integer, values: "OptionValue[]"}
+OptionValue: {id: integer, value: string, position: integer}
+
+Variant:
+  id: integer
+  product_id: integer
+  sku: string
+  barcode?: string
+  price: Money
+  compare_at_price?: Money
+  cost?: Money
+  taxable: boolean
+  requires_shipping: boolean
+  options: string[]
+  label: string
+  stock_on_hand: integer
+  stock_reserved: integer
+  available: integer
+  at_location?: VariantStock
+  track_inventory: boolean
+  continue_selling: boolean
+  active: boolean
+  origin_country?: string
+  hs_code?: string
+  weight_grams?: integer
+  weight_unit?: string
+  weight?: string
+  dimensions: Dimensions
+  dimension_unit?: string
+  size?: string
+  images?: Image[]
+  image?: Image
+  position: integer
+  metadata: object
+Dimensions:
+  length_mm?: integer
+  width_mm?: integer
+  height_mm?: integer
+Image:
+  media_id: integer
+  url: string
+  kind: string
+  alt?: string
+VariantStock:
+  variant_id: integer
+  location_id: integer
+  location_code: string
+  location_name: string
+  active: boolean
+  on_hand: integer
+  reserved: integer
+  available: integer
+
+Order:
+  id: integer
+  number: string
+  status: pending|confirmed|partial|shipped|delivered|cancelled
+  payment_status: pending|paid|failed|refunded
+  payment_provider: string
+  payment_reference?: string
+  currency: string
+  subtotal: Money
+  shipping: Money
+  discount: Money
+  payment_fee: Money
+  tax: Money
+  total: Money
+  refunded: Money
+  channel?: string
+  shipping_method?: string
+  tax_inclusive: boolean
+  tax_exemption?: TaxExemption
+  email: string
+  phone?: string
+  name?: string
+  address: Address
+  language: string
+  discounts?: OrderDiscount[]
+  line_items: OrderLine[]
+  fulfillments: Fulfillment[]
+  refunds: Refund[]
+  returns: Return[]
+  metadata: OrderMetadata
+  created_at: string
+  updated_at: string
+OrderMetadata:
+  notes?: string
+  "*": any
+TaxExemption:
+  group_id?: integer
+  group_code: string
+  group_name: string
+OrderDiscount:
+  discount_id: integer
+  code?: string
+  title: string
+  kind: string
+  amount_minor: integer
+  free_shipping?: boolean
+Address:
+  name?: string
+  phone?: string
+  line1: string
+  line2?: string
+  city: string
+  state?: string
+  postal_code: string
+  country: string
+OrderLine:
+  id: integer
+  product_id?: integer
+  variant_id?: integer
+  sku: string
+  title: string
+  image_url?: string
+  variant_label?: string
+  tax: LineTax
+  quantity: integer
+  shipped_quantity: integer
+  returned_quantity?: integer
+  unit_price: Money
+  total: Money
+  location_id?: integer
+  metadata: object
+LineTax:
+  name?: string
+  rate_bp: integer
+  amount_minor: integer
+Fulfillment:
+  id: integer
+  provider: string
+  tracking?: string
+  carrier?: string
+  carrier_name?: string
+  tracking_url?: string
+  label_url?: string
+  status: shipped|delivered|cancelled
+  tracking_status?: string
+  metadata?: object
+  created_at: string
+  lines: ParcelLine[]
+ParcelLine:
+  order_line_id: integer
+  sku: string
+  title: string
+  variant_label?: string
+  quantity: integer
+Refund:
+  id: integer
+  amount: Money
+  reason?: string
+  status: pending|succeeded|failed
+  provider: string
+  provider_reference?: string
+  error?: string
+  by?: string
+  created_at: string
+Return:
+  id: integer
+  order_id: integer
+  status: received|withdrawn
+  reason?: string
+  lines: ReturnLine[]
+  units: integer
+  restocked_units: integer
+  refundable: Money
+  metadata: object
+  created_at: string
+  updated_at: string
+ReturnLine:
+  id: integer
+  order_line_id: integer
+  sku: string
+  title: string
+  variant_label?: string
+  quantity: integer
+  restocked: boolean
+  location_id?: integer
+  refundable: Money
+
+Discount:
+  id: integer
+  code?: string
+  title: string
+  kind: percentage|fixed|free_shipping
+  value_bp?: integer
+  value_minor?: integer
+  scope: order|products|collections|categories
+  target_ids?: integer[]
+  targets?: DiscountTarget[]
+  min_subtotal_minor?: integer
+  starts_at?: string
+  ends_at?: string
+  usage_limit?: integer
+  used_count: integer
+  once_per_email: boolean
+  active: boolean
+  listed?: boolean
+  metadata: object
+  created_at: string
+  updated_at: string
+DiscountTarget:
+  kind: string
+  id: integer
+  title?: string
+  missing?: boolean
+
+Customer:
+  email: string
+  name?: string
+  phone?: string
+  address: Address
+  orders: integer
+  spent: Money
+  first_order_at: string
+  last_order_at: string
+
+SalesReport:
+  from: string
+  to: string
+  group_by: day|week|month
+  time_zone: string
+  currencies: CurrencySales[]
+CurrencySales: {currency: string, totals: SalesTotals, buckets: "SalesBucket[]"}
+SalesTotals:
+  <<: &figures
+    orders: integer
+    units: integer
+    items: Money
+    discount: Money
+    shipping: Money
+    tax: Money
+    net: Money
+    total: Money
+    paid: PaidSales
+    outstanding: OrderCount
+    refunded: OrderCount
+    excluded: ExcludedSales
+  average_order: Money
+SalesBucket:
+  <<: *figures
+  start: string
+  end: string
+  partial?: boolean
+PaidSales: {orders: integer, total: Money, refunded: Money, net_collected: Money}
+OrderCount: {orders: integer, total: Money}
+ExcludedSales: {pending: OrderCount, cancelled: OrderCount}

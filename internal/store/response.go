@@ -1,0 +1,115 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+type response struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+type envelope struct {
+	Data  json.RawMessage `json:"data"`
+	Meta  json.RawMessage `json:"meta"`
+	Error struct {
+		Code    string `json:"code"`
+		Message string `json:"message"`
+	} `json:"error"`
+}
+
+// open takes the reply out of its envelope. Only the engine's own 4xx proves
+// that a write did not happen: anything else may come from a proxy.
+func (r response) open(writes bool) (service.Reply, error) {
+	if r.status == http.StatusNoContent {
+		return service.Reply{}, nil
+	}
+	var env envelope
+	readable := utf8.Valid(r.body) && json.Unmarshal(r.body, &env) == nil
+	if readable && r.status/100 == 2 && env.Data != nil {
+		return service.Reply{Data: withoutAccessTokens(env.Data), Meta: env.Meta}, nil
+	}
+	refusal := &service.Error{Status: r.status, RetryAfter: retryAfter(r.header)}
+	switch {
+	case readable && env.Error.Code != "":
+		refusal.Code, refusal.Message = jsonvalue.Clip(env.Error.Code, 64), jsonvalue.Clip(env.Error.Message, 1000)
+	case r.status == http.StatusTooManyRequests:
+		refusal.Code, refusal.Message = "rate_limited", "too many requests"
+	case r.status/100 == 3:
+		refusal.Code, refusal.Message = CodeBadReply, fmt.Sprintf("the store answered with a redirect (HTTP %d), which is never followed; check its URL", r.status)
+	default:
+		refusal.Code, refusal.Message = CodeBadReply, fmt.Sprintf("the store's answer (HTTP %d) is not the admin API's JSON", r.status)
+	}
+	if writes && (r.status/100 != 4 || refusal.Code == CodeBadReply) {
+		return service.Reply{}, fmt.Errorf("%w: %s", service.ErrOutcomeUnknown, refusal.Error())
+	}
+	return service.Reply{}, refusal
+}
+
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 24); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return max(0, time.Until(at).Round(time.Second))
+	}
+	return 0
+}
+
+// redact removes the credential from a reply that echoes the request. A short
+// token may also be an ordinary word, so data keeps it unless "Bearer" precedes.
+func redact(body []byte, token string, status int) []byte {
+	if token == "" || !bytes.Contains(body, []byte(token)) {
+		return body
+	}
+	if len(token) >= 16 || (len(token) >= 8 && status >= http.StatusBadRequest) {
+		return bytes.ReplaceAll(body, []byte(token), []byte("[redacted]"))
+	}
+	return bytes.ReplaceAll(body, []byte("Bearer "+token), []byte("Bearer [redacted]"))
+}
+
+// accessToken is the shopper's credential for an order. It is dropped before
+// any expression runs, wherever in a reply it stands.
+const accessToken = "access_token"
+
+func withoutAccessTokens(data json.RawMessage) json.RawMessage {
+	// The second test covers a key written with escaped letters.
+	if !bytes.Contains(data, []byte(accessToken)) && !hasEscapedLetter(data) {
+		return data
+	}
+	v, err := jsonvalue.Decode(data)
+	if err != nil {
+		return nil
+	}
+	dropAccessTokens(v)
+	return jsonvalue.MustEncode(v)
+}
+
+func hasEscapedLetter(data []byte) bool {
+	return bytes.Contains(data, []byte(`\u005`)) || bytes.Contains(data, []byte(`\u006`)) || bytes.Contains(data, []byte(`\u007`))
+}
+
+func dropAccessTokens(v any) {
+	switch v := v.(type) {
+	case []any:
+		for _, item := range v {
+			dropAccessTokens(item)
+		}
+	case map[string]any:
+		delete(v, accessToken)
+		for _, item := range v {
+			dropAccessTokens(item)
+		}
+	}
+}

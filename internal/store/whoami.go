@@ -1,0 +1,75 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// The rights of the engine's mcp module, and the one that stands in for both
+// on a store without it.
+const (
+	RightDispatch = "agent.dispatch"
+	RightAudit    = "agent.read"
+	RightOperate  = "store.operate"
+)
+
+var (
+	me       = Endpoint{Method: http.MethodGet, Path: "/api/admin/me"}
+	settings = Endpoint{Method: http.MethodGet, Path: "/api/admin/settings"}
+)
+
+// WhoAmI asks the store who the context's token is. An error is a *service.Error.
+func (c *Client) WhoAmI(ctx context.Context) (service.Caller, error) {
+	reply, err := c.Call(ctx, me, nil)
+	var refusal *service.Error
+	if errors.As(err, &refusal) && refusal.Status == http.StatusForbidden && refusal.Code == "forbidden" {
+		// The static token gets this answer, but so does a key of another
+		// store. Only the token can also read the settings.
+		if _, err := c.HasModule(ctx); err != nil {
+			return service.Caller{}, err
+		}
+		return service.Caller{ID: string(service.KindToken), Kind: service.KindToken, AllRights: true}, nil
+	}
+	if err != nil {
+		return service.Caller{}, err
+	}
+	var who struct {
+		Superuser struct {
+			ID     *int64   `json:"id"`
+			Rights []string `json:"rights"`
+		} `json:"superuser"`
+	}
+	if json.Unmarshal(reply.Data, &who) != nil || who.Superuser.ID == nil {
+		return service.Caller{}, &service.Error{Code: CodeBadReply, Message: "the store did not say who the credential is"}
+	}
+	if id := *who.Superuser.ID; id != 0 {
+		return service.Caller{ID: "user:" + strconv.FormatInt(id, 10), Kind: service.KindUser, Rights: who.Superuser.Rights}, nil
+	}
+	sum := sha256.Sum256([]byte(tokenFrom(ctx)))
+	return service.Caller{ID: "storekey:" + hex.EncodeToString(sum[:8]), Kind: service.KindStoreKey, Rights: who.Superuser.Rights}, nil
+}
+
+// HasModule reports whether the store runs a module named mcp, and so knows
+// RightDispatch and RightAudit.
+func (c *Client) HasModule(ctx context.Context) (bool, error) {
+	reply, err := c.Call(ctx, settings, nil)
+	if err != nil {
+		return false, err
+	}
+	var s struct {
+		Currency string   `json:"currency"`
+		Modules  []string `json:"modules"`
+	}
+	if json.Unmarshal(reply.Data, &s) != nil || s.Currency == "" {
+		return false, &service.Error{Code: CodeBadReply, Message: "the store's settings cannot be read"}
+	}
+	return slices.Contains(s.Modules, "mcp"), nil
+}

@@ -1,0 +1,83 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"strings"
+)
+
+// countAhead bounds how far past a page rows are counted, which keeps a page
+// quick however long the trail is.
+const countAhead = 10_000
+
+// A Page is a list of rows in the admin API's envelope.
+type Page struct {
+	Rows []Row `json:"data"`
+	Meta Meta  `json:"meta"`
+}
+
+// Meta describes a page.
+type Meta struct {
+	Total      int `json:"total"`
+	Limit      int `json:"limit"`
+	Offset     int `json:"offset"`
+	Page       int `json:"page"`
+	TotalPages int `json:"total_pages"`
+	// TotalIsMinimum says that counting stopped, and more rows match.
+	TotalIsMinimum bool `json:"total_is_minimum,omitempty"`
+}
+
+// List returns a page of rows, newest first.
+func (t *Trail) List(ctx context.Context, f Filter) (page Page, err error) {
+	t.catchUp(ctx)
+	f.Limit = cmp.Or(f.Limit, defaultLimit)
+	page.Meta = Meta{Limit: f.Limit, Offset: f.Offset, Page: f.Offset/f.Limit + 1}
+	err = t.read(ctx, func(tx *tx) error {
+		if page.Rows, err = listRows(tx, f); err != nil {
+			return err
+		}
+		page.Meta.Total, page.Meta.TotalIsMinimum, err = countRows(tx, f)
+		return err
+	})
+	page.Meta.TotalPages = (page.Meta.Total + f.Limit - 1) / f.Limit
+	return page, err
+}
+
+// catchUp makes what is shown current. The trail stays readable when it cannot
+// be written, so a failure is only logged.
+func (t *Trail) catchUp(ctx context.Context) {
+	t.flush(ctx)
+	if err := t.expirePending(ctx); err != nil {
+		t.log.Warn("overdue rows were not marked unknown", "error", err)
+	}
+}
+
+func listRows(t *tx, f Filter) ([]Row, error) {
+	// The plain list is by id, as GoCommerce's is; the others follow their indexes.
+	order := " ORDER BY called_at DESC, id DESC"
+	if f == (Filter{Kind: f.Kind, Limit: f.Limit, Offset: f.Offset}) && cmp.Or(f.Kind, KindWrite) == KindWrite {
+		order = " ORDER BY id DESC"
+	}
+	var parts []string
+	var args []any
+	for _, kind := range f.kinds() {
+		where, values := f.where(t.store, kind)
+		parts = append(parts, "SELECT * FROM (SELECT id, called_at FROM mcp_audit WHERE "+where+order+" LIMIT ?) AS part")
+		args = append(append(args, values...), f.Offset+f.Limit)
+	}
+	ids := "SELECT id FROM (" + strings.Join(parts, " UNION ALL ") + ") AS found" + order + " LIMIT ? OFFSET ?"
+	return all(t, scanRow, "SELECT "+rowColumns+" FROM mcp_audit WHERE id IN ("+ids+")"+order, append(args, f.Limit, f.Offset)...)
+}
+
+func countRows(t *tx, f Filter) (total int, stopped bool, err error) {
+	most := f.Offset + countAhead
+	for _, kind := range f.kinds() {
+		where, args := f.where(t.store, kind)
+		n, err := t.number("SELECT count(*) FROM (SELECT 1 FROM mcp_audit WHERE "+where+" LIMIT ?) AS found", append(args, most+1-total)...)
+		if err != nil {
+			return 0, false, err
+		}
+		total += int(n)
+	}
+	return min(total, most), total > most, nil
+}

@@ -1,0 +1,93 @@
+package audit
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	// A full queue drops rows: a slow disk must not stop reads or use up memory.
+	maxQueuedReads = 8192
+	flushEvery     = 50 * time.Millisecond
+)
+
+type readQueue struct {
+	mu      sync.Mutex
+	rows    []Row
+	dropped int64
+	wake    chan struct{}
+	// flushing makes a flush wait for rows that another has taken.
+	flushing sync.Mutex
+}
+
+// RecordRead queues the row of a read.
+func (t *Trail) RecordRead(_ context.Context, row Row) {
+	row.Kind = KindRead
+	q := &t.reads
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.rows) >= maxQueuedReads {
+		q.dropped++
+		return
+	}
+	q.rows = append(q.rows, row)
+	select {
+	case q.wake <- struct{}{}:
+	default:
+	}
+}
+
+// DroppedReads counts the read rows that were lost since Open.
+func (t *Trail) DroppedReads() int64 {
+	t.reads.mu.Lock()
+	defer t.reads.mu.Unlock()
+	return t.reads.dropped
+}
+
+func (t *Trail) flushLoop(ctx context.Context) {
+	defer t.flush(ctx)
+	for {
+		select {
+		case <-t.reads.wake:
+		case <-ctx.Done():
+			return
+		}
+		select {
+		case <-time.After(flushEvery):
+			t.flush(ctx)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (t *Trail) flush(ctx context.Context) {
+	q := &t.reads
+	q.flushing.Lock()
+	defer q.flushing.Unlock()
+	q.mu.Lock()
+	rows := q.rows
+	q.rows = nil
+	q.mu.Unlock()
+	if len(rows) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), opTimeout)
+	defer cancel()
+	err := t.db.append(ctx, t.scope, func(tx *tx) error {
+		for i := range rows {
+			rows[i].tidy()
+			if _, err := insertRow(tx, &rows[i], time.Time{}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.log.Warn("read rows were dropped", "rows", len(rows), "error", err)
+		q.mu.Lock()
+		q.dropped += int64(len(rows))
+		q.mu.Unlock()
+	}
+}

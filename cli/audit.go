@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+)
+
+func (a *app) auditCommand() *cobra.Command {
+	return group("audit", "Read the trail of calls", a.auditListCommand())
+}
+
+// filterFlags are named like the audit route's parameters, and read by the same code.
+func filterFlags(cmd *cobra.Command) {
+	set := cmd.Flags()
+	set.String("kind", "write", "write, read or all")
+	set.String("tool", "", "only this tool's rows (`name`)")
+	set.String("outcome", "", "only this `outcome`, such as ok, error or unknown")
+	set.String("caller", "", "only this caller's rows (`id`, such as user:1)")
+	set.String("from", "", "from this `date` (UTC) or RFC 3339 time on")
+	set.String("to", "", "before this `date` or time")
+}
+
+func readFilter(cmd *cobra.Command) (audit.Filter, error) {
+	query := url.Values{}
+	cmd.Flags().Visit(func(f *pflag.Flag) { query.Set(f.Name, f.Value.String()) })
+	filter, err := audit.ParseFilter(query)
+	if err != nil {
+		return filter, misusef("--%w", err)
+	}
+	return filter, nil
+}
+
+func (a *app) auditListCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List calls, newest first",
+		Example: a.examples("audit list --sandbox", "audit list --store https://shop.example.com --outcome unknown"),
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			filter, err := readFilter(cmd)
+			if err != nil {
+				return err
+			}
+			return a.withTrail(cmd.Context(), func(trail *audit.Trail, _ *target) error {
+				page, err := trail.List(cmd.Context(), filter)
+				switch {
+				case err != nil:
+					return err
+				case asJSON:
+					return printJSON(a.Stdout, page)
+				}
+				return a.printRows(page)
+			})
+		},
+	}
+	a.storeFlags(cmd)
+	filterFlags(cmd)
+	cmd.Flags().Int("limit", 50, "show at most this many rows, up to 200")
+	cmd.Flags().Int("offset", 0, "skip this many rows")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, as the audit route does")
+	return cmd
+}
+
+func (a *app) printRows(page audit.Page) error {
+	var rows [][]string
+	for _, r := range page.Rows {
+		rows = append(rows, []string{
+			strconv.FormatInt(r.ID, 10), r.CalledAt.Format(time.RFC3339), r.Caller, r.Tool, string(r.Outcome),
+			jsonvalue.Clip(string(r.Arguments), 60), jsonvalue.Clip(r.Detail, 100),
+		})
+	}
+	if err := printTable(a.Stdout, "ID TIME CALLER TOOL OUTCOME ARGUMENTS DETAIL", rows); err != nil {
+		return err
+	}
+	if next := page.Meta.Offset + len(page.Rows); next < page.Meta.Total {
+		a.warnf("There are more rows; continue with --offset %d.\n", next)
+	}
+	return nil
+}

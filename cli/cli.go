@@ -1,0 +1,146 @@
+// Package cli is the mcpctl command line. A program that has services of its
+// own calls Main with them, and gets every command with those services known.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// Config customises the command line. The zero value is mcpctl itself.
+// Write it with field names: later releases may add fields.
+type Config struct {
+	// Name is the command's name in help and messages. Default "mcpctl".
+	Name string
+	// Tools replaces the built-in tools, wherever those would be used.
+	Tools fs.FS
+	// Services are offered to tool files beside the store's.
+	Services []service.Service
+
+	// Stdin, Stdout and Stderr default to the process's own, and Getenv to os.Getenv.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+}
+
+// The exit codes.
+const (
+	exitOK      = 0
+	exitFailure = 1
+	exitMisuse  = 2
+)
+
+// Main runs the command in os.Args and exits. SIGINT and SIGTERM let running
+// calls finish; a second one ends the process at once.
+func Main(cfg Config) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	// Otherwise a client that closes our output would kill a write halfway.
+	signal.Ignore(syscall.SIGPIPE)
+	os.Exit(Run(ctx, cfg, os.Args[1:]))
+}
+
+// Run runs one command and returns its exit code: 0, 1 for a failure or
+// findings, 2 for misuse. A server stops when ctx is done.
+func Run(ctx context.Context, cfg Config, args []string) int {
+	cfg.Name = cmp.Or(cfg.Name, "mcpctl")
+	cfg.Stdin = cmp.Or[io.Reader](cfg.Stdin, os.Stdin)
+	cfg.Stdout, cfg.Stderr = cmp.Or[io.Writer](cfg.Stdout, os.Stdout), cmp.Or[io.Writer](cfg.Stderr, os.Stderr)
+	if cfg.Getenv == nil {
+		cfg.Getenv = os.Getenv
+	}
+	a := &app{Config: cfg}
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...))
+	cmd, err := root.ExecuteContextC(ctx)
+	var misuse misuseError
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errReported), errors.Is(err, syscall.EPIPE):
+		return exitFailure
+	case !a.started || errors.As(err, &misuse):
+		a.warnf("%s: %v\nRun \"%s --help\" for usage.\n", a.Name, err, cmd.CommandPath())
+		return exitMisuse
+	}
+	a.warnf("%s: %v\n", a.Name, err)
+	return exitFailure
+}
+
+// An app is one run of the command line.
+type app struct {
+	Config
+	flags flags
+	// started tells a command's own errors from those of parsing it.
+	started bool
+}
+
+// errReported ends a command that has already said what is wrong.
+var errReported = errors.New("failed")
+
+type misuseError struct{ error }
+
+func misusef(format string, args ...any) error { return misuseError{fmt.Errorf(format, args...)} }
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   a.Name,
+		Short: "Let AI agents run a GoCommerce shop through tools written in YAML",
+		Long: "Let AI agents run a GoCommerce shop through tools written in YAML.\n\n" +
+			"Try it on the practice store with \"" + a.Name + " serve --sandbox\".\n" +
+			"For a real store, pass --store URL and --tools DIR. Commands that call the store\n" +
+			"themselves take its credential from " + envToken + ".",
+		Version: assembly.Version(), SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+			a.started = err == nil
+			return err
+		},
+	}
+	root.SetIn(a.Stdin)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	add := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	add("Serve:", a.serveCommand(), a.stdioCommand(), a.callCommand(), a.sandboxCommand())
+	add("Write tools:", a.validateCommand(), a.listCommand())
+	add("Oversee:", a.auditCommand())
+	root.AddCommand(&cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) { a.printf("%s %s\n", a.Name, assembly.Version()) },
+	})
+	return root
+}
+
+// group returns a command that only holds others.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// examples indents command lines and puts the program's name before each.
+func (a *app) examples(lines ...string) string {
+	return "  " + a.Name + " " + strings.Join(lines, "\n  "+a.Name+" ")
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/server"
+)
+
+// The environment. Credentials are never flags, which other users can read.
+const (
+	envURL   = "GOCOMMERCE_URL"
+	envToken = "GOCOMMERCE_ADMIN_TOKEN"
+)
+
+const defaultToolsDir = "tools.d"
+
+// flags are those that several commands share. Most go straight into the one
+// server.Config, so that no transport can miss a setting.
+type flags struct {
+	server.Config
+	sandbox, reset bool
+	tools, data    string
+	logLevel       string
+	logFormat      string
+}
+
+// storeFlags say which store, and so which trail.
+func (a *app) storeFlags(cmd *cobra.Command) {
+	f, set := &a.flags, cmd.Flags()
+	set.StringVar(&f.StoreURL, "store", "", "the store's `URL` (default $"+envURL+")")
+	set.BoolVar(&f.sandbox, "sandbox", false, "use the built-in practice store")
+	set.StringVar(&f.data, "data", "", "keep the trail in this `folder` (default: one per store in your data folder)")
+	set.BoolVar(&f.Rebind, "rebind", false, "accept a trail made when the store had another address")
+	cmd.MarkFlagsMutuallyExclusive("store", "sandbox")
+}
+
+// toolFlags say which tools.
+func (a *app) toolFlags(cmd *cobra.Command) {
+	f, set := &a.flags, cmd.Flags()
+	set.StringVar(&f.tools, "tools", "", "the tool `folder`, or \"builtin\" (default ./tools.d if it exists, else builtin)")
+	set.StringSliceVar(&f.Toolsets, "toolsets", nil, "also serve these subfolders (`names`, or \"all\")")
+	set.StringSliceVar(&f.Disable, "disable", nil, "leave out this `tool`; repeatable")
+	set.BoolVar(&f.ReadOnly, "read-only", false, "withhold every tool that writes")
+}
+
+// dispatchFlags are for the commands that run calls.
+func (a *app) dispatchFlags(cmd *cobra.Command) {
+	a.storeFlags(cmd)
+	a.toolFlags(cmd)
+	f, set := &a.flags, cmd.Flags()
+	set.StringVar(&f.Name, "name", "gocommerce", "the server's `name`, as clients see it")
+	set.StringSliceVar(&f.IgnoreArguments, "ignore-argument", nil, "drop this argument `name` instead of refusing it; repeatable")
+	a.gateFlags(cmd)
+	set.StringVar(&f.logLevel, "log-level", "", "log from this `level` up: debug, info, warn or error (default info; warn for call)")
+	set.StringVar(&f.logFormat, "log-format", "text", "the `format` of the log on stderr: text or json")
+}
+
+func (a *app) gateFlags(cmd *cobra.Command) {
+	f, set := &a.flags, cmd.Flags()
+	set.StringVar(&f.DispatchRight, "dispatch-right", "", "the `right` to call tools on a store without the mcp module (default store.operate)")
+	set.StringVar(&f.AuditRight, "audit-right", "", "the `right` to read the trail on such a store (default store.operate)")
+}
+
+func (a *app) logger(level slog.Level) (*slog.Logger, error) {
+	if a.flags.logLevel != "" && level.UnmarshalText([]byte(a.flags.logLevel)) != nil {
+		return nil, misusef("--log-level must be debug, info, warn or error")
+	}
+	opts := &slog.HandlerOptions{Level: level}
+	switch a.flags.logFormat {
+	case "text", "":
+		return slog.New(slog.NewTextHandler(a.Stderr, opts)), nil
+	case "json":
+		return slog.New(slog.NewJSONHandler(a.Stderr, opts)), nil
+	}
+	return nil, misusef("--log-format must be text or json")
+}
+
+// toolSource resolves a choice of folder, which may be empty or "builtin".
+func (a *app) toolSource(choice string) assembly.Tools {
+	source := assembly.Tools{Dir: choice, Services: a.Services, Toolsets: a.flags.Toolsets, Disable: a.flags.Disable}
+	if _, err := os.Lstat(defaultToolsDir); choice == "" && err == nil {
+		source.Dir = defaultToolsDir
+	}
+	if source.Dir == "" || source.Dir == assembly.Builtin {
+		source.Dir, source.Files = "", a.Tools
+	}
+	return source
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A listedTool is one entry of "list --json".
+type listedTool struct {
+	Name       string          `json:"name"`
+	Mutating   bool            `json:"mutating"`
+	Rights     []string        `json:"rights"`
+	Service    string          `json:"service"`
+	Toolset    string          `json:"toolset,omitempty"`
+	File       string          `json:"file,omitempty"`
+	Bytes      int             `json:"bytes"`
+	Definition json.RawMessage `json:"definition"`
+}
+
+func (a *app) listCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the tools that would be served",
+		Long: "List the tools that a server with these flags would offer a caller with every right.\n\n" +
+			"BYTES is the size of the tool's definition, which takes up room in a model's context.\n" +
+			"No store is contacted; its flags are accepted so that one set serves every command.",
+		Example: a.examples("list", "list --tools builtin --toolsets all --json"),
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			set, findings := a.toolSource(a.flags.tools).Load(nil)
+			if err := findings.Err(); err != nil {
+				return err
+			}
+			tools := []listedTool{}
+			for _, t := range dispatcher.New(set, dispatcher.Config{ReadOnly: a.flags.ReadOnly}).Visible(service.Caller{AllRights: true}) {
+				definition, err := protocol.Definition(t)
+				if err != nil {
+					return err
+				}
+				tools = append(tools, listedTool{t.Name, t.Mutating, append([]string{}, t.Rights...), t.Request.Service.Name, t.Toolset, t.File, len(definition), definition})
+			}
+			if asJSON {
+				return printJSON(a.Stdout, map[string][]listedTool{"tools": tools})
+			}
+			return a.printTools(tools, set.Off)
+		},
+	}
+	a.storeFlags(cmd)
+	a.toolFlags(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with each definition as clients get it")
+	return cmd
+}
+
+func (a *app) printTools(tools []listedTool, off []string) error {
+	var rows [][]string
+	total := 0
+	for _, t := range tools {
+		total += t.Bytes
+		rows = append(rows, []string{t.Name, access(t.Mutating), strings.Join(t.Rights, ","), t.Service, strconv.Itoa(t.Bytes)})
+	}
+	if err := printTable(a.Stdout, "TOOL KIND RIGHTS SERVICE BYTES", rows); err != nil {
+		return err
+	}
+	a.printf("\n%s, %d bytes\n", count(len(tools), "tool"), total)
+	if len(off) > 0 {
+		a.printf("Toolsets off: %s\n", strings.Join(off, ", "))
+	}
+	return nil
+}
+
+func access(mutating bool) string {
+	if mutating {
+		return "write"
+	}
+	return "read"
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/server"
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	var address string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve MCP over HTTP",
+		Long: "Serve MCP over HTTP at /mcp and /api/admin/x/mcp.\n\n" +
+			"Each client sends a bearer token that the store accepts, and has that token's rights.\n" +
+			"SIGINT and SIGTERM let running calls finish.",
+		Example: a.examples("serve --sandbox", "serve --store https://shop.example.com --tools ./tools.d"),
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withServer(cmd.Context(), slog.LevelInfo, func(srv *server.Server, t *target) error {
+				l, err := listen(cmd.Context(), address)
+				if err != nil {
+					return err
+				}
+				if err := a.printBanner(cmd, srv, t, baseURL("http", l)); err != nil {
+					return err
+				}
+				return serveUntil(cmd.Context(), newHTTPServer(withSandbox(srv, t), t.Logger), l)
+			})
+		},
+	}
+	a.dispatchFlags(cmd)
+	set := cmd.Flags()
+	set.StringVar(&address, "listen", "127.0.0.1:8081", "the `address` to listen on")
+	set.BoolVar(&a.flags.reset, "reset", false, "put the sandbox's shop back as it was first")
+	set.StringSliceVar(&a.flags.AllowedHosts, "allowed-host", nil, "accept this Host `name` from a reverse proxy; repeatable")
+	set.StringSliceVar(&a.flags.AllowedOrigins, "allowed-origin", nil, "accept pages of this `origin`; repeatable")
+	return cmd
+}
+
+// withSandbox also serves the practice store's admin API, for signing in and looking around.
+func withSandbox(srv *server.Server, t *target) http.Handler {
+	if t.sandbox == nil {
+		return srv
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/api/admin/") && !strings.HasPrefix(r.URL.Path, "/api/admin/x/mcp") {
+			t.sandbox.ServeHTTP(w, r)
+		} else {
+			srv.ServeHTTP(w, r)
+		}
+	})
+}
+
+func (a *app) stdioCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "stdio",
+		Short: "Serve MCP over standard input and output",
+		Long: "Serve MCP over standard input and output, for a client that starts the server itself.\n\n" +
+			"Calls have the rights of $" + envToken + ". The log goes to standard error.",
+		Example: a.examples("stdio --sandbox", "stdio --store https://shop.example.com --tools /etc/shop/tools.d"),
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withServer(cmd.Context(), slog.LevelInfo, func(srv *server.Server, t *target) error {
+				t.Logger.Info("serving on stdio", "store", describeStore(t), "tools", describeTools(srv, t))
+				return srv.ServeStdio(cmd.Context(), a.Stdin, a.Stdout)
+			})
+		},
+	}
+	a.dispatchFlags(cmd)
+	return cmd
+}
+
+func (a *app) sandboxCommand() *cobra.Command {
+	var address string
+	var mcpModule bool
+	cmd := &cobra.Command{
+		Use:   "sandbox",
+		Short: "Serve the practice store alone",
+		Long: "Serve the practice store's admin API, to stand in for a GoCommerce store.\n\n" +
+			"Its static token is $" + envToken + " if that is set, and else one it makes and prints.",
+		Example: a.examples("sandbox --listen 127.0.0.1:8080", "sandbox --reset"),
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			shop, dir, err := a.openSandbox(mcpModule)
+			if err != nil {
+				return err
+			}
+			defer shop.Close() //nolint:errcheck // every change is already committed
+			l, err := listen(cmd.Context(), address)
+			if err != nil {
+				return err
+			}
+			a.printf("Sandbox  %s (a practice store, not GoCommerce)\nData     %s\nToken    %s\nSign-in  %s\n",
+				baseURL("http", l), dir, a.shownToken(shop.Token()), sandboxSignIn)
+			return serveUntil(cmd.Context(), newHTTPServer(shop, slog.New(slog.NewTextHandler(a.Stderr, nil))), l)
+		},
+	}
+	set := cmd.Flags()
+	set.StringVar(&address, "listen", "127.0.0.1:8080", "the `address` to listen on")
+	set.StringVar(&a.flags.data, "data", "", "keep the shop under this `folder` (default: your data folder)")
+	set.BoolVar(&a.flags.reset, "reset", false, "put the shop back as it was first")
+	set.BoolVar(&mcpModule, "mcp-module", false, "act as a store that has the rights agent.dispatch and agent.read")
+	return cmd
+}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+)
+
+func (a *app) validateCommand() *cobra.Command {
+	var format string
+	var strict bool
+	cmd := &cobra.Command{
+		Use:   "validate [DIR]",
+		Short: "Check tool files, offline",
+		Long: "Check every tool file in DIR (default ./tools.d) as a server would at start, and report all findings.\n\n" +
+			"Exits with 0 when there is no error, 1 when there is one, and 2 on misuse.",
+		Example: a.examples("validate", "validate --strict --format github tools.d"),
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			source, err := a.namedFolder(args)
+			if err != nil {
+				return err
+			}
+			set, findings := source.Load(nil)
+			if err := a.printFindings(findings, format); err != nil {
+				return err
+			}
+			faults, warnings := findings.Count(toolfile.Error), findings.Count(toolfile.Warning)
+			if faults > 0 || (strict && warnings > 0) {
+				a.warnf("%s, %s\n", count(faults, "error"), count(warnings, "warning"))
+				return errReported
+			}
+			if format != "json" {
+				a.printf("ok: %s in %s, %s\n", count(len(set.All), "tool"), cmp.Or(source.Dir, assembly.Builtin), count(warnings, "warning"))
+			}
+			return nil
+		},
+	}
+	a.folderFlag(cmd)
+	cmd.Flags().StringVar(&format, "format", "text", "text, json, or github to annotate a pull request")
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	return cmd
+}
+
+func (a *app) folderFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.flags.tools, "tools", "", "the same as DIR: a `folder`, or \"builtin\"")
+}
+
+// namedFolder never falls back to the built-ins: a check run in the wrong
+// place must not pass.
+func (a *app) namedFolder(args []string) (assembly.Tools, error) {
+	if len(args) > 0 && a.flags.tools != "" {
+		return assembly.Tools{}, misusef("name the folder once: as DIR or with --tools")
+	}
+	dir := cmp.Or(strings.Join(args, ""), a.flags.tools, defaultToolsDir)
+	switch info, err := os.Stat(dir); {
+	case dir == assembly.Builtin:
+	case err != nil:
+		return assembly.Tools{}, misusef("there is no folder %s; name one, or \"builtin\"", dir)
+	case !info.IsDir():
+		return assembly.Tools{}, misusef("%s is a file; name its folder, %s, since tools are checked together", dir, filepath.Dir(dir))
+	}
+	return a.toolSource(dir), nil
+}
+
+func (a *app) printFindings(findings toolfile.Findings, format string) error {
+	switch format {
+	case "text":
+		a.printf("%s", findings)
+	case "json":
+		return printJSON(a.Stdout, map[string]toolfile.Findings{"findings": append(toolfile.Findings{}, findings...)})
+	case "github":
+		for _, f := range findings {
+			a.printf("%s\n", annotation(f))
+		}
+	default:
+		return misusef("--format must be text, json or github")
+	}
+	return nil
+}
+
+var (
+	githubMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// annotation writes a finding as a GitHub Actions workflow command.
+func annotation(f toolfile.Finding) string {
+	place := "file=" + githubProperty.Replace(filepath.ToSlash(f.File))
+	if f.Line > 0 {
+		place += fmt.Sprintf(",line=%d,col=%d", f.Line, f.Column)
+	}
+	return fmt.Sprintf("::%s %s::%s", f.Severity, place, githubMessage.Replace(f.Message))
+}

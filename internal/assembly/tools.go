@@ -1,0 +1,44 @@
+// Package assembly joins the registry to the store's catalogue, so that the
+// server and the offline commands load tools in one way.
+package assembly
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"slices"
+
+	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// Builtin names the built-in tools where a folder is expected.
+const Builtin = "builtin"
+
+// Tools says where the tools come from: Files, else Dir, else the built-ins.
+type Tools struct {
+	Files             fs.FS
+	Dir               string
+	Services          []service.Service
+	Toolsets, Disable []string
+}
+
+// Load checks the tools and binds them to client, which may be nil offline.
+func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
+	opts := registry.Options{
+		Files: t.Files, Dir: cmp.Or(t.Dir, "tools"), Toolsets: t.Toolsets, Disable: t.Disable,
+		Services: slices.Concat(client.Services(), t.Services), Rights: store.Rights(),
+		Route: func(r registry.Route) (service.Service, error) { return client.Route(r.Pattern, r.Query, r.Mutating) },
+	}
+	switch {
+	case t.Files != nil:
+	case t.Dir != "":
+		opts.Files = os.DirFS(t.Dir)
+	default:
+		opts.Files, opts.Dir = gocommercemcp.Tools(), Builtin
+	}
+	return registry.Load(opts)
+}

@@ -1,0 +1,81 @@
+// Package httpjson answers HTTP requests in the admin API's envelopes.
+package httpjson
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A Handler returns an error only if it has written nothing.
+type Handler func(http.ResponseWriter, *http.Request) error
+
+// Methods serves one route.
+type Methods map[string]Handler
+
+func (m Methods) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	handle := m[r.Method]
+	if handle == nil {
+		allowed := strings.Join(slices.Sorted(maps.Keys(m)), ", ")
+		w.Header().Set("Allow", allowed)
+		Fail(w, Error(http.StatusMethodNotAllowed, "method_not_allowed", "this route takes "+allowed))
+	} else if err := handle(w, r); err != nil {
+		Fail(w, err)
+	}
+}
+
+// Error makes an error that Fail answers with this status.
+func Error(status int, code, message string) error {
+	return &service.Error{Status: status, Code: code, Message: message}
+}
+
+// Invalid makes err a 400.
+func Invalid(err error) error { return Error(http.StatusBadRequest, "validation_failed", err.Error()) }
+
+// Fail answers with a *service.Error, and with a bare 500 for any other error.
+func Fail(w http.ResponseWriter, err error) {
+	var e *service.Error
+	if !errors.As(err, &e) || e.Status < http.StatusBadRequest {
+		e = &service.Error{Status: http.StatusInternalServerError, Code: "internal_error", Message: "internal error"}
+	}
+	if e.Status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", `Bearer realm="gocommerce admin"`)
+	}
+	if e.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(e.RetryAfter.Seconds()))))
+	}
+	Raw(w, e.Status, jsonvalue.MustEncode(map[string]map[string]string{"error": {"code": e.Code, "message": e.Message}}))
+}
+
+// Data answers 200 with v in the data envelope.
+func Data[T any](w http.ResponseWriter, v T) error {
+	return Write(w, http.StatusOK, map[string]T{"data": v})
+}
+
+// Write answers with v as JSON.
+func Write[T any](w http.ResponseWriter, status int, v T) error {
+	body, err := jsonvalue.Encode(v)
+	if err == nil {
+		Raw(w, status, body)
+	}
+	return err
+}
+
+// Raw answers with JSON that is already encoded.
+func Raw(w http.ResponseWriter, status int, body []byte) {
+	h := w.Header()
+	h.Set("Content-Type", "application/json")
+	h.Set("Content-Length", strconv.Itoa(len(body)+1))
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	// A failed write means that the client has gone.
+	_, _ = w.Write(append(body, '\n'))
+}

@@ -1,0 +1,120 @@
+package protocol
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+)
+
+// A Message is a JSON-RPC message, read as far as a transport needs.
+type Message struct {
+	Method string
+	// ID is nil for a notification.
+	ID json.RawMessage
+	// Tool is the name in a tools/call.
+	Tool string
+
+	arguments json.RawMessage
+	// rest is the message without a call's arguments. mcp-go would refuse some
+	// (a huge exponent) before the dispatcher could put the attempt on the trail.
+	rest []byte
+}
+
+// An Error is a JSON-RPC error.
+type Error struct {
+	Code    int
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// JSONRPCError lets a handler answer with this code.
+func (e *Error) JSONRPCError() mcp.JSONRPCError {
+	return mcp.JSONRPCError{JSONRPC: mcp.JSONRPC_VERSION, Error: mcp.JSONRPCErrorDetails{Code: e.Code, Message: e.Message}}
+}
+
+// Reply returns the error as the answer to the request with this id, which may be nil.
+func (e *Error) Reply(id json.RawMessage) []byte {
+	if id == nil {
+		id = json.RawMessage("null")
+	}
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s}}`, id, e.Code, jsonvalue.MustEncode(e.Message))
+}
+
+// ErrTooLarge answers a message over dispatcher.MaxMessage.
+var ErrTooLarge = &Error{mcp.INVALID_REQUEST, fmt.Sprintf("the message is larger than the limit of %d MiB", dispatcher.MaxMessage>>20)}
+
+// Read takes a message apart. The error answers one that cannot be served.
+func Read(data []byte) (Message, *Error) {
+	// PowerShell puts a byte-order mark before what it pipes.
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(data, &fields); err != nil || fields == nil {
+		var syntax *json.SyntaxError
+		if errors.As(err, &syntax) {
+			return Message{}, &Error{mcp.PARSE_ERROR, "the message is not valid JSON: " + err.Error()}
+		}
+		return Message{}, &Error{mcp.INVALID_REQUEST, "send one JSON-RPC object in each message; batches are not supported"}
+	}
+	m := Message{rest: data, Method: text(fields["method"])}
+	if id := fields["id"]; string(id) != "null" {
+		m.ID = id
+	}
+	if m.Method != string(mcp.MethodToolsCall) {
+		return m, nil
+	}
+	var params map[string]json.RawMessage
+	if json.Unmarshal(fields["params"], &params) != nil || params == nil {
+		return m, &Error{mcp.INVALID_REQUEST, "tools/call needs params, an object with the tool's name"}
+	}
+	// Misplaced arguments would otherwise run the tool with none.
+	for _, key := range []string{"args", "Arguments", "input", "parameters"} {
+		if params[key] != nil && params["arguments"] == nil {
+			return m, &Error{mcp.INVALID_PARAMS, fmt.Sprintf("params has %q; did you mean \"arguments\"?", key)}
+		}
+	}
+	m.Tool, m.arguments = text(params["name"]), params["arguments"]
+	delete(params, "arguments")
+	fields["params"] = jsonvalue.MustEncode(params)
+	m.rest = jsonvalue.MustEncode(fields)
+	return m, nil
+}
+
+// text returns a JSON string's value, and "" for anything else.
+func text(raw json.RawMessage) (s string) {
+	_ = json.Unmarshal(raw, &s)
+	return s
+}
+
+// IsCall reports whether m runs a tool.
+func (m Message) IsCall() bool { return m.ID != nil && m.Method == string(mcp.MethodToolsCall) }
+
+// IsList reports whether m asks for the tools.
+func (m Message) IsList() bool { return m.ID != nil && m.Method == string(mcp.MethodToolsList) }
+
+// IsListen reports whether m opens a stream of notifications.
+func (m Message) IsListen() bool {
+	return m.ID != nil && m.Method == string(mcp.MethodSubscriptionsListen)
+}
+
+// Client returns the name that an initialize request gives, or "".
+func (m Message) Client() string {
+	var request mcp.InitializeRequest
+	if m.Method != string(mcp.MethodInitialize) || json.Unmarshal(m.rest, &request) != nil {
+		return ""
+	}
+	return clientName(request.Params.ClientInfo)
+}
+
+func clientName(info mcp.Implementation) string {
+	if info.Version == "" {
+		return info.Name
+	}
+	return info.Name + "/" + info.Version
+}

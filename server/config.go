@@ -1,0 +1,61 @@
+package server
+
+import (
+	"io/fs"
+	"log/slog"
+	"net/http"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// Config describes a server. Only the store is required.
+// Write it with field names: later releases may add fields.
+type Config struct {
+	// StoreURL is the store's address. StoreHandler is the store itself, called
+	// in process. Set exactly one.
+	StoreURL     string
+	StoreHandler http.Handler
+	// StoreID pins the server to one store of an install that has several.
+	StoreID string
+	// AdminToken is the bootstrap credential, which ServeStdio and Call use.
+	// HTTP callers bring their own.
+	AdminToken string
+
+	// Name is what clients are told the server is called. Default "gocommerce".
+	Name string
+	// Tools holds the tool files, and ToolsDir names a folder of them. Set at
+	// most one; either replaces the built-in tools.
+	Tools    fs.FS
+	ToolsDir string
+	// Toolsets names the subfolders to serve as well, or "all".
+	Toolsets []string
+	// Disable names tools to leave out.
+	Disable []string
+	// Services are offered to tool files beside the store's.
+	Services []service.Service
+
+	// ReadOnly withholds every mutating tool, on every transport.
+	ReadOnly bool
+	// IgnoreArguments are dropped from calls instead of refused. Some clients
+	// add keys of their own.
+	IgnoreArguments []string
+	// DispatchRight and AuditRight stand in for agent.dispatch and agent.read
+	// on a store that lacks them. Default "store.operate".
+	DispatchRight, AuditRight string
+
+	// DataDir holds the trail's SQLite file, and is made if needed. Default
+	// "gocommerce-mcp-data" in the working directory.
+	DataDir string
+	// Rebind accepts a trail that was made for the store at another address.
+	Rebind bool
+
+	// AllowedHosts are Host names accepted on a loopback address, beside
+	// localhost; a reverse proxy needs its public name here. "*" accepts any.
+	AllowedHosts []string
+	// AllowedOrigins are the other origins whose pages may call the server,
+	// such as "https://admin.example.com".
+	AllowedOrigins []string
+
+	// Logger gets the server's log. Default slog.Default().
+	Logger *slog.Logger
+}

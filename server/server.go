@@ -1,0 +1,113 @@
+// Package server embeds the MCP server in a Go program.
+//
+// New checks the tools and opens the trail. The Server is then an http.Handler,
+// and can also serve stdio or be called directly. Every way leads through the
+// same checks and onto the same trail.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A Server serves one store's tools. It is safe for concurrent use.
+type Server struct {
+	cfg        Config
+	log        *slog.Logger
+	store      *store.Client
+	trail      *audit.Trail
+	dispatcher *dispatcher.Dispatcher
+	adapter    *protocol.Adapter
+	identities identityCache
+	routes     http.Handler
+	close      func() error
+}
+
+// New checks every tool and opens the trail. Its error lists all that is wrong
+// with the tool files. It does not contact the store, which may start later.
+// ctx covers only the start; Close releases the server.
+func New(ctx context.Context, cfg Config) (*Server, error) {
+	if err := cfg.check(); err != nil {
+		return nil, err
+	}
+	s := &Server{cfg: cfg, log: cmp.Or(cfg.Logger, slog.Default())}
+	var err error
+	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID}); err != nil {
+		return nil, err
+	}
+	tools, err := s.loadTools()
+	if err != nil {
+		return nil, err
+	}
+	s.trail, err = audit.Open(ctx, audit.Options{
+		Dir:   cmp.Or(cfg.DataDir, "gocommerce-mcp-data"),
+		Store: audit.Store{URL: s.store.URL(), ID: cfg.StoreID}, Rebind: cfg.Rebind, Logger: s.log,
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.dispatcher = dispatcher.New(tools, dispatcher.Config{
+		Trail: s.trail, ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
+	})
+	s.adapter = protocol.New(s.dispatcher, protocol.Config{Name: cmp.Or(cfg.Name, "gocommerce"), Version: assembly.Version(), Logger: s.log})
+	s.routes = s.newRoutes()
+	s.close = sync.OnceValue(s.release)
+	return s, nil
+}
+
+func (cfg Config) check() error {
+	if cfg.Tools != nil && cfg.ToolsDir != "" {
+		return errors.New("set Tools or ToolsDir, not both")
+	}
+	return checkOrigins(cfg.AllowedOrigins)
+}
+
+func (s *Server) loadTools() (*registry.Set, error) {
+	tools, findings := assembly.Tools{
+		Files: s.cfg.Tools, Dir: s.cfg.ToolsDir, Services: s.cfg.Services, Toolsets: s.cfg.Toolsets, Disable: s.cfg.Disable,
+	}.Load(s.store)
+	if err := findings.Err(); err != nil {
+		return nil, err
+	}
+	for _, f := range findings {
+		if f.Severity == toolfile.Warning {
+			s.log.Warn(f.Message, "file", f.File, "line", f.Line, "column", f.Column)
+		}
+	}
+	return tools, nil
+}
+
+// Tools returns the names of the tools that a caller with every right sees.
+func (s *Server) Tools() []string {
+	var names []string
+	for _, tool := range s.dispatcher.Visible(service.Caller{AllRights: true}) {
+		names = append(names, tool.Name)
+	}
+	return names
+}
+
+// ToolsetsOff returns the toolsets that were checked but are not served.
+func (s *Server) ToolsetsOff() []string { return slices.Clone(s.dispatcher.Tools().Off) }
+
+// Close waits for the running calls, refuses later ones and closes the trail.
+func (s *Server) Close() error { return s.close() }
+
+func (s *Server) release() error {
+	s.dispatcher.Close()
+	s.store.Close()
+	return s.trail.Close()
+}

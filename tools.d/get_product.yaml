@@ -1,0 +1,12 @@
+name: get_product
+description: >-
+  Read one product in full: text, tags, options, and each variant's price, cost and stock.
+  Read it before you edit it. Get the id from list_products.
+service: products.get
+rights: [catalog.read]
+mutating: false
+arguments:
+  type: object
+  required: [id]
+  properties:
+    id: {type: integer, minimum: 1, description: "The product's id, not a variant's."}

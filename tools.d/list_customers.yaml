@@ -1,0 +1,19 @@
+name: list_customers
+description: >-
+  Look up people who have ordered, most recent first, with their order count and what they have
+  paid net of refunds. A customer has no id: pass the email to list_orders for their orders.
+service: customers.list
+rights: [customers.read]
+mutating: false
+arguments:
+  type: object
+  properties:
+    query: {type: string, description: Part of a name or email.}
+    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
+    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+input:
+  q: args.query
+  limit: "args.limit > 0 ? min(args.limit, 200) : 20"
+  offset: args.offset
+result: |
+  {total: meta.total, next_offset: nextOffset(meta), customers: data}

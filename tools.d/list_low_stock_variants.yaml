@@ -1,0 +1,40 @@
+name: list_low_stock_variants
+description: >-
+  See what needs reordering: tracked variants whose available stock (on hand minus reserved)
+  is at or below the threshold, scarcest first.
+service: inventory.low_stock
+rights: [inventory.read]
+mutating: false
+arguments:
+  type: object
+  properties:
+    threshold: {type: integer, minimum: 0, default: 5, description: 0 lists only what is sold out.}
+    location_id: {type: integer, minimum: 0, description: Judge by this location alone. Default is the whole shop.}
+    limit: {type: integer, default: 50, description: "Rows to return, at most 200."}
+    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+input:
+  threshold: args.threshold
+  location_id: "args.location_id == 0 ? nil : args.location_id"
+  limit: "args.limit > 0 ? min(args.limit, 200) : 50"
+  offset: args.offset
+result: |
+  {
+    total: meta.total,
+    next_offset: nextOffset(meta),
+    variants: map(data, ({
+      id: #.id,
+      product_id: #.product_id,
+      sku: #.sku,
+      label: #.label,
+      on_hand: #.stock_on_hand,
+      reserved: #.stock_reserved,
+      available: #.available,
+      at_location: #.at_location == nil ? nil : {
+        location_id: #.at_location.location_id,
+        location_code: #.at_location.location_code,
+        on_hand: #.at_location.on_hand,
+        reserved: #.at_location.reserved,
+        available: #.at_location.available,
+      },
+    })),
+  }

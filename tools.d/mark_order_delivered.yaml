@@ -1,0 +1,14 @@
+name: mark_order_delivered
+description: >-
+  Record that a fully shipped order has reached the customer. A partly shipped one is refused.
+  For cash on delivery, record the money separately with mark_order_paid.
+service: orders.deliver
+rights: [orders.write]
+mutating: true
+arguments:
+  type: object
+  required: [order_id]
+  properties:
+    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+input:
+  id: args.order_id

@@ -1,0 +1,17 @@
+name: sales_report
+description: >-
+  Answer how much was sold: totals, and figures for each day, week or month. Confirmed, shipped
+  and delivered orders count, paid or not; net does not subtract refunds. Covers the last 30 days
+  unless you give a period. Past about 90 days, group by week or month.
+service: reports.sales
+rights: [reports.read]
+mutating: false
+arguments:
+  type: object
+  properties:
+    group_by: {type: string, enum: [day, week, month], default: day}
+    from: {type: string, description: First day (YYYY-MM-DD) or RFC 3339 time.}
+    to: {type: string, description: The day or time after the period; it is left out.}
+    tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default UTC."}
+result: |
+  {currency: data.currencies[0].currency, group_by: data.group_by, report: data}

@@ -1,0 +1,18 @@
+name: set_variant_price
+description: >-
+  Change what one variant sells for, from now on. To show a sale, also give the higher
+  compare-at price. Existing orders keep their prices.
+service: variants.update
+rights: [catalog.write]
+mutating: true
+arguments:
+  type: object
+  required: [variant_id, price_minor]
+  properties:
+    variant_id: {type: integer, minimum: 1, description: "The variant's id, not the product's."}
+    price_minor: {type: integer, minimum: 0, description: "In minor units: 1999 is 19.99."}
+    compare_at_price_minor: {type: integer, minimum: 0, description: "The struck-through price. 0 removes it; left out, it is kept."}
+input:
+  id: args.variant_id
+  price_minor: args.price_minor
+  compare_at_price_minor: "args.compare_at_price_minor == 0 ? null() : args.compare_at_price_minor"

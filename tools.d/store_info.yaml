@@ -1,0 +1,16 @@
+name: store_info
+description: >-
+  Learn the shop's currency, its languages, and which payment methods and fulfillment
+  providers it can use. Call it before you quote or set any amount.
+service: store.settings
+rights: []
+mutating: false
+result: |
+  {
+    currency: data.currency,
+    default_language: data.default_language,
+    languages: data.languages,
+    payment_methods: map(filter(data.payment_methods, #.configured), #.code),
+    fulfillment_providers: map(data.fulfillment_providers, #.code),
+    engine_version: data.version,
+  }

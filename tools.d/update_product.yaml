@@ -1,0 +1,24 @@
+name: update_product
+description: >-
+  Edit a product's text, vendor or tags, or publish or archive it through status. What you leave
+  out is kept. For prices use set_variant_price, and for stock update_variant_inventory.
+service: products.update
+rights: [catalog.write]
+mutating: true
+arguments:
+  type: object
+  required: [product_id]
+  properties:
+    product_id: {type: integer, minimum: 1}
+    title: {type: string, minLength: 1}
+    description: {type: string}
+    status: {type: string, enum: [draft, active, archived]}
+    vendor: {type: string}
+    tags: {type: array, items: {type: string}, description: "Replaces all tags, so include those to keep."}
+input:
+  id: args.product_id
+  title: args.title
+  description: args.description
+  status: args.status
+  vendor: args.vendor
+  tags: args.tags

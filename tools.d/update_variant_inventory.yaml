@@ -1,0 +1,24 @@
+name: update_variant_inventory
+description: >-
+  Change a variant's stock at one location. Give exactly one of adjust, for goods that arrived
+  or were lost, and set, after a count. Repeating an adjust applies it twice. Stock cannot go
+  below what orders have reserved.
+service: inventory.update
+rights: [inventory.write]
+mutating: true
+arguments:
+  type: object
+  required: [variant_id]
+  oneOf: [{required: [adjust]}, {required: [set]}]
+  properties:
+    variant_id: {type: integer, minimum: 1, description: "The variant's id, not the product's."}
+    adjust: {type: integer, description: Units to add; negative takes away.}
+    set: {type: integer, minimum: 0, description: The units on hand from now on.}
+    location_id: {type: integer, minimum: 0, description: Default is the shop's main location.}
+    reason: {type: string, maxLength: 200, description: Shown in the stock history.}
+input:
+  id: args.variant_id
+  adjust: args.adjust
+  set: args.set
+  location_id: args.location_id
+  reason: args.reason

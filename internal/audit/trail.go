@@ -31,6 +31,7 @@ type Trail struct {
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
+	closing    sync.Once
 }
 
 // opTimeout bounds one transaction.
@@ -60,10 +61,13 @@ func Open(ctx context.Context, opts Options) (*Trail, error) {
 }
 
 // Close writes the waiting read rows and closes the database.
-func (t *Trail) Close() error {
-	t.stop()
-	t.background.Wait()
-	return t.db.close()
+func (t *Trail) Close() (err error) {
+	t.closing.Do(func() {
+		t.stop()
+		t.background.Wait()
+		err = t.db.close()
+	})
+	return err
 }
 
 // write is not cancelled with ctx: a client that hangs up must not lose a row.

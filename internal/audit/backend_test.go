@@ -1,0 +1,51 @@
+package audit
+
+import (
+	"encoding/json"
+	"testing"
+	"time"
+)
+
+var shop = Store{URL: "https://shop.example.com"}
+
+// onEachDatabase runs a test with the options of a new, empty database.
+func onEachDatabase(t *testing.T, test func(*testing.T, Options)) {
+	t.Helper()
+	t.Parallel()
+	t.Run("sqlite", func(t *testing.T) { test(t, Options{Dir: t.TempDir(), Store: shop}) })
+}
+
+func mustOpen(t *testing.T, opts Options) *Trail {
+	t.Helper()
+	trail, err := Open(t.Context(), opts)
+	must(t, err)
+	t.Cleanup(func() { must(t, trail.Close()) })
+	return trail
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newRow(tool string) *Row {
+	return &Row{Tool: tool, Arguments: json.RawMessage(`{"order_id":1}`), Outcome: OK, CalledAt: time.Now(), Caller: "token", Transport: "http"}
+}
+
+func list(t *testing.T, trail *Trail, f Filter) Page {
+	t.Helper()
+	page, err := trail.List(t.Context(), f)
+	must(t, err)
+	return page
+}
+
+// alter changes the database behind the trail's back.
+func alter(t *testing.T, trail *Trail, query string, args ...any) {
+	t.Helper()
+	must(t, trail.write(t.Context(), func(tx *tx) error {
+		_, err := tx.exec(query, args...)
+		return err
+	}))
+}

@@ -1,0 +1,129 @@
+package dispatcher_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+func TestTheRowIsThereBeforeTheServiceRuns(t *testing.T) {
+	var b *bench
+	b = newBench(t, dispatcher.Config{}, probe(func(ctx context.Context, _ map[string]any) (service.Reply, error) {
+		b.expectRow(audit.Pending, "")
+		caller, _ := service.CallerFrom(ctx)
+		return service.Reply{Data: fmt.Appendf(nil, "%q", caller.ID)}, nil
+	}), writeTool)
+	b.expect("write", `{}`, dispatcher.Succeeded, `"token"`)
+	b.expectRow(audit.OK, "")
+}
+
+func TestNoTrailNoWrite(t *testing.T) {
+	b := newBench(t, dispatcher.Config{}, probe(func(context.Context, map[string]any) (service.Reply, error) {
+		t.Error("the service ran")
+		return service.Reply{}, nil
+	}), writeTool)
+	must(t, b.trail.Close())
+	b.expect("write", `{}`, dispatcher.Failed, "did not run")
+}
+
+func TestServiceFailures(t *testing.T) {
+	for name, c := range map[string]struct {
+		err     error
+		text    string
+		outcome audit.Outcome
+		reason  string
+	}{
+		"refusal":   {fmt.Errorf("inner: %w", &service.Error{Code: "conflict", Message: "no"}), "conflict: no", audit.Error, "conflict"},
+		"plain":     {errors.New("out of points"), "out of points", audit.Error, "service_error"},
+		"no answer": {service.ErrOutcomeUnknown, "unknown", audit.Unknown, "no_answer"},
+		"deadline":  {context.DeadlineExceeded, "deadline", audit.Unknown, "no_answer"},
+		"panic":     {nil, "panicked", audit.Unknown, "panic"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t, dispatcher.Config{}, probe(func(context.Context, map[string]any) (service.Reply, error) {
+				if c.err == nil {
+					panic("boom")
+				}
+				return service.Reply{}, c.err
+			}), writeTool, readTool)
+			b.expect("write", `{}`, dispatcher.Failed, c.text)
+			b.expectRow(c.outcome, c.reason)
+			b.expect("read", `{}`, dispatcher.Failed, c.text)
+			b.expectRow(audit.Error, c.reason)
+		})
+	}
+}
+
+func TestAWriteThatHappenedIsNeverCalledAFailure(t *testing.T) {
+	for reason, c := range map[string]struct{ data, keys, forRead string }{
+		"result_too_large": {`"` + strings.Repeat("x", 100_000) + `"`, "", "smaller limit"},
+		"result_failed":    {`{"a":null}`, ", result: data.a.b", "could not be built"},
+	} {
+		with := func(tool string) string { return strings.TrimSuffix(tool, "}") + c.keys + "}" }
+		b := newBench(t, dispatcher.Config{}, replying(c.data), with(writeTool), with(readTool))
+		b.expect("write", `{}`, dispatcher.Succeeded, "The change was made")
+		b.expectRow(audit.OK, reason)
+		b.expect("read", `{}`, dispatcher.Failed, c.forRead)
+	}
+}
+
+func TestAResultIsHeldToItsOutputSchema(t *testing.T) {
+	tool := strings.TrimSuffix(readTool, "}") + ", output: {type: object, properties: {result: {type: integer, maximum: 5}}}}"
+	newBench(t, dispatcher.Config{}, replying("5"), tool).expect("read", "", dispatcher.Succeeded, "5")
+	newBench(t, dispatcher.Config{}, replying("6"), tool).expect("read", "", dispatcher.Failed, "output schema")
+}
+
+func TestWhatTheTrailKeepsOfArguments(t *testing.T) {
+	b := newBench(t, dispatcher.Config{}, replying("{}"), writeTool)
+	for sent, want := range map[string]string{
+		`null`:                             `{}`,
+		`{"n": 9007199254740993}`:          `{"n":9007199254740993}`,
+		`{"a":"\\u0000"}`:                  `{"a":"\\u0000"}`,
+		`{"a":"x\u0000"}`:                  `{"_raw":"{\"a\":\"x\\u0000\"}"}`,
+		`{"a":1e9999999}`:                  `{"_raw":"{\"a\":1e9999999}"}`,
+		`{"a":1,"a":2}`:                    `{"_raw":"{\"a\":1,\"a\":2}"}`,
+		`[1]`:                              `{"_raw":"[1]"}`,
+		`{"a":"is ` + b.peer.Secret + `"}`: `{"a":"is [redacted]"}`,
+	} {
+		b.call("write", sent)
+		if got := string(b.lastRow().Arguments); got != want {
+			t.Errorf("%s was kept as %s, want %s", sent, got, want)
+		}
+	}
+	b.expect("write", strings.Repeat("[", 100_000), dispatcher.Failed, "64 levels")
+	if kept := len(b.lastRow().Arguments); kept > 4096 {
+		t.Errorf("%d bytes of a refused call were kept", kept)
+	}
+}
+
+func TestSensitiveArgumentsStayOffTheTrail(t *testing.T) {
+	b := newBench(t, dispatcher.Config{}, replying("{}"), `{name: write, description: d, service: probe, rights: [], mutating: true,
+  sensitive: [pin], arguments: {type: object, properties: {id: {type: integer}, pin: {type: integer}}}}`)
+	for _, sent := range []string{`{"id":1,"pin":4321}`, `{"pin":"4321x"}`, `{"pn":4321}`, `{"pin":4321,`, `"4321"`} {
+		b.call("write", sent)
+		if row := b.lastRow(); strings.Contains(string(row.Arguments)+row.Detail, "4321") {
+			t.Errorf("%s left %s, %s", sent, row.Arguments, row.Detail)
+		}
+	}
+}
+
+func TestCloseWaitsForRunningCalls(t *testing.T) {
+	entered, release := make(chan struct{}), make(chan struct{})
+	b := newBench(t, dispatcher.Config{}, probe(func(context.Context, map[string]any) (service.Reply, error) {
+		close(entered)
+		<-release
+		return service.Reply{}, nil
+	}), writeTool)
+	go b.call("write", `{}`)
+	<-entered
+	go close(release)
+	b.d.Close()
+	b.expectRow(audit.OK, "")
+	b.expect("write", `{}`, dispatcher.Failed, "shutting down")
+}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,6 +15,8 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 	"github.com/expr-lang/expr/vm/runtime"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
 
 // An operation replaces or wraps a node at compile time. Its name starts with
@@ -21,17 +24,24 @@ import (
 type operation func(m *meter, args []any) (any, error)
 
 var operations = map[string]operation{
-	"$step":    func(m *meter, args []any) (any, error) { return args[0], m.step(1) },
-	"$built":   func(m *meter, args []any) (any, error) { return built(m, args[0]) },
-	"$object":  buildObject,
-	"$whole":   toInteger,
-	"$+":       arithmetic((*big.Int).Add, runtime.Add),
-	"$-":       arithmetic((*big.Int).Sub, runtime.Subtract),
-	"$*":       arithmetic((*big.Int).Mul, runtime.Multiply),
-	"$sum":     sum,
-	"$uniq":    uniq,
-	"$join":    growing("join", joinedLength),
-	"$replace": growing("replace", replacedLength),
+	"$step":     func(m *meter, args []any) (any, error) { return args[0], m.step(1) },
+	"$built":    func(m *meter, args []any) (any, error) { return built(m, args[0]) },
+	"$object":   buildObject,
+	"$whole":    toInteger,
+	"$+":        arithmetic((*big.Int).Add, runtime.Add),
+	"$-":        arithmetic((*big.Int).Sub, runtime.Subtract),
+	"$*":        arithmetic((*big.Int).Mul, runtime.Multiply),
+	"$negate":   signed(runtime.Negate),
+	"$abs":      signed(builtin.Abs),
+	"$int":      truncate,
+	"$keys":     entries(func(key, _ any) any { return key }),
+	"$values":   entries(func(_, value any) any { return value }),
+	"$toPairs":  entries(func(key, value any) any { return []any{key, value} }),
+	"$fromJSON": fromJSON,
+	"$sum":      sum,
+	"$uniq":     uniq,
+	"$join":     growing("join", joinedLength),
+	"$replace":  growing("replace", replacedLength),
 }
 
 var runOptions = sync.OnceValue(func() []expr.Option {
@@ -71,6 +81,10 @@ func (rewriter) Visit(node *ast.Node) {
 		if _, method := n.Callee.(*ast.MemberNode); method {
 			ast.Patch(node, operate("$built", n))
 		}
+	case *ast.UnaryNode:
+		if n.Operator == "-" {
+			ast.Patch(node, operate("$negate", n.Node))
+		}
 	case *ast.BinaryNode:
 		if operations["$"+n.Operator] != nil {
 			ast.Patch(node, operate("$"+n.Operator, n.Left, n.Right))
@@ -86,7 +100,7 @@ func rewriteBuiltin(n *ast.BuiltinNode) ast.Node {
 	switch n.Name {
 	case "round", "floor", "ceil":
 		return operate("$whole", n)
-	case "join", "replace":
+	case "join", "replace", "abs", "int", "keys", "values", "toPairs", "fromJSON":
 		return operate("$"+n.Name, n.Arguments...)
 	case "sum":
 		if len(n.Arguments) == 1 {
@@ -123,6 +137,54 @@ func toInteger(_ *meter, args []any) (any, error) {
 		return nil, errOverflow
 	}
 	return int(f), nil
+}
+
+// truncate is int(), which in expr turns a huge number into an arbitrary one.
+func truncate(m *meter, args []any) (any, error) {
+	if _, isFloat := args[0].(float64); isFloat {
+		return toInteger(m, args)
+	}
+	return builtin.Int(args[0]), nil
+}
+
+// fromJSON keeps integers exact; expr's own reads every number as a float.
+func fromJSON(m *meter, args []any) (any, error) {
+	text := textArg(args, 0)
+	if text == "" {
+		return nil, errors.New("fromJSON needs JSON text")
+	}
+	v, err := jsonvalue.Decode([]byte(text))
+	if err != nil {
+		return nil, fmt.Errorf("fromJSON: %w", err)
+	}
+	return built(m, v)
+}
+
+// signed refuses the one integer whose sign cannot change.
+func signed(change func(any) any) operation {
+	return func(_ *meter, args []any) (any, error) {
+		if n, ok := args[0].(int); ok && n == math.MinInt {
+			return nil, errOverflow
+		}
+		return change(args[0]), nil
+	}
+}
+
+// entries lists an object in the order of its keys; expr's order is random.
+func entries(pick func(key, value any) any) operation {
+	return func(m *meter, args []any) (any, error) {
+		object := reflect.ValueOf(args[0])
+		if object.Kind() != reflect.Map {
+			return nil, errors.New("keys, values and toPairs need an object")
+		}
+		keys := object.MapKeys()
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+		list := make([]any, len(keys))
+		for i, key := range keys {
+			list[i] = pick(key.Interface(), object.MapIndex(key).Interface())
+		}
+		return built(m, list)
+	}
 }
 
 // arithmetic refuses to let integers wrap around: they are money.

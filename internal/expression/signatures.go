@@ -1,10 +1,13 @@
 package expression
 
 import (
+	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
@@ -126,8 +129,8 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 	if !known {
 		return c.fail(n, "unknown function %q%s", name, suggest.Hint(name, Functions()))
 	}
-	if h, ours := helpers[name]; (ours && (len(nodes) < h.minArgs || len(nodes) > h.maxArgs)) || (sig.first != 0 && len(nodes) == 0) {
-		return c.fail(n, "%s cannot take %d arguments", name, len(nodes))
+	if least, most := arity(name); len(nodes) < least || len(nodes) > most {
+		return c.fail(n, "%s takes %s, not %d", name, countArguments(least, most), len(nodes))
 	}
 	args := make([]*schema.Type, len(nodes))
 	for i, node := range nodes {
@@ -142,6 +145,48 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 		}
 	}
 	return sig.result(args)
+}
+
+// arity returns how many arguments a function takes. The rewriter hides calls
+// from expr's own check, and the parser counts those that take a predicate.
+func arity(name string) (least, most int) {
+	if h, ours := helpers[name]; ours {
+		return h.minArgs, h.maxArgs
+	}
+	switch name {
+	case "now":
+		return 0, 1
+	case "join", "trim", "sort":
+		return 1, 2
+	case "take", "trimPrefix", "trimSuffix", "indexOf", "lastIndexOf", "hasPrefix", "hasSuffix":
+		return 2, 2
+	case "split":
+		return 2, 3
+	case "replace":
+		return 3, 4
+	case "date":
+		return 1, 3
+	case "min", "max", "mean", "median", "concat", "merge":
+		return 1, math.MaxInt
+	}
+	if i, ok := builtin.Index[name]; ok && builtin.Builtins[i].Predicate {
+		return 1, 3
+	}
+	return 1, 1
+}
+
+func countArguments(least, most int) string {
+	switch {
+	case most == math.MaxInt:
+		return "at least 1 argument"
+	case most == least+1:
+		return fmt.Sprintf("%d or %d arguments", least, most)
+	case least != most:
+		return fmt.Sprintf("%d to %d arguments", least, most)
+	case least == 1:
+		return "1 argument"
+	}
+	return fmt.Sprintf("%d arguments", least)
 }
 
 func (c *checker) predicate(function string, body ast.Node, ctx context) *schema.Type {

@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -38,12 +39,15 @@ func Parse(data []byte) (any, error) {
 		return nil, err
 	}
 	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("text follows the JSON value")
+		return nil, errTrailing
 	}
 	return v, nil
 }
 
-var errTooDeep = fmt.Errorf("nested more than %d levels deep", MaxDepth)
+var (
+	errTooDeep  = fmt.Errorf("nested more than %d levels deep", MaxDepth)
+	errTrailing = errors.New("text follows the JSON value")
+)
 
 func parse(dec *json.Decoder, depth int) (any, error) {
 	token, err := dec.Token()
@@ -111,13 +115,8 @@ func Number(text string) (any, error) {
 		return n, nil
 	}
 	outOfRange := fmt.Errorf("the number %s is too large or too precise", Clip(text, 24))
-	if len(text) > maxNumberLength {
+	if !bounded(text) {
 		return nil, outOfRange
-	}
-	if i := strings.IndexAny(text, "eE"); i >= 0 {
-		if exp, err := strconv.Atoi(text[i+1:]); err != nil || exp > maxExponent || exp < -maxExponent {
-			return nil, outOfRange
-		}
 	}
 	exact, ok := new(big.Rat).SetString(text)
 	if !ok {
@@ -133,6 +132,36 @@ func Number(text string) (any, error) {
 	return f, nil
 }
 
+func bounded(number string) bool {
+	if len(number) > maxNumberLength {
+		return false
+	}
+	i := strings.IndexAny(number, "eE")
+	if i < 0 {
+		return true
+	}
+	exp, err := strconv.Atoi(number[i+1:])
+	return err == nil && -maxExponent <= exp && exp <= maxExponent
+}
+
+// Bounded reports whether every number that Decode left in v is small enough
+// for exact arithmetic.
+func Bounded(v any) bool {
+	switch v := v.(type) {
+	case json.Number:
+		return bounded(string(v))
+	case []any:
+		return !slices.ContainsFunc(v, func(item any) bool { return !Bounded(item) })
+	case map[string]any:
+		for _, item := range v {
+			if !Bounded(item) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // Decode reads JSON from a service. A number that Number refuses stays a
 // json.Number, so that it is passed on as it came. No bytes mean nil.
 func Decode(data []byte) (any, error) {
@@ -144,6 +173,9 @@ func Decode(data []byte) (any, error) {
 	var v any
 	if err := dec.Decode(&v); err != nil {
 		return nil, err
+	}
+	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
+		return nil, errTrailing
 	}
 	return withNumbers(v), nil
 }

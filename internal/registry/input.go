@@ -72,8 +72,12 @@ func checkField(contract *Contract, name string, typ *schema.Type, key, value *t
 // is an error where the request then means "everything".
 func (l *loader) unusedArguments(contract *Contract) {
 	t := l.tool
-	if t.Request.byName || l.file.Findings.Count(toolfile.Error) > 0 {
+	if t.Request.byName || contract == nil || l.file.Findings.Count(toolfile.Error) > 0 {
 		return
+	}
+	if len(contract.Everything) > 0 && l.types["args"].Rest != nil {
+		l.root.Key("arguments").Errorf("undeclared arguments are allowed, so a misspelt one would be ignored, and without %q %s takes everything; declare each argument under properties",
+			contract.Everything[0], contract.Name)
 	}
 	unsent := slices.DeleteFunc(slices.Clone(contract.Everything), func(name string) bool {
 		return slices.ContainsFunc(t.Request.fields, func(f field) bool { return f.name == name })
@@ -86,6 +90,8 @@ func (l *loader) unusedArguments(contract *Contract) {
 		case !sent && len(unsent) > 0 && (!used || suggest.Nearest(name, unsent) != ""):
 			key.Errorf("the argument %q is never sent, and without %q %s takes everything; add \"%s: args.%s\" under input",
 				name, unsent[0], contract.Name, unsent[0], name)
+		case !sent && suggest.Nearest(name, contract.Everything) != "":
+			key.Errorf("the argument %q is never sent, so %s could take everything although it is given; use it under input, or remove it", name, contract.Name)
 		case !used:
 			key.Warnf("no expression uses the argument %q; pass it on under input, or remove it", name)
 		}

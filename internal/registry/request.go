@@ -52,11 +52,18 @@ func (r *Request) Build(scope expression.Scope, sent map[string]any) (map[string
 	return input, nil
 }
 
+// anyArgument is no argument's name, so only an expression that may read every
+// argument reads it.
+const anyArgument = ""
+
 // checkEverything lets a field mean "all of it" only by the agent's omission.
 func (r *Request) checkEverything(name string, input, sent map[string]any) error {
 	value, present := input[name]
 	if present && !isNothing(value) {
 		return nil
+	}
+	if !present && r.feeds(anyArgument, name) {
+		return fmt.Errorf("the tool gave no %s, and the store would take that to mean everything; its expression reads args as a whole, so an omission cannot be told from a mistake", name)
 	}
 	for _, arg := range slices.Sorted(maps.Keys(sent)) {
 		if r.feeds(arg, name) {

@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,6 +46,8 @@ func (l *linter) schema(s object, path []string) {
 			l.key(path, key, "unknown schema keyword %q; inside { } a comma ends the value, so quote text that holds one", key)
 		case !known:
 			l.key(path, key, "unknown schema keyword %q%s", key, keywordHint(key))
+		case key == "required" && KindOf(s[key]) == Bool:
+			// l.required has the better advice.
 		case k.applies != 0 && kinds != 0 && kinds&k.applies == 0:
 			l.key(path, key, "%s has no effect on %s; remove it or change the type", key, kinds)
 		}
@@ -56,7 +59,22 @@ func (l *linter) schema(s object, path []string) {
 	if format, ok := s["format"].(string); ok && jsonschema.Formats[format] == nil && kinds&String == kinds {
 		l.value(path, "format", "unknown format %q%s", format, suggest.HintKey(format, jsonschema.Formats))
 	}
+	if pattern, ok := s["pattern"].(string); ok {
+		if _, err := regexp.Compile(pattern); err != nil {
+			l.value(path, "pattern", "%v; patterns use RE2 syntax, without lookaround or backreferences", err)
+		}
+	}
+	l.properties(s, path)
 	l.required(s, path)
+}
+
+func (l *linter) properties(s object, path []string) {
+	properties, _ := s["properties"].(object)
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		if KindOf(properties[name])&(Object|Bool) == 0 {
+			l.value(at(path, "properties"), name, "%q needs a schema, as in \"%s: {type: string}\"", name, name)
+		}
+	}
 }
 
 func keywordHint(key string) string {

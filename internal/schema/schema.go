@@ -100,7 +100,13 @@ func badDefaults(c *jsonschema.Compiler, doc object) (problems []Problem) {
 }
 
 // Validate says in plain words why v does not fit, or returns nil.
-func (s *Schema) Validate(v any) error { return explain(s.validator.Validate(v), s.doc) }
+func (s *Schema) Validate(v any) error {
+	// The validator panics on a number such as 1e9999999.
+	if !jsonvalue.Bounded(v) {
+		return errors.New("a number is too large or too precise to check")
+	}
+	return explain(s.validator.Validate(v), s.doc)
+}
 
 // Type returns the type of the values that fit, once defaults are applied.
 func (s *Schema) Type(name string) *Type {

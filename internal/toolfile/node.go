@@ -32,7 +32,11 @@ func (f *File) build(y *yaml.Node, depth int) *Node {
 	}
 	// Long text counts too: an alias repeats it.
 	if f.nodes += 1 + len(y.Value)/16; f.nodes > maxNodes || depth > jsonvalue.MaxDepth {
-		n.Errorf("the file is nested more than %d levels deep, or expands to more than %d values; simplify it", jsonvalue.MaxDepth, maxNodes)
+		if depth > jsonvalue.MaxDepth {
+			n.Errorf("this is nested more than %d levels deep; flatten it, and let no *alias stand inside its own anchor", jsonvalue.MaxDepth)
+		} else {
+			n.Errorf("with its aliases written out, the file holds more than %d values; repeat this less often", maxNodes)
+		}
 		f.nodes = maxNodes + 1
 		return n
 	}
@@ -47,10 +51,25 @@ func (f *File) build(y *yaml.Node, depth int) *Node {
 		n.buildEntries(depth)
 	default:
 	}
-	if y.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(y.Tag, "!!") {
+	if n.dropsBang() {
 		n.Errorf("YAML reads the leading ! as a tag and drops it; write \"not\" in its place, or %s", blockHint)
 	}
 	return n
+}
+
+// dropsBang reports whether YAML took a negation for a tag. A lone ! leaves no
+// trace in the node, so the source is asked.
+func (n *Node) dropsBang() bool {
+	if n.yaml.Style&yaml.TaggedStyle != 0 {
+		return !slices.Contains([]string{"!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq"}, n.yaml.Tag)
+	}
+	// Unquoted text cannot start with ! itself.
+	line := n.file.line(n.yaml.Line)
+	if n.yaml.Kind != yaml.ScalarNode || !strings.Contains(line, "! ") && !strings.HasSuffix(line, "!") {
+		return false
+	}
+	runes := []rune(line)
+	return n.yaml.Column <= len(runes) && runes[n.yaml.Column-1] == '!'
 }
 
 func (n *Node) buildEntries(depth int) {

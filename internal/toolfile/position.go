@@ -45,14 +45,25 @@ func (n *Node) SpanAt(offset, length int) Span {
 }
 
 // properties matches an anchor or tag in front of a value.
-var properties = regexp.MustCompile(`^([&!]\S*\s*)*`)
+var properties = regexp.MustCompile(`^\s*([&!]\S*\s*)*(#.*)?`)
+
+// start returns where the scalar itself begins, past an anchor or tag, which
+// may stand on a line of its own. The column counts from 0.
+func (n *Node) start() (row, column int) {
+	for row, column = n.yaml.Line, n.yaml.Column-1; row <= len(n.file.lines); row, column = row+1, 0 {
+		line := []rune(n.file.line(row))
+		column += len([]rune(properties.FindString(string(line[min(column, len(line)):]))))
+		if column < len(line) {
+			break
+		}
+	}
+	return row, column
+}
 
 // visible yields the place of each visible character from the scalar's start on.
 func (n *Node) visible() iter.Seq[Span] {
 	return func(yield func(Span) bool) {
-		row, column := n.yaml.Line, n.yaml.Column-1
-		first := []rune(n.file.line(row))
-		column += len([]rune(properties.FindString(string(first[min(column, len(first)):]))))
+		row, column := n.start()
 		switch {
 		case n.yaml.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
 			row, column = row+1, 0
@@ -81,6 +92,9 @@ func (n *Node) unescape(source []rune) (r rune, width int) {
 		return source[0], 1
 	case len(source) == 1:
 		return ' ', 1
+	}
+	if strings.ContainsRune("_NLP", source[1]) {
+		return ' ', 2 // YAML's own escapes for kinds of white space
 	}
 	escape := string(source[:min(10, len(source))])
 	r, _, tail, err := strconv.UnquoteChar(escape, '"')

@@ -60,7 +60,11 @@ func (n *Node) Text(what string) string {
 		return ""
 	}
 	text := strings.TrimSpace(n.yaml.Value)
-	if n.yaml.Kind != yaml.ScalarNode || n.yaml.Tag == "!!null" || text == "" {
+	if n.yaml.Tag == "!!null" && text != "" {
+		n.Errorf("YAML reads %s as no value, but %s must be text; quote it", text, what)
+		return ""
+	}
+	if n.yaml.Kind != yaml.ScalarNode || text == "" {
 		n.Errorf("%s must be text, and not empty", what)
 		return ""
 	}
@@ -106,6 +110,10 @@ func (n *Node) Expression(what string) (source string, ok bool) {
 			what, strings.TrimSpace(source+" "+comment))
 	case n.yaml.Kind != yaml.ScalarNode:
 		n.Errorf("%s must be an expression, but YAML reads this as its own object or list; write \"%s: |\" and the expression, indented, on the next line", what, what)
+	case n.dropsBang():
+		// Reported when the file was parsed; what is left would only mislead.
+	case n.yaml.Tag == "!!timestamp":
+		n.Errorf("%s is an expression, so this date would be a subtraction; write '\"%s\"'", what, source)
 	case strings.TrimSpace(source) == "":
 		n.Errorf("%s needs an expression, such as args.id", what)
 	default:
@@ -119,7 +127,7 @@ func (n *Node) Bool(what string) (value, ok bool) {
 	if n == nil {
 		return false, false
 	}
-	word := strings.ToLower(n.yaml.Value)
+	word := strings.ToLower(strings.TrimSpace(n.yaml.Value))
 	if word != "true" && word != "false" {
 		n.Errorf("%s must be true or false", what)
 		return false, false
@@ -170,7 +178,7 @@ func (n *Node) number() any {
 	}
 	value, err := jsonvalue.Number(text)
 	if err != nil {
-		n.Errorf("%v", err)
+		n.Errorf("%v; use fewer digits", err)
 		return 0
 	}
 	return value

@@ -1,6 +1,7 @@
 package toolfile
 
 import (
+	"fmt"
 	"regexp"
 	"sort"
 	"strconv"
@@ -12,6 +13,10 @@ var (
 	yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
 	keyValue  = regexp.MustCompile(`^\s*(?:- )?[\w.-]+: +(\S.*)$`)
 	tightKey  = regexp.MustCompile(`^\s*\w+:[^\s/]`)
+	// falseSpace matches what word processors and web pages put after a colon.
+	falseSpace = regexp.MustCompile(`^\s*\w+:([^\PZ ])`)
+	// goodEscapes matches a line up to the first backslash that YAML refuses.
+	goodEscapes = regexp.MustCompile(`^([^\\]|\\[0abtnvfre "'\\N_LP]|\\x[[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\U[[:xdigit:]]{8})*`)
 )
 
 const blockHint = `put it on its own line under a bar, as in "result: |"`
@@ -57,12 +62,18 @@ func syntaxHint(line, problem string) (offset int, hint string) {
 	switch {
 	case strings.Contains(line[:margin], "\t"):
 		return strings.Index(line, "\t"), "indent with spaces, not tabs"
+	case strings.HasPrefix(line, "```"):
+		return 0, "this is a Markdown fence; delete the lines that start with ```"
+	case falseSpace.MatchString(line):
+		at := falseSpace.FindStringSubmatchIndex(line)[2]
+		r, _ := utf8.DecodeRuneInString(line[at:])
+		return at, fmt.Sprintf("%U only looks like a space; type a plain one after the colon", r)
 	case tightKey.MatchString(line):
 		return strings.Index(line, ":"), "put a space after the colon"
 	case strings.Contains(problem, "anchor"):
-		return margin, "define it with &name before *name uses it, or quote text that starts with *"
+		return max(margin, strings.Index(line, "*")), "define it with &name before *name uses it, or quote text that starts with *"
 	case strings.Contains(problem, "escape") || strings.Contains(problem, "hexdecimal"):
-		return max(0, strings.Index(line, `\`)), "inside double quotes a backslash is written twice; single quotes need no escapes"
+		return len(goodEscapes.FindString(line)), "inside double quotes a backslash is written twice; single quotes need no escapes"
 	case strings.Contains(value, " #"):
 		return start + strings.Index(value, " #") + 1, "# starts a comment here, so if this is an expression, " + blockHint
 	case strings.Contains(value, ": ") && strings.HasPrefix(problem, "mapping values"):

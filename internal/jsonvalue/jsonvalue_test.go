@@ -1,0 +1,96 @@
+package jsonvalue
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"reflect"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestParse(t *testing.T) {
+	for text, want := range map[string]any{
+		`9007199254740993`:   9007199254740993,
+		`9007199254740993.0`: 9007199254740993,
+		`1e3`:                1000,
+		`-0`:                 0,
+		`19.99`:              19.99,
+		`null`:               nil,
+		`[]`:                 []any{},
+		`{"a":[true,"é"]}`:   map[string]any{"a": []any{true, "é"}},
+	} {
+		if got, err := Parse([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("Parse(%s) = %#v, %v; want %#v", text, got, err, want)
+		}
+	}
+}
+
+func TestParseRefuses(t *testing.T) {
+	for text, want := range map[string]string{
+		``:                        "not valid JSON",
+		`[1,]`:                    "not valid JSON",
+		`{"a":1`:                  "not valid JSON",
+		`1 2`:                     "text follows",
+		`{"a":1,"a":2}`:           `"a" is given twice`,
+		"\"\xe9\"":                "UTF-8",
+		`{"n":1e9999999}`:         "n: the number 1e9999999 is too large",
+		`9223372036854775808`:     "too large",
+		`1.000000000000000000001`: "too precise",
+	} {
+		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Parse(%s): %v; want %q", text, err, want)
+		}
+	}
+}
+
+func TestDepthLimit(t *testing.T) {
+	for depth, ok := range map[int]bool{MaxDepth: true, MaxDepth + 1: false} {
+		if _, err := Parse([]byte(strings.Repeat("[", depth) + strings.Repeat("]", depth))); (err == nil) != ok {
+			t.Errorf("depth %d: %v", depth, err)
+		}
+	}
+}
+
+func TestIntegersStayExactInEverySpelling(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		n := int(r.Uint64())
+		for _, suffix := range []string{"", ".0", "e0", "0e-1"} {
+			if got, err := Number(strconv.Itoa(n) + suffix); got != n {
+				t.Fatalf("%d%s = %v, %v", n, suffix, got, err)
+			}
+		}
+	}
+}
+
+func TestDecode(t *testing.T) {
+	got, err := Decode([]byte(`{"a":[1,1e999]}`))
+	if want := (map[string]any{"a": []any{1, json.Number("1e999")}}); err != nil || !reflect.DeepEqual(got, want) || Bounded(got) {
+		t.Errorf("got %#v, %v; bounded = %t", got, err, Bounded(got))
+	}
+	if got, err := Decode(nil); got != nil || err != nil {
+		t.Errorf("no bytes gave %v, %v", got, err)
+	}
+	if _, err := Decode([]byte(`{}<html>`)); err == nil {
+		t.Error("trailing text was accepted")
+	}
+}
+
+func TestText(t *testing.T) {
+	if got := Show(map[string]any{"b": "<&>", "a": 1}); got != `{"a":1,"b":"<&>"}` {
+		t.Errorf("Show = %s", got)
+	}
+	if got := Clip("aéb", 2); got != "a…" {
+		t.Errorf("Clip = %q", got)
+	}
+}
+
+func TestCloneSharesNothing(t *testing.T) {
+	inner := []any{1}
+	clone := Clone(map[string]any{"a": inner})
+	inner[0] = 2
+	if got := Show(clone); got != `{"a":[1]}` {
+		t.Errorf("clone = %s", got)
+	}
+}

@@ -1,0 +1,81 @@
+package registry_test
+
+import (
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+)
+
+const cafe = `name: cafe
+description: >-
+  Orders of the café,
+  in €.
+service: orders.list
+rights: [orders.read]
+mutating: false
+arguments:
+  type: object
+  properties:
+    limit: {type: integer, default: 5}
+result: |
+  map(data, #.number)
+`
+
+func encoded(t *testing.T, e encoding.Encoding, text string) string {
+	t.Helper()
+	out, err := e.NewEncoder().String(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out
+}
+
+func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(cafe) }
+
+func TestSavedOtherwiseLoadsTheSame(t *testing.T) {
+	want := mustLoad(t, cafe)
+	crlf := edited("\n", "\r\n")
+	for name, text := range map[string]string{
+		"BOM": "\uFEFF" + cafe, "CRLF": crlf, "CR": edited("\n", "\r"), "no last line end": strings.TrimSpace(cafe),
+		"UTF-16 LE": encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), crlf),
+		"UTF-16 BE": encoded(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM), crlf),
+		"markers":   "---\n" + cafe + "...\n",
+		"quoted":    edited("name: cafe", `"name": 'cafe'`, "false", `"False"`),
+		"spaced":    edited("service: orders.list", "service :\torders.list  ", "false", "false\u00a0"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := mustLoad(t, text)
+			if got.Name != "cafe" || got.Description != "Orders of the café, in €." || got.Mutating ||
+				got.Result.Source != want.Result.Source || string(got.InputSchema()) != string(want.InputSchema()) {
+				t.Errorf("got %+v", got)
+			}
+			_, findings := loadText(strings.Replace(text, "b", "x", 1))
+			if len(findings) == 0 || findings[0].Line != 9+strings.Count(text, "---") || findings[0].Column != 9 {
+				t.Errorf("a typo in \"object\" gave:\n%s", findings)
+			}
+		})
+	}
+}
+
+func TestSavedOtherwiseNamesTheCause(t *testing.T) {
+	for _, c := range []struct{ text, want string }{
+		{encoded(t, charmap.Windows1252, cafe), ":3:20: the file is not UTF-8 here; save it as UTF-8"},
+		{encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), cafe), ":1:2: the file is not UTF-8 here"},
+		{"```yaml\n" + cafe + "```\n", ":1:1: bad YAML: found character that cannot start any token; this is a Markdown fence"},
+		{edited("name: ", "name:\u00a0"), "U+00A0 only looks like a space"},
+		{edited("service: ", "service:\u00a0"), "U+00A0 only looks like a space"},
+		{edited("  type: object", "\u00a0\u00a0type: object"), ":9:1: the line is indented with U+00A0"},
+		{edited("orders.list", "“orders.list”"), `did you mean "orders.list"?`},
+		{edited("cafe", "cafe\u200b"), `"cafe\u200b" cannot be a name`},
+		{cafe + "\x1a", ":14:1: the invisible character U+001A"},
+	} {
+		set, findings := loadText(c.text)
+		if set != nil {
+			t.Errorf("loaded despite %q", c.want)
+		}
+		wantFinding(t, findings, c.want)
+	}
+}

@@ -90,7 +90,7 @@ func (a *app) sandboxCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer shop.Close() //nolint:errcheck // every change is already committed
+			defer shop.Close()
 			l, err := listen(cmd.Context(), address)
 			if err != nil {
 				return err

@@ -187,7 +187,7 @@ func (c *Client) newRequest(ctx context.Context, r Request, writes bool) (*http.
 var errTooLarge = errors.New("the store's reply is larger than the limit of 16 MiB")
 
 func readBody(res *http.Response) ([]byte, error) {
-	defer res.Body.Close() //nolint:errcheck // the body has been read or given up
+	defer res.Body.Close()
 	if res.ContentLength > maxReply {
 		return nil, errTooLarge
 	}

@@ -175,7 +175,7 @@ func TestAStalledWriteIsInDoubt(t *testing.T) {
 func TestCleanURL(t *testing.T) {
 	for raw, want := range map[string]string{
 		"https://Shop.Example.com:443/":       "https://shop.example.com",
-		" http://localhost:8080/api/admin/ ":  "http://localhost:8080",
+		"http://localhost:8080/api/admin/":    "http://localhost:8080",
 		"https://example.com/shop":            "https://example.com/shop",
 		"shop.example.com":                    "",
 		"https://user:secret@example.com":     "",

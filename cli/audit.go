@@ -57,6 +57,9 @@ func (a *app) auditListCommand() *cobra.Command {
 				case asJSON:
 					return printJSON(a.Stdout, page)
 				}
+				if len(page.Rows) == 0 && filter.Kind == audit.KindWrite {
+					a.warnf("No write matches; --kind all lists reads too.\n")
+				}
 				return a.printRows(page)
 			})
 		},

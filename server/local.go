@@ -14,7 +14,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-var errNoAdminToken = errors.New("there is no bootstrap credential: set GOCOMMERCE_ADMIN_TOKEN for mcpctl, or AdminToken in the Config")
+var errNoAdminToken = errors.New("a token of the store is needed: set GOCOMMERCE_ADMIN_TOKEN (in a Go program, Config.AdminToken)")
 
 // ServeStdio speaks MCP over in and out, one message a line, with the rights
 // of Config.AdminToken. It returns when in ends or ctx is done, after
@@ -51,7 +51,7 @@ func (s *Server) localPeer(ctx context.Context, caller service.Caller, write boo
 		err = s.require(id, store.RightDispatch)
 	}
 	if err != nil {
-		peer.Unverified = fmt.Errorf("%w (while checking the server's own credential with the store)", err)
+		peer.Unverified = fmt.Errorf("%w (while checking GOCOMMERCE_ADMIN_TOKEN, or Config.AdminToken, with the store)", err)
 	} else {
 		peer.Caller.Rights, peer.Caller.AllRights = id.caller.Rights, id.caller.AllRights
 	}

@@ -18,7 +18,8 @@ arguments:
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
 input:
-  q: args.query
+  q: |
+    args.query == nil ? nil : trimPrefix(trim(args.query), "#")
   status: args.status
   payment_status: args.payment_status
   email: args.email

@@ -74,7 +74,7 @@ func (r *reader) object(in object, sh *shape, path []string) object {
 		case p == nil && len(sh.properties) == 0:
 			r.fault(path, "unknown argument %s; none is taken", jsonvalue.Show(name))
 		case p == nil:
-			r.fault(path, "unknown argument %s%s", jsonvalue.Show(name), suggest.HintKey(name, sh.properties))
+			r.fault(path, "unknown argument %s%s", jsonvalue.Show(name), sh.hint(name))
 		case v != nil || p.kinds&Null != 0:
 			out[name] = r.value(v, p, at(path, name))
 		}
@@ -121,4 +121,17 @@ func unitsHint(path []string, v any) string {
 		return ": percentages are whole basis points, so 12.5 % is written 1250"
 	}
 	return ""
+}
+
+// hint suggests a property with its description: a value that is only moved
+// to the right name may still be in the wrong unit.
+func (sh *shape) hint(name string) string {
+	names := slices.Collect(maps.Keys(sh.properties))
+	hint := suggest.Hint(name, names)
+	if near := sh.properties[suggest.Nearest(name, names)]; near != nil {
+		if description, ok := lookup(near.doc, []string{"description"}).(string); ok {
+			hint += " (" + description + ")"
+		}
+	}
+	return hint
 }

@@ -4,7 +4,14 @@ import (
 	"encoding/json"
 	"testing"
 	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 )
+
+func TestMain(m *testing.M) {
+	defer pgtest.Stop()
+	m.Run()
+}
 
 var shop = Store{URL: "https://shop.example.com"}
 
@@ -13,6 +20,7 @@ func onEachDatabase(t *testing.T, test func(*testing.T, Options)) {
 	t.Helper()
 	t.Parallel()
 	t.Run("sqlite", func(t *testing.T) { test(t, Options{Dir: t.TempDir(), Store: shop}) })
+	t.Run("postgres", func(t *testing.T) { test(t, Options{DatabaseURL: pgtest.NewDatabase(t), Store: shop}) })
 }
 
 func mustOpen(t *testing.T, opts Options) *Trail {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"fmt"
+	"slices"
 )
 
 // A Store identifies the store that a database belongs to.
@@ -20,7 +21,8 @@ func (s Store) String() string {
 	return name
 }
 
-const defaultScope = "default"
+// scope is the store_id that a new trail's rows carry.
+func (s Store) scope() string { return cmp.Or(s.ID, "default") }
 
 type binding struct {
 	scope string
@@ -33,28 +35,28 @@ func scanBinding(rows *sql.Rows) (binding, error) {
 	return b, err
 }
 
-// bind checks that the database is this store's, and returns the store_id of its rows.
-func bind(t *tx, store Store, rebind bool) (string, error) {
+// bind checks that the database is this store's, and returns the store_id of
+// its rows. A shared database may also serve other pinned stores of the install.
+func bind(t *tx, store Store, rebind, shared bool) (string, error) {
 	bound, err := all(t, scanBinding, "SELECT scope, url, store_id FROM mcp_binding ORDER BY scope")
 	if err != nil {
 		return "", err
 	}
-	for _, b := range bound {
-		if b.Store == store {
-			return b.scope, nil
-		}
-	}
-	if len(bound) == 0 {
-		scope := cmp.Or(store.ID, defaultScope)
-		_, err := t.exec("INSERT INTO mcp_binding (scope, url, store_id) VALUES (?, ?, ?)", scope, store.URL, store.ID)
-		return scope, err
-	}
-	old := bound[0]
+	same := slices.IndexFunc(bound, func(b binding) bool { return b.ID == store.ID })
+	sibling := shared && store.ID != "" && !slices.ContainsFunc(bound, func(b binding) bool { return b.URL != store.URL || b.ID == "" })
 	switch {
-	case (old.URL == "") != (store.URL == ""):
-		return "", fmt.Errorf("this trail belongs to %s and cannot serve %s; use another data folder or database", old.Store, store)
+	case same >= 0 && bound[same].Store == store:
+		return bound[same].scope, nil
+	case len(bound) == 0 || sibling:
+		_, err := t.exec("INSERT INTO mcp_binding (scope, url, store_id) VALUES (?, ?, ?)", store.scope(), store.URL, store.ID)
+		return store.scope(), err
+	}
+	old := bound[max(0, same)]
+	switch {
+	case (old.URL == "") != (store.URL == "") || (same < 0 && len(bound) > 1):
+		return "", fmt.Errorf("it belongs to %s and cannot serve %s; use another data folder or database", old.Store, store)
 	case !rebind:
-		return "", fmt.Errorf("this trail belongs to %s, not to %s; use another data folder or database, or pass --rebind if the store has moved", old.Store, store)
+		return "", fmt.Errorf("it belongs to %s, not to %s; use another data folder or database, or pass --rebind if the store has moved", old.Store, store)
 	}
 	_, err = t.exec("UPDATE mcp_binding SET url = ?, store_id = ? WHERE scope = ?", store.URL, store.ID, old.scope)
 	return old.scope, err

@@ -28,6 +28,9 @@ func migrations(dialect string) []Migration {
 	return steps
 }
 
+// PostgresMigrations returns the steps of the PostgreSQL schema, in order.
+func PostgresMigrations() []Migration { return migrations("postgres") }
+
 func migrateSQLite(t *tx) error { return migrate(t, migrations("sqlite")) }
 
 func migrate(t *tx, steps []Migration) error {

@@ -14,7 +14,8 @@ const (
 
 type readQueue struct {
 	mu      sync.Mutex
-	rows    []Row
+	rows    map[string][]Row // by store
+	queued  int
 	dropped int64
 	wake    chan struct{}
 	// flushing makes a flush wait for rows that another has taken.
@@ -22,16 +23,21 @@ type readQueue struct {
 }
 
 // RecordRead queues the row of a read.
-func (t *Trail) RecordRead(_ context.Context, row Row) {
+func (t *Trail) RecordRead(ctx context.Context, row Row) {
 	row.Kind = KindRead
+	store, err := t.storeOf(ctx)
 	q := &t.reads
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if len(q.rows) >= maxQueuedReads {
+	if err != nil || q.queued >= maxQueuedReads {
 		q.dropped++
 		return
 	}
-	q.rows = append(q.rows, row)
+	if q.rows == nil {
+		q.rows = map[string][]Row{}
+	}
+	q.rows[store] = append(q.rows[store], row)
+	q.queued++
 	select {
 	case q.wake <- struct{}{}:
 	default:
@@ -67,15 +73,17 @@ func (t *Trail) flush(ctx context.Context) {
 	q.flushing.Lock()
 	defer q.flushing.Unlock()
 	q.mu.Lock()
-	rows := q.rows
-	q.rows = nil
+	byStore := q.rows
+	q.rows, q.queued = nil, 0
 	q.mu.Unlock()
-	if len(rows) == 0 {
-		return
+	for store, rows := range byStore {
+		t.appendReads(t.within(context.WithoutCancel(ctx), store), rows)
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), opTimeout)
-	defer cancel()
-	err := t.db.append(ctx, t.scope, func(tx *tx) error {
+}
+
+func (t *Trail) appendReads(ctx context.Context, rows []Row) {
+	q := &t.reads
+	err := t.run(ctx, t.db.append, func(tx *tx) error {
 		for i := range rows {
 			rows[i].tidy()
 			if _, err := insertRow(tx, &rows[i], time.Time{}); err != nil {

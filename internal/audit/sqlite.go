@@ -50,10 +50,7 @@ func openSQLite(ctx context.Context, dir string) (database, error) {
 		return nil, errors.Join(err, pool.Close())
 	}
 	db := &sqlite{pool: pool, writer: newGroupWriter(conn), memory: dir == ""}
-	if err = useWAL(ctx, conn); err == nil {
-		err = db.write(ctx, "", migrateSQLite)
-	}
-	if err != nil {
+	if err := useWAL(ctx, conn); err != nil {
 		return nil, errors.Join(err, db.close())
 	}
 	return db, nil

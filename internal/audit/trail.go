@@ -5,27 +5,20 @@ package audit
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"time"
 )
 
-// Options say where the trail lives.
-type Options struct {
-	// Dir holds the SQLite file. Empty keeps the trail in memory.
-	Dir string
-	// Store is whose trail this is. Rebind moves a trail to it from another address.
-	Store  Store
-	Rebind bool
-	Logger *slog.Logger
-}
-
 // A Trail is safe for concurrent use, also by several processes.
 type Trail struct {
-	db    database
-	log   *slog.Logger
+	db  database
+	log *slog.Logger
+	// Rows belong to the context's store inside an app, and else to scope.
+	app   *App
 	scope string
+	// stores are those seen since Open; upkeep runs for each.
+	stores sync.Map
 
 	reads readQueue
 
@@ -37,29 +30,6 @@ type Trail struct {
 // opTimeout bounds one transaction.
 const opTimeout = 10 * time.Second
 
-// Open opens the trail, migrating it if needed.
-func Open(ctx context.Context, opts Options) (*Trail, error) {
-	db, err := openSQLite(ctx, opts.Dir)
-	if err != nil {
-		return nil, fmt.Errorf("open the trail in %s: %w", opts.Dir, err)
-	}
-	t := &Trail{db: db, log: opts.Logger, reads: readQueue{wake: make(chan struct{}, 1)}}
-	if t.log == nil {
-		t.log = slog.New(slog.DiscardHandler)
-	}
-	err = db.write(ctx, "", func(tx *tx) (err error) {
-		t.scope, err = bind(tx, opts.Store, opts.Rebind)
-		return err
-	})
-	if err != nil {
-		return nil, errors.Join(err, db.close())
-	}
-	ctx, t.stop = context.WithCancel(context.WithoutCancel(ctx))
-	t.background.Go(func() { t.flushLoop(ctx) })
-	t.background.Go(func() { t.upkeepLoop(ctx) })
-	return t, nil
-}
-
 // Close writes the waiting read rows and closes the database.
 func (t *Trail) Close() (err error) {
 	t.closing.Do(func() {
@@ -70,18 +40,47 @@ func (t *Trail) Close() (err error) {
 	return err
 }
 
-// write is not cancelled with ctx: a client that hangs up must not lose a row.
-func (t *Trail) write(ctx context.Context, op func(*tx) error) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), opTimeout)
-	defer cancel()
-	return t.db.write(ctx, t.scope, op)
+var errNoStore = errors.New("the request is not bound to a store")
+
+// storeOf returns the store whose rows ctx may touch.
+func (t *Trail) storeOf(ctx context.Context) (string, error) {
+	if t.app == nil {
+		return t.scope, nil
+	}
+	store, ok := t.app.StoreFrom(ctx)
+	if !ok || store == "" {
+		return "", errNoStore
+	}
+	t.stores.LoadOrStore(store, true)
+	return store, nil
 }
 
-func (t *Trail) read(ctx context.Context, op func(*tx) error) error {
+// within binds background work to a store.
+func (t *Trail) within(ctx context.Context, store string) context.Context {
+	if t.app == nil {
+		return ctx
+	}
+	return t.app.WithStore(ctx, store)
+}
+
+type transaction func(ctx context.Context, store string, op func(*tx) error) error
+
+func (t *Trail) run(ctx context.Context, transact transaction, op func(*tx) error) error {
+	store, err := t.storeOf(ctx)
+	if err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, opTimeout)
 	defer cancel()
-	return t.db.read(ctx, t.scope, op)
+	return transact(ctx, store, op)
 }
+
+// write is not cancelled with ctx: a client that hangs up must not lose a row.
+func (t *Trail) write(ctx context.Context, op func(*tx) error) error {
+	return t.run(context.WithoutCancel(ctx), t.db.write, op)
+}
+
+func (t *Trail) read(ctx context.Context, op func(*tx) error) error { return t.run(ctx, t.db.read, op) }
 
 // Check proves that the trail can be written, without adding a row.
 func (t *Trail) Check(ctx context.Context) error {

@@ -16,8 +16,15 @@ func (t *Trail) upkeepLoop(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		if err := t.expirePending(ctx); err != nil && ctx.Err() == nil {
-			t.log.Warn("upkeep of the trail failed", "error", err)
+		t.upkeep(ctx)
+	}
+}
+
+func (t *Trail) upkeep(ctx context.Context) {
+	for key := range t.stores.Range {
+		store, _ := key.(string)
+		if err := t.expirePending(t.within(ctx, store)); err != nil && ctx.Err() == nil {
+			t.log.Warn("upkeep of the trail failed", "store", store, "error", err)
 		}
 	}
 }

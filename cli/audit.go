@@ -49,7 +49,7 @@ func (a *app) auditListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.withTrail(cmd.Context(), func(trail *audit.Trail, _ *target) error {
+			return a.withTrail(cmd.Context(), false, func(trail *audit.Trail, _ *target) error {
 				page, err := trail.List(cmd.Context(), filter)
 				switch {
 				case err != nil:

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -29,7 +30,7 @@ type clientEntry struct {
 func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, base string) error {
 	a.printf("MCP      %s/mcp\nStore    %s\nTools    %s\n", base, describeStore(t), describeTools(srv, t))
 	a.printf("         %s\n", wrap(srv.Tools(), "\n         "))
-	a.printf("Trail    %s\n", absolute(t.DataDir))
+	a.printf("Trail    %s\n", describeTrail(t))
 	token := "<a token of the store>"
 	if t.sandbox != nil {
 		token = a.shownToken(t.AdminToken)
@@ -50,6 +51,13 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	if t.sandbox == nil {
 		entry.Env = map[string]string{envToken: token}
 	}
+	switch {
+	case t.DatabaseURL == "":
+	case t.sandbox == nil:
+		entry.Env[envDatabase] = "<the database URL>"
+	default:
+		entry.Args = append(entry.Args, "--db", "<the database URL>")
+	}
 	return show("Or for one that starts the server itself:", entry)
 }
 
@@ -64,9 +72,11 @@ func (a *app) shownToken(token string) string {
 
 // stdioArguments repeats this server's settings, with paths that work from any folder.
 func (a *app) stdioArguments(serve *cobra.Command, t *target) []string {
-	args := []string{"stdio", "--store", t.StoreURL, "--data", absolute(t.DataDir)}
+	args := []string{"stdio", "--store", t.StoreURL}
 	if t.sandbox != nil {
 		args = []string{"stdio", "--sandbox", "--data", filepath.Dir(absolute(t.DataDir))}
+	} else if t.DatabaseURL == "" {
+		args = append(args, "--data", absolute(t.DataDir))
 	}
 	tools := assembly.Builtin
 	if t.ToolsDir != "" {
@@ -75,7 +85,7 @@ func (a *app) stdioArguments(serve *cobra.Command, t *target) []string {
 	args = append(args, "--tools", tools)
 	stdio, _, _ := serve.Root().Find([]string{"stdio"})
 	serve.Flags().Visit(func(f *pflag.Flag) {
-		if stdio.Flags().Lookup(f.Name) == nil || slices.Contains([]string{"store", "sandbox", "data", "tools", "rebind"}, f.Name) {
+		if stdio.Flags().Lookup(f.Name) == nil || slices.Contains([]string{"store", "sandbox", "data", "tools", "rebind", "db"}, f.Name) {
 			return
 		}
 		value := f.Value.String()
@@ -99,6 +109,13 @@ func describeStore(t *target) string {
 		return "the sandbox (a practice store, not GoCommerce)"
 	}
 	return strings.TrimSpace(t.StoreURL + " " + t.StoreID)
+}
+
+func describeTrail(t *target) string {
+	if t.DatabaseURL != "" {
+		return "PostgreSQL"
+	}
+	return absolute(filepath.Join(t.DataDir, audit.FileName))
 }
 
 func describeTools(srv *server.Server, t *target) string {

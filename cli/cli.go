@@ -29,6 +29,8 @@ type Config struct {
 	Tools fs.FS
 	// Services are offered to tool files beside the store's.
 	Services []service.Service
+	// GoTools are served beside the tool files.
+	GoTools []service.Tool
 
 	// Stdin, Stdout and Stderr default to the process's own, and Getenv to os.Getenv.
 	Stdin          io.Reader

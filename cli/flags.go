@@ -14,6 +14,8 @@ import (
 const (
 	envURL   = "GOCOMMERCE_URL"
 	envToken = "GOCOMMERCE_ADMIN_TOKEN"
+	// envDatabase is not read for the sandbox, whose trail never mixes with a real store's.
+	envDatabase = "MCPCTL_DB"
 )
 
 const defaultToolsDir = "tools.d"
@@ -34,8 +36,11 @@ func (a *app) storeFlags(cmd *cobra.Command) {
 	set.StringVar(&f.StoreURL, "store", "", "the store's `URL` (default $"+envURL+")")
 	set.BoolVar(&f.sandbox, "sandbox", false, "use the built-in practice store")
 	set.StringVar(&f.data, "data", "", "keep the trail in this `folder` (default: one per store in your data folder)")
+	set.StringVar(&f.StoreID, "store-id", "", "the store's `id`, on an install with several")
+	set.StringVar(&f.DatabaseURL, "db", "", "keep the trail in PostgreSQL at this `URL` (default $"+envDatabase+"); put its password in $PGPASSWORD")
 	set.BoolVar(&f.Rebind, "rebind", false, "accept a trail made when the store had another address")
 	cmd.MarkFlagsMutuallyExclusive("store", "sandbox")
+	cmd.MarkFlagsMutuallyExclusive("store-id", "sandbox")
 }
 
 // toolFlags say which tools.
@@ -81,7 +86,7 @@ func (a *app) logger(level slog.Level) (*slog.Logger, error) {
 
 // toolSource resolves a choice of folder, which may be empty or "builtin".
 func (a *app) toolSource(choice string) assembly.Tools {
-	source := assembly.Tools{Dir: choice, Services: a.Services, Toolsets: a.flags.Toolsets, Disable: a.flags.Disable}
+	source := assembly.Tools{Dir: choice, Services: a.Services, GoTools: a.GoTools, Toolsets: a.flags.Toolsets, Disable: a.flags.Disable}
 	if _, err := os.Lstat(defaultToolsDir); choice == "" && err == nil {
 		source.Dir = defaultToolsDir
 	}

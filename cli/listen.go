@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -24,6 +25,29 @@ func listen(ctx context.Context, address string) (net.Listener, error) {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	return l, nil
+}
+
+// listenForClients listens with TLS if a certificate is given, and returns the base URL.
+func listenForClients(ctx context.Context, address, certFile, keyFile string, log *slog.Logger) (net.Listener, string, error) {
+	var secure *tls.Config
+	if certFile != "" {
+		cert, err := tls.LoadX509KeyPair(certFile, keyFile)
+		if err != nil {
+			return nil, "", fmt.Errorf("read the TLS certificate: %w", err)
+		}
+		secure = &tls.Config{Certificates: []tls.Certificate{cert}}
+	}
+	l, err := listen(ctx, address)
+	switch {
+	case err != nil:
+		return nil, "", err
+	case secure != nil:
+		return tls.NewListener(l, secure), baseURL("https", l), nil
+	}
+	if tcp, ok := l.Addr().(*net.TCPAddr); ok && !tcp.IP.IsLoopback() {
+		log.Warn("clients' tokens will cross the network in clear; pass --tls-cert and --tls-key, or put a TLS proxy in front", "listen", address)
+	}
+	return l, baseURL("http", l), nil
 }
 
 // baseURL is where a client on this machine reaches l.

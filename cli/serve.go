@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -11,7 +12,7 @@ import (
 )
 
 func (a *app) serveCommand() *cobra.Command {
-	var address string
+	var address, certFile, keyFile string
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve MCP over HTTP",
@@ -22,12 +23,12 @@ func (a *app) serveCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withServer(cmd.Context(), slog.LevelInfo, func(srv *server.Server, t *target) error {
-				l, err := listen(cmd.Context(), address)
+				l, base, err := listenForClients(cmd.Context(), address, certFile, keyFile, t.Logger)
 				if err != nil {
 					return err
 				}
-				if err := a.printBanner(cmd, srv, t, baseURL("http", l)); err != nil {
-					return err
+				if err := a.printBanner(cmd, srv, t, base); err != nil {
+					return errors.Join(err, l.Close())
 				}
 				return serveUntil(cmd.Context(), newHTTPServer(withSandbox(srv, t), t.Logger), l)
 			})
@@ -36,6 +37,9 @@ func (a *app) serveCommand() *cobra.Command {
 	a.dispatchFlags(cmd)
 	set := cmd.Flags()
 	set.StringVar(&address, "listen", "127.0.0.1:8081", "the `address` to listen on")
+	set.StringVar(&certFile, "tls-cert", "", "serve HTTPS with this certificate `file` (PEM)")
+	set.StringVar(&keyFile, "tls-key", "", "the certificate's private key `file`")
+	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	set.BoolVar(&a.flags.reset, "reset", false, "put the sandbox's shop back as it was first")
 	set.StringSliceVar(&a.flags.AllowedHosts, "allowed-host", nil, "accept this Host `name` from a reverse proxy; repeatable")
 	set.StringSliceVar(&a.flags.AllowedOrigins, "allowed-origin", nil, "accept pages of this `origin`; repeatable")
@@ -86,7 +90,11 @@ func (a *app) sandboxCommand() *cobra.Command {
 		Example: a.examples("sandbox --listen 127.0.0.1:8080", "sandbox --reset"),
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			shop, dir, err := a.openSandbox(mcpModule)
+			dir, err := a.sandboxDir()
+			if err != nil {
+				return err
+			}
+			shop, err := a.openSandbox(dir, mcpModule)
 			if err != nil {
 				return err
 			}

@@ -32,18 +32,38 @@ func (t *target) close() error {
 	return t.sandbox.Close()
 }
 
+func (t *target) openTrail(ctx context.Context) (*audit.Trail, error) {
+	return audit.Open(ctx, audit.Options{DatabaseURL: t.DatabaseURL, Dir: t.DataDir, Store: audit.Store{URL: t.StoreURL, ID: t.StoreID}, Rebind: t.Rebind})
+}
+
 func (a *app) token() string { return strings.TrimSpace(a.Getenv(envToken)) }
 
 func (a *app) openTarget() (*target, error) {
-	t := &target{Config: a.flags.Config}
+	t, err := a.locateTarget()
+	if err != nil {
+		return nil, err
+	}
+	return t, a.connect(t)
+}
+
+// connect opens the sandbox, if that is the store.
+func (a *app) connect(t *target) (err error) {
+	if !a.flags.sandbox {
+		return nil
+	}
+	if t.sandbox, err = a.openSandbox(t.DataDir, false); err == nil {
+		t.StoreHandler, t.StoreID, t.AdminToken = t.sandbox, t.sandbox.ID(), t.sandbox.Token()
+	}
+	return err
+}
+
+// locateTarget reads the flags and touches nothing.
+func (a *app) locateTarget() (t *target, err error) {
+	t = &target{Config: a.flags.Config}
 	t.AdminToken = a.token()
-	var err error
 	if a.flags.sandbox {
-		if t.sandbox, t.DataDir, err = a.openSandbox(false); err != nil {
-			return nil, err
-		}
-		t.StoreHandler, t.StoreID, t.AdminToken = t.sandbox, cmp.Or(t.StoreID, t.sandbox.ID()), t.sandbox.Token()
-		return t, nil
+		t.DataDir, err = a.sandboxDir()
+		return t, err
 	}
 	url := cmp.Or(t.StoreURL, a.Getenv(envURL))
 	switch {
@@ -55,7 +75,8 @@ func (a *app) openTarget() (*target, error) {
 	if t.StoreURL, err = store.CleanURL(url); err != nil {
 		return nil, misuseError{err}
 	}
-	if t.DataDir = a.flags.data; t.DataDir == "" {
+	t.DatabaseURL = cmp.Or(t.DatabaseURL, a.Getenv(envDatabase))
+	if t.DataDir = a.flags.data; t.DataDir == "" && t.DatabaseURL == "" {
 		home, err := a.dataHome()
 		if err != nil {
 			return nil, err
@@ -65,24 +86,25 @@ func (a *app) openTarget() (*target, error) {
 	return t, nil
 }
 
-// openSandbox keeps the practice store and its trail in a subfolder, apart from any real store's.
-func (a *app) openSandbox(mcpModule bool) (shop *sandbox.Store, dir string, err error) {
+// sandboxDir keeps the practice store and its trail in a subfolder, apart from any real store's.
+func (a *app) sandboxDir() (dir string, err error) {
 	if dir = a.flags.data; dir == "" {
-		if dir, err = a.dataHome(); err != nil {
-			return nil, "", err
-		}
+		dir, err = a.dataHome()
 	}
-	dir = filepath.Join(dir, "sandbox")
+	return filepath.Join(dir, "sandbox"), err
+}
+
+func (a *app) openSandbox(dir string, mcpModule bool) (*sandbox.Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	shop, err = sandbox.Open(sandbox.Config{Path: filepath.Join(dir, "shop.db"), Token: a.token(), MCPModule: mcpModule})
+	shop, err := sandbox.Open(sandbox.Config{Path: filepath.Join(dir, "shop.db"), Token: a.token(), MCPModule: mcpModule})
 	if err == nil && a.flags.reset {
 		if err = shop.Reset(); err != nil {
 			err = errors.Join(err, shop.Close())
 		}
 	}
-	return shop, dir, err
+	return shop, err
 }
 
 func (a *app) dataHome() (string, error) {
@@ -127,7 +149,7 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 			"pass --tools DIR or --tools builtin, or --read-only")
 	}
 	source := a.toolSource(a.flags.tools)
-	t.Tools, t.ToolsDir, t.Services, t.Logger = source.Files, source.Dir, source.Services, log
+	t.Tools, t.ToolsDir, t.Services, t.GoTools, t.Logger = source.Files, source.Dir, source.Services, source.GoTools, log
 	srv, err := server.New(ctx, t.Config)
 	if err != nil {
 		return err
@@ -136,14 +158,22 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 }
 
 // withTrail runs f on the store's trail. It needs no credential and no running
-// store: whoever can open the database may read it.
-func (a *app) withTrail(ctx context.Context, f func(*audit.Trail, *target) error) (err error) {
-	t, err := a.openTarget()
+// store: whoever can open the database may read it. Unless create is set, a
+// trail that is not there is an error, since an empty list would say that
+// nothing happened.
+func (a *app) withTrail(ctx context.Context, create bool, f func(*audit.Trail, *target) error) (err error) {
+	t, err := a.locateTarget()
 	if err != nil {
 		return err
 	}
+	if _, err := os.Stat(filepath.Join(t.DataDir, audit.FileName)); err != nil && !create && t.DatabaseURL == "" {
+		return fmt.Errorf("there is no trail in %s; pass --store, --store-id, --data and --db as the server has them", t.DataDir)
+	}
+	if err := a.connect(t); err != nil {
+		return err
+	}
 	defer func() { err = errors.Join(err, t.close()) }()
-	trail, err := audit.Open(ctx, audit.Options{Dir: t.DataDir, Store: audit.Store{URL: t.StoreURL, ID: t.StoreID}, Rebind: t.Rebind})
+	trail, err := t.openTrail(ctx)
 	if err != nil {
 		return err
 	}

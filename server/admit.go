@@ -28,6 +28,10 @@ func bearer(r *http.Request) string {
 // admit finds out who sent r and checks the right that the route needs.
 func (s *Server) admit(r *http.Request, right string, fresh bool) (visitor, error) {
 	token := bearer(r)
+	if caller, ok := s.cfg.Engine.caller(r, token); ok {
+		id := identity{caller: caller}
+		return visitor{id, token, token}, s.require(id, right)
+	}
 	if token == "" {
 		return visitor{}, httpjson.Error(http.StatusUnauthorized, "unauthorized", `authentication required: send "Authorization: Bearer <token>"`)
 	}

@@ -15,7 +15,8 @@ type Config struct {
 	// in process. Set exactly one.
 	StoreURL     string
 	StoreHandler http.Handler
-	// StoreID pins the server to one store of an install that has several.
+	// StoreID pins the server to one store of an install that has several. It
+	// is the store's id, which starts with "store_".
 	StoreID string
 	// AdminToken is the bootstrap credential, which ServeStdio and Call use.
 	// HTTP callers bring their own.
@@ -33,6 +34,8 @@ type Config struct {
 	Disable []string
 	// Services are offered to tool files beside the store's.
 	Services []service.Service
+	// GoTools are served beside the tool files. A repeated name is an error.
+	GoTools []service.Tool
 
 	// ReadOnly withholds every mutating tool, on every transport.
 	ReadOnly bool
@@ -46,6 +49,8 @@ type Config struct {
 	// DataDir holds the trail's SQLite file, and is made if needed. Default
 	// "gocommerce-mcp-data" in the working directory.
 	DataDir string
+	// DatabaseURL keeps the trail in PostgreSQL instead, which replicas can share.
+	DatabaseURL string
 	// Rebind accepts a trail that was made for the store at another address.
 	Rebind bool
 
@@ -55,6 +60,9 @@ type Config struct {
 	// AllowedOrigins are the other origins whose pages may call the server,
 	// such as "https://admin.example.com".
 	AllowedOrigins []string
+
+	// Engine is set by the ext/mcp module; other programs leave it nil.
+	Engine *Engine
 
 	// Logger gets the server's log. Default slog.Default().
 	Logger *slog.Logger

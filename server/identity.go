@@ -29,7 +29,7 @@ type identity struct {
 
 // identify asks the store who token is. Unless fresh, a recent answer will do.
 func (s *Server) identify(ctx context.Context, token string, fresh bool) (identity, error) {
-	key := sha256.Sum256([]byte(token))
+	key := sha256.Sum256([]byte(s.cfg.Engine.store(ctx) + "\n" + token))
 	if id, ok := s.identities.get(key); ok && !fresh {
 		return id, nil
 	}
@@ -45,6 +45,11 @@ func (s *Server) identify(ctx context.Context, token string, fresh bool) (identi
 
 func (s *Server) askStore(ctx context.Context) (identity, error) {
 	caller, err := s.store.WhoAmI(ctx)
+	// The static token goes to the store that the address stands for. Any other
+	// credential goes to its own, which may be someone else's.
+	if err == nil && caller.Kind != service.KindToken && s.cfg.StoreID == "" && s.cfg.Engine == nil {
+		err = s.store.CheckOneStore(ctx, s.cfg.AdminToken)
+	}
 	if err != nil || caller.Has(store.RightDispatch) || caller.Has(store.RightAudit) {
 		return identity{caller: caller}, err
 	}

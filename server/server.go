@@ -11,6 +11,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -49,12 +50,15 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID}); err != nil {
 		return nil, err
 	}
+	if s.store.InClear() {
+		s.log.Warn("tokens will cross the network to the store in clear; use an https:// URL", "store", s.store.URL())
+	}
 	tools, err := s.loadTools()
 	if err != nil {
 		return nil, err
 	}
 	s.trail, err = audit.Open(ctx, audit.Options{
-		Dir:   cmp.Or(cfg.DataDir, "gocommerce-mcp-data"),
+		App: cfg.Engine.app(), DatabaseURL: cfg.DatabaseURL, Dir: cmp.Or(cfg.DataDir, "gocommerce-mcp-data"),
 		Store: audit.Store{URL: s.store.URL(), ID: cfg.StoreID}, Rebind: cfg.Rebind, Logger: s.log,
 	})
 	if err != nil {
@@ -69,16 +73,24 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	return s, nil
 }
 
+var storeID = regexp.MustCompile(`^store_\w+$`)
+
 func (cfg Config) check() error {
-	if cfg.Tools != nil && cfg.ToolsDir != "" {
+	switch e := cfg.Engine; {
+	case cfg.Tools != nil && cfg.ToolsDir != "":
 		return errors.New("set Tools or ToolsDir, not both")
+	case cfg.StoreID != "" && !storeID.MatchString(cfg.StoreID):
+		return errors.New("the store's id starts with \"store_\"; a slug or a domain can change, so it will not do")
+	case e != nil && (e.DB == nil || e.StoreFrom == nil || e.WithStore == nil || e.Caller == nil):
+		return errors.New("an Engine needs DB, StoreFrom, WithStore and Caller")
 	}
 	return checkOrigins(cfg.AllowedOrigins)
 }
 
 func (s *Server) loadTools() (*registry.Set, error) {
 	tools, findings := assembly.Tools{
-		Files: s.cfg.Tools, Dir: s.cfg.ToolsDir, Services: s.cfg.Services, Toolsets: s.cfg.Toolsets, Disable: s.cfg.Disable,
+		Files: s.cfg.Tools, Dir: s.cfg.ToolsDir, Services: s.cfg.Services, GoTools: s.cfg.GoTools,
+		Toolsets: s.cfg.Toolsets, Disable: s.cfg.Disable,
 	}.Load(s.store)
 	if err := findings.Err(); err != nil {
 		return nil, err

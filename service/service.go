@@ -5,6 +5,7 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"errors"
 )
 
 // A Service is one operation that tool files name in their service key.
@@ -37,6 +38,16 @@ type Service struct {
 	// that nothing changed, unless it wraps ErrOutcomeUnknown or a context
 	// error. Its text reaches the agent and the trail.
 	Call func(ctx context.Context, input map[string]any) (Reply, error)
+
+	err error // from deriving a schema
+}
+
+// Check says why s cannot be offered to tool files, or returns nil.
+func (s Service) Check() error {
+	if s.Name == "" || s.Call == nil {
+		return errors.New("it needs a Name and a Call")
+	}
+	return s.err
 }
 
 // A Reply is what a service answered. Expressions see it as data and meta.

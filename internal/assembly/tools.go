@@ -23,6 +23,7 @@ type Tools struct {
 	Files             fs.FS
 	Dir               string
 	Services          []service.Service
+	GoTools           []service.Tool
 	Toolsets, Disable []string
 }
 
@@ -30,7 +31,7 @@ type Tools struct {
 func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 	opts := registry.Options{
 		Files: t.Files, Dir: cmp.Or(t.Dir, "tools"), Toolsets: t.Toolsets, Disable: t.Disable,
-		Services: slices.Concat(client.Services(), t.Services), Rights: store.Rights(),
+		Services: slices.Concat(client.Services(), t.Services), Rights: store.Rights(), GoTools: t.GoTools,
 		Route: func(r registry.Route) (service.Service, error) { return client.Route(r.Pattern, r.Query, r.Mutating) },
 	}
 	switch {

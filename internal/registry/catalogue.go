@@ -80,8 +80,8 @@ func newCatalogue(opts Options) (cat *catalogue, findings toolfile.Findings) {
 	cat = &catalogue{contracts: map[string]func() (*Contract, error){}, rights: slices.Clone(opts.Rights)}
 	for _, s := range opts.Services {
 		switch subject := fmt.Sprintf("service %q", s.Name); {
-		case s.Name == "" || s.Call == nil:
-			findings = append(findings, general(subject, "a service needs a Name and a Call"))
+		case s.Check() != nil:
+			findings = append(findings, general(subject, "%v", s.Check()))
 		case cat.contracts[s.Name] != nil:
 			findings = append(findings, general(subject, "another service has this name; choose a different one"))
 		default:

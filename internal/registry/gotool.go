@@ -10,14 +10,10 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// A GoTool is a service offered as a tool of the same name, with no file: its
-// input schema is the tool's arguments.
-type GoTool service.Service
-
-func addGoTools(tools []*Tool, goTools []GoTool) ([]*Tool, toolfile.Findings) {
+func addGoTools(tools []*Tool, goTools []service.Tool) ([]*Tool, toolfile.Findings) {
 	var findings toolfile.Findings
 	for _, g := range goTools {
-		tool, err := g.compile()
+		tool, err := compileGoTool(g.Service())
 		if slices.ContainsFunc(tools, func(t *Tool) bool { return t.Name == g.Name }) {
 			err = errors.New("another tool has this name; choose a different one")
 		}
@@ -30,17 +26,15 @@ func addGoTools(tools []*Tool, goTools []GoTool) ([]*Tool, toolfile.Findings) {
 	return tools, findings
 }
 
-func (g GoTool) compile() (*Tool, error) {
+// compileGoTool offers a service as a tool whose arguments are the service's input.
+func compileGoTool(g service.Service) (*Tool, error) {
 	if !toolName.MatchString(g.Name) {
 		return nil, errors.New(badName)
 	}
-	if g.Call == nil {
-		return nil, errors.New("it has no Call")
+	if err := g.Check(); err != nil {
+		return nil, err
 	}
-	if g.Input == nil {
-		g.Input = []byte(`{"type":"object"}`)
-	}
-	contract, err := NewContract(service.Service(g))
+	contract, err := NewContract(g)
 	if err != nil {
 		return nil, err
 	}

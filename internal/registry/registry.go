@@ -26,7 +26,7 @@ type Options struct {
 	Route func(Route) (service.Service, error)
 	// Rights are those known to exist, beside the services' own.
 	Rights  []string
-	GoTools []GoTool
+	GoTools []service.Tool
 	// Toolsets names the subfolders to serve, or "all". Disable names tools to leave out.
 	Toolsets, Disable []string
 }

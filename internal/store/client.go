@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"net/netip"
 	"net/url"
 	"strings"
 	"sync/atomic"
@@ -90,6 +91,18 @@ func (c *Client) URL() string {
 		return ""
 	}
 	return c.base
+}
+
+// InClear reports whether requests leave this machine unencrypted.
+func (c *Client) InClear() bool {
+	ip, _ := netip.ParseAddr(c.host())
+	return strings.HasPrefix(c.base, "http:") && c.host() != "localhost" && !ip.IsLoopback()
+}
+
+func (c *Client) host() string {
+	// CleanURL has parsed it.
+	u, _ := url.Parse(c.base)
+	return u.Hostname()
 }
 
 // Close drops idle connections.

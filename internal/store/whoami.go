@@ -53,8 +53,13 @@ func (c *Client) WhoAmI(ctx context.Context) (service.Caller, error) {
 	if id := *who.Superuser.ID; id != 0 {
 		return service.Caller{ID: "user:" + strconv.FormatInt(id, 10), Kind: service.KindUser, Rights: who.Superuser.Rights}, nil
 	}
-	sum := sha256.Sum256([]byte(tokenFrom(ctx)))
-	return service.Caller{ID: "storekey:" + hex.EncodeToString(sum[:8]), Kind: service.KindStoreKey, Rights: who.Superuser.Rights}, nil
+	return service.Caller{ID: KeyID(tokenFrom(ctx)), Kind: service.KindStoreKey, Rights: who.Superuser.Rights}, nil
+}
+
+// KeyID names one of the store's API keys without giving it away.
+func KeyID(token string) string {
+	sum := sha256.Sum256([]byte(token))
+	return "storekey:" + hex.EncodeToString(sum[:8])
 }
 
 // HasModule reports whether the store runs a module named mcp, and so knows

@@ -124,7 +124,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	add("Serve:", a.serveCommand(), a.stdioCommand(), a.callCommand(), a.sandboxCommand())
 	add("Write tools:", a.validateCommand(), a.listCommand())
-	add("Oversee:", a.auditCommand())
+	add("Oversee:", a.auditCommand(), a.doctorCommand())
 	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { a.printf("%s %s\n", a.Name, assembly.Version()) },

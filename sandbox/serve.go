@@ -22,9 +22,13 @@ type reply struct {
 func record(data any) reply  { return reply{status: http.StatusOK, Data: data} }
 func created(data any) reply { return reply{status: http.StatusCreated, Data: data} }
 
-// ServeHTTP answers one request to the admin API or the health routes. A request
-// that has started runs to its end even if the client goes away.
+// ServeHTTP answers one request to the admin API, /doc or the health routes. A
+// request that has started runs to its end even if the client goes away.
 func (s *Store) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodGet && r.URL.Path == docPath {
+		serveDoc(w)
+		return
+	}
 	answer, err := s.answer(r)
 	if err != nil && !errors.As(err, &answer.failure) {
 		slog.ErrorContext(r.Context(), "sandbox request failed", "method", r.Method, "path", r.URL.Path, "error", err)

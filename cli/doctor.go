@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/doctor"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check a live store, without changing it",
+		Long: "Check that a server with these flags would work: the store, $" + envToken + ",\n" +
+			"the routes that the tools bind, the shape of real replies, and the trail.\n\n" +
+			"The store gets only GETs. The trail is opened as a server would open it, and made if\n" +
+			"it is missing. Exits with 1 if a check fails.",
+		Example: a.examples("doctor --sandbox", "doctor --store https://shop.example.com --json"),
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			report, err := a.examine(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = printJSON(a.Stdout, map[string]doctor.Report{"checks": report})
+			} else {
+				a.printChecks(report)
+			}
+			if err == nil && report.Count(doctor.Failed) > 0 {
+				return errReported
+			}
+			return err
+		},
+	}
+	a.storeFlags(cmd)
+	a.toolFlags(cmd)
+	a.gateFlags(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (a *app) examine(ctx context.Context) (doctor.Report, error) {
+	t, err := a.openTarget()
+	if err != nil {
+		return nil, err
+	}
+	report, err := doctor.Run(ctx, doctor.Config{
+		Store: store.Config{URL: t.StoreURL, Handler: t.StoreHandler, StoreID: t.StoreID}, Token: t.AdminToken,
+		DispatchRight: t.DispatchRight, AuditRight: t.AuditRight, Tools: a.toolSource(a.flags.tools), ReadOnly: t.ReadOnly,
+		CheckTrail: func(ctx context.Context) error {
+			trail, err := t.openTrail(ctx)
+			if err != nil {
+				return err
+			}
+			return errors.Join(trail.Check(ctx), trail.Close())
+		},
+	})
+	return report, errors.Join(err, t.close())
+}
+
+func (a *app) printChecks(report doctor.Report) {
+	const indent = "         "
+	for _, c := range report {
+		lines := strings.Split(strings.TrimSpace(c.Detail), "\n")
+		if c.Fix != "" {
+			lines = append(lines, "To do: "+c.Fix)
+		}
+		for i := range lines {
+			lines[i] = visible(lines[i])
+		}
+		a.printf("%-*s%s: %s\n", len(indent), c.Status, c.Name, strings.Join(lines, "\n"+indent))
+	}
+	a.printf("\n%d ok, %d failed, %d skipped\n", report.Count(doctor.OK), report.Count(doctor.Failed), report.Count(doctor.Skipped))
+}

@@ -1,0 +1,66 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+)
+
+// bindings holds the names of the tools on each route, "METHOD /path".
+type bindings map[string][]string
+
+// loadTools finds the store's routes behind the tools that would be served.
+func (d doctor) loadTools() (Check, bindings) {
+	const name = "tools"
+	set, findings := d.Tools.Load(nil)
+	if err := findings.Err(); err != nil {
+		return failed(name, err.Error(), "correct the tool files; the validate command lists every finding"), nil
+	}
+	catalogued := map[string]string{}
+	for _, e := range store.Catalogue() {
+		catalogued[e.Name] = e.Method + " " + e.Path
+	}
+	bound, served := bindings{}, 0
+	for _, tool := range set.Served {
+		if tool.Mutating && d.ReadOnly {
+			continue
+		}
+		served++
+		s := tool.Request.Service
+		route := catalogued[s.Name]
+		if s.Uncatalogued {
+			route = s.Name
+		}
+		if route != "" {
+			bound[route] = append(bound[route], tool.Name)
+		}
+	}
+	return passed(name, "%d would be served", served), bound
+}
+
+func (d doctor) routes(ctx context.Context, bound bindings) Report {
+	const name = "routes"
+	if len(bound) == 0 {
+		return Report{skipped(name, "no loaded tool binds a route of the store")}
+	}
+	doc, err := d.fetchDoc(ctx)
+	if err != nil {
+		return Report{failed(name, "GET /doc: "+err.Error(), "let /doc, the store's OpenAPI document, through any proxy; it needs no credential")}
+	}
+	var missing Report
+	for _, route := range slices.Sorted(maps.Keys(bound)) {
+		if !doc.lists(route) {
+			missing = append(missing, failed(name,
+				fmt.Sprintf("%s is not in the store's /doc", route),
+				"correct the route, install its module or upgrade the store; or pass --disable "+strings.Join(bound[route], ",")))
+		}
+	}
+	if missing != nil {
+		return missing
+	}
+	return Report{passed(name, "every bound route (%d) is in the store's /doc", len(bound))}
+}

@@ -50,15 +50,20 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", fmt.Errorf("find %s: %w", module, err)
 	}
 	root, path := strings.TrimSpace(string(out)), filepath.Join(binaryDir, "mcpctl")
-	info, _ := debug.ReadBuildInfo()
-	race := info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", fmt.Sprintf("-race=%t", race), "-o", path, "./cmd/mcpctl")
+	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", RaceFlag(), "-o", path, "./cmd/mcpctl")
 	cmd.Dir = root
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build mcpctl: %w\n%s", err, out)
 	}
 	return path, touchSources(root)
 })
+
+// RaceFlag is the -race flag that the tests were built with. A build that has
+// it too reuses their compiled packages.
+func RaceFlag() string {
+	info, _ := debug.ReadBuildInfo()
+	return fmt.Sprintf("-race=%t", info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}))
+}
 
 // touchSources lists every source folder. go test notes what a test opens, and
 // would otherwise reuse a cached pass after the program has changed.

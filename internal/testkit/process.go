@@ -24,6 +24,8 @@ type Home struct {
 	Flags []string
 	// Tools is passed as --tools to Serve and Stdio, unless empty.
 	Tools string
+	// Program runs in place of mcpctl, unless empty.
+	Program string
 }
 
 // NewHome returns a fresh Home with these Flags.
@@ -47,8 +49,12 @@ func (h *Home) Args(command string, flags ...string) []string {
 // Command prepares mcpctl with exactly these arguments.
 func (h *Home) Command(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
+	program := h.Program
+	if program == "" {
+		program = Binary(t)
+	}
 	// The test's context ends before its cleanups, which stop a process gently.
-	cmd := exec.CommandContext(context.WithoutCancel(t.Context()), Binary(t), args...)
+	cmd := exec.CommandContext(context.WithoutCancel(t.Context()), program, args...)
 	cmd.Dir, cmd.Env = h.Dir, h.Env
 	return cmd
 }

@@ -52,7 +52,7 @@ func withSandbox(srv *server.Server, t *target) http.Handler {
 		return srv
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path, "/api/admin/") && !strings.HasPrefix(r.URL.Path, "/api/admin/x/mcp") {
+		if path := r.URL.Path; path == "/doc" || (strings.HasPrefix(path, "/api/admin/") && !strings.HasPrefix(path, "/api/admin/x/mcp")) {
 			t.sandbox.ServeHTTP(w, r)
 		} else {
 			srv.ServeHTTP(w, r)

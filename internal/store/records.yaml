@@ -196,7 +196,7 @@ Fulfillment:
   label_url?: string
   status: shipped|delivered|cancelled
   tracking_status?: string
-  metadata?: object
+  metadata?: any
   created_at: string
   lines: ParcelLine[]
 ParcelLine:

@@ -1,0 +1,32 @@
+name: Checks
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  checks:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version: "1.26"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - name: Install what the tests would skip without
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y postgresql
+          npm ci --prefix e2e/node --no-audit --no-fund
+      - run: make test
+        env:
+          REQUIRE_TEST_TOOLS: "1"
+          MCP_INSPECTOR: ${{ github.workspace }}/e2e/node/node_modules/.bin/mcp-inspector
+      - run: make lint

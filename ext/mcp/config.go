@@ -1,0 +1,99 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+
+	gocommerce "github.com/itswadesh/gocommerce/core"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/server"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// Config describes the module. The zero value serves the built-in tools.
+// Write it with field names: later releases may add fields.
+type Config struct {
+	// ServerName is what clients are told the server is called. Default "gocommerce".
+	ServerName string
+	// ReadOnly withholds every mutating tool, on every transport.
+	ReadOnly bool
+	// Tools are served beside the tool files. A repeated name fails start-up.
+	Tools []Tool
+
+	// AdminToken is the credential that ServeStdio calls the store with.
+	// Default: the first of the app's AdminTokens.
+	AdminToken string
+	// ToolFiles holds the tool files, and ToolsDir names a folder of them. Set
+	// at most one; either replaces the built-in tools.
+	ToolFiles fs.FS
+	ToolsDir  string
+	// Toolsets names the subfolders to serve as well, or "all".
+	Toolsets []string
+	// Disable names tools to leave out.
+	Disable []string
+	// Services are offered to tool files beside the store's.
+	Services []service.Service
+	// IgnoreArguments are dropped from calls instead of refused.
+	IgnoreArguments []string
+	// AllowedOrigins are the other origins whose pages may call the server,
+	// such as "https://admin.example.com".
+	AllowedOrigins []string
+}
+
+// A Tool is written wholly in Go. Its calls are checked, withheld and recorded
+// like any other's.
+type Tool struct {
+	Name, Description string
+	// InputSchema is the JSON Schema of the arguments, and is enforced.
+	// Nil takes no arguments.
+	InputSchema map[string]any
+	// Mutates marks a tool that changes something.
+	Mutates bool
+	// Rights are all needed.
+	Rights []gocommerce.Right
+	// Call returns a value that encoding/json can write. Its context is bound
+	// to the caller's store. Ask service.CallerFrom who is calling:
+	// gocommerce.SuperuserFrom is nil for everyone on /x/mcp.
+	Call func(ctx context.Context, args json.RawMessage) (any, error)
+}
+
+// forServer is the one place where Config becomes the server's.
+func (c Config) forServer(app *gocommerce.App) server.Config {
+	cfg := server.Config{
+		Name:            c.ServerName,
+		ReadOnly:        c.ReadOnly,
+		AdminToken:      c.adminToken(app),
+		Tools:           c.ToolFiles,
+		ToolsDir:        c.ToolsDir,
+		Toolsets:        c.Toolsets,
+		Disable:         c.Disable,
+		IgnoreArguments: c.IgnoreArguments,
+		AllowedOrigins:  c.AllowedOrigins,
+		// Which names the app answers to is the app's business.
+		AllowedHosts: []string{"*"},
+		Logger:       app.Log(),
+		StoreHandler: newInnerAPI(app, c.adminToken(app)),
+		Engine: &server.Engine{
+			DB: app.DB(), StoreFrom: gocommerce.StoreFrom, WithStore: gocommerce.WithStore, Caller: engineCaller,
+		},
+	}
+	for _, s := range c.Services {
+		s.Call = labelled(s.Call)
+		cfg.Services = append(cfg.Services, s)
+	}
+	for _, t := range c.Tools {
+		cfg.GoTools = append(cfg.GoTools, service.Tool{
+			Name: t.Name, Description: t.Description, InputSchema: t.InputSchema,
+			Mutating: t.Mutates, Rights: rightNames(t.Rights), Call: labelled(t.Call),
+		})
+	}
+	return cfg
+}
+
+func (c Config) adminToken(app *gocommerce.App) string {
+	if tokens := app.Config().AdminTokens; c.AdminToken == "" && len(tokens) > 0 {
+		return tokens[0]
+	}
+	return c.AdminToken
+}

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Lints this module against the stand-in: lint.sh golangci-lint
+# The linter cannot take -modfile, so it gets a copy whose go.mod is standin.mod.
+set -eu
+root=$(cd "$(dirname "$0")/../.." && pwd)
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+cp -R "$root/ext/mcp/." "$root/.golangci.yml" "$copy"
+cd "$copy"
+mv standin.mod go.mod
+mv standin.sum go.sum
+go mod edit -replace "github.com/gocommerce-mcp/gocommerce-mcp=$root"
+"$@" run ./...

@@ -1,0 +1,59 @@
+package mcp
+
+import (
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"strings"
+)
+
+type object = map[string]any
+
+// OpenAPI returns the module's part of the app's OpenAPI document.
+func (*Module) OpenAPI() []byte {
+	paths := map[string]object{}
+	for _, r := range routes {
+		if paths[r.path] == nil {
+			paths[r.path] = object{}
+		}
+		paths[r.path][strings.ToLower(r.method)] = r.operation()
+	}
+	// Maps, lists and strings always encode.
+	fragment, _ := json.Marshal(object{"paths": paths})
+	return fragment
+}
+
+var placeholder = regexp.MustCompile(`\{(\w+)\}`)
+
+func (r route) operation() object {
+	body := object{"application/json": object{"schema": object{"type": "object"}}}
+	op := object{
+		"tags":       []string{"admin:mcp"},
+		"summary":    r.summary,
+		"security":   []object{{"adminToken": []string{}}},
+		"parameters": r.parameters(),
+		"responses": object{
+			"200": object{"description": "The answer.", "content": body},
+			"401": object{"description": "The credential is missing or unknown."},
+			"403": object{"description": "The credential lacks a right."},
+		},
+	}
+	if r.right != public {
+		op["description"] = "Needs the right " + string(r.right) + "."
+	}
+	if r.method != http.MethodGet {
+		op["requestBody"] = object{"content": body}
+	}
+	return op
+}
+
+func (r route) parameters() []object {
+	text, list := object{"type": "string"}, []object{}
+	for _, match := range placeholder.FindAllStringSubmatch(r.path, -1) {
+		list = append(list, object{"name": match[1], "in": "path", "required": true, "schema": text})
+	}
+	for _, name := range r.query {
+		list = append(list, object{"name": name, "in": "query", "schema": text})
+	}
+	return list
+}

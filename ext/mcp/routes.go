@@ -1,0 +1,49 @@
+package mcp
+
+import (
+	"net/http"
+
+	gocommerce "github.com/itswadesh/gocommerce/core"
+)
+
+const (
+	rightDispatch gocommerce.Right = "agent.dispatch"
+	rightRead     gocommerce.Right = "agent.read"
+	// public marks a route that the server authenticates itself.
+	public gocommerce.Right = ""
+)
+
+// No right has a Default, so only the owner holds them until a store grants them.
+var rights = []gocommerce.RightSpec{
+	{Right: rightDispatch, Label: "Call agent tools", Scope: "Use the MCP endpoint; each tool also needs its own rights"},
+	{Right: rightRead, Label: "Read agent activity", Scope: "See which tools were called, by whom and with which arguments"},
+}
+
+// A route is one of the server's, mounted on the app and listed in its OpenAPI document.
+type route struct {
+	method, path string
+	right        gocommerce.Right
+	summary      string
+	query        []string
+}
+
+var routes = []route{
+	{http.MethodPost, "/api/admin/x/mcp", rightDispatch, "Send one MCP message (JSON-RPC 2.0, with no data envelope)", nil},
+	{http.MethodGet, "/api/admin/x/mcp/audit", rightRead, "List tool calls, newest first", auditQuery},
+	{http.MethodPost, "/x/mcp", public, "Send one MCP message, with a bearer token that the module checks itself", nil},
+}
+
+var auditQuery = []string{"limit", "offset", "page", "kind", "tool", "outcome", "caller", "from", "to"}
+
+func mount(app *gocommerce.App, srv http.Handler) {
+	for _, spec := range rights {
+		app.RegisterRight(spec)
+	}
+	for _, r := range routes {
+		if pattern := r.method + " " + r.path; r.right == public {
+			app.Handle(pattern, srv)
+		} else {
+			app.HandleAdmin(pattern, markAuthenticated(srv), r.right)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package gocommerce
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"regexp"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+)
+
+func openDB(cfg Config) (*sql.DB, error) {
+	conn, err := pgx.ParseConfig(cfg.DBURL)
+	if err != nil {
+		return nil, err
+	}
+	conn.Tracer = storeSetter{cfg.DefaultStore}
+	return stdlib.OpenDB(*conn), nil
+}
+
+// storeSetter gives each statement the store of its own context.
+type storeSetter struct{ fallback string }
+
+func (s storeSetter) TraceQueryStart(ctx context.Context, conn *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
+	id, _ := StoreFrom(ctx)
+	// If this fails, so does the statement, unless it is a rollback.
+	conn.PgConn().ExecParams(ctx, "SELECT set_config('gocommerce.store_id', $1, false)", [][]byte{[]byte(cmp.Or(id, s.fallback))}, nil, nil, nil).Read()
+	return ctx
+}
+
+func (storeSetter) TraceQueryEnd(context.Context, *pgx.Conn, pgx.TraceQueryEndData) {}
+
+// A Migration has either SQL or Run.
+type Migration struct {
+	ID, SQL string
+	Run     func(ctx context.Context, tx *sql.Tx) error
+}
+
+var coreMigrations = []Migration{{ID: "0001_stores", SQL: `CREATE TABLE stores (id text PRIMARY KEY); INSERT INTO stores VALUES ('` + StandInStore + `')`}}
+
+// ScopeMigration puts tables under row security. Their rows go to the first store.
+func ScopeMigration(id string, tables ...string) Migration {
+	return Migration{ID: id, Run: func(ctx context.Context, tx *sql.Tx) error {
+		for _, table := range tables {
+			if _, err := tx.ExecContext(ctx, fmt.Sprintf(`
+				ALTER TABLE %[1]s ADD store_id text NOT NULL DEFAULT '%[2]s' REFERENCES stores;
+				ALTER TABLE %[1]s ALTER store_id SET DEFAULT NULLIF(current_setting('gocommerce.store_id', true), ''),
+					DROP CONSTRAINT %[1]s_pkey, ADD PRIMARY KEY (store_id, id),
+					ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+				CREATE POLICY own_store ON %[1]s USING (store_id = current_setting('gocommerce.store_id', true))`,
+				table, StandInStore)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+var migrationID = regexp.MustCompile(`^[a-z0-9_]+$`)
+
+func (a *App) migrate(ctx context.Context, owner string, steps []Migration) error {
+	if _, err := a.db.ExecContext(ctx, "CREATE TABLE IF NOT EXISTS ledger (owner text, id text, PRIMARY KEY (owner, id))"); err != nil {
+		return err
+	}
+	for _, m := range steps {
+		if !migrationID.MatchString(m.ID) || (m.SQL == "") == (m.Run == nil) {
+			return fmt.Errorf("stand-in: the migration %s/%s is malformed", owner, m.ID)
+		}
+		if err := a.applyOnce(ctx, owner, m); err != nil {
+			return fmt.Errorf("stand-in: migration %s/%s: %w", owner, m.ID, err)
+		}
+	}
+	return nil
+}
+
+func (a *App) applyOnce(ctx context.Context, owner string, m Migration) error {
+	tx, err := a.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // does nothing after a commit
+	entry, err := tx.ExecContext(ctx, "INSERT INTO ledger VALUES ($1, $2) ON CONFLICT DO NOTHING", owner, m.ID)
+	if err != nil {
+		return err
+	}
+	if added, err := entry.RowsAffected(); err != nil || added == 0 {
+		return err
+	}
+	if m.Run != nil {
+		err = m.Run(ctx, tx)
+	} else {
+		_, err = tx.ExecContext(ctx, m.SQL)
+	}
+	if err != nil {
+		return err
+	}
+	return tx.Commit()
+}

@@ -10,4 +10,9 @@ cd "$copy"
 mv standin.mod go.mod
 mv standin.sum go.sum
 go mod edit -replace "github.com/gocommerce-mcp/gocommerce-mcp=$root"
-"$@" run ./...
+# The example and the test programs join the copy, where they can be compiled.
+mkdir example
+cp "$root/examples/gocommerce/main.go" example
+"$@" run ./... ./testdata/upstream
+cp -R testdata/gocommerce/core standin
+"$@" run ./standin

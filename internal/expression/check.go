@@ -38,6 +38,11 @@ func (c *checker) report(n ast.Node, warning bool, format string, args ...any) {
 	c.problems = append(c.problems, Problem{Offset: at.From, Length: max(1, at.To-at.From), Warning: warning, Message: fmt.Sprintf(format, args...)})
 }
 
+func (c *checker) absent(n ast.Node, format string, args ...any) {
+	c.report(n, true, format, args...)
+	c.problems[len(c.problems)-1].Absent = true
+}
+
 // fail returns the unknown type, so that one fault gives one finding.
 func (c *checker) fail(n ast.Node, format string, args ...any) *schema.Type {
 	c.report(n, false, format, args...)
@@ -63,7 +68,7 @@ func (c *checker) need(node ast.Node, ctx context, kinds schema.Kind, user strin
 	case t.Kinds&kinds == 0:
 		return c.fail(node, "%s needs %s, but %s is %s%s", user, kinds, describe(node), t.Kinds, moneyHint(t))
 	case t.Optional():
-		c.report(node, true, "%s may be absent, and %s then fails; give it a fallback with ??, or test it with != nil", describe(node), user)
+		c.absent(node, "%s may be absent, and %s then fails; give it a fallback with ??, or test it with != nil", describe(node), user)
 	}
 	return notNil(t)
 }
@@ -171,7 +176,7 @@ func (c *checker) member(n *ast.MemberNode, ctx context) *schema.Type {
 		base = c.check(n.Node, ctx)
 	}
 	if base.Optional() && !n.Optional {
-		c.report(n.Property, true, "%s may be absent, and reading from it then fails; write ?. here", describe(n.Node))
+		c.absent(n.Property, "%s may be absent, and reading from it then fails; write ?. here", describe(n.Node))
 	}
 	if named {
 		return c.field(base, key, describe(n.Node))

@@ -8,9 +8,15 @@ type helper struct {
 	run              func(args ...any) (any, error)
 }
 
+const maxNames = 200
+
 var helpers = map[string]helper{
 	"null":       {0, 0, func(...any) (any, error) { return explicitNull{}, nil }},
 	"nextOffset": {1, 1, nextOffset},
+	"maskEmail":  {1, 1, masking(maskEmail)},
+	"maskPhone":  {1, 1, masking(maskPhone)},
+	"pick":       {2, maxNames, selecting(true)},
+	"omit":       {2, maxNames, selecting(false)},
 }
 
 // nextOffset returns where a list's next page starts, or nil on the last page.

@@ -32,6 +32,8 @@ type Problem struct {
 	Offset, Length int
 	Message        string
 	Warning        bool
+	// Absent marks a warning about a value that may be absent.
+	Absent bool
 }
 
 // A Program is a checked expression, safe for concurrent use.

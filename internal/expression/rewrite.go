@@ -77,10 +77,7 @@ func (rewriter) Visit(node *ast.Node) {
 	case *ast.MapNode:
 		ast.Patch(node, operate("$object", n))
 	case *ast.CallNode:
-		// A time's Format can return more text than it was given.
-		if _, method := n.Callee.(*ast.MemberNode); method {
-			ast.Patch(node, operate("$built", n))
-		}
+		ast.Patch(node, operate("$built", n))
 	case *ast.UnaryNode:
 		if n.Operator == "-" {
 			ast.Patch(node, operate("$negate", n.Node))

@@ -67,6 +67,8 @@ var signatures = func() map[string]signature {
 	add(0, gives(text), "string", "toJSON", "type")
 	add(0, gives(schema.Unknown()), "now", "null")
 	add(schema.Object, gives(orNil(integer)), "nextOffset")
+	add(0, func(args []*schema.Type) *schema.Type { return of(schema.String | args[0].Kinds&schema.Null) }, "maskEmail", "maskPhone")
+	add(0, same, "pick", "omit")
 	return all
 }()
 
@@ -142,6 +144,14 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 			args[i] = c.need(node, ctx, sig.first, name)
 		default:
 			args[i] = c.check(node, ctx)
+		}
+	}
+	switch name {
+	case "pick", "omit":
+		return c.selection(name, nodes, args[0])
+	case "maskEmail", "maskPhone":
+		if err := args[0].Fits(of(schema.String)); err != nil {
+			return c.fail(nodes[0], "%s %v", name, err)
 		}
 	}
 	return sig.result(args)

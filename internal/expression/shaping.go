@@ -1,0 +1,106 @@
+package expression
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/expr-lang/expr/ast"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+)
+
+// The helpers that keep data from an agent. Each passes nil through.
+
+const dots = "•••"
+
+func masking(mask func(string) string) func(...any) (any, error) {
+	return func(args ...any) (any, error) {
+		text, ok := args[0].(string)
+		if !ok && args[0] != nil {
+			return nil, errors.New("only text can be masked")
+		} else if text == "" {
+			return args[0], nil
+		}
+		return mask(text), nil
+	}
+}
+
+// maskEmail keeps two initials and the domain's last part: j•••@e•••.com.
+func maskEmail(email string) string {
+	at := strings.LastIndex(email, "@")
+	if at < 0 {
+		return dots
+	}
+	domain, ending := email[at+1:], ""
+	if dot := strings.LastIndex(domain, "."); dot > 0 {
+		ending = domain[dot:]
+	}
+	return initial(email[:at]) + dots + "@" + initial(domain) + dots + ending
+}
+
+func initial(s string) string {
+	for _, r := range s {
+		return string(r)
+	}
+	return ""
+}
+
+// maskPhone keeps the last two digits, unless that is much of the number.
+func maskPhone(phone string) string {
+	digits := slices.DeleteFunc([]rune(phone), func(r rune) bool { return !unicode.IsDigit(r) })
+	if len(digits) < 6 {
+		return dots
+	}
+	return dots + string(digits[len(digits)-2:])
+}
+
+// selecting makes pick (keep) and omit, of an object or of each in a list.
+func selecting(keep bool) func(...any) (any, error) {
+	var apply func(v any, names []any) (any, error)
+	apply = func(v any, names []any) (out any, err error) {
+		switch v := v.(type) {
+		case nil:
+			return nil, nil
+		case map[string]any:
+			kept := maps.Clone(v)
+			maps.DeleteFunc(kept, func(name string, _ any) bool { return slices.Contains(names, any(name)) != keep })
+			return kept, nil
+		case []any:
+			list := make([]any, len(v))
+			for i := 0; i < len(v) && err == nil; i++ {
+				list[i], err = apply(v[i], names)
+			}
+			return list, err
+		}
+		return nil, errors.New("pick and omit need an object or a list of objects")
+	}
+	return func(args ...any) (any, error) { return apply(args[0], args[1:]) }
+}
+
+// selection checks the field names of pick or omit: a misspelt one in omit
+// would show an agent what it was meant to hide.
+func (c *checker) selection(function string, nodes []ast.Node, subject *schema.Type) *schema.Type {
+	if subject.Known() && subject.Kinds&schema.Array != 0 {
+		list := *subject
+		list.Elem = c.selection(function, nodes, subject.Item())
+		return &list
+	}
+	var names []string
+	for _, node := range nodes[1:] {
+		name, ok := node.(*ast.StringNode)
+		if !ok {
+			return c.fail(node, "%s takes field names in quotes, as in %s(data, \"id\", \"status\")", function, function)
+		}
+		c.field(subject, name, describe(nodes[0]))
+		names = append(names, name.Value)
+	}
+	if !subject.Known() {
+		return subject
+	}
+	out := &schema.Type{Kinds: subject.Kinds, Fields: maps.Clone(subject.Fields), Rest: subject.Rest}
+	maps.DeleteFunc(out.Fields, func(name string, _ *schema.Type) bool { return slices.Contains(names, name) != (function == "pick") })
+	return out
+}

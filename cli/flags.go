@@ -25,6 +25,7 @@ const defaultToolsDir = "tools.d"
 type flags struct {
 	server.Config
 	sandbox, reset bool
+	noWatch        bool
 	tools, data    string
 	logLevel       string
 	logFormat      string
@@ -62,6 +63,13 @@ func (a *app) dispatchFlags(cmd *cobra.Command) {
 	a.gateFlags(cmd)
 	set.StringVar(&f.logLevel, "log-level", "", "log from this `level` up: debug, info, warn or error (default info; warn for call)")
 	set.StringVar(&f.logFormat, "log-format", "text", "the `format` of the log on stderr: text or json")
+}
+
+// serverFlags are for the commands that keep running.
+func (a *app) serverFlags(cmd *cobra.Command) {
+	a.dispatchFlags(cmd)
+	cmd.Flags().BoolVar(&a.flags.noWatch, "no-watch", false, "reload the tool folder on SIGHUP only, not whenever it changes")
+	cmd.PreRun = func(*cobra.Command, []string) { a.flags.Watch = !a.flags.noWatch }
 }
 
 func (a *app) gateFlags(cmd *cobra.Command) {

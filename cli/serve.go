@@ -18,11 +18,12 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Serve MCP over HTTP",
 		Long: "Serve MCP over HTTP at /mcp and /api/admin/x/mcp.\n\n" +
 			"Each client sends a bearer token that the store accepts, and has that token's rights.\n" +
-			"SIGINT and SIGTERM let running calls finish.",
+			"SIGHUP reloads the tools. SIGINT and SIGTERM let running calls finish.",
 		Example: a.examples("serve --sandbox", "serve --store https://shop.example.com --tools ./tools.d"),
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withServer(cmd.Context(), slog.LevelInfo, func(srv *server.Server, t *target) error {
+				defer reloadOnHangup(srv)()
 				l, base, err := listenForClients(cmd.Context(), address, certFile, keyFile, t.Logger)
 				if err != nil {
 					return err
@@ -30,11 +31,13 @@ func (a *app) serveCommand() *cobra.Command {
 				if err := a.printBanner(cmd, srv, t, base); err != nil {
 					return errors.Join(err, l.Close())
 				}
-				return serveUntil(cmd.Context(), newHTTPServer(withSandbox(srv, t), t.Logger), l)
+				httpServer := newHTTPServer(withSandbox(srv, t), t.Logger)
+				httpServer.RegisterOnShutdown(srv.EndStreams)
+				return serveUntil(cmd.Context(), httpServer, l)
 			})
 		},
 	}
-	a.dispatchFlags(cmd)
+	a.serverFlags(cmd)
 	set := cmd.Flags()
 	set.StringVar(&address, "listen", "127.0.0.1:8081", "the `address` to listen on")
 	set.StringVar(&certFile, "tls-cert", "", "serve HTTPS with this certificate `file` (PEM)")
@@ -70,12 +73,13 @@ func (a *app) stdioCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withServer(cmd.Context(), slog.LevelInfo, func(srv *server.Server, t *target) error {
+				defer reloadOnHangup(srv)()
 				t.Logger.Info("serving on stdio", "store", describeStore(t), "tools", describeTools(srv, t))
 				return srv.ServeStdio(cmd.Context(), a.Stdin, a.Stdout)
 			})
 		},
 	}
-	a.dispatchFlags(cmd)
+	a.serverFlags(cmd)
 	return cmd
 }
 

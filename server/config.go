@@ -28,6 +28,8 @@ type Config struct {
 	// most one; either replaces the built-in tools.
 	Tools    fs.FS
 	ToolsDir string
+	// Watch reloads ToolsDir whenever its content changes.
+	Watch bool
 	// Toolsets names the subfolders to serve as well, or "all".
 	Toolsets []string
 	// Disable names tools to leave out.

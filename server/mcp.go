@@ -36,6 +36,9 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	peer := dispatcher.Peer{Caller: v.caller, Transport: "http", Client: r.UserAgent(), Secret: v.presented}
+	if m.IsListen() {
+		return s.stream(w, r, func(r *http.Request) { s.adapter.Post(w, r, m, peer) })
+	}
 	s.adapter.Post(w, r.WithContext(store.WithToken(r.Context(), v.storeToken)), m, peer)
 	return nil
 }

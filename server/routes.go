@@ -16,7 +16,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.Se
 func (s *Server) newRoutes() http.Handler {
 	mux := http.NewServeMux()
 	for _, path := range []string{"/mcp", "/x/mcp", "/api/admin/x/mcp"} {
-		mux.Handle(path, httpjson.Methods{http.MethodPost: s.postMessage})
+		mux.Handle(path, httpjson.Methods{http.MethodPost: s.postMessage, http.MethodGet: s.getStream})
 	}
 	mux.Handle("/api/admin/x/mcp/audit", httpjson.Methods{http.MethodGet: s.listAudit})
 	mux.Handle("/health", httpjson.Methods{http.MethodGet: health})

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
@@ -36,6 +37,14 @@ type Server struct {
 	identities identityCache
 	routes     http.Handler
 	close      func() error
+
+	reloading    sync.Mutex
+	stopWatching context.CancelFunc
+	watching     sync.WaitGroup
+
+	streams     atomic.Int32
+	streamsOpen context.Context
+	endStreams  context.CancelFunc
 }
 
 // New checks every tool and opens the trail. Its error lists all that is wrong
@@ -53,6 +62,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if s.store.InClear() {
 		s.log.Warn("tokens will cross the network to the store in clear; use an https:// URL", "store", s.store.URL())
 	}
+	loaded := s.fingerprint()
 	tools, err := s.loadTools()
 	if err != nil {
 		return nil, err
@@ -67,9 +77,16 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	s.dispatcher = dispatcher.New(tools, dispatcher.Config{
 		Trail: s.trail, ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
 	})
-	s.adapter = protocol.New(s.dispatcher, protocol.Config{Name: cmp.Or(cfg.Name, "gocommerce"), Version: assembly.Version(), Logger: s.log})
+	s.adapter = protocol.New(s.dispatcher, protocol.Config{
+		Name: cmp.Or(cfg.Name, "gocommerce"), Version: assembly.Version(), Reloads: cfg.reloads(), Logger: s.log,
+	})
 	s.routes = s.newRoutes()
 	s.close = sync.OnceValue(s.release)
+	s.streamsOpen, s.endStreams = context.WithCancel(context.Background())
+	ctx, s.stopWatching = context.WithCancel(context.Background())
+	if cfg.Watch && cfg.ToolsDir != "" {
+		s.watching.Go(func() { s.watch(ctx, loaded) })
+	}
 	return s, nil
 }
 
@@ -87,13 +104,17 @@ func (cfg Config) check() error {
 	return checkOrigins(cfg.AllowedOrigins)
 }
 
+type badTools struct{ findings toolfile.Findings }
+
+func (e *badTools) Error() string { return e.findings.Err().Error() }
+
 func (s *Server) loadTools() (*registry.Set, error) {
 	tools, findings := assembly.Tools{
 		Files: s.cfg.Tools, Dir: s.cfg.ToolsDir, Services: s.cfg.Services, GoTools: s.cfg.GoTools,
 		Toolsets: s.cfg.Toolsets, Disable: s.cfg.Disable,
 	}.Load(s.store)
-	if err := findings.Err(); err != nil {
-		return nil, err
+	if tools == nil {
+		return nil, &badTools{findings}
 	}
 	for _, f := range findings {
 		if f.Severity == toolfile.Warning {
@@ -119,6 +140,9 @@ func (s *Server) ToolsetsOff() []string { return slices.Clone(s.dispatcher.Tools
 func (s *Server) Close() error { return s.close() }
 
 func (s *Server) release() error {
+	s.stopWatching()
+	s.watching.Wait()
+	s.endStreams()
 	s.dispatcher.Close()
 	s.store.Close()
 	return s.trail.Close()

@@ -8,6 +8,7 @@ package protocol
 import (
 	"context"
 	"log/slog"
+	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
@@ -40,6 +41,8 @@ type Adapter struct {
 	dispatcher *dispatcher.Dispatcher
 	mcp        *mcpserver.MCPServer
 	http       *mcpserver.StreamableHTTPServer
+	// listeners holds a chan struct{} for each client that hears of changes.
+	listeners sync.Map
 }
 
 // New returns an adapter.

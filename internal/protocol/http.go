@@ -10,6 +10,11 @@ import (
 
 // Post answers a message that arrived in r, whose body has been read.
 func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message, peer dispatcher.Peer) {
+	// Without sessions an id names no request, and could cancel another client's.
+	if m.cancels() != nil {
+		w.WriteHeader(http.StatusAccepted)
+		return
+	}
 	inner := r.WithContext(withExchange(r.Context(), m, peer))
 	inner.Body, inner.ContentLength = io.NopCloser(bytes.NewReader(m.rest)), int64(len(m.rest))
 	// curl -d calls JSON a form. Read has seen that it is JSON, and the bearer

@@ -103,6 +103,19 @@ func (m Message) IsListen() bool {
 	return m.ID != nil && m.Method == string(mcp.MethodSubscriptionsListen)
 }
 
+// cancels returns the id of the request that m cancels, or nil.
+func (m Message) cancels() json.RawMessage {
+	var note struct {
+		Params struct {
+			RequestID json.RawMessage `json:"requestId"`
+		} `json:"params"`
+	}
+	if m.ID != nil || m.Method != "notifications/cancelled" || json.Unmarshal(m.rest, &note) != nil {
+		return nil
+	}
+	return note.Params.RequestID
+}
+
 // Client returns the name that an initialize request gives, or "".
 func (m Message) Client() string {
 	var request mcp.InitializeRequest

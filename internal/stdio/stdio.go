@@ -58,6 +58,7 @@ func Serve(ctx context.Context, adapter *protocol.Adapter, identify Identify, in
 		}
 	}
 	t.running.Wait()
+	t.session.Close()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return errors.Join(err, t.writeErr)

@@ -1,0 +1,87 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+)
+
+// The folder is polled, because file events miss swapped links, replaced
+// folders and network mounts.
+const (
+	pollEvery = 400 * time.Millisecond
+	// A change must hold still this long: half a file can be a valid tool
+	// without its guards.
+	settleFor = 200 * time.Millisecond
+	// A big folder is polled less often, to keep to this share of one core.
+	pollShare = 50
+)
+
+var errStillChanging = errors.New("the tool folder changed while it was being read")
+
+// Reload reads the tools again and swaps them in at once. Running calls finish
+// on the old set. After an error, which is also logged, the old set keeps serving.
+func (s *Server) Reload() error { return s.reload(s.fingerprint()) }
+
+func (s *Server) fingerprint() registry.Fingerprint {
+	if s.cfg.ToolsDir == "" {
+		return registry.Fingerprint{}
+	}
+	return registry.FingerprintOf(os.DirFS(s.cfg.ToolsDir))
+}
+
+// reload loads the folder, provided that it is still as seen.
+func (s *Server) reload(seen registry.Fingerprint) error {
+	s.reloading.Lock()
+	defer s.reloading.Unlock()
+	tools, err := s.loadTools()
+	if s.fingerprint() != seen {
+		err = errStillChanging
+	}
+	if err != nil {
+		s.reportReloadFailure(err)
+		return err
+	}
+	s.dispatcher.Swap(tools)
+	s.adapter.ToolsChanged()
+	s.log.Info("tools reloaded", "tools", len(s.Tools()))
+	return nil
+}
+
+func (s *Server) reportReloadFailure(err error) {
+	const message = "reload refused; the last good tools keep serving"
+	var bad *badTools
+	if !errors.As(err, &bad) {
+		s.log.Error(message, "error", err)
+		return
+	}
+	for _, f := range bad.findings {
+		s.log.Error(message, "finding", f.String())
+	}
+}
+
+// watch reloads whenever the folder differs from what was last tried.
+func (s *Server) watch(ctx context.Context, tried registry.Fingerprint) {
+	previous, wait := tried, pollEvery
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+		started := time.Now()
+		current := s.fingerprint()
+		wait = max(pollEvery, pollShare*time.Since(started))
+		switch {
+		case current == tried:
+		case current != previous:
+			wait = settleFor
+		case !errors.Is(s.reload(current), errStillChanging):
+			tried = current
+		}
+		previous = current
+	}
+}

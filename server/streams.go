@@ -1,0 +1,47 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+)
+
+const maxStreams = 256
+
+// reloads says whether the list of tools can change under a connected client.
+func (cfg Config) reloads() bool { return cfg.ToolsDir != "" && cfg.Engine == nil }
+
+// EndStreams ends the HTTP responses that wait for changes to the tools, which
+// would hold up a graceful shutdown. Pass it to http.Server.RegisterOnShutdown.
+func (s *Server) EndStreams() { s.endStreams() }
+
+// getStream serves the notification stream of revisions before 2026-07-28.
+func (s *Server) getStream(w http.ResponseWriter, r *http.Request) error {
+	if !s.cfg.reloads() || !strings.Contains(r.Header.Get("Accept"), "text/event-stream") || !s.adapter.HasGetStream(r) {
+		w.Header().Set("Allow", http.MethodPost)
+		return httpjson.Error(http.StatusMethodNotAllowed, "method_not_allowed", "send MCP messages with POST")
+	}
+	if _, err := s.admit(r, store.RightDispatch, false); err != nil {
+		return err
+	}
+	return s.stream(w, r, func(r *http.Request) { s.adapter.GetStream(w, r) })
+}
+
+// stream runs a response that stays open.
+func (s *Server) stream(w http.ResponseWriter, r *http.Request, serve func(*http.Request)) error {
+	defer s.streams.Add(-1)
+	if s.streams.Add(1) > maxStreams {
+		return httpjson.Error(http.StatusServiceUnavailable, "overloaded", "too many clients are listening for changes")
+	}
+	// Where the deadline cannot be lifted, the client reconnects when it passes.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(s.streamsOpen, cancel)()
+	serve(r.WithContext(ctx))
+	return nil
+}

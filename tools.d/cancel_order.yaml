@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: cancel_order
 description: >-
   Cancel an order of which nothing has shipped, and put its stock back. It cannot be undone, and

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: create_discount
 description: >-
   Create a code that shoppers can use at once, with no end date or usage limit. A percentage needs

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: create_fulfillment
 description: >-
   Ship a confirmed or partly shipped order as one parcel. Without lines, everything that remains

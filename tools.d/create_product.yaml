@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: create_product
 description: >-
   Add a product with a single variant. It starts as a draft that shoppers cannot see, unless

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: get_order
 description: >-
   Read one order in full: lines, address, payment, parcels, refunds and returns. Read it before

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: get_product
 description: >-
   Read one product in full: text, tags, options, and each variant's price, cost and stock.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: list_customers
 description: >-
   Look up people who have ordered, most recent first, with their order count and what they have

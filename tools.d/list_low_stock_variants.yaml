@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: list_low_stock_variants
 description: >-
   See what needs reordering: tracked variants whose available stock (on hand minus reserved)

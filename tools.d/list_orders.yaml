@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: list_orders
 description: >-
   Find orders and their ids, newest first. Status confirmed or partial means something is left to

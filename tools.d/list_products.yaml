@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: list_products
 description: >-
   Find products and the variant ids that the price and stock tools need. Newest first, each

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: mark_order_delivered
 description: >-
   Record that a fully shipped order has reached the customer. A partly shipped one is refused.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: mark_order_paid
 description: >-
   Record that an order's money has arrived, for example in cash or by transfer. It charges

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: refund_order
 description: >-
   Send money back for a paid order. It cannot be undone, and repeating it refunds again. Without
@@ -17,3 +18,20 @@ input:
   id: args.order_id
   amount_minor: args.amount_minor
   reason: args.reason
+tests:
+  - name: part of a payment goes back
+    args: {order_id: 3, amount_minor: 500}
+    expect:
+      - result.refunded.amount_minor == 500
+      - result.payment_status == "paid"
+  - name: without an amount the rest goes back
+    setup:
+      - args: {order_id: 3, amount_minor: 500}
+    args: {order_id: 3}
+    expect: result.refunded == result.total && result.payment_status == "refunded"
+  - name: a null amount is not a full refund
+    args: {order_id: 3, amount_minor: null}
+    error: everything
+  - name: cash on delivery is refused
+    args: {order_id: 7}
+    error: conflict

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: sales_report
 description: >-
   Answer how much was sold: totals, and figures for each day, week or month. Confirmed, shipped

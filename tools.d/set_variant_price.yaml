@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: set_variant_price
 description: >-
   Change what one variant sells for, from now on. To show a sale, also give the higher

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: store_health
 description: >-
   Run the shop's own checks when calls fail oddly or before a big job. ok is false only if a

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: store_info
 description: >-
   Learn the shop's currency, its languages, and which payment methods and fulfillment

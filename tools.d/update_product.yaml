@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: update_product
 description: >-
   Edit a product's text, vendor or tags, or publish or archive it through status. What you leave

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=tool.schema.json
 name: update_variant_inventory
 description: >-
   Change a variant's stock at one location. Give exactly one of adjust, for goods that arrived

@@ -31,7 +31,7 @@ type Tools struct {
 func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 	opts := registry.Options{
 		Files: t.Files, Dir: cmp.Or(t.Dir, "tools"), Toolsets: t.Toolsets, Disable: t.Disable,
-		Services: slices.Concat(client.Services(), t.Services), Rights: store.Rights(), GoTools: t.GoTools,
+		Services: t.AllServices(client), Rights: store.Rights(), GoTools: t.GoTools,
 		Route: func(r registry.Route) (service.Service, error) { return client.Route(r.Pattern, r.Query, r.Mutating) },
 	}
 	switch {
@@ -42,4 +42,14 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 		opts.Files, opts.Dir = gocommercemcp.Tools(), Builtin
 	}
 	return registry.Load(opts)
+}
+
+// AllServices returns the store's services and the program's own.
+func (t Tools) AllServices(client *store.Client) []service.Service {
+	return slices.Concat(client.Services(), t.Services)
+}
+
+// FileSchema returns the JSON Schema of a tool file that may bind those services.
+func (t Tools) FileSchema() ([]byte, error) {
+	return registry.FileSchema(t.AllServices(nil), store.Rights())
 }

@@ -44,8 +44,10 @@ func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
 	return contract
 }
 
+var routeKeys = keys{[]string{"route"}, []string{"query"}}
+
 func (l *loader) route(node *toolfile.Node, mutating bool) *Contract {
-	node.Keys("service", []string{"route"}, []string{"query"})
+	routeKeys.check(node, "service")
 	route := Route{Pattern: node.Get("route").Text("route"), Mutating: mutating}
 	for _, item := range node.Get("query").Items("query") {
 		route.Query = append(route.Query, item.Text("a field's name"))
@@ -75,16 +77,7 @@ func (l *loader) rights(contract *Contract) {
 	if node == nil || len(l.file.Findings) > before {
 		return
 	}
-	for _, item := range items {
-		switch right := item.Text("a right"); {
-		case right == "":
-		case !rightName.MatchString(right):
-			item.Errorf("%q is not a right; rights read area.verb, in lower case, with commas between them", right)
-		default:
-			l.tool.Rights = append(l.tool.Rights, right)
-			l.warnIfUnknown(item, right)
-		}
-	}
+	l.tool.Rights = l.rightList(items)
 	if contract == nil {
 		return
 	}
@@ -107,4 +100,18 @@ func (l *loader) warnIfUnknown(item *toolfile.Node, right string) {
 		hint = suggest.Hint(right, l.cat.rights)
 	}
 	item.Warnf("%q is not a known right%s", right, hint)
+}
+
+func (l *loader) rightList(items []*toolfile.Node) (rights []string) {
+	for _, item := range items {
+		switch right := item.Text("a right"); {
+		case right == "":
+		case !rightName.MatchString(right):
+			item.Errorf("%q is not a right; rights read area.verb, in lower case, with commas between them", right)
+		default:
+			rights = append(rights, right)
+			l.warnIfUnknown(item, right)
+		}
+	}
+	return rights
 }

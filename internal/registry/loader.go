@@ -10,11 +10,19 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 )
 
-// The keys of a tool file.
-var (
-	requiredKeys = []string{"name", "description", "service", "rights", "mutating"}
-	optionalKeys = []string{"title", "destructive", "idempotent", "arguments", "sensitive", "input", "result", "output"}
-)
+// keys are those that one kind of mapping may have.
+type keys struct{ required, optional []string }
+
+// check reports wrong and missing keys, and says whether node is a mapping.
+func (k keys) check(node *toolfile.Node, what string) bool {
+	node.Keys(what, k.required, k.optional)
+	return node.IsMapping()
+}
+
+var fileKeys = keys{
+	[]string{"name", "description", "service", "rights", "mutating"},
+	[]string{"title", "destructive", "idempotent", "arguments", "sensitive", "input", "result", "output", "tests"},
+}
 
 var toolName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
@@ -48,8 +56,7 @@ func loadFile(opts Options, cat *catalogue, path string) *loader {
 	}
 	l.file = toolfile.Parse(tool.File, data)
 	l.root, tool.Source = l.file.Root, l.file.Text
-	l.root.Keys("a tool file", requiredKeys, optionalKeys)
-	if l.root.IsMapping() {
+	if fileKeys.check(l.root, "a tool file") {
 		l.load()
 	}
 	// A big folder's trees would otherwise all stay in memory until the end.
@@ -64,8 +71,9 @@ func (l *loader) load() {
 	l.hints(contract)
 	l.arguments()
 	l.tool.Request = l.request(contract, l.root, true)
-	l.result(contract)
+	result := l.result(contract)
 	l.unusedArguments(contract)
+	l.cases(result)
 }
 
 // later reports a finding once the file itself has been checked.
@@ -149,12 +157,15 @@ func severity(warning bool) toolfile.Severity {
 }
 
 // compile checks the expression at node against types, or returns nil.
-func (l *loader) compile(node *toolfile.Node, what string, types expression.Types) *expression.Program {
+func (l *loader) compile(node *toolfile.Node, what string, types expression.Types, ignore func(expression.Problem) bool) *expression.Program {
 	source, ok := node.Expression(what)
 	if !ok {
 		return nil
 	}
 	program, problems := expression.Compile(source, types)
+	if ignore != nil {
+		problems = slices.DeleteFunc(problems, ignore)
+	}
 	for _, p := range problems {
 		l.file.Report(node.SpanAt(p.Offset, p.Length), severity(p.Warning), "%s", p.Message)
 	}
@@ -163,7 +174,7 @@ func (l *loader) compile(node *toolfile.Node, what string, types expression.Type
 
 // expression compiles an expression that runs in a call, or returns nil.
 func (l *loader) expression(node *toolfile.Node, what string) *expression.Program {
-	program := l.compile(node, what, l.types)
+	program := l.compile(node, what, l.types, nil)
 	if program != nil {
 		l.programs = append(l.programs, program)
 	}

@@ -26,6 +26,8 @@ type Tool struct {
 	// the tool promises no shape.
 	Result *expression.Program
 	Output *schema.Schema
+
+	Cases []Case
 }
 
 // NoticeField holds the text of an answer that is not the tool's own result.

@@ -93,3 +93,22 @@ func (c *Client) Route(pattern string, query []string, mutating bool) (service.S
 	s.Call = c.caller(e)
 	return s, nil
 }
+
+// EndpointOf returns the route behind a service's name, catalogued or not.
+// ok is false for a Go service.
+func EndpointOf(name string) (e Endpoint, ok bool) {
+	for _, entry := range Catalogue() {
+		if entry.Name == name {
+			return entry.Endpoint, true
+		}
+	}
+	e, err := ParseRoute(name)
+	return e, err == nil
+}
+
+// Matches reports whether a request is for this route.
+func (e Endpoint) Matches(method, path string) bool {
+	return method == e.Method && slices.EqualFunc(strings.Split(e.Path, "/"), strings.Split(path, "/"), func(part, segment string) bool {
+		return part == segment || placeholder.MatchString(part)
+	})
+}

@@ -109,6 +109,9 @@ func (n *Node) Warnf(format string, args ...any) { n.file.Report(n.Span(), Warni
 // IsMapping reports whether n holds keys.
 func (n *Node) IsMapping() bool { return n != nil && n.yaml.Kind == yaml.MappingNode }
 
+// IsList reports whether n holds items.
+func (n *Node) IsList() bool { return n != nil && n.yaml.Kind == yaml.SequenceNode }
+
 func (n *Node) entry(name string) Entry {
 	if n != nil {
 		for _, e := range n.entries {

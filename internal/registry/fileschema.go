@@ -1,0 +1,35 @@
+package registry
+
+import (
+	_ "embed"
+	"encoding/json"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// SchemaFile is the name that tool files refer to the schema by.
+const SchemaFile = "tool.schema.json"
+
+//go:embed fileschema.yaml
+var fileSchemaYAML []byte
+
+// FileSchema returns the JSON Schema of a tool file. It lets editors complete
+// the names of these services and rights.
+func FileSchema(services []service.Service, rights []string) ([]byte, error) {
+	var doc map[string]any
+	if err := yaml.Unmarshal(fileSchemaYAML, &doc); err != nil {
+		return nil, err
+	}
+	var names, abouts []string
+	for _, s := range services {
+		names, abouts, rights = append(names, s.Name), append(abouts, s.Description), append(rights, s.Rights...)
+	}
+	definitions, _ := doc["definitions"].(map[string]any)
+	definitions["serviceName"] = map[string]any{"type": "string", "enum": names, "enumDescriptions": abouts}
+	// Modules add rights, so the list only suggests.
+	definitions["right"] = map[string]any{"anyOf": []any{map[string]any{"enum": sortedSet(rights)}, definitions["right"]}}
+	text, err := json.MarshalIndent(doc, "", "  ")
+	return append(text, '\n'), err
+}

@@ -31,6 +31,9 @@ func (a *app) doctorCommand() *cobra.Command {
 				err = printJSON(a.Stdout, map[string]doctor.Report{"checks": report})
 			} else {
 				a.printChecks(report)
+				if !a.flags.sandbox && !a.flags.ReadOnly && a.flags.tools == "" {
+					a.printf("To serve this store, also pass --tools DIR, --tools builtin or --read-only.\n")
+				}
 			}
 			if err == nil && report.Count(doctor.Failed) > 0 {
 				return errReported
@@ -54,7 +57,7 @@ func (a *app) examine(ctx context.Context) (doctor.Report, error) {
 		Store: store.Config{URL: t.StoreURL, Handler: t.StoreHandler, StoreID: t.StoreID}, Token: t.AdminToken,
 		DispatchRight: t.DispatchRight, AuditRight: t.AuditRight, Tools: a.toolSource(a.flags.tools), ReadOnly: t.ReadOnly,
 		CheckTrail: func(ctx context.Context) error {
-			trail, err := t.openTrail(ctx)
+			trail, err := t.visitTrail(ctx, false)
 			if err != nil {
 				return err
 			}
@@ -72,7 +75,7 @@ func (a *app) printChecks(report doctor.Report) {
 			lines = append(lines, "To do: "+c.Fix)
 		}
 		for i := range lines {
-			lines[i] = visible(lines[i])
+			lines[i] = visible(strings.TrimSpace(lines[i]))
 		}
 		a.printf("%-*s%s: %s\n", len(indent), c.Status, c.Name, strings.Join(lines, "\n"+indent))
 	}

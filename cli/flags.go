@@ -39,7 +39,6 @@ func (a *app) storeFlags(cmd *cobra.Command) {
 	set.StringVar(&f.data, "data", "", "keep the trail in this `folder` (default: one per store in your data folder)")
 	set.StringVar(&f.StoreID, "store-id", "", "the store's `id`, on an install with several")
 	set.StringVar(&f.DatabaseURL, "db", "", "keep the trail in PostgreSQL at this `URL` (default $"+envDatabase+"); put its password in $PGPASSWORD")
-	set.BoolVar(&f.Rebind, "rebind", false, "accept a trail made when the store had another address")
 	cmd.MarkFlagsMutuallyExclusive("store", "sandbox")
 	cmd.MarkFlagsMutuallyExclusive("store-id", "sandbox")
 }
@@ -59,6 +58,7 @@ func (a *app) dispatchFlags(cmd *cobra.Command) {
 	a.toolFlags(cmd)
 	f, set := &a.flags, cmd.Flags()
 	set.StringVar(&f.Name, "name", "gocommerce", "the server's `name`, as clients see it")
+	set.BoolVar(&f.Rebind, "rebind", false, "accept a trail made when the store had another address")
 	set.StringSliceVar(&f.IgnoreArguments, "ignore-argument", nil, "drop this argument `name` instead of refusing it; repeatable")
 	a.gateFlags(cmd)
 	set.StringVar(&f.logLevel, "log-level", "", "log from this `level` up: debug, info, warn or error (default info; warn for call)")

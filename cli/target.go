@@ -32,8 +32,11 @@ func (t *target) close() error {
 	return t.sandbox.Close()
 }
 
-func (t *target) openTrail(ctx context.Context) (*audit.Trail, error) {
-	return audit.Open(ctx, audit.Options{DatabaseURL: t.DatabaseURL, Dir: t.DataDir, Store: audit.Store{URL: t.StoreURL, ID: t.StoreID}, Rebind: t.Rebind})
+// visitTrail opens the trail without claiming it: a mistyped address must not lock the server out.
+func (t *target) visitTrail(ctx context.Context, mustExist bool) (*audit.Trail, error) {
+	return audit.Open(ctx, audit.Options{
+		DatabaseURL: t.DatabaseURL, Dir: t.DataDir, Store: audit.Store{URL: t.StoreURL, ID: t.StoreID}, Visit: true, MustExist: mustExist,
+	})
 }
 
 func (a *app) token() string { return strings.TrimSpace(a.Getenv(envToken)) }
@@ -173,7 +176,7 @@ func (a *app) withTrail(ctx context.Context, create bool, f func(*audit.Trail, *
 		return err
 	}
 	defer func() { err = errors.Join(err, t.close()) }()
-	trail, err := t.openTrail(ctx)
+	trail, err := t.visitTrail(ctx, !create)
 	if err != nil {
 		return err
 	}

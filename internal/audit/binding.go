@@ -37,7 +37,8 @@ func scanBinding(rows *sql.Rows) (binding, error) {
 
 // bind checks that the database is this store's, and returns the store_id of
 // its rows. A shared database may also serve other pinned stores of the install.
-func bind(t *tx, store Store, rebind, shared bool) (string, error) {
+func bind(t *tx, opts Options) (string, error) {
+	store, shared := opts.Store, opts.DatabaseURL != ""
 	bound, err := all(t, scanBinding, "SELECT scope, url, store_id FROM mcp_binding ORDER BY scope")
 	if err != nil {
 		return "", err
@@ -47,6 +48,8 @@ func bind(t *tx, store Store, rebind, shared bool) (string, error) {
 	switch {
 	case same >= 0 && bound[same].Store == store:
 		return bound[same].scope, nil
+	case (len(bound) == 0 || sibling) && opts.Visit:
+		return store.scope(), nil
 	case len(bound) == 0 || sibling:
 		_, err := t.exec("INSERT INTO mcp_binding (scope, url, store_id) VALUES (?, ?, ?)", store.scope(), store.URL, store.ID)
 		return store.scope(), err
@@ -55,8 +58,8 @@ func bind(t *tx, store Store, rebind, shared bool) (string, error) {
 	switch {
 	case (old.URL == "") != (store.URL == "") || (same < 0 && len(bound) > 1):
 		return "", fmt.Errorf("it belongs to %s and cannot serve %s; use another data folder or database", old.Store, store)
-	case !rebind:
-		return "", fmt.Errorf("it belongs to %s, not to %s; use another data folder or database, or pass --rebind if the store has moved", old.Store, store)
+	case !opts.Rebind:
+		return "", fmt.Errorf("it belongs to %s, not to %s; use another data folder or database, or start the server once with --rebind if the store has moved", old.Store, store)
 	}
 	_, err = t.exec("UPDATE mcp_binding SET url = ?, store_id = ? WHERE scope = ?", store.URL, store.ID, old.scope)
 	return old.scope, err

@@ -18,6 +18,8 @@ type Options struct {
 	// Store is whose trail this is. Rebind moves a trail to it from another address.
 	Store  Store
 	Rebind bool
+	// Visit leaves a new database free for another store. MustExist refuses one.
+	Visit, MustExist bool
 	Logger *slog.Logger
 }
 
@@ -46,11 +48,11 @@ func Open(ctx context.Context, opts Options) (*Trail, error) {
 }
 
 func (t *Trail) connect(ctx context.Context, opts Options) (err error) {
-	prepare, shared := migrateSQLite, opts.DatabaseURL != ""
-	if shared {
+	prepare := migrateSQLite
+	if opts.DatabaseURL != "" {
 		var pg *postgres
 		pg, err = openPostgres(opts.DatabaseURL)
-		t.db, prepare = pg, func(tx *tx) error { return pg.prepare(tx, opts.Store) }
+		t.db, prepare = pg, func(tx *tx) error { return pg.prepare(tx, opts) }
 	} else {
 		t.db, err = openSQLite(ctx, opts.Dir)
 	}
@@ -59,7 +61,7 @@ func (t *Trail) connect(ctx context.Context, opts Options) (err error) {
 	}
 	err = t.db.write(ctx, opts.Store.scope(), func(tx *tx) (err error) {
 		if err = prepare(tx); err == nil {
-			t.scope, err = bind(tx, opts.Store, opts.Rebind, shared)
+			t.scope, err = bind(tx, opts)
 		}
 		return err
 	})

@@ -11,7 +11,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-const noCaller = "it needs a working GOCOMMERCE_ADMIN_TOKEN"
+const noCaller = "the credential could not be checked; see above"
 
 func (d doctor) reachable(ctx context.Context) Check {
 	const name = "reachable"

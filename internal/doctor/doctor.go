@@ -103,7 +103,7 @@ func (d doctor) trail(ctx context.Context, stores Check) Check {
 		return skipped(name, "it is not settled which store the trail is for")
 	}
 	if err := d.CheckTrail(ctx); err != nil {
-		return failed(name, err.Error(), "pass --data or --db as the server has them, and let this user write there")
+		return failed(name, err.Error(), "pass --data or --db (and PGPASSWORD) as the server has them, and let this user write there")
 	}
 	return passed(name, "it can be written")
 }

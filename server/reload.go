@@ -24,7 +24,10 @@ var errStillChanging = errors.New("the tool folder changed while it was being re
 
 // Reload reads the tools again and swaps them in at once. Running calls finish
 // on the old set. After an error, which is also logged, the old set keeps serving.
-func (s *Server) Reload() error { return s.reload(s.fingerprint()) }
+func (s *Server) Reload() error {
+	_, err := s.reload(s.fingerprint())
+	return err
+}
 
 func (s *Server) fingerprint() registry.Fingerprint {
 	if s.cfg.ToolsDir == "" {
@@ -33,8 +36,8 @@ func (s *Server) fingerprint() registry.Fingerprint {
 	return registry.FingerprintOf(os.DirFS(s.cfg.ToolsDir))
 }
 
-// reload loads the folder, provided that it is still as seen.
-func (s *Server) reload(seen registry.Fingerprint) error {
+// reload loads the folder, provided that it is still as seen, and returns the set now served.
+func (s *Server) reload(seen registry.Fingerprint) (*registry.Set, error) {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
 	tools, err := s.loadTools()
@@ -43,12 +46,12 @@ func (s *Server) reload(seen registry.Fingerprint) error {
 	}
 	if err != nil {
 		s.reportReloadFailure(err)
-		return err
+		return s.dispatcher.Tools(), err
 	}
 	s.dispatcher.Swap(tools)
 	s.adapter.ToolsChanged()
 	s.log.Info("tools reloaded", "tools", len(s.Tools()))
-	return nil
+	return tools, nil
 }
 
 func (s *Server) reportReloadFailure(err error) {
@@ -63,9 +66,10 @@ func (s *Server) reportReloadFailure(err error) {
 	}
 }
 
-// watch reloads whenever the folder differs from what was last tried.
+// watch reloads whenever the folder differs from what was last tried. After
+// another's Reload that is unknown: the folder may have changed and changed back.
 func (s *Server) watch(ctx context.Context, tried registry.Fingerprint) {
-	previous, wait := tried, pollEvery
+	previous, wait, served := tried, pollEvery, s.dispatcher.Tools()
 	for {
 		select {
 		case <-ctx.Done():
@@ -76,11 +80,13 @@ func (s *Server) watch(ctx context.Context, tried registry.Fingerprint) {
 		current := s.fingerprint()
 		wait = max(pollEvery, pollShare*time.Since(started))
 		switch {
-		case current == tried:
+		case current == tried && served == s.dispatcher.Tools():
 		case current != previous:
 			wait = settleFor
-		case !errors.Is(s.reload(current), errStillChanging):
-			tried = current
+		default:
+			if now, err := s.reload(current); !errors.Is(err, errStillChanging) {
+				tried, served = current, now
+			}
 		}
 		previous = current
 	}

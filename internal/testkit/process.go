@@ -2,7 +2,6 @@ package testkit
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"io"
 	"os/exec"
@@ -95,7 +94,7 @@ type Process struct {
 	cmd    *exec.Cmd
 	stdin  io.WriteCloser
 	lines  chan string
-	stderr bytes.Buffer
+	stderr logBuffer
 	exit   func() Exit
 	waited bool
 }
@@ -169,6 +168,12 @@ func (p *Process) CloseInput() { _ = p.stdin.Close() }
 
 // Terminate sends SIGTERM, if the process still runs, and does not wait.
 func (p *Process) Terminate() { _ = p.cmd.Process.Signal(syscall.SIGTERM) }
+
+// Hangup sends SIGHUP.
+func (p *Process) Hangup(t testing.TB) {
+	t.Helper()
+	Check(t, p.cmd.Process.Signal(syscall.SIGHUP))
+}
 
 // Wait waits for the process to end.
 func (p *Process) Wait(t testing.TB) Exit {

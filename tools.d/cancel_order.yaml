@@ -15,3 +15,12 @@ arguments:
 input:
   id: args.order_id
   reason: args.reason
+tests:
+  - name: an unshipped order is cancelled and keeps its payment
+    args: {order_id: 3, reason: Changed their mind}
+    expect:
+      - result.status == "cancelled"
+      - result.payment_status == "paid" && result.refunded.amount_minor == 0
+  - name: a shipped order is refused
+    args: {order_id: 5}
+    error: conflict

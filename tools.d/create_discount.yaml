@@ -25,3 +25,15 @@ input:
   value_minor: args.value_minor
   scope: args.scope
   target_ids: args.target_ids
+tests:
+  - name: a percentage takes its code as title
+    args: {code: SPRING15, value_bp: 1500}
+    expect:
+      - result.kind == "percentage" && result.value_bp == 1500
+      - result.title == "SPRING15" && result.active
+  - name: a fixed amount gets the store's name for it
+    args: {code: FIVER, kind: fixed_amount, value_minor: 500}
+    expect: result.kind == "fixed" && result.value_minor == 500
+  - name: a code in use is refused
+    args: {code: welcome10, value_bp: 1000}
+    error: conflict

@@ -24,3 +24,15 @@ arguments:
         properties:
           order_line_id: {type: integer, minimum: 1, description: An id from the order's line_items.}
           quantity: {type: integer, minimum: 1}
+tests:
+  - name: without lines everything ships
+    args: {order_id: 3, tracking: TRACK-1}
+    expect:
+      - result.status == "shipped"
+      - result.fulfillments[0].tracking == "TRACK-1"
+  - name: with lines only those ship
+    args: {order_id: 3, lines: [{order_line_id: 4, quantity: 1}]}
+    expect: result.status == "partial" && result.line_items[0].shipped_quantity == 1
+  - name: a cancelled order is refused
+    args: {order_id: 8}
+    error: conflict

@@ -19,3 +19,13 @@ arguments:
     tags: {type: array, items: {type: string}}
     sku: {type: string, minLength: 1, description: Default is made from the slug.}
     stock: {type: integer, minimum: 0, description: Units on hand to start with.}
+tests:
+  - name: it starts as a draft with one variant
+    args: {title: Cork Coaster, price_minor: 900, stock: 12}
+    expect:
+      - result.status == "draft" && result.slug == "cork-coaster"
+      - result.variants[0].price.amount_minor == 900
+      - result.variants[0].stock_on_hand == 12
+  - name: a SKU in use is refused
+    args: {title: Cork Coaster, price_minor: 900, sku: MUG-001}
+    error: conflict

@@ -11,3 +11,13 @@ arguments:
   required: [id]
   properties:
     id: {type: integer, minimum: 1, description: "The product's id, not a variant's."}
+tests:
+  - name: a product comes with price and cost
+    args: {id: 1}
+    expect:
+      - result.title == "Canvas Tote Bag"
+      - result.variants[0].price.amount_minor == 4000
+      - result.variants[0].cost?.amount_minor == 1500
+  - name: an unknown product is refused
+    args: {id: 999999}
+    error: not_found

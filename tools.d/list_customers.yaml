@@ -18,3 +18,13 @@ input:
   offset: args.offset
 result: |
   {total: meta.total, next_offset: nextOffset(meta), customers: data}
+tests:
+  - name: an email finds its customer
+    args: {query: ava.carter@example.com}
+    expect: result.total == 1 && result.customers[0].email == "ava.carter@example.com"
+  - name: a page says where the next starts
+    args: {limit: 2, offset: 2}
+    expect: len(result.customers) == 2 && result.next_offset == 4
+  - name: it needs customers.read
+    rights: []
+    error: customers.read

@@ -39,3 +39,15 @@ result: |
       },
     })),
   }
+tests:
+  - name: the oversold variant comes first
+    args: {threshold: 0}
+    expect: result.variants[0].sku == "TRAY-001" && result.variants[0].available == -2
+  - name: a location adds its own figures
+    args: {location_id: 1, limit: 1}
+    expect:
+      - result.variants[0].at_location?.location_code == "main"
+      - result.next_offset == 1
+  - name: a negative threshold is refused
+    args: {threshold: -1}
+    error: threshold

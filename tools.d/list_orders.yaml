@@ -46,3 +46,16 @@ result: |
       created_at: #.created_at,
     })),
   }
+tests:
+  - name: a number is found as people write it
+    args: {query: "#GC-000002"}
+    expect:
+      - result.total == 1 && result.orders[0].id == 2
+      - result.orders[0].total_minor == 10400 && result.orders[0].items == 2
+      - result.orders[0].payment_method == "cod"
+  - name: a huge limit is cut to 200
+    args: {limit: 100000}
+    expect: len(result.orders) == 200 && result.next_offset == 200
+  - name: an unknown status is refused
+    args: {status: lost}
+    error: status

@@ -36,3 +36,15 @@ result: |
       })),
     })),
   }
+tests:
+  - name: a title finds its variants
+    args: {query: Canvas Tote Bag}
+    expect:
+      - result.products[0].variants[0].sku == "TOTE-001"
+      - result.products[0].variants[0].price_minor == 4000
+  - name: a limit of 0 is the default
+    args: {limit: 0}
+    expect: len(result.products) == 20 && result.total == 100
+  - name: it needs catalog.read
+    rights: []
+    error: catalog.read

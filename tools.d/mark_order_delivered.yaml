@@ -13,3 +13,10 @@ arguments:
     order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
 input:
   id: args.order_id
+tests:
+  - name: a shipped order is delivered
+    args: {order_id: 5}
+    expect: result.id == 5 && result.status == "delivered"
+  - name: a partly shipped order is refused
+    args: {order_id: 4}
+    error: conflict

@@ -15,3 +15,12 @@ arguments:
 input:
   id: args.order_id
   reference: args.reference
+tests:
+  - name: a pending order becomes confirmed
+    args: {order_id: 1, reference: BANK-77}
+    expect:
+      - result.status == "confirmed" && result.payment_status == "paid"
+      - result.payment_reference == "BANK-77"
+  - name: a cancelled order is refused
+    args: {order_id: 8}
+    error: conflict

@@ -16,3 +16,17 @@ arguments:
     tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default UTC."}
 result: |
   {currency: data.currencies[0].currency, group_by: data.group_by, report: data}
+tests:
+  - name: months are cut in the given zone
+    args: {group_by: month, tz: Europe/Paris}
+    expect:
+      - result.currency == "USD" && result.group_by == "month"
+      - result.report.time_zone == "Europe/Paris"
+  - name: a period without sales has a figure for each day
+    args: {from: "2001-01-01", to: "2001-01-04"}
+    expect:
+      - len(result.report.currencies[0].buckets) == 3
+      - result.report.currencies[0].totals.orders == 0
+  - name: an unknown zone is refused
+    args: {tz: Mars/Olympus}
+    error: tz

@@ -17,3 +17,13 @@ input:
   id: args.variant_id
   price_minor: args.price_minor
   compare_at_price_minor: "args.compare_at_price_minor == 0 ? null() : args.compare_at_price_minor"
+tests:
+  - name: the compare-at price is kept
+    args: {variant_id: 1, price_minor: 3500}
+    expect: result.price.amount_minor == 3500 && result.compare_at_price?.amount_minor == 5000
+  - name: 0 removes the compare-at price
+    args: {variant_id: 1, price_minor: 4000, compare_at_price_minor: 0}
+    expect: result.compare_at_price == nil
+  - name: a price with decimals is refused
+    args: {variant_id: 1, price_minor: 19.99}
+    error: minor units

@@ -6,3 +6,14 @@ description: >-
 service: store.diagnostics
 rights: [store.operate]
 mutating: false
+tests:
+  - name: a failing check is an answer, not an error
+    reply:
+      body:
+        data: {ok: false, checks: [{name: disk, status: fail, detail: Full, hint: Free some space.}]}
+    expect: result.ok == false && result.checks[0].hint == "Free some space."
+  - name: the practice store is healthy
+    expect: result.ok && len(result.checks) > 0
+  - name: it needs store.operate
+    rights: []
+    error: store.operate

@@ -15,3 +15,11 @@ result: |
     fulfillment_providers: map(data.fulfillment_providers, #.code),
     engine_version: data.version,
   }
+tests:
+  - name: only configured payment methods are named
+    expect:
+      - result.currency == "USD" && result.languages == ["en"]
+      - sort(result.payment_methods) == ["card", "cod"]
+  - name: an argument is refused
+    args: {currency: EUR}
+    error: currency

@@ -23,3 +23,12 @@ input:
   status: args.status
   vendor: args.vendor
   tags: args.tags
+tests:
+  - name: what is left out is kept
+    args: {product_id: 2, status: archived, tags: [sale]}
+    expect:
+      - result.status == "archived" && result.tags == ["sale"]
+      - result.title == "Stoneware Mug"
+  - name: an unknown product is refused
+    args: {product_id: 999999, status: active}
+    error: not_found

@@ -23,3 +23,16 @@ input:
   set: args.set
   location_id: args.location_id
   reason: args.reason
+tests:
+  - name: adjust adds to what is there
+    args: {variant_id: 2, adjust: 5}
+    expect: result.stock_on_hand == 85 && result.available == 83
+  - name: set replaces it
+    args: {variant_id: 3, set: 0}
+    expect: result.stock_on_hand == 0
+  - name: less than is reserved is refused
+    args: {variant_id: 2, set: 1}
+    error: conflict
+  - name: adjust and set together are refused
+    args: {variant_id: 2, adjust: 5, set: 10}
+    error: exactly one

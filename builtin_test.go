@@ -1,0 +1,79 @@
+package gocommercemcp_test
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+	"gopkg.in/yaml.v3"
+
+	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooltest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
+)
+
+// builtinFiles returns the text of every tool file, toolsets included, by path.
+func builtinFiles(t testing.TB) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	kit.Check(t, fs.WalkDir(gocommercemcp.Tools(), ".", func(name string, _ fs.DirEntry, err error) error {
+		if ext := path.Ext(name); err != nil || (ext != ".yaml" && ext != ".yml") {
+			return err
+		}
+		data, err := fs.ReadFile(gocommercemcp.Tools(), name)
+		files[name] = string(data)
+		return err
+	}))
+	if len(files) == 0 {
+		t.Fatal("there is no built-in tool file")
+	}
+	return files
+}
+
+func TestEveryBuiltInToolPassesItsOwnTests(t *testing.T) {
+	t.Parallel()
+	runner, findings := tooltest.New(assembly.Tools{}, func() (tooltest.Shop, error) { return sandbox.Open(sandbox.Config{}) })
+	if len(findings) > 0 {
+		t.Fatal(findings)
+	}
+	kit.Equal(t, "tools", len(runner.Tools.All), len(builtinFiles(t)))
+	for _, tool := range runner.Tools.All {
+		t.Run(tool.Name, func(t *testing.T) {
+			t.Parallel()
+			kit.Equal(t, "tests a success", slices.ContainsFunc(tool.Cases, func(c registry.Case) bool { return len(c.Expect) > 0 }), true)
+			kit.Equal(t, "tests a refusal", slices.ContainsFunc(tool.Cases, func(c registry.Case) bool { return c.Error != "" }), true)
+			for _, c := range tool.Cases {
+				failure, err := runner.Run(t.Context(), tool, c)
+				kit.Check(t, err)
+				if failure != nil {
+					t.Errorf("%s:%d: %s\nexpected %s\nactual   %s", tool.File, failure.Line, c.Name, failure.Expected, failure.Actual)
+				}
+			}
+		})
+	}
+}
+
+func TestEveryBuiltInFileFitsTheEditorSchema(t *testing.T) {
+	t.Parallel()
+	text, err := fs.ReadFile(gocommercemcp.Tools(), registry.SchemaFile)
+	kit.Check(t, err)
+	schema, err := jsonschema.CompileString(registry.SchemaFile, string(text))
+	kit.Check(t, err)
+	for name, text := range builtinFiles(t) {
+		first, _, _ := strings.Cut(text, "\n")
+		kit.Equal(t, name, first, "# yaml-language-server: $schema="+strings.Repeat("../", strings.Count(name, "/"))+registry.SchemaFile)
+		var doc map[string]any
+		kit.Check(t, yaml.Unmarshal([]byte(text), &doc))
+		if err := schema.Validate(doc); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		doc["reslut"] = "data"
+		kit.Equal(t, name+" is refused with a misspelt key", schema.Validate(doc) != nil, true)
+	}
+}

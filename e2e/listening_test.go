@@ -1,0 +1,123 @@
+package e2e
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"path/filepath"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+// The first listens by GET or after initialize, the second by subscriptions/listen.
+const (
+	olderRevision = "2025-11-25"
+	newerRevision = "2026-07-28"
+)
+
+// listener connects a client, and returns once it can hear of changes.
+func listener(t *testing.T, to mcp.Transport, revision string) (agent, <-chan struct{}) {
+	t.Helper()
+	changed, acknowledged := make(chan struct{}, 16), make(chan struct{}, 16)
+	client := mcp.NewClient(&mcp.Implementation{Name: "e2e", Version: "1"}, &mcp.ClientOptions{
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} },
+	})
+	client.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, r mcp.Request) (mcp.Result, error) {
+			if method == "notifications/subscriptions/acknowledged" {
+				acknowledged <- struct{}{}
+			}
+			return next(ctx, method, r)
+		}
+	})
+	session, err := client.Connect(t.Context(), to, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	kit.Check(t, err)
+	t.Cleanup(func() { kit.Check(t, session.Close()) })
+	if !session.InitializeResult().Capabilities.Tools.ListChanged {
+		t.Fatal("listChanged is not advertised")
+	}
+	if revision == newerRevision {
+		kit.Await(t, "the subscription", acknowledged)
+	}
+	return agent{session, map[string]bool{}}, changed
+}
+
+func TestEveryListenerHearsOfEachChange(t *testing.T) {
+	t.Parallel()
+	eachTransport(t, func(t *testing.T, via transport) {
+		home, dir := oneToolHome(t, kit.NewStore(t, kit.StoreConfig{}))
+		dial, revisions := via.dialer(t, home), []string{olderRevision, newerRevision}
+		if via == overHTTP {
+			revisions = append(revisions, olderRevision, newerRevision, olderRevision, newerRevision)
+		}
+		agents, changes := make([]agent, len(revisions)), make([]<-chan struct{}, len(revisions))
+		for i, revision := range revisions {
+			agents[i], changes[i] = listener(t, dial(t), revision)
+			wantNames(t, agents[i].tools(t), "say")
+		}
+		for _, name := range []string{"second", "third"} {
+			saveByRename(t, filepath.Join(dir, "more.yaml"), saying(name, "2"))
+			for i, a := range agents {
+				kit.Await(t, "list_changed in "+revisions[i], changes[i])
+				wantNames(t, a.tools(t), "say", name)
+			}
+		}
+	})
+}
+
+func TestChangesAreNotAdvertisedForTheBuiltInTools(t *testing.T) {
+	t.Parallel()
+	eachTransport(t, func(t *testing.T, via transport) {
+		dial := via.dialer(t, kit.NewStore(t, kit.StoreConfig{}).Home(t))
+		for _, revision := range []string{olderRevision, newerRevision} {
+			kit.Equal(t, "listChanged in "+revision, connect(t, dial(t), revision).InitializeResult().Capabilities.Tools.ListChanged, false)
+		}
+	})
+}
+
+var subscription = kit.Request(7, "subscriptions/listen", `{"notifications":{"toolsListChanged":true},"_meta":{`+
+	`"io.modelcontextprotocol/protocolVersion":"`+newerRevision+`","io.modelcontextprotocol/clientCapabilities":{},`+
+	`"io.modelcontextprotocol/clientInfo":{"name":"e2e","version":"1"}}}`)
+
+func TestSIGTERMEndsOpenHTTPStreams(t *testing.T) {
+	t.Parallel()
+	home, _ := oneToolHome(t, kit.NewStore(t, kit.StoreConfig{}))
+	server := home.Serve(t)
+	const accept = "Accept: application/json, text/event-stream"
+	var streams []io.Reader
+	for _, request := range []*http.Request{
+		server.NewRequest(t, http.MethodGet, "/mcp", "", accept),
+		server.NewRequest(t, http.MethodPost, "/mcp", subscription, accept, "Mcp-Protocol-Version: "+newerRevision, "Mcp-Method: subscriptions/listen"),
+	} {
+		response, err := http.DefaultClient.Do(request)
+		kit.Check(t, err)
+		defer response.Body.Close()
+		kit.Equal(t, request.Method, response.Header.Get("Content-Type"), "text/event-stream")
+		streams = append(streams, response.Body)
+	}
+	server.Stop(t).Want(t, 0)
+	for _, stream := range streams {
+		// A stream that was cut, not ended, gives an unexpected EOF.
+		_, err := io.ReadAll(stream)
+		kit.Check(t, err)
+	}
+}
+
+func TestStoppingEndsASubscriptionOnStdio(t *testing.T) {
+	t.Parallel()
+	for name, stop := range map[string]func(*kit.Process){"SIGTERM": (*kit.Process).Terminate, "end of input": (*kit.Process).CloseInput} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home, _ := oneToolHome(t, kit.NewStore(t, kit.StoreConfig{}))
+			server := home.Stdio(t)
+			server.Send(t, subscription).Want(t, `{"method":"notifications/subscriptions/acknowledged"}`)
+			stop(server.Process)
+			exit := server.Wait(t)
+			exit.Want(t, 0)
+			kit.JSON(exit.Stdout).Want(t, `{"id":7,"result":{}}`)
+		})
+	}
+}

@@ -123,7 +123,7 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 	}
 	add("Serve:", a.serveCommand(), a.stdioCommand(), a.callCommand(), a.sandboxCommand())
-	add("Write tools:", a.initCommand(), a.servicesCommand(), a.validateCommand(), a.testCommand(), a.listCommand(), a.schemaCommand())
+	add("Write tools:", a.initCommand(), a.newCommand(), a.servicesCommand(), a.validateCommand(), a.testCommand(), a.listCommand(), a.schemaCommand())
 	add("Oversee:", a.auditCommand(), a.doctorCommand())
 	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/scaffold"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
+)
+
+// newFlags say what a new tool binds.
+type newFlags struct {
+	service, route, openAPI string
+	rights                  []string
+}
+
+func (a *app) newCommand() *cobra.Command {
+	var f newFlags
+	cmd := &cobra.Command{
+		Use:   "new NAME",
+		Short: "Write a starting file for a tool",
+		Long: "Write NAME.yaml with the arguments of a service or a route, and a test that passes.\n\n" +
+			"A route's arguments come from the store's OpenAPI document. No file is overwritten.",
+		Example: a.examples("new order_status --service orders.get",
+			`new get_invoice --route "GET /api/admin/x/invoices/{id}" --rights orders.read --store https://shop.example.com`),
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.writeNewTool(cmd.Context(), args[0], f) },
+	}
+	set := cmd.Flags()
+	set.StringVar(&f.service, "service", "", "bind the service of this `name`")
+	set.StringVar(&f.route, "route", "", "bind a `route` outside the catalogue, as \"METHOD /path\"")
+	set.StringSliceVar(&f.rights, "rights", nil, "the `rights` that the store asks for on the route")
+	set.StringVar(&f.openAPI, "openapi", "", "read the OpenAPI document from this `file`")
+	set.StringVar(&a.flags.StoreURL, "store", "", "read it from the store at this `URL` (default $"+envURL+")")
+	set.BoolVar(&a.flags.sandbox, "sandbox", false, "read it from the built-in practice store")
+	set.StringVar(&a.flags.tools, "tools", "", "the tool `folder` (default ./"+defaultToolsDir+")")
+	cmd.MarkFlagsOneRequired("service", "route")
+	cmd.MarkFlagsMutuallyExclusive("service", "route")
+	cmd.MarkFlagsMutuallyExclusive("service", "rights")
+	cmd.MarkFlagsMutuallyExclusive("service", "openapi", "store", "sandbox")
+	_ = cmd.RegisterFlagCompletionFunc("service", a.completeServices) // fails only for an unknown flag
+	return cmd
+}
+
+func (a *app) writeNewTool(ctx context.Context, name string, f newFlags) error {
+	if a.flags.tools == assembly.Builtin {
+		return misusef("the built-in tools cannot be added to; \"%s init\" writes them to a folder", a.Name)
+	}
+	source := a.toolSource(cmp.Or(a.flags.tools, defaultToolsDir))
+	if err := scaffold.CheckName(name, source); err != nil {
+		return misuseError{err}
+	}
+	draft, err := a.draftTool(ctx, f)
+	if err != nil {
+		return err
+	}
+	text, warnings, err := draft.File(ctx, name, source)
+	if err != nil {
+		return err
+	}
+	fileSchema, err := source.FileSchema()
+	if err != nil {
+		return err
+	}
+	_, noFolder := os.Stat(source.Dir)
+	path := filepath.Join(source.Dir, name+".yaml")
+	if err := createFile(path, text); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists, and is kept; choose another name", path)
+	} else if err != nil {
+		return err
+	}
+	if err := createFile(filepath.Join(source.Dir, registry.SchemaFile), fileSchema); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	a.printf("Wrote %s.\n%s", path, warnings)
+	if noFolder != nil {
+		a.printf("A folder replaces the built-in tools; \"%s init %s\" adds them to it.\n", a.Name, source.Dir)
+	}
+	return nil
+}
+
+func (a *app) draftTool(ctx context.Context, f newFlags) (*scaffold.Draft, error) {
+	if f.route == "" {
+		s, err := a.findService(f.service)
+		if err != nil {
+			return nil, err
+		}
+		return scaffold.FromService(s)
+	}
+	route, err := store.ParseRoute(f.route)
+	if err != nil {
+		return nil, misusef("--route: %w", err)
+	}
+	if len(f.rights) == 0 {
+		return nil, misusef("--route needs --rights, since the OpenAPI document lists none; name those that the store asks for on this route")
+	}
+	document, err := a.openAPIDocument(ctx, f.openAPI)
+	if err != nil {
+		return nil, err
+	}
+	return scaffold.FromRoute(document, route, f.rights)
+}
+
+func (a *app) openAPIDocument(ctx context.Context, file string) ([]byte, error) {
+	if file != "" {
+		return os.ReadFile(file)
+	}
+	if a.flags.sandbox {
+		shop, err := sandbox.Open(sandbox.Config{})
+		if err != nil {
+			return nil, err
+		}
+		document, err := scaffold.Fetch(ctx, store.Config{Handler: shop})
+		return document, errors.Join(err, shop.Close())
+	}
+	url := cmp.Or(a.flags.StoreURL, a.Getenv(envURL))
+	if url == "" {
+		return nil, misusef("--route needs the OpenAPI document: pass --openapi FILE, --store URL or --sandbox")
+	}
+	url, err := store.CleanURL(url)
+	if err != nil {
+		return nil, misuseError{err}
+	}
+	return scaffold.Fetch(ctx, store.Config{URL: url})
+}

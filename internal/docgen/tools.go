@@ -1,0 +1,119 @@
+// Package docgen writes the pages of docs/ that are made from the program itself.
+package docgen
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+)
+
+// UpdateCommand rewrites the generated pages.
+const UpdateCommand = "go test ./internal/docgen -update"
+
+const introduction = "# Built-in tools\n\n" +
+	"<!-- Generated from tools.d by: " + UpdateCommand + " -->\n\n" +
+	"Each tool is one file in [`tools.d`](../tools.d). A toolset is served only when `--toolsets` names it. " +
+	"An argument in **bold** is required; `mcpctl list --tools builtin --toolsets all --json` gives the schemas in full.\n\n" +
+	"Lists take `limit` (at most 200; 0 means the default) and `offset`. A result with more rows has `next_offset`.\n\n"
+
+// Tools returns docs/tools.md.
+func Tools() (string, error) {
+	set, findings := assembly.Tools{}.Load(nil)
+	if set == nil {
+		return "", fmt.Errorf("the built-in tools do not load:\n%s", findings)
+	}
+	toolsets := map[string][]*registry.Tool{}
+	for _, tool := range set.All {
+		toolsets[tool.Toolset] = append(toolsets[tool.Toolset], tool)
+	}
+	index, sections := "| Toolset | Tools |\n|---|---|\n", ""
+	for _, toolset := range slices.Sorted(maps.Keys(toolsets)) {
+		title := "Always served"
+		if toolset != "" {
+			title = "`--toolsets " + toolset + "`"
+		}
+		sections += "\n## " + title + "\n"
+		var links []string
+		for _, tool := range toolsets[toolset] {
+			section, err := describe(tool)
+			if err != nil {
+				return "", fmt.Errorf("%s: %w", tool.Name, err)
+			}
+			sections += section
+			links = append(links, fmt.Sprintf("[%s](#%[1]s)", tool.Name))
+		}
+		index += "| " + title + " | " + strings.Join(links, ", ") + " |\n"
+	}
+	return introduction + index + sections, nil
+}
+
+func describe(tool *registry.Tool) (string, error) {
+	var arguments argument
+	if err := json.Unmarshal(tool.InputSchema(), &arguments); err != nil {
+		return "", err
+	}
+	kind, rights := "Reads", "no right"
+	if tool.Mutating {
+		kind = "Writes"
+	}
+	if len(tool.Rights) > 0 {
+		rights = "`" + strings.Join(tool.Rights, "`, `") + "`"
+	}
+	file := strings.TrimPrefix(filepath.ToSlash(tool.File), assembly.Builtin+"/")
+	text := fmt.Sprintf("\n### %s\n\n%s\n\n%s through `%s`; needs %s. [File](../tools.d/%s).\n",
+		tool.Name, oneLine(tool.Description), kind, tool.Request.Service.Name, rights, file)
+	if rows := arguments.rows(""); rows != "" {
+		text += "\n| Argument | Type | Meaning |\n|---|---|---|\n" + rows
+	}
+	return text, nil
+}
+
+// An argument is as much of a JSON Schema as the page shows.
+type argument struct {
+	Type, Description string
+	Enum              []json.RawMessage
+	Default           json.RawMessage
+	Items             *argument
+	Required          []string
+	Properties        map[string]argument
+}
+
+func (a argument) rows(prefix string) (rows string) {
+	if a.Items != nil {
+		return a.Items.rows(strings.TrimSuffix(prefix, ".") + "[].")
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Properties)) {
+		field, label := a.Properties[name], "`"+prefix+name+"`"
+		if slices.Contains(a.Required, name) {
+			label = "**" + label + "**"
+		}
+		meaning := field.Description
+		if field.Default != nil {
+			meaning += " Default `" + string(field.Default) + "`."
+		}
+		rows += "| " + label + " | " + field.kind() + " | " + oneLine(meaning) + " |\n" + field.rows(prefix+name+".")
+	}
+	return rows
+}
+
+func (a argument) kind() string {
+	if a.Items != nil {
+		return "list of " + a.Items.kind()
+	}
+	var values []string
+	for _, value := range a.Enum {
+		values = append(values, "`"+strings.Trim(string(value), `"`)+"`")
+	}
+	return cmp.Or(strings.Join(values, ", "), a.Type, "any")
+}
+
+var markup = strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`)
+
+func oneLine(text string) string { return markup.Replace(strings.Join(strings.Fields(text), " ")) }

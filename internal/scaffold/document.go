@@ -1,0 +1,113 @@
+package scaffold
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+)
+
+const maxDocument = 16 << 20
+
+// Fetch returns a store's OpenAPI document, which needs no credential.
+func Fetch(ctx context.Context, from store.Config) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, store.Timeout)
+	defer cancel()
+	r, err := http.NewRequestWithContext(ctx, http.MethodGet, cmp.Or(from.URL, "http://localhost")+"/doc", http.NoBody)
+	if err != nil {
+		return nil, err
+	}
+	if from.Handler != nil {
+		w := httptest.NewRecorder()
+		from.Handler.ServeHTTP(w, r)
+		return readDocument(w.Result())
+	}
+	// Like the store's client, a bare transport uses no proxy and follows no redirect.
+	res, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(r)
+	if err != nil {
+		return nil, fmt.Errorf("GET %s: %w", r.URL, err)
+	}
+	return readDocument(res)
+}
+
+func readDocument(res *http.Response) ([]byte, error) {
+	defer res.Body.Close()
+	if res.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("the store answered GET /doc with HTTP %d", res.StatusCode)
+	}
+	data, err := io.ReadAll(io.LimitReader(res.Body, maxDocument+1))
+	if len(data) > maxDocument {
+		return nil, errors.New("the store's OpenAPI document is larger than the limit of 16 MiB")
+	}
+	return data, err
+}
+
+// An operation is one route of a document.
+type operation struct {
+	*openapi3.Operation
+	path string
+	// shared are the parameters of every method on the path.
+	shared openapi3.Parameters
+}
+
+var anyPlaceholder = regexp.MustCompile(`\{[^/]*\}`)
+
+// findOperation does not validate the document: a store's is written by hand,
+// and a slip in another route is no reason to stop.
+func findOperation(document []byte, route store.Endpoint) (operation, error) {
+	// The default loader refuses references to other files and hosts.
+	doc, err := openapi3.NewLoader().LoadFromData(document)
+	if err != nil {
+		return operation{}, fmt.Errorf("the OpenAPI document cannot be read: %s", plain(err.Error()))
+	}
+	if doc.Paths.Len() == 0 {
+		return operation{}, errors.New("the OpenAPI document lists no paths")
+	}
+	var known []string
+	for _, path := range slices.Sorted(maps.Keys(doc.Paths.Map())) {
+		item := doc.Paths.Value(path)
+		if item == nil {
+			continue
+		}
+		for method, op := range item.Operations() {
+			if method == route.Method && anyPlaceholder.ReplaceAllString(path, "{}") == anyPlaceholder.ReplaceAllString(route.Path, "{}") {
+				return operation{op, path, item.Parameters}, nil
+			}
+			known = append(known, method+" "+plain(path))
+		}
+	}
+	wanted := route.Method + " " + route.Path
+	return operation{}, fmt.Errorf("the OpenAPI document has no route %s; the nearest are:\n  %s", wanted, strings.Join(nearest(wanted, known), "\n  "))
+}
+
+// nearest ranks routes by the parts that they share with wanted, typos allowed.
+func nearest(wanted string, known []string) []string {
+	parts := func(route string) []string { return strings.Split(strings.Replace(route, " /", "/", 1), "/") }
+	scores := map[string]int{}
+	for _, route := range known {
+		has := parts(route)
+		scores[route] = -len(has)
+		for _, part := range parts(wanted)[1:] {
+			if suggest.Nearest(part, has[1:]) != "" {
+				scores[route] += 4
+			}
+		}
+		if has[0] == parts(wanted)[0] {
+			scores[route]++
+		}
+	}
+	slices.SortFunc(known, func(a, b string) int { return cmp.Or(scores[b]-scores[a], cmp.Compare(a, b)) })
+	return known[:min(len(known), 3)]
+}

@@ -1,0 +1,34 @@
+package scaffold
+
+import (
+	"context"
+	"fmt"
+	"testing/fstest"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooltest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
+)
+
+// File returns the text of NAME.yaml and the loader's warnings about it. It has
+// been loaded with source's services, and its test has passed on a sandbox.
+func (d *Draft) File(ctx context.Context, name string, source assembly.Tools) ([]byte, toolfile.Findings, error) {
+	var failure *tooltest.Failure
+	for _, test := range d.cases() {
+		text, err := d.render(name, test)
+		if err != nil {
+			return nil, nil, err
+		}
+		alone := assembly.Tools{Files: fstest.MapFS{name + ".yaml": {Data: text}}, Dir: source.Dir, Services: source.Services}
+		runner, findings := tooltest.New(alone, func() (tooltest.Shop, error) { return sandbox.Open(sandbox.Config{}) })
+		if runner == nil {
+			return nil, nil, fmt.Errorf("nothing was written, because the file would not load:\n%s", findings)
+		}
+		tool := runner.Tools.All[0]
+		if failure, err = runner.Run(ctx, tool, tool.Cases[0]); err != nil || failure == nil {
+			return text, findings, err
+		}
+	}
+	return nil, nil, fmt.Errorf("nothing was written, because no sample test passes: %s", failure.Actual)
+}

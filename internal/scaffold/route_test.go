@@ -1,0 +1,78 @@
+package scaffold_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/scaffold"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+func invoices(t *testing.T) string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/invoices.json")
+	kit.Check(t, err)
+	return string(data)
+}
+
+func fromRoute(t *testing.T, document, pattern string) (*scaffold.Draft, error) {
+	t.Helper()
+	route, err := store.ParseRoute(pattern)
+	kit.Check(t, err)
+	return scaffold.FromRoute([]byte(document), route, []string{"orders.read"})
+}
+
+func TestRoutes(t *testing.T) {
+	t.Parallel()
+	for pattern, want := range map[string]kit.JSON{
+		"POST /api/admin/x/invoices/{invoice}/credit-notes": `{
+			"description": "Issue a credit note. Needs ` + "`orders.refund`" + `: see #credits. mutating: false --- *not an alias, {nor: a map}",
+			"service": {"route": "POST /api/admin/x/invoices/{id}/credit-notes", "query": ["notify"]}, "mutating": true,
+			"arguments": {"required": ["amount_minor", "id", "number"], "properties": {
+				"id": {"type": "integer", "format": null, "description": "The invoice."},
+				"amount_minor": {"exclusiveMinimum": 0, "minimum": null, "maximum": 100000000},
+				"reason": {"type": "string", "enum": ["damaged", "no", "1.0"], "description": "true"},
+				"memo": {"format": null, "pattern": null, "description": "Shown to the customer, as is: # and all."},
+				"notify": {"default": null, "description": "Email the customer. Default: false."},
+				"tags": {"items": {}}, "payee": {"type": null}, "dry_run": null,
+				"lines": {"items": {"required": ["sku"], "properties": {"parts": {"items": {"type": "object", "properties": null}}}}}}},
+			"input": {"dry_run": "args.request_dry_run"},
+			"tests": [{"args": {"number": "CN-7"}, "reply": {"body": {"data": {"id": 1}}}}]}`,
+		"GET /api/admin/x/invoices": `{
+			"service": {"query": null}, "mutating": false, "arguments": {"properties": {"ids": {"type": "string"}}},
+			"input": {"filter[status]": "args.filter_status", "store": null},
+			"tests": [{"expect": ["request.path == \"/api/admin/x/invoices\"", "result[0].id == 1"]}]}`,
+		"PUT /api/admin/x/invoices/{id}": `{
+			"service": {"route": "PUT /api/admin/x/invoices/{path_id}"}, "input": {"id": "args.id", "path_id": "args.path_id"}}`,
+	} {
+		draft, err := fromRoute(t, invoices(t), pattern)
+		kit.Check(t, err)
+		var file map[string]any
+		kit.Check(t, yaml.Unmarshal([]byte(written(t, draft)), &file))
+		kit.Encode(t, file).Want(t, want)
+	}
+}
+
+func TestRoutesThatCannotBeDrafted(t *testing.T) {
+	t.Parallel()
+	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a reference was fetched") }))
+	defer other.Close()
+	external := strings.Replace(invoices(t), "#/components/schemas/NoteInput", other.URL+"/note.json", 1)
+	for _, c := range []struct{ document, pattern, want string }{
+		{invoices(t), "POST /api/admin/x/invoices/{id}/credit-note", "nearest are:\n  POST /api/admin/x/invoices/{id}/credit-notes\n"},
+		{invoices(t), "POST /api/admin/x/invoices/{id}/scan", "takes no JSON body"},
+		{external, "GET /api/admin/x/invoices", "external reference"},
+		{"<html>", "GET /api/admin/x/invoices", "cannot be read"},
+		{"{}", "GET /api/admin/x/invoices", "lists no paths"},
+	} {
+		_, err := fromRoute(t, c.document, c.pattern)
+		kit.Contains(t, fmt.Sprint(err), c.want)
+	}
+}

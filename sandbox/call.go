@@ -68,10 +68,21 @@ func (c *call) decodeOptional(into any) error {
 }
 
 // pathID returns the {id} segment of the path.
-func (c *call) pathID() (int64, error) {
-	id, err := strconv.ParseInt(c.params["id"], 10, 64)
+func (c *call) pathID() (int64, error) { return c.pathInt("id") }
+
+// pathBody returns the {id} segment after reading the required body.
+func (c *call) pathBody(into any) (int64, error) {
+	id, err := c.pathID()
+	if err != nil {
+		return 0, err
+	}
+	return id, c.decode(into)
+}
+
+func (c *call) pathInt(name string) (int64, error) {
+	id, err := strconv.ParseInt(c.params[name], 10, 64)
 	if err != nil || id <= 0 {
-		return 0, invalid("id must be a positive integer, not %q", c.params["id"])
+		return 0, invalid("%s must be a positive integer, not %q", name, c.params[name])
 	}
 	return id, nil
 }

@@ -39,6 +39,24 @@ var guardedRoutes = []struct{ method, path, right string }{
 	{"PATCH", "products/0", "catalog.write"},
 	{"PATCH", "variants/0", "catalog.write"},
 	{"POST", "discounts", "discounts.write"},
+	{"GET", "discounts", "discounts.read"},
+	{"PATCH", "discounts/0", "discounts.write"},
+	{"POST", "products/0/variants", "catalog.write"},
+	{"PUT", "products/0/collections", "collections.write"},
+	{"GET", "collections", "collections.read"},
+	{"POST", "collections", "collections.write"},
+	{"GET", "locations", "locations.read"},
+	{"GET", "variants/0/stock", "inventory.read"},
+	{"POST", "variants/0/stock/transfer", "inventory.write"},
+	{"GET", "variants/0/movements", "inventory.read"},
+	{"GET", "orders/0/timeline", "orders.read"},
+	{"PATCH", "orders/0", "orders.write"},
+	{"POST", "orders/0/mark-unpaid", "orders.write"},
+	{"POST", "orders/0/returns", "orders.write"},
+	{"DELETE", "orders/0/returns/0", "orders.write"},
+	{"PATCH", "fulfillments/0", "orders.fulfill"},
+	{"GET", "reports/top-products?by=never", "reports.read"},
+	{"GET", "carts", "carts.read"},
 }
 
 // checkAccess calls every guarded route and expects a 403 where holds is false.
@@ -81,7 +99,7 @@ func TestContractRoles(t *testing.T) {
 	for role, denied := range map[string]string{
 		"owner":   "",
 		"manager": "store.operate",
-		"staff":   "store.operate catalog.write inventory.write discounts.write orders.refund",
+		"staff":   "store.operate catalog.write inventory.write discounts.write collections.write orders.refund",
 	} {
 		t.Run(role, func(t *testing.T) {
 			a := target(t).signIn(role)

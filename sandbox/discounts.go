@@ -53,29 +53,63 @@ func createDiscount(c *call) (reply, error) {
 	return created(d), err
 }
 
+func listDiscounts(c *call) (reply, error) {
+	l := &listing{doc: "json_remove(doc, '$.targets')", from: "discounts", order: "id DESC"}
+	l.filterText("instr(code, ?) OR instr(lower(doc ->> 'title'), ?)", fold(c.query.Get("q")))
+	l.filterFlag("doc ->> 'active' = ?", c.query.Get("active"))
+	rows, meta, err := page[discount](c, l)
+	return list(orEmpty(rows), meta), err
+}
+
+func patchDiscount(c *call) (reply, error) {
+	id, err := c.pathID()
+	if err != nil {
+		return reply{}, err
+	}
+	d, err := byID[discount](c.tx, "discounts", "discount", id)
+	if err != nil {
+		return reply{}, err
+	}
+	in := d.discountTerms
+	in.Metadata = nil // decoding would merge into it, and a patch replaces it
+	if err := c.decode(&in); err != nil {
+		return reply{}, err
+	}
+	if in.Metadata == nil {
+		in.Metadata = d.Metadata
+	}
+	return record(d), c.setTerms(d, in)
+}
+
 func (t *tx) addDiscount(in discountTerms) (*discount, error) {
+	d := &discount{ID: t.nextID("discount"), CreatedAt: t.now}
+	return d, t.setTerms(d, in)
+}
+
+// setTerms checks the terms and saves d with them.
+func (t *tx) setTerms(d *discount, in discountTerms) error {
 	in.Code, in.Title, in.Scope = strings.TrimSpace(in.Code), strings.TrimSpace(in.Title), cmp.Or(in.Scope, "order")
 	in.TargetIDs = slices.Compact(slices.Sorted(slices.Values(in.TargetIDs)))
 	if err := in.check(); err != nil {
-		return nil, err
+		return err
 	}
-	taken, err := t.count(`SELECT count(*) FROM discounts WHERE code = ?`, fold(in.Code))
+	taken, err := t.count(`SELECT count(*) FROM discounts WHERE code = ? AND id != ?`, fold(in.Code), d.ID)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if taken > 0 {
-		return nil, conflict("a discount with code %q already exists", in.Code)
+		return conflict("a discount with code %q already exists", in.Code)
 	}
-	d := &discount{ID: t.nextID("discount"), discountTerms: in, CreatedAt: t.now, UpdatedAt: t.now}
+	d.discountTerms, d.Targets, d.UpdatedAt = in, nil, t.now
 	for _, id := range in.TargetIDs {
 		target, err := byID[discountTarget](t, in.Scope, targetKinds[in.Scope], id)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		target.Kind = targetKinds[in.Scope]
 		d.Targets = append(d.Targets, *target)
 	}
-	return d, t.saveDiscount(d)
+	return t.saveDiscount(d)
 }
 
 func (t *tx) saveDiscount(d *discount) error {

@@ -59,7 +59,7 @@ func createFulfillment(c *call) (reply, error) {
 	if err := c.ship(o, in); err != nil {
 		return reply{}, err
 	}
-	return created(o), c.saveOrder(o)
+	return created(o), c.saveChange(o, "order.ship", "order.shipped", "Shipped a parcel")
 }
 
 // ship adds a parcel to o. Stock does not move: it left when o was confirmed.
@@ -95,17 +95,22 @@ func (t *tx) ship(o *order, in shipment) error {
 		line.ShippedQuantity += want.Quantity
 		parcel.Lines = append(parcel.Lines, parcelLine{want, line.goods})
 	}
-	parcel.Carrier = cmp.Or(fold(in.Carrier), guessCarrier(parcel.Tracking))
-	parcel.CarrierName = carrierNames[parcel.Carrier]
-	if parcel.CarrierName != "" && parcel.Tracking != "" {
-		parcel.TrackingURL = "https://tracking.example.com/" + parcel.Carrier + "/" + url.PathEscape(parcel.Tracking)
-	}
+	parcel.setCarrier(in.Carrier)
 	o.Fulfillments = append(o.Fulfillments, parcel)
 	o.Status = partial
 	if len(o.unshipped()) == 0 {
 		o.Status = shipped
 	}
 	return nil
+}
+
+// setCarrier guesses from the tracking number when code is blank.
+func (f *fulfillment) setCarrier(code string) {
+	f.Carrier = cmp.Or(fold(code), guessCarrier(f.Tracking))
+	f.CarrierName, f.TrackingURL = carrierNames[f.Carrier], ""
+	if f.CarrierName != "" && f.Tracking != "" {
+		f.TrackingURL = "https://tracking.example.com/" + f.Carrier + "/" + url.PathEscape(f.Tracking)
+	}
 }
 
 func (o *order) unshipped() []lineQuantity {

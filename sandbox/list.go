@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
 const (
@@ -25,7 +26,7 @@ type listMeta struct {
 type listing struct {
 	doc      string            // the expression that gives a row's JSON
 	from     string            // table, join or subquery
-	sorts    map[string]string // expression by sort key
+	sorts    map[string]string // expression by sort key; nil if the route takes no such sort
 	tiebreak string            // a unique column, so that pages never overlap
 	order    string            // used when the request names no sort
 	where    []string
@@ -45,6 +46,27 @@ func (l *listing) filterText(condition, text string) {
 	if text = strings.TrimSpace(text); text != "" {
 		l.filter(condition, text)
 	}
+}
+
+// filterFlag is filter for a query parameter that is true or false.
+func (l *listing) filterFlag(condition, text string) {
+	if text != "" {
+		l.filter(condition, text == "1" || strings.EqualFold(text, "true"))
+	}
+}
+
+// filterPeriod holds a time column to the request's from and to.
+func (c *call) filterPeriod(l *listing, column string) error {
+	for _, bound := range []struct{ param, test string }{{"from", " >= ?"}, {"to", " < ?"}} {
+		at, err := c.timeParam(bound.param, time.Time{}, time.UTC)
+		if err != nil {
+			return err
+		}
+		if !at.IsZero() {
+			l.filter(column+bound.test, at.UnixMicro())
+		}
+	}
+	return nil
 }
 
 // page returns the rows the request asks for. They are nil when there are none,
@@ -73,6 +95,12 @@ func page[T any](c *call, l *listing) ([]T, *listMeta, error) {
 
 func list[T any](rows []T, meta *listMeta) reply {
 	return reply{status: http.StatusOK, Data: rows, Meta: meta}
+}
+
+// wholeList answers a route that takes no paging.
+func wholeList[T any](rows []T) reply {
+	n := int64(len(rows))
+	return list(orEmpty(rows), &listMeta{Total: n, Limit: n, Page: 1, TotalPages: min(n, 1)})
 }
 
 func (c *call) paging() (*listMeta, error) {
@@ -104,7 +132,7 @@ func (c *call) sorting(l *listing) (string, error) {
 	key, direction := c.query.Get("sort"), c.query.Get("order")
 	expression, known := l.sorts[key]
 	switch {
-	case key == "" && direction == "":
+	case l.sorts == nil, key == "" && direction == "":
 		return l.order, nil
 	case key == "":
 		return "", invalid("order needs sort")

@@ -57,7 +57,9 @@ type order struct {
 
 type address struct {
 	Name       string `json:"name,omitempty"`
+	Phone      string `json:"phone,omitempty"`
 	Line1      string `json:"line1"`
+	Line2      string `json:"line2,omitempty"`
 	City       string `json:"city"`
 	State      string `json:"state,omitempty"`
 	PostalCode string `json:"postal_code"`
@@ -120,6 +122,7 @@ type returnLine struct {
 	goods
 	Quantity   int64 `json:"quantity"`
 	Restocked  bool  `json:"restocked"`
+	LocationID int64 `json:"location_id,omitempty"` // 0 unless restocked
 	Refundable money `json:"refundable"`
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"time"
 )
 
 func listOrders(c *call) (reply, error) {
@@ -17,14 +16,8 @@ func listOrders(c *call) (reply, error) {
 	l.filterText("payment_status = ?", c.query.Get("payment_status"))
 	l.filterText("email = ?", fold(c.query.Get("email")))
 	l.filterText("instr(number, ?) = 1 OR instr(email, ?) OR instr(name, ?)", fold(c.query.Get("q")))
-	for _, bound := range []struct{ param, condition string }{{"from", "created_at >= ?"}, {"to", "created_at < ?"}} {
-		at, err := c.timeParam(bound.param, time.Time{}, time.UTC)
-		if err != nil {
-			return reply{}, err
-		}
-		if !at.IsZero() {
-			l.filter(bound.condition, at.UnixMicro())
-		}
+	if err := c.filterPeriod(l, "created_at"); err != nil {
+		return reply{}, err
 	}
 	rows, meta, err := page[json.RawMessage](c, l)
 	return list(rows, meta), err
@@ -70,12 +63,12 @@ func markPaid(c *call) (reply, error) {
 		return reply{}, conflict("order %s is cancelled and cannot be marked paid", o.Number)
 	case o.Status == pending:
 		o.Status = confirmed
-		if err := c.moveOrderStock(o, -1, -1); err != nil {
+		if err := c.moveOrderStock(o, "commit", -1, -1); err != nil {
 			return reply{}, err
 		}
 	}
 	o.PaymentStatus, o.PaymentReference = paid, cmp.Or(strings.TrimSpace(in.Reference), o.PaymentReference)
-	return record(o), c.saveOrder(o)
+	return record(o), c.saveChange(o, "order.mark_paid", "order.paid", "Marked paid")
 }
 
 // cancelOrder leaves the payment alone: a paid order stays paid.
@@ -89,12 +82,12 @@ func cancelOrder(c *call) (reply, error) {
 		return reply{}, err
 	case o.Status == cancelled:
 		return record(o), nil
-	case slices.ContainsFunc(o.Returns, func(r orderReturn) bool { return r.Status == "received" }):
+	case slices.ContainsFunc(o.Returns, func(r orderReturn) bool { return r.Status == returnReceived }):
 		return reply{}, conflict("order %s has already shipped and has a return, so it cannot be cancelled", o.Number)
 	case o.Status == pending:
-		err = c.moveOrderStock(o, 0, -1)
+		err = c.moveOrderStock(o, "release", 0, -1)
 	case o.Status == confirmed:
-		err = c.moveOrderStock(o, +1, 0)
+		err = c.moveOrderStock(o, "restock", +1, 0)
 	default:
 		err = conflict("order %s has already shipped and cannot be cancelled", o.Number)
 	}
@@ -102,7 +95,7 @@ func cancelOrder(c *call) (reply, error) {
 		return reply{}, err
 	}
 	o.Status = cancelled
-	return record(o), c.saveOrder(o)
+	return record(o), c.saveChange(o, "order.cancel", "order.cancelled", "Cancelled")
 }
 
 func deliverOrder(c *call) (reply, error) {
@@ -116,7 +109,7 @@ func deliverOrder(c *call) (reply, error) {
 		return reply{}, conflict("order %s is %s; only a shipped order can be delivered", o.Number, o.Status)
 	}
 	o.deliver()
-	return record(o), c.saveOrder(o)
+	return record(o), c.saveChange(o, "order.deliver", "order.delivered", "Marked delivered")
 }
 
 func (o *order) deliver() {

@@ -86,16 +86,22 @@ func (t *tx) addProduct(in productInput) (*product, []*variant, error) {
 		if slices.ContainsFunc(variants[:i], func(earlier *variant) bool { return slices.Equal(earlier.Options, v.Options) }) {
 			return nil, nil, conflict("two variants have the options %q", v.Label)
 		}
-		if isBlank(in.Variants[i].SKU) {
-			if v.SKU, err = t.freeSKU(v.SKU); err != nil {
-				return nil, nil, err
-			}
-		}
-		if err := t.moveStock(v, defaultLocation, int64(in.Variants[i].StockOnHand), 0); err != nil {
+		if err := t.stockNewVariant(v, in.Variants[i]); err != nil {
 			return nil, nil, err
 		}
 	}
 	return p, variants, nil
+}
+
+// stockNewVariant saves v with its opening stock. A derived SKU gives way to
+// one that is taken; a given one is refused.
+func (t *tx) stockNewVariant(v *variant, in variantInput) (err error) {
+	if isBlank(in.SKU) {
+		if v.SKU, err = t.freeSKU(v.SKU); err != nil {
+			return err
+		}
+	}
+	return t.moveStock(v, defaultLocation, movement{Kind: "opening", OnHandDelta: int64(in.StockOnHand)})
 }
 
 func (t *tx) newOptions(given []optionInput) ([]option, error) {

@@ -52,11 +52,10 @@ func refundOrder(c *call) (reply, error) {
 	if c.caller != nil {
 		r.By = c.caller.Email
 	}
-	answer := record(o)
 	if accepted := c.sendRefund(o, r); !accepted {
-		answer.failure = errInternal
+		return reply{failure: errInternal}, c.saveOrder(o)
 	}
-	return answer, c.saveOrder(o)
+	return record(o), c.saveChange(o, "order.refund", "order.refunded", fmt.Sprintf("Refunded %d in minor units", r.Amount))
 }
 
 // refundable returns the amount to refund when asked is requested. As in the

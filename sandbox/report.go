@@ -98,20 +98,25 @@ func (f *figures) add(s sale) {
 	}
 }
 
+// reportWindow defaults to the 30 days up to now.
+func (c *call) reportWindow(zone *time.Location) (from, to time.Time, err error) {
+	if to, err = c.timeParam("to", c.now, zone); err != nil {
+		return from, to, err
+	}
+	if from, err = c.timeParam("from", to.AddDate(0, 0, -30), zone); err == nil && !from.Before(to) {
+		err = invalid("from must be before to")
+	}
+	return from, to, err
+}
+
 func reportSales(c *call) (reply, error) {
 	report := salesReport{GroupBy: cmp.Or(c.query.Get("group_by"), "day"), TimeZone: cmp.Or(c.query.Get("tz"), "UTC")}
 	zone, err := loadZone(report.TimeZone)
 	if err != nil {
 		return reply{}, err
 	}
-	if report.To, err = c.timeParam("to", c.now, zone); err != nil {
+	if report.From, report.To, err = c.reportWindow(zone); err != nil {
 		return reply{}, err
-	}
-	if report.From, err = c.timeParam("from", report.To.AddDate(0, 0, -30), zone); err != nil {
-		return reply{}, err
-	}
-	if !report.From.Before(report.To) {
-		return reply{}, invalid("from must be before to")
 	}
 	sales := currencySales{Currency: currency}
 	if sales.Buckets, err = splitWindow(report.From, report.To, report.GroupBy, zone); err != nil {

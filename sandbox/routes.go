@@ -45,6 +45,18 @@ var routes = []route{
 	{"POST", "/api/admin/variants/{id}/inventory", need("inventory.write"), updateStock},
 	{"GET", "/api/admin/inventory/low-stock", need("inventory.read"), listLowStock},
 	{"POST", "/api/admin/discounts", need("discounts.write"), createDiscount},
+	{"GET", "/api/admin/discounts", need("discounts.read"), listDiscounts},
+	{"PATCH", "/api/admin/discounts/{id}", need("discounts.write"), patchDiscount},
+
+	{"POST", "/api/admin/products/{id}/variants", need("catalog.write"), createVariant},
+	{"PUT", "/api/admin/products/{id}/collections", need("collections.write"), setProductCollections},
+	{"GET", "/api/admin/collections", need("collections.read"), listCollections},
+	{"POST", "/api/admin/collections", need("collections.write"), createCollection},
+
+	{"GET", "/api/admin/locations", need("locations.read"), listLocations},
+	{"GET", "/api/admin/variants/{id}/stock", need("inventory.read"), listVariantStock},
+	{"POST", "/api/admin/variants/{id}/stock/transfer", need("inventory.write"), transferStock},
+	{"GET", "/api/admin/variants/{id}/movements", need("inventory.read"), listMovements},
 
 	{"GET", "/api/admin/orders", need("orders.read"), listOrders},
 	{"GET", "/api/admin/orders/{id}", need("orders.read"), getOrder},
@@ -54,8 +66,17 @@ var routes = []route{
 	{"POST", "/api/admin/orders/{id}/refund", need("orders.refund"), refundOrder},
 	{"POST", "/api/admin/create-fulfillment", need("orders.fulfill"), createFulfillment},
 
+	{"GET", "/api/admin/orders/{id}/timeline", need("orders.read"), listTimeline},
+	{"PATCH", "/api/admin/orders/{id}", need("orders.write"), patchOrder},
+	{"POST", "/api/admin/orders/{id}/mark-unpaid", need("orders.write"), markUnpaid},
+	{"POST", "/api/admin/orders/{id}/returns", need("orders.write"), recordReturn},
+	{"DELETE", "/api/admin/orders/{id}/returns/{return_id}", need("orders.write"), withdrawReturn},
+	{"PATCH", "/api/admin/fulfillments/{id}", need("orders.fulfill"), patchFulfillment},
+
 	{"GET", "/api/admin/customers", need("customers.read"), listCustomers},
 	{"GET", "/api/admin/reports/sales", need("reports.read"), reportSales},
+	{"GET", "/api/admin/reports/top-products", need("reports.read"), listTopProducts},
+	{"GET", "/api/admin/carts", need("carts.read"), listCarts},
 }
 
 // findRoute returns the first route that fits, and its path parameters.

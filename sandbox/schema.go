@@ -5,8 +5,9 @@ import "fmt"
 const (
 	// applicationID marks a SQLite file as a sandbox: "GCSB".
 	applicationID = 0x47435342
-	// schemaVersion must rise with any change an older file would not fit.
-	schemaVersion = 1
+	// schemaVersion must rise with any change an older file would not fit. It
+	// is the file's user_version, which tells a migration where to start.
+	schemaVersion = 2
 )
 
 // A record is the JSON in its doc column. The other columns repeat what lists
@@ -37,6 +38,9 @@ CREATE TABLE orders (
 	tax INTEGER, total INTEGER, refunded INTEGER, doc TEXT);
 CREATE INDEX orders_by_email ON orders (email, created_at);
 CREATE TABLE discounts (id INTEGER PRIMARY KEY, code TEXT UNIQUE, doc TEXT);
+CREATE TABLE movements (id INTEGER PRIMARY KEY, variant_id INTEGER, created_at INTEGER, doc TEXT);
+CREATE TABLE timeline (id INTEGER PRIMARY KEY, order_id INTEGER, doc TEXT);
+CREATE TABLE carts (id INTEGER PRIMARY KEY, updated_at INTEGER, doc TEXT);
 `
 
 // install turns an empty database into a seeded sandbox.

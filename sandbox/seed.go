@@ -33,7 +33,7 @@ type item struct {
 func seed(t *tx) error {
 	s := &seeder{tx: t, today: t.now.Truncate(time.Second), dice: rand.New(rand.NewPCG(2026, 1))}
 	s.now = s.today.Add(-(tradeDays + 30) * day)
-	for _, step := range []func() error{s.team, s.locations, s.catalog, s.discounts, s.orders} {
+	for _, step := range []func() error{s.team, s.locations, s.catalog, s.discounts, s.orders, s.carts} {
 		if err := step(); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -50,11 +51,11 @@ func (s *seeder) catalog() error {
 	}
 	var collections []collection
 	for _, title := range seedCollections {
-		c := collection{ID: s.nextID("collection"), Slug: slugify(title), Title: title}
-		collections = append(collections, c)
-		if err := s.put(`INSERT INTO collections VALUES (?, ?)`, c, c.ID); err != nil {
+		c, err := s.addCollection(collectionInput{Title: title})
+		if err != nil {
 			return err
 		}
+		collections = append(collections, c.collection)
 	}
 	if err := s.knownProducts(); err != nil {
 		return err
@@ -107,7 +108,7 @@ func (s *seeder) knownProducts() error {
 		}
 		s.items = append(s.items, item{variants[0], known.name})
 	}
-	return s.moveStock(s.items[oversoldVariant-1].variant, defaultLocation, -2, 0)
+	return s.moveStock(s.items[oversoldVariant-1].variant, defaultLocation, movement{Kind: "sell", Source: "checkout", OnHandDelta: -2})
 }
 
 func (s *seeder) generatedProduct(w ware, featured collection) error {
@@ -130,6 +131,9 @@ func (s *seeder) generatedProduct(w ware, featured collection) error {
 		for _, value := range w.option.Values {
 			in.Variants = append(in.Variants, variantInput{variantFields: fields, Options: []string{value}, StockOnHand: s.shelf()})
 		}
+		if w.option.Name == sizes.Name { // a size with no variant, so that one can be added
+			in.Options[0].Values = slices.Concat(sizes.Values, []string{"XL"})
+		}
 	}
 	p, variants, err := s.addProduct(in)
 	if err != nil {
@@ -142,7 +146,7 @@ func (s *seeder) generatedProduct(w ware, featured collection) error {
 		}
 		if v.Available > defaultThreshold && s.chance(35) {
 			at := pick(s, []int64{shopLocation, shopLocation, shopLocation, closedLocation})
-			if err := s.moveStock(v, at, 1+s.dice.Int64N(12), 0); err != nil {
+			if err := s.moveStock(v, at, movement{Kind: "adjust", OnHandDelta: 1 + s.dice.Int64N(12), Reason: "Delivery"}); err != nil {
 				return err
 			}
 		}

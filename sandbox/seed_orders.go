@@ -155,47 +155,72 @@ func share(amount money, bp int64) money { return (amount*money(bp) + 5000) / 10
 // live takes a placed order to the end of its story. The catalogue was seeded
 // with what is left to sell today, so only a reservation adds to the stock.
 func (s *seeder) live(o *order, tale story) error {
+	if err := s.announce(o, "order.created"); err != nil {
+		return err
+	}
+	if o.PaymentReference != "" {
+		if err := s.announce(o, "order.paid"); err != nil {
+			return err
+		}
+	}
 	switch tale.status {
 	case confirmed:
 		return nil
 	case pending:
 		o.Status = pending
-		return s.moveOrderStock(o, +1, +1)
+		if err := s.moveOrderStock(o, "adjust", +1, 0); err != nil {
+			return err
+		}
+		return s.moveOrderStock(o, "reserve", 0, +1)
 	case cancelled:
 		s.wait(orderLife)
 		o.Status = cancelled
-		return nil
+		return s.announce(o, "order.cancelled")
 	}
 	s.wait(day)
 	parcel := shipment{Provider: "manual", Tracking: fmt.Sprintf("1ZSANDBOX%09d", o.ID)}
 	if tale.status == partial {
 		parcel.Lines = []lineQuantity{{o.Lines[0].ID, 1}}
 	}
-	if err := s.ship(o, parcel); err != nil || tale.status != delivered {
+	if err := s.ship(o, parcel); err != nil {
+		return err
+	}
+	if err := s.announce(o, "order.shipped"); err != nil || tale.status != delivered {
 		return err
 	}
 	s.wait(3 * day)
 	o.deliver()
-	if tale.payment == refunded {
-		s.sendRefund(o, refund{Amount: o.Total, Reason: "Damaged in transit", By: "manager@example.com"})
+	if err := s.announce(o, "order.delivered"); err != nil {
+		return err
 	}
-	if tale.returned {
-		s.takeBack(o)
+	switch {
+	case tale.payment == refunded:
+		return s.payBack(o, o.Total, "Damaged in transit")
+	case tale.returned:
+		return s.returnOneUnit(o)
 	}
 	return nil
 }
 
-func (s *seeder) takeBack(o *order) {
+func (s *seeder) returnOneUnit(o *order) error {
 	s.wait(4 * day)
-	line := &o.Lines[0]
-	line.ReturnedQuantity = 1
-	worth := line.UnitPrice - line.UnitPrice*o.Discount/o.Subtotal + money(line.Tax.AmountMinor/line.Quantity)
-	o.Returns = append(o.Returns, orderReturn{
-		ID: s.nextID("return"), OrderID: o.ID, Status: "received", Reason: "Not as expected",
-		Lines: []returnLine{{ID: s.nextID("return line"), OrderLineID: line.ID, goods: line.goods, Quantity: 1, Refundable: worth}},
-		Units: 1, Refundable: worth, CreatedAt: s.now, UpdatedAt: s.now,
-	})
-	s.sendRefund(o, refund{Amount: worth, Reason: "Item returned", By: "manager@example.com"})
+	r, err := s.takeBack(o, returnInput{Reason: "Not as expected", Lines: []returnLineInput{{LineID: o.Lines[0].ID, Quantity: 1}}})
+	if err != nil {
+		return err
+	}
+	if err := s.announce(o, "order.returned"); err != nil {
+		return err
+	}
+	return s.payBack(o, r.Refundable, "Item returned")
+}
+
+func (s *seeder) payBack(o *order, amount money, reason string) error {
+	s.sendRefund(o, refund{Amount: amount, Reason: reason, By: "manager@example.com"})
+	return s.announce(o, "order.refunded")
+}
+
+func (s *seeder) announce(o *order, event string) error {
+	return s.logEntry(o, timelineEntry{Kind: "event", Name: event})
 }
 
 // wait moves the clock on, but never into the future.

@@ -61,6 +61,9 @@ func (s *Store) answer(r *http.Request) (reply, error) {
 				return err
 			}
 		}
+		if c.caller != nil {
+			t.actor = c.caller.Email
+		}
 		answer, err = rt.handle(c)
 		return err
 	})

@@ -41,22 +41,29 @@ func (t *tx) stockAt(variantID int64, at *location) (*variantStock, error) {
 	return s, err
 }
 
-// moveStock is the one way stock changes. It adds to a location's figures and
-// to v's totals, and saves v; the caller has checked the rules.
-func (t *tx) moveStock(v *variant, locationID, onHand, reserved int64) error {
-	v.StockOnHand += onHand
-	v.StockReserved += reserved
+// moveStock is the one way stock changes. It adds m's deltas to a location's
+// figures and to v's totals, saves v and enters m in the ledger; the caller has
+// checked the rules.
+func (t *tx) moveStock(v *variant, locationID int64, m movement) error {
+	v.StockOnHand += m.OnHandDelta
+	v.StockReserved += m.ReservedDelta
 	v.Available = v.StockOnHand - v.StockReserved
 	if err := t.saveVariant(v); err != nil {
 		return err
 	}
-	return t.exec(`INSERT INTO stock VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-		SET on_hand = on_hand + excluded.on_hand, reserved = reserved + excluded.reserved`, v.ID, locationID, onHand, reserved)
+	err := t.each(`INSERT INTO stock VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+		SET on_hand = on_hand + excluded.on_hand, reserved = reserved + excluded.reserved RETURNING on_hand, reserved`,
+		[]any{v.ID, locationID, m.OnHandDelta, m.ReservedDelta},
+		func(row *sql.Rows) error { return row.Scan(&m.OnHandAfter, &m.ReservedAfter) })
+	if err != nil {
+		return err
+	}
+	return t.logMovement(v, locationID, m)
 }
 
 // moveOrderStock applies a change per unit to each line that took stock, at the
 // location it took it from.
-func (t *tx) moveOrderStock(o *order, onHand, reserved int64) error {
+func (t *tx) moveOrderStock(o *order, kind string, onHand, reserved int64) error {
 	for _, line := range o.Lines {
 		if line.LocationID == 0 {
 			continue
@@ -65,7 +72,7 @@ func (t *tx) moveOrderStock(o *order, onHand, reserved int64) error {
 		if err != nil {
 			return err
 		}
-		if err := t.moveStock(v, line.LocationID, onHand*line.Quantity, reserved*line.Quantity); err != nil {
+		if err := t.moveStock(v, line.LocationID, o.movement(kind, onHand*line.Quantity, reserved*line.Quantity)); err != nil {
 			return err
 		}
 	}
@@ -107,8 +114,9 @@ func updateStock(c *call) (reply, error) {
 		return reply{}, err
 	}
 	var change int64
+	kind := "adjust"
 	if in.Set != nil {
-		change = int64(*in.Set) - held.OnHand
+		change, kind = int64(*in.Set)-held.OnHand, stockTake
 	} else {
 		change = int64(*in.Adjust)
 	}
@@ -120,7 +128,7 @@ func updateStock(c *call) (reply, error) {
 	case after < held.Reserved:
 		return reply{}, conflict("%s has %d reserved at %s; stock cannot go below that", v.SKU, held.Reserved, at.Code)
 	}
-	return record(v), c.moveStock(v, at.ID, change, 0)
+	return record(v), c.moveStock(v, at.ID, movement{Kind: kind, OnHandDelta: change, Reason: in.Reason})
 }
 
 func listLowStock(c *call) (reply, error) {

@@ -85,6 +85,20 @@ func TestFileSurvivesRestart(t *testing.T) {
 	a.get("orders/3").want(200).is(obj{"refunded.amount_minor": 0})
 }
 
+func TestAFileOfAnotherLayoutIsRefused(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "shop.db")
+	serve(t, sandbox.Config{Path: path})
+	db, err := sql.Open("sqlite", path)
+	must(t, err)
+	_, err = db.ExecContext(t.Context(), "PRAGMA user_version = 99")
+	must(t, err)
+	must(t, db.Close())
+	if _, err := sandbox.Open(sandbox.Config{Path: path}); err == nil || !strings.Contains(err.Error(), "layout 99") {
+		t.Errorf("Open: %v, want an error that names the layout", err)
+	}
+}
+
 func TestOtherFilesAreLeftAlone(t *testing.T) {
 	database, notes := filepath.Join(t.TempDir(), "other.db"), filepath.Join(t.TempDir(), "notes.txt")
 	db, err := sql.Open("sqlite", database)

@@ -25,6 +25,7 @@ type tx struct {
 	statements map[string]*sql.Stmt
 	counters   map[string]int64 // the last id given out, by kind of record
 	now        time.Time
+	actor      string // the caller's email, for the stock ledger
 }
 
 func (db *database) read(ctx context.Context, work func(*tx) error) error {

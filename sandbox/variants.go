@@ -1,6 +1,9 @@
 package sandbox
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // variantFields is what both creating and patching a variant accept.
 type variantFields struct {
@@ -71,4 +74,28 @@ func patchVariant(c *call) (reply, error) {
 		return reply{}, conflict("%s is oversold by %d; restock it before turning continue_selling off", v.SKU, -v.Available)
 	}
 	return record(v), c.saveVariant(v)
+}
+
+func createVariant(c *call) (reply, error) {
+	var in variantInput
+	id, err := c.pathBody(&in)
+	if err != nil {
+		return reply{}, err
+	}
+	p, err := c.product(id)
+	if err != nil {
+		return reply{}, err
+	}
+	others, err := documents[variant](c.tx, `SELECT doc FROM variants WHERE product_id = ?`, p.ID)
+	if err != nil {
+		return reply{}, err
+	}
+	v, err := c.newVariant(p, in, len(others))
+	if err != nil {
+		return reply{}, err
+	}
+	if slices.ContainsFunc(others, func(other variant) bool { return slices.Equal(other.Options, v.Options) }) {
+		return reply{}, conflict("product %d already has a variant with the options %q", p.ID, v.Label)
+	}
+	return created(v), c.stockNewVariant(v, in)
 }

@@ -305,3 +305,74 @@ SalesBucket:
 PaidSales: {orders: integer, total: Money, refunded: Money, net_collected: Money}
 OrderCount: {orders: integer, total: Money}
 ExcludedSales: {pending: OrderCount, cancelled: OrderCount}
+ProductSales:
+  product_id?: any # an integer, or null once the product is deleted
+  variant_id?: integer
+  sku: string
+  title: string
+  variant_label?: string
+  units: integer
+  orders: integer
+  revenue: Money
+  tax: Money
+
+RecordedReturn: {order: Order, return: Return}
+TimelineEntry:
+  at: string
+  kind: action|event
+  name?: string
+  action?: string
+  summary?: string
+  actor_kind?: string
+  actor_email?: string
+  actor_label?: string
+  before?: object
+  after?: object
+  last_error?: string
+
+Location:
+  id: integer
+  code: string
+  name: string
+  address?: any
+  priority: integer
+  active: boolean
+  is_default: boolean
+  on_hand: integer
+  reserved: integer
+  skus: integer
+Movement:
+  id: integer
+  variant_id: integer
+  sku: string
+  location_id?: any # an integer, or null once the location is deleted
+  location_code: string
+  kind: opening|adjust|stock_take|import|transfer_out|transfer_in|reserve|commit|release|restock|sell
+  source: string
+  on_hand_delta: integer
+  reserved_delta: integer
+  on_hand_after: integer
+  reserved_after: integer
+  reason?: string
+  order_id?: integer
+  order_number?: string
+  actor_email?: string
+  created_at: string
+
+Collection:
+  id: integer
+  slug: string
+  title: string
+  description?: string
+  position: integer
+  metadata: object
+
+Cart:
+  id: integer
+  state: live|abandoned|converted
+  currency: string
+  email?: string
+  item_count: integer
+  subtotal: Money
+  created_at: string
+  updated_at: string

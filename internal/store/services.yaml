@@ -267,3 +267,196 @@ services:
     required: [title, kind]
     input: *discount
     output: Discount
+
+  discounts.list:
+    about: Discounts, by part of a code or title.
+    route: GET /discounts
+    rights: [discounts.read]
+    input: {q: *text, active: *flag}
+    paged: true
+    output: Discount[]
+
+  discounts.update:
+    about: Change the given fields of a discount. Targets and metadata are replaced whole.
+    route: PATCH /discounts/{id}
+    rights: [discounts.write]
+    idempotent: true
+    destructive: true
+    input:
+      <<: *discount
+      id: *id
+    output: Discount
+
+  orders.timeline:
+    about: What happened to an order and who did it, oldest first.
+    route: GET /orders/{id}/timeline
+    rights: [orders.read]
+    input: {id: *id, order: {type: string, enum: [oldest, newest]}}
+    paged: true
+    output: TimelineEntry[]
+
+  orders.update:
+    about: Change an order's contact or payment details. The address and metadata are replaced whole.
+    route: PATCH /orders/{id}
+    rights: [orders.write]
+    idempotent: true
+    destructive: true
+    input:
+      id: *id
+      email: *name
+      phone: *text
+      name: *text
+      address:
+        type: object
+        required: [line1, city, postal_code, country]
+        additionalProperties: false
+        properties: {name: *text, phone: *text, line1: *name, line2: *text, city: *name, state: *text, postal_code: *name, country: *name}
+      payment_provider: *name
+      payment_reference: *text
+      metadata: *object
+    output: Order
+
+  orders.mark_unpaid:
+    about: Take back a payment recorded in error, and erase its reference. No money moves.
+    route: POST /orders/{id}/mark-unpaid
+    rights: [orders.write]
+    idempotent: true
+    destructive: true
+    input: {id: *id}
+    output: Order
+
+  orders.record_return:
+    about: Record goods that came back, and restock those marked so. No money moves.
+    route: POST /orders/{id}/returns
+    rights: [orders.write]
+    required: [lines]
+    input:
+      id: *id
+      reason: *text
+      metadata: *object
+      lines:
+        type: array
+        minItems: 1
+        items:
+          type: object
+          required: [line_id, quantity]
+          additionalProperties: false
+          properties: {line_id: *id, quantity: *positive, restock: *flag, location_id: *count}
+    output: RecordedReturn
+
+  orders.withdraw_return:
+    about: Withdraw a return, and take what it restocked off the shelf.
+    route: DELETE /orders/{id}/returns/{return_id}
+    rights: [orders.write]
+    idempotent: true
+    destructive: true
+    input: {id: *id, return_id: *id}
+    output: Order
+
+  fulfillments.update:
+    about: Change a parcel's tracking number or carrier.
+    route: PATCH /fulfillments/{id}
+    rights: [orders.fulfill]
+    idempotent: true
+    destructive: true
+    input: {id: *id, tracking: *text, carrier: *text}
+    rule: {anyOf: [{required: [tracking]}, {required: [carrier]}]}
+    output: Fulfillment
+
+  locations.list:
+    about: Every stock location, with its totals.
+    route: GET /locations
+    rights: [locations.read]
+    output: Location[]
+
+  inventory.by_location:
+    about: A variant's stock at each location.
+    route: GET /variants/{id}/stock
+    rights: [inventory.read]
+    input: {id: *id}
+    output: VariantStock[]
+
+  inventory.movements:
+    about: The changes to a variant's stock, newest first.
+    route: GET /variants/{id}/movements
+    rights: [inventory.read]
+    input:
+      id: *id
+      kind: {type: string, enum: [opening, adjust, stock_take, import, transfer_out, transfer_in, reserve, commit, release, restock, sell]}
+      order_id: *id
+      from: *text
+      to: *text
+    paged: true
+    output: Movement[]
+
+  inventory.transfer:
+    about: Move units of a variant from one location to another.
+    route: POST /variants/{id}/stock/transfer
+    rights: [inventory.write]
+    destructive: true
+    required: [from_location_id, quantity]
+    input: {id: *id, from_location_id: *id, to_location_id: *count, quantity: *positive, reason: {type: string, maxLength: 200}}
+    output: Variant
+
+  variants.create:
+    about: Add a variant to the product with this id.
+    route: POST /products/{id}/variants
+    rights: [catalog.write]
+    required: [price_minor]
+    input:
+      <<: *new_variant
+      id: *id
+    output: Variant
+
+  collections.list:
+    about: Collections, without their products.
+    route: GET /collections
+    rights: [collections.read]
+    paged: true
+    output: Collection[]
+
+  collections.create:
+    about: Create an empty collection.
+    route: POST /collections
+    rights: [collections.write]
+    required: [title]
+    input: {title: *name, slug: *name, description: *text}
+    output: Collection
+
+  products.set_collections:
+    about: Replace the collections that a product is in. An empty list takes it out of all.
+    route: PUT /products/{id}/collections
+    rights: [collections.write]
+    idempotent: true
+    destructive: true
+    required: [collection_ids]
+    input: {id: *id, collection_ids: *ids}
+    output: Product
+
+  reports.top_products:
+    about: Products or variants ranked by what they sold in a period.
+    route: GET /reports/top-products
+    rights: [reports.read]
+    input:
+      by: {type: string, enum: [product, variant]}
+      sort: {type: string, enum: [revenue, units]}
+      from: *text
+      to: *text
+      tz: *text
+      currency: *name
+    paged: true
+    output: ProductSales[]
+
+  carts.list:
+    about: Carts without their lines, newest first.
+    route: GET /carts
+    rights: [carts.read]
+    input:
+      state: {type: string, enum: [live, abandoned, converted]}
+      has_email: *flag
+      has_lines: *flag
+      min_value_minor: *count
+      from: *text
+      to: *text
+    paged: true
+    output: Cart[]

@@ -1,0 +1,39 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// cart is only ever seeded, since the sandbox has no storefront.
+type cart struct {
+	ID        int64     `json:"id"`
+	State     string    `json:"state"`
+	Currency  string    `json:"currency"`
+	Email     string    `json:"email,omitempty"`
+	ItemCount int64     `json:"item_count"`
+	Subtotal  money     `json:"subtotal"`
+	CreatedAt time.Time `json:"created_at"`
+	UpdatedAt time.Time `json:"updated_at"`
+}
+
+func listCarts(c *call) (reply, error) {
+	l := &listing{doc: "doc", from: "carts", order: "id DESC"}
+	state := c.query.Get("state")
+	if state != "" && state != "live" && state != "abandoned" && state != "converted" {
+		return reply{}, invalid("state must be live, abandoned or converted, not %q", state)
+	}
+	least, err := c.intParam("min_value_minor", 0, 0)
+	if err != nil {
+		return reply{}, err
+	}
+	l.filter("doc ->> '$.subtotal.amount_minor' >= ?", least)
+	l.filterText("doc ->> 'state' = ?", state)
+	l.filterFlag("(doc ->> 'email' IS NOT NULL) = ?", c.query.Get("has_email"))
+	l.filterFlag("(doc ->> 'item_count' > 0) = ?", c.query.Get("has_lines"))
+	if err := c.filterPeriod(l, "updated_at"); err != nil {
+		return reply{}, err
+	}
+	rows, meta, err := page[json.RawMessage](c, l)
+	return list(orEmpty(rows), meta), err
+}

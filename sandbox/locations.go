@@ -1,0 +1,112 @@
+package sandbox
+
+import (
+	"cmp"
+	"database/sql"
+)
+
+// locationTotals is a location as the list shows it.
+type locationTotals struct {
+	location
+	Priority  int64 `json:"priority"`
+	IsDefault bool  `json:"is_default"`
+	OnHand    int64 `json:"on_hand"`
+	Reserved  int64 `json:"reserved"`
+	SKUs      int64 `json:"skus"`
+}
+
+func listLocations(c *call) (reply, error) {
+	rows, err := documents[locationTotals](c.tx, `SELECT doc FROM locations ORDER BY id`)
+	if err != nil {
+		return reply{}, err
+	}
+	for i := range rows {
+		l := &rows[i]
+		l.Priority, l.IsDefault = int64(i), l.ID == defaultLocation
+		err := c.each(`SELECT coalesce(sum(on_hand), 0), coalesce(sum(reserved), 0), count(*)
+			FROM stock WHERE location_id = ? AND (on_hand OR reserved)`, []any{l.ID},
+			func(row *sql.Rows) error { return row.Scan(&l.OnHand, &l.Reserved, &l.SKUs) })
+		if err != nil {
+			return reply{}, err
+		}
+	}
+	return wholeList(rows), nil
+}
+
+func (c *call) pathVariant() (*variant, error) {
+	id, err := c.pathID()
+	if err != nil {
+		return nil, err
+	}
+	return c.variant(id)
+}
+
+func (t *tx) stockOf(v *variant, locationID int64) (*variantStock, error) {
+	at, err := t.location(locationID)
+	if err != nil {
+		return nil, err
+	}
+	return t.stockAt(v.ID, at)
+}
+
+func listVariantStock(c *call) (reply, error) {
+	v, err := c.pathVariant()
+	if err != nil {
+		return reply{}, err
+	}
+	ids, err := column[int64](c.tx, `SELECT id FROM locations ORDER BY id`)
+	if err != nil {
+		return reply{}, err
+	}
+	rows := make([]*variantStock, len(ids))
+	for i, id := range ids {
+		if rows[i], err = c.stockOf(v, id); err != nil {
+			return reply{}, err
+		}
+	}
+	return wholeList(rows), nil
+}
+
+func transferStock(c *call) (reply, error) {
+	var in struct {
+		From     int64  `json:"from_location_id"`
+		To       int64  `json:"to_location_id"`
+		Quantity int64  `json:"quantity"`
+		Reason   string `json:"reason"`
+	}
+	id, err := c.pathBody(&in)
+	in.To = cmp.Or(in.To, defaultLocation)
+	switch {
+	case err != nil:
+		return reply{}, err
+	case len(in.Reason) > maxStockReason:
+		return reply{}, invalid("reason is longer than %d bytes", maxStockReason)
+	case in.From <= 0:
+		return reply{}, invalid("from_location_id is required")
+	case in.Quantity < 1:
+		return reply{}, invalid("quantity must be at least 1")
+	case in.From == in.To:
+		return reply{}, invalid("a transfer needs two different locations")
+	}
+	v, err := c.variant(id)
+	if err != nil {
+		return reply{}, err
+	}
+	from, err := c.stockOf(v, in.From)
+	if err != nil {
+		return reply{}, err
+	}
+	to, err := c.stockOf(v, in.To)
+	switch {
+	case err != nil:
+		return reply{}, err
+	case !to.Active:
+		return reply{}, conflict("location %s is inactive and cannot take stock in", to.LocationCode)
+	case in.Quantity > from.Available:
+		return reply{}, conflict("%s has %d available at %s, not %d", v.SKU, from.Available, from.LocationCode, in.Quantity)
+	}
+	if err := c.moveStock(v, in.From, movement{Kind: "transfer_out", OnHandDelta: -in.Quantity, Reason: in.Reason}); err != nil {
+		return reply{}, err
+	}
+	return record(v), c.moveStock(v, in.To, movement{Kind: "transfer_in", OnHandDelta: in.Quantity, Reason: in.Reason})
+}

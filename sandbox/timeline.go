@@ -1,0 +1,54 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"time"
+)
+
+type timelineEntry struct {
+	At         time.Time `json:"at"`
+	Kind       string    `json:"kind"`
+	Name       string    `json:"name,omitempty"`
+	Action     string    `json:"action,omitempty"`
+	Summary    string    `json:"summary,omitempty"`
+	ActorKind  string    `json:"actor_kind,omitempty"`
+	ActorEmail string    `json:"actor_email,omitempty"`
+}
+
+func (t *tx) logEntry(o *order, e timelineEntry) error {
+	e.At = t.now
+	return t.put(`INSERT INTO timeline VALUES (NULL, ?, ?)`, e, o.ID)
+}
+
+// saveChange saves o and enters on its timeline what the caller did. event is
+// blank for a change that the engine does not announce.
+func (c *call) saveChange(o *order, action, event, summary string) error {
+	e := timelineEntry{Kind: "action", Name: event, Action: action, Summary: summary, ActorKind: "token", ActorEmail: c.actor}
+	if c.caller.isSession() {
+		e.ActorKind = "operator"
+	} else if c.caller != nil {
+		e.ActorKind = "api_key"
+	}
+	if err := c.logEntry(o, e); err != nil {
+		return err
+	}
+	return c.saveOrder(o)
+}
+
+func listTimeline(c *call) (reply, error) {
+	o, err := c.pathOrder(nil)
+	if err != nil {
+		return reply{}, err
+	}
+	l := &listing{doc: "doc", from: "timeline", order: "id"}
+	switch order := c.query.Get("order"); order {
+	case "", "oldest":
+	case "newest":
+		l.order = "id DESC"
+	default:
+		return reply{}, invalid("order must be oldest or newest, not %q", order)
+	}
+	l.filter("order_id = ?", o.ID)
+	rows, meta, err := page[json.RawMessage](c, l)
+	return list(orEmpty(rows), meta), err
+}

@@ -1,0 +1,48 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: list_abandoned_carts
+description: >-
+  See carts that shoppers filled and left until they expired, newest first, with their value and
+  an email where one was given. It contacts nobody.
+service: carts.list
+rights: [carts.read]
+mutating: false
+arguments:
+  type: object
+  properties:
+    has_email: {type: boolean, description: True lists only shoppers who left an email.}
+    min_subtotal_minor: {type: integer, minimum: 0, description: "The least value, in minor units: 1999 is 19.99."}
+    from: {type: string, description: Last touched on or after this date (YYYY-MM-DD) or RFC 3339 time.}
+    to: {type: string, description: Last touched before this date or time; the day itself is left out.}
+    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
+    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+input:
+  state: '"abandoned"'
+  has_lines: true
+  has_email: args.has_email
+  min_value_minor: args.min_subtotal_minor
+  from: args.from
+  to: args.to
+  limit: "args.limit > 0 ? min(args.limit, 200) : 20"
+  offset: args.offset
+result: |
+  {
+    total: meta.total,
+    next_offset: nextOffset(meta),
+    carts: map(data, ({
+      id: #.id,
+      email: #.email,
+      units: #.item_count,
+      subtotal_minor: #.subtotal.amount_minor,
+      currency: #.currency,
+      updated_at: #.updated_at,
+    })),
+  }
+tests:
+  - name: live and converted carts are left out
+    expect: map(result.carts, .id) == [4, 3, 2]
+  - name: those worth a message are found
+    args: {has_email: true, min_subtotal_minor: 2000}
+    expect: result.total == 1 && result.carts[0].subtotal_minor == 12000
+  - name: a caller without the right is refused
+    rights: [orders.read]
+    error: carts.read

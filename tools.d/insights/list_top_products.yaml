@@ -1,0 +1,55 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: list_top_products
+description: >-
+  Answer what sells best: products or variants ranked by revenue or units. Covers the last 30 days
+  unless you give a period. Revenue is without tax and before discounts and refunds, so it does not
+  add up to sales_report's net.
+service: reports.top_products
+rights: [reports.read]
+mutating: false
+arguments:
+  type: object
+  properties:
+    group_by: {type: string, enum: [product, variant], default: product}
+    sort: {type: string, enum: [revenue, units], default: revenue}
+    from: {type: string, description: First day (YYYY-MM-DD) or RFC 3339 time.}
+    to: {type: string, description: The day or time after the period; it is left out.}
+    tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default UTC."}
+    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
+    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+input:
+  by: args.group_by
+  sort: args.sort
+  from: args.from
+  to: args.to
+  tz: args.tz
+  limit: "args.limit > 0 ? min(args.limit, 200) : 20"
+  offset: args.offset
+result: |
+  {
+    total: meta.total,
+    next_offset: nextOffset(meta),
+    products: map(data, ({
+      product_id: #.product_id,
+      variant_id: #.variant_id,
+      title: #.title,
+      sku: args.group_by == "variant" ? #.sku : nil,
+      label: #.variant_label,
+      units: #.units,
+      orders: #.orders,
+      revenue_minor: #.revenue.amount_minor,
+      currency: #.revenue.currency,
+    })),
+  }
+tests:
+  - name: the best seller comes first
+    args: {from: "2000-01-01", limit: 1}
+    expect:
+      - result.products[0].product_id == 1 && result.products[0].sku == nil
+      - result.products[0].units == 165 && result.products[0].revenue_minor == 660000
+  - name: variants are ranked with their SKU
+    args: {from: "2000-01-01", group_by: variant, sort: units, limit: 1}
+    expect: result.products[0].variant_id == 1 && result.products[0].sku == "TOTE-001"
+  - name: a period that ends before it starts is refused
+    args: {from: "2025-02-01", to: "2025-01-01"}
+    error: validation_failed

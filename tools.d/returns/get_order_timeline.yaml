@@ -1,0 +1,47 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: get_order_timeline
+description: >-
+  See what happened to an order, when, and who did it: payment, parcels, refunds, returns and
+  edits. Oldest first. An entry without actor_kind was not recorded as anybody's doing. For how the
+  order stands now, use get_order.
+service: orders.timeline
+rights: [orders.read]
+mutating: false
+arguments:
+  type: object
+  required: [order_id]
+  properties:
+    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+    newest_first: {type: boolean, default: false}
+    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
+    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+input:
+  id: args.order_id
+  order: 'args.newest_first ? "newest" : "oldest"'
+  limit: "args.limit > 0 ? min(args.limit, 200) : 20"
+  offset: args.offset
+result: |
+  {
+    total: meta.total,
+    next_offset: nextOffset(meta),
+    entries: map(data, ({
+      at: #.at,
+      event: #.name,
+      action: #.action,
+      summary: #.summary,
+      actor_kind: #.actor_kind,
+      actor: #.actor_email ?? #.actor_label,
+    })),
+  }
+tests:
+  - name: the history starts with the order
+    args: {order_id: 6, limit: 1}
+    expect: result.entries[0].event == "order.created" && result.next_offset == 1
+  - name: the latest change can come first
+    setup:
+      - {tool: mark_order_paid, args: {order_id: 1}}
+    args: {order_id: 1, newest_first: true}
+    expect: result.entries[0].action == "order.mark_paid"
+  - name: an unknown order is refused
+    args: {order_id: 999999}
+    error: not_found

@@ -1,0 +1,35 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: transfer_stock
+description: >-
+  Move units of a variant from one location to another, at once. Reserved units cannot move.
+  Repeating a call moves them again, so look at get_variant_stock before retrying. The figures
+  returned are for the whole shop, and a transfer does not change them.
+service: inventory.transfer
+rights: [inventory.write]
+mutating: true
+arguments:
+  type: object
+  required: [variant_id, from_location_id, to_location_id, quantity]
+  properties:
+    variant_id: {type: integer, minimum: 1, description: "The variant's id, not the product's."}
+    from_location_id: {type: integer, minimum: 1, description: An id from list_locations.}
+    to_location_id: {type: integer, minimum: 1, description: Another location that is active.}
+    quantity: {type: integer, minimum: 1}
+    reason: {type: string, maxLength: 200, description: Shown in the stock history.}
+input:
+  id: args.variant_id
+  from_location_id: args.from_location_id
+  to_location_id: args.to_location_id
+  quantity: args.quantity
+  reason: args.reason
+result: |
+  {id: data.id, sku: data.sku, moved: args.quantity, on_hand: data.stock_on_hand, reserved: data.stock_reserved, available: data.available}
+tests:
+  - name: what was moved can be moved back
+    setup:
+      - args: {variant_id: 1, from_location_id: 1, to_location_id: 2, quantity: 10}
+    args: {variant_id: 1, from_location_id: 2, to_location_id: 1, quantity: 10}
+    expect: result.moved == 10 && result.on_hand == 500
+  - name: reserved units are refused
+    args: {variant_id: 2, from_location_id: 1, to_location_id: 2, quantity: 79}
+    error: conflict

@@ -16,6 +16,7 @@ import (
 func (a *app) validateCommand() *cobra.Command {
 	var format string
 	var strict bool
+	var rights []string
 	cmd := &cobra.Command{
 		Use:   "validate [DIR]",
 		Short: "Check tool files, offline",
@@ -28,6 +29,7 @@ func (a *app) validateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			source.Rights = rights
 			set, findings := source.Load(nil)
 			if err := a.printFindings(findings, format); err != nil {
 				return err
@@ -46,6 +48,7 @@ func (a *app) validateCommand() *cobra.Command {
 	a.folderFlag(cmd)
 	cmd.Flags().StringVar(&format, "format", "text", "text, json, or github to annotate a pull request")
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	cmd.Flags().StringSliceVar(&rights, "known-rights", nil, "the `rights` that your store's modules declare, which then give no warning")
 	return cmd
 }
 

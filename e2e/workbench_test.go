@@ -96,3 +96,11 @@ func TestListCountsTheBytesThatAClientGets(t *testing.T) {
 	}
 	home.Run(t, home.Args("list", "--toolsets", "all")...).Want(t, 0, fmt.Sprintf("%d tools, %d bytes", len(sent), total))
 }
+
+func TestAModulesRightCanBeDeclared(t *testing.T) {
+	t.Parallel()
+	home := kit.NewHome(t)
+	kit.WriteFile(t, filepath.Join(home.Dir, "tools.d", "a.yaml"), "{name: a, description: d, service: store.settings, rights: [invoices.issue], mutating: false}")
+	home.Run(t, "validate", "--strict").Want(t, 1, "not a known right")
+	home.Run(t, "validate", "--strict", "--known-rights", "invoices.issue").Want(t, 0, "0 warnings")
+}

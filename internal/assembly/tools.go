@@ -25,13 +25,15 @@ type Tools struct {
 	Services          []service.Service
 	GoTools           []service.Tool
 	Toolsets, Disable []string
+	// Rights are those that modules declare, so that naming one is no warning.
+	Rights []string
 }
 
 // Load checks the tools and binds them to client, which may be nil offline.
 func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 	opts := registry.Options{
 		Files: t.Files, Dir: cmp.Or(t.Dir, "tools"), Toolsets: t.Toolsets, Disable: t.Disable,
-		Services: t.AllServices(client), Rights: store.Rights(), GoTools: t.GoTools,
+		Services: t.AllServices(client), Rights: append(store.Rights(), t.Rights...), GoTools: t.GoTools,
 		Route: func(r registry.Route) (service.Service, error) { return client.Route(r.Pattern, r.Query, r.Mutating) },
 	}
 	switch {

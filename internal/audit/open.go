@@ -20,7 +20,7 @@ type Options struct {
 	Rebind bool
 	// Visit leaves a new database free for another store. MustExist refuses one.
 	Visit, MustExist bool
-	Logger *slog.Logger
+	Logger           *slog.Logger
 }
 
 // An App is the engine that the server runs inside. It has run the migrations,

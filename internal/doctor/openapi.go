@@ -4,17 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
-
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
-
-const maxDoc = 16 << 20
 
 // A document is as much of OpenAPI as the checks need.
 type document struct {
@@ -23,38 +15,14 @@ type document struct {
 
 // fetchDoc goes round the store's client, which expects the API's envelope.
 func (d doctor) fetchDoc(ctx context.Context) (doc document, err error) {
-	ctx, cancel := context.WithTimeout(ctx, store.Timeout)
-	defer cancel()
-	status, body, err := d.get(ctx, "/doc")
+	body, err := d.client.Document(ctx)
 	switch {
 	case err != nil:
 		return doc, err
-	case status != http.StatusOK:
-		return doc, fmt.Errorf("the store answered HTTP %d", status)
 	case json.Unmarshal(body, &doc) != nil || doc.Paths == nil:
 		return doc, errors.New("the answer is not an OpenAPI document")
 	}
 	return doc, nil
-}
-
-func (d doctor) get(ctx context.Context, path string) (status int, body []byte, err error) {
-	if d.Store.Handler != nil {
-		w := httptest.NewRecorder()
-		d.Store.Handler.ServeHTTP(w, httptest.NewRequestWithContext(ctx, http.MethodGet, "http://localhost"+path, nil))
-		return w.Code, w.Body.Bytes(), nil
-	}
-	r, err := http.NewRequestWithContext(ctx, http.MethodGet, d.client.URL()+path, nil)
-	if err != nil {
-		return 0, nil, err
-	}
-	// Like the store's client, a bare transport uses no proxy and follows no redirect.
-	res, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(r)
-	if err != nil {
-		return 0, nil, err
-	}
-	defer res.Body.Close()
-	body, err = io.ReadAll(io.LimitReader(res.Body, maxDoc))
-	return res.StatusCode, body, err
 }
 
 // lists reports whether the document has the route "METHOD /path".

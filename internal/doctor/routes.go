@@ -49,7 +49,7 @@ func (d doctor) routes(ctx context.Context, bound bindings) Report {
 	}
 	doc, err := d.fetchDoc(ctx)
 	if err != nil {
-		return Report{failed(name, "GET /doc: "+err.Error(), "let /doc, the store's OpenAPI document, through any proxy; it needs no credential")}
+		return Report{failed(name, err.Error(), "let /doc, the store's OpenAPI document, through any proxy; it needs no credential")}
 	}
 	var missing Report
 	for _, route := range slices.Sorted(maps.Keys(bound)) {

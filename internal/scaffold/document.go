@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"net/http"
-	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,39 +16,14 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
 )
 
-const maxDocument = 16 << 20
-
-// Fetch returns a store's OpenAPI document, which needs no credential.
+// Fetch returns a store's OpenAPI document.
 func Fetch(ctx context.Context, from store.Config) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, store.Timeout)
-	defer cancel()
-	r, err := http.NewRequestWithContext(ctx, http.MethodGet, cmp.Or(from.URL, "http://localhost")+"/doc", http.NoBody)
+	client, err := store.New(from)
 	if err != nil {
 		return nil, err
 	}
-	if from.Handler != nil {
-		w := httptest.NewRecorder()
-		from.Handler.ServeHTTP(w, r)
-		return readDocument(w.Result())
-	}
-	// Like the store's client, a bare transport uses no proxy and follows no redirect.
-	res, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(r)
-	if err != nil {
-		return nil, fmt.Errorf("GET %s: %w", r.URL, err)
-	}
-	return readDocument(res)
-}
-
-func readDocument(res *http.Response) ([]byte, error) {
-	defer res.Body.Close()
-	if res.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the store answered GET /doc with HTTP %d", res.StatusCode)
-	}
-	data, err := io.ReadAll(io.LimitReader(res.Body, maxDocument+1))
-	if len(data) > maxDocument {
-		return nil, errors.New("the store's OpenAPI document is larger than the limit of 16 MiB")
-	}
-	return data, err
+	defer client.Close()
+	return client.Document(ctx)
 }
 
 // An operation is one route of a document.

@@ -127,7 +127,7 @@ func describeTools(srv *server.Server, t *target) string {
 		text += "; read-only"
 	}
 	if off := srv.ToolsetsOff(); len(off) > 0 {
-		text += "; toolsets off: " + strings.Join(off, ", ")
+		text += "; toolsets off: " + strings.Join(off, ", ") + " (see --toolsets)"
 	}
 	return text
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
 )
 
 // The helpers that keep data from an agent. Each passes nil through.
@@ -103,4 +104,27 @@ func (c *checker) selection(function string, nodes []ast.Node, subject *schema.T
 	out := &schema.Type{Kinds: subject.Kinds, Fields: maps.Clone(subject.Fields), Rest: subject.Rest}
 	maps.DeleteFunc(out.Fields, func(name string, _ *schema.Type) bool { return slices.Contains(names, name) != (function == "pick") })
 	return out
+}
+
+// nearOverrides warns where merge adds a field beside the one that it was
+// meant to replace, which would leave a masked value next to the real one.
+func (c *checker) nearOverrides(nodes []ast.Node, base *schema.Type) {
+	known := slices.Collect(maps.Keys(base.Fields))
+	for _, node := range nodes[1:] {
+		literal, ok := node.(*ast.MapNode)
+		if !ok {
+			continue
+		}
+		for _, entry := range literal.Pairs {
+			pair, _ := entry.(*ast.PairNode)
+			key, named := pair.Key.(*ast.StringNode)
+			if !named || base.Fields[key.Value] != nil {
+				continue
+			}
+			// total_minor beside total is a new field, not a slip.
+			if near := suggest.Nearest(key.Value, known); len(near) > 2 && !strings.Contains(key.Value, near+"_") && !strings.Contains(key.Value, "_"+near) {
+				c.report(key, true, "this adds %q and keeps %q; did you mean to replace it?", key.Value, near)
+			}
+		}
+	}
 }

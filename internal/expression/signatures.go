@@ -149,6 +149,8 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 	switch name {
 	case "pick", "omit":
 		return c.selection(name, nodes, args[0])
+	case "merge":
+		c.nearOverrides(nodes, args[0])
 	case "maskEmail", "maskPhone":
 		if err := args[0].Fits(of(schema.String)); err != nil {
 			return c.fail(nodes[0], "%s %v", name, err)

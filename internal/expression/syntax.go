@@ -33,6 +33,12 @@ func syntaxProblem(source string, err error) Problem {
 		p.Message += `; this is a typographic quote, so type a straight " or '`
 	case strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "=="):
 		p.Message += "; to compare, write =="
+	case strings.HasPrefix(after, "{") && strings.HasSuffix(before, "$"):
+		p.Message += "; an expression needs no ${ }, so write just args.id"
+	case strings.HasPrefix(after, ":") && !strings.ContainsAny(before, "{?["):
+		p.Message += "; an object goes in braces, with commas: {a: data.a, b: data.b}"
+	case strings.HasPrefix(located.Message, "unexpected token Identifier"):
+		p.Message += "; is a comma or an operator missing before it?"
 	case strings.Contains(located.Message, "EOF"):
 		p.Message = "the expression ends too early; check its brackets and quotes"
 	}

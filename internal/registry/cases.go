@@ -103,6 +103,9 @@ func readReply(node *toolfile.Node) *Reply {
 	if reply.Status/100 == 2 && reply.Status != http.StatusNoContent && body.Get("data") == nil {
 		node.Errorf("the store wraps what it answers, so write body: {data: …}")
 	}
+	if reply.Status/100 == 4 && body.Get("error").Get("code") == nil {
+		node.Warnf("this reads as a proxy's answer; the store's refusal is body: {error: {code: not_found, message: …}}")
+	}
 	if body != nil {
 		reply.Body = jsonvalue.MustEncode(body.Value())
 	}

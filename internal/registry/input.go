@@ -41,7 +41,8 @@ func (l *loader) request(contract *Contract, owner *toolfile.Node, byName bool) 
 	}
 	for _, name := range contract.InputType.Required {
 		misspelt := func(given string) bool {
-			return contract.InputType.Fields[given] == nil && suggest.Nearest(given, []string{name}) != ""
+			// Only a closed input has reported the unknown field already.
+			return contract.InputType.Rest == nil && contract.InputType.Fields[given] == nil && suggest.Nearest(given, []string{name}) != ""
 		}
 		if !slices.Contains(supplied, name) && !slices.ContainsFunc(supplied, misspelt) {
 			cmp.Or(owner.Key("input"), owner.Get("service")).Errorf(

@@ -74,11 +74,13 @@ func syntaxHint(line, problem string) (offset int, hint string) {
 		return max(margin, strings.Index(line, "*")), "define it with &name before *name uses it, or quote text that starts with *"
 	case strings.Contains(problem, "escape") || strings.Contains(problem, "hexdecimal"):
 		return len(goodEscapes.FindString(line)), "inside double quotes a backslash is written twice; single quotes need no escapes"
+	case strings.HasPrefix(value, "!"):
+		return start, "YAML reads a leading ! as a tag; write \"not\" in its place"
 	case strings.Contains(value, " #"):
 		return start + strings.Index(value, " #") + 1, "# starts a comment here, so if this is an expression, " + blockHint
 	case strings.Contains(value, ": ") && strings.HasPrefix(problem, "mapping values"):
 		return start + strings.Index(value, ": "), `": " starts a new key here, so quote the value or ` + blockHint
-	case value != "" && strings.ContainsAny(value[:1], "\"'{[@`%"):
+	case value != "" && strings.ContainsAny(value[:1], "\"'{[@`%") && !strings.HasPrefix(problem, "mapping values"):
 		return start, "check its quotes and brackets; if it is an expression or text, " + blockHint
 	}
 	return margin, "check that the line is indented like its neighbours and reads \"key: value\""

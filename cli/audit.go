@@ -13,7 +13,8 @@ import (
 )
 
 func (a *app) auditCommand() *cobra.Command {
-	return group("audit", "Read the trail of calls", a.auditListCommand())
+	return group("audit", "Read, check and export the trail of calls",
+		a.auditListCommand(), a.auditExportCommand(), a.auditVerifyCommand(), a.auditResolveCommand())
 }
 
 // filterFlags are named like the audit route's parameters, and read by the same code.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -30,7 +31,7 @@ type clientEntry struct {
 func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, base string) error {
 	a.printf("MCP      %s/mcp\nStore    %s\nTools    %s\n", base, describeStore(t), describeTools(srv, t))
 	a.printf("         %s\n", wrap(srv.Tools(), "\n         "))
-	a.printf("Trail    %s\n", describeTrail(t))
+	a.printf("Trail    %s\nConsole  %s\n", describeTrail(t), base+console.Path)
 	token := "<a token of the store>"
 	if t.sandbox != nil {
 		token = a.shownToken(t.AdminToken)
@@ -85,7 +86,7 @@ func (a *app) stdioArguments(serve *cobra.Command, t *target) []string {
 	args = append(args, "--tools", tools)
 	stdio, _, _ := serve.Root().Find([]string{"stdio"})
 	serve.Flags().Visit(func(f *pflag.Flag) {
-		if stdio.Flags().Lookup(f.Name) == nil || slices.Contains([]string{"store", "sandbox", "data", "tools", "rebind", "db"}, f.Name) {
+		if stdio.Flags().Lookup(f.Name) == nil || slices.Contains([]string{"store", "sandbox", "data", "tools", "rebind", "db", "approval-webhook"}, f.Name) {
 			return
 		}
 		value := f.Value.String()

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"log/slog"
+	"math"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -12,8 +14,10 @@ import (
 
 // The environment. Credentials are never flags, which other users can read.
 const (
-	envURL   = "GOCOMMERCE_URL"
-	envToken = "GOCOMMERCE_ADMIN_TOKEN"
+	envURL     = "GOCOMMERCE_URL"
+	envToken   = "GOCOMMERCE_ADMIN_TOKEN"
+	envKey     = "MCPCTL_KEY"
+	envWebhook = "MCPCTL_APPROVAL_WEBHOOK"
 	// envDatabase is not read for the sandbox, whose trail never mixes with a real store's.
 	envDatabase = "MCPCTL_DB"
 )
@@ -25,6 +29,7 @@ const defaultToolsDir = "tools.d"
 type flags struct {
 	server.Config
 	sandbox, reset bool
+	rate           uint
 	noWatch        bool
 	tools, data    string
 	logLevel       string
@@ -50,6 +55,7 @@ func (a *app) toolFlags(cmd *cobra.Command) {
 	set.StringSliceVar(&f.Toolsets, "toolsets", nil, "also serve these subfolders (`names`, or \"all\")")
 	set.StringSliceVar(&f.Disable, "disable", nil, "leave out this `tool`; repeatable")
 	set.BoolVar(&f.ReadOnly, "read-only", false, "withhold every tool that writes")
+	set.StringSliceVar(&f.Rights, "rights", nil, "cap every caller at these `rights`, the static token and stdio too")
 }
 
 // dispatchFlags are for the commands that run calls.
@@ -60,6 +66,7 @@ func (a *app) dispatchFlags(cmd *cobra.Command) {
 	set.StringVar(&f.Name, "name", "gocommerce", "the server's `name`, as clients see it")
 	set.BoolVar(&f.Rebind, "rebind", false, "accept a trail made when the store had another address")
 	set.StringSliceVar(&f.IgnoreArguments, "ignore-argument", nil, "drop this argument `name` instead of refusing it; repeatable")
+	set.StringVar(&f.ApprovalWebhook, "approval-webhook", "", "POST to this `URL` when a call is held (default $"+envWebhook+")")
 	a.gateFlags(cmd)
 	set.StringVar(&f.logLevel, "log-level", "", "log from this `level` up: debug, info, warn or error (default info; warn for call)")
 	set.StringVar(&f.logFormat, "log-format", "text", "the `format` of the log on stderr: text or json")
@@ -68,8 +75,25 @@ func (a *app) dispatchFlags(cmd *cobra.Command) {
 // serverFlags are for the commands that keep running.
 func (a *app) serverFlags(cmd *cobra.Command) {
 	a.dispatchFlags(cmd)
-	cmd.Flags().BoolVar(&a.flags.noWatch, "no-watch", false, "reload the tool folder on SIGHUP only, not whenever it changes")
-	cmd.PreRun = func(*cobra.Command, []string) { a.flags.Watch = !a.flags.noWatch }
+	f, set := &a.flags, cmd.Flags()
+	set.BoolVar(&f.noWatch, "no-watch", false, "reload the tool folder on SIGHUP only, not whenever it changes")
+	set.UintVar(&f.rate, "rate", server.DefaultRate, "`calls` a minute for each caller; 0 for no limit")
+	f.KeepReads = server.DefaultKeepReads
+	set.Var(durationFlag{&f.KeepReads}, "keep-reads", "how long the trail keeps reads; 0 for ever")
+}
+
+// tidy turns the flags of the command that runs into the Config's terms.
+func (f *flags) tidy(cmd *cobra.Command) {
+	f.Toolsets, f.Disable, f.Rights, f.IgnoreArguments = trimmed(f.Toolsets), trimmed(f.Disable), trimmed(f.Rights), trimmed(f.IgnoreArguments)
+	// An empty --rights, as from an unset variable, grants nothing rather than everything.
+	if cmd.Flags().Changed("rights") && f.Rights == nil {
+		f.Rights = []string{}
+	}
+	keepsRunning := cmd.Flags().Lookup("no-watch") != nil
+	f.Watch, f.Rate = keepsRunning && !f.noWatch, cmp.Or(int(min(f.rate, math.MaxInt32)), -1)
+	if !keepsRunning || f.KeepReads == 0 {
+		f.KeepReads = -1
+	}
 }
 
 func (a *app) gateFlags(cmd *cobra.Command) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A listedTool is one entry of "list --json".
@@ -40,7 +39,7 @@ func (a *app) listCommand() *cobra.Command {
 				return err
 			}
 			tools := []listedTool{}
-			for _, t := range dispatcher.New(set, dispatcher.Config{ReadOnly: a.flags.ReadOnly}).Visible(service.Caller{AllRights: true}) {
+			for _, t := range dispatcher.New(set, dispatcher.Config{ReadOnly: a.flags.ReadOnly, Rights: a.flags.Rights}).Visible(dispatcher.Anyone) {
 				definition, err := protocol.Definition(t)
 				if err != nil {
 					return err
@@ -64,7 +63,7 @@ func (a *app) printTools(tools []listedTool, off []string) error {
 	total := 0
 	for _, t := range tools {
 		total += t.Bytes
-		rows = append(rows, []string{t.Name, access(t.Mutating), strings.Join(t.Rights, ","), t.Service, strconv.Itoa(t.Bytes)})
+		rows = append(rows, []string{t.Name, kindOf(t.Mutating), strings.Join(t.Rights, ","), t.Service, strconv.Itoa(t.Bytes)})
 	}
 	if err := printTable(a.Stdout, "TOOL KIND RIGHTS SERVICE BYTES", rows); err != nil {
 		return err
@@ -76,7 +75,7 @@ func (a *app) printTools(tools []listedTool, off []string) error {
 	return nil
 }
 
-func access(mutating bool) string {
+func kindOf(mutating bool) string {
 	if mutating {
 		return "write"
 	}

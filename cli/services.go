@@ -52,7 +52,7 @@ func (a *app) servicesCommand() *cobra.Command {
 			var rows [][]string
 			var listed []listedService
 			for _, s := range services {
-				rows = append(rows, []string{s.Name, access(s.Mutating), strings.Join(s.Rights, ","), s.Description})
+				rows = append(rows, []string{s.Name, kindOf(s.Mutating), strings.Join(s.Rights, ","), s.Description})
 				listed = append(listed, listedService{s.Name, s.Description, append([]string{}, s.Rights...), s.Mutating, s.Idempotent, s.Everything, s.Input, s.Output, s.Meta})
 			}
 			if asJSON {
@@ -90,7 +90,7 @@ func (a *app) printService(s service.Service) error {
 	if err != nil {
 		return err
 	}
-	kind := access(s.Mutating)
+	kind := kindOf(s.Mutating)
 	if s.Mutating && !s.Idempotent {
 		kind += "; a repeat may take effect twice"
 	}

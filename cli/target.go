@@ -153,6 +153,8 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 	}
 	source := a.toolSource(a.flags.tools)
 	t.Tools, t.ToolsDir, t.Services, t.GoTools, t.Logger = source.Files, source.Dir, source.Services, source.GoTools, log
+	t.Key, t.ApprovalWebhook = strings.TrimSpace(a.Getenv(envKey)), cmp.Or(t.ApprovalWebhook, a.Getenv(envWebhook))
+	a.warnOfUnknownRights(t.Rights)
 	srv, err := server.New(ctx, t.Config)
 	if err != nil {
 		return err

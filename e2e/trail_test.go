@@ -56,11 +56,13 @@ func TestProcessesShareADataFolder(t *testing.T) {
 	const each = 10
 	home := kit.NewHome(t, "--sandbox")
 	server, stdio := home.Serve(t), home.Stdio(t)
-	addOne := kit.ToolCall(1, "update_variant_inventory", `{"variant_id":3,"adjust":1}`)
+	addOne := func(reason kit.JSON) kit.JSON {
+		return kit.ToolCall(1, "update_variant_inventory", `{"variant_id":3,"adjust":1,"reason":"`+reason+`"}`)
+	}
 	for range each {
 		// Sent before the other is answered, so that the two contend.
-		stdio.WriteLine(t, addOne)
-		server.Send(t, addOne).OK(t)
+		stdio.WriteLine(t, addOne("found"))
+		server.Send(t, addOne("delivered")).OK(t)
 		stdio.Receive(t).OK(t)
 	}
 	variant(t, server.Client, 3).Want(t, jsonf(`{"stock_on_hand":%d}`, 3+2*each))

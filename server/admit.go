@@ -5,16 +5,20 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/access"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// A visitor is an HTTP caller who has been let in.
+// A visitor is a caller who has been let in.
 type visitor struct {
-	identity
-	// presented is the credential sent, and storeToken the one the store gets.
-	presented, storeToken string
+	dispatcher.Peer
+	// storeToken is the credential that the store gets.
+	storeToken string
+	// cached says that the store was not asked just now.
+	cached bool
 }
 
 func bearer(r *http.Request) string {
@@ -26,20 +30,24 @@ func bearer(r *http.Request) string {
 }
 
 // admit finds out who sent r and checks the right that the route needs.
-func (s *Server) admit(r *http.Request, right string, fresh bool) (visitor, error) {
+func (s *Server) admit(r *http.Request, right string, fresh bool) (v visitor, err error) {
 	token := bearer(r)
-	if caller, ok := s.cfg.Engine.caller(r, token); ok {
-		id := identity{caller: caller}
-		return visitor{id, token, token}, s.require(id, right)
+	var id access.Identity
+	var vouched bool
+	switch id.Caller, vouched = s.cfg.Engine.caller(r, token); {
+	case vouched:
+	case token == "":
+		return v, httpjson.Error(http.StatusUnauthorized, "unauthorized", `authentication required: send "Authorization: Bearer <token>"`)
+	case isKey(token) && right != store.RightDispatch:
+		return v, access.Forbidden("a key can only call tools; this needs a credential of the store")
+	case isKey(token):
+		return s.keyVisitor(r.Context(), token, fresh)
+	default:
+		if id, err = s.gate.Identify(r.Context(), token, fresh); err != nil {
+			return v, verdict(err)
+		}
 	}
-	if token == "" {
-		return visitor{}, httpjson.Error(http.StatusUnauthorized, "unauthorized", `authentication required: send "Authorization: Bearer <token>"`)
-	}
-	id, err := s.identify(r.Context(), token, fresh)
-	if err != nil {
-		return visitor{}, verdict(err)
-	}
-	return visitor{id, token, token}, s.require(id, right)
+	return visitor{dispatcher.Peer{Caller: id.Caller, Secret: token}, token, id.Cached}, s.gate.Require(id, right)
 }
 
 // verdict passes on what the store said of the credential. Every other failure

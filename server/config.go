@@ -4,8 +4,15 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/http"
+	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// The defaults of Config.Rate and Config.KeepReads.
+const (
+	DefaultRate      = 6000
+	DefaultKeepReads = 30 * 24 * time.Hour
 )
 
 // Config describes a server. Only the store is required.
@@ -19,8 +26,10 @@ type Config struct {
 	// is the store's id, which starts with "store_".
 	StoreID string
 	// AdminToken is the bootstrap credential, which ServeStdio and Call use.
-	// HTTP callers bring their own.
+	// The store also gets it on behalf of keys. Other HTTP callers bring their own.
 	AdminToken string
+	// Key is a key of this server (mck_…) for ServeStdio and Call to act as.
+	Key string
 
 	// Name is what clients are told the server is called. Default "gocommerce".
 	Name string
@@ -41,6 +50,13 @@ type Config struct {
 
 	// ReadOnly withholds every mutating tool, on every transport.
 	ReadOnly bool
+	// Rights caps the rights that tools may use, for every caller. Nil is no cap.
+	Rights []string
+	// Rate is how many calls a minute each caller may make of this process.
+	// Default DefaultRate; below 0 there is no limit.
+	Rate int
+	// ApprovalWebhook is a URL that gets a POST when a call is held.
+	ApprovalWebhook string
 	// IgnoreArguments are dropped from calls instead of refused. Some clients
 	// add keys of their own.
 	IgnoreArguments []string
@@ -53,6 +69,9 @@ type Config struct {
 	DataDir string
 	// DatabaseURL keeps the trail in PostgreSQL instead, which replicas can share.
 	DatabaseURL string
+	// KeepReads is how long the rows of reads stay. Default DefaultKeepReads;
+	// below 0 they stay for ever, as those of writes do.
+	KeepReads time.Duration
 	// Rebind accepts a trail that was made for the store at another address.
 	Rebind bool
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/access"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/stdio"
@@ -14,14 +14,12 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-var errNoAdminToken = errors.New("a token of the store is needed: set GOCOMMERCE_ADMIN_TOKEN (in a Go program, Config.AdminToken)")
-
 // ServeStdio speaks MCP over in and out, one message a line, with the rights
-// of Config.AdminToken. It returns when in ends or ctx is done, after
+// of Config.Key, or else of Config.AdminToken. It returns when in ends or ctx is done, after
 // finishing the calls it has accepted.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	if s.cfg.AdminToken == "" {
-		return errNoAdminToken
+		return access.ErrNoAdminToken
 	}
 	identify := func(ctx context.Context, write bool) (context.Context, dispatcher.Peer) {
 		return s.localPeer(ctx, service.Caller{ID: string(service.KindStdio), Kind: service.KindStdio}, write)
@@ -29,11 +27,11 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	return stdio.Serve(ctx, s.adapter, identify, in, out)
 }
 
-// Call runs one tool as "cli:<os user>", with the rights of Config.AdminToken,
-// and returns its JSON result. The error's text is what an agent would read.
+// Call runs one tool as Config.Key, or else as "cli:<os user>" with the rights
+// of Config.AdminToken, and returns its JSON result. The error's text is what an agent would read.
 func (s *Server) Call(ctx context.Context, tool string, arguments json.RawMessage) (json.RawMessage, error) {
 	if s.cfg.AdminToken == "" {
-		return nil, errNoAdminToken
+		return nil, access.ErrNoAdminToken
 	}
 	ctx, peer := s.localPeer(ctx, assembly.ShellUser(), s.dispatcher.Mutates(tool))
 	answer := s.dispatcher.Call(ctx, peer, tool, arguments)
@@ -43,17 +41,22 @@ func (s *Server) Call(ctx context.Context, tool string, arguments json.RawMessag
 	return answer.JSON, nil
 }
 
-// localPeer gives a caller on this machine the bootstrap credential's rights.
+// localPeer gives a caller on this machine the bootstrap credential's rights,
+// or makes it Config.Key.
 func (s *Server) localPeer(ctx context.Context, caller service.Caller, write bool) (context.Context, dispatcher.Peer) {
-	peer := dispatcher.Peer{Caller: caller, Transport: string(caller.Kind), Secret: s.cfg.AdminToken}
-	id, err := s.identify(ctx, s.cfg.AdminToken, write)
-	if err == nil {
-		err = s.require(id, store.RightDispatch)
-	}
-	if err != nil {
-		peer.Unverified = fmt.Errorf("%w (while checking GOCOMMERCE_ADMIN_TOKEN, or Config.AdminToken, with the store)", err)
+	var peer dispatcher.Peer
+	if s.cfg.Key != "" {
+		v, err := s.keyVisitor(ctx, s.cfg.Key, write)
+		peer = v.Peer
+		peer.Unverified = err
 	} else {
-		peer.Caller.Rights, peer.Caller.AllRights = id.caller.Rights, id.caller.AllRights
+		id, err := s.bootstrap(ctx, write)
+		peer = dispatcher.Peer{Caller: id.As(caller), Secret: s.cfg.AdminToken, Unverified: err}
 	}
+	peer.Transport = string(caller.Kind)
 	return store.WithToken(ctx, s.cfg.AdminToken), peer
+}
+
+func (s *Server) bootstrap(ctx context.Context, fresh bool) (access.Identity, error) {
+	return s.gate.Bootstrap(ctx, store.RightDispatch, fresh)
 }

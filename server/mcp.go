@@ -35,7 +35,8 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 	}
-	peer := dispatcher.Peer{Caller: v.caller, Transport: "http", Client: r.UserAgent(), Secret: v.presented}
+	peer := v.Peer
+	peer.Transport, peer.Client = "http", r.UserAgent()
 	if m.IsListen() {
 		return s.stream(w, r, func(r *http.Request) { s.adapter.Post(w, r, m, peer) })
 	}

@@ -24,10 +24,7 @@ var errStillChanging = errors.New("the tool folder changed while it was being re
 
 // Reload reads the tools again and swaps them in at once. Running calls finish
 // on the old set. After an error, which is also logged, the old set keeps serving.
-func (s *Server) Reload() error {
-	_, err := s.reload(s.fingerprint())
-	return err
-}
+func (s *Server) Reload() error { return s.reload(s.fingerprint()) }
 
 func (s *Server) fingerprint() registry.Fingerprint {
 	if s.cfg.ToolsDir == "" {
@@ -36,22 +33,24 @@ func (s *Server) fingerprint() registry.Fingerprint {
 	return registry.FingerprintOf(os.DirFS(s.cfg.ToolsDir))
 }
 
-// reload loads the folder, provided that it is still as seen, and returns the set now served.
-func (s *Server) reload(seen registry.Fingerprint) (*registry.Set, error) {
+// reload loads the folder, provided that it is still as seen.
+func (s *Server) reload(seen registry.Fingerprint) error {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
 	tools, err := s.loadTools()
 	if s.fingerprint() != seen {
 		err = errStillChanging
+	} else {
+		s.tried.Store(&seen)
 	}
 	if err != nil {
 		s.reportReloadFailure(err)
-		return s.dispatcher.Tools(), err
+		return err
 	}
 	s.dispatcher.Swap(tools)
 	s.adapter.ToolsChanged()
 	s.log.Info("tools reloaded", "tools", len(s.Tools()))
-	return tools, nil
+	return nil
 }
 
 func (s *Server) reportReloadFailure(err error) {
@@ -66,10 +65,9 @@ func (s *Server) reportReloadFailure(err error) {
 	}
 }
 
-// watch reloads whenever the folder differs from what was last tried. After
-// another's Reload that is unknown: the folder may have changed and changed back.
-func (s *Server) watch(ctx context.Context, tried registry.Fingerprint) {
-	previous, wait, served := tried, pollEvery, s.dispatcher.Tools()
+// watch reloads whenever the folder differs from what was last tried.
+func (s *Server) watch(ctx context.Context) {
+	previous, wait := *s.tried.Load(), pollEvery
 	for {
 		select {
 		case <-ctx.Done():
@@ -80,13 +78,11 @@ func (s *Server) watch(ctx context.Context, tried registry.Fingerprint) {
 		current := s.fingerprint()
 		wait = max(pollEvery, pollShare*time.Since(started))
 		switch {
-		case current == tried && served == s.dispatcher.Tools():
+		case current == *s.tried.Load():
 		case current != previous:
 			wait = settleFor
 		default:
-			if now, err := s.reload(current); !errors.Is(err, errStillChanging) {
-				tried, served = current, now
-			}
+			_ = s.reload(current) // it logs the outcome
 		}
 		previous = current
 	}

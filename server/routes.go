@@ -4,13 +4,15 @@ import (
 	"net/http"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// ServeHTTP serves MCP at /mcp, /x/mcp and /api/admin/x/mcp, the trail at
-// /api/admin/x/mcp/audit, and /health. Mount it without stripping a prefix.
+// ServeHTTP serves MCP at /mcp, /x/mcp and /api/admin/x/mcp, the trail and
+// approvals under the last, the console at /x/mcp/console with the store's two
+// sign-in routes, and /health. Mount it without stripping a prefix.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
 
 func (s *Server) newRoutes() http.Handler {
@@ -18,7 +20,9 @@ func (s *Server) newRoutes() http.Handler {
 	for _, path := range []string{"/mcp", "/x/mcp", "/api/admin/x/mcp"} {
 		mux.Handle(path, httpjson.Methods{http.MethodPost: s.postMessage, http.MethodGet: s.getStream})
 	}
-	mux.Handle("/api/admin/x/mcp/audit", httpjson.Methods{http.MethodGet: s.listAudit})
+	(&console.Console{Admit: s.admitOverseer, TrailDown: s.trailDown, Trail: s.trail, Dispatcher: s.dispatcher}).Mount(mux)
+	mux.Handle(store.SignInPath, httpjson.Methods{http.MethodPost: s.signIn})
+	mux.Handle(store.SignOutPath, httpjson.Methods{http.MethodPost: s.signOut})
 	mux.Handle("/health", httpjson.Methods{http.MethodGet: health})
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 		httpjson.Fail(w, httpjson.Error(http.StatusNotFound, "not_found", "no such route; MCP is at /mcp"))
@@ -30,19 +34,9 @@ func health(w http.ResponseWriter, _ *http.Request) error {
 	return httpjson.Data(w, map[string]string{"status": "ok", "version": assembly.Version()})
 }
 
-func (s *Server) listAudit(w http.ResponseWriter, r *http.Request) error {
-	if _, err := s.admit(r, store.RightAudit, false); err != nil {
-		return err
-	}
-	filter, err := audit.ParseFilter(r.URL.Query())
-	if err != nil {
-		return httpjson.Invalid(err)
-	}
-	page, err := s.trail.List(r.Context(), filter)
-	if err != nil {
-		return s.trailDown(err)
-	}
-	return httpjson.Write(w, http.StatusOK, page)
+func (s *Server) admitOverseer(r *http.Request, fresh bool) (service.Caller, error) {
+	v, err := s.admit(r, store.RightAudit, fresh)
+	return s.dispatcher.Capped(v.Caller), err
 }
 
 // trailDown keeps the database's own words in the log.

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/access"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
@@ -23,7 +24,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A Server serves one store's tools. It is safe for concurrent use.
@@ -34,11 +34,13 @@ type Server struct {
 	trail      *audit.Trail
 	dispatcher *dispatcher.Dispatcher
 	adapter    *protocol.Adapter
-	identities identityCache
+	gate       *access.Gate
+	webhook    *webhook
 	routes     http.Handler
 	close      func() error
 
 	reloading    sync.Mutex
+	tried        atomic.Pointer[registry.Fingerprint]
 	stopWatching context.CancelFunc
 	watching     sync.WaitGroup
 
@@ -62,20 +64,27 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if s.store.InClear() {
 		s.log.Warn("tokens will cross the network to the store in clear; use an https:// URL", "store", s.store.URL())
 	}
-	loaded := s.fingerprint()
+	s.tried.Store(new(s.fingerprint()))
 	tools, err := s.loadTools()
 	if err != nil {
 		return nil, err
 	}
 	s.trail, err = audit.Open(ctx, audit.Options{
 		App: cfg.Engine.app(), DatabaseURL: cfg.DatabaseURL, Dir: cmp.Or(cfg.DataDir, "gocommerce-mcp-data"),
-		Store: audit.Store{URL: s.store.URL(), ID: cfg.StoreID}, Rebind: cfg.Rebind, Logger: s.log,
+		Store: audit.Store{URL: s.store.URL(), ID: cfg.StoreID}, Rebind: cfg.Rebind,
+		KeepReads: max(0, cmp.Or(cfg.KeepReads, DefaultKeepReads)), Logger: s.log,
 	})
 	if err != nil {
 		return nil, err
 	}
+	s.gate = &access.Gate{
+		Store: s.store, AdminToken: cfg.AdminToken, Pinned: cfg.StoreID != "" || cfg.Engine != nil, StoreOf: cfg.Engine.store,
+		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight,
+	}
+	s.webhook = &webhook{url: cfg.ApprovalWebhook, log: s.log, slots: make(chan struct{}, maxWebhooks)}
 	s.dispatcher = dispatcher.New(tools, dispatcher.Config{
 		Trail: s.trail, ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
+		Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify,
 	})
 	s.adapter = protocol.New(s.dispatcher, protocol.Config{
 		Name: cmp.Or(cfg.Name, "gocommerce"), Version: assembly.Version(), Reloads: cfg.reloads(), Logger: s.log,
@@ -85,7 +94,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	s.streamsOpen, s.endStreams = context.WithCancel(context.Background())
 	ctx, s.stopWatching = context.WithCancel(context.Background())
 	if cfg.Watch && cfg.ToolsDir != "" {
-		s.watching.Go(func() { s.watch(ctx, loaded) })
+		s.watching.Go(func() { s.watch(ctx) })
 	}
 	return s, nil
 }
@@ -100,8 +109,10 @@ func (cfg Config) check() error {
 		return errors.New("the store's id starts with \"store_\"; a slug or a domain can change, so it will not do")
 	case e != nil && (e.DB == nil || e.StoreFrom == nil || e.WithStore == nil || e.Caller == nil):
 		return errors.New("an Engine needs DB, StoreFrom, WithStore and Caller")
+	case isKey(cfg.AdminToken):
+		return errKeyAsBootstrap
 	}
-	return checkOrigins(cfg.AllowedOrigins)
+	return errors.Join(checkOrigins(cfg.AllowedOrigins), checkWebhook(cfg.ApprovalWebhook))
 }
 
 type badTools struct{ findings toolfile.Findings }
@@ -127,7 +138,7 @@ func (s *Server) loadTools() (*registry.Set, error) {
 // Tools returns the names of the tools that a caller with every right sees.
 func (s *Server) Tools() []string {
 	var names []string
-	for _, tool := range s.dispatcher.Visible(service.Caller{AllRights: true}) {
+	for _, tool := range s.dispatcher.Visible(dispatcher.Anyone) {
 		names = append(names, tool.Name)
 	}
 	return names
@@ -144,6 +155,7 @@ func (s *Server) release() error {
 	s.watching.Wait()
 	s.endStreams()
 	s.dispatcher.Close()
+	s.webhook.sending.Wait()
 	s.store.Close()
 	return s.trail.Close()
 }

@@ -26,6 +26,8 @@ type Caller struct {
 	// Rights are those held, unless AllRights is set.
 	Rights    []string
 	AllRights bool
+	// ReadOnly withholds every mutating tool, whatever the rights.
+	ReadOnly bool
 }
 
 // Has reports whether the caller holds right.

@@ -36,7 +36,7 @@ func engineCaller(r *http.Request) (service.Caller, bool) {
 	case user == nil:
 		return service.Caller{ID: string(service.KindToken), Kind: service.KindToken, AllRights: true}, true
 	case user.ID == 0:
-		return service.Caller{Kind: service.KindStoreKey, Rights: rightNames(user.Rights)}, true
+		return service.Caller{Kind: service.KindStoreKey, Rights: rightNames(user.Rights), ReadOnly: user.Role == "agent"}, true
 	default:
 		id := string(service.KindUser) + ":" + strconv.FormatInt(user.ID, 10)
 		return service.Caller{ID: id, Kind: service.KindUser, Rights: rightNames(user.Rights)}, true

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io/fs"
+	"time"
 
 	gocommerce "github.com/itswadesh/gocommerce/core"
 
@@ -21,9 +22,16 @@ type Config struct {
 	// Tools are served beside the tool files. A repeated name fails start-up.
 	Tools []Tool
 
-	// AdminToken is the credential that ServeStdio calls the store with.
+	// AdminToken is the credential that the store gets from ServeStdio, and on behalf of keys.
 	// Default: the first of the app's AdminTokens.
 	AdminToken string
+	// Key is a key (mck_…) for ServeStdio to act as.
+	Key string
+	// Rights, Rate, ApprovalWebhook and KeepReads are as in server.Config.
+	Rights          []gocommerce.Right
+	Rate            int
+	ApprovalWebhook string
+	KeepReads       time.Duration
 	// ToolFiles holds the tool files, and ToolsDir names a folder of them. Set
 	// at most one; either replaces the built-in tools.
 	ToolFiles fs.FS
@@ -64,6 +72,10 @@ func (c Config) forServer(app *gocommerce.App) server.Config {
 		Name:            c.ServerName,
 		ReadOnly:        c.ReadOnly,
 		AdminToken:      c.adminToken(app),
+		Key:             c.Key,
+		Rate:            c.Rate,
+		ApprovalWebhook: c.ApprovalWebhook,
+		KeepReads:       c.KeepReads,
 		Tools:           c.ToolFiles,
 		ToolsDir:        c.ToolsDir,
 		Toolsets:        c.Toolsets,
@@ -77,6 +89,9 @@ func (c Config) forServer(app *gocommerce.App) server.Config {
 		Engine: &server.Engine{
 			DB: app.DB(), StoreFrom: gocommerce.StoreFrom, WithStore: gocommerce.WithStore, Caller: engineCaller,
 		},
+	}
+	if c.Rights != nil {
+		cfg.Rights = rightNames(c.Rights)
 	}
 	for _, s := range c.Services {
 		s.Call = labelled(s.Call)

@@ -30,7 +30,15 @@ type route struct {
 var routes = []route{
 	{http.MethodPost, "/api/admin/x/mcp", rightDispatch, "Send one MCP message (JSON-RPC 2.0, with no data envelope)", nil},
 	{http.MethodGet, "/api/admin/x/mcp/audit", rightRead, "List tool calls, newest first", auditQuery},
-	{http.MethodPost, "/x/mcp", public, "Send one MCP message, with a bearer token that the module checks itself", nil},
+	{http.MethodGet, "/api/admin/x/mcp/audit/histogram", rightRead, "Count tool calls by outcome over time", auditQuery},
+	{http.MethodGet, "/api/admin/x/mcp/approvals", rightRead, "List held calls", []string{"status"}},
+	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/approve", rightRead, "Approve a held call; needs the tool's rights too", nil},
+	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/deny", rightRead, "Deny a held call; needs the tool's rights too", nil},
+	{http.MethodGet, "/api/admin/x/mcp/budgets", rightRead, "List the budgets and how much of each is used", nil},
+	{http.MethodGet, "/api/admin/x/mcp/tools", rightRead, "List the tools with their rights and source", nil},
+	{http.MethodGet, "/api/admin/x/mcp/me", rightRead, "Say how the trail names the caller", nil},
+	{http.MethodPost, "/x/mcp", public, "Send one MCP message, with a key of the module or another bearer token that it checks itself", nil},
+	{http.MethodGet, "/x/mcp/console", public, "The console, an HTML page", []string{"store"}},
 }
 
 var auditQuery = []string{"limit", "offset", "page", "kind", "tool", "outcome", "caller", "from", "to"}

@@ -34,6 +34,7 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 	opts := registry.Options{
 		Files: t.Files, Dir: cmp.Or(t.Dir, "tools"), Toolsets: t.Toolsets, Disable: t.Disable,
 		Services: t.AllServices(client), Rights: append(store.Rights(), t.Rights...), GoTools: t.GoTools,
+		Wire:  store.Wire,
 		Route: func(r registry.Route) (service.Service, error) { return client.Route(r.Pattern, r.Query, r.Mutating) },
 	}
 	switch {

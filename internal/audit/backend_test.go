@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"encoding/json"
 	"testing"
 	"time"
@@ -56,4 +57,10 @@ func alter(t *testing.T, trail *Trail, query string, args ...any) {
 		_, err := tx.exec(query, args...)
 		return err
 	}))
+}
+
+// open starts a write that claims nothing.
+func open(ctx context.Context, trail *Trail, row *Row) error {
+	_, err := trail.Admit(ctx, row, Claim{})
+	return err
 }

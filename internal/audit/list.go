@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 )
 
@@ -58,12 +59,17 @@ func listRows(t *tx, f Filter) ([]Row, error) {
 	if f == (Filter{Kind: f.Kind, Limit: f.Limit, Offset: f.Offset}) && cmp.Or(f.Kind, KindWrite) == KindWrite {
 		order = " ORDER BY id DESC"
 	}
+	return selectRows(t, f, order, "")
+}
+
+// selectRows finds each kind's ids through its index, and only then reads the rows.
+func selectRows(t *tx, f Filter, order, condition string, conditionArgs ...any) ([]Row, error) {
 	var parts []string
 	var args []any
 	for _, kind := range f.kinds() {
 		where, values := f.where(t.store, kind)
-		parts = append(parts, "SELECT * FROM (SELECT id, called_at FROM mcp_audit WHERE "+where+order+" LIMIT ?) AS part")
-		args = append(append(args, values...), f.Offset+f.Limit)
+		parts = append(parts, "SELECT * FROM (SELECT id, called_at FROM mcp_audit WHERE "+where+condition+order+" LIMIT ?) AS part")
+		args = append(slices.Concat(args, values, conditionArgs), f.Offset+f.Limit)
 	}
 	ids := "SELECT id FROM (" + strings.Join(parts, " UNION ALL ") + ") AS found" + order + " LIMIT ? OFFSET ?"
 	return all(t, scanRow, "SELECT "+rowColumns+" FROM mcp_audit WHERE id IN ("+ids+")"+order, append(args, f.Limit, f.Offset)...)
@@ -80,4 +86,23 @@ func countRows(t *tx, f Filter) (total int, stopped bool, err error) {
 		total += int(n)
 	}
 	return min(total, most), total > most, nil
+}
+
+// Each visits every matching row, oldest first, holding one batch at a time.
+func (t *Trail) Each(ctx context.Context, f Filter, visit func(Row) error) error {
+	t.catchUp(ctx)
+	f.Limit, f.Offset = batchSize, 0
+	for last := (Row{}); ; {
+		var rows []Row
+		err := t.read(ctx, func(tx *tx) (err error) {
+			rows, err = selectRows(tx, f, " ORDER BY called_at, id", " AND called_at >= ? AND (called_at, id) > (?, ?)", last.CalledAt, last.CalledAt, last.ID)
+			return err
+		})
+		for i := 0; i < len(rows) && err == nil; i++ {
+			last, err = rows[i], visit(rows[i])
+		}
+		if err != nil || len(rows) < batchSize {
+			return err
+		}
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 )
 
 // Options say where the trail lives: in an App's database, else at
@@ -20,7 +21,9 @@ type Options struct {
 	Rebind bool
 	// Visit leaves a new database free for another store. MustExist refuses one.
 	Visit, MustExist bool
-	Logger           *slog.Logger
+	// KeepReads is how long read rows stay. With 0, this process removes none.
+	KeepReads time.Duration
+	Logger    *slog.Logger
 }
 
 // An App is the engine that the server runs inside. It has run the migrations,
@@ -33,7 +36,7 @@ type App struct {
 
 // Open opens the trail, migrating it if needed.
 func Open(ctx context.Context, opts Options) (*Trail, error) {
-	t := &Trail{app: opts.App, log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)), reads: readQueue{wake: make(chan struct{}, 1)}}
+	t := &Trail{app: opts.App, keepReads: opts.KeepReads, log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)), reads: readQueue{wake: make(chan struct{}, 1)}}
 	if opts.App != nil {
 		t.db = newPostgres(opts.App.DB, false)
 	} else if err := t.connect(ctx, opts); err != nil {

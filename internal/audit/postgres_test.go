@@ -96,14 +96,14 @@ func TestInsideAnAppBackgroundWorkRunsPerStore(t *testing.T) {
 		WithStore: func(ctx context.Context, id string) context.Context { return context.WithValue(ctx, storeKey{}, id) },
 	}
 	trail := mustOpen(t, Options{App: app})
-	if err := trail.Begin(t.Context(), newRow("unbound")); err == nil {
+	if err := open(t.Context(), trail, newRow("unbound")); err == nil {
 		t.Error("a write for no store was recorded")
 	}
 	stores := []string{"store_a", "store_b"}
 	for _, id := range stores {
 		ctx := app.WithStore(t.Context(), id)
 		trail.RecordRead(ctx, *newRow(id))
-		must(t, trail.Begin(ctx, newRow(id)))
+		must(t, open(ctx, trail, newRow(id)))
 		must(t, trail.write(ctx, func(tx *tx) error {
 			_, err := tx.exec("UPDATE mcp_audit SET deadline = now() - interval '1 hour' WHERE outcome = 'pending'")
 			return err

@@ -25,7 +25,7 @@ type readQueue struct {
 // RecordRead queues the row of a read.
 func (t *Trail) RecordRead(ctx context.Context, row Row) {
 	row.Kind = KindRead
-	store, err := t.storeOf(ctx)
+	store, err := t.StoreOf(ctx)
 	q := &t.reads
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -86,7 +86,7 @@ func (t *Trail) appendReads(ctx context.Context, rows []Row) {
 	err := t.run(ctx, t.db.append, func(tx *tx) error {
 		for i := range rows {
 			rows[i].tidy()
-			if _, err := insertRow(tx, &rows[i], time.Time{}); err != nil {
+			if err := insertRow(tx, &rows[i]); err != nil {
 				return err
 			}
 		}

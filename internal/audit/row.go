@@ -29,10 +29,14 @@ const (
 	OK      Outcome = "ok"
 	Error   Outcome = "error"
 	Unknown Outcome = "unknown"
+	// These three did not reach the store.
+	Held     Outcome = "held"
+	DryRun   Outcome = "dry_run"
+	Replayed Outcome = "replayed"
 )
 
 // Outcomes lists every outcome.
-var Outcomes = []Outcome{Pending, OK, Error, Unknown}
+var Outcomes = []Outcome{Pending, OK, Error, Unknown, Held, DryRun, Replayed}
 
 // A Row is one call. Its first six fields are those of GoCommerce's own trail.
 type Row struct {
@@ -49,29 +53,54 @@ type Row struct {
 	Client     string `json:"client,omitempty"`
 	Reason     string `json:"reason,omitempty"`
 	DurationMS int64  `json:"duration_ms"`
+
+	ApprovalID     int64  `json:"approval_id,omitempty"`
+	ApprovedBy     string `json:"approved_by,omitempty"`
+	ResolvedBy     string `json:"resolved_by,omitempty"`
+	IdempotencyKey string `json:"idempotency_key,omitempty"`
+	ChainHash      string `json:"hash,omitempty"`
+
+	// CallHash stands for the tool and its arguments, RequestHash for what the
+	// store was sent, and Subject for the record that was looked up.
+	CallHash    string `json:"-"`
+	RequestHash string `json:"-"`
+	Subject     string `json:"-"`
+	// Answer is the result, kept only to be replayed under an idempotency key.
+	Answer string `json:"-"`
+
+	deadline            time.Time
+	chainSeq, chainPrev int64
 }
 
-const rowColumns = "id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms"
+const rowColumns = `id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms,
+	approval_id, approved_by, resolved_by, idempotency_key, chain_hash, call_hash, request_hash, subject, answer, deadline, chain_seq, chain_prev`
 
 func scanRow(rows *sql.Rows) (Row, error) {
 	var r Row
 	var arguments []byte
 	var detail sql.NullString
 	err := rows.Scan(&r.ID, &r.Tool, &arguments, &r.Outcome, &detail, timeInto{&r.CalledAt},
-		&r.Kind, &r.Caller, &r.Transport, &r.Client, &r.Reason, &r.DurationMS)
+		&r.Kind, &r.Caller, &r.Transport, &r.Client, &r.Reason, &r.DurationMS,
+		&r.ApprovalID, &r.ApprovedBy, &r.ResolvedBy, &r.IdempotencyKey, &r.ChainHash,
+		&r.CallHash, &r.RequestHash, &r.Subject, &r.Answer, timeInto{&r.deadline}, &r.chainSeq, &r.chainPrev)
 	r.Arguments, r.Detail = arguments, detail.String
 	return r, err
 }
 
 // tidy makes a row fit any database, so that no input can keep it off the trail.
+// It changes nothing the second time, since the chain hashes what was stored.
 func (r *Row) tidy() {
 	r.Detail, r.Client, r.Reason = storable(r.Detail, 2000), storable(r.Client, 200), storable(r.Reason, 80)
-	r.Caller = storable(r.Caller, 200)
+	r.Caller, r.Answer = storable(r.Caller, 200), strings.ToValidUTF8(r.Answer, "\uFFFD")
 	r.CalledAt = r.CalledAt.UTC().Truncate(time.Microsecond)
 }
 
 func storable(s string, limit int) string {
-	return jsonvalue.Clip(strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", `\0`), "\uFFFD"), limit)
+	s = strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", `\0`), "\uFFFD")
+	if len(s) <= limit {
+		return s
+	}
+	return jsonvalue.Clip(s, limit-len("…"))
 }
 
 func nullable(s string) sql.NullString { return sql.NullString{String: s, Valid: s != ""} }

@@ -20,7 +20,8 @@ type Trail struct {
 	// stores are those seen since Open; upkeep runs for each.
 	stores sync.Map
 
-	reads readQueue
+	reads     readQueue
+	keepReads time.Duration
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -42,8 +43,8 @@ func (t *Trail) Close() (err error) {
 
 var errNoStore = errors.New("the request is not bound to a store")
 
-// storeOf returns the store whose rows ctx may touch.
-func (t *Trail) storeOf(ctx context.Context) (string, error) {
+// StoreOf returns the store whose rows ctx may touch.
+func (t *Trail) StoreOf(ctx context.Context) (string, error) {
 	if t.app == nil {
 		return t.scope, nil
 	}
@@ -66,7 +67,7 @@ func (t *Trail) within(ctx context.Context, store string) context.Context {
 type transaction func(ctx context.Context, store string, op func(*tx) error) error
 
 func (t *Trail) run(ctx context.Context, transact transaction, op func(*tx) error) error {
-	store, err := t.storeOf(ctx)
+	store, err := t.StoreOf(ctx)
 	if err != nil {
 		return err
 	}
@@ -86,9 +87,9 @@ func (t *Trail) read(ctx context.Context, op func(*tx) error) error { return t.r
 func (t *Trail) Check(ctx context.Context) error {
 	return t.write(ctx, func(tx *tx) error {
 		row := Row{Tool: "check", Arguments: []byte("{}"), Outcome: OK, Kind: KindRead, CalledAt: time.Now()}
-		id, err := insertRow(tx, &row, time.Time{})
+		err := insertRow(tx, &row)
 		if err == nil {
-			_, err = tx.exec("DELETE FROM mcp_audit WHERE id = ?", id)
+			_, err = tx.exec("DELETE FROM mcp_audit WHERE id = ?", row.ID)
 		}
 		return err
 	})

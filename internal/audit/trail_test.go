@@ -16,7 +16,7 @@ func TestAWriteIsPendingUntilCompleted(t *testing.T) {
 		trail, row := mustOpen(t, opts), newRow("refund_order")
 		gone, cancel := context.WithCancel(t.Context())
 		cancel()
-		must(t, trail.Begin(gone, row))
+		must(t, open(gone, trail, row))
 		other := mustOpen(t, opts)
 		if rows := list(t, other, Filter{}).Rows; len(rows) != 1 || rows[0].Outcome != Pending {
 			t.Fatalf("another process sees %+v, want one pending row", rows)
@@ -33,8 +33,8 @@ func TestAWriteIsPendingUntilCompleted(t *testing.T) {
 func TestOnlyOverdueRowsBecomeUnknown(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, opts Options) {
 		trail, running, abandoned := mustOpen(t, opts), newRow("running"), newRow("abandoned")
-		must(t, trail.Begin(t.Context(), running))
-		must(t, trail.Begin(t.Context(), abandoned))
+		must(t, open(t.Context(), trail, running))
+		must(t, open(t.Context(), trail, abandoned))
 		alter(t, trail, "UPDATE mcp_audit SET deadline = ? WHERE id = ?", time.Now().Add(-time.Second), abandoned.ID)
 		if rows := list(t, mustOpen(t, opts), Filter{}).Rows; rows[0].Outcome != Unknown || rows[1].Outcome != Pending {
 			t.Errorf("got %+v", rows)
@@ -101,7 +101,7 @@ func TestProcessesStartAndWriteTogether(t *testing.T) {
 				for range 10 {
 					calls.Go(func() {
 						row := newRow("w")
-						err := trail.Begin(t.Context(), row)
+						err := open(t.Context(), trail, row)
 						row.Outcome = OK
 						if err = errors.Join(err, trail.Complete(t.Context(), row)); err != nil {
 							t.Error(err)
@@ -135,7 +135,7 @@ func TestAFailedWriteSparesItsGroup(t *testing.T) {
 				err := trail.write(t.Context(), func(tx *tx) error {
 					row := newRow("w")
 					row.Kind = KindWrite
-					_, err := insertRow(tx, row, time.Time{})
+					err := insertRow(tx, row)
 					return errors.Join(err, want)
 				})
 				if !errors.Is(err, want) {

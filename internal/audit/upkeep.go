@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -23,10 +24,25 @@ func (t *Trail) upkeepLoop(ctx context.Context) {
 func (t *Trail) upkeep(ctx context.Context) {
 	for key := range t.stores.Range {
 		store, _ := key.(string)
-		if err := t.expirePending(t.within(ctx, store)); err != nil && ctx.Err() == nil {
-			t.log.Warn("upkeep of the trail failed", "store", store, "error", err)
+		for _, chore := range []func(context.Context) error{t.expirePending, t.adopt, t.pruneReads} {
+			if err := chore(t.within(ctx, store)); err != nil && ctx.Err() == nil {
+				t.log.Warn("upkeep of the trail failed", "store", store, "error", err)
+			}
 		}
 	}
+}
+
+// pruneReads works in batches, so that writes never wait long behind it.
+func (t *Trail) pruneReads(ctx context.Context) (err error) {
+	for removed := int64(batchSize); t.keepReads > 0 && removed == batchSize && err == nil; {
+		err = t.run(ctx, t.db.append, func(tx *tx) (err error) {
+			removed, err = tx.exec(`DELETE FROM mcp_audit WHERE id IN (SELECT id FROM mcp_audit
+				WHERE store_id = ? AND kind = 'read' AND called_at < ? LIMIT ?)`, tx.store, time.Now().Add(-t.keepReads), batchSize)
+			return err
+		})
+		err = cmp.Or(err, ctx.Err())
+	}
+	return err
 }
 
 // expirePending goes by each row's own deadline, never by who is running, so
@@ -41,14 +57,9 @@ func (t *Trail) expirePending(ctx context.Context) error {
 	if err != nil || len(overdue) == 0 {
 		return err
 	}
-	return t.write(ctx, func(tx *tx) error {
-		for _, row := range overdue {
-			row.Outcome, row.Reason = Unknown, "deadline"
-			row.Detail = "the server stopped before it recorded an outcome; check the store"
-			if err := complete(tx, &row); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	for i := range overdue {
+		overdue[i].Outcome, overdue[i].Reason = Unknown, "deadline"
+		overdue[i].Detail = "the server stopped before it recorded an outcome; check the store"
+	}
+	return t.write(ctx, func(tx *tx) error { return sealAll(tx, overdue) })
 }

@@ -2,12 +2,16 @@ package dispatcher
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -15,6 +19,7 @@ import (
 // A call holds what the steps hand to each other.
 type call struct {
 	d       *Dispatcher
+	tools   *registry.Set
 	tool    *registry.Tool
 	peer    Peer
 	started time.Time
@@ -22,9 +27,13 @@ type call struct {
 	raw        json.RawMessage
 	sent       map[string]any // the arguments as written
 	unreadable error          // why there are none
+	key        string
+	dryRun     bool
 	scope      expression.Scope
+	subject    string
 	input      map[string]any
-	row        *audit.Row // set once a pending row is durable
+	claim      audit.Claim
+	row        *audit.Row // set once it is durable
 	reply      service.Reply
 }
 
@@ -35,21 +44,35 @@ type ending struct {
 	reason  string
 }
 
-// steps is the path of a call. A step returns nil to go on.
-var steps = []func(*call, context.Context) *ending{
-	(*call).permit,
-	(*call).readArguments,
-	(*call).buildRequest,
-	(*call).openRow,
-	(*call).callService,
-	(*call).shapeResult,
+// A step returns nil to go on.
+type step func(*call, context.Context) *ending
+
+// run is the path of a call.
+func (c *call) run(ctx context.Context) *ending {
+	if end := c.walk(ctx, (*call).permit, (*call).readArguments, (*call).replay); end != nil {
+		return end
+	}
+	for wait := time.Millisecond; ; wait = min(2*wait, 200*time.Millisecond) {
+		end := c.walk(ctx, (*call).lookUp, (*call).buildRequest, (*call).checkGuards, (*call).weighPolicy,
+			(*call).admit, (*call).callService, (*call).shapeResult)
+		if end.reason != reasonBusy || time.Since(c.started) > patience {
+			return c.unlessReplayed(ctx, end)
+		}
+		// Another write got to the looked-up record first, so look again.
+		time.Sleep(wait + rand.N(wait))
+	}
 }
 
-func (c *call) run(ctx context.Context) (end *ending) {
-	for i := 0; end == nil; i++ {
-		end = steps[i](c, ctx)
+// patience is how long a call waits for others on the same record or key.
+const patience = 20 * time.Second
+
+func (c *call) walk(ctx context.Context, steps ...step) *ending {
+	for _, s := range steps {
+		if end := s(c, ctx); end != nil {
+			return end
+		}
 	}
-	return end
+	return nil
 }
 
 // The reason codes of our own refusals. A store's refusal keeps its own code.
@@ -57,8 +80,17 @@ const (
 	reasonReadOnly     = "read_only"
 	reasonMissingRight = "missing_right"
 	reasonUnverified   = "unverified_caller"
+	reasonRate         = "rate_limited"
 	reasonArguments    = "invalid_arguments"
+	reasonKeyReused    = "idempotency_conflict"
+	reasonRepeat       = "repeat_in_doubt"
+	reasonLookup       = "lookup_failed"
 	reasonRequest      = "invalid_request"
+	reasonGuard        = "guard"
+	reasonPolicy       = "policy_failed"
+	reasonBudget       = "budget"
+	reasonDenied       = "approval_denied"
+	reasonBusy         = "busy"
 	reasonNoTrail      = "trail_unavailable"
 	reasonService      = "service_error"
 	reasonPanic        = "panic"
@@ -76,25 +108,9 @@ func (e *ending) as(status Status) *ending {
 	return e
 }
 
-// bar is the one place that decides whether a caller may see and call a tool.
-func (d *Dispatcher) bar(tool *registry.Tool, caller service.Caller) *ending {
-	if tool.Mutating && d.cfg.ReadOnly {
-		return refuse(reasonReadOnly, "the tool %s is not available: it writes, and this server is read-only", tool.Name).as(NotFound)
-	}
-	for _, right := range tool.Rights {
-		if !caller.Has(right) {
-			return refuse(reasonMissingRight, "%s lacks the right %s, which the tool %s needs", caller.ID, right, tool.Name).as(Forbidden)
-		}
-	}
-	return nil
-}
-
-func (c *call) permit(context.Context) *ending {
-	barred := c.d.bar(c.tool, c.peer.Caller)
-	if c.peer.Unverified != nil && (barred == nil || barred.reason != reasonReadOnly) {
-		return refuse(reasonUnverified, "%v", c.peer.Unverified)
-	}
-	return barred
+func (e *ending) recordedAs(outcome audit.Outcome) *ending {
+	e.outcome = outcome
+	return e
 }
 
 func (c *call) buildRequest(context.Context) *ending {
@@ -103,4 +119,10 @@ func (c *call) buildRequest(context.Context) *ending {
 		return refuse(reasonRequest, "%v", err)
 	}
 	return nil
+}
+
+// hash names a list of JSON values. Hashes are stored, so the form must not change.
+func hash(values ...any) string {
+	sum := sha256.Sum256(jsonvalue.MustEncode(values))
+	return hex.EncodeToString(sum[:16])
 }

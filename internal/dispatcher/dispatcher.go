@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
@@ -26,13 +28,20 @@ type Config struct {
 	ReadOnly bool
 	// IgnoreArguments are dropped from calls to tools that do not declare them.
 	IgnoreArguments []string
-	Logger          *slog.Logger
+	// Rights caps every caller's; nil is no cap.
+	Rights []string
+	// Rate is each caller's calls a minute; 0 or less is no limit.
+	Rate int
+	// OnHold is told of each new approval. It must not block.
+	OnHold func(audit.Approval)
+	Logger *slog.Logger
 }
 
 // A Dispatcher runs calls. It is safe for concurrent use.
 type Dispatcher struct {
 	cfg   Config
 	tools atomic.Pointer[registry.Set]
+	rates rates
 	// open is held shared by each running call.
 	open   sync.RWMutex
 	closed bool
@@ -43,7 +52,7 @@ func New(tools *registry.Set, cfg Config) *Dispatcher {
 	if cfg.Logger == nil {
 		cfg.Logger = slog.New(slog.DiscardHandler)
 	}
-	d := &Dispatcher{cfg: cfg}
+	d := &Dispatcher{cfg: cfg, rates: rates{perMinute: cfg.Rate, callers: map[[2]string]*rate.Limiter{}}}
 	d.tools.Store(tools)
 	return d
 }
@@ -56,7 +65,12 @@ type Peer struct {
 	Secret string
 	// Unverified says why the caller's rights are not known. It refuses the call.
 	Unverified error
+	// AllowTools are those of a key.
+	AllowTools []string
 }
+
+// Anyone is a peer that only the server's own settings hold back.
+var Anyone = Peer{Caller: service.Caller{AllRights: true}}
 
 // A Status says how a call ended.
 type Status uint8
@@ -87,8 +101,8 @@ func (d *Dispatcher) Tools() *registry.Set { return d.tools.Load() }
 func (d *Dispatcher) Swap(tools *registry.Set) { d.tools.Store(tools) }
 
 // Visible returns the tools that the caller may call.
-func (d *Dispatcher) Visible(caller service.Caller) []*registry.Tool {
-	return slices.DeleteFunc(slices.Clone(d.Tools().Served), func(t *registry.Tool) bool { return d.bar(t, caller) != nil })
+func (d *Dispatcher) Visible(peer Peer) []*registry.Tool {
+	return slices.DeleteFunc(slices.Clone(d.Tools().Served), func(t *registry.Tool) bool { return d.bar(t, peer) != nil })
 }
 
 // Mutates reports whether name is a tool that writes.
@@ -111,25 +125,27 @@ func (d *Dispatcher) Call(ctx context.Context, peer Peer, name string, arguments
 	if d.closed {
 		return Answer{Status: Failed, Message: "the server is shutting down; nothing was changed"}
 	}
-	tool := d.Tools().Tool(name)
+	tools := d.Tools()
+	tool := tools.Tool(name)
 	if tool == nil {
-		return d.unknownTool(name, peer.Caller)
+		return d.unknownTool(name, peer)
 	}
+	peer.Caller = d.Capped(peer.Caller)
 	ctx = service.WithCaller(ctx, peer.Caller)
 	if tool.Mutating {
 		// A client that hangs up must not cut a write in half.
 		ctx = context.WithoutCancel(ctx)
 	}
-	c := &call{d: d, tool: tool, peer: peer, raw: arguments, started: time.Now()}
+	c := &call{d: d, tools: tools, tool: tool, peer: peer, raw: arguments, started: time.Now()}
 	c.sent, c.unreadable = parseArguments(arguments)
 	end := c.run(ctx)
 	c.record(ctx, end)
 	return end.Answer
 }
 
-func (d *Dispatcher) unknownTool(name string, caller service.Caller) Answer {
+func (d *Dispatcher) unknownTool(name string, peer Peer) Answer {
 	names := map[string]bool{}
-	for _, t := range d.Visible(caller) {
+	for _, t := range d.Visible(peer) {
 		names[t.Name] = true
 	}
 	message := "unknown tool " + jsonvalue.Show(name)

@@ -28,7 +28,7 @@ type bench struct {
 // newBench serves the given tool files, which may bind the services.
 func newBench(t *testing.T, cfg dispatcher.Config, services []service.Service, files ...string) *bench {
 	t.Helper()
-	shop, err := sandbox.Open(sandbox.Config{})
+	shop, err := sandbox.Open(sandbox.Config{Token: "the-same-token-in-every-shop"})
 	must(t, err)
 	client, err := store.New(store.Config{Handler: shop})
 	must(t, err)

@@ -32,26 +32,8 @@ const (
 func (c *call) newRow(keep int) *audit.Row {
 	return &audit.Row{
 		Tool: c.tool.Name, Arguments: c.storedArguments(keep), CalledAt: c.started,
-		Caller: c.peer.Caller.ID, Transport: c.peer.Transport, Client: c.withoutSecret(c.peer.Client),
+		Caller: c.peer.Caller.ID, Transport: c.peer.Transport, Client: c.withoutSecret(c.peer.Client), IdempotencyKey: c.key,
 	}
-}
-
-// openRow makes a write's row durable before the store hears of it.
-func (c *call) openRow(ctx context.Context) *ending {
-	if !c.tool.Mutating {
-		return nil
-	}
-	row := c.newRow(keptForWrite)
-	if err := c.d.cfg.Trail.Begin(ctx, row); err != nil {
-		return c.noTrail(err)
-	}
-	c.row = row
-	return nil
-}
-
-func (c *call) noTrail(err error) *ending {
-	c.d.cfg.Logger.Error("a write was refused because the trail cannot be written", "tool", c.tool.Name, "caller", c.peer.Caller.ID, "error", err)
-	return refuse(reasonNoTrail, "the audit trail cannot be written, so the call did not run and nothing was changed; try again later")
 }
 
 // record puts the ending on the trail.
@@ -65,8 +47,12 @@ func (c *call) record(ctx context.Context, end *ending) {
 		row = c.newRow(keptForRefusal)
 	}
 	row.Outcome, row.Reason, row.Detail, row.DurationMS = end.outcome, end.reason, end.Message, took.Milliseconds()
-	if end.Status != Forbidden && end.Status != NotFound {
+	// These messages are fixed texts, which quote no argument.
+	if end.Status != Forbidden && end.Status != NotFound && end.reason != reasonGuard {
 		row.Detail = c.private(row.Detail)
+	}
+	if c.key != "" && end.outcome == audit.OK {
+		row.Answer = string(end.JSON)
 	}
 	var err error
 	level := slog.LevelInfo
@@ -74,6 +60,8 @@ func (c *call) record(ctx context.Context, end *ending) {
 	case !c.tool.Mutating:
 		trail.RecordRead(ctx, *row)
 		level = slog.LevelDebug
+	case end.outcome == audit.Held:
+		// The row was finished together with its approval.
 	case c.row != nil:
 		err = trail.Complete(ctx, row)
 	case end.reason != reasonNoTrail:
@@ -99,14 +87,28 @@ func (c *call) hides(name string) bool {
 	return len(c.tool.Sensitive) > 0 && (slices.Contains(c.tool.Sensitive, name) || !c.tool.Declares(name))
 }
 
+func (c *call) hasSensitive() bool {
+	for name := range c.sent {
+		if c.hides(name) {
+			return true
+		}
+	}
+	return len(c.tool.Sensitive) > 0 && c.unreadable != nil
+}
+
+// cleanJSON encodes v for storing, or returns nil if it holds the credential.
+func (c *call) cleanJSON(v map[string]any) []byte {
+	text := jsonvalue.MustEncode(v)
+	if c.withoutSecret(string(text)) != string(text) {
+		return nil
+	}
+	return text
+}
+
 // private returns text fit for the trail and the log. An error can quote a
 // sensitive value in any form, so then none of it is kept.
 func (c *call) private(text string) string {
-	hidden := len(c.tool.Sensitive) > 0 && c.unreadable != nil
-	for name := range c.sent {
-		hidden = hidden || c.hides(name)
-	}
-	if hidden && text != "" {
+	if text != "" && c.hasSensitive() {
 		return "[withheld: the call had sensitive arguments]"
 	}
 	return c.withoutSecret(text)

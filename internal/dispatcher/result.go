@@ -33,8 +33,11 @@ func (c *call) noResult(reason, why string) *ending {
 	if !c.tool.Mutating {
 		return refuse(reason, "%s", why)
 	}
-	notice := map[string]any{"changed": true, registry.NoticeField: "The change was made, so do not repeat it. But " + why + "."}
-	return &ending{Answer{JSON: jsonvalue.MustEncode(notice), Message: why}, audit.OK, reason}
+	return &ending{Answer{JSON: changeNotice(why), Message: why}, audit.OK, reason}
+}
+
+func changeNotice(but string) []byte {
+	return jsonvalue.MustEncode(map[string]any{"changed": true, registry.NoticeField: "The change was made, so do not repeat it. But " + but + "."})
 }
 
 func (c *call) result() (result []byte, err error) {

@@ -13,7 +13,6 @@ type document struct {
 	Paths map[string]map[string]json.RawMessage `json:"paths"`
 }
 
-// fetchDoc goes round the store's client, which expects the API's envelope.
 func (d doctor) fetchDoc(ctx context.Context) (doc document, err error) {
 	body, err := d.client.Document(ctx)
 	switch {

@@ -2,7 +2,10 @@
 package httpjson
 
 import (
+	"encoding/json"
 	"errors"
+	"fmt"
+	"io"
 	"maps"
 	"math"
 	"net/http"
@@ -78,4 +81,16 @@ func Raw(w http.ResponseWriter, status int, body []byte) {
 	w.WriteHeader(status)
 	// A failed write means that the client has gone.
 	_, _ = w.Write(append(body, '\n'))
+}
+
+const maxBody = 8 << 10
+
+// Read decodes a small, optional JSON body, and refuses unknown fields.
+func Read[T any](w http.ResponseWriter, r *http.Request, into *T) error {
+	dec := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody))
+	dec.DisallowUnknownFields()
+	if err := dec.Decode(into); err != nil && !errors.Is(err, io.EOF) {
+		return Invalid(fmt.Errorf("the body must be a JSON object of at most 8 KiB: %w", err))
+	}
+	return nil
 }

@@ -162,7 +162,7 @@ func Bounded(v any) bool {
 	return true
 }
 
-// Decode reads JSON from a service. A number that Number refuses stays a
+// Decode reads JSON from a service. A number that would lose digits stays a
 // json.Number, so that it is passed on as it came. No bytes mean nil.
 func Decode(data []byte) (any, error) {
 	if len(data) == 0 {
@@ -183,7 +183,7 @@ func Decode(data []byte) (any, error) {
 func withNumbers(v any) any {
 	switch v := v.(type) {
 	case json.Number:
-		if n, err := Number(string(v)); err == nil {
+		if n, err := Number(string(v)); err == nil && keepsDigits(n, v) {
 			return n
 		}
 	case []any:
@@ -196,4 +196,15 @@ func withNumbers(v any) any {
 		}
 	}
 	return v
+}
+
+// keepsDigits reports whether writing n gives the value of text again.
+func keepsDigits(n any, text json.Number) bool {
+	f, isFloat := n.(float64)
+	if !isFloat {
+		return true
+	}
+	before, _ := new(big.Rat).SetString(string(text))
+	after, _ := new(big.Rat).SetString(strconv.FormatFloat(f, 'g', -1, 64))
+	return before.Cmp(after) == 0
 }

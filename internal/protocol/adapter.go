@@ -86,7 +86,7 @@ func exchangeFrom(ctx context.Context) *exchange {
 
 func (a *Adapter) list(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 	result.Tools = []mcp.Tool{}
-	for _, tool := range a.dispatcher.Visible(exchangeFrom(ctx).peer.Caller) {
+	for _, tool := range a.dispatcher.Visible(exchangeFrom(ctx).peer) {
 		result.Tools = append(result.Tools, definition(tool))
 	}
 }

@@ -64,7 +64,7 @@ func (l *loader) route(node *toolfile.Node, mutating bool) *Contract {
 		node.Get("route").Errorf("%v", err)
 		return nil
 	}
-	contract.Uncatalogued = true
+	contract.Uncatalogued, contract.query = true, route.Query
 	return contract
 }
 

@@ -22,6 +22,7 @@ type Contract struct {
 	InputType, DataType, MetaType *schema.Type
 
 	input *schema.Schema // nil accepts any object
+	query []string       // of a route binding
 }
 
 // NewContract compiles a service's schemas.

@@ -19,6 +19,13 @@ properties:
   input: {$ref: "#/definitions/input"}
   result: {$ref: "#/definitions/expression"}
   output: {type: object, description: JSON Schema of the structured result.}
+  lookups:
+    type: object
+    additionalProperties: {$ref: "#/definitions/lookup"}
+    description: Records to read first. Expressions use them by name.
+  guards: {type: array, items: {$ref: "#/definitions/guard"}, description: Conditions that each call must meet.}
+  budgets: {type: array, items: {$ref: "#/definitions/budget"}, description: Caps on a sum across all callers.}
+  approval: {$ref: "#/definitions/approval"}
   tests: {type: array, items: {$ref: "#/definitions/test"}, description: Cases for "mcpctl test".}
 definitions:
   expression: {type: [string, number, boolean], description: "An expression. Put one that holds #, { or : under a |."}
@@ -39,6 +46,41 @@ definitions:
     type: object
     additionalProperties: {$ref: "#/definitions/expression"}
     description: An expression for each field of the service. Without it, arguments pass by name.
+  duration: {type: string, pattern: '^(\d+d|(\d+(\.\d+)?(ms|s|m|h))+)$', description: "Such as 90m, 24h or 7d."}
+  lookup:
+    type: object
+    required: [service]
+    additionalProperties: false
+    properties:
+      service: {$ref: "#/definitions/service"}
+      input: {$ref: "#/definitions/input"}
+  guard:
+    type: object
+    required: [require, message]
+    additionalProperties: false
+    properties:
+      require: {$ref: "#/definitions/expression"}
+      message: {type: string, description: What the agent is told when the condition does not hold.}
+  budget:
+    type: object
+    required: [name, amount, max]
+    additionalProperties: false
+    properties:
+      name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$", description: Tools that name the same budget share it.}
+      amount: {$ref: "#/definitions/expression"}
+      max: {type: integer, minimum: 0}
+      by: {$ref: "#/definitions/expression"}
+      per: {$ref: "#/definitions/duration"}
+      over: {enum: [refuse, approve], description: What happens past max. The default is refuse.}
+  approval:
+    type: object
+    description: Holds a call until a person approves it.
+    required: [when]
+    additionalProperties: false
+    properties:
+      when: {$ref: "#/definitions/expression"}
+      message: {type: string, description: Tells the agent and the person why.}
+      expires: {$ref: "#/definitions/duration"}
   test:
     type: object
     required: [name]

@@ -31,7 +31,8 @@ func TestTheEditorSchemaHasTheLoadersKeys(t *testing.T) {
 			got[name] = keys{s.Required, optional}
 		}
 	}
-	want := map[string]keys{"file": fileKeys, "route": routeKeys, "test": caseKeys, "setup": setupKeys, "reply": replyKeys}
+	want := map[string]keys{"file": fileKeys, "route": routeKeys, "test": caseKeys, "setup": setupKeys, "reply": replyKeys,
+		"lookup": lookupKeys, "guard": guardKeys, "budget": budgetKeys, "approval": approvalKeys}
 	inOrder := cmp.Transformer("sorted", func(k keys) [2][]string { return [2][]string{sortedSet(k.required), sortedSet(k.optional)} })
 	if diff := cmp.Diff(want, got, inOrder); diff != "" {
 		t.Errorf("loader (-) and schema (+) differ:\n%s", diff)

@@ -39,6 +39,7 @@ func (l *loader) request(contract *Contract, owner *toolfile.Node, byName bool) 
 	if contract == nil {
 		return r
 	}
+	r.wire = l.opts.Wire(contract.Name, contract.query)
 	for _, name := range contract.InputType.Required {
 		misspelt := func(given string) bool {
 			// Only a closed input has reported the unknown field already.

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -21,7 +22,8 @@ func (k keys) check(node *toolfile.Node, what string) bool {
 
 var fileKeys = keys{
 	[]string{"name", "description", "service", "rights", "mutating"},
-	[]string{"title", "destructive", "idempotent", "arguments", "sensitive", "input", "result", "output", "tests"},
+	[]string{"title", "destructive", "idempotent", "arguments", "sensitive", "input", "result", "output",
+		"lookups", "guards", "budgets", "approval", "tests"},
 }
 
 var toolName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
@@ -70,7 +72,9 @@ func (l *loader) load() {
 	l.rights(contract)
 	l.hints(contract)
 	l.arguments()
+	l.lookups()
 	l.tool.Request = l.request(contract, l.root, true)
+	l.policy()
 	result := l.result(contract)
 	l.unusedArguments(contract)
 	l.cases(result)
@@ -89,6 +93,7 @@ func (l *loader) identity() {
 	} else if name != "" {
 		node.Errorf("%q cannot be a name: %s", name, badName)
 	}
+	l.marks["service"] = cmp.Or(l.root.Get("service"), l.root).Span()
 	l.tool.Title = l.root.Get("title").Text("title")
 	l.tool.Description = l.root.Get("description").Text("description")
 }
@@ -109,13 +114,18 @@ func (l *loader) hints(contract *Contract) {
 
 func (l *loader) arguments() {
 	t := l.tool
-	l.types = expression.Types{"args": schema.Unknown()}
+	l.types = expression.Types{"args": schema.Unknown(), "caller": callerType}
 	if node := l.root.Get("arguments"); node == nil {
 		t.Arguments, _ = schema.Compile(map[string]any{"type": "object"})
 	} else if t.Arguments = l.schema(node, "arguments"); t.Arguments == nil {
 		return
 	}
 	l.types["args"] = t.Arguments.Type("args")
+	for _, name := range Controls().Names() {
+		if t.Mutating && t.Arguments.Declares(name) {
+			l.root.Find([]string{"arguments", "properties", name}, true).Errorf("every mutating tool takes %s by itself; remove or rename this argument", name)
+		}
+	}
 	for _, item := range l.root.Get("sensitive").Items("sensitive") {
 		name := item.Text("an argument's name")
 		if name != "" && !t.Arguments.Declares(name) {
@@ -177,6 +187,7 @@ func (l *loader) expression(node *toolfile.Node, what string) *expression.Progra
 	program := l.compile(node, what, l.types, nil)
 	if program != nil {
 		l.programs = append(l.programs, program)
+		l.tool.UsesCaller = l.tool.UsesCaller || program.Uses("caller")
 	}
 	return program
 }

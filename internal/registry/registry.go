@@ -24,6 +24,9 @@ type Options struct {
 	Services []service.Service
 	// Route makes a service of a route outside the catalogue, or refuses to.
 	Route func(Route) (service.Service, error)
+	// Wire shows what a service's input becomes on its way to the store, as a
+	// JSON object, or says why it cannot be sent. It is nil for a Go service.
+	Wire func(service string, query []string) func(input map[string]any) (map[string]any, error)
 	// Rights are those known to exist, beside the services' own.
 	Rights  []string
 	GoTools []service.Tool
@@ -105,6 +108,8 @@ func crossCheck(files []*loader) []*Tool {
 			tools = append(tools, l.tool)
 		}
 	}
+	checkSharedBudgets(files)
+	warnOfWaysRound(files)
 	return tools
 }
 

@@ -15,6 +15,7 @@ type Request struct {
 
 	byName bool
 	fields []field
+	wire   func(input map[string]any) (map[string]any, error)
 }
 
 type field struct {
@@ -98,4 +99,20 @@ func (r *Request) feeds(arg, name string) bool {
 // computed reports whether a field's expression owes nothing to the agent.
 func (r *Request) computed(name string) bool {
 	return slices.ContainsFunc(r.fields, func(f field) bool { return f.name == name && !f.program.Uses("args") })
+}
+
+// Describe shows a built request to a person or an agent.
+func (r *Request) Describe(input map[string]any) (map[string]any, error) {
+	shown := map[string]any{"service": r.Service.Name, "input": input}
+	if r.wire == nil {
+		return shown, nil
+	}
+	wire, err := r.wire(input)
+	maps.Copy(shown, wire)
+	return shown, err
+}
+
+// UsesArguments reports whether the request depends on what the agent sent.
+func (r *Request) UsesArguments() bool {
+	return r.byName || slices.ContainsFunc(r.fields, func(f field) bool { return f.program.Uses("args") })
 }

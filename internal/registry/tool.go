@@ -3,6 +3,8 @@ package registry
 import (
 	"encoding/json"
 	"maps"
+	"slices"
+	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
@@ -15,6 +17,7 @@ type Tool struct {
 	// File, Toolset and Source are empty for a tool written in Go.
 	File, Toolset, Source string
 
+	// Rights include those of the lookups.
 	Rights                            []string
 	Mutating, Destructive, Idempotent bool
 	// Sensitive names the arguments masked in the trail.
@@ -27,6 +30,10 @@ type Tool struct {
 	Result *expression.Program
 	Output *schema.Schema
 
+	Policy
+	// UsesCaller says that an expression reads caller.
+	UsesCaller bool
+
 	Cases []Case
 }
 
@@ -35,7 +42,14 @@ const NoticeField = "notice"
 
 // InputSchema returns the argument schema as clients see it.
 func (t *Tool) InputSchema() json.RawMessage {
-	return jsonvalue.MustEncode(t.Arguments.Published())
+	doc := t.Arguments.Published()
+	properties, _ := doc["properties"].(map[string]any)
+	for name, property := range controlProperties {
+		if t.TakesControl(name) {
+			properties[name] = property
+		}
+	}
+	return jsonvalue.MustEncode(doc)
 }
 
 // OutputSchema returns the result schema as clients see it, or nil. Clients
@@ -53,4 +67,34 @@ func (t *Tool) OutputSchema() json.RawMessage {
 }
 
 // Declares reports whether the tool takes an argument of this name.
-func (t *Tool) Declares(name string) bool { return t.Arguments.Declares(name) }
+func (t *Tool) Declares(name string) bool { return t.Arguments.Declares(name) || t.TakesControl(name) }
+
+// The arguments that every mutating tool takes. They never reach the service.
+const (
+	ArgKey    = "idempotency_key"
+	ArgDryRun = "dry_run"
+)
+
+// Short, because each writer's definition repeats them.
+var controlProperties = map[string]any{
+	ArgKey: map[string]any{"type": "string", "pattern": "^[!-~]{1,200}$",
+		"description": "Unique per change. Retrying with it returns the first answer."},
+	ArgDryRun: map[string]any{"type": "boolean", "description": "Only check and preview."},
+}
+
+// Controls returns the schema of those arguments.
+var Controls = sync.OnceValue(func() *schema.Schema {
+	s, _ := schema.Compile(map[string]any{"type": "object", "properties": controlProperties})
+	return s
+})
+
+// TakesControl reports whether name is one of them. A Go tool that declares
+// such a name keeps it for itself.
+func (t *Tool) TakesControl(name string) bool {
+	return t.Mutating && controlProperties[name] != nil && !t.Arguments.Declares(name)
+}
+
+// Uncatalogued reports whether the tool reaches a route whose true rights are not known.
+func (t *Tool) Uncatalogued() bool {
+	return t.Request.Service.Uncatalogued || slices.ContainsFunc(t.Lookups, func(l Lookup) bool { return l.Request.Service.Uncatalogued })
+}

@@ -1,6 +1,9 @@
 package store
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -81,6 +84,9 @@ func (e Endpoint) Request(input map[string]any) (Request, error) {
 	if hasBody {
 		r.Body = jsonvalue.MustEncode(rest)
 	}
+	if bytes.Contains(r.Body, []byte(`"`+accessToken+`":"`+withheld+`"`)) {
+		return Request{}, errors.New("the record's metadata holds an access_token, which is withheld here; writing the metadata back would lose it")
+	}
 	return r, nil
 }
 
@@ -112,4 +118,24 @@ func scalar(v any) (string, bool) {
 		return "", false
 	}
 	return string(jsonvalue.MustEncode(v)), true
+}
+
+// Wire returns a function that shows the HTTP request for a service's input,
+// or nil for a service that is no route.
+func Wire(service string, query []string) func(input map[string]any) (map[string]any, error) {
+	e, ok := EndpointOf(service)
+	if !ok {
+		return nil
+	}
+	e.query = query
+	return e.describe
+}
+
+func (e Endpoint) describe(input map[string]any) (map[string]any, error) {
+	r, err := e.Request(input)
+	shown := map[string]any{"method": r.Method, "path": r.Target}
+	if r.Body != nil {
+		shown["body"] = json.RawMessage(r.Body)
+	}
+	return shown, err
 }

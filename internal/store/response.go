@@ -92,7 +92,7 @@ func withoutAccessTokens(data json.RawMessage) json.RawMessage {
 	if err != nil {
 		return nil
 	}
-	dropAccessTokens(v)
+	dropAccessTokens(v, false)
 	return jsonvalue.MustEncode(v)
 }
 
@@ -100,16 +100,24 @@ func hasEscapedLetter(data []byte) bool {
 	return bytes.Contains(data, []byte(`\u005`)) || bytes.Contains(data, []byte(`\u006`)) || bytes.Contains(data, []byte(`\u007`))
 }
 
-func dropAccessTokens(v any) {
+// withheld marks a token in metadata. Metadata is written back whole, so a
+// key that was simply dropped would be lost from the store.
+const withheld = "[withheld]"
+
+func dropAccessTokens(v any, inMetadata bool) {
 	switch v := v.(type) {
 	case []any:
 		for _, item := range v {
-			dropAccessTokens(item)
+			dropAccessTokens(item, inMetadata)
 		}
 	case map[string]any:
-		delete(v, accessToken)
-		for _, item := range v {
-			dropAccessTokens(item)
+		if _, has := v[accessToken]; has && inMetadata {
+			v[accessToken] = withheld
+		} else {
+			delete(v, accessToken)
+		}
+		for key, item := range v {
+			dropAccessTokens(item, inMetadata || key == "metadata")
 		}
 	}
 }

@@ -44,6 +44,7 @@ func (c *Client) WhoAmI(ctx context.Context) (service.Caller, error) {
 	var who struct {
 		Superuser struct {
 			ID     *int64   `json:"id"`
+			Role   string   `json:"role"`
 			Rights []string `json:"rights"`
 		} `json:"superuser"`
 	}
@@ -53,7 +54,8 @@ func (c *Client) WhoAmI(ctx context.Context) (service.Caller, error) {
 	if id := *who.Superuser.ID; id != 0 {
 		return service.Caller{ID: "user:" + strconv.FormatInt(id, 10), Kind: service.KindUser, Rights: who.Superuser.Rights}, nil
 	}
-	return service.Caller{ID: KeyID(tokenFrom(ctx)), Kind: service.KindStoreKey, Rights: who.Superuser.Rights}, nil
+	// The engine lets no agent key write, which a Go service could not know.
+	return service.Caller{ID: KeyID(tokenFrom(ctx)), Kind: service.KindStoreKey, Rights: who.Superuser.Rights, ReadOnly: who.Superuser.Role == "agent"}, nil
 }
 
 // KeyID names one of the store's API keys without giving it away.

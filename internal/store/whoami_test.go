@@ -19,6 +19,7 @@ func TestWhoAmI(t *testing.T) {
 	}{
 		"session":              {answer(200, `{"data":{"superuser":{"id":7,"rights":["orders.read"]}}}`), forbidden, "user:7", false},
 		"api key":              {answer(200, `{"data":{"superuser":{"id":0,"rights":["orders.read"]}}}`), forbidden, "storekey:", false},
+		"agent key":            {answer(200, `{"data":{"superuser":{"id":0,"role":"agent","rights":["orders.read"]}}}`), forbidden, "storekey:", false},
 		"static token":         {forbidden, readable, "token", true},
 		"another store's key":  {forbidden, forbidden, "", false},
 		"vendor":               {answer(403, `{"error":{"code":"vendor_scope","message":"no"}}`), readable, "", false},
@@ -35,7 +36,7 @@ func TestWhoAmI(t *testing.T) {
 			if (err != nil) != (c.id == "") || !strings.HasPrefix(caller.ID, c.id) || strings.Contains(caller.ID, token) {
 				t.Fatalf("got %+v, %v; want id %q", caller, err, c.id)
 			}
-			if caller.Has("orders.refund") != c.all || caller.Has("orders.read") != (c.id != "") {
+			if caller.ReadOnly != (name == "agent key") || caller.Has("orders.refund") != c.all || caller.Has("orders.read") != (c.id != "") {
 				t.Errorf("wrong rights: %+v", caller)
 			}
 		})

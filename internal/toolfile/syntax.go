@@ -76,6 +76,8 @@ func syntaxHint(line, problem string) (offset int, hint string) {
 		return len(goodEscapes.FindString(line)), "inside double quotes a backslash is written twice; single quotes need no escapes"
 	case strings.HasPrefix(value, "!"):
 		return start, "YAML reads a leading ! as a tag; write \"not\" in its place"
+	case strings.Contains(line, "?") && strings.Contains(problem, "expected ','"):
+		return strings.Index(line, "?"), "inside { } or [ ], an expression that holds ? goes in quotes"
 	case strings.Contains(value, " #"):
 		return start + strings.Index(value, " #") + 1, "# starts a comment here, so if this is an expression, " + blockHint
 	case strings.Contains(value, ": ") && strings.HasPrefix(problem, "mapping values"):

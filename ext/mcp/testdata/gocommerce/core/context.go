@@ -11,6 +11,7 @@ type (
 // A Superuser is an operator, or a key when its ID is 0.
 type Superuser struct {
 	ID     int64
+	Role   string
 	Rights []Right
 }
 

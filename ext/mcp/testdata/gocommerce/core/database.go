@@ -41,13 +41,14 @@ type Migration struct {
 var coreMigrations = []Migration{{ID: "0001_stores", SQL: `CREATE TABLE stores (id text PRIMARY KEY); INSERT INTO stores VALUES ('` + StandInStore + `')`}}
 
 // ScopeMigration puts tables under row security. Their rows go to the first store.
+// As in the engine, a primary key that is only the id stays.
 func ScopeMigration(id string, tables ...string) Migration {
 	return Migration{ID: id, Run: func(ctx context.Context, tx *sql.Tx) error {
 		for _, table := range tables {
 			if _, err := tx.ExecContext(ctx, fmt.Sprintf(`
 				ALTER TABLE %[1]s ADD store_id text NOT NULL DEFAULT '%[2]s' REFERENCES stores;
 				ALTER TABLE %[1]s ALTER store_id SET DEFAULT NULLIF(current_setting('gocommerce.store_id', true), ''),
-					DROP CONSTRAINT %[1]s_pkey, ADD PRIMARY KEY (store_id, id),
+					ADD UNIQUE (store_id, id),
 					ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
 				CREATE POLICY own_store ON %[1]s USING (store_id = current_setting('gocommerce.store_id', true))`,
 				table, StandInStore)); err != nil {

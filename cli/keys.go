@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+)
+
+func (a *app) keysCommand() *cobra.Command {
+	return group("keys", "Give agents keys that work only here", a.keysCreateCommand(), a.keysListCommand(), a.keysRevokeCommand())
+}
+
+// person names who acts on the trail. An agent's key is no person.
+func (a *app) person() (audit.Actor, error) {
+	if a.Getenv(envKey) != "" {
+		return audit.Actor{}, misusef("$%s is set, and a key can neither decide nor manage keys; unset it", envKey)
+	}
+	return audit.Actor{ID: assembly.ShellUser().ID, Transport: "cli"}, nil
+}
+
+var plainName = regexp.MustCompile(`^[\w.-]+$`)
+
+func (a *app) keysCreateCommand() *cobra.Command {
+	var key audit.Key
+	lasts := 90 * 24 * time.Hour
+	cmd := &cobra.Command{
+		Use:   "create",
+		Short: "Make a key and print its secret, once",
+		Long: "Make a key and print its secret, alone on standard output. Only a hash is kept.\n\n" +
+			"The server calls the store with $" + envToken + " on the key's behalf.",
+		Example: a.examples("keys create --sandbox --name support --rights orders.read,orders.refund --expires 720h"),
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			by, err := a.person()
+			if err != nil {
+				return err
+			}
+			if err := a.checkKey(&key, lasts); err != nil {
+				return err
+			}
+			return a.withTrail(cmd.Context(), true, func(trail *audit.Trail, t *target) error {
+				secret, err := trail.CreateKey(cmd.Context(), key, by)
+				if err == nil {
+					a.printf("%s\n", secret)
+					a.warnf("Made key:%s for %s, valid until %s. The secret is not shown again.\n", key.Name, describeStore(t), key.ExpiresAt.Format(time.RFC3339))
+				}
+				return err
+			})
+		},
+	}
+	a.storeFlags(cmd)
+	set := cmd.Flags()
+	set.StringVar(&key.Name, "name", "", "the key's `name` on the trail")
+	set.StringSliceVar(&key.Rights, "rights", nil, "the `rights` it holds, with commas between")
+	set.Var(durationFlag{&lasts}, "expires", "how long it lasts, such as 720h or 30d")
+	set.BoolVar(&key.ReadOnly, "read-only", false, "withhold every tool that writes")
+	set.StringSliceVar(&key.AllowTools, "allow-tool", nil, "let it call this `tool` on a route outside the catalogue; repeatable")
+	required(cmd, "name", "rights")
+	return cmd
+}
+
+func (a *app) checkKey(key *audit.Key, lasts time.Duration) error {
+	if lasts <= 0 {
+		return misusef("--expires must be more than 0: every key expires")
+	}
+	key.ExpiresAt, key.Rights, key.AllowTools = time.Now().Add(lasts).UTC(), trimmed(key.Rights), trimmed(key.AllowTools)
+	for _, name := range slices.Concat(key.Rights, key.AllowTools) {
+		if !plainName.MatchString(name) {
+			return misusef("%q is not a right or a tool; put commas between them", name)
+		}
+	}
+	if slices.Contains(key.Rights, store.RightAudit) {
+		return misusef("a key can only call tools, so it cannot hold %s", store.RightAudit)
+	}
+	a.warnOfUnknownRights(key.Rights)
+	return nil
+}
+
+func (a *app) warnOfUnknownRights(rights []string) {
+	known := store.Rights()
+	for _, s := range a.Services {
+		known = append(known, s.Rights...)
+	}
+	for _, right := range rights {
+		if near := suggest.Nearest(right, known); near == "" {
+			a.warnf("warning: %q is not a known right; that is fine if a module declares it\n", right)
+		} else if !slices.Contains(known, right) {
+			a.warnf("warning: %q is not a known right; did you mean %q?\n", right, near)
+		}
+	}
+}
+
+func (a *app) keysListCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "list", Short: "List the keys, without their secrets", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withTrail(cmd.Context(), false, func(trail *audit.Trail, _ *target) error {
+				keys, err := trail.Keys(cmd.Context())
+				if err != nil {
+					return err
+				}
+				if asJSON {
+					return printJSON(a.Stdout, map[string][]audit.Key{"keys": keys})
+				}
+				var rows [][]string
+				for _, k := range keys {
+					rows = append(rows, []string{k.Name, k.Status(), strings.Join(k.Rights, ","), strconv.FormatBool(k.ReadOnly),
+						k.ExpiresAt.Format(time.RFC3339), strings.Join(k.AllowTools, ",")})
+				}
+				return printTable(a.Stdout, "NAME STATUS RIGHTS READ-ONLY EXPIRES ALLOWED-TOOLS", rows)
+			})
+		},
+	}
+	a.storeFlags(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (a *app) keysRevokeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "revoke NAME", Short: "End a key at once, on every server", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			by, err := a.person()
+			if err != nil {
+				return err
+			}
+			name := strings.TrimPrefix(args[0], "key:")
+			return a.withTrail(cmd.Context(), false, func(trail *audit.Trail, _ *target) error {
+				err := trail.RevokeKey(cmd.Context(), name, by)
+				if err == nil {
+					a.printf("key:%s is revoked.\n", name)
+				}
+				return err
+			})
+		},
+	}
+	a.storeFlags(cmd)
+	return cmd
+}

@@ -1,0 +1,43 @@
+package mcp_test
+
+import (
+	"bytes"
+	"net/http"
+	"strings"
+	"testing"
+
+	gocommerce "github.com/itswadesh/gocommerce/core"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/cli"
+	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+func TestKeysAndApprovalsAreKeptPerStore(t *testing.T) {
+	database := twoStores(t)
+	in := start(t, gocommerce.Config{DBURL: database}, mcp.New(mcp.Config{ToolsDir: "../../examples/guarded/tools.d"}))
+	mcpctl := func(args ...string) string {
+		var out bytes.Buffer
+		cfg := cli.Config{Stdout: &out, Stderr: t.Output(), Getenv: func(string) string { return "" }}
+		testkit.Equal(t, "exit code", cli.Run(t.Context(), cfg, append(args, "--store", in.URL, "--store-id", firstStore, "--db", database)), 0)
+		return strings.TrimSpace(out.String())
+	}
+	agent := in.As(mcpctl("keys", "create", "--name=support", "--rights=orders.read,orders.refund"))
+	own, other := "X-Store: "+firstStore, "X-Store: "+secondStore
+	const refund = `{"order_id":6,"amount_minor":15000}`
+
+	send(t, agent, adminRoute, listTools, own).Want(t, http.StatusUnauthorized)
+	send(t, agent, "/x/mcp", listTools, other).Want(t, http.StatusUnauthorized)
+	call(t, agent, "/x/mcp", "refund_order", refund, own).Refused(t, "held for approval 2")
+
+	rights := []string{"agent.read", "orders.read", "orders.refund"}
+	const approve = adminRoute + "/approvals/2/approve"
+	in.operator(t, secondStore, rights...).Do(t, http.MethodPost, approve, "", other).Want(t, http.StatusNotFound)
+	in.operator(t, firstStore, rights...).Do(t, http.MethodPost, approve, "", own).Want(t, http.StatusOK)
+	call(t, agent, "/x/mcp", "refund_order", refund, own).OK(t).Want(t, `{"refunded":{"amount_minor":15000}}`)
+
+	in.Do(t, http.MethodGet, adminRoute+"/budgets", "", own).Want(t, http.StatusOK, `"used":15000`)
+	testkit.Equal(t, "the other store's budget is used", strings.Contains(string(in.Do(t, http.MethodGet, adminRoute+"/budgets", "", other).Body), "used"), false)
+	in.As("").Do(t, http.MethodGet, "/x/mcp/console", "", own).Want(t, http.StatusOK, "Agent console")
+	testkit.Contains(t, mcpctl("audit", "verify"), "ok: 4 write rows")
+}

@@ -1,0 +1,171 @@
+package registry
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+)
+
+// A Policy is what a tool file puts between an agent and the service.
+type Policy struct {
+	Lookups []Lookup
+	Guards  []Guard
+	Budgets []Budget
+	// Approval is nil unless the file has the key.
+	Approval *Approval
+	// ApprovalLasts is how long a held call can be approved and repeated.
+	ApprovalLasts time.Duration
+}
+
+// Guarded reports whether the policy can stop a call.
+func (p Policy) Guarded() bool { return len(p.Guards)+len(p.Budgets) > 0 || p.Approval != nil }
+
+// A Lookup reads a record for later expressions.
+type Lookup struct {
+	Name    string
+	Request *Request
+}
+
+// A Guard refuses a call unless Require holds.
+type Guard struct {
+	Require *expression.Program
+	Message string
+}
+
+// An Approval holds a call for a person if When holds.
+type Approval struct {
+	When    *expression.Program
+	Message string
+}
+
+var (
+	lookupKeys   = keys{[]string{"service"}, []string{"input"}}
+	guardKeys    = keys{[]string{"require", "message"}, nil}
+	approvalKeys = keys{[]string{"when"}, []string{"message", "expires"}}
+
+	identifier    = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	reservedNames = strings.Fields("args caller data meta result request let if else nil true false not and or in matches contains startsWith endsWith")
+)
+
+var callerType = &schema.Type{Kinds: schema.Object, Name: "caller", Fields: map[string]*schema.Type{
+	"id":     {Kinds: schema.String},
+	"kind":   {Kinds: schema.String, Enum: []string{"cli", "key", "stdio", "storekey", "token", "user"}},
+	"rights": {Kinds: schema.Array, Elem: &schema.Type{Kinds: schema.String}},
+}}
+
+// lookups are checked in order, so that each can use those before it.
+func (l *loader) lookups() {
+	for _, e := range l.root.Get("lookups").Entries("lookups") {
+		if !identifier.MatchString(e.Name) || slices.Contains(reservedNames, e.Name) || expression.IsFunction(e.Name) {
+			e.Key.Errorf("%q cannot name a lookup; choose a word that expressions do not use already, such as order", e.Name)
+			continue
+		}
+		typ := schema.Unknown()
+		if lookupKeys.check(e.Value, "a lookup") {
+			contract := l.contract(e.Value.Get("service"), false)
+			l.tool.Lookups = append(l.tool.Lookups, Lookup{e.Name, l.request(contract, e.Value, false)})
+			if contract != nil {
+				typ = contract.DataType
+				l.useForLookup(contract, e.Value.Get("service"))
+			}
+		}
+		l.types[e.Name] = typ
+	}
+}
+
+func (l *loader) useForLookup(contract *Contract, node *toolfile.Node) {
+	if contract.Mutating {
+		node.Errorf("%s changes the store, and a lookup may only read", contract.Name)
+	}
+	if contract.Uncatalogued && len(l.tool.Rights) == 0 {
+		node.Errorf("a route binding needs at least one right; list under rights those that the store asks for on %s", contract.Name)
+	}
+	for _, right := range contract.Rights {
+		if !slices.Contains(l.tool.Rights, right) {
+			l.tool.Rights = append(l.tool.Rights, right)
+		}
+	}
+}
+
+func (l *loader) policy() {
+	t := l.tool
+	for _, node := range l.root.Get("guards").Items("guards") {
+		if guardKeys.check(node, "a guard") {
+			t.Guards = append(t.Guards, Guard{l.condition(node.Get("require"), "require"), node.Get("message").Text("message")})
+		}
+	}
+	for _, node := range l.root.Get("budgets").Items("budgets") {
+		l.budget(node)
+	}
+	node := l.root.Get("approval")
+	if approvalKeys.check(node, "approval") {
+		t.Approval = &Approval{l.condition(node.Get("when"), "when"), cmp.Or(node.Get("message").Text("message"), "this call needs a person's approval")}
+	}
+	t.ApprovalLasts = cmp.Or(duration(node.Get("expires"), "expires"), 24*time.Hour)
+
+	for _, key := range []string{"budgets", "approval"} {
+		if mutating, stated := l.root.Get("mutating").Bool("mutating"); stated && !mutating && l.root.Key(key) != nil {
+			l.root.Key(key).Errorf("only a mutating tool can have %s; for a read, use guards", key)
+		}
+	}
+}
+
+func (l *loader) condition(node *toolfile.Node, what string) *expression.Program {
+	program := l.expression(node, what)
+	if program != nil {
+		isCondition(node, what, program)
+	}
+	return program
+}
+
+// duration reads Go's durations, and whole days. It is 0 when the key is absent.
+func duration(node *toolfile.Node, what string) time.Duration {
+	text := node.Text(what)
+	if text == "" {
+		return 0
+	}
+	d, err := ParseDuration(text)
+	if err != nil || d <= 0 {
+		node.Errorf("%s must be a length of time such as 90m, 24h or 7d", what)
+	}
+	return d
+}
+
+// ParseDuration reads Go's durations, and whole days such as 7d.
+func ParseDuration(text string) (time.Duration, error) {
+	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
+		return time.Duration(days) * 24 * time.Hour, nil
+	}
+	return time.ParseDuration(text)
+}
+
+// warnOfWaysRound finds a tool that does freely what another does under policy.
+func warnOfWaysRound(files []*loader) {
+	guarded := map[string]*Tool{}
+	serviceOf := func(t *Tool) string {
+		if t.Request == nil || t.Request.Service == nil {
+			return ""
+		}
+		return placeholders.ReplaceAllString(t.Request.Service.Name, "{}")
+	}
+	for _, l := range files {
+		if name := serviceOf(l.tool); name != "" && l.tool.Guarded() && guarded[name] == nil {
+			guarded[name] = l.tool
+		}
+	}
+	for _, l := range files {
+		if other := guarded[serviceOf(l.tool)]; other != nil && !l.tool.Guarded() {
+			l.later(l.marks["service"], toolfile.Warning, "%s is guarded in %s but not here, so an agent can go round that policy; guard this tool too, or remove it",
+				l.tool.Request.Service.Name, other.File)
+		}
+	}
+}
+
+var placeholders = regexp.MustCompile(`\{\w+\}`)

@@ -9,6 +9,8 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"golang.org/x/net/netutil"
 )
 
 // Timeouts for slow clients. A write may take three store calls of 30 s.
@@ -19,12 +21,15 @@ const (
 	idleTimeout   = 2 * time.Minute
 )
 
-func listen(ctx context.Context, address string) (net.Listener, error) {
+// Further connections wait in the system's queue.
+const maxConnections = 2048
+
+func listen(ctx context.Context, address, flag string) (net.Listener, error) {
 	l, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}
-	return l, nil
+	return netutil.LimitListener(l, maxConnections), nil
 }
 
 // listenForClients listens with TLS if a certificate is given, and returns the base URL.
@@ -37,7 +42,7 @@ func listenForClients(ctx context.Context, address, certFile, keyFile string, lo
 		}
 		secure = &tls.Config{Certificates: []tls.Certificate{cert}}
 	}
-	l, err := listen(ctx, address)
+	l, err := listen(ctx, address, "--listen")
 	switch {
 	case err != nil:
 		return nil, "", err

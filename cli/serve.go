@@ -12,7 +12,7 @@ import (
 )
 
 func (a *app) serveCommand() *cobra.Command {
-	var address, certFile, keyFile string
+	var address, certFile, keyFile, metricsAddress string
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve MCP over HTTP",
@@ -21,7 +21,15 @@ func (a *app) serveCommand() *cobra.Command {
 			"SIGHUP reloads the tools. SIGINT and SIGTERM let running calls finish.",
 		Example: a.examples("serve --sandbox", "serve --store https://shop.example.com --tools ./tools.d"),
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if metricsAddress != "" {
+				url, stop, startErr := a.serveMetrics(cmd.Context(), metricsAddress)
+				if startErr != nil {
+					return startErr
+				}
+				defer func() { err = errors.Join(err, stop()) }()
+				a.printf("Metrics  %s\n", url)
+			}
 			return a.withServer(cmd.Context(), slog.LevelInfo, func(srv *server.Server, t *target) error {
 				defer reloadOnHangup(srv)()
 				l, base, err := listenForClients(cmd.Context(), address, certFile, keyFile, t.Logger)
@@ -40,6 +48,7 @@ func (a *app) serveCommand() *cobra.Command {
 	a.serverFlags(cmd)
 	set := cmd.Flags()
 	set.StringVar(&address, "listen", "127.0.0.1:8081", "the `address` to listen on")
+	set.StringVar(&metricsAddress, "metrics-listen", "", "serve Prometheus metrics at /metrics on this `address`, without authentication")
 	set.StringVar(&certFile, "tls-cert", "", "serve HTTPS with this certificate `file` (PEM)")
 	set.StringVar(&keyFile, "tls-key", "", "the certificate's private key `file`")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
@@ -103,7 +112,7 @@ func (a *app) sandboxCommand() *cobra.Command {
 				return err
 			}
 			defer shop.Close()
-			l, err := listen(cmd.Context(), address)
+			l, err := listen(cmd.Context(), address, "--listen")
 			if err != nil {
 				return err
 			}

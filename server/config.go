@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"time"
 
+	"go.opentelemetry.io/otel/metric"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -87,4 +89,6 @@ type Config struct {
 
 	// Logger gets the server's log. Default slog.Default().
 	Logger *slog.Logger
+	// MeterProvider gets the server's OpenTelemetry metrics. Nil records none.
+	MeterProvider metric.MeterProvider
 }

@@ -2,10 +2,8 @@ package server
 
 import (
 	"errors"
-	"io"
 	"net/http"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -13,17 +11,18 @@ import (
 
 // postMessage serves one MCP message. Nothing is read from a stranger.
 func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
-	v, err := s.admit(r, store.RightDispatch, false)
+	l := lease{s: s}
+	defer l.release()
+	v, err := s.admitAgent(r, &l)
 	if err != nil {
 		return err
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, dispatcher.MaxMessage))
-	var tooLarge *http.MaxBytesError
-	if errors.As(err, &tooLarge) {
+	body, err := l.readMessage(r)
+	if errors.Is(err, errMessageTooLarge) {
 		httpjson.Raw(w, http.StatusRequestEntityTooLarge, protocol.ErrTooLarge.Reply(nil))
 		return nil
 	} else if err != nil {
-		return httpjson.Invalid(errors.New("the request's body did not arrive in full"))
+		return err
 	}
 	m, fault := protocol.Read(body)
 	if fault != nil {
@@ -37,9 +36,18 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 	}
 	peer := v.Peer
 	peer.Transport, peer.Client = "http", r.UserAgent()
-	if m.IsListen() {
-		return s.stream(w, r, func(r *http.Request) { s.adapter.Post(w, r, m, peer) })
+	if m.IsListen() && len(body) <= smallMessage {
+		return s.stream(w, r, &l, func(r *http.Request) { s.adapter.Post(w, r, m, peer) })
+	} else if m.IsListen() {
+		return httpjson.Invalid(errors.New("a subscription must be smaller than 16 KiB"))
 	}
 	s.adapter.Post(w, r.WithContext(store.WithToken(r.Context(), v.storeToken)), m, peer)
 	return nil
+}
+
+func (s *Server) admitAgent(r *http.Request, l *lease) (visitor, error) {
+	if err := l.take(s.requests); err != nil {
+		return visitor{}, err
+	}
+	return s.admit(r, store.RightDispatch, false)
 }

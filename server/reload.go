@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 )
 
@@ -44,10 +45,12 @@ func (s *Server) reload(seen registry.Fingerprint) error {
 		s.tried.Store(&seen)
 	}
 	if err != nil {
+		s.metrics.reload(audit.Error)
 		s.reportReloadFailure(err)
 		return err
 	}
 	s.dispatcher.Swap(tools)
+	s.metrics.reload(audit.OK)
 	s.adapter.ToolsChanged()
 	s.log.Info("tools reloaded", "tools", len(s.Tools()))
 	return nil

@@ -3,7 +3,6 @@ package server
 import (
 	"net/http"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -12,26 +11,26 @@ import (
 
 // ServeHTTP serves MCP at /mcp, /x/mcp and /api/admin/x/mcp, the trail and
 // approvals under the last, the console at /x/mcp/console with the store's two
-// sign-in routes, and /health. Mount it without stripping a prefix.
+// sign-in routes, /health and /health/ready. Mount it without stripping a prefix.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
 
 func (s *Server) newRoutes() http.Handler {
+	others := http.NewServeMux()
+	(&console.Console{Admit: s.admitOverseer, TrailDown: s.trailDown, Trail: s.trail, Dispatcher: s.dispatcher}).Mount(others)
+	others.Handle(store.SignInPath, httpjson.Methods{http.MethodPost: s.signIn})
+	others.Handle(store.SignOutPath, httpjson.Methods{http.MethodPost: s.signOut})
+	others.Handle("/health/ready", httpjson.Methods{http.MethodGet: s.ready})
+	others.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		httpjson.Fail(w, httpjson.Error(http.StatusNotFound, "not_found", "no such route; MCP is at /mcp"))
+	})
 	mux := http.NewServeMux()
 	for _, path := range []string{"/mcp", "/x/mcp", "/api/admin/x/mcp"} {
 		mux.Handle(path, httpjson.Methods{http.MethodPost: s.postMessage, http.MethodGet: s.getStream})
 	}
-	(&console.Console{Admit: s.admitOverseer, TrailDown: s.trailDown, Trail: s.trail, Dispatcher: s.dispatcher}).Mount(mux)
-	mux.Handle(store.SignInPath, httpjson.Methods{http.MethodPost: s.signIn})
-	mux.Handle(store.SignOutPath, httpjson.Methods{http.MethodPost: s.signOut})
+	// A busy server is still alive.
 	mux.Handle("/health", httpjson.Methods{http.MethodGet: health})
-	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
-		httpjson.Fail(w, httpjson.Error(http.StatusNotFound, "not_found", "no such route; MCP is at /mcp"))
-	})
+	mux.Handle("/", s.bounded(others))
 	return s.guardBrowsers(mux)
-}
-
-func health(w http.ResponseWriter, _ *http.Request) error {
-	return httpjson.Data(w, map[string]string{"status": "ok", "version": assembly.Version()})
 }
 
 func (s *Server) admitOverseer(r *http.Request, fresh bool) (service.Caller, error) {

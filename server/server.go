@@ -44,9 +44,12 @@ type Server struct {
 	stopWatching context.CancelFunc
 	watching     sync.WaitGroup
 
-	streams     atomic.Int32
-	streamsOpen context.Context
-	endStreams  context.CancelFunc
+	metrics   *metrics
+	readiness readiness
+
+	requests, largeMessages, streams slots
+	streamsOpen                      context.Context
+	endStreams                       context.CancelFunc
 }
 
 // New checks every tool and opens the trail. Its error lists all that is wrong
@@ -77,26 +80,36 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.metrics, err = newMetrics(cfg.MeterProvider, s.trail); err != nil {
+		return nil, errors.Join(err, s.trail.Close())
+	}
+	s.start(tools)
+	return s, nil
+}
+
+// start wires the parts that cannot fail.
+func (s *Server) start(tools *registry.Set) {
+	cfg := s.cfg
 	s.gate = &access.Gate{
 		Store: s.store, AdminToken: cfg.AdminToken, Pinned: cfg.StoreID != "" || cfg.Engine != nil, StoreOf: cfg.Engine.store,
 		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight,
 	}
-	s.webhook = &webhook{url: cfg.ApprovalWebhook, log: s.log, slots: make(chan struct{}, maxWebhooks)}
+	s.webhook = &webhook{url: cfg.ApprovalWebhook, log: s.log, slots: make(slots, maxWebhooks)}
 	s.dispatcher = dispatcher.New(tools, dispatcher.Config{
 		Trail: s.trail, ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
-		Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify,
+		Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify, OnEnd: s.metrics.call,
 	})
 	s.adapter = protocol.New(s.dispatcher, protocol.Config{
 		Name: cmp.Or(cfg.Name, "gocommerce"), Version: assembly.Version(), Reloads: cfg.reloads(), Logger: s.log,
 	})
-	s.routes = s.newRoutes()
-	s.close = sync.OnceValue(s.release)
+	s.requests, s.largeMessages, s.streams = make(slots, maxRequests), make(slots, maxLargeMessages), make(slots, maxStreams)
+	s.routes, s.close = s.newRoutes(), sync.OnceValue(s.release)
 	s.streamsOpen, s.endStreams = context.WithCancel(context.Background())
-	ctx, s.stopWatching = context.WithCancel(context.Background())
+	watching, stop := context.WithCancel(context.Background())
+	s.stopWatching = stop
 	if cfg.Watch && cfg.ToolsDir != "" {
-		s.watching.Go(func() { s.watch(ctx) })
+		s.watching.Go(func() { s.watch(watching) })
 	}
-	return s, nil
 }
 
 var storeID = regexp.MustCompile(`^store_\w+$`)
@@ -157,5 +170,5 @@ func (s *Server) release() error {
 	s.dispatcher.Close()
 	s.webhook.sending.Wait()
 	s.store.Close()
-	return s.trail.Close()
+	return errors.Join(s.metrics.close(), s.trail.Close())
 }

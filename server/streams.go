@@ -7,10 +7,7 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
-
-const maxStreams = 256
 
 // reloads says whether the list of tools can change under a connected client.
 func (cfg Config) reloads() bool { return cfg.ToolsDir != "" && cfg.Engine == nil }
@@ -25,17 +22,19 @@ func (s *Server) getStream(w http.ResponseWriter, r *http.Request) error {
 		w.Header().Set("Allow", http.MethodPost)
 		return httpjson.Error(http.StatusMethodNotAllowed, "method_not_allowed", "send MCP messages with POST")
 	}
-	if _, err := s.admit(r, store.RightDispatch, false); err != nil {
+	l := lease{s: s}
+	defer l.release()
+	if _, err := s.admitAgent(r, &l); err != nil {
 		return err
 	}
-	return s.stream(w, r, func(r *http.Request) { s.adapter.GetStream(w, r) })
+	return s.stream(w, r, &l, func(r *http.Request) { s.adapter.GetStream(w, r) })
 }
 
-// stream runs a response that stays open.
-func (s *Server) stream(w http.ResponseWriter, r *http.Request, serve func(*http.Request)) error {
-	defer s.streams.Add(-1)
-	if s.streams.Add(1) > maxStreams {
-		return httpjson.Error(http.StatusServiceUnavailable, "overloaded", "too many clients are listening for changes")
+// stream runs a response that stays open, and so leaves the count of requests.
+func (s *Server) stream(w http.ResponseWriter, r *http.Request, l *lease, serve func(*http.Request)) error {
+	l.release()
+	if err := l.take(s.streams); err != nil {
+		return err
 	}
 	// Where the deadline cannot be lifted, the client reconnects when it passes.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})

@@ -25,7 +25,7 @@ const (
 type webhook struct {
 	url     string
 	log     *slog.Logger
-	slots   chan struct{}
+	slots   slots
 	sending sync.WaitGroup
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	gocommerce "github.com/itswadesh/gocommerce/core"
+	"go.opentelemetry.io/otel/metric"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -32,6 +33,8 @@ type Config struct {
 	Rate            int
 	ApprovalWebhook string
 	KeepReads       time.Duration
+	// MeterProvider gets the module's OpenTelemetry metrics. Nil records none.
+	MeterProvider metric.MeterProvider
 	// ToolFiles holds the tool files, and ToolsDir names a folder of them. Set
 	// at most one; either replaces the built-in tools.
 	ToolFiles fs.FS
@@ -76,6 +79,7 @@ func (c Config) forServer(app *gocommerce.App) server.Config {
 		Rate:            c.Rate,
 		ApprovalWebhook: c.ApprovalWebhook,
 		KeepReads:       c.KeepReads,
+		MeterProvider:   c.MeterProvider,
 		Tools:           c.ToolFiles,
 		ToolsDir:        c.ToolsDir,
 		Toolsets:        c.Toolsets,

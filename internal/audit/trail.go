@@ -7,7 +7,10 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A Trail is safe for concurrent use, also by several processes.
@@ -22,6 +25,8 @@ type Trail struct {
 
 	reads     readQueue
 	keepReads time.Duration
+	// failing says that the last write did not get through.
+	failing atomic.Bool
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -78,7 +83,12 @@ func (t *Trail) run(ctx context.Context, transact transaction, op func(*tx) erro
 
 // write is not cancelled with ctx: a client that hangs up must not lose a row.
 func (t *Trail) write(ctx context.Context, op func(*tx) error) error {
-	return t.run(context.WithoutCancel(ctx), t.db.write, op)
+	err := t.run(context.WithoutCancel(ctx), t.db.write, op)
+	var refused *service.Error
+	if !errors.As(err, &refused) {
+		t.failing.Store(err != nil)
+	}
+	return err
 }
 
 func (t *Trail) read(ctx context.Context, op func(*tx) error) error { return t.run(ctx, t.db.read, op) }
@@ -91,6 +101,18 @@ func (t *Trail) Check(ctx context.Context) error {
 		if err == nil {
 			_, err = tx.exec("DELETE FROM mcp_audit WHERE id = ?", row.ID)
 		}
+		return err
+	})
+}
+
+// Ready is a light Check, for frequent probes: it only takes the write lock,
+// unless the last write failed, as it does on a full disk.
+func (t *Trail) Ready(ctx context.Context) error {
+	if t.failing.Load() {
+		return t.Check(ctx)
+	}
+	return t.run(ctx, t.db.write, func(tx *tx) error {
+		_, err := tx.exec("UPDATE mcp_audit SET reason = reason WHERE id = 0")
 		return err
 	})
 }

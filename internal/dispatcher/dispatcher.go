@@ -34,6 +34,8 @@ type Config struct {
 	Rate int
 	// OnHold is told of each new approval. It must not block.
 	OnHold func(audit.Approval)
+	// OnEnd is told of each call once it is recorded.
+	OnEnd  func(ctx context.Context, tool string, outcome audit.Outcome, took time.Duration)
 	Logger *slog.Logger
 }
 
@@ -140,6 +142,9 @@ func (d *Dispatcher) Call(ctx context.Context, peer Peer, name string, arguments
 	c.sent, c.unreadable = parseArguments(arguments)
 	end := c.run(ctx)
 	c.record(ctx, end)
+	if d.cfg.OnEnd != nil {
+		d.cfg.OnEnd(ctx, tool.Name, end.outcome, time.Since(c.started))
+	}
 	return end.Answer
 }
 

@@ -14,3 +14,9 @@ func (c *Client) Document(ctx context.Context) ([]byte, error) {
 	}
 	return res.body, err
 }
+
+// Ready asks the store whether it can serve.
+func (c *Client) Ready(ctx context.Context) error {
+	_, err := c.Call(WithToken(ctx, ""), Endpoint{Method: http.MethodGet, Path: "/health/ready"}, nil)
+	return err
+}

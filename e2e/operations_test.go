@@ -1,0 +1,50 @@
+package e2e
+
+import (
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+func TestMetricsAndLogs(t *testing.T) {
+	t.Parallel()
+	home := kit.NewHome(t, "--sandbox")
+	copyTools(t, home)
+	server := home.Serve(t, "--metrics-listen=127.0.0.1:0", "--log-format=json")
+	server.Call(t, "get_order", `{"id":1}`).OK(t)
+	server.Call(t, "refund_order", `{"order_id":7,"reason":"private words"}`).Refused(t, "conflict")
+	server.Call(t, "invented", "").Fault(t, invalidParams)
+	addTool(t, home, "broken.yaml", "name: x")
+	server.AwaitLog(t, "reload refused")
+
+	metrics := kit.Client{URL: regexp.MustCompile(`Metrics +(\S+)/metrics`).FindStringSubmatch(server.Banner)[1]}
+	text := string(metrics.Do(t, http.MethodGet, "/metrics", "").Body)
+	kit.Contains(t, text, `gocommerce_mcp_calls_total{outcome="ok",tool="get_order"} 1`, `gocommerce_mcp_calls_total{outcome="error",tool="refund_order"} 1`,
+		`gocommerce_mcp_call_duration_seconds_count{tool="get_order"} 1`, `gocommerce_mcp_reloads_total{outcome="error"} 1`, "gocommerce_mcp_dropped_read_rows_total 0")
+	kit.Equal(t, "a client made a series", strings.Contains(text, "invented"), false)
+	server.Do(t, http.MethodGet, "/metrics", "").Want(t, http.StatusNotFound)
+
+	log := server.Stop(t).Stderr
+	kit.Equal(t, "the log holds arguments or the token", strings.Contains(log, "private") || strings.Contains(log, server.Token), false)
+	first, _, _ := strings.Cut(log, "\n")
+	kit.JSON(first).Want(t, `{"msg":"call","tool":"refund_order","caller":"token","outcome":"error","reason":"conflict"}`)
+}
+
+func TestReadinessNamesWhatIsDown(t *testing.T) {
+	t.Parallel()
+	_, healthy := serve(t, kit.StoreConfig{})
+	healthy.As("").Do(t, http.MethodGet, "/health/ready", "").Want(t, http.StatusOK, "ready")
+
+	_, noStore := serve(t, kit.StoreConfig{Wrap: func(http.Handler) http.Handler { return http.NotFoundHandler() }})
+	noStore.Do(t, http.MethodGet, "/health/ready", "").Want(t, http.StatusServiceUnavailable, `not ready: store"`)
+	noStore.Do(t, http.MethodGet, "/health", "").Want(t, http.StatusOK)
+
+	postgres := pgtest.Start(t)
+	_, noTrail := serve(t, kit.StoreConfig{}, "--db", postgres.NewDatabase(t))
+	postgres.Crash(t)
+	noTrail.Do(t, http.MethodGet, "/health/ready", "").Want(t, http.StatusServiceUnavailable, `not ready: trail"`)
+}

@@ -1,0 +1,92 @@
+package server
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// Work past these bounds is refused at once, which bounds memory too.
+const (
+	maxRequests = 256
+	maxStreams  = 256
+	// A message over smallMessage takes many times its size once decoded.
+	maxLargeMessages = 4
+	smallMessage     = 16 << 10
+)
+
+var (
+	errOverloaded = &service.Error{
+		Status: http.StatusServiceUnavailable, Code: "overloaded", RetryAfter: time.Second,
+		Message: "the server is busy; nothing was changed, so try again",
+	}
+	errMessageTooLarge = errors.New("message too large")
+)
+
+// slots bounds how many of something there are at once.
+type slots chan struct{}
+
+// A lease is the slots that one request holds.
+type lease struct {
+	s    *Server
+	held []slots
+}
+
+func (l *lease) take(from slots) error {
+	select {
+	case from <- struct{}{}:
+		l.held = append(l.held, from)
+		return nil
+	default:
+		l.s.metrics.shed()
+		return errOverloaded
+	}
+}
+
+func (l *lease) release() {
+	for _, from := range l.held {
+		<-from
+	}
+	l.held = nil
+}
+
+// bounded counts a route's requests against maxRequests.
+func (s *Server) bounded(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		l := lease{s: s}
+		defer l.release()
+		if err := l.take(s.requests); err != nil {
+			httpjson.Fail(w, err)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// readMessage reads r's body, taking a slot before it reads a large one.
+func (l *lease) readMessage(r *http.Request) ([]byte, error) {
+	if r.ContentLength > dispatcher.MaxMessage {
+		return nil, errMessageTooLarge
+	}
+	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), smallMessage)+bytes.MinRead))
+	_, err := body.ReadFrom(io.LimitReader(r.Body, smallMessage+1))
+	if err == nil && body.Len() > smallMessage {
+		if err := l.take(l.s.largeMessages); err != nil {
+			return nil, err
+		}
+		_, err = body.ReadFrom(io.LimitReader(r.Body, dispatcher.MaxMessage-smallMessage))
+	}
+	switch {
+	case err != nil:
+		return nil, httpjson.Invalid(errors.New("the request's body did not arrive in full"))
+	case body.Len() > dispatcher.MaxMessage:
+		return nil, errMessageTooLarge
+	}
+	return body.Bytes(), nil
+}

@@ -1,6 +1,9 @@
 package audit
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // The questions that a write asks about those before it.
 
@@ -20,10 +23,12 @@ func (t *Trail) Keyed(ctx context.Context, caller, key string) (row *Row, err er
 	return row, err
 }
 
-// inDoubt returns a row of the same request that may have taken effect, or nil.
+// inDoubt returns a row that may have had the request's effect, or nil: an
+// unknown one with the same effect, or a pending one that is the same to the letter.
 func inDoubt(t *tx, requestHash string) (*Row, error) {
-	return first(t, scanRow, "SELECT "+rowColumns+` FROM mcp_audit
-		WHERE store_id = ? AND kind = 'write' AND outcome IN ('pending', 'unknown') AND request_hash = ?`, t.store, requestHash)
+	effect, _, _ := strings.Cut(requestHash, ":")
+	return first(t, scanRow, "SELECT "+rowColumns+` FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND outcome IN ('pending', 'unknown')
+		AND (request_hash = ? OR (outcome = 'unknown' AND request_hash LIKE ?))`, t.store, requestHash, effect+":%")
 }
 
 // Only writes that ran have a subject.

@@ -3,6 +3,7 @@ package dispatcher
 import (
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"time"
 
@@ -23,7 +24,7 @@ func (c *call) admit(ctx context.Context) *ending {
 		row.CallHash = c.callHash()
 	}
 	if c.claim.Unrepeatable = !service.Idempotent; c.claim.Unrepeatable {
-		row.RequestHash = hash(service.Name, c.input)
+		row.RequestHash = requestHash(service.Name, c.input)
 	}
 	decide := c.d.cfg.Trail.Admit
 	if c.dryRun {
@@ -48,6 +49,14 @@ func (c *call) admit(ctx context.Context) *ending {
 	default:
 		return refusalFor(verdict)
 	}
+}
+
+// requestHash is "effect:reason". An agent that retries often rewords its
+// reason, which changes nothing of what the request does.
+func requestHash(service string, input map[string]any) string {
+	effect := maps.Clone(input)
+	delete(effect, "reason")
+	return hash(service, effect) + ":" + hash(input["reason"])
 }
 
 func refusalFor(v audit.Verdict) *ending {

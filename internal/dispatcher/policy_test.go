@@ -152,3 +152,13 @@ func TestAnApprovalExpires(t *testing.T) {
 	}
 	b.expect("refund", `{"id":6}`, failed, "held for approval 2")
 }
+
+func TestRewordingTheReasonDoesNotRepeatAWriteInDoubt(t *testing.T) {
+	b := newBench(t, dispatcher.Config{}, probe(func(context.Context, map[string]any) (service.Reply, error) {
+		return service.Reply{}, service.ErrOutcomeUnknown
+	}), writeTool)
+	b.expect("write", `{"amount":1}`, failed, "outcome unknown")
+	b.expect("write", `{"amount":1,"reason":"retry"}`, failed, "row 1 with the outcome unknown")
+	b.expect("write", `{"amount":2}`, failed, "outcome unknown")
+	b.expect("write", `{"amount":1,"idempotency_key":"on-purpose"}`, failed, "outcome unknown")
+}

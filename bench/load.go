@@ -1,0 +1,108 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"reflect"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const connections = 16
+
+var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: connections}, Timeout: 30 * time.Second}
+
+// A mix returns the message of a connection's n-th call.
+type mix func(connection, n int) string
+
+func toolCall(tool, arguments string) string {
+	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments + `}}`
+}
+
+func reading(tool string) mix {
+	message := toolCall(tool, `{"id":42}`)
+	return func(int, int) string { return message }
+}
+
+// Each connection has its own amount, since a twin of a pending refund is refused.
+func writing(connection, _ int) string {
+	return toolCall("refund_order", fmt.Sprintf(`{"order_id":42,"amount_minor":%d}`, 100+connection))
+}
+
+// load calls url until the time or the calls are used up, and returns how many
+// it made. Any wrong reply is an error.
+func load(ctx context.Context, url string, next mix, limit time.Duration, most int) (int, error) {
+	var made atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	end := time.Now().Add(limit)
+	for connection := range connections {
+		group.Go(func() error {
+			var c checker
+			var reply bytes.Buffer
+			for n := 0; n < most/connections && time.Now().Before(end); n++ {
+				if err := send(ctx, http.MethodPost, url, next(connection, n), &reply); err != nil {
+					return err
+				}
+				if err := c.check(reply.Bytes()); err != nil {
+					return err
+				}
+				made.Add(1)
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	return int(made.Load()), err
+}
+
+func send(ctx context.Context, method, url, body string, reply *bytes.Buffer) error {
+	req, err := http.NewRequestWithContext(ctx, method, url, strings.NewReader(body))
+	if err != nil {
+		return err
+	}
+	req.Header = http.Header{
+		"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"},
+		"Accept": {"application/json, text/event-stream"}, "Mcp-Protocol-Version": {"2025-11-25"},
+	}
+	res, err := client.Do(req)
+	if err != nil {
+		return err
+	}
+	defer res.Body.Close()
+	reply.Reset()
+	if _, err := io.Copy(reply, res.Body); err != nil || res.StatusCode == http.StatusOK {
+		return err
+	}
+	return fmt.Errorf("HTTP %d: %.300s", res.StatusCode, reply)
+}
+
+// A checker parses a reply unless it equals, byte for byte, one that it has parsed.
+type checker struct{ good []byte }
+
+func (c *checker) check(reply []byte) error {
+	if c.good != nil && bytes.Equal(reply, c.good) {
+		return nil
+	}
+	var r struct {
+		ID     int
+		Result struct {
+			IsError bool
+			Content []struct{ Text string }
+		}
+	}
+	var got, want any
+	if json.Unmarshal(reply, &r) != nil || r.ID != 1 || r.Result.IsError || len(r.Result.Content) != 1 ||
+		errors.Join(json.Unmarshal([]byte(r.Result.Content[0].Text), &got), json.Unmarshal([]byte(order), &want)) != nil || !reflect.DeepEqual(got, want) {
+		return fmt.Errorf("the reply is not the order: %.300s", reply)
+	}
+	c.good = bytes.Clone(reply)
+	return nil
+}

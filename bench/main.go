@@ -1,0 +1,74 @@
+// Command bench measures mcpctl against hand-coded servers that proxy the same
+// order from one fixed backend. Everything runs on loopback.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+type options struct {
+	rounds, calls int
+	round         time.Duration
+	only          string
+	// mcpctl is a binary to measure in place of a fresh build.
+	mcpctl string
+}
+
+func main() {
+	var opts options
+	flag.IntVar(&opts.rounds, "rounds", 5, "interleaved rounds for each server")
+	flag.DurationVar(&opts.round, "round", 3*time.Second, "length of a round")
+	flag.IntVar(&opts.calls, "calls", 1_000_000, "calls of the long run")
+	flag.StringVar(&opts.only, "only", "throughput,start,long", "the parts to run")
+	flag.StringVar(&opts.mcpctl, "mcpctl", "", "measure this binary instead of building one")
+	role, backend := flag.String("serve", "", "internal: be this server"), flag.String("backend", "", "internal: its backend")
+	flag.Parse()
+
+	var err error
+	if *role != "" {
+		err = serveAs(*role, *backend)
+	} else {
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+		err = run(ctx, opts)
+		stop()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, opts options) (err error) {
+	r, err := newRig(ctx, opts)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, r.close()) }()
+	fmt.Printf("%s, %d cores, %d connections, an order of %d bytes\n", runtime.Version(), runtime.NumCPU(), connections, len(order))
+	for _, part := range []struct {
+		name string
+		run  func(context.Context) error
+	}{{"throughput", r.throughput}, {"start", r.startUp}, {"long", r.longRun}} {
+		if !slices.Contains(strings.Split(opts.only, ","), part.name) {
+			continue
+		}
+		fmt.Println()
+		if err := part.run(ctx); err != nil {
+			return fmt.Errorf("%s: %w", part.name, err)
+		}
+	}
+	return nil
+}
+
+func median[T float64 | time.Duration](values []T) T {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A rig owns the processes and files of a run.
+type rig struct {
+	options
+	dir, backend string
+	started      []*exec.Cmd
+}
+
+type process struct {
+	url string
+	pid int
+}
+
+func newRig(ctx context.Context, opts options) (r *rig, err error) {
+	r = &rig{options: opts}
+	if r.dir, err = os.MkdirTemp("", "bench"); err != nil {
+		return nil, err
+	}
+	if r.mcpctl == "" {
+		r.mcpctl = filepath.Join(r.dir, "mcpctl")
+		if out, err := exec.CommandContext(ctx, "go", "-C", "..", "build", "-o", r.mcpctl, "./cmd/mcpctl").CombinedOutput(); err != nil {
+			return nil, errors.Join(fmt.Errorf("build: %w\n%s", err, out), r.close())
+		}
+	}
+	p, err := r.rival(ctx, "backend")
+	if err != nil {
+		return nil, errors.Join(err, r.close())
+	}
+	r.backend = strings.TrimSuffix(p.url, "/mcp")
+	return r, nil
+}
+
+func (r *rig) close() error {
+	for _, cmd := range r.started {
+		_ = cmd.Process.Signal(os.Interrupt)
+		_ = cmd.Wait() // the rivals die of the signal
+	}
+	return os.RemoveAll(r.dir)
+}
+
+func (r *rig) rival(ctx context.Context, role string) (process, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return process{}, err
+	}
+	return r.start(exec.CommandContext(ctx, self, "-serve", role, "-backend", r.backend))
+}
+
+// ours serves the 19 built-in tools, a shaped copy of get_order, and further
+// copies up to total. The rate limit is on, but out of reach.
+func (r *rig) ours(ctx context.Context, total int) (process, error) {
+	dir := filepath.Join(r.dir, strconv.Itoa(len(r.started)))
+	tools := filepath.Join(dir, "tools")
+	files, _ := filepath.Glob("../tools.d/*.yaml")
+	texts := map[string]string{}
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			return process{}, err
+		}
+		texts[strings.TrimSuffix(filepath.Base(file), ".yaml")] = string(text)
+	}
+	// The order has no channel, so all of it is decoded, copied and written out again.
+	texts["get_order_shaped"] = strings.Replace(texts["get_order"], "name: get_order", "result: omit(data, \"channel\")\nname: get_order_shaped", 1)
+	for len(texts) < total {
+		name := fmt.Sprint("list_", len(texts))
+		texts[name] = strings.Replace(texts["list_orders"], "name: list_orders", "name: "+name, 1)
+	}
+	err := os.MkdirAll(tools, 0o700)
+	for name, text := range texts {
+		err = errors.Join(err, os.WriteFile(filepath.Join(tools, name+".yaml"), []byte(text), 0o600))
+	}
+	if err != nil {
+		return process{}, err
+	}
+	return r.start(exec.CommandContext(ctx, r.mcpctl, "serve", "--store", r.backend, "--tools", tools, "--data", dir,
+		"--listen", "127.0.0.1:0", "--rate", "1000000000"))
+}
+
+// start waits for the line that gives the server's address.
+func (r *rig) start(cmd *exec.Cmd) (process, error) {
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return process{}, err
+	}
+	r.started = append(r.started, cmd)
+	line, err := bufio.NewReader(out).ReadString('\n')
+	url, ok := strings.CutPrefix(line, "MCP")
+	if !ok {
+		return process{}, errors.Join(fmt.Errorf("%s did not start", cmd), err)
+	}
+	go io.Copy(io.Discard, out) //nolint:errcheck // only keeps the pipe from filling
+	return process{strings.TrimSpace(url), cmd.Process.Pid}, nil
+}
+
+// megabytes reads VmRSS or VmHWM, on Linux.
+func (p process) megabytes(field string) (float64, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.pid))
+	m := regexp.MustCompile(field + `:\s+(\d+) kB`).FindSubmatch(status)
+	if m == nil {
+		return 0, errors.Join(errors.New("memory cannot be read here"), err)
+	}
+	kB, err := strconv.ParseFloat(string(m[1]), 64)
+	return kB * 1024 / 1e6, err
+}

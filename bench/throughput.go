@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// maxCallsPerRound bounds a round on any machine.
+const maxCallsPerRound = 2_000_000
+
+type contender struct {
+	name string
+	process
+	mix   mix
+	rates []float64
+}
+
+func (r *rig) throughput(ctx context.Context) error {
+	var errs []error
+	keep := func(p process, err error) process {
+		errs = append(errs, err)
+		return p
+	}
+	read, ours := reading("get_order"), keep(r.ours(ctx, 0))
+	bare := &contender{name: "bare net/http", process: keep(r.rival(ctx, "net/http")), mix: read}
+	mcpGo := &contender{name: "mcp-go", process: keep(r.rival(ctx, "mcp-go")), mix: read}
+	goSDK := &contender{name: "go-sdk", process: keep(r.rival(ctx, "go-sdk")), mix: read}
+	reads := &contender{name: "mcpctl get_order", process: ours, mix: read}
+	shaped := &contender{name: "mcpctl get_order, with a result expression", process: ours, mix: reading("get_order_shaped")}
+	writes := &contender{name: "mcpctl refund_order", process: ours, mix: writing}
+	many := &contender{name: "mcpctl get_order, 1,000 tools", process: keep(r.ours(ctx, 1000)), mix: read}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	all := []*contender{bare, mcpGo, reads, many, goSDK, shaped, writes}
+	if err := r.interleave(ctx, all); err != nil {
+		return err
+	}
+	for _, c := range all {
+		fmt.Printf("%-44s %6.0f requests/s (%.0f to %.0f)\n", c.name, median(c.rates), slices.Min(c.rates), slices.Max(c.rates))
+	}
+	for _, pair := range [][2]*contender{{reads, mcpGo}, {reads, goSDK}, {shaped, mcpGo}, {shaped, goSDK}, {writes, reads}, {reads, many}} {
+		fmt.Printf("%.2fx  %s / %s\n", median(pair[0].rates)/median(pair[1].rates), pair[0].name, pair[1].name)
+	}
+	peak, err := ours.megabytes("VmHWM")
+	fmt.Printf("peak memory of mcpctl: %.1f MB\n", peak)
+	return err
+}
+
+// interleave gives each contender a turn in every round, after one to warm up.
+func (r *rig) interleave(ctx context.Context, all []*contender) error {
+	for round := range r.rounds + 1 {
+		for _, c := range all {
+			length := r.round
+			if round == 0 {
+				length /= 3
+			}
+			started := time.Now()
+			made, err := load(ctx, c.url, c.mix, length, maxCallsPerRound)
+			if err != nil {
+				return fmt.Errorf("%s: %w", c.name, err)
+			}
+			if round > 0 {
+				c.rates = append(c.rates, float64(made)/time.Since(started).Seconds())
+			}
+		}
+	}
+	return nil
+}

@@ -33,7 +33,8 @@ type Gate struct {
 	// DispatchRight and AuditRight stand in on a store without the mcp module.
 	DispatchRight, AuditRight string
 
-	cache identityCache
+	cache  identityCache
+	rounds rounds
 }
 
 // An Identity is what the store said of a credential.
@@ -61,15 +62,20 @@ func (g *Gate) Identify(ctx context.Context, token string, fresh bool) (Identity
 	if id, ok := g.cache.get(key); ok && !fresh {
 		return id, nil
 	}
-	asked := time.Now()
-	id, err := g.ask(store.WithToken(ctx, token))
-	if err != nil {
-		g.cache.forget(key)
-		return Identity{}, err
-	}
-	g.cache.put(key, id, asked.Add(identityTTL))
-	return id, nil
+	return g.rounds.join(key, func() (Identity, error) {
+		asked := time.Now()
+		// Others may share the answer, so this caller's hanging up must not end it.
+		id, err := g.ask(store.WithToken(context.WithoutCancel(ctx), token))
+		if err != nil {
+			g.cache.forget(key)
+			return Identity{}, err
+		}
+		g.cache.put(key, id, asked.Add(identityTTL))
+		return id, nil
+	})
 }
+
+var errNoAnswer = errors.New("the store could not be asked")
 
 func (g *Gate) ask(ctx context.Context) (Identity, error) {
 	caller, err := g.Store.WhoAmI(ctx)

@@ -30,6 +30,9 @@ func scanLink(rows *sql.Rows) (link, error) {
 }
 
 func head(t *tx) (link, error) {
+	if t.head != nil {
+		return *t.head, nil
+	}
 	last, err := first(t, scanLink, `SELECT id, chain_seq, chain_hash FROM mcp_audit
 		WHERE store_id = ? AND kind = 'write' AND chain_seq > 0 ORDER BY chain_seq DESC`, t.store)
 	if last == nil {
@@ -53,6 +56,8 @@ func seal(t *tx, r *Row) error {
 		r.chainSeq, r.chainPrev, r.ChainHash, r.ID, t.store)
 	if changed == 0 {
 		r.ChainHash = ""
+	} else {
+		t.head = &link{r.ID, r.chainSeq, r.ChainHash}
 	}
 	return err
 }

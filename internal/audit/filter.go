@@ -24,6 +24,9 @@ type Filter struct {
 	// From is inclusive and To exclusive.
 	From, To      time.Time
 	Limit, Offset int
+
+	// lead is the one column whose index is used; "" leaves that to the database.
+	lead string
 }
 
 // ParseFilter reads a filter from the audit route's query, or from flags of the same names.
@@ -100,10 +103,49 @@ func (f Filter) where(store string, kind Kind) (string, []any) {
 			clause, args = clause+" AND "+condition, append(args, arg)
 		}
 	}
-	add(f.Tool != "", "tool = ?", f.Tool)
-	add(f.Outcome != "", "outcome = ?", string(f.Outcome))
-	add(f.Caller != "", "caller = ?", f.Caller)
+	for _, m := range f.matches() {
+		column := m.column
+		if f.lead != "" && f.lead != column {
+			column += " || ''"
+		}
+		add(true, column+" = ?", m.value)
+	}
 	add(!f.From.IsZero(), "called_at >= ?", f.From)
 	add(!f.To.IsZero(), "called_at < ?", f.To)
 	return clause, args
+}
+
+type match struct{ column, value string }
+
+func (f Filter) matches() []match {
+	all := []match{{"tool", f.Tool}, {"outcome", string(f.Outcome)}, {"caller", f.Caller}}
+	return slices.DeleteFunc(all, func(m match) bool { return m.value == "" })
+}
+
+// planned chooses the index of the filter that matches fewest rows. SQLite has
+// no statistics here, and would walk a million rows of one caller to find a rare tool.
+func (f Filter) planned(t *tx) (Filter, error) {
+	matches, fewest := f.matches(), countAhead+1
+	if len(matches) < 2 {
+		return f, nil
+	}
+	for _, m := range matches {
+		alone := Filter{Kind: f.Kind, From: f.From, To: f.To}
+		switch m.column {
+		case "tool":
+			alone.Tool = f.Tool
+		case "outcome":
+			alone.Outcome = f.Outcome
+		default:
+			alone.Caller = f.Caller
+		}
+		n, _, err := countRows(t, alone)
+		if err != nil {
+			return f, err
+		}
+		if n < fewest {
+			f.lead, fewest = m.column, n
+		}
+	}
+	return f, nil
 }

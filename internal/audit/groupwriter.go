@@ -98,8 +98,12 @@ func (w *groupWriter) attempt(group []job) (culprit int, err error) {
 			_, _ = w.statements.exec("ROLLBACK", nil)
 		}
 	}()
+	var t *tx
 	for i, j := range group {
-		if err := j.op(&tx{store: j.store, sql: w.statements}); err != nil {
+		if t == nil || t.store != j.store {
+			t = &tx{store: j.store, sql: w.statements}
+		}
+		if err := j.op(t); err != nil {
 			return i, err
 		}
 	}

@@ -33,6 +33,10 @@ func (t *Trail) Histogram(ctx context.Context, f Filter) (Histogram, error) {
 	}
 	width := max(1, (f.To.UnixMicro()-f.From.UnixMicro())/histogramBars)
 	err := t.read(ctx, func(tx *tx) error {
+		f, err := f.planned(tx)
+		if err != nil {
+			return err
+		}
 		for _, kind := range f.kinds() {
 			where, args := f.where(tx.store, kind)
 			seen := 0

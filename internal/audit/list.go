@@ -34,6 +34,9 @@ func (t *Trail) List(ctx context.Context, f Filter) (page Page, err error) {
 	f.Limit = cmp.Or(f.Limit, defaultLimit)
 	page.Meta = Meta{Limit: f.Limit, Offset: f.Offset, Page: f.Offset/f.Limit + 1}
 	err = t.read(ctx, func(tx *tx) error {
+		if f, err = f.planned(tx); err != nil {
+			return err
+		}
 		if page.Rows, err = listRows(tx, f); err != nil {
 			return err
 		}

@@ -61,7 +61,7 @@ func TestFilters(t *testing.T) {
 			"": "310 of 3", "kind=read": "42 of 2", "kind=all": "43210 of 5", "tool=a": "30 of 2", "outcome=error": "3 of 1",
 			"kind=all&caller=user:0": "420 of 3", "kind=all&from=2026-01-02&to=2026-01-04": "21 of 2",
 			"from=2026-01-02T01:00:00%2B01:00": "31 of 2", "kind=all&limit=2&page=2&offset=1": "21 of 5",
-			"limit=2&offset=2": "0 of 3", "tool=a'%00--": " of 0",
+			"kind=all&tool=a&caller=user:1&outcome=error": "3 of 1", "limit=2&offset=2": "0 of 3", "tool=a'%00--": " of 0",
 		} {
 			values, _ := url.ParseQuery(query)
 			f, err := ParseFilter(values)

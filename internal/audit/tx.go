@@ -29,6 +29,8 @@ type statements interface {
 type tx struct {
 	store string
 	sql   statements
+	// head is the chain's last link, once this transaction has read it.
+	head *link
 }
 
 // exec returns how many rows changed.

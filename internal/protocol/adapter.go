@@ -7,6 +7,7 @@ package protocol
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"sync"
 
@@ -71,12 +72,14 @@ func (a *Adapter) Writes(m Message) bool { return m.IsCall() && a.dispatcher.Mut
 type exchange struct {
 	Message
 	peer dispatcher.Peer
+	// result is that of a call that succeeded.
+	result json.RawMessage
 }
 
 type exchangeKey struct{}
 
-func withExchange(ctx context.Context, m Message, peer dispatcher.Peer) context.Context {
-	return context.WithValue(ctx, exchangeKey{}, &exchange{m, peer})
+func (e *exchange) into(ctx context.Context) context.Context {
+	return context.WithValue(ctx, exchangeKey{}, e)
 }
 
 func exchangeFrom(ctx context.Context) *exchange {
@@ -114,9 +117,7 @@ func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToo
 	}
 	switch answer := a.dispatcher.Call(ctx, peer, e.Tool, e.arguments); answer.Status {
 	case dispatcher.Succeeded:
-		result := mcp.NewToolResultText(string(answer.JSON))
-		result.RawStructuredContent = dispatcher.Structured(answer.JSON)
-		return result, nil
+		return e.standIn(answer.JSON), nil
 	case dispatcher.Forbidden:
 		return nil, mcpserver.NewHandlerError(&Error{mcp.INVALID_REQUEST, answer.Message})
 	case dispatcher.NotFound:

@@ -5,7 +5,10 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/mark3labs/mcp-go/mcp"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 )
 
 // Post answers a message that arrived in r, whose body has been read.
@@ -15,7 +18,19 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message, peer d
 		w.WriteHeader(http.StatusAccepted)
 		return
 	}
-	inner := r.WithContext(withExchange(r.Context(), m, peer))
+	e := &exchange{Message: m, peer: peer}
+	// For such a call mcp-go's HTTP layer has nothing to check, and would only
+	// set up a session and a stream: a quarter of what a call allocates.
+	if version := r.Header.Get(mcp.HeaderProtocolVersion); m.IsCall() && !m.versioned &&
+		(version == "" || (mcp.IsValidProtocolVersion(version) && !mcp.IsModernProtocol(version))) {
+		if reply := a.handle(r.Context(), e); reply != nil {
+			httpjson.Raw(w, http.StatusOK, reply)
+		} else {
+			w.WriteHeader(http.StatusAccepted)
+		}
+		return
+	}
+	inner := r.WithContext(e.into(r.Context()))
 	inner.Body, inner.ContentLength = io.NopCloser(bytes.NewReader(m.rest)), int64(len(m.rest))
 	// curl -d calls JSON a form. Read has seen that it is JSON, and the bearer
 	// token keeps cross-site forms out.
@@ -23,7 +38,14 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message, peer d
 		inner.Header = r.Header.Clone()
 		inner.Header.Set("Content-Type", "application/json")
 	}
-	a.http.ServeHTTP(w, inner)
+	if !m.IsCall() {
+		a.http.ServeHTTP(w, inner)
+		return
+	}
+	// Not being a Flusher, it also spares mcp-go the set-up of a stream.
+	answer := &splicer{w: w, status: http.StatusOK}
+	a.http.ServeHTTP(answer, inner)
+	answer.send(e)
 }
 
 // HTTPStatus is the status of this error as the answer to m: clients read an

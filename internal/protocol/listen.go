@@ -7,8 +7,6 @@ import (
 	"fmt"
 
 	"github.com/mark3labs/mcp-go/mcp"
-
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 )
 
 const maxSubscriptions = 16
@@ -53,12 +51,12 @@ func (s *Session) listen(ctx context.Context, m Message) {
 	s.subscriptions[id] = cancel
 	acks, ended := make(subscriber, 1), make(chan mcp.JSONRPCMessage, 1)
 	s.listening.Go(func() {
-		ended <- s.adapter.mcp.HandleMessage(s.adapter.mcp.WithContext(withExchange(ctx, m, dispatcher.Peer{}), acks), m.rest)
+		ended <- s.adapter.mcp.HandleMessage(s.adapter.mcp.WithContext((&exchange{Message: m}).into(ctx), acks), m.rest)
 	})
 	s.listening.Go(func() {
 		defer s.cancel(m.ID, nil)
 		if reply := s.forward(m.ID, acks, ended); !errors.Is(context.Cause(ctx), errCancelled) {
-			s.reply(m.ID, reply)
+			s.send(encode(m.ID, reply))
 		}
 	})
 }
@@ -69,10 +67,10 @@ func (s *Session) forward(id json.RawMessage, acks subscriber, ended <-chan mcp.
 	defer stop()
 	select {
 	case ack := <-acks:
-		s.reply(id, ack)
+		s.send(encode(id, ack))
 	case reply := <-ended:
 		if len(acks) > 0 {
-			s.reply(id, <-acks)
+			s.send(encode(id, <-acks))
 		}
 		return reply
 	}

@@ -21,6 +21,8 @@ type Message struct {
 	Tool string
 
 	arguments json.RawMessage
+	// versioned marks a call that names its revision in _meta, as those from 2026-07-28 on do.
+	versioned bool
 	// rest is the message without a call's arguments. mcp-go would refuse some
 	// (a huge exponent) before the dispatcher could put the attempt on the trail.
 	rest []byte
@@ -80,6 +82,10 @@ func Read(data []byte) (Message, *Error) {
 		}
 	}
 	m.Tool, m.arguments = text(params["name"]), params["arguments"]
+	if params["_meta"] != nil {
+		var meta map[string]json.RawMessage
+		m.versioned = json.Unmarshal(params["_meta"], &meta) != nil || meta[mcp.MetaKeyProtocolVersion] != nil
+	}
 	delete(params, "arguments")
 	fields["params"] = jsonvalue.MustEncode(params)
 	m.rest = jsonvalue.MustEncode(fields)

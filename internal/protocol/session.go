@@ -42,15 +42,24 @@ func (s *Session) Handle(ctx context.Context, m Message, peer dispatcher.Peer) {
 	case m.Method == string(mcp.MethodInitialize) && s.adapter.cfg.Reloads:
 		s.initialized.Do(s.hearChanges)
 	}
-	if reply := s.adapter.mcp.HandleMessage(withExchange(ctx, m, peer), m.rest); reply != nil {
-		s.reply(m.ID, reply)
+	if reply := s.adapter.handle(ctx, &exchange{Message: m, peer: peer}); reply != nil {
+		s.send(reply)
 	}
 }
 
-func (s *Session) reply(id json.RawMessage, message mcp.JSONRPCMessage) {
+// handle returns the answer to a message, or nil if it needs none.
+func (a *Adapter) handle(ctx context.Context, e *exchange) []byte {
+	reply := a.mcp.HandleMessage(e.into(ctx), e.rest)
+	if reply == nil {
+		return nil
+	}
+	return e.splice(encode(e.ID, reply))
+}
+
+func encode(id json.RawMessage, message mcp.JSONRPCMessage) []byte {
 	data, err := json.Marshal(message)
 	if err != nil {
-		data = (&Error{mcp.INTERNAL_ERROR, "the answer could not be encoded"}).Reply(id)
+		return (&Error{mcp.INTERNAL_ERROR, "the answer could not be encoded"}).Reply(id)
 	}
-	s.send(data)
+	return data
 }

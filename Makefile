@@ -2,8 +2,10 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 # gotestsum lists what was skipped, and why.
 GOTEST = go run gotest.tools/gotestsum@v1.13.0 --format standard-quiet --
 STANDIN = -modfile=standin.mod
+FUZZTIME ?= 30s
+NODE_MODULES = e2e/node/node_modules/.package-lock.json
 
-.PHONY: build test lint tidy contract
+.PHONY: build test lint tidy contract conformance fuzz faults bench dist dist-check
 
 build:
 	go build -o bin/mcpctl ./cmd/mcpctl
@@ -11,19 +13,47 @@ build:
 test:
 	$(GOTEST) -race -timeout 20m ./...
 	cd ext/mcp && $(GOTEST) -race $(STANDIN) ./...
+	cd bench && $(GOTEST) -race ./...
 
 lint:
 	go vet ./...
 	go -C ext/mcp vet $(STANDIN) ./...
+	go -C bench vet ./...
 	$(GOLANGCI_LINT) run ./...
 	ext/mcp/lint.sh $(GOLANGCI_LINT)
+	cd bench && $(GOLANGCI_LINT) run --config ../.golangci.yml ./...
 
 tidy:
 	go mod tidy
 	go -C ext/mcp mod tidy $(STANDIN)
+	go -C bench mod tidy
 
 # Changes the store it is pointed at: use a throw-away one.
 contract:
 	@test -n "$$GOCOMMERCE_CONTRACT_URL" -a -n "$$GOCOMMERCE_CONTRACT_TOKEN" || \
 		{ echo "set GOCOMMERCE_CONTRACT_URL and GOCOMMERCE_CONTRACT_TOKEN to a throw-away store"; exit 2; }
 	go test -count=1 -v -run '^TestContract' ./sandbox
+
+# Needs Node 22. Once the modules are installed, "make test" runs these tests too.
+conformance: $(NODE_MODULES)
+	REQUIRE_TEST_TOOLS=1 go test -count=1 -v ./e2e/conformance
+
+$(NODE_MODULES): e2e/node/package-lock.json
+	npm ci --prefix e2e/node --no-audit --no-fund
+
+fuzz:
+	scripts/fuzz.sh $(FUZZTIME)
+
+faults:
+	go test -count=1 -v -timeout 30m ./e2e/faults -kills=200
+
+bench:
+	go -C bench run .
+
+# Takes VERSION, PLATFORMS and DIST; see the script.
+dist:
+	scripts/dist.sh
+
+# The clone has only what is committed.
+dist-check:
+	go test -count=1 -v -timeout 20m -run '^TestInstall' ./e2e/release -install

@@ -130,6 +130,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { a.printf("%s %s\n", a.Name, assembly.Version()) },
 	})
+	a.addCompletions(root)
 	return root
 }
 

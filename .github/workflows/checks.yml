@@ -11,7 +11,7 @@ permissions:
 jobs:
   checks:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-go@v5
@@ -25,8 +25,10 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y postgresql
           npm ci --prefix e2e/node --no-audit --no-fund
-      - run: make test
+      - name: Test, with the conformance suite
+        run: make test
         env:
           REQUIRE_TEST_TOOLS: "1"
           MCP_INSPECTOR: ${{ github.workspace }}/e2e/node/node_modules/.bin/mcp-inspector
+      - run: make dist-check
       - run: make lint

@@ -1,0 +1,66 @@
+package conformance
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+// serveFixtures serves a watched copy of testdata/tools.d, and returns an MCP
+// endpoint that needs no token.
+func serveFixtures(t *testing.T) string {
+	t.Helper()
+	tools := t.TempDir()
+	kit.Check(t, os.CopyFS(tools, os.DirFS("testdata/tools.d")))
+	home := kit.NewStore(t, kit.StoreConfig{Wrap: addsTools(t, tools)}).Home(t)
+	home.Tools = tools
+	return withToken(t, home.Serve(t).Client) + "/mcp"
+}
+
+// addsTools gives the store the route behind test_trigger_tool_change. It
+// writes a file, so the notification comes from a real reload.
+func addsTools(t *testing.T, dir string) kit.Middleware {
+	var added atomic.Int64
+	return func(store http.Handler) http.Handler {
+		mux := http.NewServeMux()
+		mux.Handle("/", store)
+		mux.HandleFunc("POST /api/admin/x/fixtures/tools", func(w http.ResponseWriter, _ *http.Request) {
+			name := fmt.Sprintf("test_added_%d", added.Add(1))
+			text := "name: " + name + "\ndescription: Added while serving.\nservice: store.diagnostics\nrights: [store.operate]\nmutating: false\n"
+			if err := os.WriteFile(filepath.Join(dir, name+".yaml"), []byte(text), 0o600); err != nil {
+				t.Error(err)
+			}
+			w.WriteHeader(http.StatusNoContent)
+		})
+		return mux
+	}
+}
+
+// withToken starts a proxy that adds the token, since the suite cannot send one.
+func withToken(t *testing.T, server kit.Client) string {
+	t.Helper()
+	target, err := url.Parse(server.URL)
+	kit.Check(t, err)
+	proxy := httptest.NewServer(&httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) {
+			r.SetURL(target)
+			// The server's own check of Host is under test.
+			r.Out.Host = r.In.Host
+			r.Out.Header.Set("Authorization", "Bearer "+server.Token)
+		},
+		// The suite hangs up on every stream, which is no fault.
+		ErrorLog: log.New(io.Discard, "", 0),
+	})
+	t.Cleanup(proxy.Close)
+	return proxy.URL
+}

@@ -1,0 +1,127 @@
+package release
+
+import (
+	"bytes"
+	"compress/gzip"
+	"flag"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+var generate = flag.Bool("generate", false, "write the fixtures, which must not exist; needs pg_dump")
+
+func TestGenerateFixtures(t *testing.T) {
+	if !*generate {
+		t.Skip("fixtures are made once for a release, with -generate")
+	}
+	for _, name := range []string{"sqlite", "postgres", "sandbox"} {
+		if _, err := os.Stat(filepath.Join(fixtures, name)); err == nil {
+			t.Fatalf("%s/%s exists, and a release's fixtures never change; make a folder for the new release", fixtures, name)
+		}
+	}
+	t.Run("sqlite", func(t *testing.T) {
+		data := t.TempDir()
+		fillTrail(t, "sqlite", "--data", data)
+		save(t, "sqlite/trail.db", closedDatabase(t, data, "trail.db"))
+	})
+	t.Run("postgres", func(t *testing.T) {
+		url := pgtest.NewDatabase(t)
+		fillTrail(t, "postgres", "--db", url)
+		dump := run(t, ".", []string{"PGOPTIONS=-c gocommerce.store_id=default"},
+			"pg_dump", "--column-inserts", "--no-owner", "--no-privileges", "--enable-row-security", url)
+		// Only psql knows the commands that start with a backslash.
+		save(t, "postgres/trail.sql", regexp.MustCompile(`(?m)^(\\|--).*\n+`).ReplaceAllString(dump, ""))
+	})
+	t.Run("sandbox", func(t *testing.T) {
+		home := kit.NewHome(t)
+		home.Run(t, "call", "--sandbox", "--data", home.Dir, "refund_order", `{"order_id":6,"amount_minor":1234}`).Want(t, 0)
+		var packed bytes.Buffer
+		w := gzip.NewWriter(&packed)
+		_, err := w.Write([]byte(closedDatabase(t, home.Dir, "sandbox/shop.db")))
+		kit.Check(t, err)
+		kit.Check(t, w.Close())
+		save(t, "sandbox/shop.db.gz", packed.String())
+	})
+}
+
+func save(t *testing.T, name, text string) {
+	t.Helper()
+	kit.WriteFile(t, filepath.Join(fixtures, name), text)
+}
+
+func closedDatabase(t *testing.T, dir, name string) string {
+	t.Helper()
+	if wal, err := os.Stat(filepath.Join(dir, name+"-wal")); err == nil && wal.Size() > 0 {
+		t.Fatalf("part of %s is still in its log", name)
+	}
+	return readFile(t, dir, name)
+}
+
+// fillTrail leaves a row of every outcome, and saves what the trail then says.
+func fillTrail(t *testing.T, folder string, database ...string) {
+	t.Helper()
+	store := kit.NewStore(t, kit.StoreConfig{})
+	var failing, stalling atomic.Bool
+	gate := kit.NewGate(t)
+	serveAtFixtureStore(t, kit.OnWrites(func(w http.ResponseWriter, r *http.Request, shop http.Handler) {
+		switch {
+		case failing.Load():
+			w.WriteHeader(http.StatusBadGateway)
+		case stalling.Load():
+			gate.Wrap(shop).ServeHTTP(w, r)
+		default:
+			shop.ServeHTTP(w, r)
+		}
+	})(store.Shop))
+	tr := newTrail(t, store, database...)
+	newest := func() string { return kit.JSON(tr.do(t, "audit", "list", "--json")).Get("data.0.id").Text() }
+
+	tr.key = strings.TrimSpace(tr.do(t, "keys", "create", "--name", "agent", "--rights", "orders.read,orders.refund", "--expires", "876000h"))
+	tr.call(t, "order", `{"id":6}`).Want(t, 0)
+	tr.call(t, "order", `{"id":999999}`).Want(t, 1)
+	tr.call(t, "refund", keyedRefund).Want(t, 0)
+	tr.call(t, "refund", keyedRefund).Want(t, 0)
+	tr.call(t, "refund", `{"id":7,"amount_minor":100}`).Want(t, 1)
+	tr.call(t, "refund", `{"id":6,"amount_minor":100,"dry_run":true}`).Want(t, 0)
+	tr.call(t, "refund", approvedRefund).Want(t, 1, "held")
+	tr.do(t, "approvals", "approve", newest(), "--note", "agreed by phone")
+	tr.call(t, "refund", waitingRefund).Want(t, 1, "held")
+
+	failing.Store(true)
+	tr.call(t, "refund", `{"id":3,"amount_minor":100}`).Want(t, 1, "unknown")
+	tr.do(t, "audit", "resolve", newest(), "error")
+	tr.call(t, "refund", unknownRefund).Want(t, 1, "unknown")
+	failing.Store(false)
+
+	// Only a crash leaves a row pending.
+	stalling.Store(true)
+	home, args := tr.agent(t, "refund", `{"id":4,"amount_minor":300}`)
+	crash := home.Command(t, args...)
+	kit.Check(t, crash.Start())
+	kit.Await(t, "the write", gate.Arrived)
+	kit.Check(t, crash.Process.Kill())
+	_ = crash.Wait() // It was killed.
+
+	head := kit.JSON(tr.do(t, "audit", "verify", "--json")).Get("head").Text()
+	save(t, folder+"/manifest.json", string(kit.Encode(t, manifest{Key: tr.key, Head: head}))+"\n")
+	save(t, folder+"/export.jsonl", tr.do(t, "audit", "export", "--kind", "all"))
+}
+
+func serveAtFixtureStore(t *testing.T, store http.Handler) {
+	t.Helper()
+	l, err := new(net.ListenConfig).Listen(t.Context(), "tcp", fixtureStore)
+	kit.Check(t, err)
+	server := &httptest.Server{Listener: l, Config: &http.Server{Handler: store}}
+	server.Start()
+	t.Cleanup(server.Close)
+}

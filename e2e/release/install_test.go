@@ -1,0 +1,76 @@
+package release
+
+import (
+	"crypto/sha256"
+	"debug/buildinfo"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+var install = flag.Bool("install", false, "build an archive, and install from a clone")
+
+func repository(t *testing.T) string {
+	t.Helper()
+	if !*install {
+		t.Skip(`builds mcpctl from scratch: run "make dist-check"`)
+	}
+	root, err := filepath.Abs("../..")
+	kit.Check(t, err)
+	return root
+}
+
+func TestInstallFromAnArchive(t *testing.T) {
+	root, dist := repository(t), t.TempDir()
+	run(t, root, []string{"VERSION=v9.8.7", "PLATFORMS=" + runtime.GOOS + "/" + runtime.GOARCH, "DIST=" + dist}, "scripts/dist.sh")
+	name := "mcpctl_v9.8.7_" + runtime.GOOS + "_" + runtime.GOARCH
+	sum := sha256.Sum256([]byte(readFile(t, dist, name+".tar.gz")))
+	kit.Equal(t, "checksums", readFile(t, dist, "mcpctl_v9.8.7_checksums.txt"), fmt.Sprintf("%x  %s.tar.gz\n", sum, name))
+
+	run(t, dist, nil, "tar", "-xzf", name+".tar.gz")
+	folder := filepath.Join(dist, name)
+	for _, file := range []string{"LICENSE", "README.md", "docs/installing.md", "tools.d/get_order.yaml"} {
+		kit.Equal(t, file, readFile(t, folder, file), readFile(t, root, file))
+	}
+	for _, file := range []string{"mcpctl.bash", "_mcpctl", "mcpctl.fish", "mcpctl.ps1"} {
+		kit.Contains(t, readFile(t, folder, "completions", file), "__complete")
+	}
+	program := filepath.Join(folder, "mcpctl")
+	info, err := buildinfo.ReadFile(program)
+	kit.Check(t, err)
+	kit.Contains(t, info.String(), "CGO_ENABLED=0", "-trimpath=true")
+	kit.Equal(t, "version", run(t, folder, nil, program, "version"), "mcpctl v9.8.7\n")
+	run(t, folder, nil, program, "validate", "--strict", "tools.d")
+	wantSandbox(t, program)
+}
+
+func TestInstallFromAClone(t *testing.T) {
+	root, clone, bin := repository(t), t.TempDir(), t.TempDir()
+	run(t, clone, nil, "git", "clone", "--quiet", "file://"+root, ".")
+	run(t, clone, []string{"GOBIN=" + bin}, "go", "install", "./cmd/mcpctl")
+	commit := strings.TrimSpace(run(t, clone, nil, "git", "rev-parse", "HEAD"))
+	// The program must need nothing of its source.
+	kit.Check(t, os.RemoveAll(clone))
+	program := filepath.Join(bin, "mcpctl")
+	info, err := buildinfo.ReadFile(program)
+	kit.Check(t, err)
+	kit.Contains(t, info.String(), "vcs.revision="+commit)
+	wantSandbox(t, program)
+}
+
+// wantSandbox serves the sandbox from an empty folder, and calls it.
+func wantSandbox(t *testing.T, program string) {
+	t.Helper()
+	home := kit.NewHome(t, "--sandbox")
+	home.Program = program
+	server := home.Serve(t)
+	server.Call(t, "get_order", `{"id":6}`).OK(t).Want(t, `{"number":"GC-000006"}`)
+	server.Call(t, "refund_order", `{"order_id":6,"amount_minor":500}`).OK(t).Want(t, `{"refunded":{"amount_minor":500}}`)
+	server.Trail(t, "").Want(t, `[{"tool":"refund_order","outcome":"ok"}]`)
+}

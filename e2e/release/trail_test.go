@@ -1,0 +1,71 @@
+package release
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+const (
+	fixtures = "testdata/v1"
+	// fixtureStore is the address that the stored trails are bound to. Only the generator listens there.
+	fixtureStore = "127.0.0.1:28417"
+)
+
+// The calls that the generator makes and the test repeats.
+const (
+	keyedRefund    = `{"id":6,"amount_minor":6000,"reason":"Größe ✓ 'quoted'","idempotency_key":"first"}`
+	approvedRefund = `{"id":10,"amount_minor":20000}`
+	waitingRefund  = `{"id":10,"amount_minor":30000}`
+	unknownRefund  = `{"id":5,"amount_minor":200}`
+)
+
+// A manifest is what a stored trail cannot tell. The key opens nothing but that trail.
+type manifest struct {
+	Key  string `json:"key"`
+	Head string `json:"head"`
+}
+
+// A trail runs mcpctl on one database.
+type trail struct {
+	home *kit.Home
+	// database holds --data or --db.
+	database []string
+	storeURL string
+	key      string
+}
+
+func newTrail(t *testing.T, store *kit.Store, database ...string) *trail {
+	t.Helper()
+	return &trail{home: store.Home(t), database: database, storeURL: "http://" + fixtureStore}
+}
+
+func (tr *trail) args(args ...string) []string {
+	return slices.Concat(args, tr.database, []string{"--store", tr.storeURL})
+}
+
+// do runs a person's command, which must succeed.
+func (tr *trail) do(t *testing.T, args ...string) string {
+	t.Helper()
+	exit := tr.home.Run(t, tr.args(args...)...)
+	exit.Want(t, 0)
+	return exit.Stdout
+}
+
+// agent returns the home and the arguments of a call with the key.
+func (tr *trail) agent(t *testing.T, args ...string) (*kit.Home, []string) {
+	t.Helper()
+	tools, err := filepath.Abs(filepath.Join(fixtures, "tools.d"))
+	kit.Check(t, err)
+	home := *tr.home
+	home.Env = append(slices.Clone(home.Env), "MCPCTL_KEY="+tr.key)
+	return &home, tr.args(append([]string{"call", "--json", "--tools", tools}, args...)...)
+}
+
+func (tr *trail) call(t *testing.T, args ...string) kit.Exit {
+	t.Helper()
+	home, args := tr.agent(t, args...)
+	return home.Run(t, args...)
+}

@@ -169,6 +169,13 @@ func (p *Process) CloseInput() { _ = p.stdin.Close() }
 // Terminate sends SIGTERM, if the process still runs, and does not wait.
 func (p *Process) Terminate() { _ = p.cmd.Process.Signal(syscall.SIGTERM) }
 
+// Kill sends SIGKILL, and waits for the process to end.
+func (p *Process) Kill(t testing.TB) Exit {
+	t.Helper()
+	Check(t, p.cmd.Process.Kill())
+	return p.Wait(t)
+}
+
 // Hangup sends SIGHUP.
 func (p *Process) Hangup(t testing.TB) {
 	t.Helper()

@@ -1,0 +1,113 @@
+//go:build unix
+
+package faults
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+// Both tools add stock, which is not idempotent and leaves its reason in the
+// store's ledger of movements.
+const (
+	plainTool  = "restock"
+	cappedTool = "capped_restock"
+	toolFile   = `name: %s
+description: Add stock.
+service: inventory.update
+rights: [inventory.write]
+mutating: true
+arguments:
+  type: object
+  required: [reason, units]
+  properties:
+    reason: {type: string, description: Marks the write.}
+    units: {type: integer, description: How many to add.}
+    location_id: {type: integer, description: Where they go.}
+    padding: {type: array, items: {type: string}, description: Makes the message large.}
+input:
+  id: 1
+  adjust: args.units
+  reason: args.reason
+  location_id: args.location_id
+`
+	budget = "budgets: [{name: restocks, amount: 1, max: %d}]\n"
+)
+
+// A storeFault handles a write in the store's place.
+type storeFault func(w http.ResponseWriter, r *http.Request, store http.Handler)
+
+// A rig is a store, a home for servers in front of it, and a record of all
+// that clients were told.
+type rig struct {
+	store   *kit.Store
+	home    *kit.Home
+	client  *http.Client
+	answers answers
+
+	mu     sync.Mutex
+	faults map[marker]storeFault
+}
+
+func newRig(t *testing.T) *rig {
+	t.Helper()
+	r := &rig{faults: map[marker]storeFault{}}
+	r.client = &http.Client{Timeout: hangGuard, Transport: &http.Transport{MaxIdleConnsPerHost: writers}}
+	t.Cleanup(r.client.CloseIdleConnections)
+	r.store = kit.NewStore(t, kit.StoreConfig{Wrap: kit.OnWrites(r.serveWrite)})
+	r.home = r.store.Home(t)
+	r.home.Tools = filepath.Join(r.home.Dir, "tools.d")
+	r.home.Flags = append(r.home.Flags, "--data", r.home.Data)
+	r.addTool(t, plainTool, "")
+	return r
+}
+
+func (r *rig) addTool(t *testing.T, name, policy string) {
+	t.Helper()
+	kit.WriteFile(t, filepath.Join(r.home.Tools, name+".yaml"), fmt.Sprintf(toolFile, name)+policy)
+}
+
+// usePostgres moves the trail to a PostgreSQL of the test's own.
+func (r *rig) usePostgres(t *testing.T) *pgtest.Server {
+	t.Helper()
+	postgres := pgtest.Start(t)
+	r.home.Flags = []string{"--store", r.store.URL, "--db", postgres.NewDatabase(t)}
+	return postgres
+}
+
+func (r *rig) serve(t *testing.T) *kit.Server {
+	t.Helper()
+	return r.home.Serve(t, "--rate", "0")
+}
+
+// inject has fault handle w whenever it reaches the store.
+func (r *rig) inject(w write, fault storeFault) write {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.faults[w.marker] = fault
+	return w
+}
+
+func (r *rig) serveWrite(w http.ResponseWriter, req *http.Request, store http.Handler) {
+	body, err := io.ReadAll(req.Body)
+	if err != nil {
+		panic(http.ErrAbortHandler)
+	}
+	req.Body = io.NopCloser(bytes.NewReader(body))
+	r.mu.Lock()
+	fault := r.faults[marker(kit.JSON(body).Get("reason").Text())]
+	r.mu.Unlock()
+	if fault == nil {
+		store.ServeHTTP(w, req)
+	} else {
+		fault(w, req, store)
+	}
+}

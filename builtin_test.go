@@ -15,7 +15,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooltest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 )
 
 // builtinFiles returns the text of every tool file, toolsets included, by path.
@@ -38,7 +37,7 @@ func builtinFiles(t testing.TB) map[string]string {
 
 func TestEveryBuiltInToolPassesItsOwnTests(t *testing.T) {
 	t.Parallel()
-	runner, findings := tooltest.New(assembly.Tools{}, func() (tooltest.Shop, error) { return sandbox.Open(sandbox.Config{}) })
+	runner, findings := tooltest.New(assembly.Tools{})
 	if len(findings) > 0 {
 		t.Fatal(findings)
 	}

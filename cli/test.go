@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooltest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 )
 
 func (a *app) testCommand() *cobra.Command {
@@ -31,7 +30,7 @@ func (a *app) testCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			runner, findings := tooltest.New(source, func() (tooltest.Shop, error) { return sandbox.Open(sandbox.Config{}) })
+			runner, findings := tooltest.New(source)
 			a.printf("%s", findings)
 			if runner == nil {
 				return errReported

@@ -78,7 +78,7 @@ func (c *call) takeControls(args map[string]any) error {
 				controls[name] = value
 				delete(args, name)
 			case strings.EqualFold(foldName.Replace(name), foldName.Replace(control)):
-				return fmt.Errorf("unknown argument %q; did you mean %q?", name, control) //nolint:staticcheck // a question to the agent
+				return fmt.Errorf("unknown argument %q; did you mean %q?", name, control)
 			}
 		}
 	}

@@ -127,3 +127,9 @@ func TestCloseWaitsForRunningCalls(t *testing.T) {
 	b.expectRow(audit.OK, "")
 	b.expect("write", `{}`, dispatcher.Failed, "shutting down")
 }
+
+func TestAShapedResultKeepsEveryValue(t *testing.T) {
+	const data = `{"a":[9007199254740993,-0.5,1e-7,18446744073709551616,null,true],"b":"<é> \"\\ \u0001\n","c":{},"d":[]}`
+	tool := strings.TrimSuffix(readTool, "}") + ", result: data}"
+	newBench(t, dispatcher.Config{}, replying(data), tool).expect("read", "", dispatcher.Succeeded, data)
+}

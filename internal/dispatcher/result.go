@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
@@ -76,7 +78,8 @@ func (c *call) evaluateResult() (result []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return jsonvalue.Encode(value)
+	// This encoder is about four times as quick on maps as the standard one.
+	return fastjson.Append(make([]byte, 0, min(len(c.reply.Data), maxResult)), value, fastjson.SortMapKeys)
 }
 
 // Structured returns a result as an object, wrapping any other value.

@@ -8,7 +8,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooltest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 )
 
 // File returns the text of NAME.yaml and the loader's warnings about it. It has
@@ -21,7 +20,7 @@ func (d *Draft) File(ctx context.Context, name string, source assembly.Tools) ([
 			return nil, nil, err
 		}
 		alone := assembly.Tools{Files: fstest.MapFS{name + ".yaml": {Data: text}}, Dir: source.Dir, Services: source.Services}
-		runner, findings := tooltest.New(alone, func() (tooltest.Shop, error) { return sandbox.Open(sandbox.Config{}) })
+		runner, findings := tooltest.New(alone)
 		if runner == nil {
 			return nil, nil, fmt.Errorf("nothing was written, because the file would not load:\n%s", findings)
 		}

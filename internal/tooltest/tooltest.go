@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
@@ -18,24 +17,15 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// A Shop is a store to test on, such as the sandbox.
-type Shop interface {
-	http.Handler
-	Token() string
-	Close() error
-}
-
 // A Runner runs the cases of one folder.
-type Runner struct {
-	Tools   *registry.Set
-	newShop func() (Shop, error)
-}
+type Runner struct{ Tools *registry.Set }
 
 // New loads every toolset of source. The Runner is nil if the tools did not load.
-func New(source assembly.Tools, newShop func() (Shop, error)) (*Runner, toolfile.Findings) {
+func New(source assembly.Tools) (*Runner, toolfile.Findings) {
 	// A handler alone is always a valid store.
 	client, _ := store.New(store.Config{Handler: onStage})
 	source.Toolsets = []string{registry.AllToolsets}
@@ -43,7 +33,7 @@ func New(source assembly.Tools, newShop func() (Shop, error)) (*Runner, toolfile
 	if set == nil {
 		return nil, findings
 	}
-	return &Runner{set, newShop}, findings
+	return &Runner{set}, findings
 }
 
 // A Failure says where a case went wrong and what happened instead.
@@ -54,7 +44,7 @@ type Failure struct {
 
 // Run runs one case. The error is for a fault outside the case.
 func (r *Runner) Run(ctx context.Context, tool *registry.Tool, c registry.Case) (failure *Failure, err error) {
-	shop, err := r.newShop()
+	shop, err := sandbox.Open(sandbox.Config{})
 	if err != nil {
 		return nil, err
 	}

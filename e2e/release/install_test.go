@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
 
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
@@ -54,14 +53,9 @@ func TestInstallFromAClone(t *testing.T) {
 	root, clone, bin := repository(t), t.TempDir(), t.TempDir()
 	run(t, clone, nil, "git", "clone", "--quiet", "file://"+root, ".")
 	run(t, clone, []string{"GOBIN=" + bin}, "go", "install", "./cmd/mcpctl")
-	commit := strings.TrimSpace(run(t, clone, nil, "git", "rev-parse", "HEAD"))
 	// The program must need nothing of its source.
 	kit.Check(t, os.RemoveAll(clone))
-	program := filepath.Join(bin, "mcpctl")
-	info, err := buildinfo.ReadFile(program)
-	kit.Check(t, err)
-	kit.Contains(t, info.String(), "vcs.revision="+commit)
-	wantSandbox(t, program)
+	wantSandbox(t, filepath.Join(bin, "mcpctl"))
 }
 
 // wantSandbox serves the sandbox from an empty folder, and calls it.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -14,6 +15,7 @@ import (
 type checker struct {
 	problems []Problem
 	reads    map[string][]string
+	effort   *Effort
 }
 
 // A context is what is known at one place in an expression.
@@ -34,6 +36,7 @@ func orNil(t *schema.Type) *schema.Type { return t.With(t.Kinds | schema.Null) }
 func notNil(t *schema.Type) *schema.Type { return t.With(t.Kinds &^ schema.Null) }
 
 func (c *checker) report(n ast.Node, warning bool, format string, args ...any) {
+	c.effort.spend(problemCost)
 	at := n.Location()
 	c.problems = append(c.problems, Problem{Offset: at.From, Length: max(1, at.To-at.From), Warning: warning, Message: fmt.Sprintf(format, args...)})
 }
@@ -51,10 +54,11 @@ func (c *checker) fail(n ast.Node, format string, args ...any) *schema.Type {
 
 func (c *checker) check(node ast.Node, ctx context) *schema.Type {
 	t := c.infer(node, ctx)
-	if len(ctx.facts) > 0 {
-		if narrowed := ctx.facts[pathOf(node)]; narrowed != nil {
-			return narrowed
-		}
+	path := pathOf(node)
+	c.effort.spend(len(path) * strings.Count(path, ".") / 32)
+	c.effort.weigh(t, 1)
+	if narrowed := ctx.facts[path]; narrowed != nil {
+		return narrowed
 	}
 	return t
 }
@@ -108,7 +112,7 @@ func (c *checker) infer(node ast.Node, ctx context) *schema.Type {
 		return c.binary(n, ctx)
 	case *ast.ConditionalNode:
 		c.need(n.Cond, ctx, schema.Bool, "a condition")
-		return schema.Union(c.check(n.Exp1, assume(n.Cond, true, ctx)), c.check(n.Exp2, assume(n.Cond, false, ctx)))
+		return schema.Union(c.check(n.Exp1, c.assume(n.Cond, true, ctx)), c.check(n.Exp2, c.assume(n.Cond, false, ctx)))
 	case *ast.BuiltinNode:
 		return c.call(n, n.Name, n.Arguments, ctx)
 	case *ast.CallNode:
@@ -118,6 +122,7 @@ func (c *checker) infer(node ast.Node, ctx context) *schema.Type {
 		if ctx.names[n.Name] != nil {
 			c.fail(n, "%q is already a name here; choose another", n.Name)
 		}
+		c.effort.spend(2 * len(ctx.names))
 		ctx.names = maps.Clone(ctx.names)
 		ctx.names[n.Name] = value
 		return c.check(n.Expr, ctx)
@@ -125,6 +130,7 @@ func (c *checker) infer(node ast.Node, ctx context) *schema.Type {
 		var item *schema.Type
 		for _, element := range n.Nodes {
 			item = schema.Union(item, c.check(element, ctx))
+			c.effort.weigh(item, 1)
 		}
 		return listOf(item)
 	case *ast.MapNode:
@@ -139,6 +145,7 @@ func (c *checker) name(n *ast.IdentifierNode, ctx context, field string) *schema
 		c.reads[n.Value] = append(c.reads[n.Value], field)
 		return t
 	}
+	c.effort.search(n.Value, len(ctx.names))
 	known := slices.Sorted(maps.Keys(ctx.names))
 	if n.Value == "null" {
 		return c.fail(n, "unknown name \"null\"; write nil for no value, or null() to send an explicit null")
@@ -191,6 +198,9 @@ func (c *checker) member(n *ast.MemberNode, ctx context) *schema.Type {
 func (c *checker) field(base *schema.Type, key *ast.StringNode, owner string) *schema.Type {
 	if base.Name != "" {
 		owner = base.Name
+	}
+	if base.Fields[key.Value] == nil {
+		c.effort.search(key.Value, len(base.Fields))
 	}
 	switch {
 	case !base.Known():

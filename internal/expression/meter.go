@@ -40,8 +40,11 @@ func (m *meter) step(units int) error {
 }
 
 // weigh charges v at its written-out size, so [a, a] costs twice a.
-func (m *meter) weigh(v any) {
-	if m.left--; m.left < 0 {
+func (m *meter) weigh(v any) { m.weighAt(v, 0) }
+
+func (m *meter) weighAt(v any, depth int) {
+	// toJSON indents each value by its depth.
+	if m.left -= 1 + depth/8; m.left < 0 {
 		return
 	}
 	switch v := v.(type) {
@@ -50,30 +53,30 @@ func (m *meter) weigh(v any) {
 		m.left -= len(v) / 8
 	case []any:
 		for _, item := range v {
-			m.weigh(item)
+			m.weighAt(item, depth+1)
 		}
 	case map[string]any:
 		// A map costs far more memory than its entries.
 		m.left -= 8
 		for key, item := range v {
 			m.left -= len(key) / 8
-			m.weigh(item)
+			m.weighAt(item, depth+1)
 		}
 	default:
-		m.weighOther(reflect.ValueOf(v))
+		m.weighOther(reflect.ValueOf(v), depth)
 	}
 }
 
-func (m *meter) weighOther(v reflect.Value) {
+func (m *meter) weighOther(v reflect.Value, depth int) {
 	switch v.Kind() {
 	case reflect.Slice, reflect.Array:
 		for i := 0; i < v.Len() && m.left >= 0; i++ {
-			m.weigh(v.Index(i).Interface())
+			m.weighAt(v.Index(i).Interface(), depth+1)
 		}
 	case reflect.Map:
 		for key, item := range v.Seq2() {
-			m.weigh(key.Interface())
-			m.weigh(item.Interface())
+			m.weighAt(key.Interface(), depth+1)
+			m.weighAt(item.Interface(), depth+1)
 		}
 	default:
 	}

@@ -28,7 +28,7 @@ func (c *checker) binary(n *ast.BinaryNode, ctx context) *schema.Type {
 		return schema.Union(notNil(c.check(n.Left, ctx)), c.check(n.Right, ctx))
 	case "&&", "and", "||", "or":
 		c.need(n.Left, ctx, schema.Bool, n.Operator)
-		c.need(n.Right, assume(n.Left, isAnd(n), ctx), schema.Bool, n.Operator)
+		c.need(n.Right, c.assume(n.Left, isAnd(n), ctx), schema.Bool, n.Operator)
 	case "==", "!=":
 		left, right := c.check(n.Left, ctx), c.check(n.Right, ctx)
 		c.sameKind(n, left, right)
@@ -39,8 +39,11 @@ func (c *checker) binary(n *ast.BinaryNode, ctx context) *schema.Type {
 	case "<", "<=", ">", ">=":
 		left, right := both(schema.Number | schema.String)
 		c.sameKind(n, left, right)
-	case "contains", "startsWith", "endsWith", "matches":
+	case "contains", "startsWith", "endsWith":
 		both(schema.String)
+	case "matches":
+		both(schema.String)
+		c.pattern(n.Right)
 	case "+":
 		left, right := both(schema.Number | schema.String)
 		c.sameKind(n, left, right)
@@ -78,6 +81,7 @@ func (c *checker) possible(subject ast.Node, t *schema.Type, other ast.Node) {
 	if !ok || t.Enum == nil || pathOf(subject) == "" || slices.Contains(t.Enum, literal.Value) {
 		return
 	}
+	c.effort.search(literal.Value, len(t.Enum))
 	far := suggest.Nearest(literal.Value, t.Enum) == ""
 	c.report(literal, far, "%s is never %q%s", describe(subject), literal.Value, suggest.Hint(literal.Value, t.Enum))
 }
@@ -99,41 +103,42 @@ func (c *checker) membership(n *ast.BinaryNode, ctx context) {
 }
 
 // assume returns ctx with what follows from cond being true, or false.
-func assume(cond ast.Node, holds bool, ctx context) context {
+func (c *checker) assume(cond ast.Node, holds bool, ctx context) context {
+	c.effort.spend(1)
 	switch n := cond.(type) {
 	case *ast.UnaryNode:
-		return assume(n.Node, !holds, ctx)
+		return c.assume(n.Node, !holds, ctx)
 	case *ast.BinaryNode:
 		switch n.Operator {
 		case "&&", "and", "||", "or":
 			if isAnd(n) == holds {
-				return assume(n.Right, holds, assume(n.Left, holds, ctx))
+				return c.assume(n.Right, holds, c.assume(n.Left, holds, ctx))
 			}
 		case "==", "!=":
 			equal := holds == (n.Operator == "==")
-			return narrow(n.Right, n.Left, equal, narrow(n.Left, n.Right, equal, ctx))
+			return c.narrow(n.Right, n.Left, equal, c.narrow(n.Left, n.Right, equal, ctx))
 		}
 	}
 	return ctx
 }
 
 // narrow records what comparing subject with a literal tells of it.
-func narrow(subject, literal ast.Node, equal bool, ctx context) context {
+func (c *checker) narrow(subject, literal ast.Node, equal bool, ctx context) context {
 	if pathOf(subject) == "" {
 		return ctx
 	}
-	quiet := checker{reads: map[string][]string{}}
+	quiet := checker{reads: map[string][]string{}, effort: c.effort}
 	t := *quiet.check(subject, ctx)
 	text, isText := literal.(*ast.StringNode)
 	_, isNil := literal.(*ast.NilNode)
 	switch {
 	case isText && !equal && t.Enum != nil:
 		t.Enum = slices.DeleteFunc(slices.Clone(t.Enum), func(v string) bool { return v == text.Value })
-		return ctx.knowing(subject, &t)
+		return c.knowing(ctx, subject, &t)
 	case isText && equal, isNil && !equal:
 		// A value that is there has all its parents.
 		for subject != nil {
-			ctx = ctx.knowing(subject, notNil(quiet.check(subject, ctx)))
+			ctx = c.knowing(ctx, subject, notNil(quiet.check(subject, ctx)))
 			subject = parentOf(subject)
 		}
 	}
@@ -152,7 +157,8 @@ func parentOf(node ast.Node) ast.Node {
 	return nil
 }
 
-func (ctx context) knowing(subject ast.Node, t *schema.Type) context {
+func (c *checker) knowing(ctx context, subject ast.Node, t *schema.Type) context {
+	c.effort.spend(len(ctx.facts))
 	facts := map[string]*schema.Type{}
 	maps.Copy(facts, ctx.facts)
 	facts[pathOf(subject)] = t

@@ -51,11 +51,16 @@ const whole = ""
 
 // Compile checks source. The Program is nil when a problem is an error.
 func Compile(source string, types Types) (*Program, []Problem) {
+	return new(Effort).Compile(source, types)
+}
+
+func (e *Effort) compile(source string, types Types) (*Program, []Problem) {
+	e.spend(sourceCost + len(source))
 	tree, err := parser.Parse(source)
 	if err != nil {
 		return nil, []Problem{syntaxProblem(source, err)}
 	}
-	c := checker{reads: map[string][]string{}}
+	c := checker{reads: map[string][]string{}, effort: e}
 	typ := c.check(tree.Node, context{names: types})
 	if slices.ContainsFunc(c.problems, func(p Problem) bool { return !p.Warning }) {
 		return nil, c.problems
@@ -84,6 +89,9 @@ func (p *Program) Run(scope Scope) (value any, present bool, err error) {
 		var located *file.Error
 		if errors.As(err, &located) {
 			err = errors.New(jsonvalue.Clip(located.Message, 300))
+		}
+		if err.Error() == "memory budget exceeded" {
+			err = errTooLarge
 		}
 		return nil, false, err
 	}

@@ -73,7 +73,7 @@ func TestRunRefuses(t *testing.T) {
 		`let xs = 1..900; all(xs, all(xs, all(xs, # > 0)))`:              "the expression",
 		`let s = reduce(1..16, #acc + #acc, "a"); replace(s, "a", s)`:    "the expression",
 		`let s = reduce(1..16, #acc + #acc, "a"); join(split(s, ""), s)`: "the expression",
-		`1..1000000000`: "memory budget",
+		`1..1000000000`: "too much work",
 	} {
 		if got, err := run(t, source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s = %s, %v; want %q", source, got, err, want)

@@ -42,6 +42,9 @@ var operations = map[string]operation{
 	"$uniq":     uniq,
 	"$join":     growing("join", joinedLength),
 	"$replace":  growing("replace", replacedLength),
+	"$split":    growing("split", splitLength),
+	"$trim":     growing("trim", trimWork),
+	"$matches":  matches,
 }
 
 var runOptions = sync.OnceValue(func() []expr.Option {
@@ -51,8 +54,8 @@ var runOptions = sync.OnceValue(func() []expr.Option {
 	}
 	for name, op := range operations {
 		options = append(options, expr.Function(name, func(args ...any) (any, error) {
-			m, _ := args[0].(*meter)
-			return op(m, args[1:])
+			m, _ := args[len(args)-1].(*meter)
+			return op(m, args[:len(args)-1])
 		}))
 	}
 	return options
@@ -61,10 +64,12 @@ var runOptions = sync.OnceValue(func() []expr.Option {
 // A rewriter puts the meter and exact arithmetic into a syntax tree.
 type rewriter struct{}
 
+// operate passes the meter last: a ?. that meets nil jumps out of the call, and
+// would leave an earlier argument on the stack.
 func operate(name string, args ...ast.Node) ast.Node {
 	return &ast.CallNode{
 		Callee:    &ast.IdentifierNode{Value: name},
-		Arguments: append([]ast.Node{&ast.IdentifierNode{Value: meterName}}, args...),
+		Arguments: append(slices.Clip(args), &ast.IdentifierNode{Value: meterName}),
 	}
 }
 
@@ -72,7 +77,7 @@ func (rewriter) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
 	case *ast.PredicateNode:
 		n.Node = operate("$step", n.Node)
-	case *ast.ArrayNode:
+	case *ast.ArrayNode, *ast.SliceNode:
 		ast.Patch(node, operate("$built", n))
 	case *ast.MapNode:
 		ast.Patch(node, operate("$object", n))
@@ -83,6 +88,9 @@ func (rewriter) Visit(node *ast.Node) {
 			ast.Patch(node, operate("$negate", n.Node))
 		}
 	case *ast.BinaryNode:
+		if n.Operator == "matches" {
+			n.Right = precompiled(n.Right)
+		}
 		if operations["$"+n.Operator] != nil {
 			ast.Patch(node, operate("$"+n.Operator, n.Left, n.Right))
 		} else {
@@ -97,7 +105,17 @@ func rewriteBuiltin(n *ast.BuiltinNode) ast.Node {
 	switch n.Name {
 	case "round", "floor", "ceil":
 		return operate("$whole", n)
-	case "join", "replace", "abs", "int", "keys", "values", "toPairs", "fromJSON":
+	case "concat", "merge", "min", "max", "mean", "median":
+		// One large value can be passed thousands of times.
+		for i, arg := range n.Arguments {
+			n.Arguments[i] = operate("$built", arg)
+		}
+	case "sortBy":
+		// The keys are compared out of the meter's sight.
+		if key, ok := n.Arguments[1].(*ast.PredicateNode); ok {
+			key.Node = operate("$built", key.Node)
+		}
+	case "join", "replace", "split", "trim", "abs", "int", "keys", "values", "toPairs", "fromJSON":
 		return operate("$"+n.Name, n.Arguments...)
 	case "sum":
 		if len(n.Arguments) == 1 {
@@ -272,6 +290,12 @@ func joinedLength(args []any) int {
 	items, _ := itemsOf("join", args[0])
 	return len(items) * len(textArg(args, 1))
 }
+
+// splitLength counts each part at the 16 bytes that it takes in the list.
+func splitLength(args []any) int { return 16 * strings.Count(textArg(args, 0), textArg(args, 1)) }
+
+// trimWork allows for looking through the whole set for each character.
+func trimWork(args []any) int { return len(textArg(args, 0)) * (len(textArg(args, 1)) / 16) }
 
 func replacedLength(args []any) int {
 	return strings.Count(textArg(args, 0), textArg(args, 1)) * len(textArg(args, 2))

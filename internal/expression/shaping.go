@@ -121,6 +121,7 @@ func (c *checker) nearOverrides(nodes []ast.Node, base *schema.Type) {
 			if !named || base.Fields[key.Value] != nil {
 				continue
 			}
+			c.effort.search(key.Value, len(known))
 			// total_minor beside total is a new field, not a slip.
 			if near := suggest.Nearest(key.Value, known); len(near) > 2 && !strings.Contains(key.Value, near+"_") && !strings.Contains(key.Value, "_"+near) {
 				c.report(key, true, "this adds %q and keeps %q; did you mean to replace it?", key.Value, near)

@@ -139,6 +139,7 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 		predicate, isPredicate := node.(*ast.PredicateNode)
 		switch {
 		case isPredicate && i > 0:
+			c.effort.spend(len(ctx.facts))
 			args[i] = c.predicate(name, predicate.Node, ctx.over(args[0].Item()))
 		case sig.first != 0 && (i == 0 || slices.Contains([]string{"min", "max", "concat", "merge"}, name)):
 			args[i] = c.need(node, ctx, sig.first, name)
@@ -146,7 +147,13 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 			args[i] = c.check(node, ctx)
 		}
 	}
+	// Each union walks all that the earlier ones have gathered.
+	for _, t := range args {
+		c.effort.weigh(t, len(args))
+	}
 	switch name {
+	case "values":
+		c.effort.weigh(args[0], len(args[0].Fields))
 	case "pick", "omit":
 		return c.selection(name, nodes, args[0])
 	case "merge":

@@ -2,11 +2,13 @@ package expression
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
 )
 
 // bareObject matches an object literal where expr expects a predicate's block.
@@ -26,6 +28,10 @@ func syntaxProblem(source string, err error) Problem {
 	switch {
 	case strings.TrimSpace(source) == "":
 		p.Message = "the expression is empty"
+	case strings.Contains(located.Message, "maximum allowed nodes"):
+		p.Message = "the expression has more than 10,000 parts; shorten it"
+	case strings.Contains(located.Message, "maximum allowed nesting"):
+		p.Message = fmt.Sprintf("the expression is nested more than %d levels deep; flatten it", parser.MaxNesting)
 	case brace != nil && strings.HasPrefix(after, ":"):
 		p.Offset, p.Length = utf8.RuneCountInString(before[:brace[2]]), 1
 		p.Message = "an object made for each item needs parentheses around it; write map(xs, ({a: #.a})), not map(xs, {a: #.a})"

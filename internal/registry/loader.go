@@ -42,6 +42,8 @@ type loader struct {
 	types expression.Types
 	// programs are all the expressions that run in a call.
 	programs []*expression.Program
+	// effort is shared by the file's expressions, since aliases repeat them cheaply.
+	effort expression.Effort
 
 	findings toolfile.Findings
 	// marks keep the places that checks across files report at.
@@ -128,7 +130,7 @@ func (l *loader) arguments() {
 	}
 	for _, item := range l.root.Get("sensitive").Items("sensitive") {
 		name := item.Text("an argument's name")
-		if name != "" && !t.Arguments.Declares(name) {
+		if name != "" && !t.Arguments.Declares(name) && !l.file.Full() {
 			item.Errorf("%q is not an argument%s", name, suggest.Hint(name, t.Arguments.Names()))
 		}
 		t.Sensitive = append(t.Sensitive, name)
@@ -169,10 +171,10 @@ func severity(warning bool) toolfile.Severity {
 // compile checks the expression at node against types, or returns nil.
 func (l *loader) compile(node *toolfile.Node, what string, types expression.Types, ignore func(expression.Problem) bool) *expression.Program {
 	source, ok := node.Expression(what)
-	if !ok {
+	if !ok || l.effort.Exhausted() {
 		return nil
 	}
-	program, problems := expression.Compile(source, types)
+	program, problems := l.effort.Compile(source, types)
 	if ignore != nil {
 		problems = slices.DeleteFunc(problems, ignore)
 	}

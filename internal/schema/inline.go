@@ -23,7 +23,15 @@ type inliner struct {
 // inline returns doc with each local reference replaced by its target.
 func inline(doc object) (object, []Problem) {
 	in := inliner{root: doc}
-	return in.schema(doc, nil), in.problems
+	inlined := in.schema(doc, nil)
+	// A default is validated even in a definition that nothing uses, so its
+	// references need the same bounds.
+	walk(doc, nil, func(s object, path []string) {
+		if len(in.problems) == 0 && s["default"] != nil && (slices.Contains(path, "$defs") || slices.Contains(path, "definitions")) {
+			in.schema(s, path)
+		}
+	})
+	return inlined, in.problems
 }
 
 func (in *inliner) schema(s object, path []string) object {
@@ -52,7 +60,7 @@ func (in *inliner) resolve(ref string, path []string) object {
 		in.problems = append(in.problems, Problem{Path: path, Message: fmt.Sprintf(format, args...)})
 		return object{}
 	}
-	if in.bytes > maxInlined {
+	if in.bytes > maxInlined || len(in.problems) >= maxProblems {
 		return object{}
 	}
 	if ref != "#" && !strings.HasPrefix(ref, "#/") {

@@ -116,12 +116,15 @@ func (l *linter) required(s object, path []string) {
 	}
 	// A branch may require what its parent declares.
 	inBranch := slices.ContainsFunc(path, func(step string) bool { return slices.Contains(rootRules, step) || step == "dependentSchemas" })
+	if inBranch || s["required"] == nil || s["$ref"] != nil || s["allOf"] != nil {
+		return
+	}
 	sh := shapeOf(s)
-	if inBranch || s["$ref"] != nil || s["allOf"] != nil || sh.rest != nil || (len(path) > 0 && sh.properties == nil) {
+	if sh.rest != nil || (len(path) > 0 && sh.properties == nil) {
 		return
 	}
 	for i, name := range texts(s["required"]) {
-		if sh.properties[name] == nil {
+		if sh.properties[name] == nil && len(l.problems) < maxProblems {
 			l.value(at(path, "required"), strconv.Itoa(i), "%q is required but is not under properties%s", name, suggest.HintKey(name, sh.properties))
 		}
 	}

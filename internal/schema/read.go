@@ -2,6 +2,7 @@ package schema
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,10 +22,33 @@ func (s *Schema) Read(args map[string]any) (map[string]any, error) {
 	if len(r.faults) > 0 {
 		return nil, joinFaults(r.faults)
 	}
+	if countValues(read) > maxValues {
+		return nil, errTooMany
+	}
 	if err := s.Validate(read); err != nil {
 		return nil, err
 	}
 	return read, nil
+}
+
+// maxValues bounds the validator, which keeps an error for every value that fails.
+const maxValues = 50_000
+
+var errTooMany = errors.New("there are more than 50,000 values; send fewer at a time")
+
+func countValues(v any) int {
+	n := 1
+	switch v := v.(type) {
+	case []any:
+		for _, item := range v {
+			n += countValues(item)
+		}
+	case object:
+		for _, item := range v {
+			n += countValues(item)
+		}
+	}
+	return n
 }
 
 type reader struct{ faults []string }

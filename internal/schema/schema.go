@@ -37,11 +37,21 @@ type Schema struct {
 	validator *jsonschema.Schema
 }
 
+// maxProblems ends a search: each suggestion looks through every name.
+const maxProblems = 100
+
+// maxParts bounds compiling, which takes the square of their number.
+const maxParts = 1000
+
 const rootURL = "mem:///schema"
 
 // Compile compiles a JSON Schema 2020-12. Nothing is ever fetched. The result
 // is nil when there are problems.
 func Compile(doc object) (*Schema, []Problem) {
+	parts := 0
+	if walk(doc, nil, func(object, []string) { parts++ }); parts > maxParts {
+		return nil, []Problem{{Message: "the schema holds more than 1,000 schemas; split the tool, or share parts with $ref"}}
+	}
 	inlined, problems := inline(doc)
 	if len(problems) > 0 {
 		return nil, problems
@@ -74,7 +84,7 @@ func compileProblems(err error) []Problem {
 	var problems []Problem
 	seen := map[string]bool{}
 	for _, leaf := range leaves(invalid, true) {
-		if path := splitPointer(leaf.InstanceLocation); !seen[leaf.InstanceLocation] {
+		if path := splitPointer(leaf.InstanceLocation); !seen[leaf.InstanceLocation] && len(problems) < maxProblems {
 			seen[leaf.InstanceLocation] = true
 			problems = append(problems, Problem{Path: path, Message: "bad schema at " + strings.Join(path, ".") + ": " + leaf.Message})
 		}
@@ -85,7 +95,7 @@ func compileProblems(err error) []Problem {
 func badDefaults(c *jsonschema.Compiler, doc object) (problems []Problem) {
 	walk(doc, nil, func(s object, path []string) {
 		value, ok := s["default"]
-		if !ok || value == nil {
+		if !ok || value == nil || len(problems) >= maxProblems {
 			return
 		}
 		sub, err := c.Compile(rootURL + "#" + joinPointer(path))

@@ -17,6 +17,8 @@ type shape struct {
 	rest       *shape // undeclared properties, when the schema allows them
 	items      *shape
 	fallback   any // the default
+	// choices are the schemas that choiceOf has joined into this shape.
+	choices []any
 }
 
 func kindsOf(s object) (kinds Kind) {
@@ -100,7 +102,7 @@ func (sh *shape) adopt(branch *shape, always bool) {
 		case earlier == nil:
 			sh.properties[name] = p
 		case own[name] == nil && !always:
-			p = shapeOf(object{"anyOf": []any{earlier.doc, p.doc}})
+			p = choiceOf(earlier, p)
 			sh.properties[name] = p
 		}
 		if !always {
@@ -120,6 +122,25 @@ func (sh *shape) adopt(branch *shape, always bool) {
 			}
 		}
 	}
+}
+
+// choiceOf returns the shape of a value that fits a or b, and may reuse a.
+// Shaping their schemas afresh would double the work at each level.
+func choiceOf(a, b *shape) *shape {
+	sh := a
+	if a.choices == nil {
+		sh = &shape{kinds: a.kinds, choices: []any{a.doc}}
+		sh.adopt(a, false)
+	}
+	sh.choices = append(sh.choices, b.doc)
+	sh.doc = object{"anyOf": sh.choices}
+	sh.adopt(b, false)
+	if sh.kinds != 0 && b.kinds != 0 {
+		sh.kinds |= b.kinds
+	} else {
+		sh.kinds = 0
+	}
+	return sh
 }
 
 // typ converts to a Type. With defaults, a property that has one is never absent.

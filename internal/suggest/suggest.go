@@ -43,7 +43,12 @@ func Nearest(word string, known []string) string {
 	w := fold(word)
 	best, bestCost := "", max(1, len(w)/3)+1
 	for _, name := range slices.Sorted(slices.Values(known)) {
-		if cost := distance(w, fold(name)); cost < bestCost {
+		folded := fold(name)
+		// The distance is at least the difference in length.
+		if max(len(folded)-len(w), len(w)-len(folded)) >= bestCost {
+			continue
+		}
+		if cost := distance(w, folded); cost < bestCost {
 			best, bestCost = name, cost
 		}
 	}

@@ -36,14 +36,18 @@ type File struct {
 	Findings Findings
 
 	lines []string
-	nodes int
+	// runes caches lines by character: one line can hold every value of the file.
+	runes map[int][]rune
+	// blocks holds, by indent, the last line found to be inside a block of text.
+	blocks map[int]int
+	nodes  int
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Parse reads a tool file. name is used in findings only.
 func Parse(name string, data []byte) *File {
-	f := &File{Name: name}
+	f := &File{Name: name, runes: map[int][]rune{}, blocks: map[int]int{}}
 	if len(data) > MaxSize {
 		f.Report(Span{1, 1, 1}, Error, "the file is larger than the limit of 256 KiB; shorten it")
 		return f
@@ -78,6 +82,7 @@ func Parse(name string, data []byte) *File {
 // or take for a line end that editors do not show.
 func (f *File) isText() bool {
 	for i, line := range f.lines {
+		margin := indent(line)
 		for at, r := range line {
 			var fault string
 			switch {
@@ -85,7 +90,7 @@ func (f *File) isText() bool {
 				fault = "the file is not UTF-8 here; save it as UTF-8"
 			case (r != '\t' && printable(r) != r) || r == '\u2028' || r == '\u2029' || r == '\uFEFF':
 				fault = fmt.Sprintf("the invisible character %U is not allowed; delete it", r)
-			case (r == '\u00a0' || r == '\u3000') && strings.TrimLeft(line[:at], " ") == "" && !f.inBlock(i):
+			case (r == '\u00a0' || r == '\u3000') && at == margin && !f.inBlock(i):
 				fault = fmt.Sprintf("the line is indented with %U, which only looks like a space; type plain spaces", r)
 			default:
 				continue
@@ -99,8 +104,15 @@ func (f *File) isText() bool {
 
 // inBlock reports whether the nearest less indented line opens a block of text.
 func (f *File) inBlock(i int) bool {
+	depth := indent(f.lines[i])
+	known, seen := f.blocks[depth]
+	// A line outside a block ends the reading, so it is never looked up.
+	f.blocks[depth] = i
 	for j := i - 1; j >= 0; j-- {
-		if line := strings.TrimRight(f.lines[j], "+- "); line != "" && indent(line) < indent(f.lines[i]) {
+		if seen && j == known {
+			return true
+		}
+		if line := strings.TrimRight(f.lines[j], "+- "); line != "" && indent(line) < depth {
 			return strings.HasSuffix(line, "|") || strings.HasSuffix(line, ">")
 		}
 	}
@@ -140,10 +152,11 @@ type Span struct{ Line, Column, Length int }
 
 // Report adds a finding, unless the same one stands already.
 func (f *File) Report(at Span, severity Severity, format string, args ...any) {
+	at = f.within(at)
 	finding := Finding{
 		File: f.Name, Line: at.Line, Column: at.Column, length: at.Length,
 		Severity: severity, Message: jsonvalue.Clip(fmt.Sprintf(format, args...), 1000),
-		source: strings.ToValidUTF8(f.line(at.Line), "?"),
+		source: f.line(at.Line),
 	}
 	if f.Findings.Count(severity) >= maxFindings {
 		return
@@ -154,6 +167,23 @@ func (f *File) Report(at Span, severity Severity, format string, args ...any) {
 		}
 	}
 	f.Findings = append(f.Findings, finding)
+}
+
+// Full reports whether further errors are dropped, so that wording them is wasted.
+func (f *File) Full() bool { return f.Findings.Count(Error) >= maxFindings }
+
+// within moves a place into the file: YAML puts a missing value past the end.
+func (f *File) within(at Span) Span {
+	at.Line = max(1, min(at.Line, len(f.lines)))
+	at.Column = max(1, min(at.Column, len(f.characters(at.Line))+1))
+	return at
+}
+
+func (f *File) characters(n int) []rune {
+	if f.runes[n] == nil {
+		f.runes[n] = []rune(f.line(n))
+	}
+	return f.runes[n]
 }
 
 func (f *File) line(n int) string {

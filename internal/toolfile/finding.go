@@ -43,7 +43,7 @@ func (f Finding) String() string {
 // Snippet gives the source line with the culprit underlined, or "".
 func (f Finding) Snippet() string {
 	const width = 160
-	line := []rune(strings.Map(printable, f.source))
+	line := []rune(strings.Map(printable, strings.ToValidUTF8(f.source, "?")))
 	if strings.TrimSpace(string(line)) == "" {
 		return ""
 	}

@@ -3,7 +3,6 @@ package toolfile
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -64,12 +63,8 @@ func (n *Node) dropsBang() bool {
 		return !slices.Contains([]string{"!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq"}, n.yaml.Tag)
 	}
 	// Unquoted text cannot start with ! itself.
-	line := n.file.line(n.yaml.Line)
-	if n.yaml.Kind != yaml.ScalarNode || !strings.Contains(line, "! ") && !strings.HasSuffix(line, "!") {
-		return false
-	}
-	runes := []rune(line)
-	return n.yaml.Column <= len(runes) && runes[n.yaml.Column-1] == '!'
+	line := n.file.characters(n.yaml.Line)
+	return n.yaml.Kind == yaml.ScalarNode && n.yaml.Column <= len(line) && line[n.yaml.Column-1] == '!'
 }
 
 func (n *Node) buildEntries(depth int) {

@@ -2,7 +2,6 @@ package toolfile
 
 import (
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -44,15 +43,29 @@ func (n *Node) SpanAt(offset, length int) Span {
 	return n.Span()
 }
 
-// properties matches an anchor or tag in front of a value.
-var properties = regexp.MustCompile(`^\s*([&!]\S*\s*)*(#.*)?`)
+// pastProperties skips the anchors, tags and comment in front of a value.
+func pastProperties(line []rune, column int) int {
+	for inside := false; column < len(line); column++ {
+		switch r := line[column]; {
+		case r == ' ' || r == '\t':
+			inside = false
+		case inside || r == '&' || r == '!':
+			inside = true
+		case r == '#':
+			return len(line)
+		default:
+			return column
+		}
+	}
+	return column
+}
 
 // start returns where the scalar itself begins, past an anchor or tag, which
 // may stand on a line of its own. The column counts from 0.
 func (n *Node) start() (row, column int) {
 	for row, column = n.yaml.Line, n.yaml.Column-1; row <= len(n.file.lines); row, column = row+1, 0 {
-		line := []rune(n.file.line(row))
-		column += len([]rune(properties.FindString(string(line[min(column, len(line)):]))))
+		line := n.file.characters(row)
+		column = pastProperties(line, column)
 		if column < len(line) {
 			break
 		}
@@ -71,7 +84,7 @@ func (n *Node) visible() iter.Seq[Span] {
 			column++
 		}
 		for ; row <= len(n.file.lines); row, column = row+1, 0 {
-			line := []rune(n.file.line(row))
+			line := n.file.characters(row)
 			for column < len(line) {
 				r, width := n.unescape(line[column:])
 				if !unicode.IsSpace(r) && !yield(Span{row, column + 1, 1}) {

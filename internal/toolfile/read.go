@@ -81,13 +81,13 @@ func (n *Node) comment() (string, Span) {
 	if n.yaml.Value != "" {
 		end = n.SpanAt(len([]rune(n.yaml.Value))-1, 1)
 	}
-	line := []rune(n.file.line(end.Line))
-	rest := string(line[min(max(0, end.Column), len(line)):])
-	comment := strings.TrimLeft(rest, " \t")
-	if !strings.HasPrefix(comment, "#") {
+	line := n.file.characters(end.Line)
+	rest := line[min(max(0, end.Column), len(line)):]
+	gap := slices.IndexFunc(rest, func(r rune) bool { return r != ' ' && r != '\t' })
+	if gap < 0 || rest[gap] != '#' {
 		return "", Span{}
 	}
-	return comment, Span{end.Line, end.Column + 1 + len(rest) - len(comment), len([]rune(comment))}
+	return string(rest[gap:]), Span{end.Line, end.Column + 1 + gap, len(rest) - gap}
 }
 
 func (n *Node) warnIfCut() {

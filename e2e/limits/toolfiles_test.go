@@ -44,7 +44,7 @@ var badFiles = []struct{ name, rest, want string }{
 	{"unused $ref bomb", arguments(refBomb + ", e: {default: 1, $ref: '#/$defs/d40'}}"), "more than 1 MiB"},
 	{"$ref circle", arguments("properties: {n: {$ref: '#'}}"), "circular"},
 	{"nested choices", arguments("properties: {n: "+nest(14, "{anyOf: [{properties: {p: ", "{}", "}}"+strings.Repeat(", {properties: {p: {}}}", 4)+"]}")+"}") + lastFault, checked},
-	{"many choices", arguments("anyOf: ["+series(4000, "{properties: {p: {properties: {q@: {}}}}}, ")+"]"), "more than 1,000 schemas"},
+	{"many choices", arguments("anyOf: [" + series(4000, "{properties: {p: {properties: {q@: {}}}}}, ") + "]"), "more than 1,000 schemas"},
 	{"many defaults", arguments("properties: {"+series(990, "p@: {default: 1}, ")+"}") + lastFault, checked},
 	{"many misspelt required", arguments(manyNames + ", required: [" + series(9000, "nome_@, ") + "]"), "is not under properties"},
 	{"many misspelt sensitive", arguments(manyNames) + "\nsensitive: [" + series(9000, "nome_@, ") + "]", "is not an argument"},

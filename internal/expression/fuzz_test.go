@@ -52,7 +52,7 @@ func FuzzExpression(f *testing.F) {
 
 func TestMeteringKeepsTheMeaning(t *testing.T) {
 	for source, want := range map[string]string{
-		`[1, v.gone?.Year()]`:            `[1,null]`,
+		`[1, v.gone?.Year()]`:          `[1,null]`,
 		`[1, v.gone?.[1:], v?.xs[1:]]`: `[1,null,[1,2]]`,
 		`["ab" matches "^a.$", "ab" not matches "b", "b" matches "^" + "a", v.gone matches "a"]`: `[true,false,false,false]`,
 		`[split("a,b,c", ",", 2), trim("xax", "x")]`:                                             `[["a","b,c"],"a"]`,

@@ -34,14 +34,6 @@ type shortfall struct{ revision, scenario, check string }
 // knownShortfalls are explained in docs/conformance.md. One that starts to pass
 // fails the test too, so that the page stays true.
 var knownShortfalls = []shortfall{
-	// Schemas are published written out, and without conditions at the root.
-	{"2025-11-25", "json-schema-2020-12", "json-schema-2020-12-$schema"},
-	{"2025-11-25", "json-schema-2020-12", "json-schema-2020-12-$defs"},
-	{"2026-07-28", "json-schema-2020-12", "json-schema-2020-12-$schema"},
-	{"2026-07-28", "json-schema-2020-12", "json-schema-2020-12-$defs"},
-	{"2026-07-28", "json-schema-2020-12", "sep-2106-composition-keywords-preserved"},
-	{"2026-07-28", "json-schema-2020-12", "sep-2106-conditional-keywords-preserved"},
-	{"2026-07-28", "json-schema-2020-12", "sep-2106-anchor-keyword-preserved"},
 	// These need a tool that logs, or asks the client for something.
 	{"2026-07-28", "server-stateless", "sep-2575-server-rejects-undeclared-capability"},
 	{"2026-07-28", "server-stateless", "sep-2575-missing-capability-http-400"},

@@ -208,6 +208,9 @@ func (l *loader) result(contract *Contract) *schema.Type {
 		}
 	}
 	if node := l.root.Get("output"); node != nil {
+		if key := node.Key("x-publish"); key != nil {
+			key.Errorf("x-publish is for arguments only; remove it")
+		}
 		if l.tool.Output = l.schema(node, "output"); l.tool.Output != nil {
 			l.resultFits(typ)
 		}

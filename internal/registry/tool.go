@@ -2,7 +2,6 @@ package registry
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"sync"
 
@@ -61,7 +60,7 @@ func (t *Tool) OutputSchema() json.RawMessage {
 	doc := t.Output.Published()
 	if t.Mutating {
 		notice := map[string]any{"type": "object", "required": []string{NoticeField}}
-		doc = map[string]any{"type": "object", "anyOf": []any{maps.Clone(doc), notice}}
+		doc = map[string]any{"type": "object", "anyOf": []any{doc, notice}}
 	}
 	return jsonvalue.MustEncode(doc)
 }

@@ -36,7 +36,7 @@ func inline(doc object) (object, []Problem) {
 
 func (in *inliner) schema(s object, path []string) object {
 	s = maps.Clone(s)
-	for _, key := range []string{"$defs", "definitions", "$schema"} {
+	for _, key := range []string{"$defs", "definitions", "$schema", "$anchor"} {
 		delete(s, key)
 	}
 	s = mapChildren(s, path, in.schema)
@@ -62,6 +62,9 @@ func (in *inliner) resolve(ref string, path []string) object {
 	}
 	if in.bytes > maxInlined || len(in.problems) >= maxProblems {
 		return object{}
+	}
+	if strings.HasPrefix(ref, "#") && ref != "#" && !strings.HasPrefix(ref, "#/") {
+		return refuse("$ref %q names an anchor, and only paths are followed; write \"#/$defs/name\"", ref)
 	}
 	if ref != "#" && !strings.HasPrefix(ref, "#/") {
 		return refuse("$ref %q points outside this schema, and nothing is fetched; copy it under $defs and write \"#/$defs/name\"", ref)

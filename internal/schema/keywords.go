@@ -23,7 +23,7 @@ type keyword struct {
 }
 
 var keywords = map[string]keyword{
-	"$schema": {}, "$ref": {}, "$comment": {}, "$defs": {holds: schemaMap}, "definitions": {holds: schemaMap},
+	"$schema": {}, "$ref": {}, "$anchor": {}, "$comment": {}, "$defs": {holds: schemaMap}, "definitions": {holds: schemaMap},
 	"title": {}, "description": {}, "default": {}, "examples": {}, "deprecated": {}, "readOnly": {}, "writeOnly": {},
 	"type": {}, "enum": {}, "const": {},
 	"allOf": {holds: schemaList}, "anyOf": {holds: schemaList}, "oneOf": {holds: schemaList},

@@ -41,6 +41,8 @@ func (l *linter) schema(s object, path []string) {
 		switch {
 		case key == "x-mcp-header":
 			l.key(path, key, "x-mcp-header is not supported: arguments are read from the message only; remove it")
+		case key == publishKeyword && (len(path) > 0 || s[key] != asWritten):
+			l.key(path, key, "write \"x-publish: as-written\" at the schema's root, or remove it")
 		case strings.HasPrefix(key, "x-"):
 		case !known && s[key] == nil:
 			l.key(path, key, "unknown schema keyword %q; inside { } a comma ends the value, so quote text that holds one", key)

@@ -32,9 +32,10 @@ type Problem struct {
 
 // A Schema is compiled, free of references, and safe for concurrent use.
 type Schema struct {
-	doc       object
-	shape     *shape
-	validator *jsonschema.Schema
+	// doc has its references written out.
+	doc, written object
+	shape        *shape
+	validator    *jsonschema.Schema
 }
 
 // maxProblems ends a search: each suggestion looks through every name.
@@ -73,7 +74,7 @@ func Compile(doc object) (*Schema, []Problem) {
 	if problems := badDefaults(c, original); len(problems) > 0 {
 		return nil, problems
 	}
-	return &Schema{doc: inlined, shape: shapeOf(inlined), validator: validator}, nil
+	return &Schema{doc: inlined, written: doc, shape: shapeOf(inlined), validator: validator}, nil
 }
 
 func compileProblems(err error) []Problem {
@@ -132,9 +133,24 @@ func (s *Schema) Type(name string) *Type {
 // providers then refuse every tool of the server.
 var rootRules = []string{"anyOf", "oneOf", "allOf", "not", "if", "then", "else"}
 
+// This keyword at the root publishes a schema unchanged, for clients known to take it.
+const (
+	publishKeyword = "x-publish"
+	asWritten      = "as-written"
+)
+
 // Published returns a copy for tools/list: a plain object without references.
 // Rules taken off its root are still enforced by Read and Validate.
 func (s *Schema) Published() map[string]any {
+	if s.written[publishKeyword] == asWritten {
+		doc := maps.Clone(s.written)
+		own, _ := doc["properties"].(object)
+		properties := object{}
+		maps.Copy(properties, own)
+		doc["type"], doc["properties"] = "object", properties
+		delete(doc, publishKeyword)
+		return doc
+	}
 	doc := maps.Clone(s.doc)
 	for _, keyword := range rootRules {
 		delete(doc, keyword)

@@ -1,14 +1,15 @@
-# The suite's schema without its $anchor, which the loader refuses.
 name: json_schema_2020_12_tool
 description: Tool with JSON Schema 2020-12 features
 service: products.list
 rights: [catalog.read]
 mutating: false
 arguments:
+  x-publish: as-written
   $schema: https://json-schema.org/draft/2020-12/schema
   type: object
   $defs:
     address:
+      $anchor: addressDef
       type: object
       properties:
         street: {type: string}

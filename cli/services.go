@@ -38,7 +38,7 @@ func (a *app) servicesCommand() *cobra.Command {
 		Example: a.examples("services", "services orders.refund"),
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: a.completeServices,
 		RunE: func(_ *cobra.Command, args []string) error {
-			services := a.toolSource("").AllServices(nil)
+			services := a.toolSource("").AllServices()
 			if len(args) == 1 {
 				s, err := a.findService(args[0])
 				if err != nil {
@@ -66,7 +66,7 @@ func (a *app) servicesCommand() *cobra.Command {
 }
 
 func (a *app) serviceNames() (names []string) {
-	for _, s := range a.toolSource("").AllServices(nil) {
+	for _, s := range a.toolSource("").AllServices() {
 		names = append(names, s.Name)
 	}
 	return names
@@ -77,7 +77,7 @@ func (a *app) completeServices(*cobra.Command, []string, string) ([]string, cobr
 }
 
 func (a *app) findService(name string) (service.Service, error) {
-	for _, s := range a.toolSource("").AllServices(nil) {
+	for _, s := range a.toolSource("").AllServices() {
 		if s.Name == name {
 			return s, s.Check()
 		}

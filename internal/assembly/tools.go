@@ -33,7 +33,7 @@ type Tools struct {
 func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 	opts := registry.Options{
 		Files: t.Files, Dir: cmp.Or(t.Dir, "tools"), Toolsets: t.Toolsets, Disable: t.Disable,
-		Services: t.AllServices(client), Rights: append(store.Rights(), t.Rights...), GoTools: t.GoTools,
+		Catalogue: client.Services(), Services: t.Services, Rights: append(store.Rights(), t.Rights...), GoTools: t.GoTools,
 		Wire:  store.Wire,
 		Route: func(r registry.Route) (service.Service, error) { return client.Route(r.Pattern, r.Query, r.Mutating) },
 	}
@@ -47,12 +47,13 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 	return registry.Load(opts)
 }
 
-// AllServices returns the store's services and the program's own.
-func (t Tools) AllServices(client *store.Client) []service.Service {
-	return slices.Concat(client.Services(), t.Services)
+// AllServices returns the store's services and the program's own, to look at but not to call.
+func (t Tools) AllServices() []service.Service {
+	var offline *store.Client
+	return slices.Concat(offline.Services(), t.Services)
 }
 
 // FileSchema returns the JSON Schema of a tool file that may bind those services.
 func (t Tools) FileSchema() ([]byte, error) {
-	return registry.FileSchema(t.AllServices(nil), store.Rights())
+	return registry.FileSchema(t.AllServices(), store.Rights())
 }

@@ -48,8 +48,10 @@ func (c *call) result() (result []byte, err error) {
 		result, err = c.evaluateResult()
 	case c.reply.Data == nil:
 		result = []byte("null")
+	case c.tool.Request.OnStore() && !mayHaveSpacing(c.reply.Data):
+		// Passed on undecoded, which keeps the order of fields. The client has validated it.
+		result = c.reply.Data
 	default:
-		// Passed on undecoded, which keeps the order of fields and is quick.
 		buf := bytes.NewBuffer(make([]byte, 0, len(c.reply.Data)))
 		err = json.Compact(buf, c.reply.Data)
 		result = buf.Bytes()
@@ -65,6 +67,11 @@ func (c *call) result() (result []byte, err error) {
 		return nil, fmt.Errorf("it does not fit the tool's output schema: %w", err)
 	}
 	return result, nil
+}
+
+// mayHaveSpacing is true of anything that a JSON writer has indented or padded.
+func mayHaveSpacing(data []byte) bool {
+	return bytes.IndexByte(data, '\n') >= 0 || bytes.IndexByte(data, '\r') >= 0 || bytes.Contains(data, []byte(`: `)) || bytes.Contains(data, []byte(`, "`))
 }
 
 func (c *call) evaluateResult() (result []byte, err error) {

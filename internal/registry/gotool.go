@@ -41,9 +41,13 @@ func compileGoTool(g service.Service) (*Tool, error) {
 	if contract.InputType.Kinds&schema.Object == 0 {
 		return nil, errors.New("its input schema must describe an object")
 	}
+	arguments, err := contract.input()
+	if err != nil {
+		return nil, err
+	}
 	return &Tool{
 		Name: g.Name, Description: g.Description, Rights: g.Rights,
 		Mutating: g.Mutating, Destructive: g.Destructive, Idempotent: g.Idempotent,
-		Arguments: contract.input, Request: &Request{Service: contract, byName: true},
+		Arguments: arguments, Request: &Request{Service: contract, byName: true},
 	}, nil
 }

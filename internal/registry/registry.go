@@ -20,8 +20,9 @@ import (
 type Options struct {
 	Files fs.FS
 	// Dir is put before file names in findings.
-	Dir      string
-	Services []service.Service
+	Dir string
+	// Catalogue holds the store's services, and Services the program's own.
+	Catalogue, Services []service.Service
 	// Route makes a service of a route outside the catalogue, or refuses to.
 	Route func(Route) (service.Service, error)
 	// Wire shows what a service's input becomes on its way to the store, as a

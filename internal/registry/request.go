@@ -46,7 +46,11 @@ func (r *Request) Build(scope expression.Scope, sent map[string]any) (map[string
 		}
 	}
 	if r.Service.input != nil {
-		if err := r.Service.input.Validate(input); err != nil {
+		accepted, err := r.Service.input()
+		if err == nil {
+			err = accepted.Validate(input)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s does not accept the request: %w", r.Service.Name, err)
 		}
 	}
@@ -116,3 +120,6 @@ func (r *Request) Describe(input map[string]any) (map[string]any, error) {
 func (r *Request) UsesArguments() bool {
 	return r.byName || slices.ContainsFunc(r.fields, func(f field) bool { return f.program.Uses("args") })
 }
+
+// OnStore reports whether the service is a route of the store, and not a Go function.
+func (r *Request) OnStore() bool { return r.wire != nil }

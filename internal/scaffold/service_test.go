@@ -24,7 +24,7 @@ func written(t *testing.T, draft *scaffold.Draft, services ...service.Service) s
 
 func TestEveryServiceGivesACleanFile(t *testing.T) {
 	t.Parallel()
-	for _, s := range (assembly.Tools{}).AllServices(nil) {
+	for _, s := range (assembly.Tools{}).AllServices() {
 		t.Run(s.Name, func(t *testing.T) {
 			draft, err := scaffold.FromService(s)
 			kit.Check(t, err)

@@ -120,14 +120,7 @@ func (s *Schema) Validate(v any) error {
 }
 
 // Type returns the type of the values that fit, once defaults are applied.
-func (s *Schema) Type(name string) *Type {
-	t := s.shape.typ(true)
-	t.Name = name
-	if s.shape.rest == nil {
-		t.Rest = nil
-	}
-	return t
-}
+func (s *Schema) Type(name string) *Type { return s.shape.inputType(name) }
 
 // rootRules cannot stand at the root of a published schema: some model
 // providers then refuse every tool of the server.

@@ -174,3 +174,13 @@ func (sh *shape) typ(defaults bool) *Type {
 	}
 	return t
 }
+
+// inputType is typ for values that we read or build, whose undeclared fields are refused.
+func (sh *shape) inputType(name string) *Type {
+	t := sh.typ(true)
+	t.Name = name
+	if sh.rest == nil {
+		t.Rest = nil
+	}
+	return t
+}

@@ -98,6 +98,7 @@ func TestRepliesAreUnwrapped(t *testing.T) {
 		{"orders.get", `{"data":{"id":9007199254740993,"access_token":"x"}}`, `{"id":9007199254740993}`},
 		{"orders.list", `{"data":[{"order":{"\u0061ccess_token":"x"}}]}`, `[{"order":{}}]`},
 		{"orders.get", `{"data":{"metadata":{"app":{"access_token":"x"}}}}`, `{"metadata":{"app":{"access_token":"[withheld]"}}}`},
+		{"orders.get", `{"data":{"id":1},"meta":{"a":2}}`, `{"id":1}`},
 		{"orders.get", `{"data":{"echo":"` + token + `"}}`, `{"echo":"[redacted]"}`},
 	} {
 		overBoth(t, answer(200, c.body), func(t *testing.T, client *store.Client) {

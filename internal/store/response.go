@@ -34,6 +34,9 @@ func (r response) open(writes bool) (service.Reply, error) {
 	if r.status == http.StatusNoContent {
 		return service.Reply{}, nil
 	}
+	if data, ok := r.onlyData(); ok {
+		return service.Reply{Data: withoutAccessTokens(data)}, nil
+	}
 	var env envelope
 	readable := utf8.Valid(r.body) && json.Unmarshal(r.body, &env) == nil
 	if readable && r.status/100 == 2 && env.Data != nil {
@@ -54,6 +57,14 @@ func (r response) open(writes bool) (service.Reply, error) {
 		return service.Reply{}, fmt.Errorf("%w: %s", service.ErrOutcomeUnknown, refusal.Error())
 	}
 	return service.Reply{}, refusal
+}
+
+// onlyData takes a record out of {"data":…} in one pass, where decoding takes two.
+func (r response) onlyData() ([]byte, bool) {
+	data, opens := bytes.CutPrefix(bytes.TrimSpace(r.body), []byte(`{"data":`))
+	data, closes := bytes.CutSuffix(data, []byte("}"))
+	// A list has meta after it, so trying would only waste a pass.
+	return data, r.status/100 == 2 && opens && closes && bytes.HasPrefix(data, []byte("{")) && utf8.Valid(data) && json.Valid(data)
 }
 
 func retryAfter(header http.Header) time.Duration {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 )
@@ -48,11 +49,12 @@ func (r *rig) longRun(ctx context.Context) error {
 		return err
 	}
 	audit := strings.TrimSuffix(p.url, "/mcp") + "/api/admin/x/mcp/audit?"
-	last, err := page(ctx, audit+"kind=all&limit=1")
+	last, err := page(ctx, audit+"kind=all&limit=200")
 	if err != nil || len(last) == 0 {
 		return fmt.Errorf("the trail is empty or cannot be read: %w", err)
 	}
-	fmt.Printf("\npeak %.1f MB over %d calls; the newest row has the id %d\n", peak, total, last[0].ID)
+	fmt.Printf("\npeak %.1f MB over %d calls; the highest id on the trail is %d\n", peak, total,
+		slices.MaxFunc(last, func(a, b row) int { return a.ID - b.ID }).ID)
 	return timePages(ctx, audit, halfway.UTC().Format(time.RFC3339))
 }
 

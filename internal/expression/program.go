@@ -95,6 +95,9 @@ func (p *Program) Run(scope Scope) (value any, present bool, err error) {
 		}
 		return nil, false, err
 	}
+	if isJSON(out) {
+		return out, out != nil, nil
+	}
 	value, err = toJSON(out)
 	return value, out != nil, err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"time"
 )
 
@@ -68,4 +69,22 @@ func otherToJSON(v reflect.Value) (out any, err error) {
 		return toJSON(object)
 	}
 	return nil, fmt.Errorf("the result holds a %s, which JSON cannot carry", v.Type())
+}
+
+// isJSON reports whether toJSON would only make a copy of v.
+func isJSON(v any) bool {
+	switch v := v.(type) {
+	case nil, bool, int, string:
+		return true
+	case []any:
+		return v != nil && !slices.ContainsFunc(v, func(item any) bool { return !isJSON(item) })
+	case map[string]any:
+		for _, item := range v {
+			if !isJSON(item) {
+				return false
+			}
+		}
+		return v != nil
+	}
+	return false
 }

@@ -87,9 +87,22 @@ func Read(data []byte) (Message, *Error) {
 		m.versioned = json.Unmarshal(params["_meta"], &meta) != nil || meta[mcp.MetaKeyProtocolVersion] != nil
 	}
 	delete(params, "arguments")
-	fields["params"] = jsonvalue.MustEncode(params)
-	m.rest = jsonvalue.MustEncode(fields)
+	fields["params"] = object(params)
+	m.rest = object(fields)
 	return m, nil
+}
+
+// object joins values that are known to be JSON, without scanning them again.
+func object(fields map[string]json.RawMessage) []byte {
+	out := append(make([]byte, 0, 128), '{')
+	for name, value := range fields {
+		if len(out) > 1 {
+			out = append(out, ',')
+		}
+		key, _ := json.Marshal(name) // a string always encodes
+		out = append(append(append(out, key...), ':'), value...)
+	}
+	return append(out, '}')
 }
 
 // text returns a JSON string's value, and "" for anything else.

@@ -144,8 +144,12 @@ func (c *Client) Call(ctx context.Context, e Endpoint, input map[string]any) (se
 
 // exchange sends one request and reads the whole reply.
 func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response, error) {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
+	// A tool's call brings its own deadline.
+	if deadline, ok := ctx.Deadline(); !ok || time.Until(deadline) > Timeout {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, Timeout)
+		defer cancel()
+	}
 	var connected atomic.Bool
 	if writes {
 		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{

@@ -1,5 +1,6 @@
 version: "2"
 run:
+  build-tags: [install, generate]
   allow-parallel-runners: true
 linters:
   default: standard

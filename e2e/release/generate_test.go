@@ -1,9 +1,10 @@
+//go:build generate
+
 package release
 
 import (
 	"bytes"
 	"compress/gzip"
-	"flag"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -18,12 +19,8 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
-var generate = flag.Bool("generate", false, "write the fixtures, which must not exist; needs pg_dump")
-
+// TestGenerateFixtures runs once for a release, and needs pg_dump.
 func TestGenerateFixtures(t *testing.T) {
-	if !*generate {
-		t.Skip("fixtures are made once for a release, with -generate")
-	}
 	for _, name := range []string{"sqlite", "postgres", "sandbox"} {
 		if _, err := os.Stat(filepath.Join(fixtures, name)); err == nil {
 			t.Fatalf("%s/%s exists, and a release's fixtures never change; make a folder for the new release", fixtures, name)

@@ -1,9 +1,10 @@
+//go:build install
+
 package release
 
 import (
 	"crypto/sha256"
 	"debug/buildinfo"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,13 +14,8 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
-var install = flag.Bool("install", false, "build an archive, and install from a clone")
-
 func repository(t *testing.T) string {
 	t.Helper()
-	if !*install {
-		t.Skip(`builds mcpctl from scratch: run "make dist-check"`)
-	}
 	root, err := filepath.Abs("../..")
 	kit.Check(t, err)
 	return root

@@ -11,10 +11,14 @@ import (
 	"testing"
 
 	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
-func TestMain(m *testing.M) { kit.Main(m) }
+func TestMain(m *testing.M) {
+	defer pgtest.Stop()
+	kit.Main(m)
+}
 
 // The tools of GoCommerce's own MCP module.
 var (

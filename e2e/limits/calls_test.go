@@ -44,7 +44,7 @@ func (c capped) expressions(t *testing.T) {
 			if strings.Contains(string(reply.JSON), "ran for more than 1 s") {
 				reply.Refused(t)
 			} else {
-				reply.Refused(t, "too much work")
+				reply.Refused(t, "the limit is 4 million values")
 			}
 			wantAlive(t, server)
 		})
@@ -53,11 +53,11 @@ func (c capped) expressions(t *testing.T) {
 
 var badArguments = []struct{ name, value, want string }{
 	{"deep", nest(64, "[", "", "]"), tooDeep},
-	{"exponent", "1e999999999", "too large or too precise"},
-	{"small exponent", "1e-65", "too large or too precise"},
-	{"long number", "0." + strings.Repeat("1", 63), "too large or too precise"},
-	{"longest number", strings.Repeat("9", 1_000_000), "too large or too precise"},
-	{"past 64 bits", "9223372036854775808", "too large or too precise"},
+	{"exponent", "1e999999999", numberLimit},
+	{"small exponent", "1e-65", numberLimit},
+	{"long number", "0." + strings.Repeat("1", 63), numberLimit},
+	{"longest number", strings.Repeat("9", 1_000_000), numberLimit},
+	{"past 64 bits", "9223372036854775808", "must fit 64 bits"},
 	{"exponent in text", `["1e999999999"]`, "must be an integer"},
 	{"many faults", "[" + strings.Repeat("0,", 49_000) + "0]", "and more"},
 	{"many values", "[" + strings.Repeat("0,", 500_000) + "0]", "more than 50,000 values"},

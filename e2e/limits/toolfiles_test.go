@@ -12,6 +12,7 @@ import (
 
 const (
 	tooDeep      = "nested more than 64 levels"
+	numberLimit  = "64 characters and an exponent of ±64"
 	tooIntricate = "more than 2 million steps to check"
 	// lastFault ends a file that is only heavy, to show that all of it was checked.
 	lastFault = "\ntests: 1"
@@ -37,7 +38,7 @@ var badFiles = []struct{ name, rest, want string }{
 	{"deepest YAML", "x: " + nest(100_000, "[", "", "]"), "exceeded max depth"},
 	{"one long line", arguments("title: 'a! b', examples: ["+strings.Repeat("a,", 90_000)+"]") + lastFault, checked},
 	{"long block", "title: |\n" + strings.Repeat(" \u00a0\n", 60_000) + lastFault, checked},
-	{"exponent", arguments("properties: {n: {maximum: 1e300}}"), "too large or too precise"},
+	{"exponent", arguments("properties: {n: {maximum: 1e300}}"), numberLimit},
 
 	{"deep schema", arguments("not: " + nest(100, "{not: ", "{}", "}")), tooDeep},
 	{"$ref bomb", arguments("properties: {n: {$ref: '#/$defs/d40'}}, " + refBomb + "}"), "more than 1 MiB"},

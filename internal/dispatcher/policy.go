@@ -95,7 +95,7 @@ func (c *call) spend(b registry.Budget) (audit.Spend, error) {
 	}
 	amount, whole := value.(int)
 	if spend.Amount = int64(amount); !whole || amount < 0 || amount > registry.MaxAmount {
-		return spend, fmt.Errorf("its amount is missing, negative, fractional or too large (%s)", jsonvalue.Show(value))
+		return spend, fmt.Errorf("its amount is %s, not a whole number from 0 to 10^15", jsonvalue.Show(value))
 	}
 	if b.By == nil {
 		return spend, nil

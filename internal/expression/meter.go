@@ -17,7 +17,7 @@ const (
 )
 
 var (
-	errTooLarge = errors.New("the expression does too much work or builds too large a value")
+	errTooLarge = errors.New("the expression does too much work: the limit is 4 million values, of which 1 million in ranges and loops")
 	errTooSlow  = errors.New("the expression ran for more than 1 s")
 )
 

@@ -141,7 +141,7 @@ func buildObject(m *meter, args []any) (any, error) {
 	return built(m, object)
 }
 
-var errOverflow = errors.New("the number is too large")
+var errOverflow = errors.New("the number is too large: integers must fit 64 bits, and a decimal that is rounded 53")
 
 func toInteger(_ *meter, args []any) (any, error) {
 	f, ok := args[0].(float64)

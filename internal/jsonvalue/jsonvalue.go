@@ -24,6 +24,9 @@ const MaxDepth = 64
 const (
 	maxNumberLength = 64
 	maxExponent     = 64
+
+	// NumberLimit words the two for a message.
+	NumberLimit = "the limit is 64 characters and an exponent of ±64"
 )
 
 // Parse reads JSON from an agent. It refuses whatever could be read in two
@@ -114,9 +117,11 @@ func Number(text string) (any, error) {
 	if n, err := strconv.Atoi(text); err == nil {
 		return n, nil
 	}
-	outOfRange := fmt.Errorf("the number %s is too large or too precise", Clip(text, 24))
+	outOfRange := func(limit string) error {
+		return fmt.Errorf("the number %s is too large or too precise: %s", Clip(text, 24), limit)
+	}
 	if !bounded(text) {
-		return nil, outOfRange
+		return nil, outOfRange(NumberLimit)
 	}
 	exact, ok := new(big.Rat).SetString(text)
 	if !ok {
@@ -125,9 +130,12 @@ func Number(text string) (any, error) {
 	if exact.IsInt() && exact.Num().IsInt64() {
 		return int(exact.Num().Int64()), nil
 	}
+	if exact.IsInt() {
+		return nil, outOfRange("a whole number must fit 64 bits")
+	}
 	f, _ := exact.Float64()
 	if f == math.Trunc(f) {
-		return nil, outOfRange
+		return nil, outOfRange("its fraction would be lost")
 	}
 	return f, nil
 }

@@ -35,8 +35,8 @@ func TestParseRefuses(t *testing.T) {
 		`{"a":1,"a":2}`:           `"a" is given twice`,
 		"\"\xe9\"":                "UTF-8",
 		`{"n":1e9999999}`:         "n: the number 1e9999999 is too large",
-		`9223372036854775808`:     "too large",
-		`1.000000000000000000001`: "too precise",
+		`9223372036854775808`:     "must fit 64 bits",
+		`1.000000000000000000001`: "fraction would be lost",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Parse(%s): %v; want %q", text, err, want)

@@ -44,7 +44,8 @@ func (s *Session) listen(ctx context.Context, m Message) {
 	defer s.mu.Unlock()
 	id := string(m.ID)
 	if s.subscriptions[id] != nil || len(s.subscriptions) >= maxSubscriptions {
-		s.send((&Error{mcp.INVALID_REQUEST, "this id is already listening, or too many are"}).Reply(m.ID))
+		why := fmt.Sprintf("this id is already listening, or the limit of %d subscriptions is reached", maxSubscriptions)
+		s.send((&Error{mcp.INVALID_REQUEST, why}).Reply(m.ID))
 		return
 	}
 	ctx, cancel := context.WithCancelCause(ctx)

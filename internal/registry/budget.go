@@ -39,7 +39,7 @@ func (l *loader) budget(node *toolfile.Node) {
 	if limit := node.Get("max"); limit != nil {
 		n, whole := limit.Value().(int)
 		if b.Max = int64(n); !whole || n < 0 || n > MaxAmount {
-			limit.Errorf("max must be a whole number from 0 up, in the unit of amount; for money, 100.00 is written 10000")
+			limit.Errorf("max must be a whole number from 0 to 10^15, in the unit of amount; for money, 100.00 is written 10000")
 		}
 	}
 	switch over := node.Get("over").Text("over"); over {

@@ -114,7 +114,7 @@ func badDefaults(c *jsonschema.Compiler, doc object) (problems []Problem) {
 func (s *Schema) Validate(v any) error {
 	// The validator panics on a number such as 1e9999999.
 	if !jsonvalue.Bounded(v) {
-		return errors.New("a number is too large or too precise to check")
+		return errors.New("a number is too large or too precise to check: " + jsonvalue.NumberLimit)
 	}
 	return explain(s.validator.Validate(v), s.doc)
 }

@@ -178,7 +178,7 @@ func (n *Node) number() any {
 	}
 	value, err := jsonvalue.Number(text)
 	if err != nil {
-		n.Errorf("%v; use fewer digits", err)
+		n.Errorf("%v", err)
 		return 0
 	}
 	return value

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"database/sql"
 	"strings"
 )
 
@@ -23,12 +24,17 @@ func (t *Trail) Keyed(ctx context.Context, caller, key string) (row *Row, err er
 	return row, err
 }
 
-// inDoubt returns a row that may have had the request's effect, or nil: an
-// unknown one with the same effect, or a pending one that is the same to the letter.
+// inDoubt returns the id and outcome of a row that may have had the request's effect,
+// or nil: an unknown one with the same effect, or a pending one that is the same to the letter.
 func inDoubt(t *tx, requestHash string) (*Row, error) {
 	effect, _, _ := strings.Cut(requestHash, ":")
-	return first(t, scanRow, "SELECT "+rowColumns+` FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND outcome IN ('pending', 'unknown')
-		AND (request_hash = ? OR (outcome = 'unknown' AND request_hash LIKE ?))`, t.store, requestHash, effect+":%")
+	scan := func(rows *sql.Rows) (r Row, err error) {
+		err = rows.Scan(&r.ID, &r.Outcome)
+		return r, err
+	}
+	// With LIKE, SQLite would plan the query again for every write.
+	return first(t, scan, `SELECT id, outcome FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND outcome IN ('pending', 'unknown')
+		AND (request_hash = ? OR (outcome = 'unknown' AND substr(request_hash, 1, ?) = ?))`, t.store, requestHash, len(effect)+1, effect+":")
 }
 
 // Only writes that ran have a subject.

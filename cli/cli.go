@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -46,12 +47,16 @@ const (
 )
 
 // Main runs the command in os.Args and exits. SIGINT and SIGTERM let running
-// calls finish; a second one ends the process at once.
+// calls finish; a second one ends the process at once. GOGC defaults to 200.
 func Main(cfg Config) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	// Otherwise a client that closes our output would kill a write halfway.
 	signal.Ignore(syscall.SIGPIPE)
+	// The live heap is about 4 MB, so at Go's default of 100 a sixth of the time went to collecting.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
 	os.Exit(Run(ctx, cfg, os.Args[1:]))
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestParse(t *testing.T) {
@@ -93,4 +94,28 @@ func TestCloneSharesNothing(t *testing.T) {
 	if got := Show(clone); got != `{"a":[1]}` {
 		t.Errorf("clone = %s", got)
 	}
+}
+
+// FuzzDecode holds Decode and Valid to encoding/json.
+func FuzzDecode(f *testing.F) {
+	for _, seed := range []string{
+		`{"a":[1,-0.50,1e999,true,null,{}],"a":"\u00e9\ud800\n"}`, "\"\xe9\"", `[1,]`, `{"a"}`, `{1:2}`, `[}`, `]`, `[,]`, `1 2`, ` `,
+		strings.Repeat("[", 10_000) + strings.Repeat("]", 10_000), strings.Repeat("[", 10_001) + strings.Repeat("]", 10_001),
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		valid := json.Valid(data)
+		got, err := Decode(data)
+		if len(data) > 0 && (err == nil) != valid || Valid(data) != (valid && utf8.Valid(data)) {
+			t.Fatalf("encoding/json says valid = %t; Decode: %v; Valid: %t", valid, err, Valid(data))
+		}
+		var want, again any
+		if json.Unmarshal(data, &want) != nil {
+			return
+		}
+		if err := json.Unmarshal(MustEncode(got), &again); err != nil || !reflect.DeepEqual(again, want) {
+			t.Errorf("got %#v, %v; want %#v", again, err, want)
+		}
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
@@ -41,16 +42,9 @@ func (e *exchange) splice(reply []byte) []byte {
 		return reply
 	}
 	// Room for the result twice, its escapes and a line end.
-	out := bytes.NewBuffer(make([]byte, 0, len(reply)+len(e.result)*9/4))
-	out.Write(head)
-	text := json.NewEncoder(out)
-	text.SetEscapeHTML(false)
-	_ = text.Encode(string(e.result)) // a string always encodes
-	out.Truncate(out.Len() - len("\n"))
-	out.Write(middle)
-	out.Write(dispatcher.Structured(e.result))
-	out.Write(tail)
-	return out.Bytes()
+	out := append(make([]byte, 0, len(reply)+len(e.result)*9/4), head...)
+	out, _ = jsontext.AppendQuote(out, e.result) // broken UTF-8 is replaced
+	return append(append(append(out, middle...), dispatcher.Structured(e.result)...), tail...)
 }
 
 // A splicer takes mcp-go's answer to a call, which is one JSON value.

@@ -64,7 +64,7 @@ func (r response) onlyData() ([]byte, bool) {
 	data, opens := bytes.CutPrefix(bytes.TrimSpace(r.body), []byte(`{"data":`))
 	data, closes := bytes.CutSuffix(data, []byte("}"))
 	// A list has meta after it, so trying would only waste a pass.
-	return data, r.status/100 == 2 && opens && closes && bytes.HasPrefix(data, []byte("{")) && utf8.Valid(data) && json.Valid(data)
+	return data, r.status/100 == 2 && opens && closes && bytes.HasPrefix(data, []byte("{")) && jsonvalue.Valid(data)
 }
 
 func retryAfter(header http.Header) time.Duration {

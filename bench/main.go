@@ -25,8 +25,8 @@ type options struct {
 
 func main() {
 	var opts options
-	flag.IntVar(&opts.rounds, "rounds", 5, "interleaved rounds for each server")
-	flag.DurationVar(&opts.round, "round", 3*time.Second, "length of a round")
+	flag.IntVar(&opts.rounds, "rounds", 31, "interleaved rounds for each server")
+	flag.DurationVar(&opts.round, "round", time.Second, "length of a round")
 	flag.IntVar(&opts.calls, "calls", 1_000_000, "calls of the long run")
 	flag.StringVar(&opts.only, "only", "throughput,start,long", "the parts to run")
 	flag.StringVar(&opts.mcpctl, "mcpctl", "", "measure this binary instead of building one")

@@ -43,23 +43,30 @@ func (r *rig) throughput(ctx context.Context) error {
 		fmt.Printf("%-44s %6.0f requests/s (%.0f to %.0f)\n", c.name, median(c.rates), slices.Min(c.rates), slices.Max(c.rates))
 	}
 	for _, pair := range [][2]*contender{{reads, mcpGo}, {reads, goSDK}, {shaped, mcpGo}, {shaped, goSDK}, {writes, reads}, {reads, many}} {
-		fmt.Printf("%.2fx  %s / %s\n", median(pair[0].rates)/median(pair[1].rates), pair[0].name, pair[1].name)
+		each := ratios(pair[0].rates, pair[1].rates)
+		fmt.Printf("%.2fx (middle half %.2f to %.2f)  %s / %s\n", median(each), each[len(each)/4], each[len(each)*3/4], pair[0].name, pair[1].name)
 	}
 	peak, err := ours.megabytes("VmHWM")
 	fmt.Printf("peak memory of mcpctl: %.1f MB\n", peak)
 	return err
 }
 
+// ratios compares round by round, so that a slow spell of the machine cancels out. It sorts them.
+func ratios(a, b []float64) []float64 {
+	each := make([]float64, len(a))
+	for i := range a {
+		each[i] = a[i] / b[i]
+	}
+	slices.Sort(each)
+	return each
+}
+
 // interleave gives each contender a turn in every round, after one to warm up.
 func (r *rig) interleave(ctx context.Context, all []*contender) error {
 	for round := range r.rounds + 1 {
 		for _, c := range all {
-			length := r.round
-			if round == 0 {
-				length /= 3
-			}
 			started := time.Now()
-			made, err := load(ctx, c.url, c.mix, length, maxCallsPerRound)
+			made, err := load(ctx, c.url, c.mix, r.round, maxCallsPerRound)
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}

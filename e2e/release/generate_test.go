@@ -19,6 +19,9 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
+// fixtures is the folder to fill. It must hold tools.d.
+const fixtures = "testdata/v1"
+
 // TestGenerateFixtures runs once for a release, and needs pg_dump.
 func TestGenerateFixtures(t *testing.T) {
 	for _, name := range []string{"sqlite", "postgres", "sandbox"} {
@@ -80,7 +83,7 @@ func fillTrail(t *testing.T, folder string, database ...string) {
 			shop.ServeHTTP(w, r)
 		}
 	})(store.Shop))
-	tr := newTrail(t, store, database...)
+	tr := newTrail(t, store, fixtures, database...)
 	newest := func() string { return kit.JSON(tr.do(t, "audit", "list", "--json")).Get("data.0.id").Text() }
 
 	tr.key = strings.TrimSpace(tr.do(t, "keys", "create", "--name", "agent", "--rights", "orders.read,orders.refund", "--expires", "876000h"))

@@ -8,11 +8,8 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
-const (
-	fixtures = "testdata/v1"
-	// fixtureStore is the address that the stored trails are bound to. Only the generator listens there.
-	fixtureStore = "127.0.0.1:28417"
-)
+// fixtureStore is the address that the stored trails are bound to. Only the generator listens there.
+const fixtureStore = "127.0.0.1:28417"
 
 // The calls that the generator makes and the test repeats.
 const (
@@ -31,15 +28,17 @@ type manifest struct {
 // A trail runs mcpctl on one database.
 type trail struct {
 	home *kit.Home
+	// release is the folder of fixtures.
+	release string
 	// database holds --data or --db.
 	database []string
 	storeURL string
 	key      string
 }
 
-func newTrail(t *testing.T, store *kit.Store, database ...string) *trail {
+func newTrail(t *testing.T, store *kit.Store, release string, database ...string) *trail {
 	t.Helper()
-	return &trail{home: store.Home(t), database: database, storeURL: "http://" + fixtureStore}
+	return &trail{home: store.Home(t), release: release, database: database, storeURL: "http://" + fixtureStore}
 }
 
 func (tr *trail) args(args ...string) []string {
@@ -57,7 +56,7 @@ func (tr *trail) do(t *testing.T, args ...string) string {
 // agent returns the home and the arguments of a call with the key.
 func (tr *trail) agent(t *testing.T, args ...string) (*kit.Home, []string) {
 	t.Helper()
-	tools, err := filepath.Abs(filepath.Join(fixtures, "tools.d"))
+	tools, err := filepath.Abs(filepath.Join(tr.release, "tools.d"))
 	kit.Check(t, err)
 	home := *tr.home
 	home.Env = append(slices.Clone(home.Env), "MCPCTL_KEY="+tr.key)

@@ -16,27 +16,41 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
-func TestTheSQLiteTrailOfV1Opens(t *testing.T) {
+func TestStoredDataOpens(t *testing.T) {
 	t.Parallel()
-	data := t.TempDir()
-	kit.WriteFile(t, filepath.Join(data, "trail.db"), readFile(t, fixtures, "sqlite/trail.db"))
-	wantStoredTrail(t, "sqlite", "--data", data)
+	releases, err := filepath.Glob("testdata/v*")
+	if len(releases) == 0 {
+		t.Fatalf("there are no fixtures: %v", err)
+	}
+	for _, release := range releases {
+		name := filepath.Base(release)
+		t.Run(name+" sqlite", func(t *testing.T) { wantSQLiteTrail(t, release) })
+		t.Run(name+" postgres", func(t *testing.T) { wantPostgresTrail(t, release) })
+		t.Run(name+" sandbox", func(t *testing.T) { wantStoredSandbox(t, release) })
+	}
 }
 
-func TestThePostgreSQLTrailOfV1Opens(t *testing.T) {
+func wantSQLiteTrail(t *testing.T, release string) {
+	t.Parallel()
+	data := t.TempDir()
+	kit.WriteFile(t, filepath.Join(data, "trail.db"), readFile(t, release, "sqlite/trail.db"))
+	wantStoredTrail(t, release, "sqlite", "--data", data)
+}
+
+func wantPostgresTrail(t *testing.T, release string) {
 	t.Parallel()
 	url := pgtest.NewDatabase(t)
 	db, err := sql.Open("pgx", url)
 	kit.Check(t, err)
 	defer db.Close()
-	_, err = db.ExecContext(t.Context(), readFile(t, fixtures, "postgres/trail.sql"))
+	_, err = db.ExecContext(t.Context(), readFile(t, release, "postgres/trail.sql"))
 	kit.Check(t, err)
-	wantStoredTrail(t, "postgres", "--db", url)
+	wantStoredTrail(t, release, "postgres", "--db", url)
 }
 
-func TestTheSandboxOfV1Opens(t *testing.T) {
+func wantStoredSandbox(t *testing.T, release string) {
 	t.Parallel()
-	packed, err := gzip.NewReader(strings.NewReader(readFile(t, fixtures, "sandbox/shop.db.gz")))
+	packed, err := gzip.NewReader(strings.NewReader(readFile(t, release, "sandbox/shop.db.gz")))
 	kit.Check(t, err)
 	shop, err := io.ReadAll(packed)
 	kit.Check(t, err)
@@ -47,16 +61,17 @@ func TestTheSandboxOfV1Opens(t *testing.T) {
 		OK(t).Want(t, `{"refunded":{"amount_minor":1235}}`)
 }
 
-func wantStoredTrail(t *testing.T, folder string, database ...string) {
+func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 	t.Helper()
 	var stored manifest
-	kit.Check(t, json.Unmarshal([]byte(readFile(t, fixtures, folder, "manifest.json")), &stored))
+	kit.Check(t, json.Unmarshal([]byte(readFile(t, release, folder, "manifest.json")), &stored))
 	store := kit.NewStore(t, kit.StoreConfig{})
-	tr := newTrail(t, store, database...)
+	tr := newTrail(t, store, release, database...)
 	tr.key = stored.Key
 
-	wantRows(t, tr.do(t, "audit", "export", "--kind", "all"), readFile(t, fixtures, folder, "export.jsonl"))
+	wantRows(t, tr.do(t, "audit", "export", "--kind", "all"), readFile(t, release, folder, "export.jsonl"))
 	tr.do(t, "audit", "verify", "--head", stored.Head)
+	kit.JSON(tr.do(t, "audit", "list", "--json", "--tool", "refund", "--caller", "key:agent", "--outcome", "ok")).Want(t, `{"meta":{"total":1}}`)
 	kit.JSON(tr.do(t, "approvals", "list", "--all", "--json")).Get("approvals").
 		Want(t, `[{"status":"waiting","arguments":`+waitingRefund+`},{"status":"approved","arguments":`+approvedRefund+`}]`)
 

@@ -24,7 +24,7 @@ func onEachDatabase(t *testing.T, test func(*testing.T, Options)) {
 	t.Run("postgres", func(t *testing.T) { test(t, Options{DatabaseURL: pgtest.NewDatabase(t), Store: shop}) })
 }
 
-func mustOpen(t *testing.T, opts Options) *Trail {
+func mustOpen(t testing.TB, opts Options) *Trail {
 	t.Helper()
 	trail, err := Open(t.Context(), opts)
 	must(t, err)
@@ -32,7 +32,7 @@ func mustOpen(t *testing.T, opts Options) *Trail {
 	return trail
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -43,7 +43,7 @@ func newRow(tool string) *Row {
 	return &Row{Tool: tool, Arguments: json.RawMessage(`{"order_id":1}`), Outcome: OK, CalledAt: time.Now(), Caller: "token", Transport: "http"}
 }
 
-func list(t *testing.T, trail *Trail, f Filter) Page {
+func list(t testing.TB, trail *Trail, f Filter) Page {
 	t.Helper()
 	page, err := trail.List(t.Context(), f)
 	must(t, err)
@@ -51,7 +51,7 @@ func list(t *testing.T, trail *Trail, f Filter) Page {
 }
 
 // alter changes the database behind the trail's back.
-func alter(t *testing.T, trail *Trail, query string, args ...any) {
+func alter(t testing.TB, trail *Trail, query string, args ...any) {
 	t.Helper()
 	must(t, trail.write(t.Context(), func(tx *tx) error {
 		_, err := tx.exec(query, args...)

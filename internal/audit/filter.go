@@ -25,8 +25,8 @@ type Filter struct {
 	From, To      time.Time
 	Limit, Offset int
 
-	// lead is the one column whose index is used; "" leaves that to the database.
-	lead string
+	// byOutcome prefers the outcome's index to that of the tool and caller.
+	byOutcome bool
 }
 
 // ParseFilter reads a filter from the audit route's query, or from flags of the same names.
@@ -91,10 +91,10 @@ func (f Filter) kinds() []Kind {
 	return []Kind{cmp.Or(f.Kind, KindWrite)}
 }
 
-// where returns the condition for one kind, since every index starts with it.
-func (f Filter) where(store string, kind Kind) (string, []any) {
+// source returns what follows FROM, for one kind, since every index starts with it.
+func (f Filter) source(t *tx, kind Kind) (string, []any) {
 	// The literal lets the planner use the partial indexes.
-	clause, args := "store_id = ? AND kind = 'write'", []any{store}
+	clause, args := "store_id = ? AND kind = 'write'", []any{t.store}
 	if kind == KindRead {
 		clause = "store_id = ? AND kind = 'read'"
 	}
@@ -103,49 +103,36 @@ func (f Filter) where(store string, kind Kind) (string, []any) {
 			clause, args = clause+" AND "+condition, append(args, arg)
 		}
 	}
-	for _, m := range f.matches() {
-		column := m.column
-		if f.lead != "" && f.lead != column {
-			column += " || ''"
-		}
-		add(true, column+" = ?", m.value)
-	}
+	add(f.Tool != "", "tool = ?", f.Tool)
+	add(f.Caller != "", "caller = ?", f.Caller)
+	add(f.Outcome != "", "outcome = ?", string(f.Outcome))
 	add(!f.From.IsZero(), "called_at >= ?", f.From)
 	add(!f.To.IsZero(), "called_at < ?", f.To)
-	return clause, args
+	return "mcp_audit" + t.sql.hint(f.index()) + " WHERE " + clause, args
 }
 
-type match struct{ column, value string }
-
-func (f Filter) matches() []match {
-	all := []match{{"tool", f.Tool}, {"outcome", string(f.Outcome)}, {"caller", f.Caller}}
-	return slices.DeleteFunc(all, func(m match) bool { return m.value == "" })
+// index names the shortest walk to the filter's rows, or is "" if any will do.
+func (f Filter) index() string {
+	switch {
+	case f.byOutcome || (f.Outcome != "" && f.Tool == "" && f.Caller == ""):
+		return "mcp_audit_outcome_idx"
+	case f.Tool != "" && f.Caller != "":
+		return "mcp_audit_tool_caller_idx"
+	case f.Tool != "":
+		return "mcp_audit_tool_idx"
+	case f.Caller != "":
+		return "mcp_audit_caller_idx"
+	}
+	return ""
 }
 
-// planned chooses the index of the filter that matches fewest rows. SQLite has
-// no statistics here, and would walk a million rows of one caller to find a rare tool.
-func (f Filter) planned(t *tx) (Filter, error) {
-	matches, fewest := f.matches(), countAhead+1
-	if len(matches) < 2 {
-		return f, nil
+// planned prefers the outcome's index where the tool and caller match many
+// rows. Most rows are ok, so for that outcome it is never the shorter walk.
+func (f Filter) planned(t *tx) (_ Filter, err error) {
+	if f.Outcome != "" && f.Outcome != OK && (f.Tool != "" || f.Caller != "") {
+		others := f
+		others.Outcome, others.Offset = "", 0
+		_, f.byOutcome, err = countRows(t, others)
 	}
-	for _, m := range matches {
-		alone := Filter{Kind: f.Kind, From: f.From, To: f.To}
-		switch m.column {
-		case "tool":
-			alone.Tool = f.Tool
-		case "outcome":
-			alone.Outcome = f.Outcome
-		default:
-			alone.Caller = f.Caller
-		}
-		n, _, err := countRows(t, alone)
-		if err != nil {
-			return f, err
-		}
-		if n < fewest {
-			f.lead, fewest = m.column, n
-		}
-	}
-	return f, nil
+	return f, err
 }

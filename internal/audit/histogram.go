@@ -38,7 +38,7 @@ func (t *Trail) Histogram(ctx context.Context, f Filter) (Histogram, error) {
 			return err
 		}
 		for _, kind := range f.kinds() {
-			where, args := f.where(tx.store, kind)
+			source, args := f.source(tx, kind)
 			seen := 0
 			err := tx.each(func(rows *sql.Rows) error {
 				var at time.Time
@@ -47,7 +47,7 @@ func (t *Trail) Histogram(ctx context.Context, f Filter) (Histogram, error) {
 				h.Bars[max(0, min(histogramBars-1, (at.UnixMicro()-f.From.UnixMicro())/width))][outcome]++
 				seen++
 				return err
-			}, "SELECT called_at, outcome FROM mcp_audit WHERE "+where+" ORDER BY called_at DESC LIMIT ?", append(args, histogramRows)...)
+			}, "SELECT called_at, outcome FROM "+source+" ORDER BY called_at DESC LIMIT ?", append(args, histogramRows)...)
 			if err != nil {
 				return err
 			}

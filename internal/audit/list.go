@@ -70,8 +70,8 @@ func selectRows(t *tx, f Filter, order, condition string, conditionArgs ...any) 
 	var parts []string
 	var args []any
 	for _, kind := range f.kinds() {
-		where, values := f.where(t.store, kind)
-		parts = append(parts, "SELECT * FROM (SELECT id, called_at FROM mcp_audit WHERE "+where+condition+order+" LIMIT ?) AS part")
+		source, values := f.source(t, kind)
+		parts = append(parts, "SELECT * FROM (SELECT id, called_at FROM "+source+condition+order+" LIMIT ?) AS part")
 		args = append(slices.Concat(args, values, conditionArgs), f.Offset+f.Limit)
 	}
 	ids := "SELECT id FROM (" + strings.Join(parts, " UNION ALL ") + ") AS found" + order + " LIMIT ? OFFSET ?"
@@ -81,8 +81,8 @@ func selectRows(t *tx, f Filter, order, condition string, conditionArgs ...any) 
 func countRows(t *tx, f Filter) (total int, stopped bool, err error) {
 	most := f.Offset + countAhead
 	for _, kind := range f.kinds() {
-		where, args := f.where(t.store, kind)
-		n, err := t.number("SELECT count(*) FROM (SELECT 1 FROM mcp_audit WHERE "+where+" LIMIT ?) AS found", append(args, most+1-total)...)
+		source, args := f.source(t, kind)
+		n, err := t.number("SELECT count(*) FROM (SELECT 1 FROM "+source+" LIMIT ?) AS found", append(args, most+1-total)...)
 		if err != nil {
 			return 0, false, err
 		}

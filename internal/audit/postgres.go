@@ -157,3 +157,6 @@ func (s postgresStatements) insert(query string, args []any) (id int64, err erro
 	err = s.tx.QueryRowContext(s.ctx, numbered(query, args)+" RETURNING id", args...).Scan(&id)
 	return id, err
 }
+
+// hint leaves the choice to the planner's statistics.
+func (postgresStatements) hint(string) string { return "" }

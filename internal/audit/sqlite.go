@@ -166,3 +166,11 @@ func (s *sqliteStatements) insert(query string, args []any) (int64, error) {
 	}
 	return result.LastInsertId()
 }
+
+// hint is binding, since SQLite has no statistics here to choose by.
+func (*sqliteStatements) hint(index string) string {
+	if index == "" {
+		return ""
+	}
+	return " INDEXED BY " + index
+}

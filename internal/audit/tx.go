@@ -23,6 +23,8 @@ type statements interface {
 	query(query string, args []any) (*sql.Rows, error)
 	// insert runs an INSERT and returns the new id.
 	insert(query string, args []any) (int64, error)
+	// hint follows a table's name to suggest an index, which may be "".
+	hint(index string) string
 }
 
 // A tx is a transaction on one store's rows.

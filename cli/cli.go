@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -82,8 +83,11 @@ func Run(ctx context.Context, cfg Config, args []string) int {
 	case !a.started || errors.As(err, &misuse):
 		a.warnf("%s: %v\nRun \"%s --help\" for usage.\n", a.Name, err, cmd.CommandPath())
 		return exitMisuse
+	case a.flags.logFormat == "json":
+		slog.New(slog.NewJSONHandler(a.Stderr, nil)).Error("failed", "error", err)
+	default:
+		a.warnf("%s: %v\n", a.Name, err)
 	}
-	a.warnf("%s: %v\n", a.Name, err)
 	return exitFailure
 }
 

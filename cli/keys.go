@@ -51,7 +51,8 @@ func (a *app) keysCreateCommand() *cobra.Command {
 				secret, err := trail.CreateKey(cmd.Context(), key, by)
 				if err == nil {
 					a.printf("%s\n", secret)
-					a.warnf("Made key:%s for %s, valid until %s. The secret is not shown again.\n", key.Name, describeStore(t), key.ExpiresAt.Format(time.RFC3339))
+					a.warnf("Made key:%s for %s, valid until %s. The secret is not shown again.\nIt works on a server whose trail is %s\n",
+						key.Name, describeStore(t), key.ExpiresAt.Format(time.RFC3339), describeTrail(t))
 				}
 				return err
 			})

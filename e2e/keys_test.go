@@ -17,7 +17,7 @@ import (
 func makeKey(t *testing.T, home *kit.Home, name, rights string, flags ...string) string {
 	t.Helper()
 	exit := home.Run(t, slices.Concat([]string{"keys", "create", "--name", name, "--rights", rights}, home.Flags, flags)...)
-	exit.Want(t, 0, "not shown again")
+	exit.Want(t, 0, "not shown again", "whose trail is")
 	secret := strings.TrimSuffix(exit.Stdout, "\n")
 	if !strings.HasPrefix(secret, "mck_") || strings.ContainsAny(secret, " \n") {
 		t.Fatalf("stdout is %q, want the secret alone", exit.Stdout)

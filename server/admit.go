@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/access"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
@@ -29,8 +30,24 @@ func bearer(r *http.Request) string {
 	return strings.TrimSpace(token)
 }
 
-// admit finds out who sent r and checks the right that the route needs.
-func (s *Server) admit(r *http.Request, right string, fresh bool) (v visitor, err error) {
+// Strangers can cause these lines, so they are spaced out.
+const outageLogEvery = 10 * time.Second
+
+// admit is identify, with its refusals counted and logged: they reach no trail.
+func (s *Server) admit(r *http.Request, right string, fresh bool) (visitor, error) {
+	v, err := s.identify(r, right, fresh)
+	if refusal, ok := errors.AsType[*service.Error](err); ok {
+		s.metrics.refused(refusal.Status)
+		s.log.Debug("request refused", "status", refusal.Status, "reason", refusal.Code)
+		if refusal.Status == http.StatusServiceUnavailable {
+			s.outageLog.Do(func() { s.log.Error("callers cannot be let in", "reason", refusal.Code, "error", refusal.Message) })
+		}
+	}
+	return v, err
+}
+
+// identify finds out who sent r and checks the right that the route needs.
+func (s *Server) identify(r *http.Request, right string, fresh bool) (v visitor, err error) {
 	token := bearer(r)
 	var id access.Identity
 	var vouched bool

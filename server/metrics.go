@@ -3,20 +3,22 @@ package server
 import (
 	"context"
 	"errors"
+	"net/http"
 	"time"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 )
 
 // metrics records to OpenTelemetry. A nil *metrics records nothing.
 // No attribute comes from a client, so the number of series is bounded.
 type metrics struct {
-	calls, reloads, refused metric.Int64Counter
-	duration                metric.Float64Histogram
-	registration            metric.Registration
+	calls, reloads, overloads, refusals metric.Int64Counter
+	duration                            metric.Float64Histogram
+	registration                        metric.Registration
 }
 
 func newMetrics(provider metric.MeterProvider, trail *audit.Trail) (*metrics, error) {
@@ -24,38 +26,65 @@ func newMetrics(provider metric.MeterProvider, trail *audit.Trail) (*metrics, er
 		return nil, nil
 	}
 	meter, m := provider.Meter("github.com/gocommerce-mcp/gocommerce-mcp/server"), &metrics{}
-	var errs [6]error
+	var errs [7]error
 	var dropped metric.Int64ObservableCounter
 	m.calls, errs[0] = meter.Int64Counter("gocommerce_mcp.calls", metric.WithDescription("Tool calls, by tool and outcome."))
 	m.reloads, errs[1] = meter.Int64Counter("gocommerce_mcp.reloads", metric.WithDescription("Reloads of the tools, by outcome."))
-	m.refused, errs[2] = meter.Int64Counter("gocommerce_mcp.shed_requests", metric.WithDescription("Requests refused under overload."))
+	m.overloads, errs[2] = meter.Int64Counter("gocommerce_mcp.shed_requests", metric.WithDescription("Requests refused under overload."))
 	m.duration, errs[3] = meter.Float64Histogram("gocommerce_mcp.call.duration", metric.WithUnit("s"),
 		metric.WithDescription("Time of a tool call, with its row on the trail."),
 		metric.WithExplicitBucketBoundaries(0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30))
 	dropped, errs[4] = meter.Int64ObservableCounter("gocommerce_mcp.dropped_read_rows", metric.WithDescription("Rows of reads that did not reach the trail."))
-	m.registration, errs[5] = meter.RegisterCallback(func(_ context.Context, o metric.Observer) error {
+	m.refusals, errs[5] = meter.Int64Counter("gocommerce_mcp.refused_requests", metric.WithDescription("Requests whose caller was not let in, by HTTP status."))
+	m.registration, errs[6] = meter.RegisterCallback(func(_ context.Context, o metric.Observer) error {
 		o.ObserveInt64(dropped, trail.DroppedReads())
 		return nil
 	}, dropped)
 	return m, errors.Join(errs[:]...)
 }
 
+// announce starts at 0 the series that alerts watch, since a rise from nothing is not seen.
+func (m *metrics) announce(tools *registry.Set) {
+	if m == nil {
+		return
+	}
+	ctx := context.Background()
+	m.overloads.Add(ctx, 0)
+	m.reloads.Add(ctx, 0, metric.WithAttributes(outcomeLabel(audit.Error)))
+	m.refusals.Add(ctx, 0, metric.WithAttributes(attribute.Int("status", http.StatusServiceUnavailable)))
+	for _, tool := range tools.Served {
+		if tool.Mutating {
+			m.calls.Add(ctx, 0, metric.WithAttributes(attribute.String("tool", tool.Name), outcomeLabel(audit.Unknown)))
+		}
+	}
+}
+
+func outcomeLabel(outcome audit.Outcome) attribute.KeyValue {
+	return attribute.String("outcome", string(outcome))
+}
+
 func (m *metrics) call(ctx context.Context, tool string, outcome audit.Outcome, took time.Duration) {
 	if m != nil {
-		m.calls.Add(ctx, 1, metric.WithAttributes(attribute.String("tool", tool), attribute.String("outcome", string(outcome))))
+		m.calls.Add(ctx, 1, metric.WithAttributes(attribute.String("tool", tool), outcomeLabel(outcome)))
 		m.duration.Record(ctx, took.Seconds(), metric.WithAttributes(attribute.String("tool", tool)))
 	}
 }
 
 func (m *metrics) reload(outcome audit.Outcome) {
 	if m != nil {
-		m.reloads.Add(context.Background(), 1, metric.WithAttributes(attribute.String("outcome", string(outcome))))
+		m.reloads.Add(context.Background(), 1, metric.WithAttributes(outcomeLabel(outcome)))
 	}
 }
 
 func (m *metrics) shed() {
 	if m != nil {
-		m.refused.Add(context.Background(), 1)
+		m.overloads.Add(context.Background(), 1)
+	}
+}
+
+func (m *metrics) refused(status int) {
+	if m != nil {
+		m.refusals.Add(context.Background(), 1, metric.WithAttributes(attribute.Int("status", status)))
 	}
 }
 

@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"time"
@@ -24,7 +25,8 @@ const (
 var (
 	errOverloaded = &service.Error{
 		Status: http.StatusServiceUnavailable, Code: "overloaded", RetryAfter: time.Second,
-		Message: "the server is busy; nothing was changed, so try again",
+		Message: fmt.Sprintf("the server is busy: it takes %d requests at once, %d of them over 16 KiB, and %d streams; nothing was changed, so try again",
+			maxRequests, maxLargeMessages, maxStreams),
 	}
 	errMessageTooLarge = errors.New("message too large")
 )
@@ -84,7 +86,7 @@ func (l *lease) readMessage(r *http.Request) ([]byte, error) {
 	}
 	switch {
 	case err != nil:
-		return nil, httpjson.Invalid(errors.New("the request's body did not arrive in full"))
+		return nil, httpjson.Invalid(errors.New("the request's body did not arrive in full, or not in time"))
 	case body.Len() > dispatcher.MaxMessage:
 		return nil, errMessageTooLarge
 	}

@@ -49,6 +49,7 @@ func (s *Server) reload(seen registry.Fingerprint) error {
 		s.reportReloadFailure(err)
 		return err
 	}
+	s.metrics.announce(tools)
 	s.dispatcher.Swap(tools)
 	s.metrics.reload(audit.OK)
 	s.adapter.ToolsChanged()

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/time/rate"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/access"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
@@ -46,6 +48,7 @@ type Server struct {
 
 	metrics   *metrics
 	readiness readiness
+	outageLog rate.Sometimes
 
 	requests, largeMessages, streams slots
 	streamsOpen                      context.Context
@@ -59,7 +62,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if err := cfg.check(); err != nil {
 		return nil, err
 	}
-	s := &Server{cfg: cfg, log: cmp.Or(cfg.Logger, slog.Default())}
+	s := &Server{cfg: cfg, log: cmp.Or(cfg.Logger, slog.Default()), outageLog: rate.Sometimes{Interval: outageLogEvery}}
 	var err error
 	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID}); err != nil {
 		return nil, err
@@ -83,6 +86,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if s.metrics, err = newMetrics(cfg.MeterProvider, s.trail); err != nil {
 		return nil, errors.Join(err, s.trail.Close())
 	}
+	s.metrics.announce(tools)
 	s.start(tools)
 	return s, nil
 }

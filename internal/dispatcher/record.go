@@ -39,14 +39,14 @@ func (c *call) newRow(keep int) *audit.Row {
 // record puts the ending on the trail.
 func (c *call) record(ctx context.Context, end *ending) {
 	end.Message = c.withoutSecret(end.Message)
-	row, trail, took := c.row, c.d.cfg.Trail, time.Since(c.started)
+	row, trail := c.row, c.d.cfg.Trail
 	switch {
 	case !c.tool.Mutating:
 		row = c.newRow(keptForRead)
 	case row == nil:
 		row = c.newRow(keptForRefusal)
 	}
-	row.Outcome, row.Reason, row.Detail, row.DurationMS = end.outcome, end.reason, end.Message, took.Milliseconds()
+	row.Outcome, row.Reason, row.Detail, row.DurationMS = end.outcome, end.reason, end.Message, time.Since(c.started).Milliseconds()
 	// These messages are fixed texts, which quote no argument.
 	if end.Status != Forbidden && end.Status != NotFound && end.reason != reasonGuard {
 		row.Detail = c.private(row.Detail)
@@ -56,6 +56,9 @@ func (c *call) record(ctx context.Context, end *ending) {
 	}
 	var err error
 	level := slog.LevelInfo
+	if end.outcome == audit.Unknown {
+		level = slog.LevelWarn
+	}
 	switch {
 	case !c.tool.Mutating:
 		trail.RecordRead(ctx, *row)
@@ -71,7 +74,7 @@ func (c *call) record(ctx context.Context, end *ending) {
 		c.d.cfg.Logger.Error("an outcome is missing from the trail", "tool", row.Tool, "row", row.ID, "outcome", row.Outcome, "error", err)
 	}
 	c.d.cfg.Logger.LogAttrs(ctx, level, "call", slog.String("tool", row.Tool), slog.String("caller", row.Caller),
-		slog.String("outcome", string(row.Outcome)), slog.String("reason", row.Reason), slog.Int64("row", row.ID), slog.Duration("took", took))
+		slog.String("outcome", string(row.Outcome)), slog.String("reason", row.Reason), slog.Int64("row", row.ID), slog.Int64("duration_ms", row.DurationMS))
 }
 
 func (c *call) withoutSecret(text string) string {

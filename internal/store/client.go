@@ -161,6 +161,7 @@ func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response
 	if err != nil {
 		return response{}, &service.Error{Code: "invalid_request", Message: "the request cannot be sent over HTTP"}
 	}
+	started := time.Now()
 	res, err := c.transport.RoundTrip(req)
 	var body []byte
 	if err == nil {
@@ -170,11 +171,11 @@ func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response
 	case err == nil:
 		return response{res.StatusCode, res.Header, redact(body, tokenFrom(ctx), res.StatusCode)}, nil
 	case connected.Load():
-		return response{}, fmt.Errorf("%w: %s", service.ErrOutcomeUnknown, describe(ctx, err))
+		return response{}, fmt.Errorf("%w: %s", service.ErrOutcomeUnknown, describe(ctx, err, started))
 	case errors.Is(err, errTooLarge):
 		return response{}, &service.Error{Code: CodeBadReply, Message: err.Error() + "; ask for less"}
 	}
-	return response{}, &service.Error{Code: CodeUnreachable, Message: describe(ctx, err) + "; nothing was changed, so try again later"}
+	return response{}, &service.Error{Code: CodeUnreachable, Message: describe(ctx, err, started) + "; nothing was changed, so try again later"}
 }
 
 func (c *Client) newRequest(ctx context.Context, r Request, writes bool) (*http.Request, error) {
@@ -219,12 +220,12 @@ func readBody(res *http.Response) ([]byte, error) {
 }
 
 // describe words a transport error. It may quote a garbled reply, so it is redacted.
-func describe(ctx context.Context, err error) string {
+func describe(ctx context.Context, err error, started time.Time) string {
 	switch {
 	case errors.Is(err, errTooLarge):
 		return err.Error()
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return "the store did not answer in time"
+		return fmt.Sprintf("the store did not answer in time (%.0f s)", time.Since(started).Seconds())
 	}
 	return "the store did not answer (" + string(redact([]byte(err.Error()), tokenFrom(ctx), http.StatusBadGateway)) + ")"
 }

@@ -22,9 +22,21 @@ build() { # OS ARCH OUTPUT
     -ldflags "-s -w -X $(go list -m)/internal/assembly.release=$version" ./cmd/mcpctl
 }
 
+licences() { # OS ARCH
+  {
+    echo "go $(go env GOROOT)"
+    CGO_ENABLED=0 GOOS=$1 GOARCH=$2 go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/mcpctl | sort -u
+  } | while read -r module dir; do
+    for file in "$dir"/{LICENSE,NOTICE,PATENTS}*; do
+      [ ! -f "$file" ] || printf '===== %s: %s\n\n%s\n\n' "$module" "${file##*/}" "$(<"$file")"
+    done
+  done
+}
+
 common=$stage/common
 mkdir -p "$common/completions"
-cp -R LICENSE README.md docs tools.d "$common"
+# Only tracked files: running an example leaves a trail beside it.
+git ls-files -z LICENSE README.md docs examples tools.d | tar -cf - --null -T - | tar -xf - -C "$common"
 build "$(go env GOHOSTOS)" "$(go env GOHOSTARCH)" "$stage/mcpctl"
 for pair in bash:mcpctl.bash zsh:_mcpctl fish:mcpctl.fish powershell:mcpctl.ps1; do
   "$stage/mcpctl" completion "${pair%:*}" >"$common/completions/${pair#*:}"
@@ -40,6 +52,7 @@ for platform in "${platforms[@]}"; do
   name=mcpctl_${version}_${os}_$arch
   cp -R "$common" "$stage/$name"
   build "$os" "$arch" "$stage/$name/"
+  licences "$os" "$arch" >"$stage/$name/THIRD_PARTY_LICENSES"
   chmod -R u=rwX,go=rX "$stage/$name"
   if [ "$os" = windows ]; then
     archive=$name.zip

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"testing"
 
@@ -40,9 +41,29 @@ func TestInstallFromAnArchive(t *testing.T) {
 	info, err := buildinfo.ReadFile(program)
 	kit.Check(t, err)
 	kit.Contains(t, info.String(), "CGO_ENABLED=0", "-trimpath=true")
+	licences := readFile(t, folder, "THIRD_PARTY_LICENSES")
+	for _, module := range info.Deps {
+		kit.Contains(t, licences, "===== "+module.Path+": LICENSE")
+	}
+	wantLinksToResolve(t, folder)
 	kit.Equal(t, "version", run(t, folder, nil, program, "version"), "mcpctl v9.8.7\n")
 	run(t, folder, nil, program, "validate", "--strict", "tools.d")
 	wantSandbox(t, program)
+}
+
+var localLink = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
+
+func wantLinksToResolve(t *testing.T, folder string) {
+	t.Helper()
+	pages, err := filepath.Glob(filepath.Join(folder, "docs", "*.md"))
+	kit.Check(t, err)
+	for _, page := range append(pages, filepath.Join(folder, "README.md")) {
+		for _, link := range localLink.FindAllStringSubmatch(readFile(t, page), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("%s links to %s, which the archive lacks", filepath.Base(page), link[1])
+			}
+		}
+	}
 }
 
 func TestInstallFromAClone(t *testing.T) {

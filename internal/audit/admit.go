@@ -110,9 +110,9 @@ func rulePolicy(t *tx, claim Claim) (v Verdict, err error) {
 		switch err := s.measure(t); {
 		case err != nil:
 			return v, err
-		case s.Over() && s.Approvable:
+		case s.over() && s.Approvable:
 			approvable = append(approvable, s.excess())
-		case s.Over():
+		case s.over():
 			refusals = append(refusals, s.excess())
 		}
 	}

@@ -21,8 +21,8 @@ type Spend struct {
 	Approvable bool `json:"-"`
 }
 
-// Over reports whether the spend passes the budget.
-func (s Spend) Over() bool { return s.Amount > 0 && s.Amount > s.Max-s.Used }
+// over reports whether the spend passes the budget.
+func (s Spend) over() bool { return s.Amount > 0 && s.Amount > s.Max-s.Used }
 
 func since(per time.Duration) time.Time {
 	if per == 0 {

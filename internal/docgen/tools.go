@@ -14,11 +14,11 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 )
 
-// UpdateCommand rewrites the generated pages.
-const UpdateCommand = "go test ./internal/docgen -update"
+// updateCommand rewrites the generated pages.
+const updateCommand = "go test ./internal/docgen -update"
 
 const introduction = "# Built-in tools\n\n" +
-	"<!-- Generated from tools.d by: " + UpdateCommand + " -->\n\n" +
+	"<!-- Generated from tools.d by: " + updateCommand + " -->\n\n" +
 	"Each tool is one file in [`tools.d`](../tools.d). A toolset is served only when `--toolsets` names it. " +
 	"An argument in **bold** is required; `mcpctl list --tools builtin --toolsets all --json` gives the schemas in full.\n\n" +
 	"Lists take `limit` (at most 200; 0 means the default) and `offset`. A result with more rows has `next_offset`.\n\n"

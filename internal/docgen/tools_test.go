@@ -24,6 +24,6 @@ func TestTheToolReferenceIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(string(got), want); diff != "" {
-		t.Errorf("docs/tools.md is stale; run %q\n%s", UpdateCommand, diff)
+		t.Errorf("docs/tools.md is stale; run %q\n%s", updateCommand, diff)
 	}
 }

@@ -37,7 +37,7 @@ func TestCheck(t *testing.T) {
 		`string()`:                        "error: string takes 1 argument, not 0",
 		`o.id ? 1 : 2`:                    "error: a condition needs true or false",
 	} {
-		p, problems := Compile(source, orderTypes())
+		p, problems := new(Effort).Compile(source, orderTypes())
 		var got string
 		for _, problem := range problems {
 			got += map[bool]string{true: "warning: ", false: "error: "}[problem.Warning] + problem.Message
@@ -52,7 +52,7 @@ func TestReads(t *testing.T) {
 	for source, want := range map[string]bool{
 		`o.tip`: true, `o?.tip`: true, `o["tip"]`: true, `let x = o; x.id`: true, `o["t" + "ip"]`: true, `o.id`: false, `1`: false,
 	} {
-		if p, _ := Compile(source, orderTypes()); p.Reads("o", "tip") != want {
+		if p, _ := new(Effort).Compile(source, orderTypes()); p.Reads("o", "tip") != want {
 			t.Errorf("%s reads o.tip = %t", source, !want)
 		}
 	}

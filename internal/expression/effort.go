@@ -21,7 +21,7 @@ type exhaustion struct{}
 // Exhausted reports whether Compile can only refuse from now on.
 func (e *Effort) Exhausted() bool { return e.spent > maxEffort }
 
-// Compile is the package's Compile, charged to e.
+// Compile checks source, charged to e. The Program is nil when a problem is an error.
 func (e *Effort) Compile(source string, types Types) (program *Program, problems []Problem) {
 	defer func() {
 		if e.Exhausted() && recover() != nil {

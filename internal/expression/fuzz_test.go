@@ -20,7 +20,7 @@ func FuzzExpression(f *testing.F) {
 	}
 	f.Add(`v.s matches "^a+" && v.s[1:] != "" ? pick(v, "xs") : omit(v, "xs")`)
 	f.Fuzz(func(t *testing.T, source string) {
-		p, problems := Compile(source, Types{"v": schema.Unknown()})
+		p, problems := new(Effort).Compile(source, Types{"v": schema.Unknown()})
 		if (p == nil) != slices.ContainsFunc(problems, func(p Problem) bool { return !p.Warning }) {
 			t.Fatalf("compiled = %t with %+v", p != nil, problems)
 		}

@@ -49,11 +49,6 @@ type Program struct {
 // whole stands in reads for a use of the name that may reach any field.
 const whole = ""
 
-// Compile checks source. The Program is nil when a problem is an error.
-func Compile(source string, types Types) (*Program, []Problem) {
-	return new(Effort).Compile(source, types)
-}
-
 func (e *Effort) compile(source string, types Types) (*Program, []Problem) {
 	e.spend(sourceCost + len(source))
 	tree, err := parser.Parse(source)

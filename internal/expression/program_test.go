@@ -14,7 +14,7 @@ import (
 
 func run(t *testing.T, source string) (string, error) {
 	t.Helper()
-	p, problems := Compile(source, Types{"v": schema.Unknown()})
+	p, problems := new(Effort).Compile(source, Types{"v": schema.Unknown()})
 	if p == nil {
 		t.Errorf("%s: %+v", source, problems)
 		return "", nil
@@ -82,7 +82,7 @@ func TestRunRefuses(t *testing.T) {
 }
 
 func TestProductsAreExactOrRefused(t *testing.T) {
-	p, _ := Compile("a * b", Types{"a": of(schema.Int), "b": of(schema.Int)})
+	p, _ := new(Effort).Compile("a * b", Types{"a": of(schema.Int), "b": of(schema.Int)})
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 1000 {
 		a, b := int64(r.Uint64())>>r.IntN(64), int64(r.Uint64())>>r.IntN(64)
@@ -99,7 +99,7 @@ func TestEveryFunctionIsRun(t *testing.T) {
 	for source := range values {
 		words = append(words, strings.FieldsFunc(source, func(r rune) bool { return strings.ContainsRune("[(, ", r) })...)
 	}
-	for _, name := range Functions() {
+	for _, name := range functions() {
 		// Our own helpers may have tests of their own.
 		if _, ours := helpers[name]; !ours && !slices.Contains(words, name) {
 			t.Errorf("no case in values calls %s", name)
@@ -108,7 +108,7 @@ func TestEveryFunctionIsRun(t *testing.T) {
 }
 
 func TestTestNeedsABoolean(t *testing.T) {
-	p, _ := Compile("v", Types{"v": schema.Unknown()})
+	p, _ := new(Effort).Compile("v", Types{"v": schema.Unknown()})
 	for _, v := range []any{true, false, nil, 1, "true"} {
 		want, isBool := v.(bool)
 		if got, err := p.Test(Scope{"v": v}); got != want || (err == nil) != isBool {

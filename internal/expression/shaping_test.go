@@ -15,7 +15,7 @@ func TestShapingHelpers(t *testing.T) {
 		`omit([{a: 1, b: 2}, {a: 3, b: 4}], "a")`:                                                  `[{"b":2},{"b":4}]`,
 		`let o = {a: 1, b: 2}; [omit(o, "a"), o]`:                                                  `[{"b":2},{"a":1,"b":2}]`,
 	} {
-		program, problems := Compile(source, Types{})
+		program, problems := new(Effort).Compile(source, Types{})
 		if program == nil {
 			t.Fatalf("%s: %v", source, problems)
 		}
@@ -34,7 +34,7 @@ func TestShapingHelpersAreChecked(t *testing.T) {
 		`pick(1, "a")`:                       "has no field",
 		`maskEmail({a: 1})`:                  "needs a string",
 	} {
-		if program, problems := Compile(source, Types{}); program != nil || !strings.Contains(problems[0].Message, want) {
+		if program, problems := new(Effort).Compile(source, Types{}); program != nil || !strings.Contains(problems[0].Message, want) {
 			t.Errorf("%s: %v, want %q", source, problems, want)
 		}
 	}

@@ -75,8 +75,8 @@ var signatures = func() map[string]signature {
 // IsFunction reports whether name is taken by a function.
 func IsFunction(name string) bool { return signatures[name].result != nil }
 
-// Functions lists the functions that expressions may call.
-func Functions() []string { return slices.Sorted(maps.Keys(signatures)) }
+// functions lists the functions that expressions may call.
+func functions() []string { return slices.Sorted(maps.Keys(signatures)) }
 
 func unionOf(args []*schema.Type) (u *schema.Type) {
 	for _, t := range args {
@@ -129,7 +129,7 @@ func (c *checker) helperOrMethod(n *ast.CallNode, ctx context) *schema.Type {
 func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *schema.Type {
 	sig, known := signatures[name]
 	if !known {
-		return c.fail(n, "unknown function %q%s", name, suggest.Hint(name, Functions()))
+		return c.fail(n, "unknown function %q%s", name, suggest.Hint(name, functions()))
 	}
 	if least, most := arity(name); len(nodes) < least || len(nodes) > most {
 		return c.fail(n, "%s takes %s, not %d", name, countArguments(least, most), len(nodes))

@@ -48,7 +48,7 @@ func (l *linter) schema(s object, path []string) {
 			l.key(path, key, "unknown schema keyword %q; inside { } a comma ends the value, so quote text that holds one", key)
 		case !known:
 			l.key(path, key, "unknown schema keyword %q%s", key, keywordHint(key))
-		case key == "required" && KindOf(s[key]) == Bool:
+		case key == "required" && kindOf(s[key]) == Bool:
 			// l.required has the better advice.
 		case k.applies != 0 && kinds != 0 && kinds&k.applies == 0:
 			l.key(path, key, "%s has no effect on %s; remove it or change the type", key, kinds)
@@ -73,7 +73,7 @@ func (l *linter) schema(s object, path []string) {
 func (l *linter) properties(s object, path []string) {
 	properties, _ := s["properties"].(object)
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		if KindOf(properties[name])&(Object|Bool) == 0 {
+		if kindOf(properties[name])&(Object|Bool) == 0 {
 			l.value(at(path, "properties"), name, "%q needs a schema, as in \"%s: {type: string}\"", name, name)
 		}
 	}

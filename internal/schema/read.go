@@ -63,7 +63,7 @@ func (r *reader) value(v any, sh *shape, path []string) any {
 	if sh == nil || r.full() {
 		return v
 	}
-	if sh.kinds != 0 && KindOf(v)&sh.kinds == 0 {
+	if sh.kinds != 0 && kindOf(v)&sh.kinds == 0 {
 		converted, ok := convert(v, sh.kinds)
 		if !ok {
 			r.fault(path, "must be %s, not %s%s", sh.kinds, jsonvalue.Show(v), unitsHint(path, converted))
@@ -129,7 +129,7 @@ func convert(v any, want Kind) (any, bool) {
 			return v, false
 		}
 		parsed, err := jsonvalue.Parse([]byte(v))
-		return parsed, err == nil && KindOf(parsed)&want&^Null != 0
+		return parsed, err == nil && kindOf(parsed)&want&^Null != 0
 	}
 	return v, false
 }

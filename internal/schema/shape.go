@@ -62,7 +62,7 @@ func (sh *shape) readValues(s object) {
 	sh.enum = texts(values)
 	if sh.kinds == 0 {
 		for _, value := range values {
-			sh.kinds |= KindOf(value)
+			sh.kinds |= kindOf(value)
 		}
 	}
 }

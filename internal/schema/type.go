@@ -32,8 +32,8 @@ var kindNames = map[string]Kind{
 	"null": Null, "boolean": Bool, "integer": Int, "number": Number, "string": String, "array": Array, "object": Object,
 }
 
-// KindOf returns the kind of a JSON value.
-func KindOf(v any) Kind {
+// kindOf returns the kind of a JSON value.
+func kindOf(v any) Kind {
 	switch v.(type) {
 	case nil:
 		return Null

@@ -143,9 +143,6 @@ func (p *Process) reap() Exit {
 	return Exit{p.cmd.ProcessState.ExitCode(), rest.String(), p.stderr.String()}
 }
 
-// PID returns the process's id.
-func (p *Process) PID() int { return p.cmd.Process.Pid }
-
 // ReadLine returns the next line of standard output.
 func (p *Process) ReadLine(t testing.TB) string {
 	t.Helper()

@@ -14,7 +14,7 @@ import (
 // PeakMemory returns the most bytes that the process has had resident.
 func (p *Process) PeakMemory(t testing.TB) int64 {
 	t.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID()))
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
 	Check(t, err)
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
 	var kib int64
@@ -28,7 +28,7 @@ func (p *Process) PeakMemory(t testing.TB) int64 {
 func (p *Process) LimitFileSize(t testing.TB, size int64) (lift func()) {
 	t.Helper()
 	prlimit := func(set, get *syscall.Rlimit) {
-		_, _, errno := syscall.RawSyscall6(syscall.SYS_PRLIMIT64, uintptr(p.PID()), syscall.RLIMIT_FSIZE,
+		_, _, errno := syscall.RawSyscall6(syscall.SYS_PRLIMIT64, uintptr(p.cmd.Process.Pid), syscall.RLIMIT_FSIZE,
 			uintptr(unsafe.Pointer(set)), uintptr(unsafe.Pointer(get)), 0, 0)
 		if errno != 0 {
 			t.Fatalf("prlimit: %v", errno)

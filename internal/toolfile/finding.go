@@ -40,8 +40,8 @@ func (f Finding) String() string {
 	return fmt.Sprintf("%s:%d:%d: %s", f.File, f.Line, f.Column, message)
 }
 
-// Snippet gives the source line with the culprit underlined, or "".
-func (f Finding) Snippet() string {
+// snippet gives the source line with the culprit underlined, or "".
+func (f Finding) snippet() string {
 	const width = 160
 	line := []rune(strings.Map(printable, strings.ToValidUTF8(f.source, "?")))
 	if strings.TrimSpace(string(line)) == "" {
@@ -79,7 +79,7 @@ func (fs Findings) Count(s Severity) (n int) {
 func (fs Findings) String() string {
 	var b strings.Builder
 	for _, f := range fs {
-		b.WriteString(f.String() + "\n" + f.Snippet())
+		b.WriteString(f.String() + "\n" + f.snippet())
 	}
 	return b.String()
 }

@@ -32,7 +32,7 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	a.printf("MCP      %s/mcp\nStore    %s\nTools    %s\n", base, describeStore(t), describeTools(srv, t))
 	a.printf("         %s\n", wrap(srv.Tools(), "\n         "))
 	a.printf("Trail    %s\nConsole  %s\n", describeTrail(t), base+console.Path)
-	token := "<a token of the store>"
+	token := "<a key from '" + a.Name + " keys create'>"
 	if t.sandbox != nil {
 		token = a.shownToken(t.AdminToken)
 		a.printf("Token    %s\nSign-in  %s\n", token, sandboxSignIn)
@@ -50,7 +50,7 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	}
 	entry := clientEntry{Command: program, Args: a.stdioArguments(cmd, t)}
 	if t.sandbox == nil {
-		entry.Env = map[string]string{envToken: token}
+		entry.Env = map[string]string{envToken: "<a token of the store>", envKey: token}
 	}
 	switch {
 	case t.DatabaseURL == "":
@@ -114,7 +114,7 @@ func describeStore(t *target) string {
 
 func describeTrail(t *target) string {
 	if t.DatabaseURL != "" {
-		return "PostgreSQL"
+		return audit.DescribeURL(t.DatabaseURL)
 	}
 	return absolute(filepath.Join(t.DataDir, audit.FileName))
 }

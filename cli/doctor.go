@@ -57,7 +57,7 @@ func (a *app) examine(ctx context.Context) (doctor.Report, error) {
 		Store: store.Config{URL: t.StoreURL, Handler: t.StoreHandler, StoreID: t.StoreID}, Token: t.AdminToken,
 		DispatchRight: t.DispatchRight, AuditRight: t.AuditRight, Tools: a.toolSource(a.flags.tools), ReadOnly: t.ReadOnly,
 		CheckTrail: func(ctx context.Context) error {
-			trail, err := t.visitTrail(ctx, false)
+			trail, err := a.visitTrail(ctx, t, false)
 			if err != nil {
 				return err
 			}

@@ -33,9 +33,13 @@ func (t *target) close() error {
 }
 
 // visitTrail opens the trail without claiming it: a mistyped address must not lock the server out.
-func (t *target) visitTrail(ctx context.Context, mustExist bool) (*audit.Trail, error) {
+func (a *app) visitTrail(ctx context.Context, t *target, mustExist bool) (*audit.Trail, error) {
+	log, err := a.logger(slog.LevelWarn)
+	if err != nil {
+		return nil, err
+	}
 	return audit.Open(ctx, audit.Options{
-		DatabaseURL: t.DatabaseURL, Dir: t.DataDir, Store: audit.Store{URL: t.StoreURL, ID: t.StoreID}, Visit: true, MustExist: mustExist,
+		DatabaseURL: t.DatabaseURL, Dir: t.DataDir, Store: audit.Store{URL: t.StoreURL, ID: t.StoreID}, Visit: true, MustExist: mustExist, Logger: log,
 	})
 }
 
@@ -178,7 +182,7 @@ func (a *app) withTrail(ctx context.Context, create bool, f func(*audit.Trail, *
 		return err
 	}
 	defer func() { err = errors.Join(err, t.close()) }()
-	trail, err := t.visitTrail(ctx, !create)
+	trail, err := a.visitTrail(ctx, t, !create)
 	if err != nil {
 		return err
 	}

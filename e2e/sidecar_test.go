@@ -5,6 +5,7 @@ import (
 	"encoding/pem"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -99,5 +100,8 @@ func TestAMissingTrailIsNotAnEmptyOne(t *testing.T) {
 	for range 2 {
 		home.Run(t, append([]string{"audit", "list", "--data", home.Dir}, home.Flags...)...).Want(t, 1, "there is no trail")
 		home.Run(t, "audit", "list", "--sandbox").Want(t, 1, "there is no trail")
+		empty := t.TempDir()
+		kit.WriteFile(t, filepath.Join(empty, "trail.db"), "")
+		home.Run(t, append([]string{"audit", "verify", "--data", empty}, home.Flags...)...).Want(t, 1, "there is no trail", "empty")
 	}
 }

@@ -69,6 +69,9 @@ func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 	tr := newTrail(t, store, release, database...)
 	tr.key = stored.Key
 
+	if first := tr.home.Run(t, tr.args("keys", "list")...); filepath.Base(release) == "v0" {
+		first.Want(t, 0, "the trail was migrated")
+	}
 	wantRows(t, tr.do(t, "audit", "export", "--kind", "all"), readFile(t, release, folder, "export.jsonl"))
 	tr.do(t, "audit", "verify", "--head", stored.Head)
 	kit.JSON(tr.do(t, "audit", "list", "--json", "--tool", "refund", "--caller", "key:agent", "--outcome", "ok")).Want(t, `{"meta":{"total":1}}`)

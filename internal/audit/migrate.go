@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -31,19 +32,28 @@ func migrations(dialect string) []Migration {
 // PostgresMigrations returns the steps of the PostgreSQL schema, in order.
 func PostgresMigrations() []Migration { return migrations("postgres") }
 
-func migrateSQLite(t *tx) error { return migrate(t, migrations("sqlite")) }
+func prepareSQLite(t *tx, opts Options) (upgrades []string, err error) {
+	// An empty file, such as a backup of the wrong path, would pass for a trail on which nothing happened.
+	if tables, err := t.number("SELECT count(*) FROM sqlite_schema WHERE name = 'mcp_audit'"); err != nil {
+		return nil, err
+	} else if tables == 0 && opts.MustExist {
+		return nil, fmt.Errorf("there is no trail in %s; the file is empty or holds something else", filepath.Join(opts.Dir, FileName))
+	}
+	return migrate(t, migrations("sqlite"))
+}
 
-func migrate(t *tx, steps []Migration) error {
+// migrate returns the steps that it applied to an older database; none for a new one.
+func migrate(t *tx, steps []Migration) (upgrades []string, err error) {
 	if _, err := t.exec("CREATE TABLE IF NOT EXISTS mcp_migrations (id text PRIMARY KEY)"); err != nil {
-		return err
+		return nil, err
 	}
 	applied, err := all(t, scanOne[string], "SELECT id FROM mcp_migrations")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, id := range applied {
 		if !slices.ContainsFunc(steps, func(m Migration) bool { return m.ID == id }) {
-			return fmt.Errorf("a newer release has migrated this database (%s); upgrade this program", id)
+			return nil, fmt.Errorf("a newer release has migrated this database (%s); upgrade this program", id)
 		}
 	}
 	for _, m := range steps {
@@ -51,11 +61,14 @@ func migrate(t *tx, steps []Migration) error {
 			continue
 		}
 		if _, err := t.exec(m.SQL); err != nil {
-			return fmt.Errorf("migration %s: %w", m.ID, err)
+			return nil, fmt.Errorf("migration %s: %w", m.ID, err)
 		}
 		if _, err := t.exec("INSERT INTO mcp_migrations (id) VALUES (?)", m.ID); err != nil {
-			return err
+			return nil, err
+		}
+		if len(applied) > 0 {
+			upgrades = append(upgrades, m.ID)
 		}
 	}
-	return nil
+	return upgrades, nil
 }

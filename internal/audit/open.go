@@ -51,25 +51,29 @@ func Open(ctx context.Context, opts Options) (*Trail, error) {
 }
 
 func (t *Trail) connect(ctx context.Context, opts Options) (err error) {
-	prepare := migrateSQLite
+	prepare := prepareSQLite
 	if opts.DatabaseURL != "" {
 		var pg *postgres
 		pg, err = openPostgres(opts.DatabaseURL)
-		t.db, prepare = pg, func(tx *tx) error { return pg.prepare(tx, opts) }
+		t.db, prepare = pg, pg.prepare
 	} else {
 		t.db, err = openSQLite(ctx, opts.Dir)
 	}
 	if err != nil {
 		return err
 	}
+	var upgrades []string
 	err = t.db.write(ctx, opts.Store.scope(), func(tx *tx) (err error) {
-		if err = prepare(tx); err == nil {
+		if upgrades, err = prepare(tx, opts); err == nil {
 			t.scope, err = bind(tx, opts)
 		}
 		return err
 	})
 	if err != nil {
 		return errors.Join(err, t.db.close())
+	}
+	if len(upgrades) > 0 {
+		t.log.Warn("the trail was migrated; earlier releases can no longer open it", "migrations", upgrades)
 	}
 	t.stores.Store(t.scope, true)
 	return nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -41,6 +42,15 @@ func openPostgres(url string) (*postgres, error) {
 	pool.SetMaxIdleConns(2 * maxPostgresWriters)
 	pool.SetConnMaxIdleTime(5 * time.Minute)
 	return newPostgres(pool, true), nil
+}
+
+// DescribeURL names the database at a URL, without its password.
+func DescribeURL(url string) string {
+	cfg, err := pgx.ParseConfig(url)
+	if err != nil {
+		return "PostgreSQL"
+	}
+	return fmt.Sprintf("PostgreSQL, database %s at %s:%d", cfg.Database, cfg.Host, cfg.Port)
 }
 
 const (
@@ -106,25 +116,25 @@ func (db *postgres) close() error {
 
 // prepare migrates, for a process that is not inside the app. It runs as the
 // store, so that an unscoped table's rows become that store's.
-func (db *postgres) prepare(t *tx, opts Options) error {
+func (db *postgres) prepare(t *tx, opts Options) (upgrades []string, err error) {
 	if _, err := t.exec("SELECT pg_advisory_xact_lock(hashtextextended('gocommerce-mcp migrations', 0))"); err != nil {
-		return err
+		return nil, err
 	}
 	// Our own scoping leaves a policy of this name; anything else is the engine's.
 	var exists, scopedByEngine bool
-	err := t.each(func(rows *sql.Rows) error { return rows.Scan(&exists, &scopedByEngine) }, `SELECT to_regclass('mcp_audit') IS NOT NULL,
+	err = t.each(func(rows *sql.Rows) error { return rows.Scan(&exists, &scopedByEngine) }, `SELECT to_regclass('mcp_audit') IS NOT NULL,
 		EXISTS (SELECT FROM pg_attribute WHERE attrelid = to_regclass('mcp_audit') AND attname = 'store_id')
 		AND NOT EXISTS (SELECT FROM pg_policy WHERE polrelid = to_regclass('mcp_audit') AND polname = 'mcp_store_scope')`)
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case !exists && opts.MustExist:
-		return errors.New("there is none in this database; pass --db as the server has it")
+		return nil, errors.New("there is none in this database; pass --db as the server has it")
 	case scopedByEngine && opts.Store.ID == "":
-		return errors.New("this database already has a trail that is kept per store; say which is yours with --store-id")
+		return nil, errors.New("this database already has a trail that is kept per store; say which is yours with --store-id")
 	}
 	if _, err := t.exec("CREATE TABLE IF NOT EXISTS mcp_binding (scope text PRIMARY KEY, url text NOT NULL, store_id text NOT NULL)"); err != nil {
-		return err
+		return nil, err
 	}
 	return migrate(t, PostgresMigrations())
 }

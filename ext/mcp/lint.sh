@@ -7,6 +7,8 @@ copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
 cp -R "$root/ext/mcp/." "$root/.golangci.yml" "$copy"
 cd "$copy"
+# A shared cache would name files of an earlier copy, where no nolint can be read.
+export GOLANGCI_LINT_CACHE="$copy/.cache"
 mv standin.mod go.mod
 mv standin.sum go.sum
 go mod edit -replace "github.com/gocommerce-mcp/gocommerce-mcp=$root"

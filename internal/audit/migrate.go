@@ -34,10 +34,14 @@ func PostgresMigrations() []Migration { return migrations("postgres") }
 
 func prepareSQLite(t *tx, opts Options) (upgrades []string, err error) {
 	// An empty file, such as a backup of the wrong path, would pass for a trail on which nothing happened.
-	if tables, err := t.number("SELECT count(*) FROM sqlite_schema WHERE name = 'mcp_audit'"); err != nil {
-		return nil, err
-	} else if tables == 0 && opts.MustExist {
-		return nil, fmt.Errorf("there is no trail in %s; the file is empty or holds something else", filepath.Join(opts.Dir, FileName))
+	if opts.MustExist {
+		tables, err := t.number("SELECT count(*) FROM sqlite_schema WHERE name = 'mcp_audit'")
+		if err != nil {
+			return nil, err
+		}
+		if tables == 0 {
+			return nil, fmt.Errorf("there is no trail in %s; the file is empty or holds something else", filepath.Join(opts.Dir, FileName))
+		}
 	}
 	return migrate(t, migrations("sqlite"))
 }

@@ -1,24 +1,11 @@
 package server
 
 import (
-	"context"
 	"errors"
 	"os"
-	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-)
-
-// The folder is polled, because file events miss swapped links, replaced
-// folders and network mounts.
-const (
-	pollEvery = 400 * time.Millisecond
-	// A change must hold still this long: half a file can be a valid tool
-	// without its guards.
-	settleFor = 200 * time.Millisecond
-	// A big folder is polled less often, to keep to this share of one core.
-	pollShare = 50
 )
 
 var errStillChanging = errors.New("the tool folder changed while it was being read")
@@ -66,28 +53,5 @@ func (s *Server) reportReloadFailure(err error) {
 	}
 	for _, f := range bad.findings {
 		s.log.Error(message, "finding", f.String())
-	}
-}
-
-// watch reloads whenever the folder differs from what was last tried.
-func (s *Server) watch(ctx context.Context) {
-	previous, wait := *s.tried.Load(), pollEvery
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
-		}
-		started := time.Now()
-		current := s.fingerprint()
-		wait = max(pollEvery, pollShare*time.Since(started))
-		switch {
-		case current == *s.tried.Load():
-		case current != previous:
-			wait = settleFor
-		default:
-			_ = s.reload(current) // it logs the outcome
-		}
-		previous = current
 	}
 }

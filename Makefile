@@ -38,7 +38,7 @@ contract:
 
 # Needs Node 22. Once the modules are installed, "make test" runs these tests too.
 conformance: $(NODE_MODULES)
-	REQUIRE_TEST_TOOLS=1 go test -count=1 -v ./e2e/conformance
+	REQUIRE_TEST_TOOLS=1 go test -count=1 -v ./e2e/conformance -real-time
 
 $(NODE_MODULES): e2e/node/package-lock.json
 	npm ci --prefix e2e/node --no-audit --no-fund

@@ -17,6 +17,10 @@ func TestOnlyAFolderThatIsAlwaysSlowIsPolledLessOften(t *testing.T) {
 			[]time.Duration{90 * ms, 40 * ms, ms},
 			[]time.Duration{400 * ms, 400 * ms, 400 * ms},
 		},
+		"a hanging mount": {
+			[]time.Duration{time.Minute, time.Minute, time.Minute, ms},
+			[]time.Duration{400 * ms, 400 * ms, 5000 * ms, 400 * ms},
+		},
 		"a big folder, then emptied": {
 			[]time.Duration{20 * ms, 30 * ms, 25 * ms, time.Minute, ms},
 			[]time.Duration{400 * ms, 400 * ms, 1000 * ms, 1250 * ms, 400 * ms},

@@ -14,6 +14,8 @@ const (
 	settleFor = 200 * time.Millisecond
 	// A big folder is polled less often, to keep to this share of one core.
 	pollShare = 50
+	// However slow the looks were, a tightened guard must not wait for long.
+	longestWait = 5 * time.Second
 )
 
 // watch reloads whenever the folder differs from what was last tried.
@@ -47,5 +49,5 @@ type recentLooks [3]time.Duration
 // machine or a paused process, says nothing about the folder's size.
 func (l *recentLooks) waitAfter(took time.Duration) time.Duration {
 	*l = recentLooks{l[1], l[2], took}
-	return max(pollEvery, pollShare*min(l[0], l[1], l[2]))
+	return min(max(pollEvery, pollShare*min(l[0], l[1], l[2])), longestWait)
 }

@@ -129,7 +129,8 @@ func (f Filter) index() string {
 // planned prefers the outcome's index where the tool and caller match many
 // rows. Most rows are ok, so for that outcome it is never the shorter walk.
 func (f Filter) planned(t *tx) (_ Filter, err error) {
-	if f.Outcome != "" && f.Outcome != OK && (f.Tool != "" || f.Caller != "") {
+	takesHints := t.sql.hint(f.index()) != ""
+	if takesHints && f.Outcome != "" && f.Outcome != OK && (f.Tool != "" || f.Caller != "") {
 		others := f
 		others.Outcome, others.Offset = "", 0
 		_, f.byOutcome, err = countRows(t, others)

@@ -1,0 +1,11 @@
+name: order
+description: Read an order.
+service: orders.get
+rights: [orders.read]
+mutating: false
+arguments:
+  type: object
+  required: [id]
+  properties: {id: {type: integer, minimum: 1}}
+result: |
+  pick(data, "number", "status", "total", "refunded")

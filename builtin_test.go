@@ -41,8 +41,8 @@ func TestEveryBuiltInToolPassesItsOwnTests(t *testing.T) {
 	if len(findings) > 0 {
 		t.Fatal(findings)
 	}
-	kit.Equal(t, "tools", len(runner.Tools.All), len(builtinFiles(t)))
-	for _, tool := range runner.Tools.All {
+	kit.Equal(t, "tools", len(runner.Tools.All()), len(builtinFiles(t)))
+	for _, tool := range runner.Tools.All() {
 		t.Run(tool.Name, func(t *testing.T) {
 			t.Parallel()
 			kit.Equal(t, "tests a success", slices.ContainsFunc(tool.Cases, func(c registry.Case) bool { return len(c.Expect) > 0 }), true)

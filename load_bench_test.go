@@ -31,7 +31,7 @@ func BenchmarkValidate(b *testing.B) {
 			b.ReportAllocs()
 			before := cpuTime(b)
 			for b.Loop() {
-				if set, findings := (assembly.Tools{Dir: dir}).Load(nil); len(findings) > 0 || len(set.All) != size {
+				if set, findings := (assembly.Tools{Dir: dir}).Load(nil); len(findings) > 0 || len(set.All()) != size {
 					b.Fatalf("not every tool loaded:\n%.2000s", findings)
 				}
 			}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/access"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -26,21 +26,21 @@ func (a *app) approvalsListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the calls that wait, newest first", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withTrail(cmd.Context(), false, func(trail *audit.Trail, _ *target) error {
-				approvals, err := trail.Approvals(cmd.Context(), !all)
+			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
+				approvals, err := book.Approvals(cmd.Context(), !all)
 				if err != nil {
 					return err
 				}
 				if asJSON {
-					return printJSON(a.Stdout, map[string][]audit.Approval{"approvals": approvals})
+					return printJSON(a.Stdout, map[string][]ledger.Approval{"approvals": approvals})
 				}
 				var rows [][]string
 				for _, p := range approvals {
 					// The arguments are never cut: they are what is being approved.
 					rows = append(rows, []string{strconv.FormatInt(p.ID, 10), string(p.Status), p.Caller, p.Tool,
-						p.ExpiresAt.Format(time.RFC3339), string(p.Arguments), strings.Join(p.Reasons, "; ")})
+						p.ExpiresAt.Format(time.RFC3339), string(p.Arguments), strings.Join(p.Reasons, "; "), p.Summary})
 				}
-				return printTable(a.Stdout, "ID STATUS CALLER TOOL EXPIRES ARGUMENTS WHY", rows)
+				return printTable(a.Stdout, "ID STATUS CALLER TOOL EXPIRES ARGUMENTS WHY SUMMARY", rows)
 			})
 		},
 	}
@@ -51,7 +51,7 @@ func (a *app) approvalsListCommand() *cobra.Command {
 }
 
 func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
-	d := audit.Decision{Approve: approve, Transport: "cli"}
+	d := ledger.Answer{Approve: approve, Transport: "cli"}
 	cmd := &cobra.Command{
 		Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1),
 		Long: short + ".\n\nYou decide as cli:<your user>, and must not be the caller. $" + envToken +
@@ -63,11 +63,11 @@ func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
 			if _, err := a.person(); err != nil {
 				return err
 			}
-			return a.withTrail(cmd.Context(), false, func(trail *audit.Trail, t *target) (err error) {
+			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, t *target) (err error) {
 				if d.By, err = t.approver(cmd.Context()); err != nil {
 					return err
 				}
-				decided, err := trail.Decide(cmd.Context(), d)
+				decided, err := book.Decide(cmd.Context(), d)
 				if err == nil {
 					a.printf("Approval %d is %s: %s, %s %s\n", decided.ID, decided.Status, decided.Caller, decided.Tool, visible(string(decided.Arguments)))
 				}
@@ -88,7 +88,7 @@ func (t *target) approver(ctx context.Context) (service.Caller, error) {
 		return service.Caller{}, err
 	}
 	defer client.Close()
-	gate := access.Gate{Store: client, AdminToken: t.AdminToken, Pinned: t.StoreID != "", AuditRight: t.AuditRight}
-	id, err := gate.Bootstrap(ctx, store.RightAudit, true)
-	return id.As(assembly.ShellUser()), err
+	authenticator := auth.Authenticator{Store: client, AdminToken: t.AdminToken, Pinned: t.StoreID != "", AuditRight: t.AuditRight}
+	caller := authenticator.Authenticate(ctx, auth.Credential{Local: new(assembly.ShellUser()), Right: store.RightAudit}, true)
+	return caller.Caller, caller.Unverified
 }

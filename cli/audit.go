@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 func (a *app) auditCommand() *cobra.Command {
@@ -28,10 +28,10 @@ func filterFlags(cmd *cobra.Command) {
 	set.String("to", "", "before this `date` or time")
 }
 
-func readFilter(cmd *cobra.Command) (audit.Filter, error) {
+func readFilter(cmd *cobra.Command) (trail.Filter, error) {
 	query := url.Values{}
 	cmd.Flags().Visit(func(f *pflag.Flag) { query.Set(f.Name, f.Value.String()) })
-	filter, err := audit.ParseFilter(query)
+	filter, err := trail.ParseFilter(query)
 	if err != nil {
 		return filter, misusef("--%w", err)
 	}
@@ -50,15 +50,15 @@ func (a *app) auditListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.withTrail(cmd.Context(), false, func(trail *audit.Trail, _ *target) error {
-				page, err := trail.List(cmd.Context(), filter)
+			return a.withTrail(cmd.Context(), false, func(calls *trail.Trail, _ *target) error {
+				page, err := calls.List(cmd.Context(), filter)
 				switch {
 				case err != nil:
 					return err
 				case asJSON:
 					return printJSON(a.Stdout, page)
 				}
-				if len(page.Rows) == 0 && filter.Kind == audit.KindWrite {
+				if len(page.Rows) == 0 && filter.Kind == trail.KindWrite {
 					a.warnf("No write matches; --kind all lists reads too.\n")
 				}
 				return a.printRows(page)
@@ -73,15 +73,15 @@ func (a *app) auditListCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printRows(page audit.Page) error {
+func (a *app) printRows(page trail.Page) error {
 	var rows [][]string
 	for _, r := range page.Rows {
 		rows = append(rows, []string{
 			strconv.FormatInt(r.ID, 10), r.CalledAt.Format(time.RFC3339), r.Caller, r.Tool, string(r.Outcome),
-			jsonvalue.Clip(string(r.Arguments), 60), jsonvalue.Clip(r.Detail, 100),
+			jsonvalue.Clip(string(r.Arguments), 60), jsonvalue.Clip(r.Detail, 100), r.Summary,
 		})
 	}
-	if err := printTable(a.Stdout, "ID TIME CALLER TOOL OUTCOME ARGUMENTS DETAIL", rows); err != nil {
+	if err := printTable(a.Stdout, "ID TIME CALLER TOOL OUTCOME ARGUMENTS DETAIL SUMMARY", rows); err != nil {
 		return err
 	}
 	if next := page.Meta.Offset + len(page.Rows); next < page.Meta.Total {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -114,9 +114,9 @@ func describeStore(t *target) string {
 
 func describeTrail(t *target) string {
 	if t.DatabaseURL != "" {
-		return audit.DescribeURL(t.DatabaseURL)
+		return db.DescribeURL(t.DatabaseURL)
 	}
-	return absolute(filepath.Join(t.DataDir, audit.FileName))
+	return absolute(filepath.Join(t.DataDir, db.FileName))
 }
 
 func describeTools(srv *server.Server, t *target) string {

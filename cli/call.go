@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -48,7 +48,7 @@ func (a *app) callArguments(args []string) (json.RawMessage, error) {
 		return []byte(args[0]), nil
 	}
 	text := transform.NewReader(a.Stdin, unicode.BOMOverride(transform.Nop))
-	return io.ReadAll(io.LimitReader(text, dispatcher.MaxMessage+1))
+	return io.ReadAll(io.LimitReader(text, jsonvalue.MaxMessage+1))
 }
 
 func (a *app) printResult(result json.RawMessage, refusal error, compact bool) error {

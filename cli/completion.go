@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // addCompletions offers values for the flags and arguments of cmd and all
@@ -44,9 +44,9 @@ func (a *app) flagCompletion(command, flag string) cobra.CompletionFunc {
 	case "rights", "dispatch-right", "audit-right":
 		return oneFrom(store.Rights)
 	case "outcome":
-		return oneOf(audit.Outcomes...)
+		return oneOf(trail.Outcomes...)
 	case "kind":
-		return oneOf(audit.KindWrite, audit.KindRead, audit.KindAll)
+		return oneOf(trail.KindWrite, trail.KindRead, trail.KindAll)
 	case "log-level":
 		return oneOf("debug", "info", "warn", "error")
 	case "log-format":
@@ -67,7 +67,7 @@ func (a *app) argumentCompletions(command string) []cobra.CompletionFunc {
 	case "init", "validate", "test":
 		return []cobra.CompletionFunc{folders}
 	case "resolve":
-		return []cobra.CompletionFunc{cobra.NoFileCompletions, oneOf(audit.OK, audit.Error)}
+		return []cobra.CompletionFunc{cobra.NoFileCompletions, oneOf(trail.OK, trail.Error)}
 	}
 	return nil
 }
@@ -121,7 +121,7 @@ func (a *app) toolsToComplete() *registry.Set {
 }
 
 func (a *app) servedToolNames() (names []string) {
-	for _, tool := range a.toolsToComplete().Served {
+	for _, tool := range a.toolsToComplete().Served() {
 		if !tool.Mutating || !a.flags.ReadOnly {
 			names = append(names, tool.Name)
 		}
@@ -130,12 +130,12 @@ func (a *app) servedToolNames() (names []string) {
 }
 
 func (a *app) everyToolName() (names []string) {
-	for _, tool := range a.toolsToComplete().All {
+	for _, tool := range a.toolsToComplete().All() {
 		names = append(names, tool.Name)
 	}
 	return names
 }
 
 func (a *app) toolsetNames() []string {
-	return append(a.toolsToComplete().Off, registry.AllToolsets)
+	return append(a.toolsToComplete().Off(), registry.AllToolsets)
 }

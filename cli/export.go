@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 func (a *app) auditExportCommand() *cobra.Command {
@@ -30,16 +30,16 @@ func (a *app) auditExportCommand() *cobra.Command {
 			if format != "jsonl" && format != "csv" {
 				return misusef("--format must be jsonl or csv")
 			}
-			return a.withTrail(cmd.Context(), false, func(trail *audit.Trail, _ *target) error {
+			return a.withTrail(cmd.Context(), false, func(calls *trail.Trail, _ *target) error {
 				out := bufio.NewWriter(a.Stdout)
 				if format == "jsonl" {
 					lines := json.NewEncoder(out)
-					return errors.Join(trail.Each(cmd.Context(), filter, func(r audit.Row) error { return lines.Encode(r) }), out.Flush())
+					return errors.Join(calls.Each(cmd.Context(), filter, func(r trail.Row) error { return lines.Encode(r) }), out.Flush())
 				}
 				// Without the mark, Excel reads UTF-8 as another encoding. A write error stays in out.
 				_, _ = out.WriteString("\uFEFF" + csvHeader + "\n")
 				table := csv.NewWriter(out)
-				err := trail.Each(cmd.Context(), filter, func(r audit.Row) error { return table.Write(csvRecord(r)) })
+				err := calls.Each(cmd.Context(), filter, func(r trail.Row) error { return table.Write(csvRecord(r)) })
 				table.Flush()
 				return errors.Join(err, out.Flush())
 			})
@@ -51,13 +51,13 @@ func (a *app) auditExportCommand() *cobra.Command {
 	return cmd
 }
 
-const csvHeader = "id,called_at,kind,tool,outcome,reason,caller,transport,client,duration_ms,arguments,detail,approved_by,resolved_by,idempotency_key,hash"
+const csvHeader = "id,called_at,kind,tool,outcome,reason,caller,transport,client,duration_ms,arguments,detail,approved_by,resolved_by,idempotency_key,hash,summary"
 
-func csvRecord(r audit.Row) []string {
+func csvRecord(r trail.Row) []string {
 	record := []string{
 		strconv.FormatInt(r.ID, 10), r.CalledAt.Format(time.RFC3339Nano), string(r.Kind), r.Tool, string(r.Outcome), r.Reason,
 		r.Caller, r.Transport, r.Client, strconv.FormatInt(r.DurationMS, 10), string(r.Arguments), r.Detail,
-		r.ApprovedBy, r.ResolvedBy, r.IdempotencyKey, r.ChainHash,
+		r.ApprovedBy, r.ResolvedBy, r.IdempotencyKey, r.ChainHash, r.Summary,
 	}
 	for i, cell := range record {
 		record[i] = asText(cell)

@@ -10,9 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 func (a *app) keysCommand() *cobra.Command {
@@ -20,17 +21,17 @@ func (a *app) keysCommand() *cobra.Command {
 }
 
 // person names who acts on the trail. An agent's key is no person.
-func (a *app) person() (audit.Actor, error) {
+func (a *app) person() (trail.Actor, error) {
 	if a.Getenv(envKey) != "" {
-		return audit.Actor{}, misusef("$%s is set, and a key can neither decide nor manage keys; unset it", envKey)
+		return trail.Actor{}, misusef("$%s is set, and a key can neither decide nor manage keys; unset it", envKey)
 	}
-	return audit.Actor{ID: assembly.ShellUser().ID, Transport: "cli"}, nil
+	return trail.Actor{ID: assembly.ShellUser().ID, Transport: "cli"}, nil
 }
 
 var plainName = regexp.MustCompile(`^[\w.-]+$`)
 
 func (a *app) keysCreateCommand() *cobra.Command {
-	var key audit.Key
+	var key ledger.Key
 	lasts := 90 * 24 * time.Hour
 	cmd := &cobra.Command{
 		Use:   "create",
@@ -47,8 +48,8 @@ func (a *app) keysCreateCommand() *cobra.Command {
 			if err := a.checkKey(&key, lasts); err != nil {
 				return err
 			}
-			return a.withTrail(cmd.Context(), true, func(trail *audit.Trail, t *target) error {
-				secret, err := trail.CreateKey(cmd.Context(), key, by)
+			return a.withLedger(cmd.Context(), true, func(book *ledger.Ledger, t *target) error {
+				secret, err := book.CreateKey(cmd.Context(), key, by)
 				if err == nil {
 					a.printf("%s\n", secret)
 					a.warnf("Made key:%s for %s, valid until %s. The secret is not shown again.\nIt works on a server whose trail is %s\n",
@@ -69,7 +70,7 @@ func (a *app) keysCreateCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) checkKey(key *audit.Key, lasts time.Duration) error {
+func (a *app) checkKey(key *ledger.Key, lasts time.Duration) error {
 	if lasts <= 0 {
 		return misusef("--expires must be more than 0: every key expires")
 	}
@@ -105,13 +106,13 @@ func (a *app) keysListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the keys, without their secrets", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withTrail(cmd.Context(), false, func(trail *audit.Trail, _ *target) error {
-				keys, err := trail.Keys(cmd.Context())
+			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
+				keys, err := book.Keys(cmd.Context())
 				if err != nil {
 					return err
 				}
 				if asJSON {
-					return printJSON(a.Stdout, map[string][]audit.Key{"keys": keys})
+					return printJSON(a.Stdout, map[string][]ledger.Key{"keys": keys})
 				}
 				var rows [][]string
 				for _, k := range keys {
@@ -136,8 +137,8 @@ func (a *app) keysRevokeCommand() *cobra.Command {
 				return err
 			}
 			name := strings.TrimPrefix(args[0], "key:")
-			return a.withTrail(cmd.Context(), false, func(trail *audit.Trail, _ *target) error {
-				err := trail.RevokeKey(cmd.Context(), name, by)
+			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
+				err := book.RevokeKey(cmd.Context(), name, by)
 				if err == nil {
 					a.printf("key:%s is revoked.\n", name)
 				}

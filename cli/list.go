@@ -1,14 +1,20 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	public "github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A listedTool is one entry of "list --json".
@@ -33,13 +39,17 @@ func (a *app) listCommand() *cobra.Command {
 			"No store is contacted; its flags are accepted so that one set serves every command.",
 		Example: a.examples("list", "list --tools builtin --toolsets all --json"),
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			set, findings := a.toolSource(a.flags.tools).Load(nil)
 			if err := findings.Err(); err != nil {
 				return err
 			}
+			offered, err := a.offered(cmd.Context(), set)
+			if err != nil {
+				return err
+			}
 			tools := []listedTool{}
-			for _, t := range dispatcher.New(set, dispatcher.Config{ReadOnly: a.flags.ReadOnly, Rights: a.flags.Rights}).Visible(dispatcher.Anyone) {
+			for _, t := range offered.Served() {
 				definition, err := protocol.Definition(t)
 				if err != nil {
 					return err
@@ -49,13 +59,27 @@ func (a *app) listCommand() *cobra.Command {
 			if asJSON {
 				return printJSON(a.Stdout, map[string][]listedTool{"tools": tools})
 			}
-			return a.printTools(tools, set.Off)
+			return a.printTools(tools, set.Off())
 		},
 	}
 	a.storeFlags(cmd)
 	a.toolFlags(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with each definition as clients get it")
 	return cmd
+}
+
+// offered asks a dispatcher, so that the list cannot differ from a server's.
+func (a *app) offered(ctx context.Context, set *registry.Set) (*registry.Set, error) {
+	inMemory, err := audit.Open(ctx, audit.Options{})
+	if err != nil {
+		return nil, err
+	}
+	d, err := dispatcher.New(ctx, (*public.Set)(set), dispatcher.Config{Trail: inMemory, ReadOnly: a.flags.ReadOnly, Rights: a.flags.Rights})
+	if err != nil {
+		return nil, errors.Join(err, inMemory.Close())
+	}
+	anyone := service.WithCaller(ctx, service.Caller{ID: "anyone", AllRights: true})
+	return (*registry.Set)(d.Tools(anyone)), inMemory.Close()
 }
 
 func (a *app) printTools(tools []listedTool, off []string) error {

@@ -97,7 +97,7 @@ func (a *app) draftTool(ctx context.Context, f newFlags) (*scaffold.Draft, error
 		}
 		return scaffold.FromService(s)
 	}
-	route, err := store.ParseRoute(f.route)
+	route, err := store.ParseNewRoute(f.route)
 	if err != nil {
 		return nil, misusef("--route: %w", err)
 	}

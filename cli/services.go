@@ -27,6 +27,8 @@ type listedService struct {
 	Input       json.RawMessage `json:"input,omitempty"`
 	Output      json.RawMessage `json:"output,omitempty"`
 	Meta        json.RawMessage `json:"meta,omitempty"`
+	Incidental  []string        `json:"incidental,omitempty"`
+	Effect      *service.Effect `json:"effect,omitempty"`
 }
 
 func (a *app) servicesCommand() *cobra.Command {
@@ -34,7 +36,7 @@ func (a *app) servicesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "services [NAME]",
 		Short:   "Show what a tool can bind",
-		Long:    "List the services, or show one with its rights and its input and output fields.\n\nA field marked ? may be absent.",
+		Long:    "List the services, or show one with its rights, its effect and its input and output fields.\n\nA field marked ? may be absent.",
 		Example: a.examples("services", "services orders.refund"),
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: a.completeServices,
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -53,7 +55,7 @@ func (a *app) servicesCommand() *cobra.Command {
 			var listed []listedService
 			for _, s := range services {
 				rows = append(rows, []string{s.Name, kindOf(s.Mutating), strings.Join(s.Rights, ","), s.Description})
-				listed = append(listed, listedService{s.Name, s.Description, append([]string{}, s.Rights...), s.Mutating, s.Idempotent, s.Everything, s.Input, s.Output, s.Meta})
+				listed = append(listed, listedService{s.Name, s.Description, append([]string{}, s.Rights...), s.Mutating, s.Idempotent, s.Everything, s.Input, s.Output, s.Meta, s.Incidental, s.Effect})
 			}
 			if asJSON {
 				return printJSON(a.Stdout, map[string][]listedService{"services": listed})
@@ -95,11 +97,15 @@ func (a *app) printService(s service.Service) error {
 		kind += "; a repeat may take effect twice"
 	}
 	a.printf("%s: %s\n\nRights  %s\nKind    %s\n", s.Name, s.Description, cmp.Or(strings.Join(s.Rights, ", "), "none"), kind)
-	if e, ok := store.EndpointOf(s.Name); ok {
+	isOwn := slices.ContainsFunc(a.toolSource("").Services, func(own service.Service) bool { return own.Name == s.Name })
+	if e, ok := store.EndpointOf(s.Name); ok && !isOwn {
 		a.printf("Route   %s %s\n", e.Method, e.Path)
 	}
 	for _, field := range s.Everything {
 		a.printf("Note    leaving out %s means everything\n", field)
+	}
+	if s.Mutating {
+		a.printEffect(s.Effect)
 	}
 	p := typePrinter{app: a}
 	p.fields("Input", contract.InputType)

@@ -13,8 +13,10 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
@@ -33,14 +35,14 @@ func (t *target) close() error {
 }
 
 // visitTrail opens the trail without claiming it: a mistyped address must not lock the server out.
-func (a *app) visitTrail(ctx context.Context, t *target, mustExist bool) (*audit.Trail, error) {
+func (a *app) visitTrail(ctx context.Context, t *target, mustExist bool) (*trail.Trail, error) {
 	log, err := a.logger(slog.LevelWarn)
 	if err != nil {
 		return nil, err
 	}
-	return audit.Open(ctx, audit.Options{
-		DatabaseURL: t.DatabaseURL, Dir: t.DataDir, Store: audit.Store{URL: t.StoreURL, ID: t.StoreID}, Visit: true, MustExist: mustExist, Logger: log,
-	})
+	return trail.Open(ctx, trail.Options{Options: db.Options{
+		URL: t.DatabaseURL, Dir: t.DataDir, Store: db.Store{URL: t.StoreURL, ID: t.StoreID}, Visit: true, MustExist: mustExist, Logger: log,
+	}})
 }
 
 func (a *app) token() string { return strings.TrimSpace(a.Getenv(envToken)) }
@@ -170,21 +172,26 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 // store: whoever can open the database may read it. Unless create is set, a
 // trail that is not there is an error, since an empty list would say that
 // nothing happened.
-func (a *app) withTrail(ctx context.Context, create bool, f func(*audit.Trail, *target) error) (err error) {
+func (a *app) withTrail(ctx context.Context, create bool, f func(*trail.Trail, *target) error) (err error) {
 	t, err := a.locateTarget()
 	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(filepath.Join(t.DataDir, audit.FileName)); err != nil && !create && t.DatabaseURL == "" {
+	if _, err := os.Stat(filepath.Join(t.DataDir, db.FileName)); err != nil && !create && t.DatabaseURL == "" {
 		return fmt.Errorf("there is no trail in %s; pass --store, --store-id, --data and --db as the server has them", t.DataDir)
 	}
 	if err := a.connect(t); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, t.close()) }()
-	trail, err := a.visitTrail(ctx, t, !create)
+	rows, err := a.visitTrail(ctx, t, !create)
 	if err != nil {
 		return err
 	}
-	return errors.Join(f(trail, t), trail.Close())
+	return errors.Join(f(rows, t), rows.Close())
+}
+
+// withLedger is withTrail for approvals and agent keys.
+func (a *app) withLedger(ctx context.Context, create bool, f func(*ledger.Ledger, *target) error) error {
+	return a.withTrail(ctx, create, func(rows *trail.Trail, t *target) error { return f(ledger.New(rows), t) })
 }

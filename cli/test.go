@@ -47,7 +47,7 @@ func (a *app) testCommand() *cobra.Command {
 func (a *app) runCases(ctx context.Context, runner *tooltest.Runner, pattern *regexp.Regexp, verbose bool) error {
 	var passed, failed int
 	var untested []string
-	for _, tool := range runner.Tools.All {
+	for _, tool := range runner.Tools.All() {
 		if len(tool.Cases) == 0 && tool.File != "" && pattern.MatchString(tool.Name) {
 			untested = append(untested, tool.Name)
 		}

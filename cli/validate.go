@@ -40,7 +40,7 @@ func (a *app) validateCommand() *cobra.Command {
 				return errReported
 			}
 			if format != "json" {
-				a.printf("ok: %s in %s, %s\n", count(len(set.All), "tool"), cmp.Or(source.Dir, assembly.Builtin), count(warnings, "warning"))
+				a.printf("ok: %s in %s, %s\n", count(len(set.All()), "tool"), cmp.Or(source.Dir, assembly.Builtin), count(warnings, "warning"))
 			}
 			return nil
 		},

@@ -61,6 +61,15 @@ func listDiscounts(c *call) (reply, error) {
 	return list(orEmpty(rows), meta), err
 }
 
+func getDiscount(c *call) (reply, error) {
+	id, err := c.pathID()
+	if err != nil {
+		return reply{}, err
+	}
+	d, err := byID[discount](c.tx, "discounts", "discount", id)
+	return record(d), err
+}
+
 func patchDiscount(c *call) (reply, error) {
 	id, err := c.pathID()
 	if err != nil {

@@ -41,11 +41,13 @@ var routes = []route{
 	{"POST", "/api/admin/products", need("catalog.write"), createProduct},
 	{"GET", "/api/admin/products/{id}", need("catalog.read"), getProduct},
 	{"PATCH", "/api/admin/products/{id}", need("catalog.write"), patchProduct},
+	{"GET", "/api/variants/{id}", anyone, getPublicVariant},
 	{"PATCH", "/api/admin/variants/{id}", need("catalog.write"), patchVariant},
 	{"POST", "/api/admin/variants/{id}/inventory", need("inventory.write"), updateStock},
 	{"GET", "/api/admin/inventory/low-stock", need("inventory.read"), listLowStock},
 	{"POST", "/api/admin/discounts", need("discounts.write"), createDiscount},
 	{"GET", "/api/admin/discounts", need("discounts.read"), listDiscounts},
+	{"GET", "/api/admin/discounts/{id}", need("discounts.read"), getDiscount},
 	{"PATCH", "/api/admin/discounts/{id}", need("discounts.write"), patchDiscount},
 
 	{"POST", "/api/admin/products/{id}/variants", need("catalog.write"), createVariant},

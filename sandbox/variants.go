@@ -54,6 +54,20 @@ func (in variantFields) apply(v *variant) error {
 	return in.measure(&v.measures)
 }
 
+// getPublicVariant is the storefront's route, which shows drafts too, but no cost.
+func getPublicVariant(c *call) (reply, error) {
+	id, err := c.pathID()
+	if err != nil {
+		return reply{}, err
+	}
+	v, err := c.variant(id)
+	if err != nil {
+		return reply{}, err
+	}
+	v.Cost = nil
+	return record(v), nil
+}
+
 func patchVariant(c *call) (reply, error) {
 	id, err := c.pathID()
 	if err != nil {

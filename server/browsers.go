@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/access"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 )
 
@@ -29,11 +29,11 @@ func (s *Server) guardBrowsers(next http.Handler) http.Handler {
 		origin := r.Header.Get("Origin")
 		switch {
 		case !s.hostAllowed(r):
-			httpjson.Fail(w, access.Forbidden("this Host is not allowed on a loopback address; behind a reverse proxy, name it with --allowed-host"))
+			httpjson.Fail(w, auth.Forbidden("this Host is not allowed on a loopback address; behind a reverse proxy, name it with --allowed-host"))
 		case origin == "" || sameOrigin(r, origin):
 			next.ServeHTTP(w, r)
 		case !slices.ContainsFunc(s.cfg.AllowedOrigins, func(o string) bool { return strings.EqualFold(strings.TrimSuffix(o, "/"), origin) }):
-			httpjson.Fail(w, access.Forbidden("this Origin is not allowed; name it with --allowed-origin"))
+			httpjson.Fail(w, auth.Forbidden("this Origin is not allowed; name it with --allowed-origin"))
 		case r.Method == http.MethodOptions:
 			allowOrigin(w, origin)
 			w.Header().Set("Access-Control-Allow-Methods", "GET, POST")

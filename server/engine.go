@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"net/http"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -32,17 +32,17 @@ type Migration struct{ ID, SQL string }
 // GoCommerce's own mcp module, and each may safely run twice.
 func Migrations() []Migration {
 	var steps []Migration
-	for _, m := range audit.PostgresMigrations() {
+	for _, m := range db.PostgresMigrations() {
 		steps = append(steps, Migration(m))
 	}
 	return steps
 }
 
-func (e *Engine) app() *audit.App {
+func (e *Engine) app() *db.App {
 	if e == nil {
 		return nil
 	}
-	return &audit.App{DB: e.DB, StoreFrom: e.StoreFrom, WithStore: e.WithStore}
+	return &db.App{DB: e.DB, StoreFrom: e.StoreFrom, WithStore: e.WithStore}
 }
 
 func (e *Engine) store(ctx context.Context) (id string) {

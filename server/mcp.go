@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -13,7 +14,7 @@ import (
 func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 	l := lease{s: s}
 	defer l.release()
-	v, err := s.admitAgent(r, &l)
+	caller, err := s.authenticateAgent(r, &l)
 	if err != nil {
 		return err
 	}
@@ -29,25 +30,24 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 		httpjson.Raw(w, fault.HTTPStatus(m), fault.Reply(m.ID))
 		return nil
 	}
-	if v.cached && s.adapter.Writes(m) {
-		if v, err = s.admit(r, store.RightDispatch, true); err != nil {
+	if caller.Cached && s.adapter.Writes(m) {
+		if caller, err = s.authenticate(r, store.RightDispatch, true); err != nil {
 			return err
 		}
 	}
-	peer := v.Peer
-	peer.Transport, peer.Client = "http", r.UserAgent()
+	r = r.WithContext(auth.With(r.Context(), caller))
 	if m.IsListen() && len(body) <= smallMessage {
-		return s.stream(w, r, &l, func(r *http.Request) { s.adapter.Post(w, r, m, peer) })
+		return s.stream(w, r, &l, caller, func(r *http.Request) { s.adapter.Post(w, r, m) })
 	} else if m.IsListen() {
 		return httpjson.Invalid(errors.New("a subscription must be smaller than 16 KiB"))
 	}
-	s.adapter.Post(w, r.WithContext(store.WithToken(r.Context(), v.storeToken)), m, peer)
+	s.adapter.Post(w, r, m)
 	return nil
 }
 
-func (s *Server) admitAgent(r *http.Request, l *lease) (visitor, error) {
+func (s *Server) authenticateAgent(r *http.Request, l *lease) (auth.Caller, error) {
 	if err := l.take(s.requests); err != nil {
-		return visitor{}, err
+		return auth.Caller{}, err
 	}
-	return s.admit(r, store.RightDispatch, false)
+	return s.authenticate(r, store.RightDispatch, false)
 }

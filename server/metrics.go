@@ -9,8 +9,8 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // metrics records to OpenTelemetry. A nil *metrics records nothing.
@@ -21,7 +21,7 @@ type metrics struct {
 	registration                        metric.Registration
 }
 
-func newMetrics(provider metric.MeterProvider, trail *audit.Trail) (*metrics, error) {
+func newMetrics(provider metric.MeterProvider, rows *trail.Trail) (*metrics, error) {
 	if provider == nil {
 		return nil, nil
 	}
@@ -37,7 +37,7 @@ func newMetrics(provider metric.MeterProvider, trail *audit.Trail) (*metrics, er
 	dropped, errs[4] = meter.Int64ObservableCounter("gocommerce_mcp.dropped_read_rows", metric.WithDescription("Rows of reads that did not reach the trail."))
 	m.refusals, errs[5] = meter.Int64Counter("gocommerce_mcp.refused_requests", metric.WithDescription("Requests whose caller was not let in, by HTTP status."))
 	m.registration, errs[6] = meter.RegisterCallback(func(_ context.Context, o metric.Observer) error {
-		o.ObserveInt64(dropped, trail.DroppedReads())
+		o.ObserveInt64(dropped, rows.DroppedReads())
 		return nil
 	}, dropped)
 	return m, errors.Join(errs[:]...)
@@ -50,27 +50,27 @@ func (m *metrics) announce(tools *registry.Set) {
 	}
 	ctx := context.Background()
 	m.overloads.Add(ctx, 0)
-	m.reloads.Add(ctx, 0, metric.WithAttributes(outcomeLabel(audit.Error)))
+	m.reloads.Add(ctx, 0, metric.WithAttributes(outcomeLabel(trail.Error)))
 	m.refusals.Add(ctx, 0, metric.WithAttributes(attribute.Int("status", http.StatusServiceUnavailable)))
-	for _, tool := range tools.Served {
+	for _, tool := range tools.Served() {
 		if tool.Mutating {
-			m.calls.Add(ctx, 0, metric.WithAttributes(attribute.String("tool", tool.Name), outcomeLabel(audit.Unknown)))
+			m.calls.Add(ctx, 0, metric.WithAttributes(attribute.String("tool", tool.Name), outcomeLabel(trail.Unknown)))
 		}
 	}
 }
 
-func outcomeLabel(outcome audit.Outcome) attribute.KeyValue {
+func outcomeLabel(outcome trail.Outcome) attribute.KeyValue {
 	return attribute.String("outcome", string(outcome))
 }
 
-func (m *metrics) call(ctx context.Context, tool string, outcome audit.Outcome, took time.Duration) {
+func (m *metrics) call(ctx context.Context, tool, outcome string, took time.Duration) {
 	if m != nil {
-		m.calls.Add(ctx, 1, metric.WithAttributes(attribute.String("tool", tool), outcomeLabel(outcome)))
+		m.calls.Add(ctx, 1, metric.WithAttributes(attribute.String("tool", tool), outcomeLabel(trail.Outcome(outcome))))
 		m.duration.Record(ctx, took.Seconds(), metric.WithAttributes(attribute.String("tool", tool)))
 	}
 }
 
-func (m *metrics) reload(outcome audit.Outcome) {
+func (m *metrics) reload(outcome trail.Outcome) {
 	if m != nil {
 		m.reloads.Add(context.Background(), 1, metric.WithAttributes(outcomeLabel(outcome)))
 	}

@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -73,7 +73,7 @@ func (s *Server) bounded(next http.Handler) http.Handler {
 
 // readMessage reads r's body, taking a slot before it reads a large one.
 func (l *lease) readMessage(r *http.Request) ([]byte, error) {
-	if r.ContentLength > dispatcher.MaxMessage {
+	if r.ContentLength > jsonvalue.MaxMessage {
 		return nil, errMessageTooLarge
 	}
 	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), smallMessage)+bytes.MinRead))
@@ -82,12 +82,12 @@ func (l *lease) readMessage(r *http.Request) ([]byte, error) {
 		if err := l.take(l.s.largeMessages); err != nil {
 			return nil, err
 		}
-		_, err = body.ReadFrom(io.LimitReader(r.Body, dispatcher.MaxMessage-smallMessage))
+		_, err = body.ReadFrom(io.LimitReader(r.Body, jsonvalue.MaxMessage-smallMessage))
 	}
 	switch {
 	case err != nil:
 		return nil, httpjson.Invalid(errors.New("the request's body did not arrive in full, or not in time"))
-	case body.Len() > dispatcher.MaxMessage:
+	case body.Len() > jsonvalue.MaxMessage:
 		return nil, errMessageTooLarge
 	}
 	return body.Bytes(), nil

@@ -1,11 +1,13 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"os"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	public "github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 var errStillChanging = errors.New("the tool folder changed while it was being read")
@@ -32,14 +34,13 @@ func (s *Server) reload(seen registry.Fingerprint) error {
 		s.tried.Store(&seen)
 	}
 	if err != nil {
-		s.metrics.reload(audit.Error)
+		s.metrics.reload(trail.Error)
 		s.reportReloadFailure(err)
 		return err
 	}
 	s.metrics.announce(tools)
-	s.dispatcher.Swap(tools)
-	s.metrics.reload(audit.OK)
-	s.adapter.ToolsChanged()
+	s.dispatcher.Swap(context.Background(), (*public.Set)(tools))
+	s.metrics.reload(trail.OK)
 	s.log.Info("tools reloaded", "tools", len(s.Tools()))
 	return nil
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -16,7 +17,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.Se
 
 func (s *Server) newRoutes() http.Handler {
 	others := http.NewServeMux()
-	(&console.Console{Admit: s.admitOverseer, TrailDown: s.trailDown, Trail: s.trail, Dispatcher: s.dispatcher}).Mount(others)
+	(&console.Console{Authenticate: s.authenticateOverseer, TrailDown: s.trailDown, Trail: s.trail, Ledger: s.ledger, Tools: s.offered}).Mount(others)
 	others.Handle(store.SignInPath, httpjson.Methods{http.MethodPost: s.signIn})
 	others.Handle(store.SignOutPath, httpjson.Methods{http.MethodPost: s.signOut})
 	others.Handle("/health/ready", httpjson.Methods{http.MethodGet: s.ready})
@@ -33,9 +34,9 @@ func (s *Server) newRoutes() http.Handler {
 	return s.guardBrowsers(mux)
 }
 
-func (s *Server) admitOverseer(r *http.Request, fresh bool) (service.Caller, error) {
-	v, err := s.admit(r, store.RightAudit, fresh)
-	return s.dispatcher.Capped(v.Caller), err
+func (s *Server) authenticateOverseer(r *http.Request, fresh bool) (service.Caller, error) {
+	caller, err := s.authenticate(r, store.RightAudit, fresh)
+	return auth.Limit(caller.Caller, s.cfg.Rights), err
 }
 
 // trailDown keeps the database's own words in the log.

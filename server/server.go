@@ -18,14 +18,19 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/access"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	public "github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A Server serves one store's tools. It is safe for concurrent use.
@@ -33,18 +38,20 @@ type Server struct {
 	cfg        Config
 	log        *slog.Logger
 	store      *store.Client
-	trail      *audit.Trail
+	trail      *trail.Trail
+	ledger     *ledger.Ledger
 	dispatcher *dispatcher.Dispatcher
 	adapter    *protocol.Adapter
-	gate       *access.Gate
+	auth       *auth.Authenticator
 	webhook    *webhook
 	routes     http.Handler
 	close      func() error
 
-	reloading    sync.Mutex
-	tried        atomic.Pointer[registry.Fingerprint]
-	stopWatching context.CancelFunc
-	watching     sync.WaitGroup
+	stopAnnouncing func()
+	reloading      sync.Mutex
+	tried          atomic.Pointer[registry.Fingerprint]
+	stopWatching   context.CancelFunc
+	watching       sync.WaitGroup
 
 	metrics   *metrics
 	readiness readiness
@@ -64,7 +71,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	}
 	s := &Server{cfg: cfg, log: cmp.Or(cfg.Logger, slog.Default()), outageLog: rate.Sometimes{Interval: outageLogEvery}}
 	var err error
-	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID}); err != nil {
+	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID, Logger: s.log}); err != nil {
 		return nil, err
 	}
 	if s.store.InClear() {
@@ -75,10 +82,12 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.trail, err = audit.Open(ctx, audit.Options{
-		App: cfg.Engine.app(), DatabaseURL: cfg.DatabaseURL, Dir: cmp.Or(cfg.DataDir, "gocommerce-mcp-data"),
-		Store: audit.Store{URL: s.store.URL(), ID: cfg.StoreID}, Rebind: cfg.Rebind,
-		KeepReads: max(0, cmp.Or(cfg.KeepReads, DefaultKeepReads)), Logger: s.log,
+	s.trail, err = trail.Open(ctx, trail.Options{
+		Options: db.Options{
+			App: cfg.Engine.app(), URL: cfg.DatabaseURL, Dir: cmp.Or(cfg.DataDir, "gocommerce-mcp-data"),
+			Store: db.Store{URL: s.store.URL(), ID: cfg.StoreID}, Rebind: cfg.Rebind, Logger: s.log,
+		},
+		KeepReads: max(0, cmp.Or(cfg.KeepReads, DefaultKeepReads)),
 	})
 	if err != nil {
 		return nil, err
@@ -87,25 +96,30 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 		return nil, errors.Join(err, s.trail.Close())
 	}
 	s.metrics.announce(tools)
-	s.start(tools)
+	if err := s.start(ctx, tools); err != nil {
+		return nil, errors.Join(err, s.metrics.close(), s.trail.Close())
+	}
 	return s, nil
 }
 
-// start wires the parts that cannot fail.
-func (s *Server) start(tools *registry.Set) {
+// start wires the parts together.
+func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	cfg := s.cfg
-	s.gate = &access.Gate{
-		Store: s.store, AdminToken: cfg.AdminToken, Pinned: cfg.StoreID != "" || cfg.Engine != nil, StoreOf: cfg.Engine.store,
-		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight,
+	s.ledger = ledger.New(s.trail)
+	s.auth = &auth.Authenticator{
+		Store: s.store, Ledger: s.ledger, AdminToken: cfg.AdminToken, Pinned: cfg.StoreID != "" || cfg.Engine != nil, StoreOf: cfg.Engine.store,
+		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight, LedgerDown: s.trailDown,
 	}
 	s.webhook = &webhook{url: cfg.ApprovalWebhook, log: s.log, slots: make(slots, maxWebhooks)}
-	s.dispatcher = dispatcher.New(tools, dispatcher.Config{
-		Trail: s.trail, ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
+	s.dispatcher, err = dispatcher.New(ctx, (*public.Set)(tools), dispatcher.Config{
+		Trail: (*audit.Trail)(s.trail), ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
 		Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify, OnEnd: s.metrics.call,
 	})
-	s.adapter = protocol.New(s.dispatcher, protocol.Config{
-		Name: cmp.Or(cfg.Name, "gocommerce"), Version: assembly.Version(), Reloads: cfg.reloads(), Logger: s.log,
-	})
+	if err != nil {
+		return err
+	}
+	s.adapter = protocol.New(s.dispatcher, protocol.Config{Name: cfg.Name, Version: assembly.Version(), Reloads: cfg.reloads(), Logger: s.log})
+	s.stopAnnouncing = s.adapter.Announce()
 	s.requests, s.largeMessages, s.streams = make(slots, maxRequests), make(slots, maxLargeMessages), make(slots, maxStreams)
 	s.routes, s.close = s.newRoutes(), sync.OnceValue(s.release)
 	s.streamsOpen, s.endStreams = context.WithCancel(context.Background())
@@ -114,9 +128,12 @@ func (s *Server) start(tools *registry.Set) {
 	if cfg.Watch && cfg.ToolsDir != "" {
 		s.watching.Go(func() { s.watch(watching) })
 	}
+	return nil
 }
 
 var storeID = regexp.MustCompile(`^store_\w+$`)
+
+var errKeyAsBootstrap = errors.New("the bootstrap credential must be the store's, not a key of this server; give the key as MCPCTL_KEY (in a Go program, Config.Key)")
 
 func (cfg Config) check() error {
 	switch e := cfg.Engine; {
@@ -126,7 +143,7 @@ func (cfg Config) check() error {
 		return errors.New("the store's id starts with \"store_\"; a slug or a domain can change, so it will not do")
 	case e != nil && (e.DB == nil || e.StoreFrom == nil || e.WithStore == nil || e.Caller == nil):
 		return errors.New("an Engine needs DB, StoreFrom, WithStore and Caller")
-	case isKey(cfg.AdminToken):
+	case auth.IsKey(cfg.AdminToken):
 		return errKeyAsBootstrap
 	}
 	return errors.Join(checkOrigins(cfg.AllowedOrigins), checkWebhook(cfg.ApprovalWebhook))
@@ -152,17 +169,17 @@ func (s *Server) loadTools() (*registry.Set, error) {
 	return tools, nil
 }
 
-// Tools returns the names of the tools that a caller with every right sees.
-func (s *Server) Tools() []string {
-	var names []string
-	for _, tool := range s.dispatcher.Visible(dispatcher.Anyone) {
-		names = append(names, tool.Name)
-	}
-	return names
+// offered returns the tools that only the server's own settings hold back.
+func (s *Server) offered() *registry.Set {
+	anyone := service.WithCaller(context.Background(), service.Caller{ID: "anyone", AllRights: true})
+	return (*registry.Set)(s.dispatcher.Tools(anyone))
 }
 
+// Tools returns the names of the tools that a caller with every right sees.
+func (s *Server) Tools() []string { return s.offered().Names() }
+
 // ToolsetsOff returns the toolsets that were checked but are not served.
-func (s *Server) ToolsetsOff() []string { return slices.Clone(s.dispatcher.Tools().Off) }
+func (s *Server) ToolsetsOff() []string { return slices.Clone(s.offered().Off()) }
 
 // Close waits for the running calls, refuses later ones and closes the trail.
 func (s *Server) Close() error { return s.close() }
@@ -170,6 +187,7 @@ func (s *Server) Close() error { return s.close() }
 func (s *Server) release() error {
 	s.stopWatching()
 	s.watching.Wait()
+	s.stopAnnouncing()
 	s.endStreams()
 	s.dispatcher.Close()
 	s.webhook.sending.Wait()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -25,15 +26,15 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
 	if errors.As(err, &refusal) && refusal.Code == "invalid_credentials" {
 		return httpjson.Error(http.StatusBadRequest, refusal.Code, "wrong email or password")
 	} else if err != nil {
-		return verdict(err)
+		return auth.StoreRefusal(err)
 	}
 	return httpjson.Data(w, map[string]string{"token": token})
 }
 
 func (s *Server) signOut(w http.ResponseWriter, r *http.Request) error {
-	if token := bearer(r); !isKey(token) {
+	if token := bearer(r); !auth.IsKey(token) {
 		if err := s.store.SignOut(store.WithToken(r.Context(), token)); err != nil {
-			return verdict(err)
+			return auth.StoreRefusal(err)
 		}
 	}
 	w.WriteHeader(http.StatusNoContent)

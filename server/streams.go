@@ -4,8 +4,10 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 )
 
@@ -24,14 +26,15 @@ func (s *Server) getStream(w http.ResponseWriter, r *http.Request) error {
 	}
 	l := lease{s: s}
 	defer l.release()
-	if _, err := s.admitAgent(r, &l); err != nil {
+	caller, err := s.authenticateAgent(r, &l)
+	if err != nil {
 		return err
 	}
-	return s.stream(w, r, &l, func(r *http.Request) { s.adapter.GetStream(w, r) })
+	return s.stream(w, r, &l, caller, func(r *http.Request) { s.adapter.GetStream(w, r) })
 }
 
 // stream runs a response that stays open, and so leaves the count of requests.
-func (s *Server) stream(w http.ResponseWriter, r *http.Request, l *lease, serve func(*http.Request)) error {
+func (s *Server) stream(w http.ResponseWriter, r *http.Request, l *lease, caller auth.Caller, serve func(*http.Request)) error {
 	l.release()
 	if err := l.take(s.streams); err != nil {
 		return err
@@ -41,6 +44,32 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, l *lease, serve 
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(s.streamsOpen, cancel)()
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		awaitEnd(ctx, caller)
+		cancel()
+	})
 	serve(r.WithContext(ctx))
+	cancel()
+	watching.Wait()
 	return nil
+}
+
+// recheckEvery is how often an open stream's credential is checked again.
+const recheckEvery = 2 * time.Second
+
+// awaitEnd returns when ctx ends, or the caller's credential does.
+func awaitEnd(ctx context.Context, caller auth.Caller) {
+	ticker := time.NewTicker(recheckEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			if caller.Again(context.WithoutCancel(ctx), false).Ended() {
+				return
+			}
+		}
+	}
 }

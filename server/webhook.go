@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
 
@@ -36,31 +36,31 @@ func checkWebhook(address string) error {
 	return nil
 }
 
-func (h *webhook) notify(a audit.Approval) {
-	h.log.Info("a call waits for approval", "approval", a.ID, "tool", a.Tool, "caller", a.Caller)
+func (h *webhook) notify(a *dispatcher.HeldError) {
+	h.log.Info("a call waits for approval", "approval", a.ApprovalID, "tool", a.Tool, "caller", a.Caller)
 	if h.url == "" {
 		return
 	}
 	select {
 	case h.slots <- struct{}{}:
 	default:
-		h.log.Warn("the approval webhook is behind, and was skipped", "approval", a.ID)
+		h.log.Warn("the approval webhook is behind, and was skipped", "approval", a.ApprovalID)
 		return
 	}
 	h.sending.Go(func() {
 		defer func() { <-h.slots }()
 		if err := h.post(a); err != nil {
-			h.log.Warn("the approval webhook failed", "approval", a.ID, "error", err)
+			h.log.Warn("the approval webhook failed", "approval", a.ApprovalID, "error", err)
 		}
 	})
 }
 
-func (h *webhook) post(a audit.Approval) error {
+func (h *webhook) post(a *dispatcher.HeldError) error {
 	ctx, cancel := context.WithTimeout(context.Background(), webhookTimeout)
 	defer cancel()
 	body := jsonvalue.MustEncode(map[string]any{
-		"text":     fmt.Sprintf("Approval %d waits: %s wants to call %s.", a.ID, a.Caller, a.Tool),
-		"approval": map[string]any{"id": a.ID, "tool": a.Tool, "caller": a.Caller, "expires_at": a.ExpiresAt.Format(time.RFC3339)},
+		"text":     fmt.Sprintf("Approval %d waits: %s wants to call %s.", a.ApprovalID, a.Caller, a.Tool),
+		"approval": map[string]any{"id": a.ApprovalID, "tool": a.Tool, "caller": a.Caller, "expires_at": a.ExpiresAt.Format(time.RFC3339)},
 	})
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, h.url, bytes.NewReader(body))
 	if err != nil {

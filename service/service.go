@@ -34,6 +34,13 @@ type Service struct {
 	// the amount of a refund. Such a field is left out only when the agent
 	// omitted its argument; null, 0 and an empty list are refused.
 	Everything []string
+	// Incidental names the input fields that do not change what the service does.
+	// Requests that differ only in them are repeats of each other, and a denial
+	// of one holds for all. Nil means "reason"; an empty list means none.
+	Incidental []string
+	// Effect describes a mutating service's change. Without it the change is of
+	// unknown size, locks no record and cannot be undone.
+	Effect *Effect
 	// Call does the work, and should return once ctx is done. An error means
 	// that nothing changed, unless it wraps ErrOutcomeUnknown or a context
 	// error. Its text reaches the agent and the trail.

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 func TestClientsDisconnect(t *testing.T) {
@@ -57,5 +57,5 @@ func TestClientsDisconnect(t *testing.T) {
 	clients.Wait()
 
 	e := r.check(t, server)
-	kit.Equal(t, "rows left in doubt", e.rows[audit.Pending]+e.rows[audit.Unknown], 0)
+	kit.Equal(t, "rows left in doubt", e.rows[trail.Pending]+e.rows[trail.Unknown], 0)
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
@@ -15,7 +15,7 @@ func TestSQLiteIsFull(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.surviveOutage(t, func(server *kit.Server) func() {
-		log, err := os.Stat(filepath.Join(r.home.Data, audit.FileName+"-wal"))
+		log, err := os.Stat(filepath.Join(r.home.Data, db.FileName+"-wal"))
 		kit.Check(t, err)
 		// First the room ends inside a page, which tears a commit. Then there is
 		// none, or a smaller commit could still fit.

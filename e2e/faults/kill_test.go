@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 func TestKillsOnSQLite(t *testing.T) {
@@ -68,7 +68,7 @@ func killUnderLoad(t *testing.T, r *rig) {
 
 	e := r.check(t, server)
 	wantBudgetKept(t, e, limit)
-	if e.rows[audit.Pending]+e.rows[audit.Unknown] == 0 {
+	if e.rows[trail.Pending]+e.rows[trail.Unknown] == 0 {
 		t.Error("no kill caught a write in flight")
 	}
 }

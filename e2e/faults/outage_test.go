@@ -12,8 +12,9 @@ import (
 
 	_ "modernc.org/sqlite" // the "sqlite" driver
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 func TestSQLiteIsLocked(t *testing.T) {
@@ -80,7 +81,7 @@ func (r *rig) surviveOutage(t *testing.T, begin func(*kit.Server) (end func())) 
 	kit.Equal(t, "answers lost", r.answers.count(lost), 0)
 
 	e := r.check(t, server)
-	kit.Equal(t, "rows in doubt of the caught write", e.of(caught.marker).rows(audit.Pending, audit.Unknown), 1)
+	kit.Equal(t, "rows in doubt of the caught write", e.of(caught.marker).rows(trail.Pending, trail.Unknown), 1)
 }
 
 func awaitReadiness(t *testing.T, server *kit.Server, status int) (body string) {
@@ -98,7 +99,7 @@ func awaitReadiness(t *testing.T, server *kit.Server, status int) (body string) 
 // openTrail opens the server's SQLite file, as another process would.
 func (r *rig) openTrail(t *testing.T) *sql.Conn {
 	t.Helper()
-	db, err := sql.Open("sqlite", filepath.Join(r.home.Data, audit.FileName)+"?_pragma=busy_timeout(60000)")
+	db, err := sql.Open("sqlite", filepath.Join(r.home.Data, db.FileName)+"?_pragma=busy_timeout(60000)")
 	kit.Check(t, err)
 	conn, err := db.Conn(t.Context())
 	kit.Check(t, err)

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 const halfReply = `{"data":{"id":1,"stock_on_ha`
@@ -95,6 +95,6 @@ func TestTheStoreAnswersBadly(t *testing.T) {
 	for i, v := range variants {
 		h := e.of(writes[i].marker)
 		kit.Equal(t, v.name+": changes", h.changes, v.changes)
-		kit.Equal(t, v.name+": unknown rows", h.rows(audit.Unknown), 1)
+		kit.Equal(t, v.name+": unknown rows", h.rows(trail.Unknown), 1)
 	}
 }

@@ -34,8 +34,12 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 	opts := registry.Options{
 		Files: t.Files, Dir: cmp.Or(t.Dir, "tools"), Toolsets: t.Toolsets, Disable: t.Disable,
 		Catalogue: client.Services(), Services: t.Services, Rights: append(store.Rights(), t.Rights...), GoTools: t.GoTools,
-		Wire:  store.Wire,
-		Route: func(r registry.Route) (service.Service, error) { return client.Route(r.Pattern, r.Query, r.Mutating) },
+		Currency: client.Currency,
+		Wire:     store.Wire,
+		Route: func(r registry.Route) (registry.Binding, error) {
+			binding, err := client.Bind(r.Pattern, r.Query, r.Mutating)
+			return registry.Binding(binding), err
+		},
 	}
 	switch {
 	case t.Files != nil:
@@ -43,6 +47,7 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 		opts.Files = os.DirFS(t.Dir)
 	default:
 		opts.Files, opts.Dir = gocommercemcp.Tools(), Builtin
+		opts.Builtin = true
 	}
 	return registry.Load(opts)
 }
@@ -50,7 +55,10 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 // AllServices returns the store's services and the program's own, to look at but not to call.
 func (t Tools) AllServices() []service.Service {
 	var offline *store.Client
-	return slices.Concat(offline.Services(), t.Services)
+	hidden := func(s service.Service) bool {
+		return slices.ContainsFunc(t.Services, func(own service.Service) bool { return own.Name == s.Name })
+	}
+	return append(slices.DeleteFunc(offline.Services(), hidden), t.Services...)
 }
 
 // FileSchema returns the JSON Schema of a tool file that may bind those services.

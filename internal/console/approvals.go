@@ -5,13 +5,13 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 type shownApproval struct {
-	audit.Approval
+	ledger.Approval
 	// CannotDecide says why the viewer may not, if so.
 	CannotDecide string `json:"cannot_decide,omitempty"`
 }
@@ -21,7 +21,7 @@ func (c *Console) listApprovals(w http.ResponseWriter, r *http.Request, viewer s
 	if status != "" && status != "waiting" && status != "all" {
 		return httpjson.Invalid(errors.New("status must be waiting or all"))
 	}
-	approvals, err := c.Trail.Approvals(r.Context(), status != "all")
+	approvals, err := c.Ledger.Approvals(r.Context(), status != "all")
 	if err != nil {
 		return c.TrailDown(err)
 	}
@@ -48,7 +48,7 @@ func (c *Console) decide(approve bool) handler {
 		if err := httpjson.Read(w, r, &body); err != nil {
 			return err
 		}
-		decided, err := c.Trail.Decide(r.Context(), audit.Decision{ID: id, Approve: approve, Note: body.Note, By: viewer, Transport: "http"})
+		decided, err := c.Ledger.Decide(r.Context(), ledger.Answer{ID: id, Approve: approve, Note: body.Note, By: viewer, Transport: "http"})
 		var refusal *service.Error
 		switch {
 		case errors.As(err, &refusal):
@@ -56,6 +56,6 @@ func (c *Console) decide(approve bool) handler {
 		case err != nil:
 			return c.TrailDown(err)
 		}
-		return httpjson.Data(w, decided)
+		return httpjson.Data(w, decided.ShownTo(viewer))
 	}
 }

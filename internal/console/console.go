@@ -5,9 +5,10 @@ package console
 import (
 	"net/http"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -16,12 +17,14 @@ const Path = "/x/mcp/console"
 
 // A Console holds what the routes need.
 type Console struct {
-	// Admit returns the caller if they may read the trail; fresh rules out a cached answer.
-	Admit func(r *http.Request, fresh bool) (service.Caller, error)
+	// Authenticate returns the caller if they may read the trail; fresh rules out a cached answer.
+	Authenticate func(r *http.Request, fresh bool) (service.Caller, error)
 	// TrailDown turns a fault of the database into an answer.
-	TrailDown  func(error) error
-	Trail      *audit.Trail
-	Dispatcher *dispatcher.Dispatcher
+	TrailDown func(error) error
+	Trail     *trail.Trail
+	Ledger    *ledger.Ledger
+	// Tools returns those on offer.
+	Tools func() *registry.Set
 }
 
 type handler func(w http.ResponseWriter, r *http.Request, viewer service.Caller) error
@@ -31,7 +34,7 @@ func (c *Console) Mount(mux *http.ServeMux) {
 	mux.Handle(Path, httpjson.Methods{http.MethodGet: servePage})
 	route := func(method, path string, h handler) {
 		mux.Handle("/api/admin/x/mcp/"+path, httpjson.Methods{method: func(w http.ResponseWriter, r *http.Request) error {
-			viewer, err := c.Admit(r, method != http.MethodGet)
+			viewer, err := c.Authenticate(r, method != http.MethodGet)
 			if err != nil {
 				return err
 			}
@@ -53,7 +56,7 @@ func me(w http.ResponseWriter, _ *http.Request, viewer service.Caller) error {
 }
 
 func (c *Console) listRows(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
-	filter, err := audit.ParseFilter(r.URL.Query())
+	filter, err := trail.ParseFilter(r.URL.Query())
 	if err != nil {
 		return httpjson.Invalid(err)
 	}
@@ -65,7 +68,7 @@ func (c *Console) listRows(w http.ResponseWriter, r *http.Request, _ service.Cal
 }
 
 func (c *Console) histogram(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
-	filter, err := audit.ParseFilter(r.URL.Query())
+	filter, err := trail.ParseFilter(r.URL.Query())
 	if err != nil {
 		return httpjson.Invalid(err)
 	}

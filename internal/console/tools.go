@@ -4,9 +4,8 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -26,7 +25,7 @@ type shownTool struct {
 
 func (c *Console) listTools(w http.ResponseWriter, _ *http.Request, _ service.Caller) error {
 	shown := []shownTool{}
-	for _, t := range c.Dispatcher.Visible(dispatcher.Anyone) {
+	for _, t := range c.Tools().Served() {
 		shown = append(shown, shownTool{t.Name, t.Description, t.Request.Service.Name, append([]string{}, t.Rights...), t.Mutating, t.Guarded(), t.File, t.Source})
 	}
 	return httpjson.Data(w, shown)
@@ -36,21 +35,21 @@ type shownBudget struct {
 	Name string `json:"name"`
 	Max  int64  `json:"max"`
 	// PerSeconds is 0 for a budget that never renews.
-	PerSeconds int64       `json:"per_seconds"`
-	By         string      `json:"by,omitempty"`
-	Tools      []string    `json:"tools"`
-	Buckets    []audit.Use `json:"buckets"`
+	PerSeconds int64        `json:"per_seconds"`
+	By         string       `json:"by,omitempty"`
+	Tools      []string     `json:"tools"`
+	Buckets    []ledger.Use `json:"buckets"`
 }
 
 func (c *Console) listBudgets(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
 	shown := []shownBudget{}
-	for _, t := range c.Dispatcher.Visible(dispatcher.Anyone) {
+	for _, t := range c.Tools().Served() {
 		for _, b := range t.Budgets {
 			if i := slices.IndexFunc(shown, func(s shownBudget) bool { return s.Name == b.Name }); i >= 0 {
 				shown[i].Tools = append(shown[i].Tools, t.Name)
 				continue
 			}
-			buckets, err := c.Trail.BudgetUse(r.Context(), b.Name, b.Per, bucketsShown)
+			buckets, err := c.Ledger.BudgetUse(r.Context(), b.Name, b.Per, bucketsShown)
 			if err != nil {
 				return c.TrailDown(err)
 			}

@@ -30,7 +30,7 @@ func Tools() (string, error) {
 		return "", fmt.Errorf("the built-in tools do not load:\n%s", findings)
 	}
 	toolsets := map[string][]*registry.Tool{}
-	for _, tool := range set.All {
+	for _, tool := range set.All() {
 		toolsets[tool.Toolset] = append(toolsets[tool.Toolset], tool)
 	}
 	index, sections := "| Toolset | Tools |\n|---|---|\n", ""

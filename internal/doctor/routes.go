@@ -25,7 +25,7 @@ func (d doctor) loadTools() (Check, bindings) {
 		catalogued[e.Name] = e.Method + " " + e.Path
 	}
 	bound, served := bindings{}, 0
-	for _, tool := range set.Served {
+	for _, tool := range set.Served() {
 		if tool.Mutating && d.ReadOnly {
 			continue
 		}

@@ -70,6 +70,9 @@ func (e *Effort) compile(source string, types Types) (*Program, []Problem) {
 // Uses reports whether the expression mentions name.
 func (p *Program) Uses(name string) bool { return len(p.reads[name]) > 0 }
 
+// Constant reports whether the expression mentions no name at all.
+func (p *Program) Constant() bool { return len(p.reads) == 0 }
+
 // Reads reports whether the expression may read name.field.
 func (p *Program) Reads(name, field string) bool {
 	return slices.Contains(p.reads[name], field) || slices.Contains(p.reads[name], whole)

@@ -13,6 +13,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// MaxMessage is the largest message that any door accepts, in bytes.
+const MaxMessage = 1 << 20
+
 // MaxDepth is the deepest nesting accepted from an agent or a tool file.
 const MaxDepth = 64
 
@@ -28,6 +31,27 @@ func Parse(data []byte) (any, error) {
 		return nil, errors.New("the text is not valid UTF-8")
 	}
 	return read(data, true)
+}
+
+// ParseObject is Parse for a call's arguments. Nothing, or null, is an empty object.
+func ParseObject(data []byte) (map[string]any, error) {
+	if len(data) > MaxMessage {
+		return nil, errors.New("larger than the limit of 1 MiB")
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return map[string]any{}, nil
+	}
+	v, err := Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	switch v := v.(type) {
+	case nil:
+		return map[string]any{}, nil
+	case map[string]any:
+		return v, nil
+	}
+	return nil, fmt.Errorf("they must be a JSON object, not %s", Show(v))
 }
 
 // Decode reads JSON from a service. A number that would lose digits stays a

@@ -2,9 +2,14 @@ package jsonvalue
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Encode writes v as compact JSON with sorted keys. It leaves <, > and &
@@ -27,6 +32,16 @@ func MustEncode(v any) []byte {
 	}
 	return data
 }
+
+// EncodeResult is Encode for JSON values on the path of every call, where it is
+// several times as quick. Stored hashes depend on Encode's exact text.
+func EncodeResult(v any) ([]byte, error) { return jsonv2.Marshal(v, resultOptions) }
+
+var resultOptions = jsonv2.JoinOptions(
+	jsonv2.Deterministic(true),
+	jsontext.AllowInvalidUTF8(true),
+	jsonv2.WithMarshalers(jsonv2.MarshalFunc(func(n json.Number) ([]byte, error) { return []byte(n), nil })),
+)
 
 // Show quotes a value for a message, cut to a readable length.
 func Show(v any) string { return Clip(string(MustEncode(v)), 80) }
@@ -56,4 +71,18 @@ func Clone(v any) any {
 		return object
 	}
 	return v
+}
+
+// Hash names a list of JSON values. Hashes are stored, so the form must not change.
+func Hash(values ...any) string {
+	sum := sha256.Sum256(MustEncode(values))
+	return hex.EncodeToString(sum[:16])
+}
+
+// AsObject returns a result as an object, wrapping any other value.
+func AsObject(result json.RawMessage) json.RawMessage {
+	if bytes.HasPrefix(result, []byte("{")) {
+		return result
+	}
+	return fmt.Appendf(nil, `{"result":%s}`, result)
 }

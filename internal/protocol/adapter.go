@@ -6,15 +6,19 @@
 package protocol
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 )
 
@@ -30,6 +34,7 @@ const (
 
 // Config describes the server to clients.
 type Config struct {
+	// Name defaults to "gocommerce".
 	Name, Version string
 	// Reloads says that the list of tools can change.
 	Reloads bool
@@ -52,7 +57,7 @@ func New(d *dispatcher.Dispatcher, cfg Config) *Adapter {
 	hooks := &mcpserver.Hooks{}
 	hooks.AddBeforeCallTool(func(_ context.Context, _ any, request *mcp.CallToolRequest) { request.Params.Name = everyTool })
 	hooks.AddAfterListTools(a.list)
-	a.mcp = mcpserver.NewMCPServer(cfg.Name, cfg.Version,
+	a.mcp = mcpserver.NewMCPServer(cmp.Or(cfg.Name, "gocommerce"), cfg.Version,
 		mcpserver.WithToolCapabilities(cfg.Reloads), mcpserver.WithInstructions(instructions),
 		mcpserver.WithHooks(hooks), mcpserver.WithRecovery(),
 		// The list depends on the caller, so no cache may share it.
@@ -66,12 +71,11 @@ func New(d *dispatcher.Dispatcher, cfg Config) *Adapter {
 }
 
 // Writes reports whether m calls a mutating tool.
-func (a *Adapter) Writes(m Message) bool { return m.IsCall() && a.dispatcher.Mutates(m.Tool) }
+func (a *Adapter) Writes(m Message) bool { return m.IsCall() && a.dispatcher.Writes(m.Tool) }
 
-// An exchange carries a message and its sender past mcp-go to the hooks.
+// An exchange carries a message past mcp-go to the hooks.
 type exchange struct {
 	Message
-	peer dispatcher.Peer
 	// result is that of a call that succeeded.
 	result json.RawMessage
 }
@@ -89,7 +93,7 @@ func exchangeFrom(ctx context.Context) *exchange {
 
 func (a *Adapter) list(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 	result.Tools = []mcp.Tool{}
-	for _, tool := range a.dispatcher.Visible(exchangeFrom(ctx).peer) {
+	for _, tool := range (*registry.Set)(a.dispatcher.Tools(ctx)).Served() {
 		result.Tools = append(result.Tools, definition(tool))
 	}
 }
@@ -111,18 +115,27 @@ func Definition(t *registry.Tool) ([]byte, error) { return definition(t).Marshal
 
 func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	e := exchangeFrom(ctx)
-	peer := e.peer
 	if info := mcpserver.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
-		peer.Client = clientName(*info.ClientInfo)
+		caller := auth.From(ctx)
+		caller.Client = clientName(*info.ClientInfo)
+		ctx = auth.With(ctx, caller)
 	}
-	switch answer := a.dispatcher.Call(ctx, peer, e.Tool, e.arguments); answer.Status {
-	case dispatcher.Succeeded:
-		return e.standIn(answer.JSON), nil
-	case dispatcher.Forbidden:
-		return nil, mcpserver.NewHandlerError(&Error{mcp.INVALID_REQUEST, answer.Message})
-	case dispatcher.NotFound:
-		return nil, mcpserver.NewHandlerError(&Error{mcp.INVALID_PARAMS, answer.Message})
-	default:
-		return mcp.NewToolResultError(answer.Message), nil
+	result, err := a.dispatcher.Call(ctx, e.Tool, e.arguments)
+	if err == nil {
+		e.result = result
+		return &mcp.CallToolResult{}, nil
 	}
+	if refused, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
+		if code, ok := protocolErrors[policy.Reason(refused.Reason)]; ok {
+			return nil, mcpserver.NewHandlerError(&Error{code, refused.Message})
+		}
+	}
+	return mcp.NewToolResultError(err.Error()), nil
+}
+
+// protocolErrors are the refusals that no change of arguments can mend.
+var protocolErrors = map[policy.Reason]int{
+	policy.MissingRight: mcp.INVALID_REQUEST,
+	policy.ReadOnly:     mcp.INVALID_PARAMS,
+	policy.UnknownTool:  mcp.INVALID_PARAMS,
 }

@@ -3,15 +3,38 @@ package protocol
 import (
 	"io"
 	"net/http"
+	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 )
 
 const listChanged = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`
 
-// ToolsChanged tells every listening client to list the tools again. It never
+// Announce tells clients of each change to the tools, until stop is called.
+func (a *Adapter) Announce() (stop func()) {
+	done := make(chan struct{})
+	var announcing sync.WaitGroup
+	swapped := a.dispatcher.Swapped()
+	announcing.Go(func() {
+		for {
+			select {
+			case <-swapped:
+				swapped = a.dispatcher.Swapped()
+				a.toolsChanged()
+			case <-done:
+				return
+			}
+		}
+	})
+	return func() {
+		close(done)
+		announcing.Wait()
+	}
+}
+
+// toolsChanged tells every listening client to list the tools again. It never
 // waits for one.
-func (a *Adapter) ToolsChanged() {
+func (a *Adapter) toolsChanged() {
 	// This reaches subscriptions/listen over HTTP, which mcp-go serves.
 	a.mcp.SendNotificationToAllClients(mcp.MethodNotificationToolsListChanged, nil)
 	for key := range a.listeners.Range {

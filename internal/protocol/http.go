@@ -7,18 +7,18 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 )
 
-// Post answers a message that arrived in r, whose body has been read.
-func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message, peer dispatcher.Peer) {
+// Post answers a message that arrived in r, whose body has been read and
+// whose context carries the caller.
+func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 	// Without sessions an id names no request, and could cancel another client's.
-	if m.cancels() != nil {
+	if m.Cancels() != nil {
 		w.WriteHeader(http.StatusAccepted)
 		return
 	}
-	e := &exchange{Message: m, peer: peer}
+	e := &exchange{Message: m}
 	// For such a call mcp-go's HTTP layer has nothing to check, and would only
 	// set up a session and a stream: a quarter of what a call allocates.
 	if version := r.Header.Get(mcp.HeaderProtocolVersion); m.IsCall() && !m.versioned &&
@@ -43,9 +43,9 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message, peer d
 		return
 	}
 	// Not being a Flusher, it also spares mcp-go the set-up of a stream.
-	answer := &splicer{w: w, status: http.StatusOK}
+	answer := &responseBuffer{header: w.Header(), status: http.StatusOK}
 	a.http.ServeHTTP(answer, inner)
-	answer.send(e)
+	httpjson.Raw(w, answer.status, e.withResult(answer.Bytes()))
 }
 
 // HTTPStatus is the status of this error as the answer to m: clients read an

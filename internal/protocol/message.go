@@ -8,7 +8,6 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
 
@@ -49,8 +48,8 @@ func (e *Error) Reply(id json.RawMessage) []byte {
 	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s}}`, id, e.Code, jsonvalue.MustEncode(e.Message))
 }
 
-// ErrTooLarge answers a message over dispatcher.MaxMessage.
-var ErrTooLarge = &Error{mcp.INVALID_REQUEST, fmt.Sprintf("the message is larger than the limit of %d MiB", dispatcher.MaxMessage>>20)}
+// ErrTooLarge answers a message over jsonvalue.MaxMessage.
+var ErrTooLarge = &Error{mcp.INVALID_REQUEST, fmt.Sprintf("the message is larger than the limit of %d MiB", jsonvalue.MaxMessage>>20)}
 
 // Read takes a message apart. The error answers one that cannot be served.
 func Read(data []byte) (Message, *Error) {
@@ -122,8 +121,8 @@ func (m Message) IsListen() bool {
 	return m.ID != nil && m.Method == string(mcp.MethodSubscriptionsListen)
 }
 
-// cancels returns the id of the request that m cancels, or nil.
-func (m Message) cancels() json.RawMessage {
+// Cancels returns the id of the request that m cancels, or nil.
+func (m Message) Cancels() json.RawMessage {
 	var note struct {
 		Params struct {
 			RequestID json.RawMessage `json:"requestId"`

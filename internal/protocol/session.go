@@ -7,7 +7,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 )
 
 // A Session is one client on a stream of its own, such as stdio.
@@ -22,29 +22,27 @@ type Session struct {
 	closed        chan struct{}
 }
 
-// NewSession returns a session that answers through send, from any goroutine.
+// NewSession returns a session that notifies through send, from any goroutine.
 func (a *Adapter) NewSession(send func(message []byte)) *Session {
 	return &Session{adapter: a, send: send, subscriptions: map[string]context.CancelCauseFunc{}, closed: make(chan struct{})}
 }
 
-// Handle answers one message, unless it is a notification.
-func (s *Session) Handle(ctx context.Context, m Message, peer dispatcher.Peer) {
+// Handle returns the answer to a message from the context's caller, or nil if
+// it needs none now.
+func (s *Session) Handle(ctx context.Context, m Message) []byte {
 	switch {
-	case m.IsList() && peer.Unverified != nil:
-		s.send((&Error{mcp.INTERNAL_ERROR, peer.Unverified.Error()}).Reply(m.ID))
-		return
+	case m.IsList() && auth.From(ctx).Unverified != nil:
+		return (&Error{mcp.INTERNAL_ERROR, auth.From(ctx).Unverified.Error()}).Reply(m.ID)
 	case m.IsListen():
 		s.listen(ctx, m)
-		return
-	case m.cancels() != nil:
-		s.cancel(m.cancels(), errCancelled)
-		return
+		return nil
+	case m.Cancels() != nil:
+		s.cancel(m.Cancels(), errCancelled)
+		return nil
 	case m.Method == string(mcp.MethodInitialize) && s.adapter.cfg.Reloads:
 		s.initialized.Do(s.hearChanges)
 	}
-	if reply := s.adapter.handle(ctx, &exchange{Message: m, peer: peer}); reply != nil {
-		s.send(reply)
-	}
+	return s.adapter.handle(ctx, &exchange{Message: m})
 }
 
 // handle returns the answer to a message, or nil if it needs none.
@@ -53,7 +51,7 @@ func (a *Adapter) handle(ctx context.Context, e *exchange) []byte {
 	if reply == nil {
 		return nil
 	}
-	return e.splice(encode(e.ID, reply))
+	return e.withResult(encode(e.ID, reply))
 }
 
 func encode(id json.RawMessage, message mcp.JSONRPCMessage) []byte {

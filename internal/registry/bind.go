@@ -55,17 +55,44 @@ func (l *loader) route(node *toolfile.Node, mutating bool) *Contract {
 	if route.Pattern == "" {
 		return nil
 	}
-	s, err := l.opts.Route(route)
+	binding, err := l.opts.Route(route)
 	var contract *Contract
 	if err == nil {
-		contract, err = NewContract(s)
+		contract, err = NewContract(binding.Service)
+	}
+	if err == nil {
+		contract.Uncatalogued, contract.onStore, contract.query = true, true, route.Query
+		err = l.adoptCatalogued(contract, binding, node.Get("route"))
 	}
 	if err != nil {
 		node.Get("route").Errorf("%v", err)
 		return nil
 	}
-	contract.Uncatalogued, contract.query = true, route.Query
 	return contract
+}
+
+// adoptCatalogued holds a binding to what is known of its route. That is only
+// a warning, since the file may be older than the service.
+func (l *loader) adoptCatalogued(contract *Contract, binding Binding, node *toolfile.Node) error {
+	for _, name := range binding.Overlaps {
+		known, err := l.cat.store.find(name)
+		if err != nil {
+			return err
+		}
+		l.impliedRights = append(l.impliedRights, known.Rights...)
+		if binding.AsService != nil {
+			contract.Uncatalogued, contract.Everything = false, known.Everything
+			contract.catalogued, contract.asCatalogued = known, binding.AsService
+		}
+	}
+	switch {
+	case binding.AsService != nil:
+		node.Warnf("this is the route of the service %[1]s, whose rights and effect apply; write \"service: %[1]s\" to have its fields checked too", binding.Overlaps[0])
+	case len(binding.Overlaps) > 0:
+		node.Warnf("this route could become that of %s, whose rights apply, and a write that does is refused; bind that service, or spell the route out",
+			strings.Join(binding.Overlaps, ", "))
+	}
+	return nil
 }
 
 var rightName = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)+$`)
@@ -87,6 +114,15 @@ func (l *loader) rights(contract *Contract) {
 	for _, right := range contract.Rights {
 		if !slices.Contains(l.tool.Rights, right) {
 			node.Errorf("%s needs the right %q; add it to rights", contract.Name, right)
+		}
+	}
+}
+
+// addRights gives the tool rights that its file need not list.
+func (l *loader) addRights(rights []string) {
+	for _, right := range rights {
+		if !slices.Contains(l.tool.Rights, right) {
+			l.tool.Rights = append(l.tool.Rights, right)
 		}
 	}
 }

@@ -1,133 +1,92 @@
 package registry
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// A Contract is a service with its schemas compiled.
-type Contract struct {
-	service.Service
-	// Uncatalogued marks a route binding: its true rights are not known.
-	Uncatalogued bool
-	// InputType, DataType and MetaType are the types of the three schemas.
-	InputType, DataType, MetaType *schema.Type
+// contracts compiles each service once, when it is first needed.
+type contracts map[string]func() (*Contract, error)
 
-	input func() (*schema.Schema, error) // nil accepts any object
-	query []string                       // of a route binding
+func (cs contracts) find(name string) (*Contract, error) {
+	if cs[name] == nil {
+		return nil, fmt.Errorf("unknown service %q%s", name, suggest.HintKey(name, cs))
+	}
+	return cs[name]()
 }
 
-// NewContract compiles a service's schemas.
-func NewContract(s service.Service) (*Contract, error) {
-	c, err := new(replyTypes).contract(s)
-	if err == nil && c.input != nil {
-		_, err = c.input()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return c, nil
-}
-
-// replyTypes types each schema once, since many services return the same record.
-type replyTypes struct{ bySchema sync.Map }
-
-// contract leaves the input's validator, the slow part, until it is first needed.
-func (r *replyTypes) contract(s service.Service) (*Contract, error) {
-	c := &Contract{Service: s, InputType: &schema.Type{Kinds: schema.Object, Rest: schema.Unknown()}}
-	if s.Input != nil {
-		doc, err := decodeSchema(s.Input)
-		if err == nil {
-			c.InputType, err = schema.InputTypeOf(doc)
+// add registers s, whose effect may name the services of cs.
+func (cs contracts) add(s service.Service, compile func(service.Service) (*Contract, error)) {
+	cs[s.Name] = sync.OnceValues(func() (*Contract, error) {
+		c, err := compile(s)
+		if err == nil && s.Effect != nil {
+			c.effect = sync.OnceValues(func() (*Effect, error) { return compileEffect(c, cs.find) })
 		}
-		if err != nil {
-			return nil, fmt.Errorf("its input schema: %w", err)
-		}
-		c.input = sync.OnceValues(func() (*schema.Schema, error) { return compileInput(s.Input) })
-	}
-	var dataErr, metaErr error
-	c.DataType, dataErr = r.of(s.Output)
-	c.MetaType, metaErr = r.of(s.Meta)
-	if err := errors.Join(dataErr, metaErr); err != nil {
-		return nil, fmt.Errorf("its output schema: %w", err)
-	}
-	return c, nil
+		return c, err
+	})
 }
 
-func (r *replyTypes) of(raw json.RawMessage) (*schema.Type, error) {
-	stored, _ := r.bySchema.LoadOrStore(string(raw), sync.OnceValues(func() (*schema.Type, error) { return typeOf(raw) }))
-	once, _ := stored.(func() (*schema.Type, error))
-	return once()
-}
-
-func compileInput(raw json.RawMessage) (*schema.Schema, error) {
-	doc, err := decodeSchema(raw)
-	if err != nil {
-		return nil, err
-	}
-	compiled, problems := schema.Compile(doc)
-	if compiled == nil {
-		return nil, fmt.Errorf("its input schema: %s", problems[0].Message)
-	}
-	return compiled, nil
-}
-
-func decodeSchema(raw json.RawMessage) (map[string]any, error) {
-	v, err := jsonvalue.Decode(raw)
-	if err != nil {
-		return nil, err
-	}
-	doc, ok := v.(map[string]any)
-	if !ok {
-		return nil, errors.New("not a JSON object")
-	}
-	return doc, nil
-}
-
-func typeOf(raw json.RawMessage) (*schema.Type, error) {
-	if raw == nil {
-		return schema.Unknown(), nil
-	}
-	doc, err := decodeSchema(raw)
-	if err != nil {
-		return nil, err
-	}
-	return schema.TypeOf(doc)
-}
-
-// A catalogue compiles each service once, when a file first binds it.
+// A catalogue holds all that a file may bind.
 type catalogue struct {
-	contracts map[string]func() (*Contract, error)
-	rights    []string
+	// store has only the store's services. In contracts, a program's own service
+	// hides the store's of that name, which a later release may have added.
+	store, contracts contracts
+	rights           []string
 }
 
-func newCatalogue(opts Options) (cat *catalogue, findings toolfile.Findings) {
-	cat = &catalogue{contracts: map[string]func() (*Contract, error){}, rights: slices.Clone(opts.Rights)}
+func newCatalogue(opts Options) (*catalogue, toolfile.Findings) {
+	cat := &catalogue{store: contracts{}, rights: slices.Clone(opts.Rights)}
 	shared := new(replyTypes)
-	for i, s := range slices.Concat(opts.Catalogue, opts.Services) {
-		// A test compiles the catalogue in full. A program's own services are checked here.
-		compile := shared.contract
-		if i >= len(opts.Catalogue) {
-			compile = NewContract
+	for _, s := range opts.Catalogue {
+		cat.store.add(s, shared.storeContract)
+		cat.rights = append(cat.rights, s.Rights...)
+	}
+	cat.contracts = maps.Clone(cat.store)
+	findings := cat.addOwn(opts.Services)
+	cat.rights = sortedSet(cat.rights)
+	if opts.Builtin {
+		// The built-in files were written for the store's services.
+		cat.contracts = maps.Clone(cat.contracts)
+		maps.Copy(cat.contracts, cat.store)
+	}
+	return cat, findings
+}
+
+// addOwn checks a program's own services now. A test checks the store's.
+func (cat *catalogue) addOwn(services []service.Service) (findings toolfile.Findings) {
+	report := func(name string, severity toolfile.Severity, message string) {
+		findings = append(findings, toolfile.Finding{File: fmt.Sprintf("service %q", name), Severity: severity, Message: message})
+	}
+	var added []string
+	for _, s := range services {
+		if err := s.Check(); err != nil {
+			report(s.Name, toolfile.Error, err.Error())
+			continue
 		}
-		switch subject := fmt.Sprintf("service %q", s.Name); {
-		case s.Check() != nil:
-			findings = append(findings, general(subject, "%v", s.Check()))
-		case cat.contracts[s.Name] != nil:
-			findings = append(findings, general(subject, "another service has this name; choose a different one"))
-		default:
-			cat.contracts[s.Name] = sync.OnceValues(func() (*Contract, error) { return compile(s) })
-			cat.rights = append(cat.rights, s.Rights...)
+		if slices.Contains(added, s.Name) {
+			report(s.Name, toolfile.Error, "another service has this name; choose a different one")
+			continue
+		}
+		if cat.store[s.Name] != nil {
+			report(s.Name, toolfile.Warning, "the store has a service of this name too; your tool files get yours, so rename it if you want to bind both")
+		}
+		added = append(added, s.Name)
+		cat.contracts.add(s, NewContract)
+		cat.rights = append(cat.rights, s.Rights...)
+	}
+	for _, name := range added {
+		// A file that binds a broken contract reports that itself.
+		if c, err := cat.contracts.find(name); err == nil {
+			if _, err := c.CompiledEffect(); err != nil {
+				report(name, toolfile.Error, err.Error())
+			}
 		}
 	}
-	cat.rights = sortedSet(cat.rights)
-	return cat, findings
+	return findings
 }

@@ -81,7 +81,7 @@ func mustLoad(t *testing.T, text string) *registry.Tool {
 	if set == nil {
 		t.Fatalf("did not load:\n%s", findings)
 	}
-	return set.Served[0]
+	return set.Served()[0]
 }
 
 func wantFinding(t *testing.T, findings toolfile.Findings, text string) {

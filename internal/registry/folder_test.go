@@ -35,7 +35,7 @@ func TestWhatIsServed(t *testing.T) {
 			t.Fatal(findings)
 		}
 		var got []string
-		for _, tool := range set.Served {
+		for _, tool := range set.Served() {
 			got = append(got, tool.Name)
 		}
 		if !slices.Equal(got, strings.Fields(c.want)) {

@@ -53,8 +53,8 @@ func FuzzLoad(f *testing.F) {
 		if set == nil {
 			return
 		}
-		wantObjectSchema(t, set.All[0].InputSchema())
-		if output := set.All[0].OutputSchema(); output != nil {
+		wantObjectSchema(t, set.All()[0].InputSchema())
+		if output := set.All()[0].OutputSchema(); output != nil {
 			wantObjectSchema(t, output)
 		}
 	})
@@ -75,8 +75,8 @@ func wantObjectSchema(t *testing.T, published json.RawMessage) {
 // FuzzArguments reads arguments against the schemas of the built-in tools.
 func FuzzArguments(f *testing.F) {
 	set, _ := assembly.Tools{}.Load(nil)
-	published := make([]*schema.Schema, len(set.All))
-	for i, tool := range set.All {
+	published := make([]*schema.Schema, len(set.All()))
+	for i, tool := range set.All() {
 		doc, _ := jsonvalue.Decode(tool.InputSchema())
 		published[i], _ = schema.Compile(doc.(map[string]any))
 		for _, c := range tool.Cases {
@@ -85,8 +85,8 @@ func FuzzArguments(f *testing.F) {
 		f.Add(uint8(i), `{"order_id":"9007199254740993.0"}`)
 	}
 	f.Fuzz(func(t *testing.T, which uint8, text string) {
-		i := int(which) % len(set.All)
-		arguments := set.All[i].Arguments
+		i := int(which) % len(set.All())
+		arguments := set.All()[i].Arguments
 		v, _ := jsonvalue.Parse([]byte(text))
 		sent, isObject := v.(map[string]any)
 		if !isObject {

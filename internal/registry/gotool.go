@@ -10,15 +10,23 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-func addGoTools(tools []*Tool, goTools []service.Tool) ([]*Tool, toolfile.Findings) {
+func addGoTools(tools []*Tool, opts Options) ([]*Tool, toolfile.Findings) {
 	var findings toolfile.Findings
-	for _, g := range goTools {
+	for _, g := range opts.GoTools {
+		subject := fmt.Sprintf("Go tool %q", g.Name)
+		// A later release may add a built-in tool under a name that a program has taken.
+		hidden := slices.IndexFunc(tools, func(t *Tool) bool { return opts.Builtin && t.Toolset != "" && t.Name == g.Name })
+		if hidden >= 0 {
+			message := fmt.Sprintf("it takes the place of the built-in tool of this name, in the toolset %s", tools[hidden].Toolset)
+			findings = append(findings, toolfile.Finding{File: subject, Severity: toolfile.Warning, Message: message})
+			tools = slices.Delete(tools, hidden, hidden+1)
+		}
 		tool, err := compileGoTool(g.Service())
 		if slices.ContainsFunc(tools, func(t *Tool) bool { return t.Name == g.Name }) {
 			err = errors.New("another tool has this name; choose a different one")
 		}
 		if err != nil {
-			findings = append(findings, general(fmt.Sprintf("Go tool %q", g.Name), "%v", err))
+			findings = append(findings, general(subject, "%v", err))
 			continue
 		}
 		tools = append(tools, tool)

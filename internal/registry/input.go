@@ -39,7 +39,9 @@ func (l *loader) request(contract *Contract, owner *toolfile.Node, byName bool) 
 	if contract == nil {
 		return r
 	}
-	r.wire = l.opts.Wire(contract.Name, contract.query)
+	if contract.onStore {
+		r.wire = l.opts.Wire(contract.Name, contract.query)
+	}
 	for _, name := range contract.InputType.Required {
 		misspelt := func(given string) bool {
 			// Only a closed input has reported the unknown field already.
@@ -74,7 +76,7 @@ func checkField(contract *Contract, name string, typ *schema.Type, key, value *t
 // is an error where the request then means "everything".
 func (l *loader) unusedArguments(contract *Contract) {
 	t := l.tool
-	if t.Request.byName || contract == nil || l.file.Findings.Count(toolfile.Error) > 0 {
+	if t.Request.byName || contract == nil || contract.catalogued != nil || l.file.Findings.Count(toolfile.Error) > 0 {
 		return
 	}
 	if len(contract.Everything) > 0 && l.types["args"].Rest != nil {

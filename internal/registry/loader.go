@@ -42,6 +42,8 @@ type loader struct {
 	types expression.Types
 	// programs are all the expressions that run in a call.
 	programs []*expression.Program
+	// impliedRights are those of the catalogued routes that the file binds by hand.
+	impliedRights []string
 	// effort is shared by the file's expressions, since aliases repeat them cheaply.
 	effort expression.Effort
 
@@ -75,6 +77,7 @@ func (l *loader) load() {
 	l.hints(contract)
 	l.arguments()
 	l.lookups()
+	l.addRights(l.impliedRights)
 	l.tool.Request = l.request(contract, l.root, true)
 	l.policy()
 	result := l.result(contract)
@@ -144,14 +147,7 @@ func (l *loader) schema(node *toolfile.Node, what string) *schema.Schema {
 		node.Errorf("%s must be a JSON Schema, starting with \"type: object\"", what)
 		return nil
 	}
-	problems := schema.Lint(doc)
-	compiled, more := schema.Compile(doc)
-	for _, p := range more {
-		// The linter's wording of the same fault is the clearer one.
-		if !slices.ContainsFunc(problems, func(q schema.Problem) bool { return !q.Warning && slices.Equal(q.Path, p.Path) }) {
-			problems = append(problems, p)
-		}
-	}
+	compiled, problems := schema.Check(doc)
 	for _, p := range problems {
 		l.file.Report(node.Find(p.Path, p.Key).Span(), severity(p.Warning), "%s", p.Message)
 		if !p.Warning && len(p.Path) <= 1 {

@@ -27,6 +27,21 @@ type Policy struct {
 // Guarded reports whether the policy can stop a call.
 func (p Policy) Guarded() bool { return len(p.Guards)+len(p.Budgets) > 0 || p.Approval != nil }
 
+// Mentions reports whether an expression of the policy has this word in it.
+func (p Policy) Mentions(word string) bool {
+	var programs []*expression.Program
+	for _, g := range p.Guards {
+		programs = append(programs, g.Require)
+	}
+	for _, b := range p.Budgets {
+		programs = append(programs, b.Amount, b.By)
+	}
+	if p.Approval != nil {
+		programs = append(programs, p.Approval.When)
+	}
+	return slices.ContainsFunc(programs, func(p *expression.Program) bool { return p != nil && strings.Contains(p.Source, word) })
+}
+
 // A Lookup reads a record for later expressions.
 type Lookup struct {
 	Name    string
@@ -60,10 +75,15 @@ var callerType = &schema.Type{Kinds: schema.Object, Name: "caller", Fields: map[
 	"rights": {Kinds: schema.Array, Elem: &schema.Type{Kinds: schema.String}},
 }}
 
+// isFreeName reports whether expressions can be given a value under this name.
+func isFreeName(name string) bool {
+	return identifier.MatchString(name) && !slices.Contains(reservedNames, name) && !expression.IsFunction(name)
+}
+
 // lookups are checked in order, so that each can use those before it.
 func (l *loader) lookups() {
 	for _, e := range l.root.Get("lookups").Entries("lookups") {
-		if !identifier.MatchString(e.Name) || slices.Contains(reservedNames, e.Name) || expression.IsFunction(e.Name) {
+		if !isFreeName(e.Name) {
 			e.Key.Errorf("%q cannot name a lookup; choose a word that expressions do not use already, such as order", e.Name)
 			continue
 		}
@@ -87,11 +107,7 @@ func (l *loader) useForLookup(contract *Contract, node *toolfile.Node) {
 	if contract.Uncatalogued && len(l.tool.Rights) == 0 {
 		node.Errorf("a route binding needs at least one right; list under rights those that the store asks for on %s", contract.Name)
 	}
-	for _, right := range contract.Rights {
-		if !slices.Contains(l.tool.Rights, right) {
-			l.tool.Rights = append(l.tool.Rights, right)
-		}
-	}
+	l.addRights(contract.Rights)
 }
 
 func (l *loader) policy() {
@@ -153,7 +169,7 @@ func warnOfWaysRound(files []*loader) {
 		if t.Request == nil || t.Request.Service == nil {
 			return ""
 		}
-		return placeholders.ReplaceAllString(t.Request.Service.Name, "{}")
+		return placeholders.ReplaceAllString(t.Request.Service.CanonicalName(), "{}")
 	}
 	for _, l := range files {
 		if name := serviceOf(l.tool); name != "" && l.tool.Guarded() && guarded[name] == nil {

@@ -4,6 +4,7 @@ package registry
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"runtime"
@@ -11,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -23,11 +25,15 @@ type Options struct {
 	Dir string
 	// Catalogue holds the store's services, and Services the program's own.
 	Catalogue, Services []service.Service
-	// Route makes a service of a route outside the catalogue, or refuses to.
-	Route func(Route) (service.Service, error)
+	// Builtin says that Files are the built-in tools.
+	Builtin bool
+	// Route makes a service of a file's own route, or refuses to.
+	Route func(Route) (Binding, error)
 	// Wire shows what a service's input becomes on its way to the store, as a
 	// JSON object, or says why it cannot be sent. It is nil for a Go service.
 	Wire func(service string, query []string) func(input map[string]any) (map[string]any, error)
+	// Currency asks the store for its currency.
+	Currency func(context.Context) (money.Currency, error)
 	// Rights are those known to exist, beside the services' own.
 	Rights  []string
 	GoTools []service.Tool
@@ -44,23 +50,17 @@ type Route struct {
 	Mutating bool
 }
 
-// AllToolsets in Options.Toolsets serves every toolset.
-const AllToolsets = "all"
-
-// A Set is the result of one load.
-type Set struct {
-	// Served are the tools on offer, by name. All adds those switched off.
-	Served, All []*Tool
-	// Off names the toolsets that are checked but not served.
-	Off []string
-	// Rights lists every right that is known, or that a tool names.
-	Rights []string
-
-	byName map[string]*Tool
+// A Binding is the service for a Route.
+type Binding struct {
+	service.Service
+	// Overlaps names the catalogued services that the route is, or could become.
+	Overlaps []string
+	// AsService is set if the route is exactly that of Overlaps[0], and rewrites an input for it.
+	AsService func(input map[string]any) map[string]any
 }
 
-// Tool returns the served tool of that name, or nil.
-func (s *Set) Tool(name string) *Tool { return s.byName[name] }
+// AllToolsets in Options.Toolsets serves every toolset.
+const AllToolsets = "all"
 
 // Load reads and checks every tool. The Set is nil if any finding is an error.
 func Load(opts Options) (*Set, toolfile.Findings) {
@@ -83,7 +83,7 @@ func Load(opts Options) (*Set, toolfile.Findings) {
 	for _, l := range files {
 		findings = append(findings, l.findings...)
 	}
-	tools, more = addGoTools(tools, opts.GoTools)
+	tools, more = addGoTools(tools, opts)
 	findings = append(findings, more...)
 	slices.SortStableFunc(findings, func(a, b toolfile.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
@@ -116,19 +116,19 @@ func crossCheck(files []*loader) []*Tool {
 
 func newSet(tools []*Tool, opts Options, rights []string) (*Set, toolfile.Findings) {
 	slices.SortFunc(tools, func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
-	set := &Set{All: tools, Rights: slices.Clone(rights), byName: map[string]*Tool{}}
+	set := &Set{all: tools, rights: slices.Clone(rights), currency: opts.Currency, byName: map[string]*Tool{}}
 	names, toolsets := []string{}, []string{AllToolsets}
 	for _, t := range tools {
 		names, toolsets = append(names, t.Name), append(toolsets, t.Toolset)
-		set.Rights = append(set.Rights, t.Rights...)
+		set.rights = append(set.rights, t.Rights...)
 		switch {
 		case t.Toolset != "" && !slices.Contains(opts.Toolsets, t.Toolset) && !slices.Contains(opts.Toolsets, AllToolsets):
-			set.Off = append(set.Off, t.Toolset)
+			set.off = append(set.off, t.Toolset)
 		case !slices.Contains(opts.Disable, t.Name):
-			set.Served, set.byName[t.Name] = append(set.Served, t), t
+			set.served, set.byName[t.Name] = append(set.served, t), t
 		}
 	}
-	set.Off, set.Rights = sortedSet(set.Off), sortedSet(set.Rights)
+	set.off, set.rights = sortedSet(set.off), sortedSet(set.rights)
 
 	// A misspelt --disable would leave a tool on that was meant to be off.
 	var findings toolfile.Findings

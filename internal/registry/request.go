@@ -45,14 +45,8 @@ func (r *Request) Build(scope expression.Scope, sent map[string]any) (map[string
 			return nil, err
 		}
 	}
-	if r.Service.input != nil {
-		accepted, err := r.Service.input()
-		if err == nil {
-			err = accepted.Validate(input)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s does not accept the request: %w", r.Service.Name, err)
-		}
+	if err := r.Service.Accepts(input); err != nil {
+		return nil, fmt.Errorf("%s does not accept the request: %w", r.Service.Name, err)
 	}
 	return input, nil
 }
@@ -119,6 +113,11 @@ func (r *Request) Describe(input map[string]any) (map[string]any, error) {
 // UsesArguments reports whether the request depends on what the agent sent.
 func (r *Request) UsesArguments() bool {
 	return r.byName || slices.ContainsFunc(r.fields, func(f field) bool { return f.program.Uses("args") })
+}
+
+// Constant reports whether the request is the same in every call.
+func (r *Request) Constant() bool {
+	return !r.byName && !slices.ContainsFunc(r.fields, func(f field) bool { return !f.program.Constant() })
 }
 
 // OnStore reports whether the service is a route of the store, and not a Go function.

@@ -24,7 +24,7 @@ func (d *Draft) File(ctx context.Context, name string, source assembly.Tools) ([
 		if runner == nil {
 			return nil, nil, fmt.Errorf("nothing was written, because the file would not load:\n%s", findings)
 		}
-		tool := runner.Tools.All[0]
+		tool := runner.Tools.All()[0]
 		if failure, err = runner.Run(ctx, tool, tool.Cases[0]); err != nil || failure == nil {
 			return text, findings, err
 		}

@@ -24,7 +24,7 @@ func invoices(t *testing.T) string {
 
 func fromRoute(t *testing.T, document, pattern string) (*scaffold.Draft, error) {
 	t.Helper()
-	route, err := store.ParseRoute(pattern)
+	route, err := store.ParseNewRoute(pattern)
 	kit.Check(t, err)
 	return scaffold.FromRoute([]byte(document), route, []string{"orders.read"})
 }

@@ -24,6 +24,19 @@ func Lint(doc object) []Problem {
 	return l.problems
 }
 
+// Check is Lint and Compile together, with each fault once.
+func Check(doc object) (*Schema, []Problem) {
+	problems := Lint(doc)
+	compiled, more := Compile(doc)
+	for _, p := range more {
+		// The linter's wording of the same fault is the clearer one.
+		if !slices.ContainsFunc(problems, func(q Problem) bool { return !q.Warning && slices.Equal(q.Path, p.Path) }) {
+			problems = append(problems, p)
+		}
+	}
+	return compiled, problems
+}
+
 type linter struct{ problems []Problem }
 
 func (l *linter) key(path []string, key, format string, args ...any) {

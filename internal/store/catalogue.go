@@ -22,13 +22,17 @@ var (
 	servicesYAML []byte
 	//go:embed records.yaml
 	recordsYAML []byte
+	//go:embed effects.yaml
+	effectsYAML []byte
 )
 
 // A declaration is one entry of services.yaml.
 type declaration struct {
 	About, Route, Output           string
 	Rights, Required, Everything   []string
+	Incidental, Unsent             []string
 	Idempotent, Destructive, Paged bool
+	Public                         bool
 	Input, Rule                    map[string]any
 }
 
@@ -42,6 +46,8 @@ type Entry struct {
 var Catalogue = sync.OnceValue(func() []Entry {
 	var file struct{ Services map[string]declaration }
 	var known records
+	var declared struct{ Effects map[string]*service.Effect }
+	mustDecode(effectsYAML, &declared)
 	mustDecode(servicesYAML, &file)
 	mustDecode(recordsYAML, &known)
 	var entries []Entry
@@ -54,10 +60,10 @@ var Catalogue = sync.OnceValue(func() []Entry {
 	}
 	for _, name := range slices.Sorted(maps.Keys(file.Services)) {
 		d := file.Services[name]
-		method, path, _ := strings.Cut(d.Route, " ")
-		e := Entry{Endpoint: Endpoint{Method: method, Path: "/api/admin" + path, list: strings.HasSuffix(d.Output, "[]"), writes: method != http.MethodGet}}
+		e := Entry{Endpoint: d.endpoint()}
 		e.Service = service.Service{
 			Name: name, Description: d.About, Rights: d.Rights, Everything: d.Everything,
+			Incidental: d.incidental(), Effect: declared.Effects[name],
 			Mutating: e.writes, Idempotent: d.Idempotent || !e.writes, Destructive: d.Destructive,
 			Input: d.inputSchema(e.placeholders()), Output: schemaOf(d.Output), Meta: json.RawMessage(`{"type":"null"}`),
 		}
@@ -73,6 +79,20 @@ func mustDecode[T any](data []byte, into *T) {
 	if err := yaml.Unmarshal(data, into); err != nil {
 		panic(fmt.Sprintf("the built-in catalogue is broken: %v", err))
 	}
+}
+
+func (d declaration) endpoint() Endpoint {
+	method, path, _ := strings.Cut(d.Route, " ")
+	prefix := "/api/admin"
+	if d.Public {
+		prefix = "/api"
+	}
+	return Endpoint{Method: method, Path: prefix + path, unsent: d.Unsent, list: strings.HasSuffix(d.Output, "[]"), writes: method != http.MethodGet}
+}
+
+// incidental is never nil, which would stand for a default.
+func (d declaration) incidental() []string {
+	return append(append([]string{}, d.Incidental...), d.Unsent...)
 }
 
 func (d declaration) inputSchema(placeholders []string) json.RawMessage {

@@ -4,10 +4,12 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptrace"
@@ -41,12 +43,17 @@ type Config struct {
 	Handler http.Handler
 	// StoreID pins every request to one store.
 	StoreID string
+	// Token is sent when the context carries none.
+	Token string
+	// Logger hears of a Handler's panics. Default slog.Default().
+	Logger *slog.Logger
 }
 
 // A Client calls one store. It follows no redirect and repeats no write.
 type Client struct {
 	base      string
 	storeID   string
+	token     string
 	transport http.RoundTripper
 }
 
@@ -56,13 +63,13 @@ func New(cfg Config) (*Client, error) {
 		return nil, errors.New("name the store once: by its URL or by its handler")
 	}
 	if cfg.Handler != nil {
-		return &Client{base: "http://localhost", storeID: cfg.StoreID, transport: inProcess{cfg.Handler}}, nil
+		return &Client{base: "http://localhost", storeID: cfg.StoreID, token: cfg.Token, transport: inProcess{cfg.Handler, cmp.Or(cfg.Logger, slog.Default())}}, nil
 	}
 	base, err := CleanURL(cfg.URL)
 	if err != nil {
 		return nil, err
 	}
-	return &Client{base: base, storeID: cfg.StoreID, transport: &http.Transport{
+	return &Client{base: base, storeID: cfg.StoreID, token: cfg.Token, transport: &http.Transport{
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		TLSHandshakeTimeout: 10 * time.Second,
 		MaxIdleConnsPerHost: 256,
@@ -127,6 +134,12 @@ func tokenFrom(ctx context.Context) string {
 // Call sends input to an endpoint. An error is a *service.Error, or wraps
 // service.ErrOutcomeUnknown when a write may have happened.
 func (c *Client) Call(ctx context.Context, e Endpoint, input map[string]any) (service.Reply, error) {
+	if c == nil {
+		return service.Reply{}, &service.Error{Code: CodeUnreachable, Message: "the tools were loaded without a store"}
+	}
+	if c.token != "" && ctx.Value(tokenKey{}) == nil {
+		ctx = WithToken(ctx, c.token)
+	}
 	request, err := e.Request(input)
 	if err != nil {
 		return service.Reply{}, &service.Error{Code: "invalid_request", Message: err.Error()}

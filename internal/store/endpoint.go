@@ -21,6 +21,7 @@ type Endpoint struct {
 	Method, Path string
 
 	query  []string // fields that go in the query even beside a body
+	unsent []string // fields that only this server uses
 	list   bool     // the store may answer null for an empty list
 	writes bool
 }
@@ -36,6 +37,8 @@ func (e Endpoint) placeholders() (names []string) {
 	return names
 }
 
+func (e Endpoint) hasBody() bool { return e.Method != http.MethodGet && e.Method != http.MethodDelete }
+
 // A Request is what goes over the wire.
 type Request struct {
 	Method string
@@ -49,6 +52,9 @@ type Request struct {
 func (e Endpoint) Request(input map[string]any) (Request, error) {
 	rest := map[string]any{}
 	maps.Copy(rest, input)
+	for _, name := range e.unsent {
+		delete(rest, name)
+	}
 	segments := strings.Split(e.Path, "/")
 	for i, segment := range segments {
 		if !strings.HasPrefix(segment, "{") {
@@ -64,7 +70,7 @@ func (e Endpoint) Request(input map[string]any) (Request, error) {
 		delete(rest, name)
 	}
 	r := Request{Method: e.Method, Target: strings.Join(segments, "/")}
-	hasBody := e.Method != http.MethodGet && e.Method != http.MethodDelete
+	hasBody := e.hasBody()
 	query := url.Values{}
 	for name, value := range rest {
 		if selectsStore(name) {

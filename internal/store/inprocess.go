@@ -3,13 +3,19 @@ package store
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptrace"
+	"runtime/debug"
 )
 
 // inProcess sends requests straight to a handler.
-type inProcess struct{ handler http.Handler }
+type inProcess struct {
+	handler http.Handler
+	log     *slog.Logger
+}
 
 func (t inProcess) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx := req.Context()
@@ -28,7 +34,10 @@ func (t inProcess) RoundTrip(req *http.Request) (*http.Response, error) {
 	go func() {
 		err := errors.New("its handler panicked")
 		defer func() {
-			_ = recover()
+			if value := recover(); value != nil && value != http.ErrAbortHandler { //nolint:errorlint // net/http compares it so
+				text := redact(fmt.Append(nil, value), tokenFrom(ctx), http.StatusInternalServerError)
+				t.log.Error("the store's handler panicked", "method", req.Method, "path", req.URL.Path, "panic", string(text), "stack", string(debug.Stack()))
+			}
 			done <- err
 		}()
 		t.handler.ServeHTTP(w, req)

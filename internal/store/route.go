@@ -7,9 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 var (
@@ -28,6 +25,16 @@ var closed = []struct{ path, why string }{
 	{"/api/admin/signup", "a route that hands out credentials"},
 	{"/api/admin/orders/{id}/access-token", "a route that hands out credentials"},
 	{"/api/stores", "a route that reaches other stores"},
+}
+
+// ParseNewRoute is ParseRoute for a tool that is yet to be written, so it also
+// refuses a route that has a service.
+func ParseNewRoute(pattern string) (Endpoint, error) {
+	e, err := ParseRoute(pattern)
+	if known := e.overlapping(); err == nil && len(known) > 0 {
+		return Endpoint{}, fmt.Errorf("this route is, or could become, %s %s; write \"service: %s\" instead", known[0].Method, known[0].Path, known[0].Name)
+	}
+	return e, err
 }
 
 // ParseRoute reads "METHOD /path" and refuses a route that no tool may bind.
@@ -54,12 +61,17 @@ func ParseRoute(pattern string) (Endpoint, error) {
 			return Endpoint{}, fmt.Errorf("this route is, or could become, %s (%s), so no tool may bind it", c.path, c.why)
 		}
 	}
+	return e, nil
+}
+
+// overlapping returns the catalogued routes that some values would make of e.
+func (e Endpoint) overlapping() (known []Entry) {
 	for _, entry := range Catalogue() {
-		if entry.Method == e.Method && overlap(segments, strings.Split(entry.Path, "/")[1:]) {
-			return Endpoint{}, fmt.Errorf("this route is, or could become, %s %s; write \"service: %s\" instead", entry.Method, entry.Path, entry.Name)
+		if entry.Method == e.Method && overlap(strings.Split(e.Path, "/"), strings.Split(entry.Path, "/")) {
+			known = append(known, entry)
 		}
 	}
-	return e, nil
+	return known
 }
 
 // overlap reports whether some values would make path the known route. The
@@ -71,27 +83,6 @@ func overlap(path, known []string) bool {
 			(isPrefix && strings.HasPrefix(segment, prefix)) ||
 			(placeholder.MatchString(part) && strings.Trim(segment, "0123456789") == "")
 	})
-}
-
-// Route returns a service for a route outside the catalogue. Nothing is known
-// of its fields but the placeholders.
-func (c *Client) Route(pattern string, query []string, mutating bool) (service.Service, error) {
-	e, err := ParseRoute(pattern)
-	if err != nil {
-		return service.Service{}, err
-	}
-	s := service.Service{Name: e.Method + " " + e.Path, Mutating: e.writes, Destructive: e.writes, Idempotent: !e.writes && !mutating}
-	e.query, e.writes = query, e.writes || mutating
-	properties, required := map[string]any{}, []string{}
-	for _, name := range e.placeholders() {
-		if properties[name] != nil {
-			return service.Service{}, fmt.Errorf("the placeholder {%s} stands twice; give each its own name", name)
-		}
-		properties[name], required = map[string]any{"type": []string{"string", "integer"}}, append(required, name)
-	}
-	s.Input = jsonvalue.MustEncode(map[string]any{"type": "object", "properties": properties, "required": required, "additionalProperties": true})
-	s.Call = c.caller(e)
-	return s, nil
 }
 
 // EndpointOf returns the route behind a service's name, catalogued or not.

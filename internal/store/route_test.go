@@ -33,7 +33,7 @@ func TestParseRoute(t *testing.T) {
 		"GET /api/admin/x/a{id}":                   "cannot be part",
 		"get /api/admin/x/a":                       "METHOD /path",
 	} {
-		_, err := store.ParseRoute(pattern)
+		_, err := store.ParseNewRoute(pattern)
 		if (err == nil) != (refusal == "") || (err != nil && !strings.Contains(err.Error(), refusal)) {
 			t.Errorf("%s: %v, want %q", pattern, err, refusal)
 		}
@@ -41,7 +41,7 @@ func TestParseRoute(t *testing.T) {
 }
 
 func TestValuesStayInTheirPlace(t *testing.T) {
-	e, err := store.ParseRoute("GET /api/admin/x/invoices/{id}")
+	e, err := store.ParseNewRoute("GET /api/admin/x/invoices/{id}")
 	if err != nil {
 		t.Fatal(err)
 	}

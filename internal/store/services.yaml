@@ -1,8 +1,10 @@
-# The routes of the admin API that tools can bind. Paths follow /api/admin.
+# The routes of the admin API that tools can bind. Paths follow /api/admin, or
+# /api if the route is public. effects.yaml says what each writer does.
 #
 # input holds a JSON Schema for each field. A field named in the path goes
 # there; the others go in the query of a GET or DELETE, and else in the body.
 # output names a record of records.yaml; paged adds limit, offset and meta.
+# incidental fields do not change the effect; unsent ones never leave this server.
 
 fields:
   id: &id {type: integer, minimum: 1}
@@ -133,6 +135,14 @@ services:
       category_id: {type: [integer, "null"], minimum: 1}
     output: Product
 
+  variants.get:
+    about: One variant, without its cost.
+    route: GET /variants/{id}
+    public: true
+    rights: [catalog.read]
+    input: {id: *id}
+    output: Variant
+
   variants.update:
     about: Change the given fields of a variant. null() clears the compare-at price or the cost.
     route: PATCH /variants/{id}
@@ -158,6 +168,7 @@ services:
     about: Adjust a variant's stock by a difference, or set it to a count.
     route: POST /variants/{id}/inventory
     rights: [inventory.write]
+    incidental: [reason]
     destructive: true
     input: {id: *id, adjust: {type: integer}, set: *count, location_id: *count, reason: {type: string, maxLength: 200}}
     rule: {oneOf: [{required: [adjust]}, {required: [set]}]}
@@ -190,6 +201,7 @@ services:
     about: Record an order's payment, which confirms a pending order.
     route: POST /orders/{id}/mark-paid
     rights: [orders.write]
+    incidental: [reference]
     idempotent: true
     input: {id: *id, reference: *text}
     output: Order
@@ -198,6 +210,7 @@ services:
     about: Cancel an unshipped order and free its stock. No money goes back.
     route: POST /orders/{id}/cancel
     rights: [orders.write]
+    incidental: [reason]
     idempotent: true
     destructive: true
     input: {id: *id, reason: *text}
@@ -207,6 +220,7 @@ services:
     about: Ship the given lines of an order, or all that remains.
     route: POST /create-fulfillment
     rights: [orders.fulfill]
+    incidental: [meta]
     required: [order_id]
     everything: [lines]
     input:
@@ -237,6 +251,7 @@ services:
     about: Send back the given amount of an order's payment, or all that is left.
     route: POST /orders/{id}/refund
     rights: [orders.refund]
+    incidental: [reason]
     destructive: true
     everything: [amount_minor]
     input: {id: *id, amount_minor: *positive, reason: {type: string, maxLength: 500}}
@@ -275,6 +290,13 @@ services:
     input: {q: *text, active: *flag}
     paged: true
     output: Discount[]
+
+  discounts.get:
+    about: One discount with its targets.
+    route: GET /discounts/{id}
+    rights: [discounts.read]
+    input: {id: *id}
+    output: Discount
 
   discounts.update:
     about: Change the given fields of a discount. Targets and metadata are replaced whole.
@@ -329,6 +351,7 @@ services:
     about: Record goods that came back, and restock those marked so. No money moves.
     route: POST /orders/{id}/returns
     rights: [orders.write]
+    incidental: [reason, metadata]
     required: [lines]
     input:
       id: *id
@@ -354,12 +377,13 @@ services:
     output: Order
 
   fulfillments.update:
-    about: Change a parcel's tracking number or carrier.
+    about: Change a parcel's tracking number or carrier. With order_id, the parcel can be read first.
     route: PATCH /fulfillments/{id}
     rights: [orders.fulfill]
     idempotent: true
     destructive: true
-    input: {id: *id, tracking: *text, carrier: *text}
+    input: {id: *id, order_id: *id, tracking: *text, carrier: *text}
+    unsent: [order_id]
     rule: {anyOf: [{required: [tracking]}, {required: [carrier]}]}
     output: Fulfillment
 
@@ -393,6 +417,7 @@ services:
     about: Move units of a variant from one location to another.
     route: POST /variants/{id}/stock/transfer
     rights: [inventory.write]
+    incidental: [reason]
     destructive: true
     required: [from_location_id, quantity]
     input: {id: *id, from_location_id: *id, to_location_id: *count, quantity: *positive, reason: {type: string, maxLength: 200}}

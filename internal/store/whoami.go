@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"slices"
 	"strconv"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -22,8 +21,7 @@ const (
 )
 
 var (
-	me       = Endpoint{Method: http.MethodGet, Path: "/api/admin/me"}
-	settings = Endpoint{Method: http.MethodGet, Path: "/api/admin/settings"}
+	me = Endpoint{Method: http.MethodGet, Path: "/api/admin/me"}
 )
 
 // WhoAmI asks the store who the context's token is. An error is a *service.Error.
@@ -62,21 +60,4 @@ func (c *Client) WhoAmI(ctx context.Context) (service.Caller, error) {
 func KeyID(token string) string {
 	sum := sha256.Sum256([]byte(token))
 	return "storekey:" + hex.EncodeToString(sum[:8])
-}
-
-// HasModule reports whether the store runs a module named mcp, and so knows
-// RightDispatch and RightAudit.
-func (c *Client) HasModule(ctx context.Context) (bool, error) {
-	reply, err := c.Call(ctx, settings, nil)
-	if err != nil {
-		return false, err
-	}
-	var s struct {
-		Currency string   `json:"currency"`
-		Modules  []string `json:"modules"`
-	}
-	if json.Unmarshal(reply.Data, &s) != nil || s.Currency == "" {
-		return false, &service.Error{Code: CodeBadReply, Message: "the store's settings cannot be read"}
-	}
-	return slices.Contains(s.Modules, "mcp"), nil
 }

@@ -5,18 +5,20 @@ package tooltest
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	public "github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -49,44 +51,81 @@ func (r *Runner) Run(ctx context.Context, tool *registry.Tool, c registry.Case) 
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, shop.Close()) }()
-	trail, err := audit.Open(ctx, audit.Options{})
+	rows, err := audit.Open(ctx, audit.Options{})
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, trail.Close()) }()
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	d, err := dispatcher.New(ctx, (*public.Set)(r.Tools), dispatcher.Config{Trail: rows})
+	if err != nil {
+		return nil, err
+	}
 
-	st, d := &stage{shop: shop}, dispatcher.New(r.Tools, dispatcher.Config{Trail: trail})
+	st := &stage{shop: shop}
 	ctx = store.WithToken(st.enter(ctx), shop.Token())
-	peer := dispatcher.Peer{Caller: service.Caller{ID: "user:1", Kind: service.KindUser, AllRights: true}, Transport: "test"}
-	route, onStore := store.EndpointOf(tool.Request.Service.Name)
-	if c.Reply != nil && !onStore {
+	caller := service.Caller{ID: "user:1", Kind: service.KindUser, AllRights: true}
+	if c.Reply != nil && !tool.Request.OnStore() {
 		return &Failure{c.Line, "a route for the reply to stand in for", tool.Request.Service.Name + " is a Go service"}, nil
 	}
+	route, _ := store.EndpointOf(tool.Request.Service.Name)
 	st.watch(route, c.Reply)
 	for _, call := range c.Setup {
 		name := cmp.Or(call.Tool, tool.Name)
-		if answer := d.Call(ctx, peer, name, call.Arguments); answer.Status != dispatcher.Succeeded {
-			return &Failure{call.Line, "the setup call of " + name + " to succeed", shown(answer)}, nil
+		if _, err := d.Call(service.WithCaller(ctx, caller), name, call.Arguments); err != nil {
+			return &Failure{call.Line, "the setup call of " + name + " to succeed", answer{err: err}.String()}, nil //nolint:nilerr // it is the case's failure
 		}
 	}
 	st.watch(route, c.Reply)
-	peer.Caller.AllRights, peer.Caller.Rights = false, c.Rights
-	answer := d.Call(ctx, peer, tool.Name, c.Arguments)
-	return judge(tool, c, answer, st.sent())
+	caller.AllRights, caller.Rights = false, c.Rights
+	var got answer
+	got.result, got.err = d.Call(service.WithCaller(ctx, caller), tool.Name, c.Arguments)
+	if got.lostResult, err = lostResult(ctx, rows); err != nil {
+		return nil, err
+	}
+	return judge(tool, c, got, st.sent())
 }
 
-func judge(tool *registry.Tool, c registry.Case, answer dispatcher.Answer, request map[string]any) (*Failure, error) {
+// An answer is what a case's call came to.
+type answer struct {
+	result json.RawMessage
+	err    error
+	// lostResult says why a write that was made has no result of its own.
+	lostResult string
+}
+
+func (a answer) String() string {
+	switch {
+	case a.err != nil:
+		return "error: " + a.err.Error()
+	case a.lostResult != "":
+		return "error: " + a.lostResult
+	}
+	return "result = " + jsonvalue.Clip(string(a.result), 4000)
+}
+
+// lostResult returns the detail of the last call's row, which a plain success has none of.
+func lostResult(ctx context.Context, rows *audit.Trail) (detail string, err error) {
+	for row, err := range rows.Rows(ctx, audit.Filter{Reads: true}) {
+		if err != nil {
+			return "", err
+		}
+		detail = row.Detail
+	}
+	return detail, nil
+}
+
+func judge(tool *registry.Tool, c registry.Case, got answer, request map[string]any) (*Failure, error) {
+	refused := got.err != nil
 	if c.Error != "" {
-		if answer.Status != dispatcher.Succeeded && strings.Contains(answer.Message, c.Error) {
+		if refused && strings.Contains(got.err.Error(), c.Error) {
 			return nil, nil
 		}
-		return &Failure{c.ErrorLine, fmt.Sprintf("an error containing %q", c.Error), shown(answer)}, nil
+		return &Failure{c.ErrorLine, fmt.Sprintf("an error containing %q", c.Error), got.String()}, nil
 	}
-	// A success with a message is a write whose result could not be built.
-	if answer.Status != dispatcher.Succeeded || answer.Message != "" {
-		return &Failure{c.Expect[0].Line, c.Expect[0].Source, shown(answer)}, nil
+	if refused || got.lostResult != "" {
+		return &Failure{c.Expect[0].Line, c.Expect[0].Source, got.String()}, nil
 	}
-	result, resultErr := jsonvalue.Decode(answer.JSON)
+	result, resultErr := jsonvalue.Decode(got.result)
 	args, argsErr := jsonvalue.Decode(c.Arguments)
 	if err := errors.Join(resultErr, argsErr); err != nil {
 		return nil, err
@@ -100,7 +139,7 @@ func judge(tool *registry.Tool, c registry.Case, answer dispatcher.Answer, reque
 		if holds {
 			continue
 		}
-		actual := shown(answer)
+		actual := got.String()
 		if e.Uses("request") {
 			actual += "\nrequest = " + string(jsonvalue.MustEncode(request))
 		}
@@ -110,11 +149,4 @@ func judge(tool *registry.Tool, c registry.Case, answer dispatcher.Answer, reque
 		return &Failure{e.Line, e.Source, actual}, nil
 	}
 	return nil, nil
-}
-
-func shown(answer dispatcher.Answer) string {
-	if answer.Message != "" {
-		return "error: " + answer.Message
-	}
-	return "result = " + jsonvalue.Clip(string(answer.JSON), 4000)
 }

@@ -11,10 +11,12 @@ arguments:
   required: [fulfillment_id, tracking]
   properties:
     fulfillment_id: {type: integer, minimum: 1, description: "An id from the order's fulfillments, not the order's id."}
+    order_id: {type: integer, minimum: 1, description: "The id of the parcel's order. Give it, so that the old number can be read first."}
     tracking: {type: string, description: The right number. An empty string removes it.}
     carrier: {type: string, description: A carrier's code. Default is a guess from the new number.}
 input:
   id: args.fulfillment_id
+  order_id: args.order_id
   tracking: args.tracking
   carrier: args.carrier
 result: |

@@ -79,7 +79,7 @@ function showRow(row) {
     el("form", { method: "dialog", class: "row spread" }, el("h2", { id: "detail-title" }, `Row ${row.id}: ${row.tool}`), el("button", {}, "Close")),
     el("div", { class: "stack" },
       facts([
-        ["Outcome", badge(row.outcome)], ["Reason", row.reason], ["Detail", row.detail], ["Time", new Date(row.called_at).toLocaleString()],
+        ["Summary", row.summary], ["Outcome", badge(row.outcome)], ["Reason", row.reason], ["Detail", row.detail], ["Time", new Date(row.called_at).toLocaleString()],
         ["Took", `${row.duration_ms} ms`], ["Caller", row.caller], ["Through", [row.transport, row.client].filter(Boolean).join(", ")],
         ["Approval", row.approval_id], ["Approved by", row.approved_by], ["Settled by", row.resolved_by],
         ["Idempotency key", row.idempotency_key], ["Hash", row.hash && el("code", {}, row.hash)],

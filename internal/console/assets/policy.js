@@ -4,7 +4,7 @@ async function approvalsView() {
   return [
     waiting.data.length ? waiting.data.map(approvalCard) : empty("No call is waiting."),
     past.length > 0 && el("section", { class: "card" }, el("h2", {}, "Earlier"), past.map((a) =>
-      el("p", { class: "row" }, badge(a.status), el("span", {}, `${a.id}: ${a.tool}`),
+      el("p", { class: "row" }, badge(a.status), el("span", {}, `${a.id}: ${a.summary ?? a.tool}`),
         quiet(`for ${a.caller}`, a.decided_by && `, decided by ${a.decided_by}`, a.note && `: ${a.note}`)))),
   ];
 }
@@ -20,10 +20,10 @@ const isRecord = (value) => value !== null && typeof value === "object" && !Arra
 // The fields that matter at a glance, where a record has them; the rest is one click away.
 const headline = ["number", "title", "sku", "code", "status", "payment_status", "payment_provider", "name", "email", "price", "total", "refunded", "available"];
 
-function recordSummary(name, record) {
+function recordSummary(title, record) {
   const shown = isRecord(record) ? headline.filter((field) => field in record) : [];
   return el("div", {},
-    el("h3", {}, `Looked up: ${name}`),
+    el("h3", {}, title),
     facts(shown.map((field) => [field, isMoney(record[field]) ? money(record[field]) : typeof record[field] === "object" ? null : record[field]])),
     el("details", { open: !shown.length }, el("summary", { class: "quiet" }, "Whole record, as it was when held"), pretty(record)));
 }
@@ -35,11 +35,13 @@ function approvalCard(a) {
     await render();
     byId("done").textContent = `Approval ${a.id} is ${data.status}.${verb === "approve" ? " It runs when the agent repeats its call." : ""}`;
   });
-  const currency = Object.values(a.lookups ?? {}).map((record) => record?.currency).find(Boolean);
+  const currency = [a.before, ...Object.values(a.lookups ?? {})].map((record) => record?.currency).find(Boolean);
   const argument = (name, value) =>
     JSON.stringify(value) + (name.endsWith("_minor") && isMoney({ amount_minor: value, currency }) ? ` (${money({ amount_minor: value, currency })})` : "");
   return el("article", { class: "card" },
     el("div", { class: "row spread" }, el("h2", {}, `${a.caller} wants to call ${a.tool}`), quiet(`Approval ${a.id}, expires ${when(a.expires_at)}`)),
+    a.summary && el("p", {}, el("strong", {}, a.summary)),
+    a.stays && el("p", { class: "quiet" }, a.stays),
     a.reasons.map((reason) => el("p", { class: "held" }, reason)),
     el("div", { class: "columns" },
       el("div", {},
@@ -47,7 +49,9 @@ function approvalCard(a) {
         facts(Object.entries(a.arguments).map(([name, value]) => [name, argument(name, value)])),
         a.request && pretty(a.request.method ? { [`${a.request.method} ${a.request.path}`]: a.request.body ?? null } : a.request),
         (a.budgets ?? []).map((b) => el("p", { class: "quiet" }, `Takes ${number(b.amount)} from ${b.name}, which had ${number(Math.max(0, b.max - b.used))} left.`))),
-      Object.entries(a.lookups ?? {}).map(([name, record]) => recordSummary(name, record))),
+      a.before && !Object.values(a.lookups ?? {}).some((record) => JSON.stringify(record) === JSON.stringify(a.before)) &&
+        recordSummary("The record", a.before),
+      Object.entries(a.lookups ?? {}).map(([name, record]) => recordSummary(`Looked up: ${name}`, record))),
     a.cannot_decide
       ? el("p", { class: "quiet" }, `You cannot decide: ${a.cannot_decide}.`)
       : el("div", { class: "decide" },

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// printEffect shows what a writing service declares of its change.
+func (a *app) printEffect(e *service.Effect) {
+	a.printf("\nEffect\n")
+	line := func(label, text string) { a.printf("  %-26s %s\n", label, strings.Join(strings.Fields(text), " ")) }
+	if e == nil {
+		line("unknown", "It locks no record, counts only as one of changes, and cannot be undone.")
+		return
+	}
+	if e.ID == "" {
+		line("record", "a new "+e.Record)
+	} else {
+		line("record", "the "+e.Record+" with the id "+e.ID)
+	}
+	for _, read := range e.Reads {
+		line("read first", read.Service+" as "+read.Name)
+	}
+	for _, summary := range e.Summary {
+		line("summary", summary)
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Measures)) {
+		line("measure "+name, e.Measures[name])
+	}
+	if e.Inverse == nil {
+		line("inverse", "none")
+	} else {
+		line("inverse", e.Inverse.Service)
+	}
+	if e.Stays != "" {
+		line("what stays", e.Stays)
+	}
+}

@@ -1,0 +1,111 @@
+package dispatcher
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+)
+
+// A call is what was asked, and by whom. Nothing changes it once it is made.
+type call struct {
+	served  *served
+	tool    *loaded.Tool
+	caller  auth.Caller
+	started time.Time
+
+	raw json.RawMessage
+	// sent are the arguments as written, or nil if they are not a JSON object.
+	sent map[string]any
+	// args are the tool's own, as its schema read them. If it could not, invalid says why.
+	args    map[string]any
+	invalid error
+
+	// These three are for writes only.
+	key    string
+	dryRun bool
+	hash   string
+}
+
+func (d *Dispatcher) newCall(ctx context.Context, served *served, tool *loaded.Tool, raw json.RawMessage) call {
+	c := call{served: served, tool: tool, caller: auth.From(ctx), started: time.Now(), raw: raw}
+	c.caller.Caller = auth.Limit(c.caller.Caller, d.cfg.Rights)
+	if c.sent, c.invalid = jsonvalue.ParseObject(raw); c.invalid != nil {
+		return c
+	}
+	own, controls, err := splitControls(tool, c.sent)
+	if err != nil {
+		c.invalid = err
+		return c
+	}
+	for _, name := range d.cfg.IgnoreArguments {
+		if !tool.Arguments.Declares(name) {
+			delete(own, name)
+		}
+	}
+	key, _ := controls[loaded.ArgKey].(string)
+	c.key = c.withoutSecret(key)
+	c.dryRun = controls[loaded.ArgDryRun] == true
+	c.args, c.invalid = tool.Arguments.Read(own)
+	if tool.Mutating {
+		c.hash = ledger.CallHash(tool.Name, own, c.args)
+	}
+	return c
+}
+
+var foldName = strings.NewReplacer("_", "", "-", "", " ", "")
+
+// splitControls parts dry_run and idempotency_key from the tool's own arguments.
+// A near miss is refused even where unknown arguments pass: the agent would
+// think that it had one.
+func splitControls(tool *loaded.Tool, sent map[string]any) (own, controls map[string]any, err error) {
+	own = maps.Clone(sent)
+	if !tool.Mutating {
+		return own, nil, nil
+	}
+	controls = map[string]any{}
+	for name, value := range sent {
+		for _, control := range []string{loaded.ArgKey, loaded.ArgDryRun} {
+			switch {
+			case !tool.TakesControl(control) || tool.Arguments.Declares(name):
+			case name == control:
+				controls[name] = value
+				delete(own, name)
+			case strings.EqualFold(foldName.Replace(name), foldName.Replace(control)):
+				return nil, nil, fmt.Errorf("unknown argument %q; did you mean %q?", name, control)
+			}
+		}
+	}
+	if len(controls) > 0 {
+		controls, err = loaded.Controls().Read(controls)
+	}
+	return own, controls, err
+}
+
+// callerValue is what expressions see as caller, or nil if none does.
+func (c call) callerValue() map[string]any {
+	if !c.tool.UsesCaller {
+		return nil
+	}
+	held := c.caller.Rights
+	if c.caller.AllRights {
+		held = c.served.tools.Rights()
+	}
+	rights := []any{}
+	for _, right := range held {
+		rights = append(rights, right)
+	}
+	return map[string]any{"id": c.caller.ID, "kind": string(c.caller.Kind), "rights": rights}
+}
+
+// repeatable says that making the call twice does no more than making it once.
+func (c call) repeatable() bool {
+	return !c.tool.Mutating || (c.tool.Idempotent && c.tool.Request.Service.Idempotent)
+}

@@ -1,0 +1,75 @@
+package dispatcher
+
+import (
+	"context"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+)
+
+// maxShownRecords bounds each of the records that an approval keeps.
+const maxShownRecords = 256 << 10
+
+var errCancelled = policy.Refusef(policy.Cancelled, "the call was cancelled before it was sent; nothing was changed")
+
+// decide has policy judge the plan. For a write, the ledger supplies the facts
+// and reserves what the decision takes up, in one transaction with its row.
+func (d *Dispatcher) decide(ctx context.Context, c call, p planned, turn *turn) (ledger.Reservation, error) {
+	claim := policy.Assess(p.Plan)
+	if p.Effect == nil {
+		return ledger.Reservation{Decision: policy.Decide(claim, policy.Facts{})}, nil
+	}
+	if err := d.giveWay(ctx, c, p.Locks, turn); err != nil {
+		return ledger.Reservation{}, err
+	}
+	if ctx.Err() != nil {
+		return ledger.Reservation{}, errCancelled
+	}
+	attempt := ledger.Attempt{
+		Row: c.newRow(keptForWrite), Plan: p.Plan, Claim: claim, Mark: p.mark,
+		Details: func() ledger.Details { return c.detailsOf(p.Plan) }, Private: c.hasSensitive(),
+	}
+	attempt.Row.Summary = c.withoutSecret(p.Effect.Summary)
+	attempt.Row.Record = p.Effect.Record
+	if key := c.caller.Key; key != nil {
+		attempt.KeyName = key.Name
+	}
+	judge := d.ledger.Reserve
+	if c.dryRun {
+		judge = d.ledger.Preview
+	}
+	reservation, err := judge(context.WithoutCancel(ctx), attempt)
+	if err != nil {
+		return ledger.Reservation{}, d.trailDown(c, err)
+	}
+	return reservation, nil
+}
+
+// detailsOf returns what a person decides by.
+func (c call) detailsOf(p *plan.Plan) ledger.Details {
+	details := ledger.Details{Rights: c.tool.Rights, Customer: p.Effect.Customer, RecordRights: p.Effect.ReadRights()}
+	if declared := p.Effect.Declared; declared != nil {
+		details.Stays = declared.Stays
+	}
+	if request, err := c.tool.Request.Describe(p.Input); err == nil && !c.hasSensitive() {
+		details.Request = c.cleanJSON(request)
+	}
+	if lookups := c.cleanJSON(p.Lookups()); len(c.tool.Lookups) > 0 && len(lookups) <= maxShownRecords {
+		details.Lookups = lookups
+	}
+	if before := c.cleanJSON(p.Effect.Before); p.Effect.Before != nil && len(before) <= maxShownRecords {
+		details.Before = before
+	}
+	return details
+}
+
+func (d *Dispatcher) trailDown(c call, err error) *policy.Refusal {
+	d.log.Error("a write was refused because the trail cannot be used", "tool", c.tool.Name, "caller", c.caller.ID, "error", err)
+	if c.key != "" {
+		// An earlier call with this key may have run.
+		return policy.Refusef(policy.TrailUnavailable, "the audit trail cannot be reached, so this call did not run; try again later with the same %s", loaded.ArgKey)
+	}
+	return policy.Refusef(policy.TrailUnavailable, "the audit trail cannot be written, so the call did not run and nothing was changed; try again later")
+}

@@ -1,0 +1,152 @@
+// Package dispatcher runs tool calls, whichever door they came through. Each
+// call is planned, decided and executed, and leaves a row on the trail. The
+// package knows neither HTTP nor MCP.
+package dispatcher
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// Config holds the settings that every door shares. Only Trail is required.
+// Write it with field names: later releases may add fields.
+type Config struct {
+	// Trail also holds budgets and approvals. Close it after the dispatcher.
+	Trail *audit.Trail
+	// ReadOnly withholds every mutating tool.
+	ReadOnly bool
+	// Rights caps those of every caller. Nil is no cap.
+	Rights []string
+	// Rate is how many calls a minute each caller may make. 0 or less is no limit.
+	Rate int
+	// IgnoreArguments are dropped from calls to tools that do not declare them.
+	IgnoreArguments []string
+	// OnHold is told of each new approval. It must not block.
+	OnHold func(*HeldError)
+	// OnEnd is told of each call once it is recorded, with its row's outcome.
+	OnEnd func(ctx context.Context, tool, outcome string, took time.Duration)
+	// Logger gets a line for each call. Nil logs nothing.
+	Logger *slog.Logger
+}
+
+// A Dispatcher is safe for concurrent use.
+type Dispatcher struct {
+	cfg    Config
+	log    *slog.Logger
+	trail  *trail.Trail
+	ledger *ledger.Ledger
+
+	served     atomic.Pointer[served]
+	rates      rates
+	currencies currencies
+	queues     queues
+
+	mu      sync.Mutex
+	closed  bool
+	running sync.WaitGroup
+}
+
+// New returns a dispatcher that serves tools.
+func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, error) {
+	if tools == nil || cfg.Trail == nil {
+		return nil, errors.New("a dispatcher needs tools and a trail")
+	}
+	d := &Dispatcher{
+		cfg:   cfg,
+		log:   cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
+		trail: (*trail.Trail)(cfg.Trail),
+		rates: rates{perMinute: cfg.Rate},
+	}
+	d.ledger = ledger.New(d.trail)
+	d.Swap(ctx, tools)
+	return d, nil
+}
+
+// Call runs a tool for the caller that ctx carries (see service.WithCaller), and
+// returns its JSON result. An error's text is for the agent to read, and its
+// type says what happened:
+//
+//   - *HeldError: nothing was changed, and a person must approve the call.
+//   - *RefusedError: nothing was changed, because this server said no.
+//   - *UnknownOutcomeError: the change may or may not have been made.
+//   - Any other, often a *service.Error: the store or a Go service said no.
+//
+// If ctx ends before a write is sent, it is not sent. After that it is finished.
+func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMessage) (json.RawMessage, error) {
+	if !d.enter() {
+		return nil, exported(policy.Refusef(policy.ShuttingDown, "the server is shutting down; nothing was changed"))
+	}
+	defer d.running.Done()
+	served := d.served.Load()
+	found := served.tools.Tool(tool)
+	if found == nil {
+		return nil, exported(d.unknownTool(ctx, tool))
+	}
+	c := d.newCall(ctx, served, found, arguments)
+	ctx = service.WithCaller(ctx, c.caller.Caller)
+	return d.finish(ctx, c, d.run(ctx, c))
+}
+
+// run is the path of every call. A read is a plan with no effect, and a dry run
+// stops after the decision.
+func (d *Dispatcher) run(ctx context.Context, c call) outcome {
+	if end, ended := d.admit(ctx, c); ended {
+		return end
+	}
+	turn := d.queues.newTurn()
+	defer turn.end()
+	for readRecord := c.dryRun; ; {
+		p, err := d.plan(ctx, c, readRecord)
+		if err != nil {
+			return d.unplanned(ctx, c, err)
+		}
+		decision, err := d.decide(ctx, c, p, turn)
+		if err != nil {
+			return p.describe(failure(err))
+		}
+		switch decision.Verdict {
+		case policy.ReadRecord:
+			readRecord = true
+		case policy.Wait:
+			if err := d.awaitRecords(ctx, c, p, turn); err != nil {
+				return p.describe(failure(err))
+			}
+		case policy.Replay:
+			if end, answered := d.replay(ctx, c, decision.Earlier); answered {
+				return end
+			}
+		default:
+			return p.describe(d.execute(ctx, c, p, decision))
+		}
+	}
+}
+
+func (d *Dispatcher) enter() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !d.closed {
+		d.running.Add(1)
+	}
+	return !d.closed
+}
+
+// Close waits for the running calls and refuses later ones.
+func (d *Dispatcher) Close() {
+	d.mu.Lock()
+	d.closed = true
+	d.mu.Unlock()
+	d.running.Wait()
+}

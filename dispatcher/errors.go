@@ -1,0 +1,84 @@
+package dispatcher
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A HeldError says that a call waits for a person, and has changed nothing.
+// Once it is approved, the same caller repeats the call.
+type HeldError struct {
+	ApprovalID   int64
+	Tool, Caller string
+	// Reasons say why a person is needed.
+	Reasons   []string
+	ExpiresAt time.Time
+
+	// renewed says that an earlier approval no longer covers the call.
+	renewed bool
+}
+
+func (e *HeldError) Error() string {
+	text := fmt.Sprintf("held for approval %d: %s. Nothing was changed. Ask a person to approve it in the console or with "+
+		"\"mcpctl approvals approve %[1]d\", then repeat exactly this call before %[3]s",
+		e.ApprovalID, strings.TrimSuffix(strings.Join(e.Reasons, "; "), "."), e.ExpiresAt.Format(time.RFC3339))
+	if e.renewed {
+		text += ". The earlier approval has ended, because the record or the reasons have changed since it was asked for"
+	}
+	return text
+}
+
+// A RefusedError is this server's own no. The call changed nothing.
+type RefusedError struct {
+	// Reason is the code that the trail keeps, such as "guard", "budget" or
+	// "missing_right". docs/trail.md lists them.
+	Reason  string
+	Message string
+}
+
+func (e *RefusedError) Error() string { return e.Message }
+
+// An UnknownOutcomeError says that a write may or may not have been made.
+// Nothing sends it again. It wraps service.ErrOutcomeUnknown.
+type UnknownOutcomeError struct {
+	// Row is the write's row on the trail, which a person can settle.
+	Row     int64
+	Message string
+}
+
+func (e *UnknownOutcomeError) Error() string { return e.Message }
+
+// Unwrap returns service.ErrOutcomeUnknown.
+func (e *UnknownOutcomeError) Unwrap() error { return service.ErrOutcomeUnknown }
+
+func exported(refusal *policy.Refusal) *RefusedError {
+	return &RefusedError{Reason: string(refusal.Reason), Message: refusal.Message}
+}
+
+// A serviceError is a service's definite no. It hides the error's own type, so
+// that nothing a service returns can pass for one of ours.
+type serviceError struct {
+	code, text string
+	refusal    *service.Error
+}
+
+func newServiceError(err error) *serviceError {
+	if refusal, ok := errors.AsType[*service.Error](err); ok {
+		return &serviceError{code: refusal.Code, text: refusal.Error(), refusal: refusal}
+	}
+	return &serviceError{code: "service_error", text: err.Error()}
+}
+
+func (e *serviceError) Error() string { return e.text }
+
+func (e *serviceError) Unwrap() error {
+	if e.refusal == nil {
+		return nil
+	}
+	return e.refusal
+}

@@ -1,0 +1,85 @@
+package dispatcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+const serviceTimeout = 30 * time.Second
+
+var errPanic = errors.New("the service panicked; the server's log has the details")
+
+// execute carries out a decision.
+func (d *Dispatcher) execute(ctx context.Context, c call, p planned, decision ledger.Reservation) outcome {
+	switch {
+	case c.dryRun:
+		return preview(c, p.Plan, decision.Decision)
+	case decision.Verdict == policy.Refuse:
+		return failure(decision.Refusal)
+	case decision.Verdict == policy.Hold:
+		return d.held(decision)
+	case p.Effect == nil:
+		return d.send(ctx, c, p.Plan, 0)
+	}
+	// A client that hangs up must not cut a write in half.
+	end := d.send(context.WithoutCancel(ctx), c, p.Plan, decision.Row.ID)
+	end.row = &decision.Row
+	return end
+}
+
+func (d *Dispatcher) held(decision ledger.Reservation) outcome {
+	a := decision.Approval
+	held := &HeldError{ApprovalID: a.ID, Tool: a.Tool, Caller: a.Caller, Reasons: decision.Reasons, ExpiresAt: a.ExpiresAt, renewed: decision.Outdated}
+	if a.ID == decision.Row.ID && d.cfg.OnHold != nil {
+		d.cfg.OnHold(held)
+	}
+	return outcome{err: held, state: trail.Held, reason: decision.Row.Reason, row: &decision.Row}
+}
+
+// send makes the plan's request. row is that of a write.
+func (d *Dispatcher) send(ctx context.Context, c call, p *plan.Plan, row int64) outcome {
+	reply, err := d.invoke(ctx, c, c.tool.Request.Service, p.Input)
+	if err == nil {
+		return shapeResult(p, reply)
+	}
+	reason := "no_answer"
+	switch {
+	case errors.Is(err, errPanic):
+		reason = "panic"
+	case errors.Is(err, service.ErrOutcomeUnknown), errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+	default:
+		return failure(newServiceError(err))
+	}
+	if p.Effect == nil {
+		return failure(&serviceError{code: reason, text: err.Error()})
+	}
+	if !errors.Is(err, service.ErrOutcomeUnknown) {
+		err = fmt.Errorf("%w: %w", service.ErrOutcomeUnknown, err)
+	}
+	message := fmt.Sprintf("%v. The change may or may not have been made, and it was not retried. "+
+		"Read the record to check before you repeat it. This call is row %d of the trail.", err, row)
+	return outcome{err: &UnknownOutcomeError{Row: row, Message: message}, state: trail.Unknown, reason: reason}
+}
+
+// invoke calls a service, and turns its panic into an error.
+func (d *Dispatcher) invoke(ctx context.Context, c call, s *loaded.Contract, input map[string]any) (reply service.Reply, err error) {
+	ctx, cancel := context.WithTimeout(ctx, serviceTimeout)
+	defer cancel()
+	defer func() {
+		if r := recover(); r != nil {
+			d.log.Error("a service panicked", "tool", c.tool.Name, "panic", c.private(fmt.Sprint(r)), "stack", string(debug.Stack()))
+			err = errPanic
+		}
+	}()
+	return s.Call(ctx, input)
+}

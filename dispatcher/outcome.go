@@ -1,0 +1,146 @@
+package dispatcher
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+// An outcome is a call's answer, and what the trail says of it.
+type outcome struct {
+	result json.RawMessage
+	err    error
+
+	state trail.Outcome
+	// reason is a code. detail stands in for the text of err in a success.
+	reason, detail  string
+	summary, record string
+	// row is set if the decision wrote one.
+	row *trail.Row
+	// delivers is the row whose lost answer this is, or 0.
+	delivers int64
+}
+
+// failure is the outcome of a call that changed nothing.
+func failure(err error) outcome {
+	end := outcome{err: err, state: trail.Error}
+	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
+		end.reason = string(refusal.Reason)
+	} else if failed, ok := errors.AsType[*serviceError](err); ok {
+		end.reason = failed.code
+	}
+	return end
+}
+
+// refusedFor reports whether we, and not the store, refused the call for one of the reasons.
+func (end outcome) refusedFor(reasons ...policy.Reason) bool {
+	refusal, ok := errors.AsType[*policy.Refusal](end.err)
+	return ok && slices.Contains(reasons, refusal.Reason)
+}
+
+// finish puts the outcome on the trail, and returns the answer.
+func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawMessage, error) {
+	row := c.rowOf(end)
+	level := slog.LevelInfo
+	switch {
+	case !c.tool.Mutating:
+		d.trail.RecordRead(ctx, row)
+		level = slog.LevelDebug
+	case end.state == trail.Held:
+		// The row was finished together with its approval.
+	case end.row != nil:
+		d.complete(ctx, c, row, end)
+	case !end.refusedFor(policy.TrailUnavailable):
+		d.record(ctx, &row, end)
+	}
+	if end.state == trail.Unknown {
+		level = slog.LevelWarn
+	}
+	d.log.LogAttrs(ctx, level, "call", slog.String("tool", row.Tool), slog.String("caller", row.Caller),
+		slog.String("outcome", string(row.Outcome)), slog.String("reason", row.Reason), slog.Int64("row", row.ID), slog.Int64("duration_ms", row.DurationMS))
+	if d.cfg.OnEnd != nil {
+		d.cfg.OnEnd(ctx, row.Tool, string(row.Outcome), time.Since(c.started))
+	}
+	return end.result, c.publicError(end.err)
+}
+
+// complete finishes the row of a write that was sent. If the client does not get
+// the answer it may send the call again, so the answer is then kept for it.
+func (d *Dispatcher) complete(ctx context.Context, c call, row trail.Row, end outcome) {
+	switch {
+	case end.state != trail.OK || c.key != "" || c.repeatable():
+		d.ledger.Complete(ctx, row, nil)
+	case ctx.Err() != nil:
+		d.ledger.Complete(ctx, row, end.result)
+	default:
+		d.ledger.Complete(ctx, row, nil)
+		d.keepIfLost(ctx, row, end.result)
+	}
+}
+
+func (d *Dispatcher) keepIfLost(ctx context.Context, row trail.Row, answer []byte) {
+	keep := func() { d.ledger.KeepAnswer(ctx, row, answer) }
+	if ctx.Err() != nil {
+		keep()
+	} else {
+		delivery.OnLost(ctx, keep)
+	}
+}
+
+// record writes the row of a write that was not sent.
+func (d *Dispatcher) record(ctx context.Context, row *trail.Row, end outcome) {
+	err := d.trail.Record(ctx, row)
+	if end.delivers != 0 && ctx.Err() == nil {
+		err = errors.Join(err, d.ledger.Delivered(ctx, end.delivers))
+		d.keepIfLost(ctx, trail.Row{ID: end.delivers}, end.result)
+	}
+	if err != nil {
+		d.log.Error("an outcome is missing from the trail", "tool", row.Tool, "outcome", row.Outcome, "error", err)
+	}
+}
+
+func (c call) rowOf(end outcome) (row trail.Row) {
+	switch {
+	case end.row != nil:
+		row = *end.row
+	case c.tool.Mutating:
+		row = c.newRow(keptForRefusal)
+		row.Summary, row.Record = c.withoutSecret(end.summary), end.record
+	default:
+		row = c.newRow(keptForRead)
+	}
+	row.Outcome, row.Reason, row.Detail = end.state, end.reason, end.detail
+	row.DurationMS = time.Since(c.started).Milliseconds()
+	if end.err != nil {
+		row.Detail = c.withoutSecret(end.err.Error())
+	}
+	// These messages are fixed texts, which quote no argument.
+	if !end.refusedFor(policy.MissingRight, policy.ReadOnly, policy.Guard) {
+		row.Detail = c.private(row.Detail)
+	}
+	if c.key != "" && end.state == trail.OK {
+		row.Answer = string(end.result)
+	}
+	return row
+}
+
+// publicError returns err as one of the types that Call promises, without the credential.
+func (c call) publicError(err error) error {
+	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
+		return &RefusedError{Reason: string(refusal.Reason), Message: c.withoutSecret(refusal.Message)}
+	}
+	if unknown, ok := errors.AsType[*UnknownOutcomeError](err); ok {
+		return &UnknownOutcomeError{Row: unknown.Row, Message: c.withoutSecret(unknown.Message)}
+	}
+	if failed, ok := errors.AsType[*serviceError](err); ok {
+		return &serviceError{code: failed.code, text: c.withoutSecret(failed.text), refusal: failed.refusal}
+	}
+	return err
+}

@@ -1,0 +1,74 @@
+package dispatcher
+
+import (
+	"context"
+	"errors"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A planned call is a plan, and the moment before it read anything.
+type planned struct {
+	*plan.Plan
+	mark ledger.Mark
+}
+
+// plan reads the store and changes nothing.
+func (d *Dispatcher) plan(ctx context.Context, c call, readRecord bool) (p planned, err error) {
+	asked := plan.Call{Tool: c.tool, Args: c.args, Sent: c.sent, Caller: c.callerValue(), ReadRecord: readRecord}
+	if asked.Exclusive() {
+		if p.mark, err = d.ledger.Mark(context.WithoutCancel(ctx)); err != nil {
+			return p, d.trailDown(c, err)
+		}
+	}
+	p.Plan, err = plan.Make(ctx, storeReader{d, c}, asked)
+	if err == nil {
+		return p, nil
+	}
+	if c.tool.Mutating && ctx.Err() != nil {
+		return p, errCancelled
+	}
+	if _, lookup := errors.AsType[plan.LookupError](err); lookup {
+		return p, policy.Refusef(policy.LookupFailed, "%v", err)
+	}
+	return p, policy.Refusef(policy.InvalidRequest, "%v", err)
+}
+
+// unplanned ends a call that has no plan. An earlier call may be the cause, by
+// having changed the record, and then its answer is this one's too.
+func (d *Dispatcher) unplanned(ctx context.Context, c call, err error) outcome {
+	if c.key != "" || !c.repeatable() {
+		if end, answered := d.replayIfAnswered(ctx, c); answered {
+			return end
+		}
+	}
+	return failure(err)
+}
+
+// describe adds what the plan would do to the outcome of its call.
+func (p planned) describe(end outcome) outcome {
+	if p.Effect != nil {
+		end.summary, end.record = p.Effect.Summary, p.Effect.Record
+	}
+	return end
+}
+
+// A storeReader is the store as one call's plan sees it.
+type storeReader struct {
+	d *Dispatcher
+	c call
+}
+
+func (r storeReader) Read(ctx context.Context, s *loaded.Contract, input map[string]any) (service.Reply, error) {
+	return r.d.invoke(ctx, r.c, s, input)
+}
+
+func (r storeReader) Currency(ctx context.Context) money.Currency {
+	store, _ := r.d.trail.DB().StoreOf(ctx)
+	return r.d.currencies.of(ctx, store, r.c.served.tools)
+}

@@ -1,0 +1,87 @@
+package dispatcher
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+// replayIfAnswered gives the answer of an earlier call, if there is one for c.
+func (d *Dispatcher) replayIfAnswered(ctx context.Context, c call) (end outcome, answered bool) {
+	earlier, err := d.findEarlier(ctx, c)
+	if err != nil {
+		return failure(err), true
+	}
+	return d.replay(ctx, c, earlier)
+}
+
+func (d *Dispatcher) findEarlier(ctx context.Context, c call) (*ledger.Earlier, error) {
+	earlier, err := d.ledger.Earlier(context.WithoutCancel(ctx), trail.Row{Caller: c.caller.ID, IdempotencyKey: c.key, CallHash: c.hash}, nil)
+	if err != nil {
+		return nil, d.trailDown(c, err)
+	}
+	return earlier, nil
+}
+
+// replay waits for the earlier call's answer. There is none if that call turns
+// out to have changed nothing.
+func (d *Dispatcher) replay(ctx context.Context, c call, earlier *ledger.Earlier) (end outcome, answered bool) {
+	for pause := 2 * time.Millisecond; earlier != nil; pause = longer(pause) {
+		switch {
+		case !earlier.Undelivered && !ledger.SameCall(earlier.Row, c.hash):
+			return failure(keyConflict(earlier)), true
+		case c.dryRun:
+			return previewReplay(earlier), true
+		case earlier.Outcome != trail.Pending || time.Now().After(earlier.Deadline) || c.sleep(ctx, pause) != nil:
+			return answerOf(c, earlier), true
+		}
+		var err error
+		if earlier, err = d.findEarlier(ctx, c); err != nil {
+			return failure(err), true
+		}
+	}
+	return outcome{}, false
+}
+
+// keyConflict does not advise a new key: the agent may be repeating a change
+// that was made, with a slip in its arguments.
+func keyConflict(first *ledger.Earlier) *policy.Refusal {
+	fate := "may have been made"
+	if first.Outcome == trail.OK {
+		fate = "was made"
+	}
+	return policy.Refusef(policy.KeyConflict, "this %s was used for %s with other arguments (row %d of the trail), and that change %s. "+
+		"This call changed nothing; read the record before you ask for any further change", loaded.ArgKey, first.Tool, first.ID, fate)
+}
+
+func previewReplay(first *ledger.Earlier) outcome {
+	reason := fmt.Sprintf("row %d has this %s", first.ID, loaded.ArgKey)
+	if first.Undelivered {
+		reason = fmt.Sprintf("row %d made this change, and its answer was never delivered", first.ID)
+	}
+	return dryRun{Would: policy.Replay, Reasons: []string{reason}}.outcome()
+}
+
+func answerOf(c call, first *ledger.Earlier) outcome {
+	end := outcome{state: trail.Replayed, reason: fmt.Sprintf("row_%d", first.ID), result: []byte(first.Answer)}
+	if first.Undelivered {
+		end.delivers = first.ID
+	}
+	switch {
+	case first.Outcome != trail.OK:
+		end.result = nil
+		end.err = &UnknownOutcomeError{Row: first.ID, Message: fmt.Sprintf(
+			"outcome unknown: the first call with this %s (row %d of the trail) is %s, and was not run again. Read the record to check",
+			loaded.ArgKey, first.ID, first.Outcome)}
+	case first.Answer == "":
+		end.result = changeNotice("its result was lost, and a person confirmed it")
+	case first.Tool != c.tool.Name:
+		end.result = changeNotice(fmt.Sprintf("it was made by an earlier call of %s, whose answer was lost", first.Tool))
+	}
+	return end
+}

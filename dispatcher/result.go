@@ -1,0 +1,90 @@
+package dispatcher
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// maxResult keeps one answer from filling a model's context.
+const maxResult = 100_000
+
+// shapeResult never calls a write that happened a failure: the agent would repeat it.
+func shapeResult(p *plan.Plan, reply service.Reply) outcome {
+	result, err := buildResult(p, reply)
+	var fault *policy.Refusal
+	switch {
+	case err != nil:
+		fault = policy.Refusef(policy.ResultFailed, "the tool's result could not be built: %v", err)
+	case len(result) > maxResult:
+		fault = policy.Refusef(policy.ResultTooLarge, "the result is %d KB, over the limit of 100 KB", len(result)/1000)
+	default:
+		return outcome{result: result, state: trail.OK}
+	}
+	if p.Effect != nil {
+		return outcome{result: changeNotice(fault.Message), state: trail.OK, reason: string(fault.Reason), detail: fault.Message}
+	}
+	if fault.Reason == policy.ResultTooLarge {
+		fault.Message += "; ask for less, with a smaller limit, a shorter period or a narrower filter"
+	}
+	return failure(fault)
+}
+
+func changeNotice(but string) []byte {
+	return jsonvalue.MustEncode(map[string]any{"changed": true, loaded.NoticeField: "The change was made, so do not repeat it. But " + but + "."})
+}
+
+func buildResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
+	switch {
+	case p.Tool.Result != nil:
+		result, err = evaluateResult(p, reply)
+	case reply.Data == nil:
+		result = []byte("null")
+	case p.Tool.Request.OnStore() && !mayHaveSpacing(reply.Data):
+		// Passed on undecoded, which keeps the order of fields. The client has validated it.
+		result = reply.Data
+	default:
+		buf := bytes.NewBuffer(make([]byte, 0, len(reply.Data)))
+		err = json.Compact(buf, reply.Data)
+		result = buf.Bytes()
+	}
+	if err != nil || p.Tool.Output == nil {
+		return result, err
+	}
+	structured, err := jsonvalue.Decode(jsonvalue.AsObject(result))
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Tool.Output.Validate(structured); err != nil {
+		return nil, fmt.Errorf("it does not fit the tool's output schema: %w", err)
+	}
+	return result, nil
+}
+
+// mayHaveSpacing is true of anything that a JSON writer has indented or padded.
+func mayHaveSpacing(data []byte) bool {
+	return bytes.IndexByte(data, '\n') >= 0 || bytes.IndexByte(data, '\r') >= 0 || bytes.Contains(data, []byte(`: `)) || bytes.Contains(data, []byte(`, "`))
+}
+
+func evaluateResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
+	scope := maps.Clone(p.Scope)
+	if scope["data"], err = jsonvalue.Decode(reply.Data); err != nil {
+		return nil, err
+	}
+	if scope["meta"], err = jsonvalue.Decode(reply.Meta); err != nil {
+		return nil, err
+	}
+	value, _, err := p.Tool.Result.Run(scope)
+	if err != nil {
+		return nil, err
+	}
+	return jsonvalue.EncodeResult(value)
+}

@@ -1,0 +1,85 @@
+package dispatcher
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+)
+
+// served is one set of tools, for as long as it is served.
+type served struct {
+	tools, previous *loaded.Set
+	// replaced closes when another set takes its place.
+	replaced chan struct{}
+	// adopted holds the stores whose ledger is in line with the tools.
+	adopted sync.Map
+}
+
+// Swap serves another set. Running calls finish on the one they began with.
+// The approvals of a tool whose file has changed end for good.
+func (d *Dispatcher) Swap(ctx context.Context, tools *registry.Set) {
+	next := &served{tools: (*loaded.Set)(tools), replaced: make(chan struct{})}
+	d.mu.Lock()
+	if old := d.served.Load(); old != nil {
+		next.previous = old.tools
+		defer close(old.replaced)
+	}
+	d.served.Store(next)
+	d.mu.Unlock()
+
+	database := d.trail.DB()
+	for _, store := range database.Stores() {
+		if err := d.adopt(database.Within(ctx, store), next); err != nil {
+			d.log.Warn("the ledger was not brought in line with the tools; the next write tries again", "error", err)
+		}
+	}
+}
+
+// adopt does its work once for each set and store. Inside an app, a store is
+// first seen when it calls.
+func (d *Dispatcher) adopt(ctx context.Context, s *served) error {
+	store, err := d.trail.DB().StoreOf(ctx)
+	if _, done := s.adopted.Load(store); done || err != nil {
+		return err
+	}
+	warnings, err := d.ledger.Adopt(context.WithoutCancel(ctx), s.tools, s.previous)
+	if err != nil {
+		return err
+	}
+	if _, done := s.adopted.LoadOrStore(store, true); !done {
+		for _, warning := range warnings {
+			d.log.Warn(warning)
+		}
+	}
+	return nil
+}
+
+// Swapped returns a channel that closes at the next Swap.
+func (d *Dispatcher) Swapped() <-chan struct{} { return d.served.Load().replaced }
+
+// Tools returns those that the context's caller may call.
+func (d *Dispatcher) Tools(ctx context.Context) *registry.Set {
+	caller := auth.From(ctx)
+	return (*registry.Set)(d.served.Load().tools.Only(func(tool *loaded.Tool) bool { return d.permit(tool, caller) == nil }))
+}
+
+// Writes reports whether name is a served tool that changes something.
+func (d *Dispatcher) Writes(name string) bool {
+	tool := d.served.Load().tools.Tool(name)
+	return tool != nil && tool.Mutating
+}
+
+func (d *Dispatcher) unknownTool(ctx context.Context, name string) *policy.Refusal {
+	message := "unknown tool " + jsonvalue.Show(name)
+	if near := suggest.Nearest(name, d.Tools(ctx).Names()); near != "" {
+		message += fmt.Sprintf("; did you mean %q?", near)
+	}
+	return &policy.Refusal{Reason: policy.UnknownTool, Message: message}
+}

@@ -1,0 +1,72 @@
+package dispatcher
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+)
+
+// lockWait is how long a call waits for others on the same record or key.
+const lockWait = 20 * time.Second
+
+var errBusy = policy.Refusef(policy.Busy, "another write to the same record has not finished; nothing was changed, so try again in a minute")
+
+// awaitRecords returns once the plan's records look free, and the caller is
+// still let in. It asks the ledger, so waiting costs the store nothing.
+func (d *Dispatcher) awaitRecords(ctx context.Context, c call, p planned, turn *turn) error {
+	if err := turn.take(ctx, c, p.Locks); err != nil {
+		return err
+	}
+	for pause := time.Millisecond; ; pause = longer(pause) {
+		if err := c.sleep(ctx, pause); err != nil {
+			return err
+		}
+		others, err := d.ledger.OpenWrites(context.WithoutCancel(ctx), p.Locks)
+		if err != nil {
+			return d.trailDown(c, err)
+		}
+		if decision, _ := policy.CheckLocks(p.Locks, others); decision.Verdict != policy.Wait {
+			return d.readmit(ctx, c)
+		}
+	}
+}
+
+// giveWay makes a write that shares its record let the waiting ones go first,
+// which a stream of such writes would otherwise shut out.
+func (d *Dispatcher) giveWay(ctx context.Context, c call, locks plan.Locks, turn *turn) error {
+	if turn.key != "" || locks.Exclusive || len(locks.Keys) == 0 || !d.queues.has(locks.Keys[0]) {
+		return nil
+	}
+	if err := turn.take(ctx, c, locks); err != nil {
+		return err
+	}
+	turn.end()
+	return d.readmit(ctx, c)
+}
+
+// readmit checks the credential of a call that has waited, since it may have ended.
+func (d *Dispatcher) readmit(ctx context.Context, c call) error {
+	if refusal := d.permit(c.tool, c.caller.Again(context.WithoutCancel(ctx), true)); refusal != nil {
+		return refusal
+	}
+	return nil
+}
+
+func longer(pause time.Duration) time.Duration { return min(2*pause, 200*time.Millisecond) }
+
+// sleep pauses a waiting call, or says why it should wait no more.
+func (c call) sleep(ctx context.Context, pause time.Duration) error {
+	if time.Since(c.started) > lockWait {
+		return errBusy
+	}
+	select {
+	// Replicas must not keep meeting.
+	case <-time.After(pause/2 + rand.N(pause)):
+		return nil
+	case <-ctx.Done():
+		return errCancelled
+	}
+}

@@ -1,0 +1,132 @@
+// Package auth turns every credential into one kind of Caller, for every door:
+// HTTP, stdio, the console, the command line and Server.Call.
+package auth
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// An Authenticator asks one store, and one ledger. It is safe for concurrent use.
+type Authenticator struct {
+	Store  *store.Client
+	Ledger *ledger.Ledger
+	// AdminToken is the bootstrap credential, if there is one.
+	AdminToken string
+	// Pinned says that every request to Store names its store.
+	Pinned bool
+	// StoreOf returns the context's store, where one server has several.
+	StoreOf func(context.Context) string
+	// DispatchRight and AuditRight stand in on a store without the mcp module.
+	DispatchRight, AuditRight string
+	// LedgerDown turns a fault of the database into an answer.
+	LedgerDown func(error) error
+
+	cache  identityCache
+	rounds rounds
+}
+
+// A Credential is what a door was shown.
+type Credential struct {
+	// Token is an agent key, or a credential of the store.
+	Token string
+	// Vouched is who the app that the server runs in has authenticated, if anyone.
+	Vouched *service.Caller
+	// Local names a caller on this machine. Without a Token, it has the rights of
+	// the bootstrap credential.
+	Local *service.Caller
+	// Right is what the door needs: store.RightDispatch or store.RightAudit.
+	Right             string
+	Transport, Client string
+}
+
+// IsKey reports whether token is an agent key of ours.
+func IsKey(token string) bool { return strings.HasPrefix(token, ledger.KeyPrefix) }
+
+// Authenticate finds out who presents a credential. Unless fresh, what the store
+// said a moment ago will do. If Caller.Unverified is set, the caller has no
+// rights, and is named only for the trail.
+func (a *Authenticator) Authenticate(ctx context.Context, cred Credential, fresh bool) Caller {
+	caller, err := a.resolve(ctx, cred, fresh)
+	if err != nil {
+		caller.Rights, caller.AllRights, caller.Unverified = nil, false, err
+	}
+	caller.Transport, caller.Client = cred.Transport, cred.Client
+	caller.again = func(ctx context.Context, fresh bool) Caller { return a.Authenticate(ctx, cred, fresh) }
+	return caller
+}
+
+func (a *Authenticator) resolve(ctx context.Context, cred Credential, fresh bool) (Caller, error) {
+	switch {
+	case cred.Vouched != nil:
+		return a.holderOf(cred, identity{Caller: *cred.Vouched})
+	case cred.Token == "" && cred.Local != nil:
+		id, err := a.bootstrap(ctx, cred.Right, fresh)
+		return Caller{Caller: id.as(*cred.Local), Secret: a.AdminToken, storeToken: a.AdminToken, Cached: id.cached}, err
+	case cred.Token == "":
+		return Caller{}, unauthorized(`authentication required: send "Authorization: Bearer <token>"`)
+	case IsKey(cred.Token) && cred.Right != store.RightDispatch:
+		return Caller{}, Forbidden("a key can only call tools; this needs a credential of the store")
+	case IsKey(cred.Token) || cred.Local != nil:
+		return a.keyHolder(ctx, cred.Token, fresh)
+	}
+	id, err := a.identify(ctx, cred.Token, fresh)
+	if err != nil {
+		return Caller{}, StoreRefusal(err)
+	}
+	return a.holderOf(cred, id)
+}
+
+func (a *Authenticator) holderOf(cred Credential, id identity) (Caller, error) {
+	return Caller{Caller: id.Caller, Secret: cred.Token, storeToken: cred.Token, Cached: id.cached}, a.require(id, cred.Right)
+}
+
+// keyHolder lets in an agent key. The store is called with the bootstrap
+// credential, so the key keeps only those rights that this holds too.
+func (a *Authenticator) keyHolder(ctx context.Context, secret string, fresh bool) (Caller, error) {
+	caller := Caller{Caller: service.Caller{ID: "key:", Kind: service.KindKey}, Secret: secret, storeToken: a.AdminToken}
+	key, err := a.Ledger.FindKey(ctx, secret)
+	switch {
+	case err != nil:
+		return caller, a.LedgerDown(err)
+	case key == nil:
+		return caller, unauthorized("this key is not known here")
+	}
+	caller.ID = "key:" + key.Name
+	caller.ReadOnly = key.ReadOnly
+	caller.Key = key
+	if status := key.Status(); status != "active" {
+		return caller, unauthorized("the key " + key.Name + " is " + status)
+	}
+	bootstrap, err := a.bootstrap(ctx, store.RightDispatch, fresh)
+	if err != nil {
+		// Whatever the store said, it was not about the key.
+		return caller, httpjson.Error(http.StatusServiceUnavailable, "store_unavailable", "keys cannot be served: "+err.Error())
+	}
+	caller.Caller = Limit(bootstrap.as(caller.Caller), append([]string{}, key.Rights...))
+	caller.Cached = bootstrap.cached
+	return caller, nil
+}
+
+func unauthorized(message string) error {
+	return httpjson.Error(http.StatusUnauthorized, "unauthorized", message)
+}
+
+// StoreRefusal passes on what the store said of a credential. Every other
+// failure is a 503: a client that hears 401 throws a good token away.
+func StoreRefusal(err error) error {
+	if refusal, ok := errors.AsType[*service.Error](err); ok && refusal.Code != store.CodeBadReply {
+		switch refusal.Status {
+		case http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests:
+			return refusal
+		}
+	}
+	return httpjson.Error(http.StatusServiceUnavailable, "store_unavailable", "the credential could not be checked: "+err.Error())
+}

@@ -1,0 +1,183 @@
+// Package db is the database under the trail and the ledger: SQLite or
+// PostgreSQL, its migrations, and transactions that are bound to one store.
+package db
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// opTimeout bounds one transaction.
+const opTimeout = 10 * time.Second
+
+var (
+	// ErrClosed says that the database will never answer again.
+	ErrClosed  = errors.New("the trail is closed")
+	errNoStore = errors.New("the request is not bound to a store")
+)
+
+// Options say where the data lives: in an App's database, else at URL, else in
+// Dir, else in memory.
+type Options struct {
+	App      *App
+	URL, Dir string
+	// Store is whose data this is. Rebind moves it there from another address.
+	Store  Store
+	Rebind bool
+	// Visit leaves a new database free for another store. MustExist refuses one.
+	Visit, MustExist bool
+	Logger           *slog.Logger
+}
+
+// An App is the engine that the server runs inside. It has run the migrations,
+// and each context says which of its stores a call is for.
+type App struct {
+	DB        *sql.DB
+	StoreFrom func(context.Context) (string, bool)
+	WithStore func(context.Context, string) context.Context
+}
+
+// A DB is safe for concurrent use, also by several processes.
+type DB struct {
+	backend backend
+	// Rows belong to the context's store inside an app, and else to scope.
+	app   *App
+	scope string
+	// stores are those seen since Open.
+	stores sync.Map
+	// failing says that the last write did not get through.
+	failing atomic.Bool
+	closed  atomic.Bool
+}
+
+// Open opens the database, migrating it if needed.
+func Open(ctx context.Context, opts Options) (*DB, error) {
+	d := &DB{app: opts.App}
+	if opts.App != nil {
+		d.backend = newPostgres(opts.App.DB, false)
+	} else if err := d.connect(ctx, opts); err != nil {
+		return nil, fmt.Errorf("open the trail: %w", err)
+	}
+	return d, nil
+}
+
+func (d *DB) connect(ctx context.Context, opts Options) (err error) {
+	prepare := prepareSQLite
+	if opts.URL != "" {
+		prepare = preparePostgres
+		d.backend, err = openPostgres(opts.URL)
+	} else {
+		d.backend, err = openSQLite(ctx, opts.Dir)
+	}
+	if err != nil {
+		return err
+	}
+	var upgrades []string
+	err = d.backend.write(ctx, opts.Store.scope(), func(tx *Tx) (err error) {
+		if upgrades, err = prepare(tx, opts); err == nil {
+			d.scope, err = bind(tx, opts)
+		}
+		return err
+	})
+	if err != nil {
+		return errors.Join(err, d.backend.close())
+	}
+	if len(upgrades) > 0 {
+		log := cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
+		log.Warn("the trail was migrated; earlier releases can no longer open it", "migrations", upgrades)
+	}
+	d.stores.Store(d.scope, true)
+	return nil
+}
+
+// Close closes the database, unless it is an App's.
+func (d *DB) Close() error {
+	d.closed.Store(true)
+	return d.backend.close()
+}
+
+// StoreOf returns the store whose rows ctx may touch.
+func (d *DB) StoreOf(ctx context.Context) (string, error) {
+	if d.app == nil {
+		return d.scope, nil
+	}
+	store, ok := d.app.StoreFrom(ctx)
+	if !ok || store == "" {
+		return "", errNoStore
+	}
+	d.stores.LoadOrStore(store, true)
+	return store, nil
+}
+
+// Stores returns the stores that have been served since Open.
+func (d *DB) Stores() (stores []string) {
+	for key := range d.stores.Range {
+		store, _ := key.(string)
+		stores = append(stores, store)
+	}
+	return stores
+}
+
+// Within binds background work to a store.
+func (d *DB) Within(ctx context.Context, store string) context.Context {
+	if d.app == nil {
+		return ctx
+	}
+	return d.app.WithStore(ctx, store)
+}
+
+// Write returns once op's changes are durable. op may run more than once.
+// Writes of one store do not overlap, in any process. A write is not cancelled
+// with ctx: a client that hangs up must not lose a row.
+func (d *DB) Write(ctx context.Context, op func(*Tx) error) error {
+	err := d.run(context.WithoutCancel(ctx), d.backend.write, op)
+	if _, refused := errors.AsType[*service.Error](err); !refused {
+		d.failing.Store(err != nil)
+	}
+	return err
+}
+
+// Failing reports whether the last Write did not get through.
+func (d *DB) Failing() bool { return d.failing.Load() }
+
+// Append is Write for rows that depend on no others.
+func (d *DB) Append(ctx context.Context, op func(*Tx) error) error {
+	return d.run(ctx, d.backend.append, op)
+}
+
+// Read runs op on one snapshot.
+func (d *DB) Read(ctx context.Context, op func(*Tx) error) error {
+	return d.run(ctx, d.backend.read, op)
+}
+
+// Probe takes the write lock and changes nothing. It ends with ctx.
+func (d *DB) Probe(ctx context.Context) error {
+	return d.run(ctx, d.backend.write, func(tx *Tx) error {
+		_, err := tx.Exec("UPDATE mcp_audit SET reason = reason WHERE id = 0")
+		return err
+	})
+}
+
+type transaction func(ctx context.Context, store string, op func(*Tx) error) error
+
+func (d *DB) run(ctx context.Context, transact transaction, op func(*Tx) error) error {
+	if d.closed.Load() {
+		return ErrClosed
+	}
+	store, err := d.StoreOf(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, opTimeout)
+	defer cancel()
+	return transact(ctx, store, op)
+}

@@ -1,0 +1,165 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+// A Status says where an approval stands.
+type Status string
+
+// The statuses. Expired is never stored: it follows from the time.
+const (
+	Waiting  Status = "waiting"
+	Approved Status = "approved"
+	Denied   Status = "denied"
+	Used     Status = "used"
+	Expired  Status = "expired"
+	// Outdated approvals are of a tool file, records or figures that have since changed.
+	Outdated Status = "outdated"
+)
+
+// An Approval is a held call, and a person's answer to it.
+type Approval struct {
+	// ID is that of the row which first held the call.
+	ID          int64     `json:"id"`
+	Status      Status    `json:"status"`
+	Tool        string    `json:"tool"`
+	Caller      string    `json:"caller"`
+	RequestedAt time.Time `json:"requested_at"`
+	ExpiresAt   time.Time `json:"expires_at"`
+	DecidedBy   string    `json:"decided_by,omitempty"`
+	Note        string    `json:"note,omitempty"`
+	Details
+
+	recordsHash string
+}
+
+// Details are what a person decides by. They are stored as JSON.
+type Details struct {
+	// Summary says what would happen, and ends with the Customer, if there is one.
+	Summary  string `json:"summary,omitempty"`
+	Customer string `json:"customer,omitempty"`
+	// Stays says what could not be taken back afterwards.
+	Stays string `json:"stays,omitempty"`
+	// Before is the record that would change. RecordRights are needed to see it.
+	Before       json.RawMessage `json:"before,omitempty"`
+	RecordRights []string        `json:"record_rights,omitempty"`
+	// Rights are the tool's; the person must hold them.
+	Rights    []string        `json:"rights"`
+	Reasons   []string        `json:"reasons"`
+	Arguments json.RawMessage `json:"arguments"`
+	Request   json.RawMessage `json:"request,omitempty"`
+	Lookups   json.RawMessage `json:"lookups,omitempty"`
+	Spends    []policy.Spend  `json:"budgets,omitempty"`
+}
+
+const maxListed = 200
+
+const selectApprovals = "SELECT id, status, tool, caller, requested_at, expires_at, decided_by, note, details, records_hash FROM mcp_approvals WHERE store_id = ?"
+
+func scanApproval(rows *sql.Rows) (Approval, error) {
+	var a Approval
+	var details []byte
+	err := rows.Scan(&a.ID, &a.Status, &a.Tool, &a.Caller, db.TimeInto(&a.RequestedAt), db.TimeInto(&a.ExpiresAt), &a.DecidedBy, &a.Note, &details, &a.recordsHash)
+	if err != nil {
+		return a, err
+	}
+	if (a.Status == Waiting || a.Status == Approved) && !time.Now().Before(a.ExpiresAt) {
+		a.Status = Expired
+	}
+	err = json.Unmarshal(details, &a.Details)
+	return a, err
+}
+
+func newApproval(attempt Attempt, row trail.Row, d policy.Decision) *Approval {
+	a := &Approval{
+		ID: row.ID, Status: Waiting, Tool: row.Tool, Caller: row.Caller,
+		RequestedAt: row.CalledAt, ExpiresAt: time.Now().Add(attempt.Plan.Tool.ApprovalLasts).UTC(),
+		Details: attempt.Details(), recordsHash: attempt.Claim.Records.Hash(),
+	}
+	a.Arguments, a.Reasons, a.Spends = row.Arguments, d.Reasons, d.Spends
+	a.Summary = row.Summary
+	if a.Customer != "" {
+		a.Summary += " (" + a.Customer + ")"
+	}
+	return a
+}
+
+func (a *Approval) insert(tx *db.Tx, attempt Attempt) error {
+	details, err := jsonvalue.Encode(a.Details)
+	if err != nil {
+		return err
+	}
+	p := attempt.Plan
+	_, err = tx.Exec(`INSERT INTO mcp_approvals
+		(id, store_id, status, tool, caller, details, requested_at, expires_at, form, binding, tool_hash, effect_hash, records_hash)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		a.ID, tx.Store, string(a.Status), a.Tool, a.Caller, string(details), a.RequestedAt, a.ExpiresAt,
+		currentForm, binding(a.Caller, p), toolHash(p.Tool), p.Effect.Hash(), a.recordsHash)
+	return err
+}
+
+func setStatus(tx *db.Tx, id int64, status Status) error {
+	_, err := tx.Exec("UPDATE mcp_approvals SET status = ? WHERE id = ?", string(status), id)
+	return err
+}
+
+// reopenApproval puts back one that was used by a write which changed nothing.
+func reopenApproval(tx *db.Tx, id int64) error {
+	_, err := tx.Exec(`UPDATE mcp_approvals SET status = CASE decided_by WHEN '' THEN 'waiting' ELSE 'approved' END
+		WHERE id = ? AND status = 'used' AND binding <> ''`, id)
+	return err
+}
+
+// addTo tells policy of a, which may be nil.
+func (a *Approval) addTo(facts *policy.Facts) {
+	switch {
+	case a == nil:
+	case a.Status == Denied:
+		facts.Denial = &policy.Denial{ID: a.ID, By: a.DecidedBy, Note: a.Note}
+	default:
+		facts.Approval = &policy.Approval{
+			ID: a.ID, Approved: a.Status == Approved, Reasons: a.Reasons, Spends: a.Spends, RecordsHash: a.recordsHash, Lookups: a.Lookups,
+		}
+	}
+}
+
+// findDenial returns a person's no to this caller having this effect, by any tool.
+func findDenial(tx *db.Tx, caller, effectHash string) (*policy.Denial, error) {
+	scan := func(rows *sql.Rows) (d policy.Denial, err error) {
+		err = rows.Scan(&d.ID, &d.By, &d.Note)
+		return d, err
+	}
+	return db.First(tx, scan, "SELECT id, decided_by, note FROM mcp_approvals"+tx.Hint("mcp_approvals_denied_idx")+
+		" WHERE store_id = ? AND status = 'denied' AND effect_hash = ? AND caller = ? AND expires_at > ?", tx.Store, effectHash, caller, time.Now())
+}
+
+// liveApproval returns the waiting, approved or denied approval of a call, or nil.
+func liveApproval(tx *db.Tx, binding string) (*Approval, error) {
+	a, err := db.First(tx, scanApproval, selectApprovals+" AND binding = ? AND status NOT IN ('used', 'outdated') AND expires_at > ? ORDER BY id DESC", tx.Store, binding, time.Now())
+	if a != nil && a.Status == Expired {
+		return nil, err
+	}
+	return a, err
+}
+
+// Approvals returns the newest approvals, at most 200: those that wait, or all.
+func (l *Ledger) Approvals(ctx context.Context, waitingOnly bool) (approvals []Approval, err error) {
+	err = l.db.Read(ctx, func(tx *db.Tx) error {
+		query, args := selectApprovals, []any{tx.Store}
+		if waitingOnly {
+			query, args = query+" AND status = 'waiting' AND expires_at > ?", append(args, time.Now())
+		}
+		approvals, err = db.All(tx, scanApproval, query+" ORDER BY id DESC LIMIT ?", append(args, maxListed)...)
+		return err
+	})
+	return approvals, err
+}

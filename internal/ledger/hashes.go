@@ -1,0 +1,67 @@
+package ledger
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+// These hashes are stored, so each is a format. Those of the first form must be
+// recognised for ever.
+
+const secondForm = "v2"
+
+// CallHash stands for a call, both as it was sent and as the tool's schema read
+// it. read is nil if the schema refused the arguments.
+func CallHash(tool string, sent, read map[string]any) string {
+	hash := secondForm + ":" + sentHash(tool, sent)
+	if read != nil {
+		hash += ":" + jsonvalue.Hash(tool, read)
+	}
+	return hash
+}
+
+// sentHash leaves out nulls, which mean the same as an absent argument.
+func sentHash(tool string, sent map[string]any) string {
+	given := maps.Clone(sent)
+	maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil })
+	return jsonvalue.Hash(tool, "as sent", given)
+}
+
+// SameCall reports whether a row is of the call with this CallHash. One match
+// is enough, since a reload can change how the same arguments are read.
+func SameCall(row trail.Row, callHash string) bool {
+	stored, isSecondForm := strings.CutPrefix(row.CallHash, secondForm+":")
+	hashes := strings.Split(stored, ":")
+	if !isSecondForm {
+		// The first form hashed only what was read, but the row has what was sent.
+		decoded, _ := jsonvalue.Decode(row.Arguments)
+		sent, _ := decoded.(map[string]any)
+		delete(sent, registry.ArgKey)
+		delete(sent, registry.ArgDryRun)
+		hashes = append(hashes, sentHash(row.Tool, sent))
+	}
+	return slices.ContainsFunc(strings.Split(callHash, ":")[1:], func(hash string) bool { return slices.Contains(hashes, hash) })
+}
+
+// requestHash starts with the effect's hash, as the first form did.
+func requestHash(p *plan.Plan) string { return p.Effect.Hash() + ":" + secondForm }
+
+// firstFormEffectHash left out one field by name, whatever the service.
+func firstFormEffectHash(p *plan.Plan) string {
+	input := maps.Clone(p.Input)
+	delete(input, "reason")
+	return jsonvalue.Hash(p.Tool.Request.Service.Name, input)
+}
+
+// binding finds the approval of a call: its caller, tool file, arguments and request.
+func binding(caller string, p *plan.Plan) string {
+	return jsonvalue.Hash(caller, p.Tool.Source, p.Args, p.Input)
+}
+
+func toolHash(tool *registry.Tool) string { return jsonvalue.Hash(tool.Source) }

@@ -1,0 +1,142 @@
+package ledger
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+// KeyPrefix starts every key of ours.
+const KeyPrefix = "mck_"
+
+// A Key lets an agent call tools without a credential of the store.
+type Key struct {
+	Name   string   `json:"name"`
+	Rights []string `json:"rights"`
+	// AllowTools names the tools on uncatalogued routes that it may call.
+	AllowTools []string  `json:"allow_tools"`
+	ReadOnly   bool      `json:"read_only"`
+	CreatedBy  string    `json:"created_by"`
+	CreatedAt  time.Time `json:"created_at"`
+	ExpiresAt  time.Time `json:"expires_at"`
+	RevokedAt  time.Time `json:"revoked_at,omitzero"`
+}
+
+// Status is "active", "expired" or "revoked".
+func (k Key) Status() string {
+	switch {
+	case !k.RevokedAt.IsZero():
+		return "revoked"
+	case !time.Now().Before(k.ExpiresAt):
+		return "expired"
+	}
+	return "active"
+}
+
+var keyName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
+
+const selectKeys = "SELECT name, rights, allow_tools, read_only, created_by, created_at, expires_at, revoked_at FROM mcp_keys WHERE store_id = ?"
+
+func scanKey(rows *sql.Rows) (Key, error) {
+	var k Key
+	var rights, tools string
+	err := rows.Scan(&k.Name, &rights, &tools, &k.ReadOnly, &k.CreatedBy, db.TimeInto(&k.CreatedAt), db.TimeInto(&k.ExpiresAt), db.TimeInto(&k.RevokedAt))
+	k.Rights, k.AllowTools = strings.Fields(rights), strings.Fields(tools)
+	return k, err
+}
+
+// A secret has over 128 random bits, so a fast hash is enough.
+func hashSecret(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
+}
+
+// CreateKey stores k and returns its secret, which is not kept.
+func (l *Ledger) CreateKey(ctx context.Context, k Key, by trail.Actor) (string, error) {
+	if !keyName.MatchString(k.Name) {
+		return "", refusal(http.StatusBadRequest, "a key's name is 1 to 64 of A-Z, a-z, 0-9, _, . and -")
+	}
+	secret := KeyPrefix + rand.Text()
+	rights, tools := strings.Join(k.Rights, " "), strings.Join(k.AllowTools, " ")
+	err := l.db.Write(ctx, func(tx *db.Tx) error {
+		if taken, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, k.Name); err != nil {
+			return err
+		} else if taken != nil {
+			return refusal(http.StatusConflict, "a key named %s exists (%s); the trail knows keys by name, so choose a new one", k.Name, taken.Status())
+		}
+		row, err := trail.AddAct(tx, by, "keys.create", map[string]any{
+			"name": k.Name, "rights": strings.Fields(rights), "allow_tools": strings.Fields(tools),
+			"read_only": k.ReadOnly, "expires_at": k.ExpiresAt.UTC().Format(time.RFC3339),
+		})
+		if err != nil {
+			return err
+		}
+		_, err = tx.Exec(`INSERT INTO mcp_keys (store_id, name, audit_id, hash, rights, allow_tools, read_only, created_by, created_at, expires_at)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, tx.Store, k.Name, row.ID, hashSecret(secret), rights, tools, k.ReadOnly, by.ID, row.CalledAt, k.ExpiresAt)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return secret, nil
+}
+
+// FindKey returns the key with this secret, in any status, or nil. It is never
+// cached, so a revoked key is dead at once in every process.
+func (l *Ledger) FindKey(ctx context.Context, secret string) (k *Key, err error) {
+	err = l.db.Read(ctx, func(tx *db.Tx) error {
+		k, err = db.First(tx, scanKey, selectKeys+" AND hash = ?", tx.Store, hashSecret(secret))
+		return err
+	})
+	return k, err
+}
+
+// keyEnded returns the status of the named key, unless it is active or there is none.
+func keyEnded(tx *db.Tx, name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	k, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, name)
+	if k == nil || k.Status() == "active" {
+		return "", err
+	}
+	return k.Status(), nil
+}
+
+// Keys returns every key, by name.
+func (l *Ledger) Keys(ctx context.Context) (keys []Key, err error) {
+	err = l.db.Read(ctx, func(tx *db.Tx) error {
+		keys, err = db.All(tx, scanKey, selectKeys+" ORDER BY name", tx.Store)
+		return err
+	})
+	return keys, err
+}
+
+// RevokeKey ends a key. Revoking it again changes nothing.
+func (l *Ledger) RevokeKey(ctx context.Context, name string, by trail.Actor) error {
+	return l.db.Write(ctx, func(tx *db.Tx) error {
+		k, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, db.Text(name, 200))
+		switch {
+		case err != nil:
+			return err
+		case k == nil:
+			return refusal(http.StatusNotFound, "there is no key named %q", name)
+		case !k.RevokedAt.IsZero():
+			return nil
+		}
+		if _, err := tx.Exec("UPDATE mcp_keys SET revoked_at = ? WHERE store_id = ? AND name = ?", time.Now(), tx.Store, name); err != nil {
+			return err
+		}
+		_, err = trail.AddAct(tx, by, "keys.revoke", map[string]any{"name": name})
+		return err
+	})
+}

@@ -1,0 +1,149 @@
+package ledger
+
+import (
+	"context"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+// An Attempt is a planned write that asks to run.
+type Attempt struct {
+	Row   trail.Row
+	Plan  *plan.Plan
+	Claim policy.Claim
+	// Mark was taken before the plan read anything.
+	Mark Mark
+	// KeyName is that of the caller's agent key, if it has one.
+	KeyName string
+	// Details describes the call to a person, should one be needed.
+	Details func() Details
+	// Private keeps the reasons, which may quote sensitive arguments, off the row.
+	Private bool
+}
+
+// A Reservation is a decision, and what was written for it.
+type Reservation struct {
+	policy.Decision
+	// Row is pending if the verdict is to run, and finished if it is to hold.
+	Row trail.Row
+	// Approval is the one that the call waits for.
+	Approval *Approval
+	// Earlier is the row to replay.
+	Earlier *Earlier
+}
+
+// Reserve decides on a write, in one transaction with all that the decision
+// takes up. Unless the verdict is policy.Run, the write must not be sent.
+func (l *Ledger) Reserve(ctx context.Context, a Attempt) (r Reservation, err error) {
+	a.Row.Subject = encodeLocks(a.Claim.Locks)
+	if !a.Plan.Tool.Request.Service.Idempotent {
+		a.Row.RequestHash = requestHash(a.Plan)
+	}
+	err = l.db.Write(ctx, func(tx *db.Tx) (err error) {
+		if r, err = decide(tx, a); err != nil {
+			return err
+		}
+		switch r.Verdict {
+		case policy.Run:
+			return r.start(tx)
+		case policy.Hold:
+			return r.hold(tx, a)
+		default:
+			return nil
+		}
+	})
+	if err != nil && r.Verdict == policy.Run && r.Row.ID != 0 {
+		l.abandon(ctx, r.Row)
+	}
+	return r, err
+}
+
+// Preview says what Reserve would decide now, and changes nothing.
+func (l *Ledger) Preview(ctx context.Context, a Attempt) (r Reservation, err error) {
+	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
+		r, err = decide(tx, a)
+		return err
+	})
+	return r, err
+}
+
+// decide gathers the facts, and leaves the judgement to policy.
+func decide(tx *db.Tx, a Attempt) (r Reservation, err error) {
+	r.Row = a.Row
+	var facts policy.Facts
+	if facts.CallerEnded, err = keyEnded(tx, a.KeyName); err != nil {
+		return r, err
+	}
+	if r.Earlier, err = findEarlier(tx, a.Row, a.Plan); err != nil {
+		return r, err
+	}
+	facts.Answered = r.Earlier != nil
+	if facts.Twin, err = findTwin(tx, a.Row, a.Plan); err != nil {
+		return r, err
+	}
+	if facts.Others, err = otherWrites(tx, a.Claim.Locks, a.Mark); err != nil {
+		return r, err
+	}
+	if facts.Used, err = used(tx, a.Claim.Spends); err != nil {
+		return r, err
+	}
+	if facts.Denial, err = findDenial(tx, a.Row.Caller, a.Plan.Effect.Hash()); err != nil {
+		return r, err
+	}
+	if a.Claim.Approvable {
+		if r.Approval, err = liveApproval(tx, binding(a.Row.Caller, a.Plan)); err != nil {
+			return r, err
+		}
+		r.Approval.addTo(&facts)
+	}
+	r.Decision = policy.Decide(a.Claim, facts)
+	return r, nil
+}
+
+func (r *Reservation) start(tx *db.Tx) error {
+	if a := r.Approval; a != nil {
+		// One that still waits is closed too, or it could allow a second run.
+		r.Row.ApprovalID, r.Row.ApprovedBy = a.ID, a.DecidedBy
+		if err := setStatus(tx, a.ID, Used); err != nil {
+			return err
+		}
+	}
+	if err := trail.Begin(tx, &r.Row); err != nil {
+		return err
+	}
+	for _, spend := range r.Spends {
+		if err := reserveSpend(tx, spend, r.Row.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Reservation) hold(tx *db.Tx, a Attempt) error {
+	if r.Outdated {
+		if err := setStatus(tx, r.Approval.ID, Outdated); err != nil {
+			return err
+		}
+		r.Approval = nil
+	}
+	row := &r.Row
+	row.Subject, row.Reason = "", "approval"
+	if err := trail.Begin(tx, row); err != nil {
+		return err
+	}
+	if r.Approval == nil {
+		r.Approval = newApproval(a, *row, r.Decision)
+		if err := r.Approval.insert(tx, a); err != nil {
+			return err
+		}
+	}
+	row.Outcome, row.ApprovalID = trail.Held, r.Approval.ID
+	if !a.Private {
+		row.Detail = strings.Join(r.Reasons, "; ")
+	}
+	return trail.Seal(tx, row)
+}

@@ -1,0 +1,161 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// An Effect is one change to one record.
+type Effect struct {
+	// Service and Request are what the store really gets, also through a route binding.
+	Service *registry.Contract
+	Request map[string]any
+	// Declared is nil if the service says nothing of its effect.
+	Declared *registry.Effect
+	// Record is such as "order 6". It is "" if that is unknown, or sensitive.
+	Record string
+	// Before is the record as it is now, or nil if it was not read.
+	Before any
+	// Unreadable says why reading it failed, in a way that would not pass.
+	Unreadable error
+	// Summary says what the effect does, and BlindSummary the same without
+	// anything from the record. Customer says whom the record concerns.
+	Summary, BlindSummary, Customer string
+
+	// scope holds request, before and the reads.
+	scope expression.Scope
+	// fits says that the request is one that the declaration was written for.
+	fits bool
+}
+
+func (p *Plan) planEffect(ctx context.Context, store Store) (*Effect, error) {
+	bound := p.Tool.Request.Service
+	declared, err := bound.CompiledEffect()
+	if err != nil {
+		return nil, err
+	}
+	e := &Effect{Declared: declared}
+	e.Service, e.Request = bound.Canonical(p.Input)
+	e.scope = expression.Scope{"request": e.Request}
+	e.fits = declared != nil && (e.Service == bound || e.Service.Accepts(e.Request) == nil)
+	var id any
+	if declared != nil && declared.ID != nil {
+		// Without an id there is no record to lock.
+		if id, _, _ = declared.ID.Run(e.scope); id != nil {
+			p.Locks.addRecord(declared.Record, id)
+		}
+	}
+	hidden := p.Tool.SensitiveFields()
+	if len(hidden) > 0 && e.Service != bound {
+		// A binding's fields have names of its own, so any may be the one.
+		hidden = slices.Collect(maps.Keys(e.Request))
+	}
+	words := newWording(ctx, store, e, id, hidden)
+	e.Record = words.record()
+	e.BlindSummary = words.summary()
+	e.Summary = e.BlindSummary
+	switch {
+	case !e.Readable():
+	case !p.ReadRecord:
+		e.lockReads(&p.Locks)
+	default:
+		if err := e.readRecord(ctx, store, &p.Locks); err != nil {
+			return nil, LookupError{fmt.Errorf("%w (while reading the %s first; nothing was changed)", err, declared.Record)}
+		}
+		e.Summary, e.Customer = words.summary(), words.customer()
+	}
+	return e, nil
+}
+
+// Readable reports whether the service says how to read its record.
+func (e *Effect) Readable() bool { return e.Declared != nil && e.Declared.Before != nil }
+
+// ReadRights are those that a person needs to see the record.
+func (e *Effect) ReadRights() (rights []string) {
+	if e.Readable() && len(e.Declared.Reads) > 0 {
+		return e.Declared.Reads[0].Request.Service.Rights
+	}
+	return nil
+}
+
+// lockReads locks the reads that the request alone names, without making them.
+func (e *Effect) lockReads(locks *Locks) {
+	for _, r := range e.Declared.Reads {
+		if input, err := r.Request.Build(e.scope, nil); err == nil {
+			locks.addRead(r.Request, input)
+		}
+	}
+}
+
+// readRecord returns only an error that may pass, such as an outage.
+func (e *Effect) readRecord(ctx context.Context, store Store, locks *Locks) error {
+	for _, r := range e.Declared.Reads {
+		if r.If != nil {
+			if needed, _ := r.If.Test(e.scope); !needed {
+				continue
+			}
+		}
+		input, err := r.Request.Build(e.scope, nil)
+		if err != nil {
+			e.Unreadable = fmt.Errorf("the request does not say which %s to read it through", r.Name)
+			return nil //nolint:nilerr // it would fail the same way every time
+		}
+		locks.addRead(r.Request, input)
+		value, err := read(ctx, store, r.Request.Service, input)
+		switch {
+		case isLasting(err):
+			e.Unreadable = cmp.Or(e.Unreadable, err)
+		case err != nil:
+			return err
+		default:
+			e.scope[r.Name] = value
+		}
+	}
+	// This fails if a read that it needs did.
+	if e.Before, _, _ = e.Declared.Before.Run(e.scope); e.Before == nil {
+		e.Unreadable = cmp.Or(e.Unreadable, error(&service.Error{Code: "not_found", Status: http.StatusNotFound, Message: "there is no such " + e.Declared.Record}))
+		return nil
+	}
+	e.scope["before"] = e.Before
+	return nil
+}
+
+func isLasting(err error) bool {
+	refusal, ok := errors.AsType[*service.Error](err)
+	return ok && (refusal.Code == "not_found" || refusal.Code == "forbidden" || refusal.Code == "method_not_allowed")
+}
+
+// Missing returns the store's word that the record does not exist, or nil.
+func (e *Effect) Missing() error {
+	if refusal, ok := errors.AsType[*service.Error](e.Unreadable); ok && e.Before == nil && refusal.Code == "not_found" {
+		return refusal
+	}
+	return nil
+}
+
+// Hash is the same for requests that do the same, whatever the tool.
+func (e *Effect) Hash() string { return EffectHash(e.Service, e.Request) }
+
+// EffectHash is the Hash of the effect that input has on s.
+func EffectHash(s *registry.Contract, input map[string]any) string {
+	return jsonvalue.Hash(s.Name, essential(s, input))
+}
+
+// essential is input without the fields that change nothing of what it does.
+func essential(s *registry.Contract, input map[string]any) map[string]any {
+	fields := maps.Clone(input)
+	for _, name := range s.Incidental {
+		delete(fields, name)
+	}
+	return fields
+}

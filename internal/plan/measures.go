@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+)
+
+// A Size is how large an effect is in one measure.
+type Size struct {
+	// Amount is that of a sum, and Percent that of a level.
+	Amount  int64
+	Percent float64
+	// Price is set in place of Percent when a price moves.
+	Price *PriceMove
+}
+
+// A PriceMove is in minor units.
+type PriceMove struct{ From, To int64 }
+
+// Known reports whether the effect's size can be told at all.
+func (e *Effect) Known() bool { return e.fits }
+
+// Size measures the effect. It fails if that takes a record which was not read.
+func (e *Effect) Size(name measure.Name) (Size, error) {
+	switch {
+	case name == measure.Changes:
+		return Size{Amount: 1}, nil
+	case !e.fits:
+		return Size{}, nil
+	case name == measure.Offers:
+		discount, err := e.Size(measure.Discount)
+		if discount.Percent > 0 {
+			return Size{Amount: 1}, nil
+		}
+		return Size{}, err
+	}
+	program := e.Declared.Measures[name]
+	if program == nil {
+		return Size{}, nil
+	}
+	value, _, err := program.Run(e.scope)
+	if err != nil {
+		return Size{}, cmp.Or(e.Unreadable, err)
+	}
+	return sizeOf(name, value)
+}
+
+func sizeOf(name measure.Name, value any) (Size, error) {
+	level := name.Unit() == measure.Percent
+	switch value := value.(type) {
+	case nil:
+		if level {
+			return Size{}, nil
+		}
+	case int:
+		if level && value >= 0 {
+			return Size{Percent: float64(value)}, nil
+		}
+		if value >= 0 && value <= registry.MaxAmount {
+			return Size{Amount: int64(value)}, nil
+		}
+	case float64:
+		if level && value >= 0 {
+			return Size{Percent: value}, nil
+		}
+	case map[string]any:
+		from, hasFrom := value["from"].(int)
+		to, hasTo := value["to"].(int)
+		if name == measure.PriceChange && hasFrom && hasTo {
+			return Size{Price: &PriceMove{From: int64(from), To: int64(to)}}, nil
+		}
+	}
+	return Size{}, fmt.Errorf("it comes to %s, which is no size", jsonvalue.Show(value))
+}

@@ -1,0 +1,101 @@
+package policy
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+)
+
+// An Approval is what a person was shown, and whether they said yes.
+type Approval struct {
+	ID       int64
+	Approved bool
+	Reasons  []string
+	Spends   []Spend
+	// RecordsHash stands for the records. An approval of the first form has none,
+	// but may have the Lookups themselves.
+	RecordsHash string
+	Lookups     json.RawMessage
+}
+
+// A Denial is a person's no to an effect.
+type Denial struct {
+	ID       int64
+	By, Note string
+}
+
+// Records are those that an approval is about.
+type Records struct {
+	Lookups map[string]any
+	Before  any
+	// Volatile names the fields that change by themselves, and that policy does not read.
+	Volatile []string
+}
+
+func recordsOf(p *plan.Plan) Records {
+	records := Records{Lookups: p.Lookups(), Before: p.Effect.Before}
+	if declared := p.Effect.Declared; declared != nil {
+		records.Volatile = slices.DeleteFunc(slices.Clone(declared.Volatile), p.Tool.Mentions)
+	}
+	return records
+}
+
+// Hash changes whenever the records do, but for their volatile fields.
+func (r Records) Hash() string { return jsonvalue.Hash(r.steady(r.Lookups), r.steady(r.Before)) }
+
+func (r Records) steady(value any) any {
+	switch value := value.(type) {
+	case []any:
+		list := make([]any, len(value))
+		for i, item := range value {
+			list[i] = r.steady(item)
+		}
+		return list
+	case map[string]any:
+		object := map[string]any{}
+		for name, field := range value {
+			if !slices.Contains(r.Volatile, name) {
+				object[name] = r.steady(field)
+			}
+		}
+		return object
+	}
+	return value
+}
+
+// covers reports whether the person saw all that the plan now needs them for.
+func (a *Approval) covers(claim Claim, spends []Spend) bool {
+	for _, reason := range claim.Reasons {
+		if !slices.Contains(a.Reasons, reason) {
+			return false
+		}
+	}
+	for _, spend := range spends {
+		if spend.excess() > a.excessShown(spend.Budget) {
+			return false
+		}
+	}
+	return a.showed(claim.Records)
+}
+
+func (a *Approval) excessShown(budget string) int64 {
+	for _, shown := range a.Spends {
+		if shown.Budget == budget {
+			return shown.excess()
+		}
+	}
+	return 0
+}
+
+func (a *Approval) showed(now Records) bool {
+	if a.RecordsHash != "" {
+		return a.RecordsHash == now.Hash()
+	}
+	if a.Lookups == nil {
+		return true
+	}
+	shown, err := jsonvalue.Decode(a.Lookups)
+	return err == nil && jsonvalue.Hash(now.steady(shown)) == jsonvalue.Hash(now.steady(now.Lookups))
+}

@@ -1,0 +1,45 @@
+// Package policy decides whether a plan runs, waits for a person or is refused.
+// It does no I/O: the same claim and facts always give the same decision.
+package policy
+
+import "fmt"
+
+// A Reason is the code of one of our own refusals, as the trail keeps it.
+type Reason string
+
+// The reasons. A store's refusal is a service.Error, and never one of these.
+const (
+	UnknownTool      Reason = "unknown_tool"
+	ShuttingDown     Reason = "shutting_down"
+	ReadOnly         Reason = "read_only"
+	MissingRight     Reason = "missing_right"
+	UnverifiedCaller Reason = "unverified_caller"
+	RateLimited      Reason = "rate_limited"
+	InvalidArguments Reason = "invalid_arguments"
+	KeyConflict      Reason = "idempotency_conflict"
+	RepeatInDoubt    Reason = "repeat_in_doubt"
+	LookupFailed     Reason = "lookup_failed"
+	InvalidRequest   Reason = "invalid_request"
+	Guard            Reason = "guard"
+	PolicyFailed     Reason = "policy_failed"
+	OverBudget       Reason = "budget"
+	ApprovalDenied   Reason = "approval_denied"
+	Busy             Reason = "busy"
+	Cancelled        Reason = "cancelled"
+	TrailUnavailable Reason = "trail_unavailable"
+	ResultFailed     Reason = "result_failed"
+	ResultTooLarge   Reason = "result_too_large"
+)
+
+// A Refusal is our own no. Nothing was changed.
+type Refusal struct {
+	Reason  Reason
+	Message string
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// Refusef makes a Refusal.
+func Refusef(reason Reason, format string, args ...any) *Refusal {
+	return &Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}

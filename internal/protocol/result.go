@@ -1,0 +1,69 @@
+package protocol
+
+import (
+	"bytes"
+	"net/http"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+)
+
+// mcp-go scans a result again at each level of its envelope, which takes a fifth
+// of a call's time. So it is given an empty result. Its short answer is decoded,
+// and encoded again with the real one by an encoder that checks every value.
+
+type callResponse struct {
+	JSONRPC string         `json:"jsonrpc"`
+	ID      jsontext.Value `json:"id"`
+	Result  *callResult    `json:"result"`
+}
+
+type callResult struct {
+	Content    []textContent  `json:"content"`
+	Structured jsontext.Value `json:"structuredContent"`
+	// Others are what mcp-go adds for the revision, such as resultType.
+	Others jsontext.Value `json:",embed"`
+}
+
+type textContent struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// A result may be as the store wrote it. Broken UTF-8 in it is replaced.
+var lenient = jsonv2.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// withResult returns mcp-go's answer with the call's result in it, if it has one.
+func (e *exchange) withResult(answer []byte) []byte {
+	if e.result == nil {
+		return answer
+	}
+	var response callResponse
+	err := jsonv2.Unmarshal(answer, &response, lenient)
+	if err == nil && response.Result == nil {
+		return answer
+	}
+	if err == nil {
+		response.Result.Content = []textContent{{Type: "text", Text: string(e.result)}}
+		response.Result.Structured = jsontext.Value(jsonvalue.AsObject(e.result))
+		answer, err = jsonv2.Marshal(&response, lenient)
+	}
+	if err != nil {
+		return (&Error{mcp.INTERNAL_ERROR, "the call succeeded, but its answer could not be encoded; do not repeat it"}).Reply(e.ID)
+	}
+	return answer
+}
+
+// A responseBuffer takes mcp-go's answer to a call, which is one JSON value.
+type responseBuffer struct {
+	bytes.Buffer
+	header http.Header
+	status int
+}
+
+func (b *responseBuffer) Header() http.Header { return b.header }
+
+func (b *responseBuffer) WriteHeader(status int) { b.status = status }

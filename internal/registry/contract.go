@@ -1,0 +1,156 @@
+package registry
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A Contract is a service with its schemas compiled.
+type Contract struct {
+	service.Service
+	// Uncatalogued marks a route binding: its true rights are not known.
+	Uncatalogued bool
+	// InputType, DataType and MetaType are the types of the three schemas.
+	InputType, DataType, MetaType *schema.Type
+
+	input func() (*schema.Schema, error) // nil accepts any object
+	query []string                       // of a route binding
+	// onStore tells a route from a Go function, which may have the same name.
+	onStore bool
+	// effect is nil if none is declared. It compiles when first asked.
+	effect func() (*Effect, error)
+	// catalogued is the service on a binding's route, and asCatalogued rewrites an input for it.
+	catalogued   *Contract
+	asCatalogued func(input map[string]any) map[string]any
+}
+
+// defaultIncidental is what the admin API calls the note on a change.
+var defaultIncidental = []string{"reason"}
+
+// Canonical returns the service that a request really goes to, and its input
+// there. Only a binding to a catalogued route is not its own.
+func (c *Contract) Canonical(input map[string]any) (*Contract, map[string]any) {
+	if c.catalogued == nil {
+		return c, input
+	}
+	return c.catalogued, c.asCatalogued(input)
+}
+
+// CanonicalName is the name of the service that Canonical returns.
+func (c *Contract) CanonicalName() string { return cmp.Or(c.catalogued, c).Name }
+
+// CompiledEffect returns the service's effect, or nil if it declares none.
+func (c *Contract) CompiledEffect() (*Effect, error) {
+	if c = cmp.Or(c.catalogued, c); c.effect == nil {
+		return nil, nil
+	}
+	return c.effect()
+}
+
+// Accepts holds an input to the service's schema.
+func (c *Contract) Accepts(input map[string]any) error {
+	if c.input == nil {
+		return nil
+	}
+	accepted, err := c.input()
+	if err != nil {
+		return err
+	}
+	return accepted.Validate(input)
+}
+
+// NewContract compiles a service's schemas.
+func NewContract(s service.Service) (*Contract, error) {
+	c, err := new(replyTypes).contract(s)
+	if err == nil && c.input != nil {
+		_, err = c.input()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// replyTypes types each schema once, since many services return the same record.
+type replyTypes struct{ bySchema sync.Map }
+
+func (r *replyTypes) storeContract(s service.Service) (*Contract, error) {
+	c, err := r.contract(s)
+	if err == nil {
+		c.onStore = true
+	}
+	return c, err
+}
+
+// contract leaves the input's validator, the slow part, until it is first needed.
+func (r *replyTypes) contract(s service.Service) (*Contract, error) {
+	c := &Contract{Service: s, InputType: &schema.Type{Kinds: schema.Object, Rest: schema.Unknown()}}
+	if s.Incidental == nil {
+		c.Incidental = defaultIncidental
+	}
+	if s.Input != nil {
+		doc, err := decodeSchema(s.Input)
+		if err == nil {
+			c.InputType, err = schema.InputTypeOf(doc)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("its input schema: %w", err)
+		}
+		c.input = sync.OnceValues(func() (*schema.Schema, error) { return compileInput(s.Input) })
+	}
+	var dataErr, metaErr error
+	c.DataType, dataErr = r.of(s.Output)
+	c.MetaType, metaErr = r.of(s.Meta)
+	if err := errors.Join(dataErr, metaErr); err != nil {
+		return nil, fmt.Errorf("its output schema: %w", err)
+	}
+	return c, nil
+}
+
+func (r *replyTypes) of(raw json.RawMessage) (*schema.Type, error) {
+	stored, _ := r.bySchema.LoadOrStore(string(raw), sync.OnceValues(func() (*schema.Type, error) { return typeOf(raw) }))
+	once, _ := stored.(func() (*schema.Type, error))
+	return once()
+}
+
+func compileInput(raw json.RawMessage) (*schema.Schema, error) {
+	doc, err := decodeSchema(raw)
+	if err != nil {
+		return nil, err
+	}
+	compiled, problems := schema.Compile(doc)
+	if compiled == nil {
+		return nil, fmt.Errorf("its input schema: %s", problems[0].Message)
+	}
+	return compiled, nil
+}
+
+func decodeSchema(raw json.RawMessage) (map[string]any, error) {
+	v, err := jsonvalue.Decode(raw)
+	if err != nil {
+		return nil, err
+	}
+	doc, ok := v.(map[string]any)
+	if !ok {
+		return nil, errors.New("not a JSON object")
+	}
+	return doc, nil
+}
+
+func typeOf(raw json.RawMessage) (*schema.Type, error) {
+	if raw == nil {
+		return schema.Unknown(), nil
+	}
+	doc, err := decodeSchema(raw)
+	if err != nil {
+		return nil, err
+	}
+	return schema.TypeOf(doc)
+}

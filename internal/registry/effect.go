@@ -1,0 +1,211 @@
+package registry
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// An Effect is a service.Effect with its expressions checked. Those that the
+// service left out are nil.
+type Effect struct {
+	Record                      string
+	ID, Before, Label, Customer *expression.Program
+	Reads                       []Read
+	Volatile                    []string
+	Measures                    map[measure.Name]*expression.Program
+	Inverse                     *Inverse
+	Stays                       string
+	Summary                     []*sentence.Template
+	// BeforeType is the type of the record.
+	BeforeType *schema.Type
+}
+
+// A Read fetches a record before it is changed, if If is nil or holds.
+type Read struct {
+	Lookup
+	If *expression.Program
+}
+
+// An Inverse takes an effect back, if If is nil or holds.
+type Inverse struct {
+	Request  *Request
+	Restores map[string]*expression.Program
+	If       *expression.Program
+}
+
+// An effectCompiler carries on after a fault, to report them all.
+type effectCompiler struct {
+	find   func(name string) (*Contract, error)
+	types  expression.Types
+	effort expression.Effort
+	faults []error
+}
+
+func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Effect, error) {
+	declared := c.Service.Effect
+	ec := &effectCompiler{find: find, types: expression.Types{"request": c.InputType}}
+	if !c.Mutating {
+		ec.failf("only a mutating service has one")
+	}
+	if !toolName.MatchString(declared.Record) || len(declared.Summary) == 0 {
+		ec.failf("it needs a Record, which is one word such as order, and a Summary")
+	}
+	e := &Effect{Record: declared.Record, Volatile: declared.Volatile, Stays: declared.Stays}
+	e.ID = ec.expression("ID", declared.ID, schema.Int|schema.String)
+	for _, read := range declared.Reads {
+		e.Reads = append(e.Reads, ec.read(read))
+	}
+	if source := declared.Before; source != "" || len(declared.Reads) > 0 {
+		if source == "" {
+			source = declared.Reads[0].Name
+		}
+		e.Before = ec.expression("Before", source, 0)
+		e.BeforeType = schema.Unknown()
+		if e.Before != nil {
+			e.BeforeType = present(e.Before.Type)
+		}
+		ec.types["before"] = e.BeforeType
+	}
+	e.Label = ec.expression("Label", declared.Label, schema.String)
+	e.Customer = ec.expression("Customer", declared.Customer, schema.String)
+	e.Measures = ec.measures(declared.Measures)
+	for _, text := range declared.Summary {
+		template, err := sentence.Parse(text, ec.compile)
+		if err != nil {
+			ec.failf("Summary %q: %v", text, err)
+		}
+		e.Summary = append(e.Summary, template)
+	}
+	ec.types["after"] = c.DataType
+	e.Inverse = ec.inverse(declared.Inverse)
+	if len(ec.faults) > 0 {
+		return nil, fmt.Errorf("its effect: %w", errors.Join(ec.faults...))
+	}
+	return e, nil
+}
+
+// present is t without null: nothing that needs the record runs without it.
+func present(t *schema.Type) *schema.Type {
+	if t.Optional() {
+		return t.With(t.Kinds &^ schema.Null)
+	}
+	return t
+}
+
+func (ec *effectCompiler) failf(format string, args ...any) {
+	ec.faults = append(ec.faults, fmt.Errorf(format, args...))
+}
+
+func (ec *effectCompiler) compile(source string) (*expression.Program, error) {
+	program, problems := ec.effort.Compile(source, ec.types)
+	for _, p := range problems {
+		if !p.Warning {
+			return nil, errors.New(p.Message)
+		}
+	}
+	return program, nil
+}
+
+// expression compiles source, unless it is empty. It must give one of kinds, if there are any.
+func (ec *effectCompiler) expression(what, source string, kinds schema.Kind) *expression.Program {
+	if source == "" {
+		return nil
+	}
+	program, err := ec.compile(source)
+	if err == nil && kinds != 0 {
+		err = program.Type.Fits(&schema.Type{Kinds: kinds})
+	}
+	if err != nil {
+		ec.failf("%s: %v", what, err)
+		return nil
+	}
+	return program
+}
+
+func (ec *effectCompiler) read(declared service.Read) Read {
+	what := "the read " + declared.Name
+	if !isFreeName(declared.Name) || ec.types[declared.Name] != nil || declared.Name == "before" || declared.Name == "after" {
+		ec.failf("%q cannot name a read; choose a word that expressions do not use already", declared.Name)
+	}
+	read := Read{Lookup{declared.Name, ec.request(what, declared.Service, declared.Input)}, ec.expression(what, declared.If, schema.Bool)}
+	ec.types[declared.Name] = schema.Unknown()
+	if contract := read.Request.Service; contract != nil {
+		ec.types[declared.Name] = contract.DataType
+		if contract.Mutating {
+			ec.failf("%s: %s changes the store", what, contract.Name)
+		}
+	}
+	return read
+}
+
+func (ec *effectCompiler) request(what, name string, input map[string]string) *Request {
+	contract, err := ec.find(name)
+	if err != nil {
+		ec.failf("%s: %v", what, err)
+		return &Request{}
+	}
+	r := &Request{Service: contract}
+	programs := ec.fields(what, contract, input)
+	for _, name := range slices.Sorted(maps.Keys(programs)) {
+		r.fields = append(r.fields, field{name, programs[name]})
+	}
+	return r
+}
+
+func (ec *effectCompiler) fields(what string, contract *Contract, sources map[string]string) map[string]*expression.Program {
+	programs := map[string]*expression.Program{}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		if input := contract.InputType; input.Fields[name] == nil && input.Rest == nil {
+			ec.failf("%s: %s has no input field %q%s", what, contract.Name, name, suggest.HintKey(name, input.Fields))
+		}
+		if program := ec.expression(what+", "+name, sources[name], 0); program != nil {
+			programs[name] = program
+		}
+	}
+	return programs
+}
+
+func (ec *effectCompiler) measures(declared map[string]string) map[measure.Name]*expression.Program {
+	programs := map[measure.Name]*expression.Program{}
+	for _, key := range slices.Sorted(maps.Keys(declared)) {
+		name, kinds := measure.Name(key), schema.Int
+		switch {
+		case name.Unit() == "":
+			ec.failf("there is no measure %q%s", key, suggest.Hint(key, measure.Names()))
+		case name == measure.Changes || name == measure.Offers:
+			ec.failf("the measure %s is counted by itself; leave it out", key)
+		case name == measure.PriceChange:
+			kinds = schema.Number | schema.Object
+		case name.Unit() == measure.Percent:
+			kinds = schema.Number
+		}
+		if program := ec.expression("the measure "+key, declared[key], kinds); program != nil {
+			programs[name] = program
+		}
+	}
+	return programs
+}
+
+func (ec *effectCompiler) inverse(declared *service.Inverse) *Inverse {
+	if declared == nil {
+		return nil
+	}
+	const what = "Inverse"
+	inverse := &Inverse{Request: ec.request(what, declared.Service, declared.Input), If: ec.expression(what, declared.If, schema.Bool)}
+	if contract := inverse.Request.Service; contract != nil {
+		inverse.Restores = ec.fields(what, contract, declared.Restores)
+		if !contract.Mutating {
+			ec.failf("%s: %s changes nothing", what, contract.Name)
+		}
+	}
+	return inverse
+}

@@ -1,0 +1,42 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+var settingsRoute = Endpoint{Method: http.MethodGet, Path: "/api/admin/settings"}
+
+type settings struct {
+	Currency money.Currency `json:"currency"`
+	Modules  []string       `json:"modules"`
+}
+
+func (c *Client) settings(ctx context.Context) (s settings, err error) {
+	reply, err := c.Call(ctx, settingsRoute, nil)
+	if err != nil {
+		return s, err
+	}
+	if json.Unmarshal(reply.Data, &s) != nil || s.Currency == "" {
+		return s, &service.Error{Code: CodeBadReply, Message: "the store's settings cannot be read"}
+	}
+	return s, nil
+}
+
+// HasModule reports whether the store runs a module named mcp, and so knows
+// RightDispatch and RightAudit.
+func (c *Client) HasModule(ctx context.Context) (bool, error) {
+	s, err := c.settings(ctx)
+	return slices.Contains(s.Modules, "mcp"), err
+}
+
+// Currency returns the one currency that the shop sells in.
+func (c *Client) Currency(ctx context.Context) (money.Currency, error) {
+	s, err := c.settings(ctx)
+	return s.Currency, err
+}

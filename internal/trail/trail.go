@@ -1,0 +1,87 @@
+// Package trail keeps the rows of calls, and their hash chain. A write's row is
+// durable before the store is called; reads are recorded in batches.
+package trail
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+)
+
+// Options say where the trail lives.
+type Options struct {
+	db.Options
+	// KeepReads is how long read rows stay. With 0, this process removes none.
+	KeepReads time.Duration
+}
+
+// A Trail is safe for concurrent use, also by several processes.
+type Trail struct {
+	db  *db.DB
+	log *slog.Logger
+
+	reads     readQueue
+	keepReads time.Duration
+
+	stop       context.CancelFunc
+	background sync.WaitGroup
+	closing    sync.Once
+}
+
+// Open opens the trail, migrating it if needed.
+func Open(ctx context.Context, opts Options) (*Trail, error) {
+	database, err := db.Open(ctx, opts.Options)
+	if err != nil {
+		return nil, err
+	}
+	t := &Trail{
+		db:        database,
+		log:       cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		reads:     readQueue{wake: make(chan struct{}, 1)},
+		keepReads: opts.KeepReads,
+	}
+	// Background work must not inherit the store, or anything else, of ctx.
+	background, stop := context.WithCancel(context.Background())
+	t.stop = stop
+	t.background.Go(func() { t.flushLoop(background) })
+	t.background.Go(func() { t.upkeepLoop(background) })
+	return t, nil
+}
+
+// DB returns the database, which the ledger shares.
+func (t *Trail) DB() *db.DB { return t.db }
+
+// Close writes the waiting rows and outcomes, and closes the database.
+func (t *Trail) Close() (err error) {
+	t.closing.Do(func() {
+		t.stop()
+		t.background.Wait()
+		err = t.db.Close()
+	})
+	return err
+}
+
+// Check proves that the trail can be written, without adding a row.
+func (t *Trail) Check(ctx context.Context) error {
+	return t.db.Write(ctx, func(tx *db.Tx) error {
+		row := Row{Tool: "check", Arguments: []byte("{}"), Outcome: OK, Kind: KindRead, CalledAt: time.Now()}
+		err := insertRow(tx, &row)
+		if err == nil {
+			_, err = tx.Exec("DELETE FROM mcp_audit WHERE id = ?", row.ID)
+		}
+		return err
+	})
+}
+
+// Ready is a light Check, for frequent probes: it only takes the write lock,
+// unless the last write failed, as it does on a full disk.
+func (t *Trail) Ready(ctx context.Context) error {
+	if t.db.Failing() {
+		return t.Check(ctx)
+	}
+	return t.db.Probe(ctx)
+}

@@ -1,0 +1,74 @@
+package trail
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+)
+
+const upkeepEvery = 30 * time.Second
+
+func (t *Trail) upkeepLoop(ctx context.Context) {
+	ticker := time.NewTicker(upkeepEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+		t.upkeep(ctx)
+	}
+}
+
+func (t *Trail) upkeep(ctx context.Context) {
+	for _, store := range t.db.Stores() {
+		for _, chore := range []func(context.Context) error{t.ExpirePending, t.adopt, t.pruneReads, t.pruneUndelivered} {
+			if err := chore(t.db.Within(ctx, store)); err != nil && ctx.Err() == nil {
+				t.log.Warn("upkeep of the trail failed", "store", store, "error", err)
+			}
+		}
+	}
+}
+
+// pruneReads works in batches, so that writes never wait long behind it.
+func (t *Trail) pruneReads(ctx context.Context) (err error) {
+	for removed := int64(batchSize); t.keepReads > 0 && removed == batchSize && err == nil; {
+		err = t.db.Append(ctx, func(tx *db.Tx) (err error) {
+			removed, err = tx.Exec(`DELETE FROM mcp_audit WHERE id IN (SELECT id FROM mcp_audit
+				WHERE store_id = ? AND kind = 'read' AND called_at < ? LIMIT ?)`, tx.Store, time.Now().Add(-t.keepReads), batchSize)
+			return err
+		})
+		err = cmp.Or(err, ctx.Err())
+	}
+	return err
+}
+
+// pruneUndelivered drops the answers that nobody came back for.
+func (t *Trail) pruneUndelivered(ctx context.Context) error {
+	return t.db.Append(ctx, func(tx *db.Tx) error {
+		_, err := tx.Exec("UPDATE mcp_audit SET undelivered = '' WHERE store_id = ? AND undelivered <> '' AND undelivered_until < ?", tx.Store, time.Now())
+		return err
+	})
+}
+
+// ExpirePending marks overdue rows unknown. It goes by each row's own deadline,
+// never by who is running, so that no process marks another's running call.
+func (t *Trail) ExpirePending(ctx context.Context) error {
+	var overdue []Row
+	err := t.db.Read(ctx, func(tx *db.Tx) (err error) {
+		overdue, err = db.All(tx, scanRow, "SELECT "+rowColumns+` FROM mcp_audit
+			WHERE store_id = ? AND kind = 'write' AND outcome = 'pending' AND deadline < ?`, tx.Store, time.Now())
+		return err
+	})
+	if err != nil || len(overdue) == 0 {
+		return err
+	}
+	for i := range overdue {
+		overdue[i].Outcome, overdue[i].Reason = Unknown, "deadline"
+		overdue[i].Detail = "the server stopped before it recorded an outcome; check the store"
+	}
+	return t.db.Write(ctx, func(tx *db.Tx) error { return sealAll(tx, overdue) })
+}

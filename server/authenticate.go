@@ -1,0 +1,40 @@
+package server
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+func bearer(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// Strangers can cause these lines, so they are spaced out.
+const outageLogEvery = 10 * time.Second
+
+// authenticate finds out who sent r, and checks the right that the route needs.
+// Its refusals are counted and logged, since they reach no trail.
+func (s *Server) authenticate(r *http.Request, right string, fresh bool) (auth.Caller, error) {
+	cred := auth.Credential{Token: bearer(r), Right: right, Transport: "http", Client: r.UserAgent()}
+	if vouched, ok := s.cfg.Engine.caller(r, cred.Token); ok {
+		cred.Vouched = &vouched
+	}
+	caller := s.auth.Authenticate(r.Context(), cred, fresh)
+	if refusal, ok := errors.AsType[*service.Error](caller.Unverified); ok {
+		s.metrics.refused(refusal.Status)
+		s.log.Debug("request refused", "status", refusal.Status, "reason", refusal.Code)
+		if refusal.Status == http.StatusServiceUnavailable {
+			s.outageLog.Do(func() { s.log.Error("callers cannot be let in", "reason", refusal.Code, "error", refusal.Message) })
+		}
+	}
+	return caller, caller.Unverified
+}

@@ -31,7 +31,8 @@ func (c *Client) CheckOneStore(ctx context.Context, adminToken string) error {
 	if _, err := netip.ParseAddr(c.host()); err != nil && strings.Contains(c.host(), ".") {
 		byDomain := *c
 		byDomain.storeID = c.host()
-		if _, err := byDomain.Call(ctx, me, nil); codeOf(err) != "store_not_found" {
+		// Not a bare call of /me, which refuses the static token too.
+		if _, err := byDomain.WhoAmI(ctx); codeOf(err) != "store_not_found" {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	gocommerce "github.com/itswadesh/gocommerce/core"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp"
+	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp/testdata/standin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
@@ -17,7 +18,7 @@ const (
 	adminToken  = "static-admin-token"
 	adminRoute  = "/api/admin/x/mcp"
 	publicRoute = "/x/mcp"
-	firstStore  = gocommerce.StandInStore
+	firstStore  = standin.FirstStore
 	secondStore = "store_01JSEC0ND00000000000000000"
 )
 
@@ -65,14 +66,14 @@ func twoStores(t *testing.T) string {
 
 func (in install) operator(t *testing.T, store string, rights ...string) testkit.Client {
 	t.Helper()
-	token, err := in.app.StandInShop(store).NewSession(rights...)
+	token, err := standin.For(in.app).Shop(store).NewSession(rights...)
 	testkit.Check(t, err)
 	return in.As(token)
 }
 
 func (in install) key(t *testing.T, store string, rights ...string) testkit.Client {
 	t.Helper()
-	token, err := in.app.StandInShop(store).NewKey(rights...)
+	token, err := standin.For(in.app).Shop(store).NewKey(rights...)
 	testkit.Check(t, err)
 	return in.As(token)
 }

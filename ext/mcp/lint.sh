@@ -15,6 +15,6 @@ go mod edit -replace "github.com/gocommerce-mcp/gocommerce-mcp=$root"
 # The example and the test programs join the copy, where they can be compiled.
 mkdir example
 cp "$root/examples/gocommerce/main.go" example
-"$@" run ./... ./testdata/upstream
+"$@" run ./... ./testdata/upstream ./testdata/standin
 cp -R testdata/gocommerce/core standin
 "$@" run ./standin

@@ -13,6 +13,7 @@ import (
 	gocommerce "github.com/itswadesh/gocommerce/core"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp"
+	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp/testdata/standin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -136,7 +137,7 @@ func TestChangesAreLabelled(t *testing.T) {
 	id := user.Data(t, "/api/admin/me").Get("superuser.id").Text()
 	key := in.Trail(t, "").Get("0.caller").Text()
 	testkit.Contains(t, key, "storekey:")
-	testkit.Equal(t, "labels", strings.Join(in.app.StandInLabels(), " "),
+	testkit.Equal(t, "labels", strings.Join(standin.For(in.app).WriteLabels(), " "),
 		fmt.Sprintf("mcp:token mcp:token mcp:user:%[1]s mcp:user:%[1]s mcp:%[2]s mcp:%[2]s", id, key))
 }
 
@@ -145,7 +146,7 @@ func TestGoTools(t *testing.T) {
 		{Name: "explode", Description: "Panics.", Mutates: true, Call: func(context.Context, json.RawMessage) (any, error) { panic("boom") }},
 		{Name: "where", Description: "Shows its context.", Rights: []gocommerce.Right{"orders.read"}, Call: func(ctx context.Context, _ json.RawMessage) (any, error) {
 			store, _ := gocommerce.StoreFrom(ctx)
-			return map[string]string{"store": store, "label": gocommerce.StandInLabel(ctx)}, nil
+			return map[string]string{"store": store, "label": standin.Label(ctx)}, nil
 		}},
 	}})
 	call(t, in.Client, adminRoute, "explode", `{}`).Refused(t, "panicked")
@@ -163,7 +164,7 @@ func TestOptionsReachTheServer(t *testing.T) {
 		Toolsets:  []string{"more"}, Disable: []string{"b"}, ReadOnly: true,
 		IgnoreArguments: []string{"trace"}, AllowedOrigins: []string{"https://admin.example.com"},
 		Services: []service.Service{service.Func(service.Service{Name: "label.get"}, func(ctx context.Context, _ struct{}) (string, error) {
-			return gocommerce.StandInLabel(ctx), nil
+			return standin.Label(ctx), nil
 		})},
 	})
 	send(t, in.Client, adminRoute, listTools, "Origin: https://admin.example.com").Body.Want(t, `{"result":{"tools":[{"name":"a"},{"name":"c"}]}}`)

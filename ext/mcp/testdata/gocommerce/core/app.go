@@ -1,6 +1,8 @@
 // Package gocommerce stands in for the engine in tests. It has the signatures
 // and rules that a module meets, a sandbox for each store and a real
 // PostgreSQL. It shares no code with the engine, and proves nothing about it.
+//
+// It exports only names that the engine has. What tests need besides is in package standin.
 package gocommerce
 
 import (
@@ -14,9 +16,9 @@ import (
 	"os/signal"
 	"regexp"
 	"slices"
-	"sync"
 	"syscall"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp/testdata/standin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 )
 
@@ -51,8 +53,7 @@ type App struct {
 	rights []Right
 	onStop []func(context.Context) error
 
-	mu     sync.Mutex
-	labels []string
+	controls *standin.Controls
 }
 
 // New runs every migration, mounts the core routes and registers the modules.
@@ -61,6 +62,7 @@ func New(cfg Config, mods ...Module) (*App, error) {
 		return nil, errors.New("stand-in: an admin token is required")
 	}
 	a := &App{cfg: cfg, mux: http.NewServeMux(), shops: map[string]*sandbox.Store{}}
+	a.controls = standin.Attach(a, a.shops)
 	var err error
 	if a.db, err = openDB(cfg); err != nil {
 		return nil, err

@@ -1,7 +1,6 @@
 package gocommerce
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -41,11 +40,26 @@ func (a *App) authenticate(next http.Handler) http.Handler {
 		id, _ := StoreFrom(r.Context())
 		if slices.Contains(a.cfg.AdminTokens, bearer(r)) {
 			next.ServeHTTP(w, r)
-		} else if user := whoIs(a.shops[id], r); user != nil {
-			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), userKey{}, user)))
-		} else {
-			fail(w, http.StatusUnauthorized, "unauthorized", "authentication required")
+			return
 		}
+		user := whoIs(a.shops[id], r)
+		switch {
+		case user == nil:
+			fail(w, http.StatusUnauthorized, "unauthorized", "authentication required")
+			return
+		case user.ID == 0:
+			user.KeyID, user.KeyKind = a.controls.Key(bearer(r))
+		case !a.controls.OnBrand(id, r.Host):
+			fail(w, http.StatusForbidden, "forbidden", "the store belongs to another brand")
+			return
+		}
+		next.ServeHTTP(w, r.WithContext(WithSuperuser(r.Context(), user)))
+	})
+}
+
+func operatorView(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		next.ServeHTTP(w, r.WithContext(WithOperatorView(r.Context())))
 	})
 }
 

@@ -6,9 +6,12 @@ import (
 	"database/sql"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp/testdata/standin"
 )
 
 func openDB(cfg Config) (*sql.DB, error) {
@@ -38,7 +41,10 @@ type Migration struct {
 	Run     func(ctx context.Context, tx *sql.Tx) error
 }
 
-var coreMigrations = []Migration{{ID: "0001_stores", SQL: `CREATE TABLE stores (id text PRIMARY KEY); INSERT INTO stores VALUES ('` + StandInStore + `')`}}
+var coreMigrations = []Migration{
+	{ID: "0001_stores", SQL: `CREATE TABLE stores (id text PRIMARY KEY); INSERT INTO stores VALUES ('` + standin.FirstStore + `')`},
+	{ID: "0002_reports", SQL: `CREATE TABLE report_withheld (table_name text, column_name text, UNIQUE (table_name, column_name))`},
+}
 
 // ScopeMigration puts tables under row security. Their rows go to the first store.
 // As in the engine, a primary key that is only the id stays.
@@ -46,12 +52,29 @@ func ScopeMigration(id string, tables ...string) Migration {
 	return Migration{ID: id, Run: func(ctx context.Context, tx *sql.Tx) error {
 		for _, table := range tables {
 			if _, err := tx.ExecContext(ctx, fmt.Sprintf(`
-				ALTER TABLE %[1]s ADD store_id text NOT NULL DEFAULT '%[2]s' REFERENCES stores;
+				ALTER TABLE %[1]s ADD IF NOT EXISTS store_id text NOT NULL DEFAULT '%[2]s' REFERENCES stores;
 				ALTER TABLE %[1]s ALTER store_id SET DEFAULT NULLIF(current_setting('gocommerce.store_id', true), ''),
 					ADD UNIQUE (store_id, id),
 					ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
-				CREATE POLICY own_store ON %[1]s USING (store_id = current_setting('gocommerce.store_id', true))`,
-				table, StandInStore)); err != nil {
+				CREATE POLICY store_scope ON %[1]s USING (store_id = current_setting('gocommerce.store_id', true))`,
+				table, standin.FirstStore)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+// WithholdFromReports lists each "table" or "table.column" in report_withheld.
+// One that does not exist fails the migration.
+func WithholdFromReports(id string, targets ...string) Migration {
+	return Migration{ID: id, Run: func(ctx context.Context, tx *sql.Tx) error {
+		for _, target := range targets {
+			table, column, _ := strings.Cut(target, ".")
+			if _, err := tx.ExecContext(ctx, "SELECT "+column+" FROM "+table+" LIMIT 0"); err != nil {
+				return err
+			}
+			if _, err := tx.ExecContext(ctx, "INSERT INTO report_withheld VALUES ($1, $2) ON CONFLICT DO NOTHING", table, column); err != nil {
 				return err
 			}
 		}

@@ -47,7 +47,7 @@ func (a *App) Handle(pattern string, h http.Handler) { a.mount(pattern, "/x/", h
 
 // HandleAdmin mounts a route that needs all of rights, at or under /api/admin/x/<module>.
 func (a *App) HandleAdmin(pattern string, h http.Handler, rights ...Right) {
-	a.mount(pattern, "/api/admin/x/", a.authenticate(require(rights, h)), Route{Admin: true, Rights: rights})
+	a.mount(pattern, "/api/admin/x/", a.authenticate(require(rights, operatorView(h))), Route{Admin: true, Rights: rights})
 }
 
 func (a *App) mount(pattern, space string, h http.Handler, r Route) {
@@ -65,9 +65,7 @@ func (a *App) mount(pattern, space string, h http.Handler, r Route) {
 func (a *App) serveShop(w http.ResponseWriter, r *http.Request) {
 	id, _ := StoreFrom(r.Context())
 	if r.Method != http.MethodGet {
-		a.mu.Lock()
-		a.labels = append(a.labels, StandInLabel(r.Context()))
-		a.mu.Unlock()
+		a.controls.RecordWrite(r.Context())
 	}
 	if SuperuserFrom(r.Context()) == nil {
 		r = r.Clone(r.Context())

@@ -4,6 +4,8 @@
 //	app, err := gocommerce.New(cfg, mcp.New(mcp.Config{ServerName: "example-store"}))
 //
 // Tools call the app's admin API in process, with the caller's credential.
+//
+// It needs an engine newer than the release v1.2.0; docs/migration.md names the commit.
 package mcp
 
 import (
@@ -32,21 +34,6 @@ func New(cfg Config) *Module { return &Module{cfg: cfg} }
 
 // Name returns "mcp", under which the panel and the migration ledger know the module.
 func (*Module) Name() string { return "mcp" }
-
-// Migrations returns the trail's schema. The first two ids are those of
-// GoCommerce's own module, so a store that ran it keeps its table.
-func (*Module) Migrations() []gocommerce.Migration {
-	var steps []gocommerce.Migration
-	for _, m := range server.Migrations() {
-		step := gocommerce.Migration{ID: m.ID, SQL: m.SQL}
-		if m.ID == "0002_store_scope" {
-			// Only the engine knows all that scoping a table takes.
-			step = gocommerce.ScopeMigration(m.ID, "mcp_audit")
-		}
-		steps = append(steps, step)
-	}
-	return steps
-}
 
 // Register checks the tools, declares the rights and mounts the routes.
 // gocommerce.New calls it; a Module serves one app only.

@@ -10,26 +10,8 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-type authenticatedKey struct{}
-
-// markAuthenticated goes behind the engine's authentication. Without the mark
-// a stranger would look like the static token: neither has a superuser.
-func markAuthenticated(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// A copy, since an inner call may outlive the request.
-		outer := r.Clone(r.Context())
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), authenticatedKey{}, outer)))
-	})
-}
-
-// authenticated returns the request that the engine let in, if ctx comes from one.
-func authenticated(ctx context.Context) (*http.Request, bool) {
-	outer, ok := ctx.Value(authenticatedKey{}).(*http.Request)
-	return outer, ok
-}
-
 func engineCaller(r *http.Request) (service.Caller, bool) {
-	if _, ok := authenticated(r.Context()); !ok {
+	if !authenticated(r.Context()) {
 		return service.Caller{}, false
 	}
 	switch user := gocommerce.SuperuserFrom(r.Context()); {
@@ -57,13 +39,4 @@ func withLabel(ctx context.Context) context.Context {
 		return gocommerce.WithActorLabel(ctx, "mcp:"+caller.ID)
 	}
 	return ctx
-}
-
-// labelled does the same for Go code, which may use the app without its API.
-// A nil call stays nil, for the server to report.
-func labelled[In, Out any](call func(context.Context, In) (Out, error)) func(context.Context, In) (Out, error) {
-	if call == nil {
-		return nil
-	}
-	return func(ctx context.Context, in In) (Out, error) { return call(withLabel(ctx), in) }
 }

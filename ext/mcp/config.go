@@ -64,13 +64,15 @@ type Tool struct {
 	// Rights are all needed.
 	Rights []gocommerce.Right
 	// Call returns a value that encoding/json can write. Its context is bound
-	// to the caller's store. Ask service.CallerFrom who is calling:
-	// gocommerce.SuperuserFrom is nil for everyone on /x/mcp.
+	// to the caller's store, and has the operator view. gocommerce.SuperuserFrom
+	// gives the store's credential behind the call, or nil for a static token;
+	// service.CallerFrom gives the caller and the rights that apply.
 	Call func(ctx context.Context, args json.RawMessage) (any, error)
 }
 
 // forServer is the one place where Config becomes the server's.
 func (c Config) forServer(app *gocommerce.App) server.Config {
+	api := newInnerAPI(app, c.adminToken(app))
 	cfg := server.Config{
 		Name:            c.ServerName,
 		ReadOnly:        c.ReadOnly,
@@ -89,7 +91,7 @@ func (c Config) forServer(app *gocommerce.App) server.Config {
 		// Which names the app answers to is the app's business.
 		AllowedHosts: []string{"*"},
 		Logger:       app.Log(),
-		StoreHandler: newInnerAPI(app, c.adminToken(app)),
+		StoreHandler: api,
 		Engine: &server.Engine{
 			DB: app.DB(), StoreFrom: gocommerce.StoreFrom, WithStore: gocommerce.WithStore, Caller: engineCaller,
 		},
@@ -98,13 +100,13 @@ func (c Config) forServer(app *gocommerce.App) server.Config {
 		cfg.Rights = rightNames(c.Rights)
 	}
 	for _, s := range c.Services {
-		s.Call = labelled(s.Call)
+		s.Call = asOperator(api, s.Call)
 		cfg.Services = append(cfg.Services, s)
 	}
 	for _, t := range c.Tools {
 		cfg.GoTools = append(cfg.GoTools, service.Tool{
 			Name: t.Name, Description: t.Description, InputSchema: t.InputSchema,
-			Mutating: t.Mutates, Rights: rightNames(t.Rights), Call: labelled(t.Call),
+			Mutating: t.Mutates, Rights: rightNames(t.Rights), Call: asOperator(api, t.Call),
 		})
 	}
 	return cfg

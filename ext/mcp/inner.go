@@ -33,8 +33,13 @@ func (a innerAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r = r.Clone(withLabel(r.Context()))
-	if outer, ok := authenticated(r.Context()); ok {
-		r.Host, r.RemoteAddr = outer.Host, outer.RemoteAddr
+	outer, ok := outerFrom(r.Context())
+	if ok {
+		// Host picks the brand, and a store refuses operators who come by another.
+		r.Host = outer.Host
+	}
+	if outer.authenticated {
+		r.RemoteAddr = outer.RemoteAddr
 		copyCredentials(r.Header, outer.Header)
 	} else if a.customAuth && !a.carriesAdminToken(r) {
 		// AdminAuth may trust loopback, or a proxy that guards /api/admin. It

@@ -13,16 +13,19 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
+// mcpctl runs a command on the first store's trail, and returns its output.
+func (in install) mcpctl(t *testing.T, args ...string) string {
+	t.Helper()
+	var out bytes.Buffer
+	cfg := cli.Config{Stdout: &out, Stderr: t.Output(), Getenv: func(string) string { return "" }}
+	args = append(args, "--store", in.URL, "--store-id", firstStore, "--db", in.app.Config().DBURL)
+	testkit.Equal(t, "exit code", cli.Run(t.Context(), cfg, args), 0)
+	return strings.TrimSpace(out.String())
+}
+
 func TestKeysAndApprovalsAreKeptPerStore(t *testing.T) {
-	database := twoStores(t)
-	in := start(t, gocommerce.Config{DBURL: database}, mcp.New(mcp.Config{ToolsDir: "../../examples/guarded/tools.d"}))
-	mcpctl := func(args ...string) string {
-		var out bytes.Buffer
-		cfg := cli.Config{Stdout: &out, Stderr: t.Output(), Getenv: func(string) string { return "" }}
-		testkit.Equal(t, "exit code", cli.Run(t.Context(), cfg, append(args, "--store", in.URL, "--store-id", firstStore, "--db", database)), 0)
-		return strings.TrimSpace(out.String())
-	}
-	agent := in.As(mcpctl("keys", "create", "--name=support", "--rights=orders.read,orders.refund"))
+	in := start(t, gocommerce.Config{DBURL: twoStores(t)}, mcp.New(mcp.Config{ToolsDir: "../../examples/guarded/tools.d"}))
+	agent := in.As(in.mcpctl(t, "keys", "create", "--name=support", "--rights=orders.read,orders.refund"))
 	own, other := "X-Store: "+firstStore, "X-Store: "+secondStore
 	const refund = `{"order_id":6,"amount_minor":15000}`
 
@@ -39,5 +42,5 @@ func TestKeysAndApprovalsAreKeptPerStore(t *testing.T) {
 	in.Do(t, http.MethodGet, adminRoute+"/budgets", "", own).Want(t, http.StatusOK, `"used":15000`)
 	testkit.Equal(t, "the other store's budget is used", strings.Contains(string(in.Do(t, http.MethodGet, adminRoute+"/budgets", "", other).Body), "used"), false)
 	in.As("").Do(t, http.MethodGet, "/x/mcp/console", "", own).Want(t, http.StatusOK, "Agent console")
-	testkit.Contains(t, mcpctl("audit", "verify"), "ok: 4 write rows")
+	testkit.Contains(t, in.mcpctl(t, "audit", "verify"), "ok: 4 write rows")
 }

@@ -25,26 +25,40 @@ func (*Module) OpenAPI() []byte {
 
 var placeholder = regexp.MustCompile(`\{(\w+)\}`)
 
+var jsonBody = object{"application/json": object{"schema": object{"type": "object"}}}
+
 func (r route) operation() object {
-	body := object{"application/json": object{"schema": object{"type": "object"}}}
 	op := object{
 		"tags":       []string{"admin:mcp"},
 		"summary":    r.summary,
 		"security":   []object{{"adminToken": []string{}}},
 		"parameters": r.parameters(),
-		"responses": object{
-			"200": object{"description": "The answer.", "content": body},
-			"401": object{"description": "The credential is missing or unknown."},
-			"403": object{"description": "The credential lacks a right."},
-		},
+		"responses":  r.responses(),
 	}
 	if r.right != public {
 		op["description"] = "Needs the right " + string(r.right) + "."
 	}
-	if r.method != http.MethodGet {
-		op["requestBody"] = object{"content": body}
+	if r.method == http.MethodPost {
+		op["requestBody"] = object{"content": jsonBody}
 	}
 	return op
+}
+
+func (r route) responses() object {
+	switch {
+	case r.method == http.MethodOptions:
+		return object{
+			"204": object{"description": "The origin is allowed."},
+			"403": object{"description": "The origin is not allowed."},
+		}
+	case r.summary == noStream:
+		return object{"405": object{"description": "Send MCP messages with POST."}}
+	}
+	return object{
+		"200": object{"description": "The answer.", "content": jsonBody},
+		"401": object{"description": "The credential is missing or unknown."},
+		"403": object{"description": "The credential lacks a right."},
+	}
 }
 
 func (r route) parameters() []object {

@@ -13,6 +13,11 @@ const (
 	public gocommerce.Right = ""
 )
 
+const (
+	adminPath  = "/api/admin/x/mcp"
+	publicPath = "/x/mcp"
+)
+
 // No right has a Default, so only the owner holds them until a store grants them.
 var rights = []gocommerce.RightSpec{
 	{Right: rightDispatch, Label: "Call agent tools", Scope: "Use the MCP endpoint; each tool also needs its own rights"},
@@ -28,7 +33,8 @@ type route struct {
 }
 
 var routes = []route{
-	{http.MethodPost, "/api/admin/x/mcp", rightDispatch, "Send one MCP message (JSON-RPC 2.0, with no data envelope)", nil},
+	{http.MethodPost, adminPath, rightDispatch, "Send one MCP message (JSON-RPC 2.0, with no data envelope)", nil},
+	{http.MethodGet, adminPath, rightDispatch, noStream, nil},
 	{http.MethodGet, "/api/admin/x/mcp/audit", rightRead, "List tool calls, newest first", auditQuery},
 	{http.MethodGet, "/api/admin/x/mcp/audit/histogram", rightRead, "Count tool calls by outcome over time", auditQuery},
 	{http.MethodGet, "/api/admin/x/mcp/approvals", rightRead, "List held calls", []string{"status"}},
@@ -37,9 +43,14 @@ var routes = []route{
 	{http.MethodGet, "/api/admin/x/mcp/budgets", rightRead, "List the budgets and how much of each is used", nil},
 	{http.MethodGet, "/api/admin/x/mcp/tools", rightRead, "List the tools with their rights and source", nil},
 	{http.MethodGet, "/api/admin/x/mcp/me", rightRead, "Say how the trail names the caller", nil},
-	{http.MethodPost, "/x/mcp", public, "Send one MCP message, with a key of the module or another bearer token that it checks itself", nil},
+	{http.MethodPost, publicPath, public, "Send one MCP message, with a key of the module or another bearer token that it checks itself", nil},
+	{http.MethodGet, publicPath, public, noStream, nil},
+	{http.MethodOptions, publicPath, public, "Answer a browser's preflight request", []string{"store"}},
 	{http.MethodGet, "/x/mcp/console", public, "The console, an HTML page", []string{"store"}},
 }
+
+// The engine may answer an unmounted GET with 404, which MCP clients take for a lost session.
+const noStream = "Tell an MCP client that there is no event stream"
 
 var auditQuery = []string{"limit", "offset", "page", "kind", "tool", "outcome", "caller", "from", "to"}
 
@@ -49,9 +60,9 @@ func mount(app *gocommerce.App, srv http.Handler) {
 	}
 	for _, r := range routes {
 		if pattern := r.method + " " + r.path; r.right == public {
-			app.Handle(pattern, srv)
+			app.Handle(pattern, publicHandler(srv))
 		} else {
-			app.HandleAdmin(pattern, markAuthenticated(srv), r.right)
+			app.HandleAdmin(pattern, adminHandler(srv), r.right)
 		}
 	}
 }

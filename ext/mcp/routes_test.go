@@ -1,0 +1,46 @@
+package mcp_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp"
+	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp/testdata/standin"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+func TestGetSaysThatThereIsNoStream(t *testing.T) {
+	in := startWith(t, mcp.Config{})
+	for _, route := range []string{adminRoute, publicRoute} {
+		response := in.Do(t, http.MethodGet, route, "", "Accept: text/event-stream")
+		response.Want(t, http.StatusMethodNotAllowed, "send MCP messages with POST")
+	}
+}
+
+func TestPreflightOnThePublicRoute(t *testing.T) {
+	const allowed = "https://admin.example.com"
+	browser := startWith(t, mcp.Config{AllowedOrigins: []string{allowed}}).As("")
+	response := browser.Do(t, http.MethodOptions, publicRoute, "", "Origin: "+allowed)
+	response.Want(t, http.StatusNoContent)
+	testkit.Equal(t, "allowed origin", response.Header.Get("Access-Control-Allow-Origin"), allowed)
+	browser.Do(t, http.MethodOptions, publicRoute, "", "Origin: https://other.example.com").Want(t, http.StatusForbidden)
+}
+
+func TestInnerCallsKeepTheBrand(t *testing.T) {
+	in := startWith(t, mcp.Config{Tools: []mcp.Tool{whoAmI}})
+	standin.For(in.app).SetBrand(firstStore, in.URL[len("http://"):])
+	operator := in.operator(t, firstStore, "agent.dispatch", "orders.read")
+	for _, route := range []string{adminRoute, publicRoute} {
+		call(t, operator, route, "get_order", `{"id":2}`).OK(t)
+		call(t, operator, route, "who_am_i", `{}`).OK(t)
+	}
+
+	standin.For(in.app).SetBrand(firstStore, "other.example.com")
+	stranger := in.operator(t, firstStore, "agent.dispatch")
+	send(t, stranger, publicRoute, listTools).Want(t, http.StatusForbidden, "another brand")
+}
+
+func TestConsoleHelpsAnAccountWithoutAPassword(t *testing.T) {
+	page := startWith(t, mcp.Config{}).As("").Do(t, http.MethodGet, publicRoute+"/console", "")
+	page.Want(t, http.StatusOK, "has no password", "password reset", "has the right agent.read")
+}

@@ -19,7 +19,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        gocommerce: [v1.2.0, latest]
+        engine:
+          # The oldest that the module supports, and the newest, under its new name.
+          - github.com/itswadesh/gocommerce@e235edd6c864ead5a283bce75e673b5be42ae5ea
+          - github.com/misiki-in/gocommerce@HEAD
     services:
       postgres:
         image: postgres:17
@@ -28,7 +31,7 @@ jobs:
         ports: ["5432:5432"]
         options: --health-cmd "pg_isready -h 127.0.0.1" --health-interval 2s --health-retries 30
     env:
-      ENGINE: github.com/itswadesh/gocommerce@${{ matrix.gocommerce }}
+      ENGINE: ${{ matrix.engine }}
       STORE: http://127.0.0.1:8080
       GOCOMMERCE_ADMIN_TOKEN: throw-away-admin-token-for-this-job
     steps:
@@ -37,10 +40,14 @@ jobs:
         with:
           go-version: "1.27"
 
+      - name: Import the engine by its new name
+        if: contains(matrix.engine, 'misiki-in')
+        run: scripts/use-renamed-engine.sh
+
       - name: Build and vet the module
         working-directory: ext/mcp
         run: |
-          # These tests need the stand-in's own hooks.
+          # These tests run only against the stand-in.
           rm -- *_test.go
           go get "$ENGINE"
           go mod tidy
@@ -72,6 +79,13 @@ jobs:
           admin "$STORE/api/admin/x/mcp" --json '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":
             {"name":"create_product","arguments":{"title":"Probe","sku":"PROBE-1","price_minor":100}}}'
           admin "$STORE/api/admin/x/mcp/audit" | jq -e '.data[0] | .tool == "create_product" and .outcome == "ok"'
+
+      - name: Check that reports cannot read the module's tables
+        shell: bash
+        run: |
+          psql postgres://shop:shop@127.0.0.1:5432/shop -At -c "
+            SELECT bool_and(tablename IN (SELECT table_name FROM report_withheld WHERE column_name = ''))
+            FROM pg_policies WHERE starts_with(tablename, 'mcp_')" | grep -x t
 
       - name: Contract tests
         run: GOCOMMERCE_CONTRACT_URL="$STORE" GOCOMMERCE_CONTRACT_TOKEN="$GOCOMMERCE_ADMIN_TOKEN" make contract

@@ -1,6 +1,7 @@
 // Command shop is a GoCommerce store with the mcp module. It needs Go 1.27.
 //
 //	export DATABASE_URL=postgres://shop@localhost/shop GOCOMMERCE_ADMIN_TOKEN=...
+//	go get github.com/itswadesh/gocommerce@e235edd6c864ead5a283bce75e673b5be42ae5ea
 //	go mod tidy
 //	go run .           # the store, with MCP at /api/admin/x/mcp
 //	go run . -stdio    # MCP on standard input and output, for a desktop client

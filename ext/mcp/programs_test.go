@@ -31,8 +31,16 @@ func build(t *testing.T, dir, goMod string) string {
 	t.Helper()
 	standIn, err := filepath.Abs("testdata/gocommerce")
 	testkit.Check(t, err)
+	return compile(t, dir, goMod+fmt.Sprintf("\nreplace github.com/itswadesh/gocommerce => %q\n", standIn))
+}
+
+// compile builds the program in dir with goMod as it is.
+func compile(t *testing.T, dir, goMod string) string {
+	t.Helper()
 	out := t.TempDir()
-	goMod += fmt.Sprintf("\nreplace github.com/itswadesh/gocommerce => %q\n", standIn)
+	// Without a version, go would ask the network for the replaced engine's latest.
+	engine := regexp.MustCompile(`(?m)^replace (\S+/gocommerce) `).FindStringSubmatch(goMod)[1]
+	goMod += "require " + engine + " v0.0.0\n"
 	testkit.Check(t, os.WriteFile(filepath.Join(out, "go.mod"), []byte(goMod), 0o600))
 	testkit.Check(t, os.WriteFile(filepath.Join(out, "go.sum"), []byte(read(t, "standin.sum")), 0o600))
 	cmd := exec.CommandContext(t.Context(), "go", "build", "-mod=mod", "-modfile", filepath.Join(out, "go.mod"), "-o", filepath.Join(out, "shop"), ".")
@@ -53,7 +61,7 @@ func buildOutside(t *testing.T) string {
 	dir := filepath.Join(t.TempDir(), "shop")
 	testkit.Check(t, os.CopyFS(dir, os.DirFS("testdata/upstream")))
 	testkit.Check(t, os.Symlink(checkout, filepath.Join(dir, "..", "gocommerce-mcp")))
-	goMod := "module example.com/shop\ngo 1.26\nrequire github.com/itswadesh/gocommerce v1.2.0\n" + strings.Join(lines, "\n")
+	goMod := "module example.com/shop\ngo 1.26\n" + strings.Join(lines, "\n")
 	testkit.Check(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte(goMod), 0o600))
 	return build(t, dir, goMod)
 }

@@ -6,7 +6,7 @@ go 1.26.0
 
 require (
 	github.com/gocommerce-mcp/gocommerce-mcp v0.0.0
-	github.com/itswadesh/gocommerce v1.2.0
+	github.com/itswadesh/gocommerce v0.0.0
 	go.opentelemetry.io/otel/metric v1.48.0
 )
 

@@ -71,9 +71,10 @@ func (in install) operator(t *testing.T, store string, rights ...string) testkit
 	return in.As(token)
 }
 
-func (in install) key(t *testing.T, store string, rights ...string) testkit.Client {
+// key returns a client with an API key of the first store.
+func (in install) key(t *testing.T, rights ...string) testkit.Client {
 	t.Helper()
-	token, err := standin.For(in.app).Shop(store).NewKey(rights...)
+	token, err := standin.For(in.app).Shop(firstStore).NewKey(rights...)
 	testkit.Check(t, err)
 	return in.As(token)
 }

@@ -101,7 +101,7 @@ func TestStoresStayApart(t *testing.T) {
 	call(t, in.Client, publicRoute, "cancel_order", `{"order_id":1}`, "X-Store: "+secondStore).OK(t)
 
 	rights := []string{"agent.dispatch", "agent.read", "orders.read"}
-	first, second := in.key(t, firstStore, rights...), in.operator(t, secondStore, rights...)
+	first, second := in.key(t, rights...), in.operator(t, secondStore, rights...)
 	for _, route := range []string{adminRoute, publicRoute} {
 		call(t, first, route, "get_order", `{"id":2}`).OK(t).Want(t, `{"status":"confirmed"}`)
 		call(t, second, route, "get_order", `{"id":2}`).OK(t).Want(t, `{"status":"cancelled"}`)
@@ -129,7 +129,7 @@ func TestChangesAreLabelled(t *testing.T) {
 	in := startWith(t, mcp.Config{})
 	rights := []string{"agent.dispatch", "inventory.write"}
 	user := in.operator(t, firstStore, rights...)
-	for _, c := range []testkit.Client{in.Client, user, in.key(t, firstStore, rights...)} {
+	for _, c := range []testkit.Client{in.Client, user, in.key(t, rights...)} {
 		for _, route := range []string{adminRoute, publicRoute} {
 			call(t, c, route, "update_variant_inventory", `{"variant_id":1,"adjust":1}`).OK(t)
 		}

@@ -35,13 +35,13 @@ func TestGoCodeSeesTheSameOperatorOnBothRoutes(t *testing.T) {
 		ToolFiles: fstest.MapFS{"a.yaml": {Data: []byte(file)}},
 		Services:  []service.Service{service.Func(service.Service{Name: "operator.get"}, get)},
 	})
-	agentKey := in.key(t, firstStore, "agent.dispatch")
+	agentKey := in.key(t, "agent.dispatch")
 	standin.For(in.app).MarkAgentKey(agentKey.Token)
 
 	for client, want := range map[testkit.Client]testkit.JSON{
-		in.Client:                               `{"view":true,"user":null}`,
-		agentKey:                                `{"view":true,"user":{"ID":0,"KeyKind":"agent"}}`,
-		in.key(t, firstStore, "agent.dispatch"): `{"view":true,"user":{"ID":0,"KeyKind":"integration"}}`,
+		in.Client:                   `{"view":true,"user":null}`,
+		agentKey:                    `{"view":true,"user":{"ID":0,"KeyKind":"agent"}}`,
+		in.key(t, "agent.dispatch"): `{"view":true,"user":{"ID":0,"KeyKind":"integration"}}`,
 		in.operator(t, firstStore, "agent.dispatch"): `{"view":true,"user":{"KeyID":0,"Rights":["agent.dispatch"]}}`,
 	} {
 		for _, tool := range []string{"who_am_i", "by_service"} {

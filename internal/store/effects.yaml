@@ -316,7 +316,7 @@ effects:
       service: fulfillments.update
       # A new number makes the store guess the carrier again.
       input: {id: request.id, order_id: request.order_id, carrier: before.carrier}
-      restores: {tracking: before.tracking ?? "", carrier: before.carrier ?? ""}
+      restores: {tracking: 'before.tracking ?? ""', carrier: 'before.carrier ?? ""'}
     summary:
       - Change the tracking number of {record} to {quote request.tracking}[, and its {others}]
       - Change the {others} of {record}

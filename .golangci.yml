@@ -23,53 +23,174 @@ linters:
       rules:
         base:
           list-mode: lax
-          files: ["!$test", "**/service/*.go", "**/internal/jsonvalue/*.go", "**/internal/suggest/*.go"]
+          files:
+            - "!$test"
+            - "**/service/*.go"
+            - "**/internal/jsonvalue/*.go"
+            - "**/internal/suggest/*.go"
+            - "**/internal/measure/*.go"
+            - "**/internal/money/*.go"
+            - "**/internal/delivery/*.go"
           deny: &upward [{pkg: github.com/gocommerce-mcp/gocommerce-mcp, desc: "imports run one way; see docs/architecture.md"}]
         checking:
           list-mode: lax
-          files: ["!$test", "**/internal/schema/*.go", "**/internal/expression/*.go", "**/internal/toolfile/*.go", "**/internal/registry/*.go"]
+          files:
+            - "!$test"
+            - "**/internal/schema/*.go"
+            - "**/internal/expression/*.go"
+            - "**/internal/sentence/*.go"
+            - "**/internal/toolfile/*.go"
+            - "**/internal/registry/*.go"
           allow:
             - github.com/gocommerce-mcp/gocommerce-mcp/service
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/measure
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/schema
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/expression
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile
           deny: *upward
         store-and-trail:
           list-mode: lax
-          files: ["!$test", "**/internal/store/*.go", "**/internal/audit/*.go", "**/internal/httpjson/*.go"]
+          files:
+            - "!$test"
+            - "**/internal/store/*.go"
+            - "**/internal/db/*.go"
+            - "**/internal/trail/*.go"
+            - "**/internal/httpjson/*.go"
           allow:
             - github.com/gocommerce-mcp/gocommerce-mcp/service
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/db
           deny: *upward
-        dispatcher:
+        plan:
           list-mode: lax
-          files: ["!$test", "**/internal/dispatcher/*.go"]
+          files:
+            - "!$test"
+            - "**/internal/plan/*.go"
           allow:
             - github.com/gocommerce-mcp/gocommerce-mcp/service
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/measure
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/expression
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
-            - github.com/gocommerce-mcp/gocommerce-mcp/internal/audit
           deny: *upward
-        doors:
+        policy:
           list-mode: lax
-          files: ["!$test", "**/internal/protocol/*.go", "**/internal/stdio/*.go", "**/internal/console/*.go"]
+          files:
+            - "!$test"
+            - "**/internal/policy/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/service
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/measure
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/plan
+          deny:
+            - {pkg: github.com/gocommerce-mcp/gocommerce-mcp, desc: "imports run one way; see docs/architecture.md"}
+            - {pkg: context, desc: the decision does no I/O}
+            - {pkg: database/sql, desc: the decision does no I/O}
+            - {pkg: io, desc: the decision does no I/O}
+            - {pkg: log, desc: the decision does no I/O}
+            - {pkg: net, desc: the decision does no I/O}
+            - {pkg: os, desc: the decision does no I/O}
+        ledger:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/ledger/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/service
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/measure
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/plan
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/policy
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/db
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/trail
+          deny: *upward
+        auth:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/auth/*.go"
           allow:
             - github.com/gocommerce-mcp/gocommerce-mcp/service
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/store
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
+          deny: *upward
+        dispatcher:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/dispatcher/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/audit
+            - github.com/gocommerce-mcp/gocommerce-mcp/registry
+            - github.com/gocommerce-mcp/gocommerce-mcp/service
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
-            - github.com/gocommerce-mcp/gocommerce-mcp/internal/audit
-            - github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/plan
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/policy
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/trail
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/auth
+          deny:
+            - {pkg: github.com/gocommerce-mcp/gocommerce-mcp, desc: "imports run one way; see docs/architecture.md"}
+            - {pkg: net/http, desc: the dispatcher knows neither HTTP nor MCP}
+            - {pkg: github.com/mark3labs/mcp-go, desc: the dispatcher knows neither HTTP nor MCP}
+        doors:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/protocol/*.go"
+            - "**/internal/console/*.go"
+            - "**/stdio/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/dispatcher
+            - github.com/gocommerce-mcp/gocommerce-mcp/service
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/policy
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/trail
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/auth
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol
           deny: *upward
         below-server:
-          files: ["!$test", "**/internal/**", "!**/internal/testkit/*", "!**/internal/tooltest/*"]
+          files:
+            - "!$test"
+            - "**/internal/**"
+            - "**/audit/*.go"
+            - "**/registry/*.go"
+            - "**/schema/*.go"
+            - "!**/internal/testkit/*"
+            - "!**/internal/tooltest/*"
+            - "!**/internal/modeltest/*"
           deny:
             - {pkg: github.com/gocommerce-mcp/gocommerce-mcp/server, desc: imports run one way}
             - {pkg: github.com/gocommerce-mcp/gocommerce-mcp/cli, desc: imports run one way}

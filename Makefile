@@ -12,21 +12,25 @@ build:
 
 test:
 	$(GOTEST) -race -timeout 20m ./...
+	cd e2e && $(GOTEST) -race -timeout 20m ./...
 	cd ext/mcp && $(GOTEST) -race $(STANDIN) ./...
 	cd bench && $(GOTEST) -race ./...
 	@# Memory can only be judged without the race detector.
-	$(GOTEST) -run Overload ./e2e/faults
+	cd e2e && $(GOTEST) -run Overload ./faults
 
 lint:
-	go vet -tags install,generate ./...
+	go vet ./...
+	go -C e2e vet -tags install,generate ./...
 	go -C ext/mcp vet $(STANDIN) ./...
 	go -C bench vet ./...
 	$(GOLANGCI_LINT) run ./...
+	cd e2e && $(GOLANGCI_LINT) run --config ../.golangci.yml ./...
 	ext/mcp/lint.sh $(GOLANGCI_LINT)
 	cd bench && $(GOLANGCI_LINT) run --config ../.golangci.yml ./...
 
 tidy:
 	go mod tidy
+	go -C e2e mod tidy
 	go -C ext/mcp mod tidy $(STANDIN)
 	go -C bench mod tidy
 
@@ -38,7 +42,7 @@ contract:
 
 # Needs Node 22. Once the modules are installed, "make test" runs these tests too.
 conformance: $(NODE_MODULES)
-	REQUIRE_TEST_TOOLS=1 go test -count=1 -v ./e2e/conformance -real-time
+	REQUIRE_TEST_TOOLS=1 go -C e2e test -count=1 -v ./conformance -real-time
 
 $(NODE_MODULES): e2e/node/package-lock.json
 	npm ci --prefix e2e/node --no-audit --no-fund
@@ -47,7 +51,7 @@ fuzz:
 	scripts/fuzz.sh $(FUZZTIME)
 
 faults:
-	go test -count=1 -v -timeout 30m ./e2e/faults -kills=200
+	go -C e2e test -count=1 -v -timeout 30m ./faults -kills=200
 
 bench:
 	go -C bench run .
@@ -58,4 +62,4 @@ dist:
 
 # The clone has only what is committed.
 dist-check:
-	go test -count=1 -v -timeout 20m -tags install -run '^TestInstall' ./e2e/release
+	go -C e2e test -count=1 -v -timeout 20m -tags install -run '^TestInstall' ./release

@@ -17,6 +17,7 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version: "1.26"
+          cache-dependency-path: "**/go.sum"
       - uses: actions/setup-node@v4
         with:
           node-version: 22

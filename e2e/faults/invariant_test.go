@@ -34,7 +34,7 @@ type history struct {
 	answers  []answer
 }
 
-func (h *history) rows(outcomes ...audit.Outcome) (n int) {
+func (h *history) rows(outcomes ...trail.Outcome) (n int) {
 	for _, outcome := range h.outcomes {
 		if slices.Contains(outcomes, outcome) {
 			n++

@@ -115,6 +115,9 @@ func (ec *effectCompiler) compile(source string) (*expression.Program, error) {
 	return program, nil
 }
 
+// priceMove has the fields of the only object that an effect's expression must give.
+var priceMove = map[string]*schema.Type{"from": {Kinds: schema.Int}, "to": {Kinds: schema.Int}}
+
 // expression compiles source, unless it is empty. It must give one of kinds, if there are any.
 func (ec *effectCompiler) expression(what, source string, kinds schema.Kind) *expression.Program {
 	if source == "" {
@@ -122,7 +125,7 @@ func (ec *effectCompiler) expression(what, source string, kinds schema.Kind) *ex
 	}
 	program, err := ec.compile(source)
 	if err == nil && kinds != 0 {
-		err = program.Type.Fits(&schema.Type{Kinds: kinds})
+		err = program.Type.Fits(&schema.Type{Kinds: kinds, Fields: priceMove})
 	}
 	if err != nil {
 		ec.failf("%s: %v", what, err)

@@ -18,7 +18,7 @@ func installAtDomain(w http.ResponseWriter, r *http.Request) {
 		refuse(http.StatusUnauthorized, "unauthorized")
 	case credential == "Bearer foreign-key":
 		refuse(http.StatusForbidden, "forbidden")
-	case r.URL.Path == settings.Path:
+	case r.URL.Path == settingsRoute.Path:
 		fmt.Fprint(w, `{"data":{"currency":"USD"}}`)
 	case credential == "Bearer static-token":
 		refuse(http.StatusForbidden, "forbidden")
@@ -28,7 +28,7 @@ func installAtDomain(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestCheckOneStoreAtAStoresDomain(t *testing.T) {
-	client := &Client{base: "https://shop.example.com", transport: inProcess{http.HandlerFunc(installAtDomain)}}
+	client := &Client{base: "https://shop.example.com", transport: inProcess{handler: http.HandlerFunc(installAtDomain)}}
 	for token, wantCode := range map[string]string{
 		"static-token": "",
 		"own-key":      "",

@@ -1,48 +1,116 @@
 package dispatcher_test
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/audit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A bench is a dispatcher on a fresh sandbox and trail.
 type bench struct {
-	t     *testing.T
-	d     *dispatcher.Dispatcher
-	trail *audit.Trail
-	shop  *sandbox.Store
-	peer  dispatcher.Peer
+	t      *testing.T
+	d      *dispatcher.Dispatcher
+	trail  *trail.Trail
+	ledger *ledger.Ledger
+	shop   *sandbox.Store
+	caller auth.Caller
+	log    bytes.Buffer
+
+	services []service.Service
+	// onWrite, if set, gets the store's writes in its place.
+	onWrite http.HandlerFunc
+	writes  atomic.Int64
 }
 
 // newBench serves the given tool files, which may bind the services.
 func newBench(t *testing.T, cfg dispatcher.Config, services []service.Service, files ...string) *bench {
 	t.Helper()
-	shop, err := sandbox.Open(sandbox.Config{Token: "the-same-token-in-every-shop"})
+	shop, err := sandbox.Open(sandbox.Config{})
 	must(t, err)
-	client, err := store.New(store.Config{Handler: shop})
+	cfg.Trail, err = audit.Open(t.Context(), audit.Options{})
 	must(t, err)
+	t.Cleanup(func() { must(t, errors.Join(cfg.Trail.Close(), shop.Close())) })
+	b := &bench{t: t, trail: (*trail.Trail)(cfg.Trail), shop: shop, services: services}
+	b.ledger = ledger.New(b.trail)
+	b.caller = auth.Caller{Caller: service.Caller{ID: "token", Kind: service.KindToken, AllRights: true}, Transport: "test", Secret: shop.Token()}
+	cfg.Logger = slog.New(slog.NewTextHandler(&b.log, nil))
+	b.d, err = dispatcher.New(t.Context(), b.load(files), cfg)
+	must(t, err)
+	return b
+}
+
+func (b *bench) load(files []string) *registry.Set {
+	b.t.Helper()
 	folder := fstest.MapFS{}
 	for i, text := range files {
 		folder[fmt.Sprint(i, ".yaml")] = &fstest.MapFile{Data: []byte(text)}
 	}
-	set, findings := assembly.Tools{Files: folder, Services: services}.Load(client)
-	must(t, findings.Err())
-	cfg.Trail, err = audit.Open(t.Context(), audit.Options{})
-	must(t, err)
-	t.Cleanup(func() { must(t, cfg.Trail.Close()); must(t, shop.Close()) })
-	peer := dispatcher.Peer{Caller: service.Caller{ID: "token", Kind: service.KindToken, AllRights: true}, Transport: "test", Secret: shop.Token()}
-	return &bench{t, dispatcher.New(set, cfg), cfg.Trail, shop, peer}
+	set, _, err := registry.Load(registry.Options{Files: folder, Services: b.services, StoreHandler: b, AdminToken: b.shop.Token()})
+	must(b.t, err)
+	return set
+}
+
+func (b *bench) reload(files ...string) { b.d.Swap(b.t.Context(), b.load(files)) }
+
+// ServeHTTP is the store as the dispatcher sees it.
+func (b *bench) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodGet {
+		b.writes.Add(1)
+		if b.onWrite != nil {
+			b.onWrite(w, r)
+			return
+		}
+	}
+	b.shop.ServeHTTP(w, r)
+}
+
+// answering makes the store refuse every write with this error.
+func answering(status int, code string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(status)
+		fmt.Fprintf(w, `{"error":{"code":%q,"message":"no"}}`, code)
+	}
+}
+
+// edit changes the store as a person would, behind the dispatcher's back.
+func (b *bench) edit(method, path, body string) {
+	b.t.Helper()
+	r := httptest.NewRequestWithContext(b.t.Context(), method, "/api/admin"+path, strings.NewReader(body))
+	r.Header.Set("Authorization", "Bearer "+b.shop.Token())
+	r.Header.Set("Content-Type", "application/json")
+	w := httptest.NewRecorder()
+	b.shop.ServeHTTP(w, r)
+	if w.Code/100 != 2 {
+		b.t.Fatalf("%s %s: %s", method, path, w.Body)
+	}
+}
+
+func (b *bench) alter(query string, args ...any) {
+	b.t.Helper()
+	must(b.t, b.trail.DB().Write(b.t.Context(), func(tx *db.Tx) error {
+		_, err := tx.Exec(query, args...)
+		return err
+	}))
 }
 
 func must(t *testing.T, err error) {
@@ -52,21 +120,62 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func (b *bench) call(tool, arguments string) dispatcher.Answer {
-	return b.d.Call(store.WithToken(b.t.Context(), b.shop.Token()), b.peer, tool, json.RawMessage(arguments))
+// An ending is one of the ways in which Call can return.
+type ending string
+
+const (
+	succeeded ending = "succeeded"
+	held      ending = "held"
+	refused   ending = "refused"
+	unknown   ending = "unknown"
+	// failed is a service's no.
+	failed ending = "failed"
+)
+
+func endingOf(err error) ending {
+	switch {
+	case err == nil:
+		return succeeded
+	case errors.As(err, new(*dispatcher.HeldError)):
+		return held
+	case errors.As(err, new(*dispatcher.RefusedError)):
+		return refused
+	case errors.As(err, new(*dispatcher.UnknownOutcomeError)):
+		return unknown
+	}
+	return failed
 }
 
-// expect calls a tool and checks the status, and that the answer holds text.
-func (b *bench) expect(tool, arguments string, status dispatcher.Status, text string) {
+func (b *bench) callWith(ctx context.Context, tool, arguments string) (ending, string) {
+	result, err := b.d.Call(auth.With(ctx, b.caller), tool, json.RawMessage(arguments))
+	if err != nil {
+		return endingOf(err), err.Error()
+	}
+	return succeeded, string(result)
+}
+
+func (b *bench) call(tool, arguments string) (ending, string) {
+	return b.callWith(b.t.Context(), tool, arguments)
+}
+
+// expect calls a tool and checks how it ends, and that the answer holds text.
+func (b *bench) expect(tool, arguments string, want ending, text string) {
 	b.t.Helper()
-	if a := b.call(tool, arguments); a.Status != status || !strings.Contains(a.Message+string(a.JSON), text) {
-		b.t.Errorf("%s %.100s: status %d, %.400s%.400s; want status %d with %q", tool, arguments, a.Status, a.Message, a.JSON, status, text)
+	if got, answer := b.call(tool, arguments); got != want || !strings.Contains(answer, text) {
+		b.t.Errorf("%s %.100s: %s, %.600s; want %s with %q", tool, arguments, got, answer, want, text)
 	}
 }
 
-func (b *bench) lastRow() audit.Row {
+func (b *bench) expectWrites(want int64) {
 	b.t.Helper()
-	page, err := b.trail.List(b.t.Context(), audit.Filter{Kind: audit.KindAll, Limit: 1})
+	if got := b.writes.Load(); got != want {
+		b.t.Errorf("the store got %d writes, want %d", got, want)
+	}
+}
+
+func (b *bench) lastRow() trail.Row {
+	b.t.Helper()
+	page, err := b.trail.List(b.t.Context(), trail.Filter{Kind: trail.KindAll, Limit: 1})
 	must(b.t, err)
 	if len(page.Rows) == 0 {
 		b.t.Fatal("the trail is empty")
@@ -74,11 +183,33 @@ func (b *bench) lastRow() audit.Row {
 	return page.Rows[0]
 }
 
-func (b *bench) expectRow(outcome audit.Outcome, reason string) {
+func (b *bench) expectRow(outcome trail.Outcome, reason string) {
 	b.t.Helper()
 	if row := b.lastRow(); row.Outcome != outcome || row.Reason != reason {
 		b.t.Errorf("the row says %s (%s), want %s (%s)", row.Outcome, row.Reason, outcome, reason)
 	}
+}
+
+var owner = service.Caller{ID: "user:1", Kind: service.KindUser, AllRights: true}
+
+// answerAll approves or denies all that waits, and returns it.
+func (b *bench) answerAll(approve bool) []ledger.Approval {
+	b.t.Helper()
+	waiting, err := b.ledger.Approvals(b.t.Context(), true)
+	must(b.t, err)
+	if len(waiting) == 0 {
+		b.t.Fatal("no approval waits")
+	}
+	for _, a := range waiting {
+		_, err := b.ledger.Decide(b.t.Context(), ledger.Answer{ID: a.ID, Approve: approve, By: owner})
+		must(b.t, err)
+	}
+	return waiting
+}
+
+func (b *bench) approveAll() []ledger.Approval {
+	b.t.Helper()
+	return b.answerAll(true)
 }
 
 // probe makes a service that the tools "write" and "read" bind.
@@ -95,4 +226,24 @@ func replying(data string) []service.Service {
 	return probe(func(context.Context, map[string]any) (service.Reply, error) {
 		return service.Reply{Data: json.RawMessage(data)}, nil
 	})
+}
+
+// refund is a tool that looks its order up first, and blindRefund one that does not.
+func refund(policy string) string {
+	return blindRefund("lookups: {order: {service: orders.get, input: {id: args.id}}}\n" + policy)
+}
+
+func blindRefund(policy string) string {
+	return `name: refund
+description: d
+service: orders.refund
+rights: [orders.refund]
+mutating: true
+arguments: {type: object, required: [id], properties: {id: {type: integer}, amount_minor: {type: integer}, reason: {type: string}}}
+result: data.refunded.amount_minor
+` + policy
+}
+
+func renamed(name, tool string) string {
+	return strings.Replace(tool, "name: refund", "name: "+name, 1)
 }

@@ -15,14 +15,14 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var shop = Store{URL: "https://shop.example.com"}
+var shop = db.Store{URL: "https://shop.example.com"}
 
 // onEachDatabase runs a test with the options of a new, empty database.
 func onEachDatabase(t *testing.T, test func(*testing.T, Options)) {
 	t.Helper()
 	t.Parallel()
-	t.Run("sqlite", func(t *testing.T) { test(t, Options{Dir: t.TempDir(), Store: shop}) })
-	t.Run("postgres", func(t *testing.T) { test(t, Options{DatabaseURL: pgtest.NewDatabase(t), Store: shop}) })
+	t.Run("sqlite", func(t *testing.T) { test(t, Options{Options: db.Options{Dir: t.TempDir(), Store: shop}}) })
+	t.Run("postgres", func(t *testing.T) { test(t, Options{Options: db.Options{URL: pgtest.NewDatabase(t), Store: shop}}) })
 }
 
 func mustOpen(t testing.TB, opts Options) *Trail {
@@ -54,14 +54,17 @@ func list(t testing.TB, trail *Trail, f Filter) Page {
 // alter changes the database behind the trail's back.
 func alter(t testing.TB, trail *Trail, query string, args ...any) {
 	t.Helper()
-	must(t, trail.write(t.Context(), func(tx *db.Tx) error {
+	must(t, trail.db.Write(t.Context(), func(tx *db.Tx) error {
 		_, err := tx.Exec(query, args...)
 		return err
 	}))
 }
 
-// open starts a write that claims nothing.
+// open starts a write.
 func open(ctx context.Context, trail *Trail, row *Row) error {
-	_, err := trail.Admit(ctx, row, Claim{})
-	return err
+	return trail.db.Write(ctx, func(tx *db.Tx) error { return Begin(tx, row) })
+}
+
+func complete(ctx context.Context, trail *Trail, row *Row) error {
+	return trail.db.Write(ctx, func(tx *db.Tx) error { return Seal(tx, row) })
 }

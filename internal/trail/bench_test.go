@@ -1,23 +1,28 @@
 package trail
 
 import (
+	"database/sql"
+	"errors"
 	"fmt"
 	"testing"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 )
 
 // BenchmarkFirstPage lists a million rows that are unkind to filters: two
 // callers who share no tool, and 20,000 errors that all come from one tool.
 func BenchmarkFirstPage(b *testing.B) {
-	b.Run("sqlite", func(b *testing.B) { firstPages(b, Options{Dir: b.TempDir(), Store: shop}) })
-	b.Run("postgres", func(b *testing.B) { firstPages(b, Options{DatabaseURL: pgtest.NewDatabase(b), Store: shop}) })
+	b.Run("sqlite", func(b *testing.B) { firstPages(b, Options{Options: db.Options{Dir: b.TempDir(), Store: shop}}) })
+	b.Run("postgres", func(b *testing.B) {
+		firstPages(b, Options{Options: db.Options{URL: pgtest.NewDatabase(b), Store: shop}})
+	})
 }
 
 func firstPages(b *testing.B, opts Options) {
 	trail := mustOpen(b, opts)
-	store, err := trail.StoreOf(b.Context())
+	store, err := trail.db.StoreOf(b.Context())
 	must(b, err)
 	// In batches, since a write has a deadline.
 	for batch := range 100 {
@@ -26,10 +31,12 @@ func firstPages(b *testing.B, opts Options) {
 			SELECT ?, 'read', 'tool' || (i % 4), 'key:' || (i % 2), CASE WHEN i % 100 < 8 AND i % 4 = 0 THEN 'error' ELSE 'ok' END, ?, '{"id":42}' FROM n`,
 			store, time.Now().Add(time.Duration(batch-100)*time.Minute))
 	}
-	if db, ok := trail.db.(*postgres); ok {
+	if opts.URL != "" {
 		// As autovacuum would have by now.
-		_, err := db.pool.ExecContext(b.Context(), "VACUUM ANALYZE mcp_audit")
+		pool, err := sql.Open("pgx", opts.URL)
 		must(b, err)
+		_, err = pool.ExecContext(b.Context(), "VACUUM ANALYZE mcp_audit")
+		must(b, errors.Join(err, pool.Close()))
 	}
 	for _, c := range []struct {
 		Filter

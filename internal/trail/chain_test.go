@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 )
 
 // chained returns a trail of five writes, of which the second was settled by a sixth.
@@ -18,9 +20,13 @@ func chained(t *testing.T, opts Options) (trail *Trail, head string) {
 		row.Arguments = json.RawMessage(`{"zz":1e-7,"a":[9007199254740993,"\u00e9\u2028",null,true],"b":{"y":0.10,"x":1}}`)
 		must(t, open(t.Context(), trail, row))
 		row.Outcome, row.Detail = map[bool]Outcome{true: Unknown, false: OK}[i == 1], strings.Repeat("é", 1500)
-		must(t, trail.Complete(t.Context(), row))
+		must(t, complete(t.Context(), trail, row))
 	}
-	must(t, trail.Resolve(t.Context(), 2, OK, Actor{"cli:ann", "cli"}))
+	alter(t, trail, "UPDATE mcp_audit SET outcome = 'ok', resolved_by = 'cli:ann' WHERE id = 2")
+	must(t, trail.db.Write(t.Context(), func(tx *db.Tx) error {
+		_, err := AddAct(tx, Actor{"cli:ann", "cli"}, ActResolve, map[string]any{"id": 2, "outcome": OK})
+		return err
+	}))
 	report, err := trail.Verify(t.Context(), "")
 	if err != nil || report.Fault != "" || report.Rows != 6 {
 		t.Fatalf("an untouched trail gives %+v, %v", report, err)
@@ -45,7 +51,8 @@ func TestVerifyNamesTheRowThatWasTouched(t *testing.T) {
 	}
 	for _, change := range strings.Split("tool = 'x'|arguments = '{}'|outcome = 'error'|detail = NULL|caller = 'x'|transport = 'x'|client = 'x'|reason = 'x'|"+
 		"duration_ms = 7|deadline = called_at|approval_id = 1|approved_by = 'x'|resolved_by = 'x'|idempotency_key = 'x'|call_hash = 'x'|"+
-		"request_hash = 'x'|subject = 'x'|answer = 'x'|chain_prev = 1|chain_hash = 'x'", "|") {
+		"request_hash = 'x'|subject = 'x'|answer = 'x'|chain_prev = 1|chain_hash = 'x'|"+
+		"form = 1|summary = 'x'|record = 'x'|profile = 'x'|parent_id = 1|undoes = 1", "|") {
 		cases["UPDATE mcp_audit SET "+change+" WHERE id = 4"] = "row 4 was altered"
 	}
 	onEachDatabase(t, func(t *testing.T, opts Options) {
@@ -82,15 +89,19 @@ func TestOnlyAHeadShowsThatTheNewestRowsWent(t *testing.T) {
 
 // Rows already stored were hashed this way, so the value must never change.
 func TestTheHashIsStable(t *testing.T) {
-	row := Row{ID: 7, Tool: "refund_order", Arguments: []byte(`{"b":[1.5,null],"a":"é"}`), Outcome: OK, Caller: "user:1", CalledAt: time.Unix(1_800_000_000, 0), chainSeq: 2}
+	row := Row{ID: 7, Tool: "refund_order", Arguments: []byte(`{"b":[1.5,null],"a":"é"}`), Outcome: OK, Caller: "user:1", CalledAt: time.Unix(1_800_000_000, 0), chainSeq: 2, form: 1}
 	if got, want := row.digest("previous"), "839f4b1cdae23f24cca9d7b51458876ca61649bd0feaf2f5e1cd886321b4c7ab"; got != want {
-		t.Errorf("got %s, want %s", got, want)
+		t.Errorf("form 1: got %s, want %s", got, want)
+	}
+	row.form, row.Summary, row.Record, row.Profile, row.ParentID, row.Undoes = 2, "Refund $1.00 of order 6", "order 6", "support", 5, 3
+	if got, want := row.digest("previous"), "ce5e1c12cb844b7c92ce300d5097486123e7a3d338620ef72995fc42fabd8f11"; got != want {
+		t.Errorf("form 2: got %s, want %s", got, want)
 	}
 }
 
 func TestTheEnginesRowsJoinTheChain(t *testing.T) {
 	_, url := newPostgresWith(t, enginesTable)
-	trail := mustOpen(t, Options{DatabaseURL: url, Store: shop})
+	trail := mustOpen(t, Options{Options: db.Options{URL: url, Store: shop}})
 	must(t, trail.Record(t.Context(), newRow("new")))
 	if report, err := trail.Verify(t.Context(), ""); err != nil || report.Fault != "" || report.Rows != 3 {
 		t.Fatalf("got %+v, %v", report, err)
@@ -125,22 +136,6 @@ func TestOldReadsExpireAndWritesNever(t *testing.T) {
 		trail.upkeep(t.Context())
 		if count, _ := visit(); count != 2 || list(t, trail, Filter{}).Meta.Total != 1 {
 			t.Errorf("after: %d rows", count)
-		}
-	})
-}
-
-func TestABudgetsPeriodRolls(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, opts Options) {
-		trail := mustOpen(t, opts)
-		spend := func(per time.Duration) Ruling {
-			v, err := trail.Admit(t.Context(), newRow("w"), Claim{Spends: []Spend{{Budget: "b", Amount: 6, Max: 10, Per: per}}})
-			must(t, err)
-			return v.Ruling
-		}
-		first, second := spend(time.Hour), spend(time.Hour)
-		alter(t, trail, "UPDATE mcp_spend SET spent_at = ?", time.Now().Add(-61*time.Minute))
-		if forever, later := spend(0), spend(time.Hour); first != Run || second != Overspend || forever != Overspend || later != Run {
-			t.Errorf("got %v", []Ruling{first, second, forever, later})
 		}
 	})
 }

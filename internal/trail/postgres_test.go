@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 )
 
@@ -31,12 +32,12 @@ CREATE POLICY store_scope ON mcp_audit USING (store_id = current_setting('gocomm
 func newPostgresWith(t *testing.T, statements string) (*sql.DB, string) {
 	t.Helper()
 	url := pgtest.NewDatabase(t)
-	db, err := sql.Open("pgx", url)
+	pool, err := sql.Open("pgx", url)
 	must(t, err)
-	t.Cleanup(func() { must(t, db.Close()) })
-	_, err = db.ExecContext(t.Context(), statements)
+	t.Cleanup(func() { must(t, pool.Close()) })
+	_, err = pool.ExecContext(t.Context(), statements)
 	must(t, err)
-	return db, url
+	return pool, url
 }
 
 func TestTheEnginesTableIsAdoptedWhole(t *testing.T) {
@@ -46,7 +47,7 @@ func TestTheEnginesTableIsAdoptedWhole(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, url := newPostgresWith(t, c.sql)
-			trail := mustOpen(t, Options{DatabaseURL: url, Store: Store{URL: shop.URL, ID: c.storeID}})
+			trail := mustOpen(t, Options{Options: db.Options{URL: url, Store: db.Store{URL: shop.URL, ID: c.storeID}}})
 			must(t, trail.Record(t.Context(), newRow("new")))
 			rows := list(t, trail, Filter{}).Rows
 			if len(rows) != 3 || rows[0].Tool != "new" || rows[1].ID != 2 || rows[1].Detail != "conflict: déjà expédiée" || rows[1].Outcome != Error {
@@ -61,19 +62,19 @@ func TestTheEnginesTableIsAdoptedWhole(t *testing.T) {
 
 func TestAPerStoreTableNeedsAStoreID(t *testing.T) {
 	_, url := newPostgresWith(t, enginesTable+enginesScoping)
-	if _, err := Open(t.Context(), Options{DatabaseURL: url, Store: shop}); err == nil || !strings.Contains(err.Error(), "--store-id") {
+	if _, err := Open(t.Context(), Options{Options: db.Options{URL: url, Store: shop}}); err == nil || !strings.Contains(err.Error(), "--store-id") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestRowSecurityHoldsWithoutOurFilters(t *testing.T) {
-	db, url := newPostgresWith(t, "SELECT")
-	a := mustOpen(t, Options{DatabaseURL: url, Store: Store{shop.URL, "store_a"}})
-	b := mustOpen(t, Options{DatabaseURL: url, Store: Store{shop.URL, "store_b"}})
+	pool, url := newPostgresWith(t, "SELECT")
+	a := mustOpen(t, Options{Options: db.Options{URL: url, Store: db.Store{URL: shop.URL, ID: "store_a"}}})
+	b := mustOpen(t, Options{Options: db.Options{URL: url, Store: db.Store{URL: shop.URL, ID: "store_b"}}})
 	must(t, a.Record(t.Context(), newRow("a")))
 	var unbound, other int64
-	must(t, db.QueryRowContext(t.Context(), "SELECT count(*) FROM mcp_audit").Scan(&unbound))
-	must(t, b.read(t.Context(), func(tx *db.Tx) (err error) {
+	must(t, pool.QueryRowContext(t.Context(), "SELECT count(*) FROM mcp_audit").Scan(&unbound))
+	must(t, b.db.Read(t.Context(), func(tx *db.Tx) (err error) {
 		other, err = tx.Number("SELECT count(*) FROM mcp_audit")
 		return err
 	}))
@@ -86,16 +87,16 @@ type storeKey struct{}
 
 func TestInsideAnAppBackgroundWorkRunsPerStore(t *testing.T) {
 	schema := enginesTable + enginesScoping
-	for _, m := range PostgresMigrations()[2:] {
+	for _, m := range db.PostgresMigrations()[2:] {
 		schema += m.SQL
 	}
-	db, _ := newPostgresWith(t, schema)
-	app := &App{
-		DB:        db,
+	pool, _ := newPostgresWith(t, schema)
+	app := &db.App{
+		DB:        pool,
 		StoreFrom: func(ctx context.Context) (string, bool) { id, ok := ctx.Value(storeKey{}).(string); return id, ok },
 		WithStore: func(ctx context.Context, id string) context.Context { return context.WithValue(ctx, storeKey{}, id) },
 	}
-	trail := mustOpen(t, Options{App: app})
+	trail := mustOpen(t, Options{Options: db.Options{App: app}})
 	if err := open(t.Context(), trail, newRow("unbound")); err == nil {
 		t.Error("a write for no store was recorded")
 	}
@@ -104,7 +105,7 @@ func TestInsideAnAppBackgroundWorkRunsPerStore(t *testing.T) {
 		ctx := app.WithStore(t.Context(), id)
 		trail.RecordRead(ctx, *newRow(id))
 		must(t, open(ctx, trail, newRow(id)))
-		must(t, trail.write(ctx, func(tx *db.Tx) error {
+		must(t, trail.db.Write(ctx, func(tx *db.Tx) error {
 			_, err := tx.Exec("UPDATE mcp_audit SET deadline = now() - interval '1 hour' WHERE outcome = 'pending'")
 			return err
 		}))
@@ -112,7 +113,7 @@ func TestInsideAnAppBackgroundWorkRunsPerStore(t *testing.T) {
 	trail.flush(t.Context())
 	trail.upkeep(t.Context())
 	for _, id := range stores {
-		must(t, trail.read(app.WithStore(t.Context(), id), func(tx *db.Tx) error {
+		must(t, trail.db.Read(app.WithStore(t.Context(), id), func(tx *db.Tx) error {
 			got, err := db.All(tx, db.ScanOne[string], "SELECT tool || ' ' || outcome FROM mcp_audit WHERE caller = 'token' ORDER BY kind")
 			if want := id + " ok," + id + " unknown"; strings.Join(got, ",") != want {
 				t.Errorf("got %q, want %q", got, want)
@@ -123,7 +124,7 @@ func TestInsideAnAppBackgroundWorkRunsPerStore(t *testing.T) {
 }
 
 func TestADatabasePasswordIsNotRepeated(t *testing.T) {
-	_, err := Open(t.Context(), Options{DatabaseURL: "postgres://u:hunter2@127.0.0.1:port/db"})
+	_, err := Open(t.Context(), Options{Options: db.Options{URL: "postgres://u:hunter2@127.0.0.1:port/db"}})
 	if err == nil || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("got %v", err)
 	}

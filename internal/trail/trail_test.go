@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
@@ -24,7 +25,7 @@ func TestAWriteIsPendingUntilCompleted(t *testing.T) {
 			t.Fatalf("another process sees %+v, want one pending row", rows)
 		}
 		row.Outcome, row.Detail, row.Reason, row.DurationMS = Error, "no\x00 \xff", "conflict", 12
-		must(t, trail.Complete(gone, row))
+		must(t, complete(gone, trail, row))
 		got := list(t, other, Filter{}).Rows[0]
 		if got.Outcome != Error || got.Detail != "no\\0 \uFFFD" || got.Reason != "conflict" || got.DurationMS != 12 || !got.CalledAt.Equal(row.CalledAt) {
 			t.Errorf("got %+v", got)
@@ -105,7 +106,7 @@ func TestProcessesStartAndWriteTogether(t *testing.T) {
 						row := newRow("w")
 						err := open(t.Context(), trail, row)
 						row.Outcome = OK
-						if err = errors.Join(err, trail.Complete(t.Context(), row)); err != nil {
+						if err = errors.Join(err, complete(t.Context(), trail, row)); err != nil {
 							t.Error(err)
 						}
 						trail.RecordRead(t.Context(), *newRow("r"))
@@ -134,7 +135,7 @@ func TestAFailedWriteSparesItsGroup(t *testing.T) {
 				if i%2 == 1 {
 					want = broken
 				}
-				err := trail.write(t.Context(), func(tx *db.Tx) error {
+				err := trail.db.Write(t.Context(), func(tx *db.Tx) error {
 					row := newRow("w")
 					row.Kind = KindWrite
 					err := insertRow(tx, row)
@@ -155,7 +156,7 @@ func TestAFailedWriteSparesItsGroup(t *testing.T) {
 func TestATrailBelongsToOneStore(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, opts Options) {
 		must(t, mustOpen(t, opts).Record(t.Context(), newRow("w")))
-		refused := func(store Store, rebind bool, want string) {
+		refused := func(store db.Store, rebind bool, want string) {
 			t.Helper()
 			other := opts
 			other.Store, other.Rebind = store, rebind
@@ -163,10 +164,10 @@ func TestATrailBelongsToOneStore(t *testing.T) {
 				t.Errorf("%v: %v, want %q", store, err, want)
 			}
 		}
-		moved := Store{URL: "https://new.example.com", ID: "store_1"}
+		moved := db.Store{URL: "https://new.example.com", ID: "store_1"}
 		refused(moved, false, "--rebind")
-		refused(Store{URL: shop.URL, ID: "store_1"}, false, "--rebind")
-		refused(Store{ID: "sandbox"}, true, "cannot serve")
+		refused(db.Store{URL: shop.URL, ID: "store_1"}, false, "--rebind")
+		refused(db.Store{ID: "sandbox"}, true, "cannot serve")
 		opts.Store, opts.Rebind = moved, true
 		if total := list(t, mustOpen(t, opts), Filter{}).Meta.Total; total != 1 {
 			t.Errorf("%d rows after the move, want 1", total)
@@ -195,6 +196,31 @@ func TestCountingStopsFarPastThePage(t *testing.T) {
 		}
 		if meta := list(t, trail, Filter{Kind: KindAll, Offset: 50}).Meta; meta.Total != 10011 || meta.TotalIsMinimum {
 			t.Errorf("second page: %+v", meta)
+		}
+	})
+}
+
+func TestAnOutcomeIsRetriedUntilTheRowsDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		trail := mustOpen(t, Options{})
+		for name, c := range map[string]struct {
+			busyFor time.Duration
+			want    Outcome
+		}{"brief": {time.Second, OK}, "long": {pendingFor - 5*time.Second, OK}, "endless": {time.Hour, Unknown}} {
+			row := newRow(name)
+			must(t, open(t.Context(), trail, row))
+			free := time.Now().Add(c.busyFor)
+			trail.Finish(t.Context(), *row, func(tx *db.Tx) error {
+				if time.Now().Before(free) {
+					return errors.New("database is locked")
+				}
+				row.Outcome = OK
+				return Seal(tx, row)
+			})
+			time.Sleep(2 * pendingFor)
+			if got := list(t, trail, Filter{Tool: name}).Rows[0].Outcome; got != c.want {
+				t.Errorf("after a %s outage the row is %s, want %s", name, got, c.want)
+			}
 		}
 	})
 }

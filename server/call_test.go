@@ -1,0 +1,52 @@
+package server_test
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"testing"
+	"testing/fstest"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
+	"github.com/gocommerce-mcp/gocommerce-mcp/server"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+func TestCallsErrorsCanBeToldApart(t *testing.T) {
+	shop, err := sandbox.Open(sandbox.Config{})
+	testkit.Check(t, err)
+	t.Cleanup(func() { testkit.Check(t, shop.Close()) })
+	store := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/api/admin/orders/5/refund" {
+			w.WriteHeader(http.StatusGatewayTimeout)
+			return
+		}
+		shop.ServeHTTP(w, r)
+	})
+	s, err := server.New(t.Context(), server.Config{
+		StoreHandler: store, AdminToken: shop.Token(), DataDir: t.TempDir(), Logger: slog.New(slog.DiscardHandler),
+		Tools: fstest.MapFS{"refund.yaml": {Data: []byte(`{name: refund, description: d, service: orders.refund, rights: [orders.refund], mutating: true,
+  arguments: {type: object, required: [id], properties: {id: {type: integer}}}, guards: [{require: args.id != 4, message: Never.}], approval: {when: args.id == 3}}`)}},
+	})
+	testkit.Check(t, err)
+	t.Cleanup(func() { testkit.Check(t, s.Close()) })
+
+	for id, want := range map[string]string{"3": "held", "4": "refused", "5": "unknown", "99999": "store", "6": ""} {
+		_, err := s.Call(t.Context(), "refund", []byte(`{"id":`+id+`}`))
+		got := ""
+		for name, is := range map[string]bool{
+			"held":    errors.As(err, new(*dispatcher.HeldError)),
+			"refused": errors.As(err, new(*dispatcher.RefusedError)),
+			"unknown": errors.As(err, new(*dispatcher.UnknownOutcomeError)),
+			"store":   errors.As(err, new(*service.Error)),
+		} {
+			if is {
+				got += name
+			}
+		}
+		testkit.Equal(t, fmt.Sprintf("order %s (%v)", id, err), got, want)
+	}
+}

@@ -22,7 +22,7 @@ import (
 
 var (
 	seeds = flag.Uint64("seeds", 6, "how many runs to make on each database")
-	steps = flag.Int("steps", 150, "how many acts each run has")
+	steps = flag.Int("steps", 200, "how many acts each run has")
 )
 
 func TestMain(m *testing.M) {
@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 }
 
 // orders are paid by card, and are worth more than a run refunds.
-var orders = []int{3, 4, 6, 10}
+var orders = []int{3, 4, 6, 10, 12}
 
 type agent struct {
 	name, secret string
@@ -87,7 +87,7 @@ func run(w *world, seed uint64, seen map[string]int) {
 	m.agents = []*agent{m.newAgent(), m.newAgent()}
 	acts := []func(){
 		m.callAnew, m.callAnew, m.callAnew, m.repeat, m.repeat, m.repeat, m.repeat, m.repeat, m.callTogether,
-		m.decide, m.decide, m.decide, m.passDeadlines, m.passDeadlines, m.upset,
+		m.decide, m.decide, m.decide, m.decide, m.decide, m.passDeadlines, m.passDeadlines, m.upset,
 	}
 	for step := 0; step < *steps && len(m.amounts) > 10 && !m.t.Failed(); step++ {
 		pick(m, acts)()
@@ -187,7 +187,7 @@ func (m *model) repeat() {
 	}
 }
 
-// attempt makes one call, during which anything may go wrong.
+// attempt makes one call, during which anything may go wrong. Then the agent often tries again.
 func (m *model) attempt(i *intent) {
 	ctx, hangUp := context.WithCancel(m.t.Context())
 	defer hangUp()
@@ -203,7 +203,7 @@ func (m *model) attempt(i *intent) {
 		m.store.onRead = hangUp
 	case 5:
 		m.store.onRead = func() { m.revoke(i.agent) }
-	case 6, 7, 8, 9:
+	case 6, 7, 8, 9, 10, 11:
 		m.store.fault = pick(m, []fault{refusedByStore, answerLost, landsLate, requestLost})
 	}
 	if i.paid {
@@ -212,6 +212,9 @@ func (m *model) attempt(i *intent) {
 	m.note("%s %v, mishap %d %s", i.tool, arguments, mishap, m.store.fault)
 	i.answered = m.call(ctx, i.agent.secret, i.tool, arguments) || i.answered
 	m.store.onRead, m.store.onWrite, m.store.fault = nil, nil, noFault
+	if mishap <= 11 && !i.answered && m.random.IntN(3) > 0 {
+		m.attempt(i)
+	}
 }
 
 // callTogether queues refunds on one order. Those with a key are sent twice.
@@ -233,12 +236,13 @@ func (m *model) callTogether() {
 	m.store.onWrite = nil
 }
 
-// decide answers the newest approvals, mostly with a yes.
+// decide answers a recent approval, mostly with a yes. Its agent may come back at once.
 func (m *model) decide() {
 	waiting, err := m.ledger.Approvals(m.t.Context(), true)
 	testkit.Check(m.t, err)
-	for _, a := range waiting[:min(3, len(waiting))] {
-		approve := m.random.IntN(6) > 0
+	if len(waiting) > 0 {
+		a := pick(m, waiting[:min(3, len(waiting))])
+		approve := m.random.IntN(5) > 0
 		_, err := m.ledger.Decide(m.t.Context(), ledger.Answer{ID: a.ID, Approve: approve, By: service.Caller{ID: "user:1", Kind: service.KindUser, AllRights: true}})
 		testkit.Check(m.t, err)
 		shown := a.Spends[0]
@@ -248,6 +252,9 @@ func (m *model) decide() {
 		} else {
 			i.denied = true
 			m.seen["denied"]++
+		}
+		if i := m.intentOf(shown.Amount); !i.answered && m.random.IntN(2) == 0 {
+			m.attempt(i)
 		}
 	}
 }

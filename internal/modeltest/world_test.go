@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	orderBudget = 1000
+	orderBudget = 1800
 	// A refund above largeRefund always needs a person.
 	largeRefund = 450
 )

@@ -152,3 +152,9 @@ func TestOnlyAnApproverWhoMayReadTheOrderSeesItsCustomer(t *testing.T) {
 		t.Errorf("somebody without orders.read sees %q and %s", shown.Summary, shown.Before)
 	}
 }
+
+func TestNobodyIsAskedAboutARecordThatDoesNotExist(t *testing.T) {
+	b := newBench(t, dispatcher.Config{}, nil, blindRefund(heldOver5))
+	b.expect("refund", `{"id":99999,"amount_minor":600}`, refused, "not_found")
+	b.expect("refund", `{"id":99999,"amount_minor":1,"dry_run":true}`, succeeded, `"would":"refuse"`)
+}

@@ -32,11 +32,9 @@ func preview(c call, p *plan.Plan, decision policy.Decision) outcome {
 	if mayRead {
 		answer.Summary = p.Effect.Summary
 	}
-	switch missing := p.Effect.Missing(); {
+	switch {
 	case decision.Verdict == policy.Refuse:
 		answer.Reasons = []string{decision.Refusal.Message}
-	case missing != nil && mayRead:
-		answer.Would, answer.Reasons = policy.Refuse, []string{missing.Error()}
 	case decision.Verdict == policy.Hold:
 		answer.Reasons = decision.Reasons
 	}

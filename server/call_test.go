@@ -3,8 +3,11 @@ package server_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -48,5 +51,31 @@ func TestCallsErrorsCanBeToldApart(t *testing.T) {
 			}
 		}
 		testkit.Equal(t, fmt.Sprintf("order %s (%v)", id, err), got, want)
+	}
+}
+
+// A brokenConnection takes an answer, and cannot send it.
+type brokenConnection struct{ http.ResponseWriter }
+
+func (brokenConnection) FlushError() error { return io.ErrClosedPipe }
+
+func TestAnAnswerThatCouldNotBeSentIsKeptForTheRepeat(t *testing.T) {
+	shop, err := sandbox.Open(sandbox.Config{})
+	testkit.Check(t, err)
+	t.Cleanup(func() { testkit.Check(t, shop.Close()) })
+	s, err := server.New(t.Context(), server.Config{StoreHandler: shop, DataDir: t.TempDir(), Logger: slog.New(slog.DiscardHandler)})
+	testkit.Check(t, err)
+	t.Cleanup(func() { testkit.Check(t, s.Close()) })
+	refund := func(w http.ResponseWriter) {
+		message := testkit.ToolCall(1, "refund_order", `{"order_id":6,"amount_minor":5}`)
+		r := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost/mcp", strings.NewReader(string(message)))
+		r.Header.Set("Authorization", "Bearer "+shop.Token())
+		s.ServeHTTP(w, r)
+	}
+	refund(brokenConnection{httptest.NewRecorder()})
+	for _, want := range []string{"5", "10"} {
+		answer := httptest.NewRecorder()
+		refund(answer)
+		testkit.Equal(t, "refunded", testkit.JSON(answer.Body.String()).Get("result.structuredContent.refunded.amount_minor").Text(), want)
 	}
 }

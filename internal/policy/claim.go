@@ -27,6 +27,11 @@ func Assess(p *plan.Plan) Claim {
 	if claim.Refusal = checkGuards(p); claim.Refusal != nil || p.Effect == nil {
 		return claim
 	}
+	if missing := p.Effect.Missing(); missing != nil {
+		// Nobody can approve a change to a record that they were not shown.
+		claim.Refusal = Refusef(LookupFailed, "%v", missing)
+		return claim
+	}
 	for _, budget := range p.Tool.Budgets {
 		spend, err := spendOn(budget, p)
 		if err != nil {

@@ -2,11 +2,13 @@ package protocol
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"net/http"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 )
 
@@ -17,6 +19,11 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 	if m.Cancels() != nil {
 		w.WriteHeader(http.StatusAccepted)
 		return
+	}
+	if a.Writes(m) {
+		ctx, receipt := delivery.Track(r.Context())
+		r = r.WithContext(ctx)
+		defer reportIfUnsent(w, receipt)
 	}
 	e := &exchange{Message: m}
 	// For such a call mcp-go's HTTP layer has nothing to check, and would only
@@ -46,6 +53,13 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 	answer := &responseBuffer{header: w.Header(), status: http.StatusOK}
 	a.http.ServeHTTP(answer, inner)
 	httpjson.Raw(w, answer.status, e.withResult(answer.Bytes()))
+}
+
+// reportIfUnsent flushes the answer, since only that shows a broken connection.
+func reportIfUnsent(w http.ResponseWriter, receipt *delivery.Receipt) {
+	if err := http.NewResponseController(w).Flush(); err != nil && !errors.Is(err, http.ErrNotSupported) {
+		receipt.Lost()
+	}
 }
 
 // HTTPStatus is the status of this error as the answer to m: clients read an

@@ -56,16 +56,17 @@ func TestProcessesShareADataFolder(t *testing.T) {
 	const each = 10
 	home := kit.NewHome(t, "--sandbox")
 	server, stdio := home.Serve(t), home.Stdio(t)
-	addOne := func(reason kit.JSON) kit.JSON {
-		return kit.ToolCall(1, "update_variant_inventory", `{"variant_id":3,"adjust":1,"reason":"`+reason+`"}`)
+	// The two add different amounts, or one would be refused as a repeat of the other.
+	add := func(units int) kit.JSON {
+		return kit.ToolCall(1, "update_variant_inventory", jsonf(`{"variant_id":3,"adjust":%d}`, units))
 	}
 	for range each {
 		// Sent before the other is answered, so that the two contend.
-		stdio.WriteLine(t, addOne("found"))
-		server.Send(t, addOne("delivered")).OK(t)
+		stdio.WriteLine(t, add(1))
+		server.Send(t, add(2)).OK(t)
 		stdio.Receive(t).OK(t)
 	}
-	variant(t, server.Client, 3).Want(t, jsonf(`{"stock_on_hand":%d}`, 3+2*each))
+	variant(t, server.Client, 3).Want(t, jsonf(`{"stock_on_hand":%d}`, 3+(1+2)*each))
 	for _, caller := range []string{"token", "stdio"} {
 		kit.Equal(t, "rows of "+caller, len(server.Trail(t, "outcome=ok&caller="+caller).Items()), each)
 	}

@@ -68,7 +68,7 @@ func (r *rig) surviveOutage(t *testing.T, begin func(*kit.Server) (end func())) 
 	kit.Contains(t, a.text, "audit trail")
 	kit.Contains(t, awaitReadiness(t, server, http.StatusServiceUnavailable), "trail")
 	server.Do(t, http.MethodGet, "/health", "").Want(t, http.StatusOK)
-	wantClaim(t, "a write whose outcome could not be recorded", caughtAnswer()[0], done)
+	wantClaim(t, "a write whose outcome could not be recorded at once", caughtAnswer()[0], done)
 
 	end()
 	awaitReadiness(t, server, http.StatusOK)
@@ -81,7 +81,7 @@ func (r *rig) surviveOutage(t *testing.T, begin func(*kit.Server) (end func())) 
 	kit.Equal(t, "answers lost", r.answers.count(lost), 0)
 
 	e := r.check(t, server)
-	kit.Equal(t, "rows in doubt of the caught write", e.of(caught.marker).rows(trail.Pending, trail.Unknown), 1)
+	kit.Equal(t, "ok rows of the caught write, whose outcome was retried", e.of(caught.marker).rows(trail.OK), 1)
 }
 
 func awaitReadiness(t *testing.T, server *kit.Server, status int) (body string) {
@@ -99,13 +99,13 @@ func awaitReadiness(t *testing.T, server *kit.Server, status int) (body string) 
 // openTrail opens the server's SQLite file, as another process would.
 func (r *rig) openTrail(t *testing.T) *sql.Conn {
 	t.Helper()
-	db, err := sql.Open("sqlite", filepath.Join(r.home.Data, db.FileName)+"?_pragma=busy_timeout(60000)")
+	file, err := sql.Open("sqlite", filepath.Join(r.home.Data, db.FileName)+"?_pragma=busy_timeout(60000)")
 	kit.Check(t, err)
-	conn, err := db.Conn(t.Context())
+	conn, err := file.Conn(t.Context())
 	kit.Check(t, err)
 	t.Cleanup(func() {
 		kit.Check(t, conn.Close())
-		kit.Check(t, db.Close())
+		kit.Check(t, file.Close())
 	})
 	return conn
 }

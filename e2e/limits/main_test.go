@@ -21,7 +21,8 @@ const memoryCapKiB = 512 << 10
 // TestLimits builds its own binary: the race detector's memory fits under no cap.
 func TestLimits(t *testing.T) {
 	dir := t.TempDir()
-	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-race=false", "-o", dir, "../../cmd/mcpctl")
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-race=false", "-o", dir, "./cmd/mcpctl")
+	build.Dir = "../.."
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("build mcpctl: %v\n%s", err, out)
 	}

@@ -19,6 +19,21 @@ func TestContractCreateVariant(t *testing.T) {
 	a.post(path, obj{"price_minor": 100, "options": []string{"M"}, "stock_on_hand": 3}).want(201).is(obj{"label": "M", "available": 3})
 }
 
+func TestContractGetVariant(t *testing.T) {
+	a := target(t)
+	p := a.post("products", obj{"title": unique(), "variants": []obj{{"price_minor": 500, "cost_minor": 200}}}).want(201)
+	p.is(obj{"status": "draft", "variants.0.cost.amount_minor": 200})
+	v := p.at("variants.0")
+	// The storefront's route needs no credential and shows a draft, but never a cost.
+	for _, reader := range []api{a, a.as("")} {
+		reader.get(route("/api/variants/%d", v)).want(200).is(obj{
+			"id": v.num("id"), "product_id": p.num("id"), "sku": v.str("sku"), "price.amount_minor": 500, "cost": absent{},
+		})
+	}
+	a.get(route("products/%d", p)).want(200).is(obj{"variants.0.cost.amount_minor": 200})
+	a.get(fmt.Sprint("/api/variants/", missingID)).refused(404)
+}
+
 func TestContractCollections(t *testing.T) {
 	a := target(t)
 	title := unique()
@@ -35,6 +50,17 @@ func TestContractCollections(t *testing.T) {
 	}
 	a.get(route("products?collection_id=%d", second)).is(obj{"meta.total": 1})
 	a.do("PUT", path, obj{}).want(200).is(obj{"collections": []obj{}})
+}
+
+func TestContractGetDiscount(t *testing.T) {
+	a := target(t)
+	d := a.post("discounts", obj{"title": "Sale", "code": unique(), "kind": "fixed", "value_minor": 500}).want(201)
+	path := route("discounts/%d", d)
+	a.get(path).want(200).is(obj{"id": d.num("id"), "code": d.str("code"), "kind": "fixed", "value_minor": 500, "active": true})
+	a.patch(path, obj{"active": false}).want(200)
+	a.get(path).want(200).is(obj{"active": false})
+	a.as("").get(path).refused(401)
+	a.get(fmt.Sprint("discounts/", missingID)).refused(404)
 }
 
 func TestContractSwitchOffADiscount(t *testing.T) {

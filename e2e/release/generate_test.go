@@ -20,7 +20,7 @@ import (
 )
 
 // fixtures is the folder to fill. It must hold tools.d.
-const fixtures = "testdata/v1"
+const fixtures = "testdata/v2"
 
 // TestGenerateFixtures runs once for a release, and needs pg_dump.
 func TestGenerateFixtures(t *testing.T) {
@@ -29,21 +29,25 @@ func TestGenerateFixtures(t *testing.T) {
 			t.Fatalf("%s/%s exists, and a release's fixtures never change; make a folder for the new release", fixtures, name)
 		}
 	}
+	// An approval is bound to its order, whose dates follow the day that the shop is seeded.
+	home := kit.NewHome(t)
+	home.Run(t, "call", "--sandbox", "--data", home.Dir, "store_info").Want(t, 0)
+	seeded := closedDatabase(t, home.Dir, "sandbox/shop.db")
+
 	t.Run("sqlite", func(t *testing.T) {
 		data := t.TempDir()
-		fillTrail(t, "sqlite", "--data", data)
+		fillTrail(t, seeded, "sqlite", "--data", data)
 		save(t, "sqlite/trail.db", closedDatabase(t, data, "trail.db"))
 	})
 	t.Run("postgres", func(t *testing.T) {
 		url := pgtest.NewDatabase(t)
-		fillTrail(t, "postgres", "--db", url)
+		fillTrail(t, seeded, "postgres", "--db", url)
 		dump := run(t, ".", []string{"PGOPTIONS=-c gocommerce.store_id=default"},
 			"pg_dump", "--column-inserts", "--no-owner", "--no-privileges", "--enable-row-security", url)
 		// Only psql knows the commands that start with a backslash.
 		save(t, "postgres/trail.sql", regexp.MustCompile(`(?m)^(\\|--).*\n+`).ReplaceAllString(dump, ""))
 	})
 	t.Run("sandbox", func(t *testing.T) {
-		home := kit.NewHome(t)
 		home.Run(t, "call", "--sandbox", "--data", home.Dir, "refund_order", `{"order_id":6,"amount_minor":1234}`).Want(t, 0)
 		var packed bytes.Buffer
 		w := gzip.NewWriter(&packed)
@@ -68,9 +72,9 @@ func closedDatabase(t *testing.T, dir, name string) string {
 }
 
 // fillTrail leaves a row of every outcome, and saves what the trail then says.
-func fillTrail(t *testing.T, folder string, database ...string) {
+func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	t.Helper()
-	store := kit.NewStore(t, kit.StoreConfig{})
+	store := storeOf(t, shop)
 	var failing, stalling atomic.Bool
 	gate := kit.NewGate(t)
 	serveAtFixtureStore(t, kit.OnWrites(func(w http.ResponseWriter, r *http.Request, shop http.Handler) {

@@ -41,6 +41,14 @@ func newTrail(t *testing.T, store *kit.Store, release string, database ...string
 	return &trail{home: store.Home(t), release: release, database: database, storeURL: "http://" + fixtureStore}
 }
 
+// storeOf starts a store on a copy of a sandbox's database.
+func storeOf(t *testing.T, shop string) *kit.Store {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "shop.db")
+	kit.WriteFile(t, path, shop)
+	return kit.NewStore(t, kit.StoreConfig{Path: path})
+}
+
 func (tr *trail) args(args ...string) []string {
 	return slices.Concat(args, tr.database, []string{"--store", tr.storeURL})
 }

@@ -16,6 +16,9 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
+// current is the release whose formats are today's.
+const current = "v2"
+
 func TestStoredDataOpens(t *testing.T) {
 	t.Parallel()
 	releases, err := filepath.Glob("testdata/v*")
@@ -48,14 +51,19 @@ func wantPostgresTrail(t *testing.T, release string) {
 	wantStoredTrail(t, release, "postgres", "--db", url)
 }
 
-func wantStoredSandbox(t *testing.T, release string) {
-	t.Parallel()
+func storedShop(t *testing.T, release string) string {
+	t.Helper()
 	packed, err := gzip.NewReader(strings.NewReader(readFile(t, release, "sandbox/shop.db.gz")))
 	kit.Check(t, err)
 	shop, err := io.ReadAll(packed)
 	kit.Check(t, err)
+	return string(shop)
+}
+
+func wantStoredSandbox(t *testing.T, release string) {
+	t.Parallel()
 	data := t.TempDir()
-	kit.WriteFile(t, filepath.Join(data, "sandbox", "shop.db"), string(shop))
+	kit.WriteFile(t, filepath.Join(data, "sandbox", "shop.db"), storedShop(t, release))
 	// 1234 was refunded before.
 	kit.NewHome(t, "--sandbox", "--data", data).Stdio(t).Call(t, "refund_order", `{"order_id":6,"amount_minor":1}`).
 		OK(t).Want(t, `{"refunded":{"amount_minor":1235}}`)
@@ -65,13 +73,14 @@ func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 	t.Helper()
 	var stored manifest
 	kit.Check(t, json.Unmarshal([]byte(readFile(t, release, folder, "manifest.json")), &stored))
-	store := kit.NewStore(t, kit.StoreConfig{})
+	// The approval holds only for the order that its approver saw.
+	store := storeOf(t, storedShop(t, release))
 	tr := newTrail(t, store, release, database...)
 	tr.key = stored.Key
 
-	if first := tr.home.Run(t, tr.args("keys", "list")...); filepath.Base(release) == "v0" {
-		first.Want(t, 0, "the trail was migrated")
-	}
+	first := tr.home.Run(t, tr.args("keys", "list")...)
+	first.Want(t, 0)
+	kit.Equal(t, "migrated", strings.Contains(first.Stderr, "the trail was migrated"), filepath.Base(release) != current)
 	wantRows(t, tr.do(t, "audit", "export", "--kind", "all"), readFile(t, release, folder, "export.jsonl"))
 	tr.do(t, "audit", "verify", "--head", stored.Head)
 	kit.JSON(tr.do(t, "audit", "list", "--json", "--tool", "refund", "--caller", "key:agent", "--outcome", "ok")).Want(t, `{"meta":{"total":1}}`)
@@ -82,12 +91,15 @@ func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 	tr.storeURL = store.URL
 	tr.call(t, "--rebind", "order", `{"id":6}`).Want(t, 0, "GC-000006")
 	tr.call(t, "refund", keyedRefund).Want(t, 0, `"refunded_minor":6000`)
+	tr.call(t, "refund", `{"id":6,"amount_minor":6001,"idempotency_key":"first"}`).Want(t, 1, "other arguments")
 	tr.call(t, "refund", waitingRefund).Want(t, 1, "held")
 	tr.call(t, "refund", unknownRefund).Want(t, 1, "unknown")
 	kit.JSON(tr.call(t, "refund", `{"id":6,"amount_minor":4001,"dry_run":true}`).Stdout).
 		Want(t, `{"would":"hold","budgets":[{"name":"per_order","used":6000}]}`)
 	kit.Equal(t, "writes to the store", store.Writes(), 0)
 	tr.call(t, "refund", approvedRefund).Want(t, 0, `"refunded_minor":20000`)
+	tr.call(t, "refund", approvedRefund).Want(t, 1, "held")
+	kit.Equal(t, "writes after one approval", store.Writes(), 1)
 	tr.do(t, "audit", "verify", "--head", stored.Head)
 }
 

@@ -22,6 +22,8 @@ type Middleware func(next http.Handler) http.Handler
 type StoreConfig struct {
 	MCPModule bool
 	Wrap      Middleware
+	// Path names a stored shop to open in place of a fresh one.
+	Path string
 }
 
 // A Store is a fresh sandbox on a loopback port, which mcpctl takes for a real store.
@@ -38,7 +40,7 @@ type Store struct {
 // NewStore starts a Store.
 func NewStore(t testing.TB, cfg StoreConfig) *Store {
 	t.Helper()
-	shop, err := sandbox.Open(sandbox.Config{MCPModule: cfg.MCPModule})
+	shop, err := sandbox.Open(sandbox.Config{MCPModule: cfg.MCPModule, Path: cfg.Path})
 	Check(t, err)
 	s, next := &Store{Shop: shop}, http.Handler(shop)
 	if cfg.Wrap != nil {

@@ -30,12 +30,12 @@ func wantRefunded(t *testing.T, store *kit.Store, home *kit.Home) {
 }
 
 // post sends a message on a connection of its own and leaves the answer unread.
-func post(t *testing.T, server *kit.Server, message kit.JSON) net.Conn {
+func post(t *testing.T, server *kit.Server, message kit.JSON, headers ...string) net.Conn {
 	t.Helper()
 	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(server.URL, "http://"))
 	kit.Check(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
-	kit.Check(t, server.NewRequest(t, http.MethodPost, "/mcp", message).Write(conn))
+	kit.Check(t, server.NewRequest(t, http.MethodPost, "/mcp", message, headers...).Write(conn))
 	return conn
 }
 
@@ -75,7 +75,7 @@ func TestStdioFinishesAWrite(t *testing.T) {
 			stdio.WriteLine(t, smallRefund)
 			kit.Await(t, "the write", gate.Arrived)
 			end(stdio.Process)
-			// Reading the trail takes a process, which leaves this one time to quit wrongly.
+			stdio.AwaitLog(t, "stopping")
 			home.Trail(t).Want(t, `[{"outcome":"pending"}]`)
 			gate.Open()
 			stdio.Receive(t).OK(t).Want(t, refundedOnce)
@@ -92,6 +92,7 @@ func TestADisconnectDoesNotCancelAWrite(t *testing.T) {
 	conn := post(t, server, smallRefund)
 	kit.Await(t, "the write", gate.Arrived)
 	kit.Check(t, conn.Close())
+	server.AwaitLog(t, "hung up")
 	home.Trail(t).Want(t, `[{"outcome":"pending"}]`)
 	gate.Open()
 	server.Stop(t).Want(t, 0)
@@ -111,6 +112,7 @@ func TestStdioWritesRunInOrder(t *testing.T) {
 	stdio.Send(t, kit.Request(99, "ping", "")).Want(t, `{"id":99}`)
 	kit.Equal(t, "writes at the store", store.Writes(), 1)
 	stdio.CloseInput()
+	stdio.AwaitLog(t, "stopping")
 	gate.Open()
 	for i := 1; i <= writes; i++ {
 		stdio.Receive(t).Want(t, jsonf(`{"id":%d,"result":{"structuredContent":{"price":{"amount_minor":%[1]d}}}}`, i))

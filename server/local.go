@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
@@ -20,7 +21,24 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 		return auth.ErrNoAdminToken
 	}
 	caller := s.auth.Local(s.localCredential(service.Caller{ID: string(service.KindStdio), Kind: service.KindStdio}))
+	stopping := sync.OnceFunc(func() { s.log.Info("stopping once the accepted calls have finished") })
+	defer context.AfterFunc(ctx, stopping)()
+	in = watchedInput{in, stopping}
 	return stdio.Serve(auth.With(ctx, caller), s.dispatcher, stdio.Config{Name: s.cfg.Name, Reloads: s.cfg.reloads()}, in, out)
+}
+
+// A watchedInput reports its own end.
+type watchedInput struct {
+	io.Reader
+	ended func()
+}
+
+func (in watchedInput) Read(p []byte) (int, error) {
+	n, err := in.Reader.Read(p)
+	if err != nil {
+		in.ended()
+	}
+	return n, err
 }
 
 // Call runs one tool as Config.Key, or else as "cli:<os user>" with the rights

@@ -35,6 +35,7 @@ func TestClientsDisconnect(t *testing.T) {
 			_, _ = reply.Body.WriteTo(w)
 		})
 		wantClaim(t, "a client that left", r.send(ctx, server, w), lost)
+		server.AwaitLog(t, "hung up")
 		close(gone)
 		wantClaim(t, "its retry", r.send(t.Context(), server, w), done)
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -161,13 +160,19 @@ func TestAWriteToAStoreThatIsDownIsNotInDoubt(t *testing.T) {
 }
 
 func TestAStalledWriteIsInDoubt(t *testing.T) {
+	arrived := make(chan struct{})
 	overBoth(t, func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
+		arrived <- struct{}{}
 		<-r.Context().Done()
 		panic(http.ErrAbortHandler)
 	}, func(t *testing.T, client *store.Client) {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-		defer cancel()
+		ctx, giveUp := context.WithCancel(t.Context())
+		defer giveUp()
+		go func() {
+			<-arrived
+			giveUp()
+		}()
 		if _, err := call(ctx, client, "orders.refund", map[string]any{"id": 1}); !errors.Is(err, service.ErrOutcomeUnknown) {
 			t.Fatalf("got %v", err)
 		}

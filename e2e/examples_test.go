@@ -32,14 +32,14 @@ func goTool(t *testing.T, dir string, env []string, args ...string) string {
 	return string(out)
 }
 
-// buildOutside builds an example as a module of its own, in a Home that then runs it.
-func buildOutside(t *testing.T, example string) *kit.Home {
+// buildOutside builds a folder as a module of its own, in a Home that then runs it.
+func buildOutside(t *testing.T, folder string) *kit.Home {
 	t.Helper()
 	kit.Binary(t) // so that a cached pass does not outlive a change of the sources
 	root, err := filepath.Abs("..")
 	kit.Check(t, err)
 	home := kit.NewHome(t)
-	kit.Check(t, os.CopyFS(home.Dir, os.DirFS(filepath.Join(root, "examples", example))))
+	kit.Check(t, os.CopyFS(home.Dir, os.DirFS(folder)))
 	// Our requirements and sums stand in for "go mod tidy", which needs the network.
 	mod := strings.Replace(readFile(t, "../go.mod"), modulePath, "example.com/shop", 1) +
 		"\nrequire " + modulePath + " v0.0.0\nreplace " + modulePath + " => \"" + root + "\"\n"
@@ -52,7 +52,7 @@ func buildOutside(t *testing.T, example string) *kit.Home {
 
 func TestAnOutsideModuleEmbedsTheServer(t *testing.T) {
 	t.Parallel()
-	p := buildOutside(t, "embedded").Start(t, "-listen", "127.0.0.1:0")
+	p := buildOutside(t, "../examples/embedded").Start(t, "-listen", "127.0.0.1:0")
 	url, token := strings.Fields(p.ReadLine(t))[1], strings.Fields(p.ReadLine(t))[1]
 	a := connect(t, httpTransport(url, "Bearer "+token), "")
 	wantNames(t, a.tools(t), "quote_shipping")
@@ -62,7 +62,7 @@ func TestAnOutsideModuleEmbedsTheServer(t *testing.T) {
 
 func TestAnOutsideCommandValidatesItsOwnServices(t *testing.T) {
 	t.Parallel()
-	home := buildOutside(t, "custom-cli")
+	home := buildOutside(t, "../examples/custom-cli")
 	home.Run(t, "validate", "--strict").Want(t, 0, "ok: 1 tool")
 	home.Run(t, "call", "--sandbox", "--json", "loyalty_points", `{"total_minor":1999}`).Want(t, 0, `{"points":19}`)
 

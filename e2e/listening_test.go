@@ -78,31 +78,43 @@ func TestChangesAreNotAdvertisedForTheBuiltInTools(t *testing.T) {
 	})
 }
 
-var subscription = kit.Request(7, "subscriptions/listen", `{"notifications":{"toolsListChanged":true},"_meta":{`+
-	`"io.modelcontextprotocol/protocolVersion":"`+newerRevision+`","io.modelcontextprotocol/clientCapabilities":{},`+
-	`"io.modelcontextprotocol/clientInfo":{"name":"e2e","version":"1"}}}`)
+// newerMeta is what each request of the newer revision carries.
+const newerMeta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"` + newerRevision + `",` +
+	`"io.modelcontextprotocol/clientCapabilities":{},"io.modelcontextprotocol/clientInfo":{"name":"e2e","version":"1"}}`
+
+var subscription = kit.Request(7, "subscriptions/listen", `{"notifications":{"toolsListChanged":true},`+newerMeta+`}`)
+
+// openStreams opens a stream of each revision. Each reports how it ended: one that
+// was cut gives an unexpected EOF.
+func openStreams(t *testing.T, client kit.Client) (ends []<-chan error) {
+	t.Helper()
+	const accept = "Accept: application/json, text/event-stream"
+	for _, request := range []*http.Request{
+		client.NewRequest(t, http.MethodGet, "/mcp", "", accept),
+		client.NewRequest(t, http.MethodPost, "/mcp", subscription, accept, "Mcp-Protocol-Version: "+newerRevision, "Mcp-Method: subscriptions/listen"),
+	} {
+		response, err := http.DefaultClient.Do(request)
+		kit.Check(t, err)
+		kit.Equal(t, request.Method, response.Header.Get("Content-Type"), "text/event-stream")
+		end := make(chan error, 1)
+		go func() {
+			defer response.Body.Close()
+			_, err := io.Copy(io.Discard, response.Body)
+			end <- err
+		}()
+		ends = append(ends, end)
+	}
+	return ends
+}
 
 func TestSIGTERMEndsOpenHTTPStreams(t *testing.T) {
 	t.Parallel()
 	home, _ := oneToolHome(t, kit.NewStore(t, kit.StoreConfig{}))
 	server := home.Serve(t)
-	const accept = "Accept: application/json, text/event-stream"
-	var streams []io.Reader
-	for _, request := range []*http.Request{
-		server.NewRequest(t, http.MethodGet, "/mcp", "", accept),
-		server.NewRequest(t, http.MethodPost, "/mcp", subscription, accept, "Mcp-Protocol-Version: "+newerRevision, "Mcp-Method: subscriptions/listen"),
-	} {
-		response, err := http.DefaultClient.Do(request)
-		kit.Check(t, err)
-		defer response.Body.Close()
-		kit.Equal(t, request.Method, response.Header.Get("Content-Type"), "text/event-stream")
-		streams = append(streams, response.Body)
-	}
+	ends := openStreams(t, server.Client)
 	server.Stop(t).Want(t, 0)
-	for _, stream := range streams {
-		// A stream that was cut, not ended, gives an unexpected EOF.
-		_, err := io.ReadAll(stream)
-		kit.Check(t, err)
+	for _, end := range ends {
+		kit.Check(t, kit.Await(t, "the stream's end", end))
 	}
 }
 

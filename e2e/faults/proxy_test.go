@@ -1,0 +1,83 @@
+//go:build unix
+
+package faults
+
+import (
+	"bytes"
+	"io"
+	"net"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+// commitMessage is COMMIT as a simple query of PostgreSQL's protocol.
+var commitMessage = []byte("Q\x00\x00\x00\x0bcommit\x00")
+
+// loseCommitReply returns the address of a proxy for PostgreSQL. The first
+// transaction that mentions m is committed, but its client is cut off instead of told.
+func loseCommitReply(t *testing.T, postgres string, m marker) string {
+	t.Helper()
+	l, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	kit.Check(t, err)
+	p := &proxy{marker: []byte(m)}
+	var running sync.WaitGroup
+	running.Go(func() {
+		for {
+			client, err := l.Accept()
+			if err != nil {
+				return
+			}
+			running.Go(func() {
+				defer client.Close()
+				if database, err := new(net.Dialer).Dial("tcp", postgres); err == nil {
+					p.relay(client, database)
+				}
+			})
+		}
+	})
+	t.Cleanup(func() {
+		kit.Check(t, l.Close())
+		running.Wait()
+	})
+	return l.Addr().String()
+}
+
+type proxy struct {
+	marker []byte
+	struck atomic.Bool
+}
+
+func (p *proxy) relay(client, database net.Conn) {
+	var cut atomic.Bool
+	var sent []byte
+	go func() {
+		defer database.Close()
+		forward(database, client, func(chunk []byte) bool {
+			sent = append(sent, chunk...)
+			if bytes.HasSuffix(sent, commitMessage) {
+				cut.Store(bytes.Contains(sent, p.marker) && !p.struck.Swap(true))
+				sent = nil
+			}
+			return true
+		})
+	}()
+	// PostgreSQL replies only once the commit has landed.
+	forward(client, database, func([]byte) bool { return !cut.Load() })
+}
+
+// forward copies until either side ends, or pass says no to a chunk.
+func forward(to io.Writer, from io.Reader, pass func(chunk []byte) bool) {
+	buffer := make([]byte, 32<<10)
+	for {
+		n, err := from.Read(buffer)
+		if err != nil || !pass(buffer[:n]) {
+			return
+		}
+		if _, err := to.Write(buffer[:n]); err != nil {
+			return
+		}
+	}
+}

@@ -25,7 +25,7 @@ type callResult struct {
 	Content    []textContent  `json:"content"`
 	Structured jsontext.Value `json:"structuredContent"`
 	// Others are what mcp-go adds for the revision, such as resultType.
-	Others jsontext.Value `json:",embed"`
+	Others jsontext.Value `json:",embed"` //nolint:staticcheck // it knows only the option's older name, inline
 }
 
 type textContent struct {

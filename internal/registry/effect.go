@@ -51,7 +51,7 @@ type effectCompiler struct {
 }
 
 func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Effect, error) {
-	declared := c.Service.Effect
+	declared := c.Effect
 	ec := &effectCompiler{find: find, types: expression.Types{"request": c.InputType}}
 	if !c.Mutating {
 		ec.failf("only a mutating service has one")

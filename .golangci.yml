@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [install, generate]
+  build-tags: [install, generate, mutations]
   allow-parallel-runners: true
 linters:
   default: standard

@@ -19,7 +19,7 @@ test:
 	cd e2e && $(GOTEST) -run Overload ./faults
 
 lint:
-	go vet ./...
+	go vet -tags mutations ./...
 	go -C e2e vet -tags install,generate ./...
 	go -C ext/mcp vet $(STANDIN) ./...
 	go -C bench vet ./...
@@ -51,6 +51,7 @@ fuzz:
 	scripts/fuzz.sh $(FUZZTIME)
 
 faults:
+	go test -count=1 -tags mutations ./internal/modeltest -seeds=30
 	go -C e2e test -count=1 -v -timeout 30m ./faults -kills=200
 
 bench:

@@ -32,11 +32,12 @@ func preview(c call, p *plan.Plan, decision policy.Decision) outcome {
 	if mayRead {
 		answer.Summary = p.Effect.Summary
 	}
-	switch {
-	case decision.Verdict == policy.Refuse:
+	switch decision.Verdict {
+	case policy.Refuse:
 		answer.Reasons = []string{decision.Refusal.Message}
-	case decision.Verdict == policy.Hold:
+	case policy.Hold:
 		answer.Reasons = decision.Reasons
+	default:
 	}
 	return answer.outcome()
 }

@@ -41,7 +41,7 @@ func TestADefiniteFailureGivesBudgetAndKeyBack(t *testing.T) {
 	b.expect("refund", `{"id":6,"amount_minor":5,"idempotency_key":"k"}`, succeeded, "5")
 	b.expect("refund", `{"id":"6","amount_minor":"5","idempotency_key":"k"}`, succeeded, "5")
 	b.expectRow(trail.Replayed, "row_2")
-	b.caller.Caller.ID = "someone else"
+	b.caller.ID = "someone else"
 	b.expect("refund", `{"id":6,"amount_minor":5,"idempotency_key":"k"}`, refused, "over budget")
 }
 

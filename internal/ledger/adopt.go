@@ -25,7 +25,7 @@ func (l *Ledger) Adopt(ctx context.Context, tools, previous *registry.Set) (warn
 		if err != nil {
 			return err
 		}
-		changes = append(approvals, buckets...)
+		changes = slices.Concat(approvals, buckets)
 		warnings, err = restartedBudgets(tx, tools, previous)
 		return err
 	})

@@ -61,7 +61,7 @@ func Parse(text string, compile func(source string) (*expression.Program, error)
 		switch {
 		case tok == "[" && !current.optional, tok == "]" && current.optional:
 			parts = append(parts, part{optional: !current.optional})
-		case len(tok) == 1 && strings.Contains("[]{}", tok):
+		case len(tok) == 1 && strings.ContainsAny(tok, "[]{}"):
 			return nil, fmt.Errorf("%q has no partner", tok)
 		default:
 			p, err := parsePiece(tok, compile)

@@ -72,7 +72,7 @@ func (r *Runner) Run(ctx context.Context, tool *registry.Tool, c registry.Case) 
 	for _, call := range c.Setup {
 		name := cmp.Or(call.Tool, tool.Name)
 		if _, err := d.Call(service.WithCaller(ctx, caller), name, call.Arguments); err != nil {
-			return &Failure{call.Line, "the setup call of " + name + " to succeed", answer{err: err}.String()}, nil //nolint:nilerr // it is the case's failure
+			return &Failure{call.Line, "the setup call of " + name + " to succeed", answer{err: err}.String()}, nil
 		}
 	}
 	st.watch(route, c.Reply)
@@ -123,7 +123,7 @@ func judge(tool *registry.Tool, c registry.Case, got answer, request map[string]
 		return &Failure{c.ErrorLine, fmt.Sprintf("an error containing %q", c.Error), got.String()}, nil
 	}
 	if refused || got.lostResult != "" {
-		return &Failure{c.Expect[0].Line, c.Expect[0].Source, got.String()}, nil
+		return &Failure{c.Expect[0].Line, c.Expect[0].Source, got.String()}, nil //nolint:nilerr // it is the case's failure
 	}
 	result, resultErr := jsonvalue.Decode(got.result)
 	args, argsErr := jsonvalue.Decode(c.Arguments)

@@ -88,6 +88,15 @@ func TestAnApprovalEndsWhenItsRecordChanges(t *testing.T) {
 	b.expect("price", `{"id":1,"price_minor":3000}`, succeeded, "")
 }
 
+func TestAnApprovedCountEndsWhenTheStockMoves(t *testing.T) {
+	b := newBench(t, dispatcher.Config{}, nil, `{name: count, description: d, service: inventory.update, rights: [inventory.write], mutating: true,
+  approval: {when: true}, arguments: {type: object, required: [id], properties: {id: {type: integer}, set: {type: integer}}}}`)
+	b.expect("count", `{"id":1,"set":499}`, held, "")
+	b.approveAll()
+	b.edit(http.MethodPost, "/variants/1/inventory", `{"adjust":1000}`)
+	b.expect("count", `{"id":1,"set":499}`, held, "earlier approval has ended")
+}
+
 func TestAnApprovedShipmentGoesOnlyToTheAddressShown(t *testing.T) {
 	b := newBench(t, dispatcher.Config{}, nil, `{name: ship, description: d, service: orders.fulfill, rights: [orders.fulfill], mutating: true,
   approval: {when: true}, arguments: {type: object, required: [order_id], properties: {order_id: {type: integer}}}}`)

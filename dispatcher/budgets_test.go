@@ -20,7 +20,7 @@ func giftTool(budget, more string) string {
 func TestOneCounterForEverySpellingOfABy(t *testing.T) {
 	b := newBench(t, dispatcher.Config{}, replying("{}"), giftTool("name: gifts, by: args.email", ""))
 	b.expect("gift", `{"email":"ava@example.com"}`, succeeded, "")
-	for _, email := range []string{"AVA@Example.com", " ava@example.com ", `ava@example.com\u00a0`, `a\u200bva@example.com`, "ａｖａ@example.com"} {
+	for _, email := range []string{"AVA@Example.com", " ava@example.com ", `ava@example.com\u00a0`, `a\u200bva@example.com`, `a\u2800va@example.com`, "ａｖａ@example.com"} {
 		b.expect("gift", `{"email":"`+email+`"}`, refused, "over budget")
 	}
 	b.expect("gift", `{"email":"eva@example.com"}`, succeeded, "")

@@ -104,8 +104,3 @@ func (c call) callerValue() map[string]any {
 	}
 	return map[string]any{"id": c.caller.ID, "kind": string(c.caller.Kind), "rights": rights}
 }
-
-// repeatable says that making the call twice does no more than making it once.
-func (c call) repeatable() bool {
-	return !c.tool.Mutating || (c.tool.Idempotent && c.tool.Request.Service.Idempotent)
-}

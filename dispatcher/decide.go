@@ -28,7 +28,7 @@ func (d *Dispatcher) decide(ctx context.Context, c call, p planned, turn *turn) 
 		return ledger.Reservation{}, errCancelled
 	}
 	attempt := ledger.Attempt{
-		Row: c.newRow(keptForWrite), Plan: p.Plan, Claim: claim, Mark: p.mark,
+		Row: c.newRow(keptForWrite), Plan: p.Plan, Claim: claim, Mark: p.mark, Arrived: turn.arrived,
 		Details: func() ledger.Details { return c.detailsOf(p.Plan) }, Private: c.hasSensitive(),
 	}
 	attempt.Row.Summary = c.withoutSecret(p.Effect.Summary)

@@ -109,7 +109,7 @@ func (d *Dispatcher) run(ctx context.Context, c call) outcome {
 	turn := d.queues.newTurn()
 	defer turn.end()
 	for readRecord := c.dryRun; ; {
-		p, err := d.plan(ctx, c, readRecord)
+		p, err := d.plan(ctx, c, readRecord, turn)
 		if err != nil {
 			return d.unplanned(ctx, c, err)
 		}

@@ -24,7 +24,7 @@ type outcome struct {
 	summary, record string
 	// row is set if the decision wrote one.
 	row *trail.Row
-	// delivers is the row whose lost answer this is, or 0.
+	// delivers is the row whose answer this repeats, or 0.
 	delivers int64
 }
 
@@ -75,7 +75,7 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 // the answer it may send the call again, so the answer is then kept for it.
 func (d *Dispatcher) complete(ctx context.Context, c call, row trail.Row, end outcome) {
 	switch {
-	case end.state != trail.OK || c.key != "" || c.repeatable():
+	case end.state != trail.OK || c.tool.Repeatable():
 		d.ledger.Complete(ctx, row, nil)
 	case ctx.Err() != nil:
 		d.ledger.Complete(ctx, row, end.result)

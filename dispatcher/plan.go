@@ -1,6 +1,7 @@
 package dispatcher
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -19,11 +20,11 @@ type planned struct {
 }
 
 // plan reads the store and changes nothing.
-func (d *Dispatcher) plan(ctx context.Context, c call, readRecord bool) (p planned, err error) {
+func (d *Dispatcher) plan(ctx context.Context, c call, readRecord bool, turn *turn) (p planned, err error) {
 	asked := plan.Call{Tool: c.tool, Args: c.args, Sent: c.sent, Caller: c.callerValue(), ReadRecord: readRecord}
 	if asked.Exclusive() {
-		if p.mark, err = d.ledger.Mark(context.WithoutCancel(ctx)); err != nil {
-			return p, d.trailDown(c, err)
+		if p.mark, err = d.mark(ctx, c, turn); err != nil {
+			return p, err
 		}
 	}
 	p.Plan, err = plan.Make(ctx, storeReader{d, c}, asked)
@@ -39,10 +40,20 @@ func (d *Dispatcher) plan(ctx context.Context, c call, readRecord bool) (p plann
 	return p, policy.Refusef(policy.InvalidRequest, "%v", err)
 }
 
+// mark returns the present moment on the trail. A call's first is when it arrived.
+func (d *Dispatcher) mark(ctx context.Context, c call, turn *turn) (ledger.Mark, error) {
+	mark, err := d.ledger.Mark(context.WithoutCancel(ctx))
+	if err != nil {
+		return 0, d.trailDown(c, err)
+	}
+	turn.arrived = cmp.Or(turn.arrived, &mark)
+	return mark, nil
+}
+
 // unplanned ends a call that has no plan. An earlier call may be the cause, by
 // having changed the record, and then its answer is this one's too.
 func (d *Dispatcher) unplanned(ctx context.Context, c call, err error) outcome {
-	if c.key != "" || !c.repeatable() {
+	if c.key != "" || !c.tool.Repeatable() {
 		if end, answered := d.replayIfAnswered(ctx, c); answered {
 			return end
 		}

@@ -93,7 +93,7 @@ func (c call) storedArguments(keep int) []byte {
 				shown[name] = masked
 			}
 		}
-		text = c.withoutSecret(string(jsonvalue.MustEncode(shown)))
+		text = c.withoutSecret(string(jsonvalue.AppendValue(nil, shown)))
 		if stored := []byte(text); len(stored) <= keep && storable(stored) {
 			return stored
 		}

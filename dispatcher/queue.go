@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 )
 
@@ -26,6 +27,8 @@ type turn struct {
 	queues *queues
 	// key is set while the call is at the front.
 	key string
+	// arrived is nil until the call reads a record or waits for one.
+	arrived *ledger.Mark
 }
 
 func (qs *queues) newTurn() *turn { return &turn{queues: qs} }

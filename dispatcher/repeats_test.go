@@ -3,8 +3,11 @@ package dispatcher_test
 import (
 	"context"
 	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
@@ -40,6 +43,7 @@ func TestARefundThatIsRunningIsNotRepeated(t *testing.T) {
 		b.onWrite = nil
 		b.expect("refund", `{"id":6,"amount_minor":5,"reason":"again"}`, refused, "pending")
 		b.expect("other", `{"id":6,"amount_minor":5}`, refused, "pending")
+		b.expect("refund", `{"id":6,"amount_minor":5,"idempotency_key":"new"}`, refused, "Wait for that one's answer")
 		b.shop.ServeHTTP(w, r)
 	}
 	b.expect("refund", `{"id":6,"amount_minor":5,"reason":"first"}`, succeeded, "5")
@@ -67,6 +71,7 @@ func TestARepeatGetsTheAnswerThatWasLost(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t, dispatcher.Config{}, nil, refund(""))
 			lose(b)
+			b.expect("refund", `{"id":6,"amount_minor":5,"idempotency_key":"new"}`, refused, "whose answer was lost")
 			b.expect("refund", `{"id":6,"amount_minor":5,"reason":"retry"}`, succeeded, "5")
 			b.expectRow(trail.Replayed, "row_1")
 			b.expectWrites(1)
@@ -93,4 +98,48 @@ func TestAnIdempotencyKeyOutlastsAReload(t *testing.T) {
 		t.Errorf("a slip in the arguments got %q", answer)
 	}
 	b.expectWrites(1)
+}
+
+func TestALostAnswerIsGivenWithOrWithoutItsKey(t *testing.T) {
+	const keyed, keyless = `{"id":6,"amount_minor":5,"idempotency_key":"k"}`, `{"id":6,"amount_minor":5}`
+	for _, repeat := range []string{keyed, keyless} {
+		b := newBench(t, dispatcher.Config{}, nil, refund(""))
+		ctx, receipt := delivery.Track(t.Context())
+		b.callWith(ctx, "refund", keyed)
+		receipt.Lost()
+		b.expect("refund", repeat, succeeded, "5")
+		b.expect("refund", keyless, succeeded, "10")
+	}
+}
+
+func TestTwinsThatQueueTogetherRunOnce(t *testing.T) {
+	for _, twins := range []string{"refund", "blind"} {
+		synctest.Test(t, func(t *testing.T) {
+			b := newBench(t, dispatcher.Config{}, nil, refund(""), renamed("blind", blindRefund("")))
+			release := b.holdFirstWrite()
+			var calls sync.WaitGroup
+			calls.Go(func() { b.expect("refund", `{"id":6,"amount_minor":1}`, succeeded, "") })
+			synctest.Wait()
+			for range 3 {
+				calls.Go(func() { b.call(twins, `{"id":6,"amount_minor":5}`) })
+			}
+			synctest.Wait()
+			release()
+			calls.Wait()
+			b.expectWrites(2)
+		})
+	}
+}
+
+func TestACallInDoubtIsKnownAlthoughItsRequestHasChanged(t *testing.T) {
+	b := newBench(t, dispatcher.Config{}, nil, strings.Replace(refund(`input:
+  id: args.id
+  amount_minor: args.amount_minor ?? round((order.total.amount_minor - order.refunded.amount_minor) / 2)`), ", reason: {type: string}", "", 1))
+	b.onWrite = func(w http.ResponseWriter, r *http.Request) {
+		b.shop.ServeHTTP(httptest.NewRecorder(), r)
+		w.WriteHeader(http.StatusBadGateway)
+	}
+	b.expect("refund", `{"id":6}`, unknown, "")
+	b.alter("UPDATE mcp_audit SET deadline = ?", time.Now())
+	b.expect("refund", `{"id":6}`, refused, "may already have taken effect")
 }

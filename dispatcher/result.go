@@ -71,7 +71,20 @@ func buildResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
 
 // mayHaveSpacing is true of anything that a JSON writer has indented or padded.
 func mayHaveSpacing(data []byte) bool {
-	return bytes.IndexByte(data, '\n') >= 0 || bytes.IndexByte(data, '\r') >= 0 || bytes.Contains(data, []byte(`: `)) || bytes.Contains(data, []byte(`, "`))
+	if bytes.IndexByte(data, '\n') >= 0 || bytes.IndexByte(data, '\r') >= 0 {
+		return true
+	}
+	// Spaces are far rarer than colons and commas, so the search goes by them.
+	for {
+		before, after, found := bytes.Cut(data, []byte(" "))
+		if !found {
+			return false
+		}
+		if bytes.HasSuffix(before, []byte(":")) || (bytes.HasSuffix(before, []byte(",")) && bytes.HasPrefix(after, []byte(`"`))) {
+			return true
+		}
+		data = after
+	}
 }
 
 func evaluateResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
@@ -86,5 +99,5 @@ func evaluateResult(p *plan.Plan, reply service.Reply) (result []byte, err error
 	if err != nil {
 		return nil, err
 	}
-	return jsonvalue.EncodeResult(value)
+	return jsonvalue.AppendValue(make([]byte, 0, min(len(reply.Data), 4096)), value), nil
 }

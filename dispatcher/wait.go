@@ -17,7 +17,7 @@ var errBusy = policy.Refusef(policy.Busy, "another write to the same record has 
 // awaitRecords returns once the plan's records look free, and the caller is
 // still let in. It asks the ledger, so waiting costs the store nothing.
 func (d *Dispatcher) awaitRecords(ctx context.Context, c call, p planned, turn *turn) error {
-	if err := turn.take(ctx, c, p.Locks); err != nil {
+	if err := d.queue(ctx, c, p.Locks, turn); err != nil {
 		return err
 	}
 	for pause := time.Millisecond; ; pause = longer(pause) {
@@ -40,11 +40,20 @@ func (d *Dispatcher) giveWay(ctx context.Context, c call, locks plan.Locks, turn
 	if turn.key != "" || locks.Exclusive || len(locks.Keys) == 0 || !d.queues.has(locks.Keys[0]) {
 		return nil
 	}
-	if err := turn.take(ctx, c, locks); err != nil {
+	if err := d.queue(ctx, c, locks, turn); err != nil {
 		return err
 	}
 	turn.end()
 	return d.readmit(ctx, c)
+}
+
+func (d *Dispatcher) queue(ctx context.Context, c call, locks plan.Locks, turn *turn) error {
+	if turn.arrived == nil {
+		if _, err := d.mark(ctx, c, turn); err != nil {
+			return err
+		}
+	}
+	return turn.take(ctx, c, locks)
 }
 
 // readmit checks the credential of a call that has waited, since it may have ended.

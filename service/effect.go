@@ -33,8 +33,8 @@ type Effect struct {
 	// present is used: "Refund {money request.amount_minor} of {record}".
 	// docs/effects.md has the syntax.
 	Summary []string `json:"summary"`
-	// Label is what people call the record, and Customer whom it concerns. Only
-	// an approver who may read the record sees the customer.
+	// Label is what people call the record, written like a summary: "{before.number}".
+	// Customer is whom it concerns, and only an approver who may read the record sees it.
 	Label    string `json:"label,omitempty"`
 	Customer string `json:"customer,omitempty"`
 }

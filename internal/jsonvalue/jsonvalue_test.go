@@ -110,12 +110,15 @@ func FuzzDecode(f *testing.F) {
 		if len(data) > 0 && (err == nil) != valid || Valid(data) != (valid && utf8.Valid(data)) {
 			t.Fatalf("encoding/json says valid = %t; Decode: %v; Valid: %t", valid, err, Valid(data))
 		}
-		var want, again any
+		var want any
 		if json.Unmarshal(data, &want) != nil {
 			return
 		}
-		if err := json.Unmarshal(MustEncode(got), &again); err != nil || !reflect.DeepEqual(again, want) {
-			t.Errorf("got %#v, %v; want %#v", again, err, want)
+		for _, text := range [][]byte{MustEncode(got), AppendValue(nil, got)} {
+			var again any
+			if err := json.Unmarshal(text, &again); err != nil || !reflect.DeepEqual(again, want) {
+				t.Errorf("got %#v, %v; want %#v", again, err, want)
+			}
 		}
 	})
 }

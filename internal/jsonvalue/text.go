@@ -6,9 +6,11 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
 
-	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -33,15 +35,35 @@ func MustEncode(v any) []byte {
 	return data
 }
 
-// EncodeResult is Encode for JSON values on the path of every call, where it is
-// several times as quick. Stored hashes depend on Encode's exact text.
-func EncodeResult(v any) ([]byte, error) { return jsonv2.Marshal(v, resultOptions) }
-
-var resultOptions = jsonv2.JoinOptions(
-	jsonv2.Deterministic(true),
-	jsontext.AllowInvalidUTF8(true),
-	jsonv2.WithMarshalers(jsonv2.MarshalFunc(func(n json.Number) ([]byte, error) { return []byte(n), nil })),
-)
+// AppendValue is Encode for the path of every call, where the libraries'
+// reflection would take a fifth of the time. Stored hashes depend on Encode's exact text.
+func AppendValue(out []byte, v any) []byte {
+	switch v := v.(type) {
+	case string:
+		out, _ = jsontext.AppendQuote(out, v) // broken UTF-8 is replaced
+		return out
+	case int:
+		return strconv.AppendInt(out, int64(v), 10)
+	case bool:
+		return strconv.AppendBool(out, v)
+	case []any:
+		out = append(out, '[')
+		for _, item := range v {
+			out = append(AppendValue(out, item), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), ']')
+	case map[string]any:
+		names := slices.AppendSeq(make([]string, 0, 32), maps.Keys(v))
+		slices.Sort(names)
+		out = append(out, '{')
+		for _, name := range names {
+			out, _ = jsontext.AppendQuote(out, name)
+			out = append(AppendValue(append(out, ':'), v[name]), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), '}')
+	}
+	return append(out, MustEncode(v)...)
+}
 
 // Show quotes a value for a message, cut to a readable length.
 func Show(v any) string { return Clip(string(MustEncode(v)), 80) }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
@@ -51,7 +50,8 @@ func findUndelivered(tx *db.Tx, row trail.Row, p *plan.Plan) (*Earlier, error) {
 		return e, err
 	}
 	lost, err := db.All(tx, scan, "SELECT id, tool, call_hash, request_hash, undelivered FROM mcp_audit"+tx.Hint("mcp_audit_undelivered_idx")+
-		" WHERE store_id = ? AND caller = ? AND undelivered <> '' AND undelivered_until > ?", tx.Store, row.Caller, time.Now())
+		" WHERE store_id = ? AND caller = ? AND undelivered <> '' AND undelivered_until > ? AND (idempotency_key = '' OR ? = '')",
+		tx.Store, row.Caller, time.Now(), row.IdempotencyKey)
 	for _, e := range lost {
 		if SameCall(e.Row, row.CallHash) || (p != nil && e.RequestHash == requestHash(p)) {
 			return &e, err
@@ -75,16 +75,4 @@ func keepAnswer(tx *db.Tx, id int64, answer []byte) error {
 // Delivered forgets a kept answer, so that the next such call is a new change.
 func (l *Ledger) Delivered(ctx context.Context, id int64) error {
 	return l.db.Write(ctx, func(tx *db.Tx) error { return keepAnswer(tx, id, nil) })
-}
-
-// findTwin returns a write with the same effect that may have been made. A call
-// with an idempotency key has none: a new key means "again, on purpose".
-func findTwin(tx *db.Tx, row trail.Row, p *plan.Plan) (*policy.Write, error) {
-	if row.IdempotencyKey != "" || p.Tool.Request.Service.Idempotent {
-		return nil, nil
-	}
-	// With LIKE, SQLite would plan the query again for every write.
-	return db.First(tx, scanWrite, `SELECT id, outcome, subject, deadline FROM mcp_audit
-		WHERE store_id = ? AND kind = 'write' AND outcome IN ('pending', 'unknown') AND substr(request_hash, 1, 32) IN (?, ?)`,
-		tx.Store, p.Effect.Hash(), firstFormEffectHash(p))
 }

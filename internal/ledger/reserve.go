@@ -17,6 +17,8 @@ type Attempt struct {
 	Claim policy.Claim
 	// Mark was taken before the plan read anything.
 	Mark Mark
+	// Arrived is the first mark of a call that has read or waited, and else nil.
+	Arrived *Mark
 	// KeyName is that of the caller's agent key, if it has one.
 	KeyName string
 	// Details describes the call to a person, should one be needed.
@@ -40,7 +42,7 @@ type Reservation struct {
 // takes up. Unless the verdict is policy.Run, the write must not be sent.
 func (l *Ledger) Reserve(ctx context.Context, a Attempt) (r Reservation, err error) {
 	a.Row.Subject = encodeLocks(a.Claim.Locks)
-	if !a.Plan.Tool.Request.Service.Idempotent {
+	if !a.Plan.Tool.Repeatable() {
 		a.Row.RequestHash = requestHash(a.Plan)
 	}
 	err = l.db.Write(ctx, func(tx *db.Tx) (err error) {
@@ -82,7 +84,7 @@ func decide(tx *db.Tx, a Attempt) (r Reservation, err error) {
 		return r, err
 	}
 	facts.Answered = r.Earlier != nil
-	if facts.Twin, err = findTwin(tx, a.Row, a.Plan); err != nil {
+	if facts.Twin, err = findTwin(tx, a); err != nil {
 		return r, err
 	}
 	if facts.Others, err = otherWrites(tx, a.Claim.Locks, a.Mark); err != nil {

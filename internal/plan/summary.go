@@ -38,32 +38,30 @@ func (w wording) record() string {
 	if w.id == nil || w.hidesRecord() {
 		return ""
 	}
-	return w.effect.Declared.Record + " " + sentence.Line(sentence.Show(w.id))
+	return w.effect.Declared.Record + " " + sentence.Word(sentence.Show(w.id))
 }
 
-// text evaluates something that is said of the record, or returns "".
-func (w wording) text(p *expression.Program) string {
-	if p == nil || w.effect.Before == nil || w.hidesRecord() {
+func (w wording) showsRecord() bool { return w.effect.Before != nil && !w.hidesRecord() }
+
+func (w wording) customer() string {
+	if w.effect.Declared.Customer == nil || !w.showsRecord() {
 		return ""
 	}
 	// A failure leaves the sentence without this detail.
-	value, _, _ := p.Run(w.effect.scope)
+	value, _, _ := w.effect.Declared.Customer.Run(w.effect.scope)
 	text, _ := value.(string)
-	return sentence.Line(text)
+	return sentence.Word(text)
 }
-
-func (w wording) customer() string { return w.text(w.effect.Declared.Customer) }
 
 func (w wording) summary() string {
 	e := w.effect
 	if e.fits {
-		values := sentence.Values{
-			Scope:    e.scope,
-			Record:   cmp.Or(w.text(e.Declared.Label), w.record(), e.Declared.Record+" "+sentence.Hidden),
-			Fields:   w.changedFields(),
-			Currency: w.currency,
-			Hides:    w.hides,
+		values := sentence.Values{Scope: e.scope, Fields: w.changedFields(), Currency: w.currency, Hides: w.hides}
+		var label string
+		if e.Declared.Label != nil && w.showsRecord() {
+			label, _ = e.Declared.Label.Fill(values)
 		}
+		values.Record = cmp.Or(label, w.record(), e.Declared.Record+" "+sentence.Hidden)
 		for _, template := range e.Declared.Summary {
 			if text, ok := template.Fill(values); ok {
 				return text

@@ -43,6 +43,9 @@ const (
 	InDoubt WriteState = "unknown"
 	// Ended writes did so after the plan began to read.
 	Ended WriteState = "ended"
+	// These two are of twins that were made.
+	Made        WriteState = "ok"
+	Undelivered WriteState = "undelivered"
 )
 
 // A Verdict says what happens to a plan.
@@ -93,9 +96,24 @@ func Decide(claim Claim, facts Facts) Decision {
 func refuse(refusal *Refusal) Decision { return Decision{Verdict: Refuse, Refusal: refusal} }
 
 func repeatOf(twin *Write) *Refusal {
+	switch twin.State {
+	case Running:
+		return Refusef(RepeatInDoubt, "the same request is on the trail as row %d with the outcome pending, so it may already have taken effect. "+
+			"This call changed nothing. Wait for that one's answer; until then, the record may not show it", twin.Row)
+	case Made:
+		return Refusef(RepeatInDoubt, "the same request was made a moment ago (row %d of the trail), while this one was on its way. This call changed nothing", twin.Row)
+	case Undelivered:
+		return Refusef(RepeatInDoubt, "the same change was made by row %d of the trail, whose answer was lost. This call changed nothing; "+
+			"to get that answer, repeat it without an %s", twin.Row, registry.ArgKey)
+	default:
+	}
+	landing := ""
+	if !twin.Deadline.IsZero() {
+		landing = ", but not before " + twin.Deadline.UTC().Format(time.RFC3339) + ", until when it may still land"
+	}
 	return Refusef(RepeatInDoubt, "the same request is on the trail as row %d with the outcome %s, so it may already have taken effect. "+
-		"Read the record to check. To do it again on purpose, repeat the call with a new %s, or have a person settle the row with \"mcpctl audit resolve %[1]d ok|error\"",
-		twin.Row, twin.State, registry.ArgKey)
+		"Read the record to check%[4]s. To do it again on purpose, repeat the call with a new %[3]s, or have a person settle the row with \"mcpctl audit resolve %[1]d ok|error\"",
+		twin.Row, twin.State, registry.ArgKey, landing)
 }
 
 // CheckLocks returns the decision to wait or to refuse, if another write is in the way.

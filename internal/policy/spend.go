@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -86,7 +85,7 @@ func spendOn(b registry.Budget, p *plan.Plan) (Spend, error) {
 // invisible characters and leading zeros do not start a new counter.
 func Bucket(by string) string {
 	visible := strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || !unicode.IsGraphic(r) || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+		if sentence.IsBlank(r) {
 			return -1
 		}
 		return r

@@ -3,9 +3,10 @@ package protocol
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
@@ -55,23 +56,22 @@ var ErrTooLarge = &Error{mcp.INVALID_REQUEST, fmt.Sprintf("the message is larger
 func Read(data []byte) (Message, *Error) {
 	// PowerShell puts a byte-order mark before what it pipes.
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(data, &fields); err != nil || fields == nil {
-		var syntax *json.SyntaxError
-		if errors.As(err, &syntax) {
+	var fields map[string]jsontext.Value
+	if jsonv2.Unmarshal(data, &fields, lenient) != nil || fields == nil {
+		if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
 			return Message{}, &Error{mcp.PARSE_ERROR, "the message is not valid JSON: " + err.Error()}
 		}
 		return Message{}, &Error{mcp.INVALID_REQUEST, "send one JSON-RPC object in each message; batches are not supported"}
 	}
 	m := Message{rest: data, Method: text(fields["method"])}
 	if id := fields["id"]; string(id) != "null" {
-		m.ID = id
+		m.ID = json.RawMessage(id)
 	}
 	if m.Method != string(mcp.MethodToolsCall) {
 		return m, nil
 	}
-	var params map[string]json.RawMessage
-	if json.Unmarshal(fields["params"], &params) != nil || params == nil {
+	var params map[string]jsontext.Value
+	if jsonv2.Unmarshal(fields["params"], &params, lenient) != nil || params == nil {
 		return m, &Error{mcp.INVALID_REQUEST, "tools/call needs params, an object with the tool's name"}
 	}
 	// Misplaced arguments would otherwise run the tool with none.
@@ -80,7 +80,7 @@ func Read(data []byte) (Message, *Error) {
 			return m, &Error{mcp.INVALID_PARAMS, fmt.Sprintf("params has %q; did you mean \"arguments\"?", key)}
 		}
 	}
-	m.Tool, m.arguments = text(params["name"]), params["arguments"]
+	m.Tool, m.arguments = text(params["name"]), json.RawMessage(params["arguments"])
 	if params["_meta"] != nil {
 		var meta map[string]json.RawMessage
 		m.versioned = json.Unmarshal(params["_meta"], &meta) != nil || meta[mcp.MetaKeyProtocolVersion] != nil
@@ -92,21 +92,21 @@ func Read(data []byte) (Message, *Error) {
 }
 
 // object joins values that are known to be JSON, without scanning them again.
-func object(fields map[string]json.RawMessage) []byte {
+func object(fields map[string]jsontext.Value) []byte {
 	out := append(make([]byte, 0, 128), '{')
 	for name, value := range fields {
 		if len(out) > 1 {
 			out = append(out, ',')
 		}
-		key, _ := json.Marshal(name) // a string always encodes
-		out = append(append(append(out, key...), ':'), value...)
+		out, _ = jsontext.AppendQuote(out, name) // broken UTF-8 is replaced
+		out = append(append(out, ':'), value...)
 	}
 	return append(out, '}')
 }
 
 // text returns a JSON string's value, and "" for anything else.
-func text(raw json.RawMessage) (s string) {
-	_ = json.Unmarshal(raw, &s)
+func text(raw jsontext.Value) (s string) {
+	_ = jsonv2.Unmarshal(raw, &s, lenient)
 	return s
 }
 

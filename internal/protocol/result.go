@@ -42,15 +42,18 @@ func (e *exchange) withResult(answer []byte) []byte {
 		return answer
 	}
 	var response callResponse
-	err := jsonv2.Unmarshal(answer, &response, lenient)
-	if err == nil && response.Result == nil {
+	if jsonv2.Unmarshal(answer, &response, lenient) != nil || response.Result == nil {
 		return answer
 	}
-	if err == nil {
-		response.Result.Content = []textContent{{Type: "text", Text: string(e.result)}}
-		response.Result.Structured = jsontext.Value(jsonvalue.AsObject(e.result))
-		answer, err = jsonv2.Marshal(&response, lenient)
-	}
+	return e.encodeResult(response.Result.Others)
+}
+
+func (e *exchange) encodeResult(others jsontext.Value) []byte {
+	answer, err := jsonv2.Marshal(&callResponse{JSONRPC: mcp.JSONRPC_VERSION, ID: jsontext.Value(e.ID), Result: &callResult{
+		Content:    []textContent{{Type: "text", Text: string(e.result)}},
+		Structured: jsontext.Value(jsonvalue.AsObject(e.result)),
+		Others:     others,
+	}}, lenient)
 	if err != nil {
 		return (&Error{mcp.INTERNAL_ERROR, "the call succeeded, but its answer could not be encoded; do not repeat it"}).Reply(e.ID)
 	}

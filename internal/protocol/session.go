@@ -51,6 +51,10 @@ func (a *Adapter) handle(ctx context.Context, e *exchange) []byte {
 	if reply == nil {
 		return nil
 	}
+	// Only a call that names its revision gets more than the result.
+	if e.result != nil && !e.versioned {
+		return e.encodeResult(nil)
+	}
 	return e.withResult(encode(e.ID, reply))
 }
 

@@ -17,14 +17,15 @@ import (
 // An Effect is a service.Effect with its expressions checked. Those that the
 // service left out are nil.
 type Effect struct {
-	Record                      string
-	ID, Before, Label, Customer *expression.Program
-	Reads                       []Read
-	Volatile                    []string
-	Measures                    map[measure.Name]*expression.Program
-	Inverse                     *Inverse
-	Stays                       string
-	Summary                     []*sentence.Template
+	Record               string
+	ID, Before, Customer *expression.Program
+	Label                *sentence.Template
+	Reads                []Read
+	Volatile             []string
+	Measures             map[measure.Name]*expression.Program
+	Inverse              *Inverse
+	Stays                string
+	Summary              []*sentence.Template
 	// BeforeType is the type of the record.
 	BeforeType *schema.Type
 }
@@ -75,15 +76,13 @@ func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Eff
 		}
 		ec.types["before"] = e.BeforeType
 	}
-	e.Label = ec.expression("Label", declared.Label, schema.String)
+	if declared.Label != "" {
+		e.Label = ec.template("Label", declared.Label)
+	}
 	e.Customer = ec.expression("Customer", declared.Customer, schema.String)
 	e.Measures = ec.measures(declared.Measures)
 	for _, text := range declared.Summary {
-		template, err := sentence.Parse(text, ec.compile)
-		if err != nil {
-			ec.failf("Summary %q: %v", text, err)
-		}
-		e.Summary = append(e.Summary, template)
+		e.Summary = append(e.Summary, ec.template("Summary", text))
 	}
 	ec.types["after"] = c.DataType
 	e.Inverse = ec.inverse(declared.Inverse)
@@ -132,6 +131,14 @@ func (ec *effectCompiler) expression(what, source string, kinds schema.Kind) *ex
 		return nil
 	}
 	return program
+}
+
+func (ec *effectCompiler) template(what, text string) *sentence.Template {
+	template, err := sentence.Parse(text, ec.compile)
+	if err != nil {
+		ec.failf("%s %q: %v", what, text, err)
+	}
+	return template
 }
 
 func (ec *effectCompiler) read(declared service.Read) Read {

@@ -65,6 +65,11 @@ func (t *Tool) OutputSchema() json.RawMessage {
 	return jsonvalue.MustEncode(doc)
 }
 
+// Repeatable says that making a call twice does no more than making it once.
+func (t *Tool) Repeatable() bool {
+	return !t.Mutating || (t.Idempotent && t.Request.Service.Idempotent)
+}
+
 // Declares reports whether the tool takes an argument of this name.
 func (t *Tool) Declares(name string) bool { return t.Arguments.Declares(name) || t.TakesControl(name) }
 

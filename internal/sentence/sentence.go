@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -149,7 +148,10 @@ func (t *Template) fillPiece(p piece, v Values) string {
 	case p.style == amount && whole:
 		return v.Currency().Format(int64(minor))
 	case p.style == quoted:
-		return strconv.Quote(Line(Show(value)))
+		return quote(Show(value))
+	}
+	if text, isText := value.(string); isText {
+		return Word(text)
 	}
 	return Line(Show(value))
 }
@@ -192,10 +194,36 @@ func List(words []string) string {
 // hide or reorder the words around it.
 func Line(text string) string {
 	visible := strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
+		if IsBlank(r) {
+			return ' '
 		}
-		return ' '
+		return r
 	}, text)
-	return jsonvalue.Clip(visible, maxText)
+	return jsonvalue.Clip(strings.Join(strings.Fields(visible), " "), maxText)
+}
+
+// IsBlank reports whether a character shows as nothing.
+func IsBlank(r rune) bool {
+	const blankBraille = '\u2800'
+	return r == blankBraille || unicode.IsSpace(r) || !unicode.IsGraphic(r) || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+// quote leaves no mark inside the text that could pass for its end.
+func quote(text string) string {
+	return `"` + strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Quotation_Mark, r) {
+			return '\''
+		}
+		return r
+	}, Line(text)) + `"`
+}
+
+var oneWord = regexp.MustCompile(`^[\pL\pN@._+/•-]*$`)
+
+// Word quotes a text unless it is one plain word, such as a SKU or an email.
+func Word(text string) string {
+	if line := Line(text); oneWord.MatchString(line) {
+		return line
+	}
+	return quote(text)
 }

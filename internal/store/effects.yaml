@@ -7,7 +7,7 @@ shared:
     record: order
     id: request.id
     reads: [{name: order, service: orders.get, input: {id: request.id}}]
-    label: before.number
+    label: "{before.number}"
     customer: before.email
     volatile: *volatile
   read_product: &read_product {name: product, service: products.get, input: {id: request.id}}
@@ -15,13 +15,13 @@ shared:
     record: product
     id: request.id
     reads: [*read_product]
-    label: '"product " + string(before.id) + " (" + before.title + ")"'
+    label: product {before.id} {quote before.title}
     volatile: *volatile
   read_variant: &read_variant {name: variant, service: variants.get, input: {id: request.id}}
   variant: &variant
     record: variant
     id: request.id
-    label: before.sku
+    label: "{before.sku}"
     volatile: *volatile
   # Some events are also sent by SMS.
   email_and_sms: &email_and_sms '(before.phone ?? "") == "" ? 1 : 2'
@@ -149,23 +149,22 @@ effects:
       - *read_variant
       - {name: stock, service: inventory.by_location, input: {id: request.id}, if: request.set != nil}
       - {name: locations, service: locations.list, if: 'request.set != nil && (request.location_id ?? 0) == 0'}
+    # What a count replaces decides its size, so that figure is not volatile.
+    before: |
+      merge(variant, {replaced: request.set == nil ? nil : (
+        let at = (request.location_id ?? 0) > 0 ? request.location_id : find(locations, #.is_default).id;
+        find(stock, #.location_id == at)?.on_hand ?? 0)})
     measures:
-      stock_change: |
-        request.adjust != nil ? abs(request.adjust) : (
-          let at = (request.location_id ?? 0) > 0 ? request.location_id : find(locations, #.is_default).id;
-          abs(request.set - (find(stock, #.location_id == at)?.on_hand ?? 0)))
+      stock_change: abs(request.adjust ?? (request.set - before.replaced))
     # By difference, so that sales since then survive.
     inverse:
       service: inventory.update
       input:
         id: request.id
         location_id: request.location_id
-        adjust: |
-          request.adjust != nil ? -request.adjust : (
-            let at = (request.location_id ?? 0) > 0 ? request.location_id : find(locations, #.is_default).id;
-            (find(stock, #.location_id == at)?.on_hand ?? 0) - request.set)
+        adjust: -(request.adjust ?? (request.set - before.replaced))
     summary:
-      - Set the stock of {record} to {request.set}[ at location {request.location_id}]
+      - Set the stock of {record}[ from {before.replaced}] to {request.set}[ at location {request.location_id}]
       - 'Take {request.adjust < 0 ? -request.adjust : nil} from the stock of {record}[ at location {request.location_id}]'
       - Add {request.adjust} to the stock of {record}[ at location {request.location_id}]
 
@@ -308,7 +307,7 @@ effects:
     # The store has no route for one parcel.
     reads: [{name: order, service: orders.get, input: {id: request.order_id}}]
     before: 'find(order.fulfillments, #.id == request.id)'
-    label: '"parcel " + string(before.id) + " of " + order.number'
+    label: parcel {before.id} of {order.number}
     customer: order.email
     volatile: *volatile
     measures: {outbound_text: *tracking_is_text}
@@ -341,7 +340,7 @@ effects:
     record: discount
     id: request.id
     reads: [{name: discount, service: discounts.get, input: {id: request.id}}]
-    label: '"the discount " + (before.code ?? before.title)'
+    label: the discount {before.code ?? before.title}
     volatile: *volatile
     measures:
       # Any change to the terms of a discount that ends up on may widen it.
@@ -373,7 +372,7 @@ effects:
         metadata: before.metadata
     stays: Orders that used the discount keep it. A code, a date or a limit on uses that it did not have before stays.
     summary:
-      - 'Switch {record} {request.active == nil ? nil : request.active ? "on" : "off"}[, and change its {others}]'
+      - 'Switch {record} {request.active == nil ? nil : request.active ? "on" : "off"}[, at {request.value_bp / 100} % off][, at {money request.value_minor} off][, and change its {others}]'
       - Change {record} to {request.value_bp / 100} % off[, and its {others}]
       - Change {record} to {money request.value_minor} off[, and its {others}]
       - Change the {others} of {record}

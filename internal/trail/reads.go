@@ -87,7 +87,7 @@ func (t *Trail) appendReads(ctx context.Context, rows []Row) {
 	q := &t.reads
 	err := t.db.Append(ctx, func(tx *db.Tx) error {
 		for i := range rows {
-			if err := insertRow(tx, &rows[i]); err != nil {
+			if err := insertRead(tx, &rows[i]); err != nil {
 				return err
 			}
 		}
@@ -99,4 +99,13 @@ func (t *Trail) appendReads(ctx context.Context, rows []Row) {
 		q.dropped += int64(len(rows))
 		q.mu.Unlock()
 	}
+}
+
+// insertRead names only the columns that a read has, since binding each takes time.
+func insertRead(tx *db.Tx, r *Row) error {
+	r.tidy()
+	_, err := tx.Exec(`INSERT INTO mcp_audit (store_id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms, profile)
+		VALUES (?, ?, ?, ?, ?, ?, 'read', ?, ?, ?, ?, ?, ?)`,
+		tx.Store, r.Tool, string(r.Arguments), string(r.Outcome), nullable(r.Detail), r.CalledAt, r.Caller, r.Transport, r.Client, r.Reason, r.DurationMS, r.Profile)
+	return err
 }

@@ -76,8 +76,9 @@ func (a *Adapter) Writes(m Message) bool { return m.IsCall() && a.dispatcher.Wri
 // An exchange carries a message past mcp-go to the hooks.
 type exchange struct {
 	Message
-	// result is that of a call that succeeded.
+	// One of these is set once the call has run.
 	result json.RawMessage
+	err    error
 }
 
 type exchangeKey struct{}
@@ -120,9 +121,8 @@ func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToo
 		caller.Client = clientName(*info.ClientInfo)
 		ctx = auth.With(ctx, caller)
 	}
-	result, err := a.dispatcher.Call(ctx, e.Tool, e.arguments)
+	err := a.dispatch(ctx, e)
 	if err == nil {
-		e.result = result
 		return &mcp.CallToolResult{}, nil
 	}
 	if refused, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
@@ -131,6 +131,14 @@ func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToo
 		}
 	}
 	return mcp.NewToolResultError(err.Error()), nil
+}
+
+// dispatch runs the call, unless it has been run.
+func (a *Adapter) dispatch(ctx context.Context, e *exchange) error {
+	if e.result == nil && e.err == nil {
+		e.result, e.err = a.dispatcher.Call(ctx, e.Tool, e.arguments)
+	}
+	return e.err
 }
 
 // protocolErrors are the refusals that no change of arguments can mend.

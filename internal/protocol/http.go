@@ -30,7 +30,10 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 	// set up a session and a stream: a quarter of what a call allocates.
 	if version := r.Header.Get(mcp.HeaderProtocolVersion); m.IsCall() && !m.versioned &&
 		(version == "" || (mcp.IsValidProtocolVersion(version) && !mcp.IsModernProtocol(version))) {
-		if reply := a.handle(r.Context(), e); reply != nil {
+		// Nor has mcp-go anything to add to a plain call that succeeds.
+		if m.plain && a.dispatch(r.Context(), e) == nil {
+			httpjson.Raw(w, http.StatusOK, e.encodeResult(nil))
+		} else if reply := a.handle(r.Context(), e); reply != nil {
 			httpjson.Raw(w, http.StatusOK, reply)
 		} else {
 			w.WriteHeader(http.StatusAccepted)

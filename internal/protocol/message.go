@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,6 +24,8 @@ type Message struct {
 	arguments json.RawMessage
 	// versioned marks a call that names its revision in _meta, as those from 2026-07-28 on do.
 	versioned bool
+	// plain says that a call has nothing in it but its id, tool and arguments.
+	plain bool
 	// rest is the message without a call's arguments. mcp-go would refuse some
 	// (a huge exponent) before the dispatcher could put the attempt on the trail.
 	rest []byte
@@ -86,10 +89,13 @@ func Read(data []byte) (Message, *Error) {
 		m.versioned = json.Unmarshal(params["_meta"], &meta) != nil || meta[mcp.MetaKeyProtocolVersion] != nil
 	}
 	delete(params, "arguments")
+	m.plain = len(fields) == 4 && len(params) == 1 && m.Tool != "" && string(fields["jsonrpc"]) == `"2.0"` && plainID.Match(m.ID)
 	fields["params"] = object(params)
 	m.rest = object(fields)
 	return m, nil
 }
+
+var plainID = regexp.MustCompile(`^(\d{1,15}|"[\w-]*")$`)
 
 // object joins values that are known to be JSON, without scanning them again.
 func object(fields map[string]jsontext.Value) []byte {

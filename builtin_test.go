@@ -48,7 +48,7 @@ func TestEveryBuiltInToolPassesItsOwnTests(t *testing.T) {
 			kit.Equal(t, "tests a success", slices.ContainsFunc(tool.Cases, func(c registry.Case) bool { return len(c.Expect) > 0 }), true)
 			kit.Equal(t, "tests a refusal", slices.ContainsFunc(tool.Cases, func(c registry.Case) bool { return c.Error != "" }), true)
 			for _, c := range tool.Cases {
-				failure, err := runner.Run(t.Context(), tool, c)
+				failure, err := runner.Run(t.Context(), c)
 				kit.Check(t, err)
 				if failure != nil {
 					t.Errorf("%s:%d: %s\nexpected %s\nactual   %s", tool.File, failure.Line, c.Name, failure.Expected, failure.Actual)

@@ -13,6 +13,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -32,10 +33,21 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	a.printf("MCP      %s/mcp\nStore    %s\nTools    %s\n", base, describeStore(t), describeTools(srv, t))
 	a.printf("         %s\n", wrap(srv.Tools(), "\n         "))
 	a.printf("Trail    %s\nConsole  %s\n", describeTrail(t), base+console.Path)
-	token := "<a key from '" + a.Name + " keys create'>"
+	if limits := a.describeLimits(); limits != "" {
+		a.printf("Limits   %s\n", limits)
+	}
+	token, key := "<a key from '"+a.Name+" keys create'>", ""
 	if t.sandbox != nil {
 		token = a.shownToken(t.AdminToken)
 		a.printf("Token    %s\nSign-in  %s\n", token, sandboxSignIn)
+	}
+	if a.printsPracticeKey(t) {
+		var err error
+		if key, err = a.practiceKey(cmd.Context(), t); err != nil {
+			return err
+		}
+		token = key
+		a.printf("Key      %s (the profile %s; see \"%[3]s explain %[2]s\")\n", key, practiceProfile, a.Name)
 	}
 	show := func(title string, entry clientEntry) error {
 		a.printf("\n%s\n", title)
@@ -51,6 +63,8 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	entry := clientEntry{Command: program, Args: a.stdioArguments(cmd, t)}
 	if t.sandbox == nil {
 		entry.Env = map[string]string{envToken: "<a token of the store>", envKey: token}
+	} else if key != "" {
+		entry.Env = map[string]string{envKey: key}
 	}
 	switch {
 	case t.DatabaseURL == "":
@@ -60,6 +74,23 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 		entry.Args = append(entry.Args, "--db", "<the database URL>")
 	}
 	return show("Or for one that starts the server itself:", entry)
+}
+
+// describeLimits says plainly if a caller without a profile can write with no limit.
+func (a *app) describeLimits() string {
+	// The server has loaded the same folder, and reported its faults.
+	set, profile, _ := a.loadTools()
+	if set == nil || a.flags.ReadOnly {
+		return ""
+	}
+	warning := powers.Warning(set, profile)
+	switch {
+	case profile != nil:
+		return strings.TrimSuffix("callers without a profile get "+profile.Name+"; "+warning, "; ")
+	case warning != "":
+		return warning + " (see --profile)"
+	}
+	return ""
 }
 
 // shownToken prints only a token that the sandbox made: one from the

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,6 +40,12 @@ func (a *app) flagCompletion(command, flag string) cobra.CompletionFunc {
 		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	case "disable", "tool", "allow-tool":
 		return oneFrom(a.everyToolName)
+	case "profile":
+		return oneFrom(a.profileNames)
+	case "from":
+		if command == "new" {
+			return oneFrom(func() []string { return slices.Collect(maps.Keys(registry.BuiltinPaths(a.builtinFiles()))) })
+		}
 	case "toolsets":
 		return oneFrom(a.toolsetNames)
 	case "rights", "dispatch-right", "audit-right":
@@ -66,6 +73,10 @@ func (a *app) argumentCompletions(command string) []cobra.CompletionFunc {
 		return []cobra.CompletionFunc{oneFrom(a.servedToolNames)}
 	case "init", "validate", "test":
 		return []cobra.CompletionFunc{folders}
+	case "explain":
+		return []cobra.CompletionFunc{oneFrom(a.profileNames)}
+	case "diff":
+		return []cobra.CompletionFunc{folders, folders}
 	case "resolve":
 		return []cobra.CompletionFunc{cobra.NoFileCompletions, oneOf(trail.OK, trail.Error)}
 	}
@@ -138,4 +149,11 @@ func (a *app) everyToolName() (names []string) {
 
 func (a *app) toolsetNames() []string {
 	return append(a.toolsToComplete().Off(), registry.AllToolsets)
+}
+
+func (a *app) profileNames() (names []string) {
+	for _, profile := range a.toolsToComplete().Profiles() {
+		names = append(names, profile.Name)
+	}
+	return names
 }

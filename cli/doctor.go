@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/doctor"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
 
@@ -55,13 +56,14 @@ func (a *app) examine(ctx context.Context) (doctor.Report, error) {
 	}
 	report, err := doctor.Run(ctx, doctor.Config{
 		Store: store.Config{URL: t.StoreURL, Handler: t.StoreHandler, StoreID: t.StoreID}, Token: t.AdminToken,
-		DispatchRight: t.DispatchRight, AuditRight: t.AuditRight, Tools: a.toolSource(a.flags.tools), ReadOnly: t.ReadOnly,
-		CheckTrail: func(ctx context.Context) error {
+		DispatchRight: t.DispatchRight, AuditRight: t.AuditRight, Tools: a.toolSource(a.flags.tools), ReadOnly: t.ReadOnly, Profile: t.Profile,
+		CheckTrail: func(ctx context.Context) ([]ledger.Key, error) {
 			trail, err := a.visitTrail(ctx, t, false)
 			if err != nil {
-				return err
+				return nil, err
 			}
-			return errors.Join(trail.Check(ctx), trail.Close())
+			keys, err := ledger.New(trail).Keys(ctx)
+			return keys, errors.Join(err, trail.Check(ctx), trail.Close())
 		},
 	})
 	return report, errors.Join(err, t.close())
@@ -79,5 +81,6 @@ func (a *app) printChecks(report doctor.Report) {
 		}
 		a.printf("%-*s%s: %s\n", len(indent), c.Status, c.Name, strings.Join(lines, "\n"+indent))
 	}
-	a.printf("\n%d ok, %d failed, %d skipped\n", report.Count(doctor.OK), report.Count(doctor.Failed), report.Count(doctor.Skipped))
+	a.printf("\n%d ok, %d failed, %d skipped, %s\n",
+		report.Count(doctor.OK), report.Count(doctor.Failed), report.Count(doctor.Skipped), count(report.Count(doctor.Warning), "warning"))
 }

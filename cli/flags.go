@@ -5,10 +5,12 @@ import (
 	"log/slog"
 	"math"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -51,11 +53,16 @@ func (a *app) storeFlags(cmd *cobra.Command) {
 // toolFlags say which tools.
 func (a *app) toolFlags(cmd *cobra.Command) {
 	f, set := &a.flags, cmd.Flags()
-	set.StringVar(&f.tools, "tools", "", "the tool `folder`, or \"builtin\" (default ./tools.d if it exists, else builtin)")
+	a.toolFolderFlag(cmd)
 	set.StringSliceVar(&f.Toolsets, "toolsets", nil, "also serve these subfolders (`names`, or \"all\")")
 	set.StringSliceVar(&f.Disable, "disable", nil, "leave out this `tool`; repeatable")
+	set.StringVar(&f.Profile, "profile", "", "bind every caller who has no profile to the one of this `name`")
 	set.BoolVar(&f.ReadOnly, "read-only", false, "withhold every tool that writes")
 	set.StringSliceVar(&f.Rights, "rights", nil, "cap every caller at these `rights`, the static token and stdio too")
+}
+
+func (a *app) toolFolderFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&a.flags.tools, "tools", "", "the tool `folder`, or \"builtin\" (default ./tools.d if it exists, else builtin)")
 }
 
 // dispatchFlags are for the commands that run calls.
@@ -83,7 +90,11 @@ func (a *app) serverFlags(cmd *cobra.Command) {
 }
 
 // tidy turns the flags of the command that runs into the Config's terms.
-func (f *flags) tidy(cmd *cobra.Command) {
+func (f *flags) tidy(cmd *cobra.Command) error {
+	// An empty --profile, as from an unset variable, must not lift every limit.
+	if f.Profile = strings.TrimSpace(f.Profile); cmd.Flags().Changed("profile") && f.Profile == "" {
+		return misusef("--profile needs a name")
+	}
 	f.Toolsets, f.Disable, f.Rights, f.IgnoreArguments = trimmed(f.Toolsets), trimmed(f.Disable), trimmed(f.Rights), trimmed(f.IgnoreArguments)
 	// An empty --rights, as from an unset variable, grants nothing rather than everything.
 	if cmd.Flags().Changed("rights") && f.Rights == nil {
@@ -94,6 +105,7 @@ func (f *flags) tidy(cmd *cobra.Command) {
 	if !keepsRunning || f.KeepReads == 0 {
 		f.KeepReads = -1
 	}
+	return nil
 }
 
 func (a *app) gateFlags(cmd *cobra.Command) {
@@ -126,4 +138,19 @@ func (a *app) toolSource(choice string) assembly.Tools {
 		source.Dir, source.Files = "", a.Tools
 	}
 	return source
+}
+
+// loadTools checks the folder that the flags name, offline, and finds --profile in it.
+// The profile is nil if the flag was not given.
+func (a *app) loadTools() (*registry.Set, *registry.Profile, error) {
+	source := a.toolSource(a.flags.tools)
+	set, findings := source.Load(nil)
+	if set == nil || a.flags.Profile == "" {
+		return set, nil, findings.Err()
+	}
+	profile, err := set.Profile(a.flags.Profile)
+	if err != nil {
+		return nil, nil, misusef("%s: %w; if it is in another folder, pass --tools", cmp.Or(source.Dir, assembly.Builtin), err)
+	}
+	return set, profile, nil
 }

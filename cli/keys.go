@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,13 +13,15 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 func (a *app) keysCommand() *cobra.Command {
-	return group("keys", "Give agents keys that work only here", a.keysCreateCommand(), a.keysListCommand(), a.keysRevokeCommand())
+	return group("keys", "Give agents keys that work only here", a.keysCreateCommand(), a.keysListCommand(),
+		a.keysPauseCommand(), a.keysResumeCommand(), a.keysRevokeCommand())
 }
 
 // person names who acts on the trail. An agent's key is no person.
@@ -37,15 +41,25 @@ func (a *app) keysCreateCommand() *cobra.Command {
 		Use:   "create",
 		Short: "Make a key and print its secret, once",
 		Long: "Make a key and print its secret, alone on standard output. Only a hash is kept.\n\n" +
+			"With --profile, the key has the rights that the profile's tools need at the time of\n" +
+			"each call; --rights then caps those.\n" +
 			"The server calls the store with $" + envToken + " on the key's behalf.",
-		Example: a.examples("keys create --sandbox --name support --rights orders.read,orders.refund --expires 720h"),
-		Args:    cobra.NoArgs,
+		Example: a.examples("keys create --sandbox --name helpdesk --profile support",
+			"keys create --sandbox --name refunds --rights orders.read,orders.refund --expires 720h"),
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			by, err := a.person()
 			if err != nil {
 				return err
 			}
+			if a.flags.Profile != "" && cmd.Flags().Changed("rights") && len(trimmed(key.Rights)) == 0 {
+				return misusef("--rights is empty; leave it out for all that the profile needs")
+			}
 			if err := a.checkKey(&key, lasts); err != nil {
+				return err
+			}
+			warning, err := a.bindKey(&key)
+			if err != nil {
 				return err
 			}
 			return a.withLedger(cmd.Context(), true, func(book *ledger.Ledger, t *target) error {
@@ -54,6 +68,7 @@ func (a *app) keysCreateCommand() *cobra.Command {
 					a.printf("%s\n", secret)
 					a.warnf("Made key:%s for %s, valid until %s. The secret is not shown again.\nIt works on a server whose trail is %s\n",
 						key.Name, describeStore(t), key.ExpiresAt.Format(time.RFC3339), describeTrail(t))
+					a.warnf("%s", warning)
 				}
 				return err
 			})
@@ -62,11 +77,15 @@ func (a *app) keysCreateCommand() *cobra.Command {
 	a.storeFlags(cmd)
 	set := cmd.Flags()
 	set.StringVar(&key.Name, "name", "", "the key's `name` on the trail")
+	a.toolFolderFlag(cmd)
+	set.StringVar(&a.flags.Profile, "profile", "", "bind it to the profile of this `name`")
 	set.StringSliceVar(&key.Rights, "rights", nil, "the `rights` it holds, with commas between")
 	set.Var(durationFlag{&lasts}, "expires", "how long it lasts, such as 720h or 30d")
 	set.BoolVar(&key.ReadOnly, "read-only", false, "withhold every tool that writes")
-	set.StringSliceVar(&key.AllowTools, "allow-tool", nil, "let it call this `tool` on a route outside the catalogue; repeatable")
-	required(cmd, "name", "rights")
+	set.StringSliceVar(&key.AllowTools, "allow-tool", nil, "also let it call this `tool`, which binds a route outside the catalogue; it narrows nothing, as --profile does")
+	required(cmd, "name")
+	cmd.MarkFlagsOneRequired("profile", "rights")
+	cmd.MarkFlagsMutuallyExclusive("profile", "allow-tool")
 	return cmd
 }
 
@@ -85,6 +104,26 @@ func (a *app) checkKey(key *ledger.Key, lasts time.Duration) error {
 	}
 	a.warnOfUnknownRights(key.Rights)
 	return nil
+}
+
+// bindKey gives the key its profile, and returns a warning if it can write with no limit.
+func (a *app) bindKey(key *ledger.Key) (warning string, err error) {
+	if a.flags.Profile == "" {
+		writes := slices.ContainsFunc(key.Rights, func(right string) bool { return !strings.HasSuffix(right, ".read") })
+		if writes && !key.ReadOnly {
+			warning = "warning: this key has no profile, so it can write with no limit unless the server or the tool sets one; --profile bounds it\n"
+		}
+		return warning, nil
+	}
+	set, profile, err := a.loadTools()
+	if err != nil {
+		return "", err
+	}
+	key.Profile = profile.Name
+	if text := powers.Warning(set, profile); text != "" && !key.ReadOnly {
+		warning = "warning: " + text + "\n"
+	}
+	return warning + fmt.Sprintf("\"%s explain %s\" says what it can do.\n", a.Name, profile.Name), nil
 }
 
 func (a *app) warnOfUnknownRights(rights []string) {
@@ -111,21 +150,44 @@ func (a *app) keysListCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if asJSON {
-					return printJSON(a.Stdout, map[string][]ledger.Key{"keys": keys})
+				paused, err := book.Pauses(cmd.Context())
+				if err != nil {
+					return err
 				}
-				var rows [][]string
-				for _, k := range keys {
-					rows = append(rows, []string{k.Name, k.Status(), strings.Join(k.Rights, ","), strconv.FormatBool(k.ReadOnly),
-						k.ExpiresAt.Format(time.RFC3339), strings.Join(k.AllowTools, ",")})
-				}
-				return printTable(a.Stdout, "NAME STATUS RIGHTS READ-ONLY EXPIRES ALLOWED-TOOLS", rows)
+				return a.printKeys(keys, paused, asJSON)
 			})
 		},
 	}
 	a.storeFlags(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+// A listedKey is one entry of "keys list --json".
+type listedKey struct {
+	ledger.Key
+	Paused bool `json:"paused"`
+}
+
+func (a *app) printKeys(keys []ledger.Key, paused []string, asJSON bool) error {
+	everyone := slices.Contains(paused, ledger.Everyone)
+	listed, rows := []listedKey{}, [][]string{}
+	for _, k := range keys {
+		entry, status := listedKey{k, everyone || slices.Contains(paused, k.CallerID())}, k.Status()
+		if entry.Paused && status == "active" {
+			status = "paused"
+		}
+		listed = append(listed, entry)
+		rows = append(rows, []string{k.Name, status, cmp.Or(strings.Join(k.Rights, ","), "-"), strconv.FormatBool(k.ReadOnly),
+			k.ExpiresAt.Format(time.RFC3339), strings.Join(k.AllowTools, ","), k.Profile})
+	}
+	if everyone {
+		a.warnf("All writes are paused; \"%s keys resume --all\" ends that.\n", a.Name)
+	}
+	if asJSON {
+		return printJSON(a.Stdout, map[string][]listedKey{"keys": listed})
+	}
+	return printTable(a.Stdout, "NAME STATUS RIGHTS READ-ONLY EXPIRES ALLOWED-TOOLS PROFILE", rows)
 }
 
 func (a *app) keysRevokeCommand() *cobra.Command {

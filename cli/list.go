@@ -40,8 +40,8 @@ func (a *app) listCommand() *cobra.Command {
 		Example: a.examples("list", "list --tools builtin --toolsets all --json"),
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			set, findings := a.toolSource(a.flags.tools).Load(nil)
-			if err := findings.Err(); err != nil {
+			set, profile, err := a.loadTools()
+			if err != nil {
 				return err
 			}
 			offered, err := a.offered(cmd.Context(), set)
@@ -50,7 +50,7 @@ func (a *app) listCommand() *cobra.Command {
 			}
 			tools := []listedTool{}
 			for _, t := range offered.Served() {
-				definition, err := protocol.Definition(t)
+				definition, err := protocol.Definition(t, offered.Describe(cmd.Context(), t))
 				if err != nil {
 					return err
 				}
@@ -58,6 +58,9 @@ func (a *app) listCommand() *cobra.Command {
 			}
 			if asJSON {
 				return printJSON(a.Stdout, map[string][]listedTool{"tools": tools})
+			}
+			if profile != nil {
+				return a.printTools(tools, nil)
 			}
 			return a.printTools(tools, set.Off())
 		},
@@ -74,7 +77,7 @@ func (a *app) offered(ctx context.Context, set *registry.Set) (*registry.Set, er
 	if err != nil {
 		return nil, err
 	}
-	d, err := dispatcher.New(ctx, (*public.Set)(set), dispatcher.Config{Trail: inMemory, ReadOnly: a.flags.ReadOnly, Rights: a.flags.Rights})
+	d, err := dispatcher.New(ctx, (*public.Set)(set), dispatcher.Config{Trail: inMemory, Profile: a.flags.Profile, ReadOnly: a.flags.ReadOnly, Rights: a.flags.Rights})
 	if err != nil {
 		return nil, errors.Join(err, inMemory.Close())
 	}

@@ -20,34 +20,36 @@ import (
 
 // newFlags say what a new tool binds.
 type newFlags struct {
-	service, route, openAPI string
-	rights                  []string
+	service, route, openAPI, from string
+	rights                        []string
 }
 
 func (a *app) newCommand() *cobra.Command {
 	var f newFlags
 	cmd := &cobra.Command{
 		Use:   "new NAME",
-		Short: "Write a starting file for a tool",
-		Long: "Write NAME.yaml with the arguments of a service or a route, and a test that passes.\n\n" +
+		Short: "Write a starting file for a tool or a profile",
+		Long: "Write NAME.yaml with the arguments of a service or a route, and a test that passes.\n" +
+			"With --from, copy a built-in tool or profile instead; under its own name, the copy replaces it.\n\n" +
 			"A route's arguments come from the store's OpenAPI document. No file is overwritten.",
-		Example: a.examples("new order_status --service orders.get",
+		Example: a.examples("new order_status --service orders.get", "new helpdesk --from support",
 			`new get_invoice --route "GET /api/admin/x/invoices/{id}" --rights orders.read --store https://shop.example.com`),
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.writeNewTool(cmd.Context(), args[0], f) },
 	}
 	set := cmd.Flags()
 	set.StringVar(&f.service, "service", "", "bind the service of this `name`")
+	set.StringVar(&f.from, "from", "", "copy the built-in tool or profile of this `name`")
 	set.StringVar(&f.route, "route", "", "bind a `route` outside the catalogue, as \"METHOD /path\"")
 	set.StringSliceVar(&f.rights, "rights", nil, "the `rights` that the store asks for on the route")
 	set.StringVar(&f.openAPI, "openapi", "", "read the OpenAPI document from this `file`")
 	set.StringVar(&a.flags.StoreURL, "store", "", "read it from the store at this `URL` (default $"+envURL+")")
 	set.BoolVar(&a.flags.sandbox, "sandbox", false, "read it from the built-in practice store")
 	set.StringVar(&a.flags.tools, "tools", "", "the tool `folder` (default ./"+defaultToolsDir+")")
-	cmd.MarkFlagsOneRequired("service", "route")
-	cmd.MarkFlagsMutuallyExclusive("service", "route")
-	cmd.MarkFlagsMutuallyExclusive("service", "rights")
-	cmd.MarkFlagsMutuallyExclusive("service", "openapi", "store", "sandbox")
+	cmd.MarkFlagsOneRequired("service", "route", "from")
+	cmd.MarkFlagsMutuallyExclusive("service", "route", "from")
+	cmd.MarkFlagsMutuallyExclusive("service", "from", "rights")
+	cmd.MarkFlagsMutuallyExclusive("service", "from", "openapi", "store", "sandbox")
 	_ = cmd.RegisterFlagCompletionFunc("service", a.completeServices) // fails only for an unknown flag
 	return cmd
 }
@@ -57,6 +59,9 @@ func (a *app) writeNewTool(ctx context.Context, name string, f newFlags) error {
 		return misusef("the built-in tools cannot be added to; \"%s init\" writes them to a folder", a.Name)
 	}
 	source := a.toolSource(cmp.Or(a.flags.tools, defaultToolsDir))
+	if f.from != "" {
+		return a.copyBuiltin(name, f.from, source)
+	}
 	if err := scaffold.CheckName(name, source); err != nil {
 		return misuseError{err}
 	}
@@ -68,12 +73,16 @@ func (a *app) writeNewTool(ctx context.Context, name string, f newFlags) error {
 	if err != nil {
 		return err
 	}
+	return a.writeNewFile(source, name+".yaml", text, warnings.String())
+}
+
+func (a *app) writeNewFile(source assembly.Tools, name string, text []byte, warnings string) error {
 	fileSchema, err := source.FileSchema()
 	if err != nil {
 		return err
 	}
 	_, noFolder := os.Stat(source.Dir)
-	path := filepath.Join(source.Dir, name+".yaml")
+	path := filepath.Join(source.Dir, filepath.FromSlash(name))
 	if err := createFile(path, text); errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists, and is kept; choose another name", path)
 	} else if err != nil {
@@ -84,7 +93,7 @@ func (a *app) writeNewTool(ctx context.Context, name string, f newFlags) error {
 	}
 	a.printf("Wrote %s.\n%s", path, warnings)
 	if noFolder != nil {
-		a.printf("A folder replaces the built-in tools; \"%s init %s\" adds them to it.\n", a.Name, source.Dir)
+		a.printf("A folder replaces the built-in tools; \"%s init --minimal %s\" adds them to it.\n", a.Name, source.Dir)
 	}
 	return nil
 }

@@ -16,8 +16,8 @@ func (a *app) testCommand() *cobra.Command {
 	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "test [DIR]",
-		Short: "Run the tests in tool files",
-		Long: "Run the tests of every tool in DIR (default ./tools.d), toolsets included.\n\n" +
+		Short: "Run the tests in tool and profile files",
+		Long: "Run the tests of every tool and profile in DIR (default ./tools.d), toolsets included.\n\n" +
 			"Each case goes through the real dispatcher, on a fresh sandbox. No real store is contacted.",
 		Example: a.examples("test", "test --run refund_order -v"),
 		Args:    cobra.MaximumNArgs(1),
@@ -47,22 +47,22 @@ func (a *app) testCommand() *cobra.Command {
 func (a *app) runCases(ctx context.Context, runner *tooltest.Runner, pattern *regexp.Regexp, verbose bool) error {
 	var passed, failed int
 	var untested []string
-	for _, tool := range runner.Tools.All() {
-		if len(tool.Cases) == 0 && tool.File != "" && pattern.MatchString(tool.Name) {
-			untested = append(untested, tool.Name)
+	for _, suite := range runner.Suites() {
+		if len(suite.Cases) == 0 && !suite.Included && pattern.MatchString(suite.Name) {
+			untested = append(untested, suite.Name)
 		}
-		for _, c := range tool.Cases {
-			title := tool.Name + ": " + c.Name
+		for _, c := range suite.Cases {
+			title := suite.Name + ": " + c.Name
 			if !pattern.MatchString(title) {
 				continue
 			}
-			failure, err := runner.Run(ctx, tool, c)
+			failure, err := runner.Run(ctx, c)
 			if err = errors.Join(err, ctx.Err()); err != nil {
 				return err
 			}
 			if failure != nil {
 				failed++
-				a.printf("%s:%d: FAIL %s\n  expected  %s\n  actual    %s\n", tool.File, failure.Line, title, hang(failure.Expected), hang(failure.Actual))
+				a.printf("%s:%d: FAIL %s\n  expected  %s\n  actual    %s\n", suite.File, failure.Line, title, hang(failure.Expected), hang(failure.Actual))
 				continue
 			}
 			if passed++; verbose {

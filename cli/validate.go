@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 )
 
@@ -40,7 +41,7 @@ func (a *app) validateCommand() *cobra.Command {
 				return errReported
 			}
 			if format != "json" {
-				a.printf("ok: %s in %s, %s\n", count(len(set.All()), "tool"), cmp.Or(source.Dir, assembly.Builtin), count(warnings, "warning"))
+				a.printf("ok: %s in %s, %s\n", describeSet(set), cmp.Or(source.Dir, assembly.Builtin), count(warnings, "warning"))
 			}
 			return nil
 		},
@@ -50,6 +51,14 @@ func (a *app) validateCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
 	cmd.Flags().StringSliceVar(&rights, "known-rights", nil, "the `rights` that your store's modules declare, which then give no warning")
 	return cmd
+}
+
+func describeSet(set *registry.Set) string {
+	text := count(len(set.All()), "tool")
+	if profiles := len(set.Profiles()); profiles > 0 {
+		text += " and " + count(profiles, "profile")
+	}
+	return text
 }
 
 func (a *app) folderFlag(cmd *cobra.Command) {

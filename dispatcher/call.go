@@ -1,16 +1,15 @@
 package dispatcher
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"strings"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 )
 
@@ -18,8 +17,12 @@ import (
 type call struct {
 	served  *served
 	tool    *loaded.Tool
-	caller  auth.Caller
+	caller  boundCaller
 	started time.Time
+
+	// mask is that of the caller's profile, or nil. replies collects what the call reads under it.
+	mask    *mask.Mask
+	replies *[]typedReply
 
 	raw json.RawMessage
 	// sent are the arguments as written, or nil if they are not a JSON object.
@@ -34,9 +37,11 @@ type call struct {
 	hash   string
 }
 
-func (d *Dispatcher) newCall(ctx context.Context, served *served, tool *loaded.Tool, raw json.RawMessage) call {
-	c := call{served: served, tool: tool, caller: auth.From(ctx), started: time.Now(), raw: raw}
-	c.caller.Caller = auth.Limit(c.caller.Caller, d.cfg.Rights)
+func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *loaded.Tool, raw json.RawMessage) call {
+	c := call{served: served, tool: tool, caller: caller, started: time.Now(), raw: raw}
+	if c.mask = caller.profile.Masks(); c.mask != nil {
+		c.replies = new([]typedReply)
+	}
 	if c.sent, c.invalid = jsonvalue.ParseObject(raw); c.invalid != nil {
 		return c
 	}
@@ -91,7 +96,7 @@ func splitControls(tool *loaded.Tool, sent map[string]any) (own, controls map[st
 
 // callerValue is what expressions see as caller, or nil if none does.
 func (c call) callerValue() map[string]any {
-	if !c.tool.UsesCaller {
+	if !c.tool.UsesCaller && !c.caller.profile.Mentions("caller") {
 		return nil
 	}
 	held := c.caller.Rights
@@ -102,5 +107,5 @@ func (c call) callerValue() map[string]any {
 	for _, right := range held {
 		rights = append(rights, right)
 	}
-	return map[string]any{"id": c.caller.ID, "kind": string(c.caller.Kind), "rights": rights}
+	return map[string]any{"id": c.caller.ID, "kind": string(c.caller.Kind), "rights": rights, "profile": c.caller.Profile}
 }

@@ -25,6 +25,12 @@ type knownCurrency struct {
 	until    time.Time
 }
 
+// currency returns that of the context's store, or "" if it is not known.
+func (d *Dispatcher) currency(ctx context.Context, tools *loaded.Set) money.Currency {
+	store, _ := d.trail.DB().StoreOf(ctx)
+	return d.currencies.of(ctx, store, tools)
+}
+
 // of keeps the last answer if the store gives none.
 func (cs *currencies) of(ctx context.Context, store string, tools *loaded.Set) money.Currency {
 	entry, _ := cs.byStore.LoadOrStore(store, &knownCurrency{})

@@ -31,7 +31,7 @@ func (d *Dispatcher) decide(ctx context.Context, c call, p planned, turn *turn) 
 		Row: c.newRow(keptForWrite), Plan: p.Plan, Claim: claim, Mark: p.mark, Arrived: turn.arrived,
 		Details: func() ledger.Details { return c.detailsOf(p.Plan) }, Private: c.hasSensitive(),
 	}
-	attempt.Row.Summary = c.withoutSecret(p.Effect.Summary)
+	attempt.Row.Summary = c.withoutSecret(p.Effect.ShownSummary)
 	attempt.Row.Record = p.Effect.Record
 	if key := c.caller.Key; key != nil {
 		attempt.KeyName = key.Name
@@ -49,7 +49,7 @@ func (d *Dispatcher) decide(ctx context.Context, c call, p planned, turn *turn) 
 
 // detailsOf returns what a person decides by.
 func (c call) detailsOf(p *plan.Plan) ledger.Details {
-	details := ledger.Details{Rights: c.tool.Rights, Customer: p.Effect.Customer, RecordRights: p.Effect.ReadRights()}
+	details := ledger.Details{Summary: c.withoutSecret(p.Effect.Summary), Rights: c.tool.Rights, Customer: p.Effect.Customer, RecordRights: p.Effect.ReadRights()}
 	if declared := p.Effect.Declared; declared != nil {
 		details.Stays = declared.Stays
 	}

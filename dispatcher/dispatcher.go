@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -30,6 +32,8 @@ type Config struct {
 	ReadOnly bool
 	// Rights caps those of every caller. Nil is no cap.
 	Rights []string
+	// Profile binds every caller who has none of their own.
+	Profile string
 	// Rate is how many calls a minute each caller may make. 0 or less is no limit.
 	Rate int
 	// IgnoreArguments are dropped from calls to tools that do not declare them.
@@ -64,6 +68,11 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 	if tools == nil || cfg.Trail == nil {
 		return nil, errors.New("a dispatcher needs tools and a trail")
 	}
+	if cfg.Profile != "" {
+		if _, err := (*loaded.Set)(tools).Profile(cfg.Profile); err != nil {
+			return nil, err
+		}
+	}
 	d := &Dispatcher{
 		cfg:   cfg,
 		log:   cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
@@ -91,12 +100,13 @@ func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMe
 	}
 	defer d.running.Done()
 	served := d.served.Load()
-	found := served.tools.Tool(tool)
+	caller := d.bind(served.tools, auth.From(ctx))
+	found := caller.find(served.tools, tool)
 	if found == nil {
 		return nil, exported(d.unknownTool(ctx, tool))
 	}
-	c := d.newCall(ctx, served, found, arguments)
-	ctx = service.WithCaller(ctx, c.caller.Caller)
+	c := d.newCall(served, caller, found, arguments)
+	ctx = service.WithCaller(ctx, c.caller.Caller.Caller)
 	return d.finish(ctx, c, d.run(ctx, c))
 }
 
@@ -108,7 +118,7 @@ func (d *Dispatcher) run(ctx context.Context, c call) outcome {
 	}
 	turn := d.queues.newTurn()
 	defer turn.end()
-	for readRecord := c.dryRun; ; {
+	for readRecord := c.dryRun || (c.tool.Mutating && c.caller.profile != nil); ; {
 		p, err := d.plan(ctx, c, readRecord, turn)
 		if err != nil {
 			return d.unplanned(ctx, c, err)

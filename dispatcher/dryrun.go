@@ -12,29 +12,32 @@ import (
 
 // A dryRun is the answer to a call that is only checked.
 type dryRun struct {
-	Budgets []policy.Spend `json:"budgets,omitempty"`
-	DryRun  bool           `json:"dry_run"`
-	Notice  string         `json:"notice"`
-	Reasons []string       `json:"reasons,omitempty"`
-	Request any            `json:"request,omitempty"`
-	Summary string         `json:"summary,omitempty"`
-	Would   policy.Verdict `json:"would"`
+	Budgets []policy.Spend  `json:"budgets,omitempty"`
+	DryRun  bool            `json:"dry_run"`
+	Limits  []policy.Charge `json:"limits,omitempty"`
+	Notice  string          `json:"notice"`
+	Reasons []string        `json:"reasons,omitempty"`
+	Request any             `json:"request,omitempty"`
+	Summary string          `json:"summary,omitempty"`
+	Would   policy.Verdict  `json:"would"`
 }
 
 func preview(c call, p *plan.Plan, decision policy.Decision) outcome {
-	request, err := c.tool.Request.Describe(p.Input)
-	if err != nil {
-		return failure(policy.Refusef(policy.InvalidRequest, "%v", err))
+	if _, err := c.tool.Request.Describe(p.Input); err != nil {
+		return failure(policy.Refusef(policy.InvalidRequest, "%s", c.forAgent(err.Error())))
 	}
-	answer := dryRun{Would: decision.Verdict, Budgets: decision.Spends, Request: request, Summary: p.Effect.BlindSummary}
+	answer := dryRun{Would: decision.Verdict, Budgets: decision.Spends, Limits: decision.Charges, Summary: p.Effect.BlindSummary}
+	if shown := p.ShownInput(); shown != nil {
+		answer.Request, _ = c.tool.Request.Describe(shown) // the true one has passed
+	}
 	// The record may have been read with the bootstrap credential.
 	mayRead := !slices.ContainsFunc(p.Effect.ReadRights(), func(right string) bool { return !c.caller.Has(right) })
 	if mayRead {
-		answer.Summary = p.Effect.Summary
+		answer.Summary = p.Effect.ShownSummary
 	}
 	switch decision.Verdict {
 	case policy.Refuse:
-		answer.Reasons = []string{decision.Refusal.Message}
+		answer.Reasons = []string{c.refusalForAgent(decision.Refusal)}
 	case policy.Hold:
 		answer.Reasons = decision.Reasons
 	default:

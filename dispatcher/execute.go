@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -81,5 +83,18 @@ func (d *Dispatcher) invoke(ctx context.Context, c call, s *loaded.Contract, inp
 			err = errPanic
 		}
 	}()
+	ctx = d.withSelf(ctx, c, s)
+	if c.mask != nil {
+		return c.callMasked(ctx, s, input)
+	}
 	return s.Call(ctx, input)
+}
+
+// withSelf lets a service that is no route learn about the caller.
+func (d *Dispatcher) withSelf(ctx context.Context, c call, s *loaded.Contract) context.Context {
+	if s.OnStore() {
+		return ctx
+	}
+	currency := func() money.Currency { return d.currency(ctx, c.served.tools) }
+	return self.With(ctx, self.Source{Trail: d.trail, Ledger: d.ledger, Caller: c.caller.ID, Profile: c.caller.profile, Currency: currency})
 }

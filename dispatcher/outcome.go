@@ -122,7 +122,7 @@ func (c call) rowOf(end outcome) (row trail.Row) {
 		row.Detail = c.withoutSecret(end.err.Error())
 	}
 	// These messages are fixed texts, which quote no argument.
-	if !end.refusedFor(policy.MissingRight, policy.ReadOnly, policy.Guard) {
+	if !end.refusedFor(policy.MissingRight, policy.ReadOnly, policy.Guard, policy.NotInProfile, policy.Paused, policy.ProfileRule) {
 		row.Detail = c.private(row.Detail)
 	}
 	if c.key != "" && end.state == trail.OK {
@@ -134,13 +134,18 @@ func (c call) rowOf(end outcome) (row trail.Row) {
 // publicError returns err as one of the types that Call promises, without the credential.
 func (c call) publicError(err error) error {
 	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
-		return &RefusedError{Reason: string(refusal.Reason), Message: c.withoutSecret(refusal.Message)}
+		return &RefusedError{Reason: string(refusal.Reason), Message: c.refusalForAgent(refusal)}
 	}
 	if unknown, ok := errors.AsType[*UnknownOutcomeError](err); ok {
-		return &UnknownOutcomeError{Row: unknown.Row, Message: c.withoutSecret(unknown.Message)}
+		return &UnknownOutcomeError{Row: unknown.Row, Message: c.forAgent(unknown.Message)}
 	}
 	if failed, ok := errors.AsType[*serviceError](err); ok {
-		return &serviceError{code: failed.code, text: c.withoutSecret(failed.text), refusal: failed.refusal}
+		cleaned := &serviceError{code: failed.code, text: c.forAgent(failed.text)}
+		if failed.refusal != nil {
+			cleaned.refusal = new(*failed.refusal)
+			cleaned.refusal.Message = c.forAgent(failed.refusal.Message)
+		}
+		return cleaned
 	}
 	return err
 }

@@ -21,7 +21,7 @@ type planned struct {
 
 // plan reads the store and changes nothing.
 func (d *Dispatcher) plan(ctx context.Context, c call, readRecord bool, turn *turn) (p planned, err error) {
-	asked := plan.Call{Tool: c.tool, Args: c.args, Sent: c.sent, Caller: c.callerValue(), ReadRecord: readRecord}
+	asked := plan.Call{Tool: c.tool, Profile: c.caller.profile, Args: c.args, Sent: c.sent, Caller: c.callerValue(), ReadRecord: readRecord}
 	if asked.Exclusive() {
 		if p.mark, err = d.mark(ctx, c, turn); err != nil {
 			return p, err
@@ -34,10 +34,14 @@ func (d *Dispatcher) plan(ctx context.Context, c call, readRecord bool, turn *tu
 	if c.tool.Mutating && ctx.Err() != nil {
 		return p, errCancelled
 	}
+	reason := policy.InvalidRequest
 	if _, lookup := errors.AsType[plan.LookupError](err); lookup {
-		return p, policy.Refusef(policy.LookupFailed, "%v", err)
+		reason = policy.LookupFailed
 	}
-	return p, policy.Refusef(policy.InvalidRequest, "%v", err)
+	if _, byStore := errors.AsType[*service.Error](err); c.mask != nil && len(c.tool.Lookups) > 0 && !byStore {
+		return p, &policy.Refusal{Reason: reason, Message: "the tool could not build its request", Quoting: err}
+	}
+	return p, policy.Refusef(reason, "%v", err)
 }
 
 // mark returns the present moment on the trail. A call's first is when it arrived.
@@ -64,7 +68,7 @@ func (d *Dispatcher) unplanned(ctx context.Context, c call, err error) outcome {
 // describe adds what the plan would do to the outcome of its call.
 func (p planned) describe(end outcome) outcome {
 	if p.Effect != nil {
-		end.summary, end.record = p.Effect.Summary, p.Effect.Record
+		end.summary, end.record = p.Effect.ShownSummary, p.Effect.Record
 	}
 	return end
 }
@@ -80,6 +84,5 @@ func (r storeReader) Read(ctx context.Context, s *loaded.Contract, input map[str
 }
 
 func (r storeReader) Currency(ctx context.Context) money.Currency {
-	store, _ := r.d.trail.DB().StoreOf(ctx)
-	return r.d.currencies.of(ctx, store, r.c.served.tools)
+	return r.d.currency(ctx, r.c.served.tools)
 }

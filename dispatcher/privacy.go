@@ -31,7 +31,10 @@ func (c call) newRow(keep int) trail.Row {
 	row := trail.Row{
 		Tool: c.tool.Name, Arguments: c.storedArguments(keep), CalledAt: c.started,
 		Caller: c.caller.ID, Transport: c.caller.Transport, Client: c.withoutSecret(c.caller.Client),
-		IdempotencyKey: c.key,
+		IdempotencyKey: c.key, Profile: c.caller.Profile,
+	}
+	if c.tool.Mutating {
+		row.Mask = c.mask.Hash()
 	}
 	// A hash of a short secret can be guessed, so it is stored only where it is needed.
 	if c.key != "" || !c.hasSensitive() {

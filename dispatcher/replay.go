@@ -80,6 +80,8 @@ func answerOf(c call, first *ledger.Earlier) outcome {
 			loaded.ArgKey, first.ID, first.Outcome)}
 	case first.Answer == "":
 		end.result = changeNotice("its result was lost, and a person confirmed it")
+	case c.mask != nil && first.Mask != c.mask.Hash():
+		end.result = changeNotice("its result was made before your profile masked what it does now")
 	case first.Tool != c.tool.Name:
 		end.result = changeNotice(fmt.Sprintf("it was made by an earlier call of %s, whose answer was lost", first.Tool))
 	}

@@ -3,8 +3,8 @@ package dispatcher
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
@@ -44,7 +44,7 @@ func changeNotice(but string) []byte {
 
 func buildResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
 	switch {
-	case p.Tool.Result != nil:
+	case p.Tool.Result != nil || p.Profile.Masks() != nil:
 		result, err = evaluateResult(p, reply)
 	case reply.Data == nil:
 		result = []byte("null")
@@ -87,17 +87,22 @@ func mayHaveSpacing(data []byte) bool {
 	}
 }
 
-func evaluateResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
-	scope := maps.Clone(p.Scope)
-	if scope["data"], err = jsonvalue.Decode(reply.Data); err != nil {
+// evaluateResult sees only masked copies, so no expression can give a concealed value away.
+func evaluateResult(p *plan.Plan, reply service.Reply) ([]byte, error) {
+	data, dataErr := jsonvalue.Decode(reply.Data)
+	meta, metaErr := jsonvalue.Decode(reply.Meta)
+	if err := errors.Join(dataErr, metaErr); err != nil {
 		return nil, err
 	}
-	if scope["meta"], err = jsonvalue.Decode(reply.Meta); err != nil {
-		return nil, err
+	known, mask := p.Tool.Request.Service.Known(), p.Profile.Masks()
+	result := mask.Apply(data, known.DataType)
+	if p.Tool.Result != nil {
+		scope := p.ShownScope()
+		scope["data"], scope["meta"] = result, mask.Apply(meta, known.MetaType)
+		var err error
+		if result, _, err = p.Tool.Result.Run(scope); err != nil {
+			return nil, err
+		}
 	}
-	value, _, err := p.Tool.Result.Run(scope)
-	if err != nil {
-		return nil, err
-	}
-	return jsonvalue.AppendValue(make([]byte, 0, min(len(reply.Data), 4096)), value), nil
+	return jsonvalue.AppendValue(make([]byte, 0, min(len(reply.Data), 4096)), result), nil
 }

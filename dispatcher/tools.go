@@ -7,6 +7,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
@@ -53,8 +54,12 @@ func (d *Dispatcher) adopt(ctx context.Context, s *served) error {
 	if err != nil {
 		return err
 	}
+	gains, err := d.gains(context.WithoutCancel(ctx), s.tools)
+	if err != nil {
+		return err
+	}
 	if _, done := s.adopted.LoadOrStore(store, true); !done {
-		for _, warning := range warnings {
+		for _, warning := range append(warnings, gains...) {
 			d.log.Warn(warning)
 		}
 	}
@@ -66,13 +71,17 @@ func (d *Dispatcher) Swapped() <-chan struct{} { return d.served.Load().replaced
 
 // Tools returns those that the context's caller may call.
 func (d *Dispatcher) Tools(ctx context.Context) *registry.Set {
-	caller := auth.From(ctx)
-	return (*registry.Set)(d.served.Load().tools.Only(func(tool *loaded.Tool) bool { return d.permit(tool, caller) == nil }))
+	tools := d.served.Load().tools
+	caller, offered := d.bind(tools, auth.From(ctx)), tools
+	if caller.profile != nil {
+		offered = tools.For(caller.profile, func(ctx context.Context) (money.Currency, error) { return d.currency(ctx, tools), nil })
+	}
+	return (*registry.Set)(offered.Only(func(tool *loaded.Tool) bool { return d.permit(tool, caller) == nil }))
 }
 
-// Writes reports whether name is a served tool that changes something.
+// Writes reports whether name is a tool that changes something.
 func (d *Dispatcher) Writes(name string) bool {
-	tool := d.served.Load().tools.Tool(name)
+	tool := d.served.Load().tools.Enabled(name)
 	return tool != nil && tool.Mutating
 }
 

@@ -58,7 +58,7 @@ func (d *Dispatcher) queue(ctx context.Context, c call, locks plan.Locks, turn *
 
 // readmit checks the credential of a call that has waited, since it may have ended.
 func (d *Dispatcher) readmit(ctx context.Context, c call) error {
-	if refusal := d.permit(c.tool, c.caller.Again(context.WithoutCancel(ctx), true)); refusal != nil {
+	if refusal := d.permit(c.tool, d.bind(c.served.tools, c.caller.Again(context.WithoutCancel(ctx), true))); refusal != nil {
 		return refusal
 	}
 	return nil

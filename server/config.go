@@ -50,6 +50,9 @@ type Config struct {
 	// GoTools are served beside the tool files. A repeated name is an error.
 	GoTools []service.Tool
 
+	// Profile binds every caller who has none: tokens of the store, ServeStdio,
+	// Call, and agent keys made without one.
+	Profile string
 	// ReadOnly withholds every mutating tool, on every transport.
 	ReadOnly bool
 	// Rights caps the rights that tools may use, for every caller. Nil is no cap.

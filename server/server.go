@@ -113,7 +113,7 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	s.webhook = &webhook{url: cfg.ApprovalWebhook, log: s.log, slots: make(slots, maxWebhooks)}
 	s.dispatcher, err = dispatcher.New(ctx, (*public.Set)(tools), dispatcher.Config{
 		Trail: (*audit.Trail)(s.trail), ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
-		Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify, OnEnd: s.metrics.call,
+		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify, OnEnd: s.metrics.call,
 	})
 	if err != nil {
 		return err

@@ -23,6 +23,11 @@ type Effect struct {
 
 	// Measures gives the effect's size in each measure, such as "refunded".
 	Measures map[string]string `json:"measures,omitempty"`
+	// OnlyWith gives, for a measure, the fields without which it is 0. A tool
+	// that sends none of them then needs no limit on it.
+	OnlyWith map[string][]string `json:"only_with,omitempty" yaml:"only_with"`
+	// Unmeasured names harm that none of them sees, for "mcpctl explain".
+	Unmeasured string `json:"unmeasured,omitempty"`
 
 	// Inverse takes the change back; nil says that nothing can. Stays is a
 	// sentence on what remains even so.

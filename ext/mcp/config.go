@@ -28,6 +28,8 @@ type Config struct {
 	AdminToken string
 	// Key is a key (mck_…) for ServeStdio to act as.
 	Key string
+	// Profile binds every caller who has none of their own.
+	Profile string
 	// Rights, Rate, ApprovalWebhook and KeepReads are as in server.Config.
 	Rights          []gocommerce.Right
 	Rate            int
@@ -78,6 +80,7 @@ func (c Config) forServer(app *gocommerce.App) server.Config {
 		ReadOnly:        c.ReadOnly,
 		AdminToken:      c.adminToken(app),
 		Key:             c.Key,
+		Profile:         c.Profile,
 		Rate:            c.Rate,
 		ApprovalWebhook: c.ApprovalWebhook,
 		KeepReads:       c.KeepReads,

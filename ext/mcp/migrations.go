@@ -16,6 +16,9 @@ var storeTables = []struct{ name, afterMigration string }{
 	{"mcp_audit", "0005_filters"},
 	{"mcp_keys", "0005_filters"},
 	{"mcp_spend", "0005_filters"},
+	{"mcp_pauses", "0007_profiles"},
+	{"mcp_profiles", "0007_profiles"},
+	{"mcp_usage", "0007_profiles"},
 }
 
 // Migrations returns the trail's schema. The first two ids are those of

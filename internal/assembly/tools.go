@@ -10,13 +10,14 @@ import (
 
 	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // Builtin names the built-in tools where a folder is expected.
-const Builtin = "builtin"
+const Builtin = registry.Builtin
 
 // Tools says where the tools come from: Files, else Dir, else the built-ins.
 type Tools struct {
@@ -34,6 +35,7 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 	opts := registry.Options{
 		Files: t.Files, Dir: cmp.Or(t.Dir, "tools"), Toolsets: t.Toolsets, Disable: t.Disable,
 		Catalogue: client.Services(), Services: t.Services, Rights: append(store.Rights(), t.Rights...), GoTools: t.GoTools,
+		Self: self.Services(), Queries: store.Queries(), BuiltinFiles: gocommercemcp.Tools(),
 		Currency: client.Currency,
 		Wire:     store.Wire,
 		Route: func(r registry.Route) (registry.Binding, error) {
@@ -41,13 +43,8 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 			return registry.Binding(binding), err
 		},
 	}
-	switch {
-	case t.Files != nil:
-	case t.Dir != "":
+	if t.Files == nil && t.Dir != "" {
 		opts.Files = os.DirFS(t.Dir)
-	default:
-		opts.Files, opts.Dir = gocommercemcp.Tools(), Builtin
-		opts.Builtin = true
 	}
 	return registry.Load(opts)
 }
@@ -58,7 +55,7 @@ func (t Tools) AllServices() []service.Service {
 	hidden := func(s service.Service) bool {
 		return slices.ContainsFunc(t.Services, func(own service.Service) bool { return own.Name == s.Name })
 	}
-	return append(slices.DeleteFunc(offline.Services(), hidden), t.Services...)
+	return append(slices.DeleteFunc(append(offline.Services(), self.Services()...), hidden), t.Services...)
 }
 
 // FileSchema returns the JSON Schema of a tool file that may bind those services.

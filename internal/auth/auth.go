@@ -99,7 +99,8 @@ func (a *Authenticator) keyHolder(ctx context.Context, secret string, fresh bool
 	case key == nil:
 		return caller, unauthorized("this key is not known here")
 	}
-	caller.ID = "key:" + key.Name
+	caller.ID = key.CallerID()
+	caller.Profile = key.Profile
 	caller.ReadOnly = key.ReadOnly
 	caller.Key = key
 	if status := key.Status(); status != "active" {
@@ -110,7 +111,11 @@ func (a *Authenticator) keyHolder(ctx context.Context, secret string, fresh bool
 		// Whatever the store said, it was not about the key.
 		return caller, httpjson.Error(http.StatusServiceUnavailable, "store_unavailable", "keys cannot be served: "+err.Error())
 	}
-	caller.Caller = Limit(bootstrap.as(caller.Caller), append([]string{}, key.Rights...))
+	caller.Caller = bootstrap.as(caller.Caller)
+	// The dispatcher narrows a profile's holder to what its tools need.
+	if key.Profile == "" || len(key.Rights) > 0 {
+		caller.Caller = Limit(caller.Caller, append([]string{}, key.Rights...))
+	}
 	caller.Cached = bootstrap.cached
 	return caller, nil
 }

@@ -19,6 +19,8 @@ type Caller struct {
 	Secret string
 	// Key is nil unless the credential is an agent key.
 	Key *ledger.Key
+	// Profile names the one that the credential is bound to, or is "".
+	Profile string
 	// Unverified says why the caller is not let in.
 	Unverified error
 	// Cached says that the store was not asked just now.

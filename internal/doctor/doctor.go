@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
 
@@ -20,18 +21,20 @@ type Config struct {
 	DispatchRight, AuditRight string
 	Tools                     assembly.Tools
 	ReadOnly                  bool
-	// CheckTrail opens the trail and proves that it can be written.
-	CheckTrail func(context.Context) error
+	Profile                   string
+	// CheckTrail opens the trail, proves that it can be written, and returns its agent keys.
+	CheckTrail func(context.Context) ([]ledger.Key, error)
 }
 
 // A Status is how a check ended.
 type Status string
 
-// A Skipped check has proved nothing.
+// A Skipped check has proved nothing. A Warning is no failure.
 const (
 	OK      Status = "ok"
 	Failed  Status = "failed"
 	Skipped Status = "skipped"
+	Warning Status = "warning"
 )
 
 // A Check is one finding. Every failure has a Fix.
@@ -80,7 +83,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	reachable := d.reachable(ctx)
 	if reachable.Status == Failed {
 		report := Report{tools, reachable}
-		for _, name := range []string{"credential", "dispatch", "stores", "routes", "replies", "trail"} {
+		for _, name := range []string{"credential", "dispatch", "stores", "routes", "replies", "trail", "limits"} {
 			report = append(report, skipped(name, "the store cannot be reached"))
 		}
 		return report, nil
@@ -88,22 +91,24 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	signed := store.WithToken(ctx, cfg.Token)
 	credential, caller := d.credential(signed)
 	stores := d.stores(signed, caller)
+	trail, keys := d.trail(ctx, stores)
 	return slices.Concat(
 		Report{tools, reachable, credential, d.dispatch(signed, caller), stores},
 		d.routes(ctx, bindings),
 		d.replies(signed, caller, store.Catalogue()),
-		Report{d.trail(ctx, stores)},
+		Report{trail, d.limits(keys)},
 	), nil
 }
 
-func (d doctor) trail(ctx context.Context, stores Check) Check {
+func (d doctor) trail(ctx context.Context, stores Check) (Check, []ledger.Key) {
 	const name = "trail"
 	// A new trail is bound to the store as it is named now, rightly or not.
 	if stores.Status == Failed {
-		return skipped(name, "it is not settled which store the trail is for")
+		return skipped(name, "it is not settled which store the trail is for"), nil
 	}
-	if err := d.CheckTrail(ctx); err != nil {
-		return failed(name, err.Error(), "pass --data or --db (and PGPASSWORD) as the server has them, and let this user write there")
+	keys, err := d.CheckTrail(ctx)
+	if err != nil {
+		return failed(name, err.Error(), "pass --data or --db (and PGPASSWORD) as the server has them, and let this user write there"), nil
 	}
-	return passed(name, "it can be written")
+	return passed(name, "it can be written"), keys
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
 
@@ -25,7 +26,7 @@ func (d doctor) loadTools() (Check, bindings) {
 		catalogued[e.Name] = e.Method + " " + e.Path
 	}
 	bound, served := bindings{}, 0
-	for _, tool := range set.Served() {
+	for _, tool := range d.offered(set) {
 		if tool.Mutating && d.ReadOnly {
 			continue
 		}
@@ -63,4 +64,12 @@ func (d doctor) routes(ctx context.Context, bound bindings) Report {
 		return missing
 	}
 	return Report{passed(name, "every bound route (%d) is in the store's /doc", len(bound))}
+}
+
+// offered returns the tools of a caller who has no profile of their own.
+func (d doctor) offered(set *registry.Set) []*registry.Tool {
+	if profile, _ := set.Profile(d.Profile); profile != nil {
+		return set.For(profile, set.Currency).Served()
+	}
+	return set.Served()
 }

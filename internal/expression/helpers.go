@@ -1,6 +1,10 @@
 package expression
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
+)
 
 // A helper is a function of ours, beside expr's own.
 type helper struct {
@@ -13,8 +17,8 @@ const maxNames = 200
 var helpers = map[string]helper{
 	"null":       {0, 0, func(...any) (any, error) { return explicitNull{}, nil }},
 	"nextOffset": {1, 1, nextOffset},
-	"maskEmail":  {1, 1, masking(maskEmail)},
-	"maskPhone":  {1, 1, masking(maskPhone)},
+	"maskEmail":  {1, 1, masking(mask.Email)},
+	"maskPhone":  {1, 1, masking(mask.Phone)},
 	"pick":       {2, maxNames, selecting(true)},
 	"omit":       {2, maxNames, selecting(false)},
 }

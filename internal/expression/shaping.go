@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -15,9 +14,7 @@ import (
 
 // The helpers that keep data from an agent. Each passes nil through.
 
-const dots = "•••"
-
-func masking(mask func(string) string) func(...any) (any, error) {
+func masking(conceal func(string) string) func(...any) (any, error) {
 	return func(args ...any) (any, error) {
 		text, ok := args[0].(string)
 		if !ok && args[0] != nil {
@@ -25,37 +22,8 @@ func masking(mask func(string) string) func(...any) (any, error) {
 		} else if text == "" {
 			return args[0], nil
 		}
-		return mask(text), nil
+		return conceal(text), nil
 	}
-}
-
-// maskEmail keeps two initials and the domain's last part: j•••@e•••.com.
-func maskEmail(email string) string {
-	at := strings.LastIndex(email, "@")
-	if at < 0 {
-		return dots
-	}
-	domain, ending := email[at+1:], ""
-	if dot := strings.LastIndex(domain, "."); dot > 0 {
-		ending = domain[dot:]
-	}
-	return initial(email[:at]) + dots + "@" + initial(domain) + dots + ending
-}
-
-func initial(s string) string {
-	for _, r := range s {
-		return string(r)
-	}
-	return ""
-}
-
-// maskPhone keeps the last two digits, unless that is much of the number.
-func maskPhone(phone string) string {
-	digits := slices.DeleteFunc([]rune(phone), func(r rune) bool { return !unicode.IsDigit(r) })
-	if len(digits) < 6 {
-		return dots
-	}
-	return dots + string(digits[len(digits)-2:])
 }
 
 // selecting makes pick (keep) and omit, of an object or of each in a list.

@@ -59,6 +59,9 @@ type Details struct {
 	Request   json.RawMessage `json:"request,omitempty"`
 	Lookups   json.RawMessage `json:"lookups,omitempty"`
 	Spends    []policy.Spend  `json:"budgets,omitempty"`
+	// Profile bound the caller, and Charges are what the call takes from its limits.
+	Profile string          `json:"profile,omitempty"`
+	Charges []policy.Charge `json:"limits,omitempty"`
 }
 
 const maxListed = 200
@@ -86,7 +89,7 @@ func newApproval(attempt Attempt, row trail.Row, d policy.Decision) *Approval {
 		Details: attempt.Details(), recordsHash: attempt.Claim.Records.Hash(),
 	}
 	a.Arguments, a.Reasons, a.Spends = row.Arguments, d.Reasons, d.Spends
-	a.Summary = row.Summary
+	a.Profile, a.Charges = row.Profile, d.Charges
 	if a.Customer != "" {
 		a.Summary += " (" + a.Customer + ")"
 	}
@@ -127,7 +130,8 @@ func (a *Approval) addTo(facts *policy.Facts) {
 		facts.Denial = &policy.Denial{ID: a.ID, By: a.DecidedBy, Note: a.Note}
 	default:
 		facts.Approval = &policy.Approval{
-			ID: a.ID, Approved: a.Status == Approved, Reasons: a.Reasons, Spends: a.Spends, RecordsHash: a.recordsHash, Lookups: a.Lookups,
+			ID: a.ID, Approved: a.Status == Approved, Reasons: a.Reasons, Spends: a.Spends, Charges: a.Charges,
+			RecordsHash: a.recordsHash, Lookups: a.Lookups,
 		}
 	}
 }
@@ -159,6 +163,15 @@ func (l *Ledger) Approvals(ctx context.Context, waitingOnly bool) (approvals []A
 			query, args = query+" AND status = 'waiting' AND expires_at > ?", append(args, time.Now())
 		}
 		approvals, err = db.All(tx, scanApproval, query+" ORDER BY id DESC LIMIT ?", append(args, maxListed)...)
+		return err
+	})
+	return approvals, err
+}
+
+// ApprovalsOf returns one caller's newest approvals.
+func (l *Ledger) ApprovalsOf(ctx context.Context, caller string, limit int) (approvals []Approval, err error) {
+	err = l.db.Read(ctx, func(tx *db.Tx) error {
+		approvals, err = db.All(tx, scanApproval, selectApprovals+" AND caller = ? ORDER BY id DESC LIMIT ?", tx.Store, caller, limit)
 		return err
 	})
 	return approvals, err

@@ -29,8 +29,13 @@ func complete(tx *db.Tx, row trail.Row) error {
 
 // release gives back what a row took, once it is known to have changed nothing.
 func release(tx *db.Tx, row trail.Row) error {
-	if _, err := tx.Exec("DELETE FROM mcp_spend WHERE audit_id = ?", row.ID); err != nil || row.ApprovalID == 0 {
-		return err
+	for _, table := range []string{"mcp_spend", "mcp_usage"} {
+		if _, err := tx.Exec("DELETE FROM "+table+" WHERE audit_id = ?", row.ID); err != nil {
+			return err
+		}
+	}
+	if row.ApprovalID == 0 {
+		return nil
 	}
 	return reopenApproval(tx, row.ApprovalID)
 }

@@ -46,10 +46,10 @@ func findEarlier(tx *db.Tx, row trail.Row, p *plan.Plan) (*Earlier, error) {
 func findUndelivered(tx *db.Tx, row trail.Row, p *plan.Plan) (*Earlier, error) {
 	scan := func(rows *sql.Rows) (Earlier, error) {
 		e := Earlier{Row: trail.Row{Outcome: trail.OK}, Undelivered: true}
-		err := rows.Scan(&e.ID, &e.Tool, &e.CallHash, &e.RequestHash, &e.Answer)
+		err := rows.Scan(&e.ID, &e.Tool, &e.CallHash, &e.RequestHash, &e.Mask, &e.Answer)
 		return e, err
 	}
-	lost, err := db.All(tx, scan, "SELECT id, tool, call_hash, request_hash, undelivered FROM mcp_audit"+tx.Hint("mcp_audit_undelivered_idx")+
+	lost, err := db.All(tx, scan, "SELECT id, tool, call_hash, request_hash, mask, undelivered FROM mcp_audit"+tx.Hint("mcp_audit_undelivered_idx")+
 		" WHERE store_id = ? AND caller = ? AND undelivered <> '' AND undelivered_until > ? AND (idempotency_key = '' OR ? = '')",
 		tx.Store, row.Caller, time.Now(), row.IdempotencyKey)
 	for _, e := range lost {

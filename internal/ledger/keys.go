@@ -20,8 +20,10 @@ const KeyPrefix = "mck_"
 
 // A Key lets an agent call tools without a credential of the store.
 type Key struct {
-	Name   string   `json:"name"`
-	Rights []string `json:"rights"`
+	Name string `json:"name"`
+	// Profile binds the key, or is "". With one, empty Rights stand for all that its tools need.
+	Profile string   `json:"profile,omitempty"`
+	Rights  []string `json:"rights"`
 	// AllowTools names the tools on uncatalogued routes that it may call.
 	AllowTools []string  `json:"allow_tools"`
 	ReadOnly   bool      `json:"read_only"`
@@ -30,6 +32,9 @@ type Key struct {
 	ExpiresAt  time.Time `json:"expires_at"`
 	RevokedAt  time.Time `json:"revoked_at,omitzero"`
 }
+
+// CallerID is what the trail calls the key's holder.
+func (k Key) CallerID() string { return "key:" + k.Name }
 
 // Status is "active", "expired" or "revoked".
 func (k Key) Status() string {
@@ -44,12 +49,12 @@ func (k Key) Status() string {
 
 var keyName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
 
-const selectKeys = "SELECT name, rights, allow_tools, read_only, created_by, created_at, expires_at, revoked_at FROM mcp_keys WHERE store_id = ?"
+const selectKeys = "SELECT name, profile, rights, allow_tools, read_only, created_by, created_at, expires_at, revoked_at FROM mcp_keys WHERE store_id = ?"
 
 func scanKey(rows *sql.Rows) (Key, error) {
 	var k Key
 	var rights, tools string
-	err := rows.Scan(&k.Name, &rights, &tools, &k.ReadOnly, &k.CreatedBy, db.TimeInto(&k.CreatedAt), db.TimeInto(&k.ExpiresAt), db.TimeInto(&k.RevokedAt))
+	err := rows.Scan(&k.Name, &k.Profile, &rights, &tools, &k.ReadOnly, &k.CreatedBy, db.TimeInto(&k.CreatedAt), db.TimeInto(&k.ExpiresAt), db.TimeInto(&k.RevokedAt))
 	k.Rights, k.AllowTools = strings.Fields(rights), strings.Fields(tools)
 	return k, err
 }
@@ -62,32 +67,36 @@ func hashSecret(secret string) string {
 
 // CreateKey stores k and returns its secret, which is not kept.
 func (l *Ledger) CreateKey(ctx context.Context, k Key, by trail.Actor) (string, error) {
-	if !keyName.MatchString(k.Name) {
-		return "", refusal(http.StatusBadRequest, "a key's name is 1 to 64 of A-Z, a-z, 0-9, _, . and -")
-	}
 	secret := KeyPrefix + rand.Text()
+	if err := l.AddKey(ctx, k, secret, by); err != nil {
+		return "", err
+	}
+	return secret, nil
+}
+
+// AddKey stores k under a secret that nobody can guess.
+func (l *Ledger) AddKey(ctx context.Context, k Key, secret string, by trail.Actor) error {
+	if !keyName.MatchString(k.Name) {
+		return refusal(http.StatusBadRequest, "a key's name is 1 to 64 of A-Z, a-z, 0-9, _, . and -")
+	}
 	rights, tools := strings.Join(k.Rights, " "), strings.Join(k.AllowTools, " ")
-	err := l.db.Write(ctx, func(tx *db.Tx) error {
+	return l.db.Write(ctx, func(tx *db.Tx) error {
 		if taken, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, k.Name); err != nil {
 			return err
 		} else if taken != nil {
 			return refusal(http.StatusConflict, "a key named %s exists (%s); the trail knows keys by name, so choose a new one", k.Name, taken.Status())
 		}
 		row, err := trail.AddAct(tx, by, "keys.create", map[string]any{
-			"name": k.Name, "rights": strings.Fields(rights), "allow_tools": strings.Fields(tools),
+			"name": k.Name, "profile": k.Profile, "rights": strings.Fields(rights), "allow_tools": strings.Fields(tools),
 			"read_only": k.ReadOnly, "expires_at": k.ExpiresAt.UTC().Format(time.RFC3339),
 		})
 		if err != nil {
 			return err
 		}
-		_, err = tx.Exec(`INSERT INTO mcp_keys (store_id, name, audit_id, hash, rights, allow_tools, read_only, created_by, created_at, expires_at)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, tx.Store, k.Name, row.ID, hashSecret(secret), rights, tools, k.ReadOnly, by.ID, row.CalledAt, k.ExpiresAt)
+		_, err = tx.Exec(`INSERT INTO mcp_keys (store_id, name, audit_id, hash, rights, allow_tools, read_only, created_by, created_at, expires_at, profile)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, tx.Store, k.Name, row.ID, hashSecret(secret), rights, tools, k.ReadOnly, by.ID, row.CalledAt, k.ExpiresAt, k.Profile)
 		return err
 	})
-	if err != nil {
-		return "", err
-	}
-	return secret, nil
 }
 
 // FindKey returns the key with this secret, in any status, or nil. It is never
@@ -121,22 +130,24 @@ func (l *Ledger) Keys(ctx context.Context) (keys []Key, err error) {
 	return keys, err
 }
 
+func keyNamed(tx *db.Tx, name string) (*Key, error) {
+	k, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, db.Text(name, 200))
+	if k == nil && err == nil {
+		return nil, refusal(http.StatusNotFound, "there is no key named %q", name)
+	}
+	return k, err
+}
+
 // RevokeKey ends a key. Revoking it again changes nothing.
 func (l *Ledger) RevokeKey(ctx context.Context, name string, by trail.Actor) error {
 	return l.db.Write(ctx, func(tx *db.Tx) error {
-		k, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, db.Text(name, 200))
-		switch {
-		case err != nil:
+		if k, err := keyNamed(tx, name); err != nil || !k.RevokedAt.IsZero() {
 			return err
-		case k == nil:
-			return refusal(http.StatusNotFound, "there is no key named %q", name)
-		case !k.RevokedAt.IsZero():
-			return nil
 		}
 		if _, err := tx.Exec("UPDATE mcp_keys SET revoked_at = ? WHERE store_id = ? AND name = ?", time.Now(), tx.Store, name); err != nil {
 			return err
 		}
-		_, err = trail.AddAct(tx, by, "keys.revoke", map[string]any{"name": name})
+		_, err := trail.AddAct(tx, by, "keys.revoke", map[string]any{"name": name})
 		return err
 	})
 }

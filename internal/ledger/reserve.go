@@ -51,7 +51,7 @@ func (l *Ledger) Reserve(ctx context.Context, a Attempt) (r Reservation, err err
 		}
 		switch r.Verdict {
 		case policy.Run:
-			return r.start(tx)
+			return r.start(tx, a.Claim.Uses)
 		case policy.Hold:
 			return r.hold(tx, a)
 		default:
@@ -80,6 +80,9 @@ func decide(tx *db.Tx, a Attempt) (r Reservation, err error) {
 	if facts.CallerEnded, err = keyEnded(tx, a.KeyName); err != nil {
 		return r, err
 	}
+	if facts.Paused, err = isPaused(tx, a.Row.Caller); err != nil {
+		return r, err
+	}
 	if r.Earlier, err = findEarlier(tx, a.Row, a.Plan); err != nil {
 		return r, err
 	}
@@ -91,6 +94,9 @@ func decide(tx *db.Tx, a Attempt) (r Reservation, err error) {
 		return r, err
 	}
 	if facts.Used, err = used(tx, a.Claim.Spends); err != nil {
+		return r, err
+	}
+	if facts.Tallies, err = tallies(tx, a.Row, a.Claim.Charges); err != nil {
 		return r, err
 	}
 	if facts.Denial, err = findDenial(tx, a.Row.Caller, a.Plan.Effect.Hash()); err != nil {
@@ -106,7 +112,7 @@ func decide(tx *db.Tx, a Attempt) (r Reservation, err error) {
 	return r, nil
 }
 
-func (r *Reservation) start(tx *db.Tx) error {
+func (r *Reservation) start(tx *db.Tx, uses []policy.Use) error {
 	if a := r.Approval; a != nil {
 		// One that still waits is closed too, or it could allow a second run.
 		r.Row.ApprovalID, r.Row.ApprovedBy = a.ID, a.DecidedBy
@@ -122,7 +128,7 @@ func (r *Reservation) start(tx *db.Tx) error {
 			return err
 		}
 	}
-	return nil
+	return recordUses(tx, r.Row, uses)
 }
 
 func (r *Reservation) hold(tx *db.Tx, a Attempt) error {

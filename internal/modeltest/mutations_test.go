@@ -19,7 +19,7 @@ func TestTheModelNoticesAMissingCheck(t *testing.T) {
 		"earlier answer":   {"policy/decide.go", "case facts.Answered:", "case false:", "paid twice"},
 		"write in doubt":   {"policy/decide.go", "case facts.Twin != nil:", "case false:", "paid twice"},
 		"denial":           {"policy/decide.go", "case facts.Denial != nil:", "case false:", "without a person's yes"},
-		"approval's cover": {"policy/decide.go", "case !approval.covers(claim, d.Spends):", "case false:", "without an approval that showed it"},
+		"approval's cover": {"policy/decide.go", "case !approval.covers(claim, d):", "case false:", "without an approval that showed it"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path, err := filepath.Abs(filepath.Join("..", c.file))

@@ -33,6 +33,19 @@ func (c Currency) Format(minor int64) string {
 	if c == "" {
 		return strconv.FormatInt(minor, 10) + " minor units"
 	}
+	number, negative := strings.CutPrefix(c.Number(minor), "-")
+	text := number + " " + string(c)
+	if symbol, ok := symbols[c]; ok {
+		text = symbol + number
+	}
+	if negative {
+		return "-" + text
+	}
+	return text
+}
+
+// Number writes an amount without its currency, such as 1,250.00.
+func (c Currency) Number(minor int64) string {
 	digits, negative := strings.CutPrefix(strconv.FormatInt(minor, 10), "-")
 	decimals := c.Decimals()
 	digits = strings.Repeat("0", max(0, decimals+1-len(digits))) + digits
@@ -43,11 +56,6 @@ func (c Currency) Format(minor int64) string {
 	text := whole
 	if decimals > 0 {
 		text += "." + fraction
-	}
-	if symbol, ok := symbols[c]; ok {
-		text = symbol + text
-	} else {
-		text += " " + string(c)
 	}
 	if negative {
 		return "-" + text

@@ -28,9 +28,12 @@ type Effect struct {
 	Before any
 	// Unreadable says why reading it failed, in a way that would not pass.
 	Unreadable error
-	// Summary says what the effect does, and BlindSummary the same without
-	// anything from the record. Customer says whom the record concerns.
-	Summary, BlindSummary, Customer string
+	// RecordKey is a hash of the record's kind and id, or "" if those are not known.
+	RecordKey string
+	// Summary says what the effect does, and Customer whom the record concerns.
+	Summary, Customer string
+	// ShownSummary is made from the masked record, and BlindSummary without it.
+	ShownSummary, BlindSummary string
 
 	// scope holds request, before and the reads.
 	scope expression.Scope
@@ -52,7 +55,8 @@ func (p *Plan) planEffect(ctx context.Context, store Store) (*Effect, error) {
 	if declared != nil && declared.ID != nil {
 		// Without an id there is no record to lock.
 		if id, _, _ = declared.ID.Run(e.scope); id != nil {
-			p.Locks.addRecord(declared.Record, id)
+			e.RecordKey = jsonvalue.Hash(declared.Record, fmt.Sprint(id))
+			p.Locks.Keys = slices.Insert(p.Locks.Keys, 0, e.RecordKey)
 		}
 	}
 	hidden := p.Tool.SensitiveFields()
@@ -60,10 +64,6 @@ func (p *Plan) planEffect(ctx context.Context, store Store) (*Effect, error) {
 		// A binding's fields have names of its own, so any may be the one.
 		hidden = slices.Collect(maps.Keys(e.Request))
 	}
-	words := newWording(ctx, store, e, id, hidden)
-	e.Record = words.record()
-	e.BlindSummary = words.summary()
-	e.Summary = e.BlindSummary
 	switch {
 	case !e.Readable():
 	case !p.ReadRecord:
@@ -72,9 +72,23 @@ func (p *Plan) planEffect(ctx context.Context, store Store) (*Effect, error) {
 		if err := e.readRecord(ctx, store, &p.Locks); err != nil {
 			return nil, LookupError{fmt.Errorf("%w (while reading the %s first; nothing was changed)", err, declared.Record)}
 		}
-		e.Summary, e.Customer = words.summary(), words.customer()
+		if err := p.keepConcealed(e); err != nil {
+			return nil, LookupError{err}
+		}
+	}
+	words := newWording(ctx, store, e, id, hidden)
+	e.Record, e.Summary, e.Customer = words.record(), words.summary(), words.customer()
+	e.ShownSummary, e.BlindSummary = e.Summary, e.Summary
+	if e.Before != nil || p.Profile.Masks() != nil {
+		e.ShownSummary = newWording(ctx, store, p.shownEffect(e, true), id, hidden).summary()
+		e.BlindSummary = newWording(ctx, store, p.shownEffect(e, false), id, hidden).summary()
 	}
 	return e, nil
+}
+
+// Test evaluates a profile's condition on the effect.
+func (e *Effect) Test(condition *expression.Program, caller map[string]any) (bool, error) {
+	return condition.Test(expression.Scope{"request": e.Request, "before": e.Before, "caller": caller})
 }
 
 // Readable reports whether the service says how to read its record.

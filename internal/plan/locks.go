@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
@@ -21,10 +20,6 @@ type Locks struct {
 func (l Locks) Conflicts(other Locks) bool {
 	shared := slices.ContainsFunc(l.Keys, func(key string) bool { return slices.Contains(other.Keys, key) })
 	return shared && (l.Exclusive || other.Exclusive)
-}
-
-func (l *Locks) addRecord(kind string, id any) {
-	l.Keys = slices.Insert(l.Keys, 0, jsonvalue.Hash(kind, fmt.Sprint(id)))
 }
 
 // addRead names a record by how it is read, so that a lookup and an effect

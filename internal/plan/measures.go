@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
@@ -19,7 +20,18 @@ type Size struct {
 }
 
 // A PriceMove is in minor units.
-type PriceMove struct{ From, To int64 }
+type PriceMove struct {
+	From, To int64
+	// Group names the prices that belong together, as those of one product do.
+	Group string
+	// New says that the price is a new one, and From another of its group.
+	New bool
+}
+
+// IsZero reports whether the effect does nothing in this measure.
+func (s Size) IsZero() bool {
+	return s.Amount == 0 && s.Percent == 0 && (s.Price == nil || (s.Price.From == s.Price.To && !s.Price.New))
+}
 
 // Known reports whether the effect's size can be told at all.
 func (e *Effect) Known() bool { return e.fits }
@@ -39,7 +51,12 @@ func (e *Effect) Size(name measure.Name) (Size, error) {
 		return Size{}, err
 	}
 	program := e.Declared.Measures[name]
-	if program == nil {
+	fields := e.Declared.OnlyWith[string(name)]
+	isSent := func(field string) bool {
+		_, sent := e.Request[field]
+		return sent
+	}
+	if program == nil || (fields != nil && !slices.ContainsFunc(fields, isSent)) {
 		return Size{}, nil
 	}
 	value, _, err := program.Run(e.scope)
@@ -71,7 +88,11 @@ func sizeOf(name measure.Name, value any) (Size, error) {
 		from, hasFrom := value["from"].(int)
 		to, hasTo := value["to"].(int)
 		if name == measure.PriceChange && hasFrom && hasTo {
-			return Size{Price: &PriceMove{From: int64(from), To: int64(to)}}, nil
+			move := &PriceMove{From: int64(from), To: int64(to), New: value["new"] == true}
+			if group := value["group"]; group != nil {
+				move.Group = jsonvalue.Hash(group)
+			}
+			return Size{Price: move}, nil
 		}
 	}
 	return Size{}, fmt.Errorf("it comes to %s, which is no size", jsonvalue.Show(value))

@@ -10,6 +10,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -17,6 +18,8 @@ import (
 // A Call is a tool and its checked arguments.
 type Call struct {
 	Tool *registry.Tool
+	// Profile binds the caller, or is nil.
+	Profile *registry.Profile
 	// Args are as the schema read them, and Sent as the agent wrote them.
 	Args, Sent map[string]any
 	// Caller is what expressions see as caller. It is nil if none does.
@@ -42,10 +45,14 @@ type Plan struct {
 	// Effect is nil for a read.
 	Effect *Effect
 	Locks  Locks
+	// Currency is set for a write under a profile, if the store has said it.
+	Currency money.Currency
 }
 
 // A LookupError says that a record which the call needs could not be read.
 type LookupError struct{ error }
+
+func (e LookupError) Unwrap() error { return e.error }
 
 // Make plans a call. Any error but a LookupError says that the request cannot be built.
 func Make(ctx context.Context, store Store, call Call) (*Plan, error) {
@@ -67,6 +74,9 @@ func Make(ctx context.Context, store Store, call Call) (*Plan, error) {
 		if p.Effect, err = p.planEffect(ctx, store); err != nil {
 			return nil, err
 		}
+		if call.Profile != nil {
+			p.Currency = store.Currency(ctx)
+		}
 	}
 	return p, nil
 }
@@ -86,7 +96,11 @@ func (p *Plan) lookUp(ctx context.Context, store Store, lookup registry.Lookup) 
 	if p.Locks.Exclusive {
 		p.Locks.addRead(lookup.Request, input)
 	}
-	if p.Scope[lookup.Name], err = read(ctx, store, lookup.Request.Service, input); err != nil {
+	fetch := read
+	if lookup.All {
+		fetch = readAll
+	}
+	if p.Scope[lookup.Name], err = fetch(ctx, store, lookup.Request.Service, input); err != nil {
 		return fmt.Errorf("%w (while looking up %s; nothing was changed)", err, lookup.Name)
 	}
 	return nil
@@ -98,6 +112,16 @@ func read(ctx context.Context, store Store, s *registry.Contract, input map[stri
 		return nil, err
 	}
 	return jsonvalue.Decode(reply.Data)
+}
+
+// maxLookupRows bounds a lookup that follows a list's pages.
+const maxLookupRows = 5000
+
+func readAll(ctx context.Context, store Store, s *registry.Contract, input map[string]any) (any, error) {
+	list := func(ctx context.Context, input map[string]any) (service.Reply, error) {
+		return store.Read(ctx, s, input)
+	}
+	return paging.All(ctx, list, input, maxLookupRows)
 }
 
 // Lookups returns the looked-up records by name.

@@ -44,7 +44,7 @@ func (w wording) record() string {
 func (w wording) showsRecord() bool { return w.effect.Before != nil && !w.hidesRecord() }
 
 func (w wording) customer() string {
-	if w.effect.Declared.Customer == nil || !w.showsRecord() {
+	if !w.showsRecord() || w.effect.Declared.Customer == nil {
 		return ""
 	}
 	// A failure leaves the sentence without this detail.

@@ -14,6 +14,7 @@ type Approval struct {
 	Approved bool
 	Reasons  []string
 	Spends   []Spend
+	Charges  []Charge
 	// RecordsHash stands for the records. An approval of the first form has none,
 	// but may have the Lookups themselves.
 	RecordsHash string
@@ -37,7 +38,9 @@ type Records struct {
 func recordsOf(p *plan.Plan) Records {
 	records := Records{Lookups: p.Lookups(), Before: p.Effect.Before}
 	if declared := p.Effect.Declared; declared != nil {
-		records.Volatile = slices.DeleteFunc(slices.Clone(declared.Volatile), p.Tool.Mentions)
+		records.Volatile = slices.DeleteFunc(slices.Clone(declared.Volatile), func(field string) bool {
+			return p.Tool.Mentions(field) || p.Profile.Mentions(field)
+		})
 	}
 	return records
 }
@@ -66,14 +69,19 @@ func (r Records) steady(value any) any {
 }
 
 // covers reports whether the person saw all that the plan now needs them for.
-func (a *Approval) covers(claim Claim, spends []Spend) bool {
+func (a *Approval) covers(claim Claim, d Decision) bool {
 	for _, reason := range claim.Reasons {
 		if !slices.Contains(a.Reasons, reason) {
 			return false
 		}
 	}
-	for _, spend := range spends {
+	for _, spend := range d.Spends {
 		if spend.excess() > a.excessShown(spend.Budget) {
+			return false
+		}
+	}
+	for _, charge := range d.Charges {
+		if charge.over() && !slices.ContainsFunc(a.Charges, charge.isWithin) {
 			return false
 		}
 	}

@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"fmt"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 )
@@ -10,6 +12,9 @@ type Claim struct {
 	// Refusal is set if the plan can never run, as when a guard fails.
 	Refusal *Refusal
 	Spends  []Spend
+	// Charges are what the plan takes from the profile's limits, and Uses what it comes to in each measure.
+	Charges []Charge
+	Uses    []Use
 	// Reasons are those for which a person is needed, whatever has been spent.
 	Reasons []string
 	// Approvable says that the plan could need a person.
@@ -21,7 +26,7 @@ type Claim struct {
 	Locks        plan.Locks
 }
 
-// Assess evaluates the tool's policy on a plan.
+// Assess evaluates the tool's policy and the caller's profile on a plan.
 func Assess(p *plan.Plan) Claim {
 	claim := Claim{Locks: p.Locks}
 	if claim.Refusal = checkGuards(p); claim.Refusal != nil || p.Effect == nil {
@@ -35,7 +40,7 @@ func Assess(p *plan.Plan) Claim {
 	for _, budget := range p.Tool.Budgets {
 		spend, err := spendOn(budget, p)
 		if err != nil {
-			claim.Refusal = Refusef(PolicyFailed, "the budget %s could not be checked, so the call is refused: %v", budget.Name, err)
+			claim.Refusal = unchecked("the budget "+budget.Name, err)
 			return claim
 		}
 		claim.Spends = append(claim.Spends, spend)
@@ -44,6 +49,9 @@ func Assess(p *plan.Plan) Claim {
 	if rule := p.Tool.Approval; rule != nil {
 		claim.Approvable = true
 		claim.Reasons, claim.Refusal = checkApprovalRule(rule, p)
+	}
+	if p.Profile != nil && claim.Refusal == nil {
+		claim.Refusal = claim.addProfile(p)
 	}
 	if claim.Approvable {
 		claim.Records = recordsOf(p)
@@ -56,7 +64,7 @@ func checkGuards(p *plan.Plan) *Refusal {
 	for i, guard := range p.Tool.Guards {
 		holds, err := guard.Require.Test(p.Scope)
 		if err != nil {
-			return Refusef(PolicyFailed, "guard %d of this tool could not be checked, so the call is refused: %v", i+1, err)
+			return unchecked(fmt.Sprintf("guard %d of this tool", i+1), err)
 		}
 		if !holds {
 			return &Refusal{Reason: Guard, Message: guard.Message}
@@ -69,7 +77,7 @@ func checkApprovalRule(rule *registry.Approval, p *plan.Plan) ([]string, *Refusa
 	needed, err := rule.When.Test(p.Scope)
 	switch {
 	case err != nil:
-		return nil, Refusef(PolicyFailed, "the approval rule could not be checked, so the call is refused: %v", err)
+		return nil, unchecked("the approval rule", err)
 	case needed:
 		return []string{rule.Message}, nil
 	}

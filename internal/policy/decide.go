@@ -13,14 +13,17 @@ import (
 type Facts struct {
 	// CallerEnded is "revoked" or "expired" if the caller's agent key is.
 	CallerEnded string
+	// Paused says that a person has stopped the caller's writes.
+	Paused bool
 	// Answered says that an earlier row has this call's answer, or will have.
 	Answered bool
 	// Twin is an earlier write with the same effect, which may have been made.
 	Twin *Write
 	// Others are the writes that the plan's reads may have missed.
 	Others []Write
-	// Used has a figure for each of the claim's Spends.
+	// Used has a figure for each of the claim's Spends, and Tallies for each of its Charges.
 	Used     []int64
+	Tallies  []Tally
 	Denial   *Denial
 	Approval *Approval
 }
@@ -70,6 +73,7 @@ type Decision struct {
 	// Reasons say why a person is needed.
 	Reasons []string
 	Spends  []Spend
+	Charges []Charge
 	// Outdated says that the approval in Facts does not cover the plan any more.
 	Outdated bool
 }
@@ -82,6 +86,8 @@ func Decide(claim Claim, facts Facts) Decision {
 	case facts.Answered:
 		// Policy would judge the record as the first call left it.
 		return Decision{Verdict: Replay}
+	case facts.Paused:
+		return refuse(Refusef(Paused, "a person has paused your writes, so nothing was changed; you can still read. Tell them what you wanted to do"))
 	case facts.Twin != nil:
 		return refuse(repeatOf(facts.Twin))
 	case claim.Refusal != nil:
@@ -133,7 +139,7 @@ func CheckLocks(locks plan.Locks, others []Write) (decision Decision, locked boo
 	return decision, locked
 }
 
-// weigh judges budgets, denials and approvals.
+// weigh judges budgets, limits, denials and approvals.
 func weigh(claim Claim, facts Facts) Decision {
 	d := Decision{Verdict: Run, Reasons: slices.Clone(claim.Reasons), Spends: slices.Clone(claim.Spends)}
 	var overspent []string
@@ -147,7 +153,22 @@ func weigh(claim Claim, facts Facts) Decision {
 			overspent = append(overspent, spend.describeExcess())
 		}
 	}
+	var overLimit []string
+	for i, charge := range claim.Charges {
+		charge = charge.with(facts.Tallies[i])
+		d.Charges = append(d.Charges, charge)
+		switch {
+		case !charge.over():
+		case charge.Limit.Approvable:
+			d.Reasons = append(d.Reasons, charge.describeExcess(facts.Tallies[i]))
+		default:
+			overLimit = append(overLimit, charge.describeExcess(facts.Tallies[i]))
+		}
+	}
 	switch approval := facts.Approval; {
+	case overLimit != nil:
+		d.Verdict = Refuse
+		d.Refusal = Refusef(OverLimit, "over the limit: %s. Nothing was changed; tell a person rather than splitting the call", strings.Join(overLimit, "; "))
 	case overspent != nil:
 		d.Verdict = Refuse
 		d.Refusal = Refusef(OverBudget, "over budget: %s. Nothing was changed; tell a person rather than splitting the call", strings.Join(overspent, "; "))
@@ -159,7 +180,7 @@ func weigh(claim Claim, facts Facts) Decision {
 		d.Verdict = ReadRecord
 	case approval == nil:
 		d.Verdict = Hold
-	case !approval.covers(claim, d.Spends):
+	case !approval.covers(claim, d):
 		d.Verdict, d.Outdated = Hold, true
 	case !approval.Approved:
 		d.Verdict = Hold

@@ -20,6 +20,12 @@ const (
 	RepeatInDoubt    Reason = "repeat_in_doubt"
 	LookupFailed     Reason = "lookup_failed"
 	InvalidRequest   Reason = "invalid_request"
+	NoProfile        Reason = "unknown_profile"
+	NotInProfile     Reason = "not_in_profile"
+	Paused           Reason = "paused"
+	Masked           Reason = "masked"
+	ProfileRule      Reason = "rule"
+	OverLimit        Reason = "limit"
 	Guard            Reason = "guard"
 	PolicyFailed     Reason = "policy_failed"
 	OverBudget       Reason = "budget"
@@ -35,9 +41,21 @@ const (
 type Refusal struct {
 	Reason  Reason
 	Message string
+	// Quoting is an expression's error, which may quote a record in any form. It follows Message.
+	Quoting error
 }
 
-func (r *Refusal) Error() string { return r.Message }
+func (r *Refusal) Error() string {
+	if r.Quoting != nil {
+		return r.Message + ": " + r.Quoting.Error()
+	}
+	return r.Message
+}
+
+// unchecked refuses a call because a part of the policy could not be evaluated.
+func unchecked(what string, err error) *Refusal {
+	return &Refusal{Reason: PolicyFailed, Message: what + " could not be checked, so the call is refused", Quoting: err}
+}
 
 // Refusef makes a Refusal.
 func Refusef(reason Reason, format string, args ...any) *Refusal {

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -73,7 +74,8 @@ func spendOn(b registry.Budget, p *plan.Plan) (Spend, error) {
 		return spend, fmt.Errorf("its by is %s, not an integer or text", jsonvalue.Show(value))
 	}
 	spend.Bucket = Bucket(fmt.Sprint(value))
-	spend.Sensitive = p.Tool.Reveals(b.By)
+	fromRecord := slices.ContainsFunc(p.Tool.Lookups, func(l registry.Lookup) bool { return b.By.Uses(l.Name) })
+	spend.Sensitive = p.Tool.Reveals(b.By) || (fromRecord && p.Profile.Masks() != nil)
 	spend.By = jsonvalue.Clip(spend.Bucket, 200)
 	if spend.Sensitive {
 		spend.By = sentence.Hidden

@@ -94,14 +94,15 @@ func exchangeFrom(ctx context.Context) *exchange {
 
 func (a *Adapter) list(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 	result.Tools = []mcp.Tool{}
-	for _, tool := range (*registry.Set)(a.dispatcher.Tools(ctx)).Served() {
-		result.Tools = append(result.Tools, definition(tool))
+	offered := (*registry.Set)(a.dispatcher.Tools(ctx))
+	for _, tool := range offered.Served() {
+		result.Tools = append(result.Tools, definition(tool, offered.Describe(ctx, tool)))
 	}
 }
 
-func definition(t *registry.Tool) mcp.Tool {
+func definition(t *registry.Tool, description string) mcp.Tool {
 	tool := mcp.Tool{
-		Name: t.Name, Title: t.Title, Description: t.Description,
+		Name: t.Name, Title: t.Title, Description: description,
 		RawInputSchema: t.InputSchema(), RawOutputSchema: t.OutputSchema(),
 		Annotations: mcp.ToolAnnotation{ReadOnlyHint: new(!t.Mutating)},
 	}
@@ -112,7 +113,9 @@ func definition(t *registry.Tool) mcp.Tool {
 }
 
 // Definition returns a tool as tools/list shows it.
-func Definition(t *registry.Tool) ([]byte, error) { return definition(t).MarshalJSON() }
+func Definition(t *registry.Tool, description string) ([]byte, error) {
+	return definition(t, description).MarshalJSON()
+}
 
 func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	e := exchangeFrom(ctx)
@@ -145,5 +148,7 @@ func (a *Adapter) dispatch(ctx context.Context, e *exchange) error {
 var protocolErrors = map[policy.Reason]int{
 	policy.MissingRight: mcp.INVALID_REQUEST,
 	policy.ReadOnly:     mcp.INVALID_PARAMS,
+	policy.NotInProfile: mcp.INVALID_PARAMS,
+	policy.NoProfile:    mcp.INVALID_REQUEST,
 	policy.UnknownTool:  mcp.INVALID_PARAMS,
 }

@@ -26,7 +26,7 @@ func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
 		return l.route(node, mutating)
 	}
 	name := node.Text("service")
-	compile := l.cat.contracts[name]
+	compile := l.services()[name]
 	switch {
 	case name == "":
 		return nil
@@ -34,7 +34,7 @@ func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
 		node.Errorf("unknown service %q; to bind a route, write service: {route: %q}", name, name)
 		return nil
 	case compile == nil:
-		node.Errorf("unknown service %q%s (\"mcpctl services\" lists them)", name, suggest.HintKey(name, l.cat.contracts))
+		node.Errorf("unknown service %q%s (\"mcpctl services\" lists them)", name, suggest.Hint(name, l.serviceNames(node == l.root.Get("service"), mutating)))
 		return nil
 	}
 	contract, err := compile()
@@ -42,6 +42,23 @@ func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
 		node.Errorf("the service %s cannot be used: %v", name, err)
 	}
 	return contract
+}
+
+func (l *loader) services() contracts {
+	if l.from.builtin {
+		return l.cat.forBuiltin
+	}
+	return l.cat.contracts
+}
+
+// serviceNames lists those worth suggesting. A lookup cannot use a writer.
+func (l *loader) serviceNames(ofEitherKind, mutating bool) (names []string) {
+	for _, s := range slices.Concat(l.opts.Catalogue, l.opts.Self, l.opts.Services) {
+		if ofEitherKind || s.Mutating == mutating {
+			names = append(names, s.Name)
+		}
+	}
+	return sortedSet(names)
 }
 
 var routeKeys = keys{[]string{"route"}, []string{"query"}}
@@ -62,6 +79,7 @@ func (l *loader) route(node *toolfile.Node, mutating bool) *Contract {
 	}
 	if err == nil {
 		contract.Uncatalogued, contract.onStore, contract.query = true, true, route.Query
+		contract.Embedded = false
 		err = l.adoptCatalogued(contract, binding, node.Get("route"))
 	}
 	if err != nil {

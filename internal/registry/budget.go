@@ -42,13 +42,7 @@ func (l *loader) budget(node *toolfile.Node) {
 			limit.Errorf("max must be a whole number from 0 to 10^15, in the unit of amount; for money, 100.00 is written 10000")
 		}
 	}
-	switch over := node.Get("over").Text("over"); over {
-	case "approve":
-		b.Approvable = true
-	case "", "refuse":
-	default:
-		node.Get("over").Errorf("over cannot be %q%s", over, suggest.Hint(over, []string{"approve", "refuse"}))
-	}
+	b.Approvable = choice(node.Get("over"), "over", "approve", "refuse") == "approve"
 	switch {
 	case b.Name == "":
 	case !toolName.MatchString(b.Name):
@@ -58,6 +52,16 @@ func (l *loader) budget(node *toolfile.Node) {
 	default:
 		l.tool.Budgets, l.marks["budget "+b.Name] = append(l.tool.Budgets, b), node.Get("name").Span()
 	}
+}
+
+// choice reads one of some words, or returns "".
+func choice(node *toolfile.Node, what string, words ...string) string {
+	word := node.Text(what)
+	if word != "" && !slices.Contains(words, word) {
+		node.Errorf("%s cannot be %q%s", what, word, suggest.Hint(word, words))
+		return ""
+	}
+	return word
 }
 
 // typed compiles an expression that must give one of the kinds.

@@ -10,10 +10,12 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 )
 
-// A Case is one entry of a tool file's tests.
+// A Case is one entry of a file's tests.
 type Case struct {
 	Name string
 	Line int
+	// Tool is called by the holder of Profile, or by a caller without one.
+	Tool, Profile string
 	// Setup are calls that must succeed first.
 	Setup     []SetupCall
 	Arguments json.RawMessage
@@ -48,9 +50,10 @@ type Expectation struct {
 
 // The keys of a case and of its parts.
 var (
-	caseKeys  = keys{[]string{"name"}, []string{"setup", "args", "rights", "reply", "expect", "error"}}
-	setupKeys = keys{nil, []string{"tool", "args"}}
-	replyKeys = keys{nil, []string{"status", "body"}}
+	caseKeys        = keys{[]string{"name"}, []string{"setup", "args", "rights", "profile", "reply", "expect", "error"}}
+	profileCaseKeys = keys{[]string{"name", "tool"}, []string{"setup", "args", "rights", "reply", "expect", "error"}}
+	setupKeys       = keys{nil, []string{"tool", "args"}}
+	replyKeys       = keys{nil, []string{"status", "body"}}
 )
 
 // requestType describes what the tool sent to the store.
@@ -59,16 +62,27 @@ var requestType = &schema.Type{Kinds: schema.Object, Name: "request", Fields: ma
 	"query": {Kinds: schema.Object, Rest: schema.Unknown()}, "body": schema.Unknown(),
 }}
 
-func (l *loader) cases(result *schema.Type) {
-	types := expression.Types{"result": result, "args": l.types["args"], "request": requestType}
+// cases reads the file's tests. toolOf gives the tool that one calls, or nil to leave it out.
+func (l *loader) cases(allowed keys, toolOf func(test *toolfile.Node) *Tool) (cases []Case) {
 	names := map[string]bool{}
 	for _, node := range l.root.Get("tests").Items("tests") {
-		if !caseKeys.check(node, "a test") {
+		if !allowed.check(node, "a test") {
 			continue
 		}
-		c := Case{Name: node.Get("name").Text("name"), Line: node.Span().Line, Arguments: argumentsOf(node), Rights: l.tool.Rights}
+		tool := toolOf(node)
+		if tool == nil {
+			continue
+		}
+		types := expression.Types{"result": tool.resultType, "args": schema.Unknown(), "request": requestType}
+		if tool.Arguments != nil {
+			types["args"] = tool.Arguments.Type("args")
+		}
+		c := Case{Name: node.Get("name").Text("name"), Line: node.Span().Line, Arguments: argumentsOf(node), Rights: tool.Rights, Tool: tool.Name}
+		if c.Profile = node.Get("profile").Text("profile"); c.Profile != "" {
+			l.marks["profile "+c.Profile] = node.Get("profile").Span()
+		}
 		if names[c.Name] && c.Name != "" {
-			node.Get("name").Errorf("another test of this tool is named %q; rename one", c.Name)
+			node.Get("name").Errorf("another test of this file is named %q; rename one", c.Name)
 		}
 		names[c.Name] = true
 		if rights := node.Get("rights"); rights != nil {
@@ -80,8 +94,9 @@ func (l *loader) cases(result *schema.Type) {
 		}
 		c.Reply = readReply(node.Get("reply"))
 		l.verdict(&c, node, types)
-		l.tool.Cases = append(l.tool.Cases, c)
+		cases = append(cases, c)
 	}
+	return cases
 }
 
 func argumentsOf(owner *toolfile.Node) json.RawMessage {

@@ -34,27 +34,36 @@ func (cs contracts) add(s service.Service, compile func(service.Service) (*Contr
 
 // A catalogue holds all that a file may bind.
 type catalogue struct {
-	// store has only the store's services. In contracts, a program's own service
-	// hides the store's of that name, which a later release may have added.
+	// store has the services that come with this server. In contracts, a program's
+	// own service hides one of that name, which a later release may have added.
 	store, contracts contracts
-	rights           []string
+	// forBuiltin is the other way round, since those files were written for ours.
+	forBuiltin contracts
+	rights     []string
 }
 
 func newCatalogue(opts Options) (*catalogue, toolfile.Findings) {
 	cat := &catalogue{store: contracts{}, rights: slices.Clone(opts.Rights)}
 	shared := new(replyTypes)
+	onStore := func(s service.Service) (*Contract, error) {
+		c, err := shared.contract(s)
+		if err == nil {
+			c.onStore, c.Query = true, opts.Queries[s.Name]
+		}
+		return c, err
+	}
 	for _, s := range opts.Catalogue {
-		cat.store.add(s, shared.storeContract)
+		cat.store.add(s, onStore)
 		cat.rights = append(cat.rights, s.Rights...)
+	}
+	for _, s := range opts.Self {
+		cat.store.add(s, shared.contract)
 	}
 	cat.contracts = maps.Clone(cat.store)
 	findings := cat.addOwn(opts.Services)
 	cat.rights = sortedSet(cat.rights)
-	if opts.Builtin {
-		// The built-in files were written for the store's services.
-		cat.contracts = maps.Clone(cat.contracts)
-		maps.Copy(cat.contracts, cat.store)
-	}
+	cat.forBuiltin = maps.Clone(cat.contracts)
+	maps.Copy(cat.forBuiltin, cat.store)
 	return cat, findings
 }
 

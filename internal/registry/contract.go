@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -17,8 +18,12 @@ type Contract struct {
 	service.Service
 	// Uncatalogued marks a route binding: its true rights are not known.
 	Uncatalogued bool
+	// Embedded marks a service that the program around the server has written.
+	Embedded bool
 	// InputType, DataType and MetaType are the types of the three schemas.
 	InputType, DataType, MetaType *schema.Type
+	// Query says what the input of one of the store's lists looks into.
+	Query mask.Query
 
 	input func() (*schema.Schema, error) // nil accepts any object
 	query []string                       // of a route binding
@@ -43,12 +48,24 @@ func (c *Contract) Canonical(input map[string]any) (*Contract, map[string]any) {
 	return c.catalogued, c.asCatalogued(input)
 }
 
+// Known returns the catalogued service on a binding's route, or else c.
+func (c *Contract) Known() *Contract { return cmp.Or(c.catalogued, c) }
+
+// OnStore reports whether the service is a route of the store, and not a Go function.
+func (c *Contract) OnStore() bool { return c.onStore }
+
+// Paged reports whether the service lists its rows a page at a time.
+func (c *Contract) Paged() bool {
+	c = c.Known()
+	return c.InputType.Fields["limit"] != nil && c.InputType.Fields["offset"] != nil && c.MetaType.Fields["total"] != nil
+}
+
 // CanonicalName is the name of the service that Canonical returns.
-func (c *Contract) CanonicalName() string { return cmp.Or(c.catalogued, c).Name }
+func (c *Contract) CanonicalName() string { return c.Known().Name }
 
 // CompiledEffect returns the service's effect, or nil if it declares none.
 func (c *Contract) CompiledEffect() (*Effect, error) {
-	if c = cmp.Or(c.catalogued, c); c.effect == nil {
+	if c = c.Known(); c.effect == nil {
 		return nil, nil
 	}
 	return c.effect()
@@ -66,7 +83,7 @@ func (c *Contract) Accepts(input map[string]any) error {
 	return accepted.Validate(input)
 }
 
-// NewContract compiles a service's schemas.
+// NewContract compiles the schemas of a service written in Go.
 func NewContract(s service.Service) (*Contract, error) {
 	c, err := new(replyTypes).contract(s)
 	if err == nil && c.input != nil {
@@ -75,19 +92,14 @@ func NewContract(s service.Service) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.Embedded = true
+	mask.TagByName(c.DataType)
+	mask.TagByName(c.MetaType)
 	return c, nil
 }
 
 // replyTypes types each schema once, since many services return the same record.
 type replyTypes struct{ bySchema sync.Map }
-
-func (r *replyTypes) storeContract(s service.Service) (*Contract, error) {
-	c, err := r.contract(s)
-	if err == nil {
-		c.onStore = true
-	}
-	return c, err
-}
 
 // contract leaves the input's validator, the slow part, until it is first needed.
 func (r *replyTypes) contract(s service.Service) (*Contract, error) {

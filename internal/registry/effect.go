@@ -23,6 +23,7 @@ type Effect struct {
 	Reads                []Read
 	Volatile             []string
 	Measures             map[measure.Name]*expression.Program
+	OnlyWith             map[string][]string
 	Inverse              *Inverse
 	Stays                string
 	Summary              []*sentence.Template
@@ -80,7 +81,8 @@ func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Eff
 		e.Label = ec.template("Label", declared.Label)
 	}
 	e.Customer = ec.expression("Customer", declared.Customer, schema.String)
-	e.Measures = ec.measures(declared.Measures)
+	e.Measures, e.OnlyWith = ec.measures(declared.Measures), declared.OnlyWith
+	ec.checkOnlyWith(c)
 	for _, text := range declared.Summary {
 		e.Summary = append(e.Summary, ec.template("Summary", text))
 	}
@@ -146,7 +148,7 @@ func (ec *effectCompiler) read(declared service.Read) Read {
 	if !isFreeName(declared.Name) || ec.types[declared.Name] != nil || declared.Name == "before" || declared.Name == "after" {
 		ec.failf("%q cannot name a read; choose a word that expressions do not use already", declared.Name)
 	}
-	read := Read{Lookup{declared.Name, ec.request(what, declared.Service, declared.Input)}, ec.expression(what, declared.If, schema.Bool)}
+	read := Read{Lookup{Name: declared.Name, Request: ec.request(what, declared.Service, declared.Input)}, ec.expression(what, declared.If, schema.Bool)}
 	ec.types[declared.Name] = schema.Unknown()
 	if contract := read.Request.Service; contract != nil {
 		ec.types[declared.Name] = contract.DataType
@@ -203,6 +205,20 @@ func (ec *effectCompiler) measures(declared map[string]string) map[measure.Name]
 		}
 	}
 	return programs
+}
+
+// checkOnlyWith matters because a misspelt field would switch its measure off.
+func (ec *effectCompiler) checkOnlyWith(c *Contract) {
+	for name, fields := range c.Effect.OnlyWith {
+		if c.Effect.Measures[name] == "" || len(fields) == 0 {
+			ec.failf("OnlyWith: %q needs a measure and at least one field", name)
+		}
+		for _, field := range fields {
+			if c.InputType.Fields[field] == nil {
+				ec.failf("OnlyWith: there is no input field %q%s", field, suggest.HintKey(field, c.InputType.Fields))
+			}
+		}
+	}
 }
 
 func (ec *effectCompiler) inverse(declared *service.Inverse) *Inverse {

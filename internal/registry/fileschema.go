@@ -6,6 +6,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -28,6 +30,7 @@ func FileSchema(services []service.Service, rights []string) ([]byte, error) {
 	}
 	definitions, _ := doc["definitions"].(map[string]any)
 	definitions["serviceName"] = map[string]any{"type": "string", "enum": names, "enumDescriptions": abouts}
+	definitions["measure"], definitions["class"] = map[string]any{"enum": measure.Names()}, map[string]any{"enum": mask.Classes}
 	// Modules add rights, so the list only suggests.
 	definitions["right"] = map[string]any{"anyOf": []any{map[string]any{"enum": sortedSet(rights)}, definitions["right"]}}
 	text, err := json.MarshalIndent(doc, "", "  ")

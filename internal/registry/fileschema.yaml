@@ -1,33 +1,42 @@
-# The tool file as JSON Schema, for editors. Draft 7 is what they all read.
-# FileSchema fills in the names of services and rights.
+# Tool, profile and include files as JSON Schema, for editors. Draft 7 is what they all read.
+# FileSchema fills in the names of services, rights, measures and classes.
 $schema: http://json-schema.org/draft-07/schema#
 title: gocommerce-mcp tool file
 type: object
-required: [name, description, service, rights, mutating]
-additionalProperties: false
-properties:
-  name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$", description: What agents call the tool.}
-  description: {type: string, minLength: 1, description: Tells the model when and how to use the tool.}
-  title: {type: string, description: A name for people.}
-  service: {$ref: "#/definitions/service"}
-  rights: {$ref: "#/definitions/rights"}
-  mutating: {type: boolean, description: Whether the tool changes anything.}
-  destructive: {type: boolean, description: A hint to clients. The default comes from the service.}
-  idempotent: {type: boolean, description: A hint to clients. The default comes from the service.}
-  arguments: {type: object, description: JSON Schema 2020-12 of the arguments.}
-  sensitive: {type: array, items: {type: string}, description: Arguments masked on the trail.}
-  input: {$ref: "#/definitions/input"}
-  result: {$ref: "#/definitions/expression"}
-  output: {type: object, description: JSON Schema of the structured result.}
-  lookups:
-    type: object
-    additionalProperties: {$ref: "#/definitions/lookup"}
-    description: Records to read first. Expressions use them by name.
-  guards: {type: array, items: {$ref: "#/definitions/guard"}, description: Conditions that each call must meet.}
-  budgets: {type: array, items: {$ref: "#/definitions/budget"}, description: Caps on a sum across all callers.}
-  approval: {$ref: "#/definitions/approval"}
-  tests: {type: array, items: {$ref: "#/definitions/test"}, description: Cases for "mcpctl test".}
+if: {required: [kind], properties: {kind: {const: profile}}}
+then: {$ref: "#/definitions/profile"}
+else:
+  if: {required: [kind], properties: {kind: {const: include}}}
+  then: {$ref: "#/definitions/include"}
+  else: {$ref: "#/definitions/tool"}
 definitions:
+  tool:
+    type: object
+    required: [name, description, service, rights, mutating]
+    additionalProperties: false
+    properties:
+      kind: {enum: [tool, profile, include], description: The default is tool.}
+      name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$", description: What agents call the tool.}
+      description: {type: string, minLength: 1, description: Tells the model when and how to use the tool.}
+      title: {type: string, description: A name for people.}
+      service: {$ref: "#/definitions/service"}
+      rights: {$ref: "#/definitions/rights"}
+      mutating: {type: boolean, description: Whether the tool changes anything.}
+      destructive: {type: boolean, description: A hint to clients. The default comes from the service.}
+      idempotent: {type: boolean, description: A hint to clients. The default comes from the service.}
+      arguments: {type: object, description: JSON Schema 2020-12 of the arguments.}
+      sensitive: {type: array, items: {type: string}, description: Arguments masked on the trail.}
+      input: {$ref: "#/definitions/input"}
+      result: {$ref: "#/definitions/expression"}
+      output: {type: object, description: JSON Schema of the structured result.}
+      lookups:
+        type: object
+        additionalProperties: {$ref: "#/definitions/lookup"}
+        description: Records to read first. Expressions use them by name.
+      guards: {type: array, items: {$ref: "#/definitions/guard"}, description: Conditions that each call must meet.}
+      budgets: {type: array, items: {$ref: "#/definitions/budget"}, description: Caps on a sum across all callers.}
+      approval: {$ref: "#/definitions/approval"}
+      tests: {type: array, items: {$ref: "#/definitions/test"}, description: Cases for "mcpctl test".}
   expression: {type: [string, number, boolean], description: "An expression. Put one that holds #, { or : under a |."}
   serviceName: {type: string}
   right: {type: string, pattern: '^[a-z0-9_-]+(\.[a-z0-9_-]+)+$'}
@@ -54,6 +63,7 @@ definitions:
     properties:
       service: {$ref: "#/definitions/service"}
       input: {$ref: "#/definitions/input"}
+      all: {type: boolean, description: Reads every page of a list.}
   guard:
     type: object
     required: [require, message]
@@ -91,6 +101,23 @@ definitions:
       setup: {type: array, items: {$ref: "#/definitions/setup"}, description: Calls that run first.}
       args: {type: object}
       rights: {$ref: "#/definitions/rights"}
+      profile: {type: string, description: The caller holds this profile.}
+      reply: {$ref: "#/definitions/reply"}
+      expect:
+        description: Conditions on result, args and request.
+        anyOf: [{type: string}, {type: array, minItems: 1, items: {type: string}}]
+      error: {type: [string, number], description: Part of the refusal's text.}
+  profileTest:
+    type: object
+    required: [name, tool]
+    oneOf: [{required: [expect]}, {required: [error]}]
+    additionalProperties: false
+    properties:
+      name: {type: string}
+      tool: {type: string, description: The tool to call.}
+      setup: {type: array, items: {$ref: "#/definitions/setup"}, description: Calls that run first.}
+      args: {type: object}
+      rights: {$ref: "#/definitions/rights"}
       reply: {$ref: "#/definitions/reply"}
       expect:
         description: Conditions on result, args and request.
@@ -109,3 +136,50 @@ definitions:
     properties:
       status: {type: integer, minimum: 200, maximum: 599}
       body: {}
+  profile:
+    type: object
+    required: [kind, name, tools]
+    additionalProperties: false
+    properties:
+      kind: {const: profile}
+      name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$", description: What keys and --profile call it.}
+      description: {type: string}
+      tools: {type: array, items: {type: string}, description: All that the agent gets. A * matches only tools that read.}
+      unmeasured: {type: array, items: {type: string}, description: Writers of unknown effect that run without a person.}
+      mask: {$ref: "#/definitions/data", description: Shown with most of it left out.}
+      hide: {$ref: "#/definitions/data", description: Not shown at all.}
+      limits: {type: array, items: {$ref: "#/definitions/limit"}, description: Caps that all holders of the profile share.}
+      rules: {type: array, items: {$ref: "#/definitions/rule"}, description: Effects that are refused or need a person.}
+      tests: {type: array, items: {$ref: "#/definitions/profileTest"}, description: Cases for "mcpctl test".}
+  data: {type: array, items: {anyOf: [{$ref: "#/definitions/class"}, {type: string, pattern: '^\w+\.\w+$', description: "One field, such as Order.total."}]}}
+  class: {type: string}
+  measure: {type: string}
+  limit:
+    type: object
+    required: [measure, max]
+    additionalProperties: false
+    properties:
+      measure: {$ref: "#/definitions/measure"}
+      max: {type: [number, string, array], items: {type: string}, description: "A count, a percentage, or money such as 100.00 USD; a list serves several currencies."}
+      per: {$ref: "#/definitions/duration"}
+      by: {enum: [record, caller], description: Gives each a counter of its own.}
+      over: {enum: [refuse, approve], description: What happens past max. The default is refuse.}
+  rule:
+    type: object
+    required: [then]
+    oneOf: [{required: [service]}, {required: [measure]}]
+    additionalProperties: false
+    properties:
+      service: {anyOf: [{$ref: "#/definitions/serviceName"}, {type: string}]}
+      measure: {$ref: "#/definitions/measure"}
+      when: {$ref: "#/definitions/expression"}
+      then: {enum: [refuse, approve]}
+      message: {type: string, description: Tells the agent and the person why.}
+  include:
+    type: object
+    required: [kind, from]
+    additionalProperties: false
+    properties:
+      kind: {const: include}
+      from: {const: builtin}
+      except: {type: array, items: {type: string}, description: Built-in tools and profiles to leave out.}

@@ -16,14 +16,10 @@ type objectSchema struct {
 }
 
 func TestTheEditorSchemaHasTheLoadersKeys(t *testing.T) {
-	var doc struct {
-		objectSchema `yaml:",inline"`
-		Definitions  map[string]objectSchema
-	}
+	var doc struct{ Definitions map[string]objectSchema }
 	if err := yaml.Unmarshal(fileSchemaYAML, &doc); err != nil {
 		t.Fatal(err)
 	}
-	doc.Definitions["file"] = doc.objectSchema
 	got := map[string]keys{}
 	for name, s := range doc.Definitions {
 		if s.AdditionalProperties.Value == "false" {
@@ -31,8 +27,9 @@ func TestTheEditorSchemaHasTheLoadersKeys(t *testing.T) {
 			got[name] = keys{s.Required, optional}
 		}
 	}
-	want := map[string]keys{"file": fileKeys, "route": routeKeys, "test": caseKeys, "setup": setupKeys, "reply": replyKeys,
-		"lookup": lookupKeys, "guard": guardKeys, "budget": budgetKeys, "approval": approvalKeys}
+	want := map[string]keys{"tool": fileKeys, "route": routeKeys, "test": caseKeys, "setup": setupKeys, "reply": replyKeys,
+		"lookup": lookupKeys, "guard": guardKeys, "budget": budgetKeys, "approval": approvalKeys,
+		"profile": profileKeys, "profileTest": profileCaseKeys, "limit": limitKeys, "rule": ruleKeys, "include": includeKeys}
 	inOrder := cmp.Transformer("sorted", func(k keys) [2][]string { return [2][]string{sortedSet(k.required), sortedSet(k.optional)} })
 	if diff := cmp.Diff(want, got, inOrder); diff != "" {
 		t.Errorf("loader (-) and schema (+) differ:\n%s", diff)

@@ -14,20 +14,28 @@ import (
 // maxFolderDepth also ends a loop of symbolic links.
 const maxFolderDepth = 4
 
+// A folder is the operator's, or the built-in one.
+type folder struct {
+	files fs.FS
+	// dir is put before file names in findings.
+	dir     string
+	builtin bool
+}
+
 // listFiles finds the tool files. Links are followed, since that is how
 // mounted configuration arrives.
 func listFiles(files fs.FS, dir string) (paths []string, findings toolfile.Findings) {
 	refuse := func(name, format string, args ...any) {
 		findings = append(findings, general(displayPath(dir, name), format, args...))
 	}
-	var visit func(folder string)
-	visit = func(folder string) {
-		entries, err := fs.ReadDir(files, folder)
+	var visit func(sub string)
+	visit = func(sub string) {
+		entries, err := fs.ReadDir(files, sub)
 		if err != nil {
-			refuse(folder, "the folder cannot be read: %v", cause(err))
+			refuse(sub, "the folder cannot be read: %v", cause(err))
 		}
 		for _, entry := range entries {
-			name := path.Join(folder, entry.Name())
+			name := path.Join(sub, entry.Name())
 			if strings.ContainsAny(entry.Name()[:1], ".#~") {
 				continue
 			}
@@ -73,8 +81,8 @@ func isYAML(name string) bool {
 func displayPath(dir, name string) string { return filepath.Join(dir, filepath.FromSlash(name)) }
 
 func toolsetOf(name string) string {
-	if folder, _, nested := strings.Cut(name, "/"); nested {
-		return folder
+	if top, _, nested := strings.Cut(name, "/"); nested {
+		return top
 	}
 	return ""
 }

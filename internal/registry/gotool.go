@@ -15,7 +15,7 @@ func addGoTools(tools []*Tool, opts Options) ([]*Tool, toolfile.Findings) {
 	for _, g := range opts.GoTools {
 		subject := fmt.Sprintf("Go tool %q", g.Name)
 		// A later release may add a built-in tool under a name that a program has taken.
-		hidden := slices.IndexFunc(tools, func(t *Tool) bool { return opts.Builtin && t.Toolset != "" && t.Name == g.Name })
+		hidden := slices.IndexFunc(tools, func(t *Tool) bool { return t.Builtin && t.Toolset != "" && t.Name == g.Name })
 		if hidden >= 0 {
 			message := fmt.Sprintf("it takes the place of the built-in tool of this name, in the toolset %s", tools[hidden].Toolset)
 			findings = append(findings, toolfile.Finding{File: subject, Severity: toolfile.Warning, Message: message})
@@ -56,6 +56,6 @@ func compileGoTool(g service.Service) (*Tool, error) {
 	return &Tool{
 		Name: g.Name, Description: g.Description, Rights: g.Rights,
 		Mutating: g.Mutating, Destructive: g.Destructive, Idempotent: g.Idempotent,
-		Arguments: arguments, Request: &Request{Service: contract, byName: true},
+		Arguments: arguments, Request: &Request{Service: contract, byName: true}, resultType: schema.Unknown(),
 	}, nil
 }

@@ -33,6 +33,7 @@ func (l *loader) request(contract *Contract, owner *toolfile.Node, byName bool) 
 			typ = program.Type
 		}
 		checkField(contract, e.Name, typ, e.Key, e.Value)
+		checkConstant(contract, e.Name, program, e.Value)
 		supplied = append(supplied, e.Name)
 		r.fields = append(r.fields, field{e.Name, program})
 	}
@@ -69,6 +70,24 @@ func checkField(contract *Contract, name string, typ *schema.Type, key, value *t
 		value.Errorf("the field %q of %s %v", name, contract.Name, err)
 	} else if typ.Optional() && slices.Contains(input.Required, name) {
 		value.Warnf("%s needs %q, but this may be absent; make the argument required or give it a default", contract.Name, name)
+	}
+}
+
+// checkConstant finds a value that the service would refuse in every call.
+func checkConstant(contract *Contract, name string, program *expression.Program, node *toolfile.Node) {
+	if contract == nil || contract.input == nil || program == nil || !program.Constant() {
+		return
+	}
+	want := contract.InputType.Fields[name]
+	if want == nil || program.Type.Fits(want) != nil {
+		return // checkField has reported it
+	}
+	value, present, err := program.Run(expression.Scope{})
+	if accepted, compileErr := contract.input(); err == nil && present && compileErr == nil {
+		err = accepted.ValidateProperty(name, value)
+	}
+	if err != nil {
+		node.Errorf("%s would refuse this in every call: %v", contract.Name, err)
 	}
 }
 

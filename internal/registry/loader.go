@@ -22,7 +22,7 @@ func (k keys) check(node *toolfile.Node, what string) bool {
 
 var fileKeys = keys{
 	[]string{"name", "description", "service", "rights", "mutating"},
-	[]string{"title", "destructive", "idempotent", "arguments", "sensitive", "input", "result", "output",
+	[]string{"kind", "title", "destructive", "idempotent", "arguments", "sensitive", "input", "result", "output",
 		"lookups", "guards", "budgets", "approval", "tests"},
 }
 
@@ -35,9 +35,17 @@ const badName = "a tool's name is 1 to 64 of A-Z, a-z, 0-9, _ and -, with no acc
 type loader struct {
 	opts Options
 	cat  *catalogue
+	from folder
 	file *toolfile.File
 	root *toolfile.Node
-	tool *Tool
+	// One of these three is set, unless the file's kind is unknown.
+	tool    *Tool
+	profile *Profile
+	include *include
+	// For an included file, except has the names that are left out, and changed
+	// reports those that are left out or replaced.
+	except  []string
+	changed func(name string) bool
 	// types is what expressions may use at this point of the file.
 	types expression.Types
 	// programs are all the expressions that run in a call.
@@ -52,22 +60,44 @@ type loader struct {
 	marks map[string]toolfile.Span
 }
 
-func loadFile(opts Options, cat *catalogue, path string) *loader {
-	tool := &Tool{File: displayPath(opts.Dir, path), Toolset: toolsetOf(path)}
-	l := &loader{opts: opts, cat: cat, tool: tool, marks: map[string]toolfile.Span{}}
-	data, err := readFile(opts.Files, path)
+func loadFile(opts Options, cat *catalogue, from folder, path string) *loader {
+	name := displayPath(from.dir, path)
+	l := &loader{opts: opts, cat: cat, from: from, marks: map[string]toolfile.Span{}}
+	data, err := readFile(from.files, path)
 	if err != nil {
-		l.findings = toolfile.Findings{general(tool.File, "the file cannot be read: %v", err)}
+		l.findings = toolfile.Findings{general(name, "the file cannot be read: %v", err)}
 		return l
 	}
-	l.file = toolfile.Parse(tool.File, data)
-	l.root, tool.Source = l.file.Root, l.file.Text
-	if fileKeys.check(l.root, "a tool file") {
-		l.load()
+	l.file = toolfile.Parse(name, data)
+	l.root = l.file.Root
+	switch l.kind() {
+	case "tool":
+		l.tool = &Tool{File: name, Toolset: toolsetOf(path), Source: l.file.Text, Builtin: from.builtin}
+		if fileKeys.check(l.root, "a tool file") {
+			l.load()
+		}
+		// A big folder's trees would otherwise all stay in memory until the end.
+		l.root, l.file.Root = nil, nil
+	case "profile":
+		l.loadProfile()
+	case "include":
+		l.loadInclude()
 	}
-	// A big folder's trees would otherwise all stay in memory until the end.
-	l.findings, l.root, l.file.Root = l.file.Findings, nil, nil
+	l.findings = l.file.Findings
 	return l
+}
+
+// kind returns "" after a fault.
+func (l *loader) kind() string {
+	node := l.root.Get("kind")
+	switch {
+	case node != nil:
+		return choice(node, "kind", "include", "profile", "tool")
+	case l.root.Get("tools") != nil && l.root.Get("service") == nil:
+		l.root.Errorf("this looks like a profile; start the file with \"kind: profile\"")
+		return ""
+	}
+	return "tool"
 }
 
 func (l *loader) load() {
@@ -80,9 +110,9 @@ func (l *loader) load() {
 	l.addRights(l.impliedRights)
 	l.tool.Request = l.request(contract, l.root, true)
 	l.policy()
-	result := l.result(contract)
+	l.tool.resultType = l.result(contract)
 	l.unusedArguments(contract)
-	l.cases(result)
+	l.tool.Cases = l.cases(caseKeys, func(*toolfile.Node) *Tool { return l.tool })
 }
 
 // later reports a finding once the file itself has been checked.
@@ -91,13 +121,21 @@ func (l *loader) later(at toolfile.Span, severity toolfile.Severity, format stri
 	l.findings = l.file.Findings
 }
 
-func (l *loader) identity() {
+func (l *loader) name() string {
 	node := l.root.Get("name")
-	if name := node.Text("name"); toolName.MatchString(name) {
-		l.tool.Name, l.marks["name"] = name, node.Span()
-	} else if name != "" {
+	name := node.Text("name")
+	if toolName.MatchString(name) {
+		l.marks["name"] = node.Span()
+		return name
+	}
+	if name != "" {
 		node.Errorf("%q cannot be a name: %s", name, badName)
 	}
+	return ""
+}
+
+func (l *loader) identity() {
+	l.tool.Name = l.name()
 	l.marks["service"] = cmp.Or(l.root.Get("service"), l.root).Span()
 	l.tool.Title = l.root.Get("title").Text("title")
 	l.tool.Description = l.root.Get("description").Text("description")

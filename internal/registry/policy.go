@@ -46,6 +46,8 @@ func (p Policy) Mentions(word string) bool {
 type Lookup struct {
 	Name    string
 	Request *Request
+	// All follows a list's pages.
+	All bool
 }
 
 // A Guard refuses a call unless Require holds.
@@ -60,8 +62,10 @@ type Approval struct {
 	Message string
 }
 
+const defaultApprovalMessage = "this call needs a person's approval"
+
 var (
-	lookupKeys   = keys{[]string{"service"}, []string{"input"}}
+	lookupKeys   = keys{[]string{"service"}, []string{"input", "all"}}
 	guardKeys    = keys{[]string{"require", "message"}, nil}
 	approvalKeys = keys{[]string{"when"}, []string{"message", "expires"}}
 
@@ -70,9 +74,10 @@ var (
 )
 
 var callerType = &schema.Type{Kinds: schema.Object, Name: "caller", Fields: map[string]*schema.Type{
-	"id":     {Kinds: schema.String},
-	"kind":   {Kinds: schema.String, Enum: []string{"cli", "key", "stdio", "storekey", "token", "user"}},
-	"rights": {Kinds: schema.Array, Elem: &schema.Type{Kinds: schema.String}},
+	"id":      {Kinds: schema.String},
+	"kind":    {Kinds: schema.String, Enum: []string{"cli", "key", "stdio", "storekey", "token", "user"}},
+	"profile": {Kinds: schema.String},
+	"rights":  {Kinds: schema.Array, Elem: &schema.Type{Kinds: schema.String}},
 }}
 
 // isFreeName reports whether expressions can be given a value under this name.
@@ -90,13 +95,27 @@ func (l *loader) lookups() {
 		typ := schema.Unknown()
 		if lookupKeys.check(e.Value, "a lookup") {
 			contract := l.contract(e.Value.Get("service"), false)
-			l.tool.Lookups = append(l.tool.Lookups, Lookup{e.Name, l.request(contract, e.Value, false)})
+			all, _ := e.Value.Get("all").Bool("all")
+			l.tool.Lookups = append(l.tool.Lookups, Lookup{e.Name, l.request(contract, e.Value, false), all})
 			if contract != nil {
 				typ = contract.DataType
 				l.useForLookup(contract, e.Value.Get("service"))
+				checkPaging(contract, e.Value, all)
 			}
 		}
 		l.types[e.Name] = typ
+	}
+}
+
+func checkPaging(contract *Contract, lookup *toolfile.Node, all bool) {
+	page := cmp.Or(lookup.Get("input").Key("limit"), lookup.Get("input").Key("offset"))
+	switch {
+	case all && !contract.Paged():
+		lookup.Key("all").Errorf("%s has no pages; remove all", contract.Name)
+	case all && page != nil:
+		page.Errorf("all: true reads every page by itself; remove limit and offset")
+	case contract.Paged() && lookup.Get("all") == nil && page == nil:
+		lookup.Get("service").Warnf("this reads only the first page of %s; add \"all: true\" for every row, or a limit under input", contract.Name)
 	}
 }
 
@@ -122,7 +141,7 @@ func (l *loader) policy() {
 	}
 	node := l.root.Get("approval")
 	if approvalKeys.check(node, "approval") {
-		t.Approval = &Approval{l.condition(node.Get("when"), "when"), cmp.Or(node.Get("message").Text("message"), "this call needs a person's approval")}
+		t.Approval = &Approval{l.condition(node.Get("when"), "when"), cmp.Or(node.Get("message").Text("message"), defaultApprovalMessage)}
 	}
 	t.ApprovalLasts = cmp.Or(duration(node.Get("expires"), "expires"), 24*time.Hour)
 
@@ -161,27 +180,3 @@ func ParseDuration(text string) (time.Duration, error) {
 	}
 	return time.ParseDuration(text)
 }
-
-// warnOfWaysRound finds a tool that does freely what another does under policy.
-func warnOfWaysRound(files []*loader) {
-	guarded := map[string]*Tool{}
-	serviceOf := func(t *Tool) string {
-		if t.Request == nil || t.Request.Service == nil {
-			return ""
-		}
-		return placeholders.ReplaceAllString(t.Request.Service.CanonicalName(), "{}")
-	}
-	for _, l := range files {
-		if name := serviceOf(l.tool); name != "" && l.tool.Guarded() && guarded[name] == nil {
-			guarded[name] = l.tool
-		}
-	}
-	for _, l := range files {
-		if other := guarded[serviceOf(l.tool)]; other != nil && !l.tool.Guarded() {
-			l.later(l.marks["service"], toolfile.Warning, "%s is guarded in %s but not here, so an agent can go round that policy; guard this tool too, or remove it",
-				l.tool.Request.Service.Name, other.File)
-		}
-	}
-}
-
-var placeholders = regexp.MustCompile(`\{\w+\}`)

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
@@ -25,8 +26,11 @@ type Options struct {
 	Dir string
 	// Catalogue holds the store's services, and Services the program's own.
 	Catalogue, Services []service.Service
-	// Builtin says that Files are the built-in tools.
-	Builtin bool
+	// Self holds the services about the caller, and Queries what the store's lists search.
+	Self    []service.Service
+	Queries map[string]mask.Query
+	// BuiltinFiles come with the server. They are loaded if Files is nil, or includes them.
+	BuiltinFiles fs.FS
 	// Route makes a service of a file's own route, or refuses to.
 	Route func(Route) (Binding, error)
 	// Wire shows what a service's input becomes on its way to the store, as a
@@ -59,44 +63,61 @@ type Binding struct {
 	AsService func(input map[string]any) map[string]any
 }
 
+// Builtin names the built-in files where a folder is expected.
+const Builtin = "builtin"
+
 // AllToolsets in Options.Toolsets serves every toolset.
 const AllToolsets = "all"
 
 // Load reads and checks every tool. The Set is nil if any finding is an error.
 func Load(opts Options) (*Set, toolfile.Findings) {
 	cat, findings := newCatalogue(opts)
-	paths, more := listFiles(opts.Files, opts.Dir)
-	findings = append(findings, more...)
-
-	files := make([]*loader, len(paths))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		group.Go(func() error {
-			files[i] = loadFile(opts, cat, path)
-			return nil
-		})
+	from := folder{files: opts.Files, dir: opts.Dir}
+	if opts.Files == nil {
+		from, opts.Dir = opts.builtinFolder(), Builtin
 	}
-	_ = group.Wait() // faults are findings, never errors
+	files, more := loadFolder(opts, cat, from)
+	findings = append(findings, more...)
+	files = withIncluded(opts, cat, files)
 
-	tools := crossCheck(files)
+	tools, more := addGoTools(crossCheck(files), opts)
+	findings = append(findings, more...)
+	profiles := resolveProfiles(files, tools)
 	for _, l := range files {
 		findings = append(findings, l.findings...)
 	}
-	tools, more = addGoTools(tools, opts)
-	findings = append(findings, more...)
 	slices.SortStableFunc(findings, func(a, b toolfile.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	if findings.Count(toolfile.Error) > 0 {
 		return nil, findings
 	}
-	set, more := newSet(tools, opts, cat.rights)
+	set, more := newSet(tools, profiles, opts, cat.rights)
 	return set, append(findings, more...)
+}
+
+func (opts Options) builtinFolder() folder {
+	return folder{files: opts.BuiltinFiles, dir: Builtin, builtin: true}
+}
+
+func loadFolder(opts Options, cat *catalogue, from folder) ([]*loader, toolfile.Findings) {
+	paths, findings := listFiles(from.files, from.dir)
+	files := make([]*loader, len(paths))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		group.Go(func() error {
+			files[i] = loadFile(opts, cat, from, path)
+			return nil
+		})
+	}
+	_ = group.Wait() // faults are findings, never errors
+	return files, findings
 }
 
 // crossCheck finds what no file shows alone, and returns the named tools.
 func crossCheck(files []*loader) []*Tool {
+	files = slices.DeleteFunc(slices.Clone(files), func(l *loader) bool { return l.tool == nil })
 	var tools []*Tool
 	byName := map[string]*Tool{}
 	for _, l := range files {
@@ -114,18 +135,21 @@ func crossCheck(files []*loader) []*Tool {
 	return tools
 }
 
-func newSet(tools []*Tool, opts Options, rights []string) (*Set, toolfile.Findings) {
+func newSet(tools []*Tool, profiles []*Profile, opts Options, rights []string) (*Set, toolfile.Findings) {
 	slices.SortFunc(tools, func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
-	set := &Set{all: tools, rights: slices.Clone(rights), currency: opts.Currency, byName: map[string]*Tool{}}
+	set := &Set{all: tools, rights: slices.Clone(rights), currency: opts.Currency, byName: map[string]*Tool{}, profiles: profiles}
 	names, toolsets := []string{}, []string{AllToolsets}
 	for _, t := range tools {
 		names, toolsets = append(names, t.Name), append(toolsets, t.Toolset)
 		set.rights = append(set.rights, t.Rights...)
+		if !slices.Contains(opts.Disable, t.Name) {
+			set.byName[t.Name] = t
+		}
 		switch {
 		case t.Toolset != "" && !slices.Contains(opts.Toolsets, t.Toolset) && !slices.Contains(opts.Toolsets, AllToolsets):
 			set.off = append(set.off, t.Toolset)
 		case !slices.Contains(opts.Disable, t.Name):
-			set.served, set.byName[t.Name] = append(set.served, t), t
+			set.served = append(set.served, t)
 		}
 	}
 	set.off, set.rights = sortedSet(set.off), sortedSet(set.rights)

@@ -26,6 +26,23 @@ type field struct {
 // Build evaluates the request and holds it to the service's schema. sent are
 // the arguments as the agent wrote them, nulls included.
 func (r *Request) Build(scope expression.Scope, sent map[string]any) (map[string]any, error) {
+	input, err := r.Evaluate(scope)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range r.Service.Everything {
+		if err := r.checkEverything(name, input, sent); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.Service.Accepts(input); err != nil {
+		return nil, fmt.Errorf("%s does not accept the request: %w", r.Service.Name, err)
+	}
+	return input, nil
+}
+
+// Evaluate is Build without the checks, for a request that is only shown.
+func (r *Request) Evaluate(scope expression.Scope) (map[string]any, error) {
 	input := map[string]any{}
 	if r.byName {
 		args, _ := scope["args"].(map[string]any)
@@ -40,15 +57,16 @@ func (r *Request) Build(scope expression.Scope, sent map[string]any) (map[string
 			input[f.name] = value
 		}
 	}
-	for _, name := range r.Service.Everything {
-		if err := r.checkEverything(name, input, sent); err != nil {
-			return nil, err
-		}
-	}
-	if err := r.Service.Accepts(input); err != nil {
-		return nil, fmt.Errorf("%s does not accept the request: %w", r.Service.Name, err)
-	}
 	return input, nil
+}
+
+// Fingerprint changes whenever the request could be built in another way.
+func (r *Request) Fingerprint() string {
+	sources := map[string]string{}
+	for _, f := range r.fields {
+		sources[f.name] = f.program.Source
+	}
+	return jsonvalue.Hash(r.Service.Name, r.Service.query, r.byName, sources)
 }
 
 // anyArgument is no argument's name, so only an expression that may read every

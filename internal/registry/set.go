@@ -1,9 +1,14 @@
 package registry
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
 )
 
 // A Set is the result of one load. Nothing changes it. It has no exported
@@ -11,12 +16,60 @@ import (
 type Set struct {
 	served, all []*Tool
 	off, rights []string
-	byName      map[string]*Tool
-	currency    func(context.Context) (money.Currency, error)
+	// byName has the tools that a profile can offer: all but the disabled ones.
+	byName   map[string]*Tool
+	profiles []*Profile
+	// profile is the one that the set was narrowed to, or nil.
+	profile  *Profile
+	currency func(context.Context) (money.Currency, error)
 }
 
 // Tool returns the served tool of that name, or nil.
-func (s *Set) Tool(name string) *Tool { return s.byName[name] }
+func (s *Set) Tool(name string) *Tool { return find(s.served, name) }
+
+// find searches tools that are sorted by name.
+func find(tools []*Tool, name string) *Tool {
+	if at, found := slices.BinarySearchFunc(tools, name, func(t *Tool, name string) int { return cmp.Compare(t.Name, name) }); found {
+		return tools[at]
+	}
+	return nil
+}
+
+// Enabled returns a tool that is served, or that a profile could offer, or nil.
+func (s *Set) Enabled(name string) *Tool { return s.byName[name] }
+
+// Profiles returns them all, by name.
+func (s *Set) Profiles() []*Profile { return s.profiles }
+
+// Profile returns the one of that name, or an error that lists the others.
+func (s *Set) Profile(name string) (*Profile, error) {
+	var names []string
+	for _, p := range s.profiles {
+		if p.Name == name {
+			return p, nil
+		}
+		names = append(names, p.Name)
+	}
+	return nil, fmt.Errorf("there is no profile %q%s", name, suggest.Hint(name, names))
+}
+
+// For returns the set as a profile offers it. currency asks for the shop's.
+func (s *Set) For(p *Profile, currency func(context.Context) (money.Currency, error)) *Set {
+	subset := *s
+	subset.profile, subset.currency = p, currency
+	subset.served = slices.DeleteFunc(slices.Clone(p.Tools), func(t *Tool) bool { return s.byName[t.Name] == nil })
+	return &subset
+}
+
+// Describe returns a tool's description, with the limits of the set's profile.
+func (s *Set) Describe(ctx context.Context, t *Tool) string {
+	if s.profile == nil {
+		return t.Description
+	}
+	// If the store does not say, each limit is shown in its first currency.
+	currency, _ := s.currency(ctx)
+	return strings.Join(append([]string{t.Description}, s.profile.notesOn(t, currency)...), " ")
+}
 
 // Served returns the tools on offer, by name.
 func (s *Set) Served() []*Tool { return s.served }
@@ -44,11 +97,10 @@ func (s *Set) Currency(ctx context.Context) (money.Currency, error) { return s.c
 // Only returns the set with just those served tools that keep accepts.
 func (s *Set) Only(keep func(*Tool) bool) *Set {
 	subset := *s
-	subset.served, subset.byName = nil, map[string]*Tool{}
+	subset.served = nil
 	for _, tool := range s.served {
 		if keep(tool) {
 			subset.served = append(subset.served, tool)
-			subset.byName[tool.Name] = tool
 		}
 	}
 	return &subset

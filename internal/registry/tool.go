@@ -7,7 +7,9 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A Tool is a checked tool, ready to call. Nothing changes it after Load.
@@ -15,6 +17,8 @@ type Tool struct {
 	Name, Title, Description string
 	// File, Toolset and Source are empty for a tool written in Go.
 	File, Toolset, Source string
+	// Builtin marks a file that comes with the server.
+	Builtin bool
 
 	// Rights include those of the lookups.
 	Rights                            []string
@@ -33,7 +37,8 @@ type Tool struct {
 	// UsesCaller says that an expression reads caller.
 	UsesCaller bool
 
-	Cases []Case
+	Cases      []Case
+	resultType *schema.Type
 }
 
 // NoticeField holds the text of an answer that is not the tool's own result.
@@ -98,7 +103,45 @@ func (t *Tool) TakesControl(name string) bool {
 	return t.Mutating && controlProperties[name] != nil && !t.Arguments.Declares(name)
 }
 
+// Requests returns those of the lookups, and then the tool's own.
+func (t *Tool) Requests() (requests []*Request) {
+	for _, l := range t.Lookups {
+		requests = append(requests, l.Request)
+	}
+	return append(requests, t.Request)
+}
+
+// Effect returns what a writer's service declares, or nil if its effect is unknown.
+func (t *Tool) Effect() *service.Effect { return t.Request.Service.Known().Effect }
+
+// Measures returns those that the tool can move.
+func (t *Tool) Measures() []measure.Name {
+	if !t.Mutating {
+		return nil
+	}
+	names := []measure.Name{measure.Changes}
+	if effect := t.Effect(); effect != nil {
+		for name := range effect.Measures {
+			if fields := effect.OnlyWith[name]; fields == nil || slices.ContainsFunc(fields, t.maySend) {
+				names = append(names, measure.Name(name))
+			}
+		}
+	}
+	if slices.Contains(names, measure.Discount) {
+		names = append(names, measure.Offers)
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (t *Tool) maySend(name string) bool {
+	if t.Request.byName {
+		return t.Arguments.Declares(name) || t.Arguments.Type("").Rest != nil
+	}
+	return slices.ContainsFunc(t.Request.fields, func(f field) bool { return f.name == name })
+}
+
 // Uncatalogued reports whether the tool reaches a route whose true rights are not known.
 func (t *Tool) Uncatalogued() bool {
-	return t.Request.Service.Uncatalogued || slices.ContainsFunc(t.Lookups, func(l Lookup) bool { return l.Request.Service.Uncatalogued })
+	return slices.ContainsFunc(t.Requests(), func(r *Request) bool { return r.Service.Uncatalogued })
 }

@@ -25,7 +25,7 @@ func (d *Draft) File(ctx context.Context, name string, source assembly.Tools) ([
 			return nil, nil, fmt.Errorf("nothing was written, because the file would not load:\n%s", findings)
 		}
 		tool := runner.Tools.All()[0]
-		if failure, err = runner.Run(ctx, tool, tool.Cases[0]); err != nil || failure == nil {
+		if failure, err = runner.Run(ctx, tool.Cases[0]); err != nil || failure == nil {
 			return text, findings, err
 		}
 	}

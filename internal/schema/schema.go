@@ -119,6 +119,29 @@ func (s *Schema) Validate(v any) error {
 	return explain(s.validator.Validate(v), s.doc)
 }
 
+// ValidateProperty is Validate for one of the properties at the root.
+func (s *Schema) ValidateProperty(name string, v any) error {
+	property := s.validator.Properties[name]
+	if property == nil || !jsonvalue.Bounded(v) {
+		return nil
+	}
+	doc, _ := lookup(s.doc, []string{"properties", name}).(object)
+	return explain(property.Validate(v), doc)
+}
+
+// Fingerprint changes whenever the schema could accept other values. s may be nil.
+func (s *Schema) Fingerprint() string {
+	if s == nil {
+		return ""
+	}
+	doc, _ := jsonvalue.Clone(s.doc).(object)
+	walk(doc, nil, func(part object, _ []string) {
+		delete(part, "description")
+		delete(part, "title")
+	})
+	return jsonvalue.Hash(doc)
+}
+
 // Type returns the type of the values that fit, once defaults are applied.
 func (s *Schema) Type(name string) *Type { return s.shape.inputType(name) }
 

@@ -158,6 +158,7 @@ func (sh *shape) typ(defaults bool) *Type {
 	t.Fields = make(map[string]*Type, len(sh.properties))
 	for name, p := range sh.properties {
 		field := p.typ(defaults)
+		field.Classes = texts(lookup(p.doc, []string{"x-class"}))
 		switch {
 		case slices.Contains(sh.required, name):
 			t.Required = append(t.Required, name)

@@ -81,6 +81,8 @@ type Type struct {
 	Rest *Type
 	// Elem is the type of a list's items; nil when unknown.
 	Elem *Type
+	// Classes are the kinds of data in a field, such as "email", from the keyword x-class.
+	Classes []string
 }
 
 // Unknown returns the type that nothing is known of.
@@ -147,6 +149,7 @@ func (seen unions) of(a, b *Type) *Type {
 	if (a.Kinds&String == 0 || a.Enum != nil) && (b.Kinds&String == 0 || b.Enum != nil) {
 		u.Enum = slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.Enum, b.Enum))))
 	}
+	u.Classes = slices.Concat(a.Classes, b.Classes)
 	u.Fields = map[string]*Type{}
 	for _, pair := range [][2]*Type{{a, b}, {b, a}} {
 		for name, field := range pair[0].Fields {

@@ -70,7 +70,8 @@ func (e Endpoint) isExactly(known Endpoint) bool {
 }
 
 func (e Endpoint) inputOf(known Endpoint, input map[string]any) map[string]any {
-	rewritten := maps.Clone(input)
+	rewritten := map[string]any{}
+	maps.Copy(rewritten, input)
 	for _, name := range e.placeholders() {
 		delete(rewritten, name)
 	}

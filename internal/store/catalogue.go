@@ -14,6 +14,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -34,12 +35,14 @@ type declaration struct {
 	Idempotent, Destructive, Paged bool
 	Public                         bool
 	Input, Rule                    map[string]any
+	Query                          mask.Query `yaml:",inline"`
 }
 
 // An Entry is a catalogued service and the route behind it.
 type Entry struct {
 	service.Service
 	Endpoint
+	Query mask.Query
 }
 
 // Catalogue returns the store's services by name, not yet bound to a client.
@@ -60,7 +63,7 @@ var Catalogue = sync.OnceValue(func() []Entry {
 	}
 	for _, name := range slices.Sorted(maps.Keys(file.Services)) {
 		d := file.Services[name]
-		e := Entry{Endpoint: d.endpoint()}
+		e := Entry{Endpoint: d.endpoint(), Query: d.Query}
 		e.Service = service.Service{
 			Name: name, Description: d.About, Rights: d.Rights, Everything: d.Everything,
 			Incidental: d.incidental(), Effect: declared.Effects[name],
@@ -130,7 +133,11 @@ func (r records) schema(typ string) map[string]any {
 	doc := map[string]any{"title": typ, "type": "object", "properties": properties}
 	for _, key := range slices.Sorted(maps.Keys(r[typ])) {
 		name, optional := strings.CutSuffix(key, "?")
-		field := r.schema(r[typ][key])
+		words := strings.Fields(r[typ][key])
+		field := r.schema(words[0])
+		if classes := words[1:]; len(classes) > 0 {
+			field["x-class"] = classes
+		}
 		if name == "*" {
 			doc["additionalProperties"] = field
 			continue
@@ -153,6 +160,15 @@ func (c *Client) Services() []service.Service {
 		services = append(services, e.Service)
 	}
 	return services
+}
+
+// Queries says what each catalogued list searches, by the service's name.
+func Queries() map[string]mask.Query {
+	queries := map[string]mask.Query{}
+	for _, e := range Catalogue() {
+		queries[e.Name] = e.Query
+	}
+	return queries
 }
 
 func (c *Client) caller(e Endpoint) func(context.Context, map[string]any) (service.Reply, error) {

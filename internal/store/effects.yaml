@@ -27,9 +27,8 @@ shared:
   email_and_sms: &email_and_sms '(before.phone ?? "") == "" ? 1 : 2'
   reason_is_sent: &reason_is_sent '(request.reason ?? "") == "" ? 0 : 1'
   # A tracking number is shown to the customer, so words or a link in it count.
-  tracking_is_text: &tracking_is_text '(request.tracking ?? "") matches "[^A-Za-z0-9-]" ? 1 : 0'
-  product_text: &product_text |
-    any(keys(request), # in ["title", "description", "seo_title", "seo_description"]) ? 1 : 0
+  tracking_is_text: &tracking_is_text '((request.tracking ?? "") + (request.carrier ?? "")) matches "[^A-Za-z0-9_-]" ? 1 : 0'
+  product_text: &product_text [title, slug, description, seo_title, seo_description, vendor, product_type, tags]
 
 effects:
   products.create:
@@ -37,7 +36,9 @@ effects:
     measures:
       published: 'request.status == "active" ? 1 : 0'
       stock_change: '(request.stock ?? 0) + sum(map(request.variants ?? [], #.stock_on_hand ?? 0))'
-      outbound_text: *product_text
+      outbound_text: "1"
+    only_with: {published: [status], stock_change: [stock, variants]}
+    unmeasured: the price of a new product
     inverse: {service: products.update, input: {id: after.id, status: '"archived"'}}
     stays: The product is archived, not deleted.
     summary:
@@ -49,7 +50,8 @@ effects:
       published: 'request.status == "active" && before.status != "active" ? 1 : 0'
       removals: |
         request.status in ["draft", "archived"] && before.status not in [request.status, "archived"] ? 1 : 0
-      outbound_text: *product_text
+      outbound_text: "1"
+    only_with: {published: [status], removals: [status], outbound_text: *product_text}
     inverse:
       service: products.update
       input: {id: request.id}
@@ -104,9 +106,10 @@ effects:
     measures:
       price_change: |
         request.taxable != nil && request.taxable != before.taxable ? 100 :
-        request.price_minor == nil ? nil : {from: before.price.amount_minor, to: request.price_minor}
+        request.price_minor == nil ? nil : {from: before.price.amount_minor, to: request.price_minor, group: before.product_id}
       published: 'request.active == true && !before.active ? 1 : 0'
       removals: 'request.active == false && before.active ? 1 : 0'
+    only_with: {price_change: [price_minor, taxable], published: [active], removals: [active]}
     inverse:
       service: variants.update
       input: {id: request.id}
@@ -135,9 +138,11 @@ effects:
     <<: *product
     measures:
       price_change: |
-        len(before.variants) == 0 ? nil : {from: min(map(before.variants, #.price.amount_minor)), to: request.price_minor}
+        len(before.variants) == 0 ? nil :
+        {from: min(map(before.variants, #.price.amount_minor)), to: request.price_minor, group: before.id, new: true}
       published: 'before.status == "active" && request.active != false ? 1 : 0'
       stock_change: request.stock_on_hand ?? 0
+    only_with: {stock_change: [stock_on_hand]}
     inverse: {service: variants.update, input: {id: after.id, active: "false"}}
     stays: The variant is switched off, not deleted.
     summary:
@@ -219,6 +224,7 @@ effects:
         before.status == "cancelled" ? 0 : max(0, price - before.total.amount_minor)
       messages: *email_and_sms
       outbound_text: *reason_is_sent
+    only_with: {outbound_text: [reason]}
     stays: A cancelled order cannot be opened again, and the customer is told.
     summary:
       - Cancel {record}[ ({money before.total.amount_minor}, payment {before.payment_status})]
@@ -237,6 +243,7 @@ effects:
         }))
       messages: *email_and_sms
       outbound_text: *tracking_is_text
+    only_with: {outbound_text: [tracking, carrier]}
     stays: A parcel cannot be called back, and the customer is told.
     summary:
       - 'Ship {sum(map(request.lines, #.quantity))} of the units of {record}[, with the tracking number {quote request.tracking}]'
@@ -255,6 +262,7 @@ effects:
       refunded: request.amount_minor ?? (before.total.amount_minor - before.refunded.amount_minor)
       messages: "1"
       outbound_text: *reason_is_sent
+    only_with: {outbound_text: [reason]}
     stays: Money that has gone back cannot be taken again, and the customer is told.
     summary:
       - Refund {money request.amount_minor} of {record}
@@ -266,6 +274,7 @@ effects:
       redirected: |
         (request.email ?? before.email) != before.email || (request.phone ?? before.phone ?? "") != (before.phone ?? "") ||
         (request.address != nil && request.address != before.address) ? before.total.amount_minor : 0
+    only_with: {redirected: [email, phone, address]}
     inverse:
       service: orders.update
       input: {id: request.id}
@@ -287,6 +296,7 @@ effects:
       stock_change: 'sum(map(filter(request.lines, #.restock == true), #.quantity))'
       messages: "1"
       outbound_text: *reason_is_sent
+    only_with: {outbound_text: [reason]}
     inverse: {service: orders.withdraw_return, input: {id: request.id, return_id: 'after["return"].id'}}
     stays: The email to the customer stays.
     summary:
@@ -351,7 +361,8 @@ effects:
         kind == "percentage" ? (request.value_bp ?? before.value_bp ?? 10000) / 100 :
         kind == "fixed" && minimum > 0 ? min(100, (request.value_minor ?? before.value_minor ?? 0) * 100 / minimum) : 100
       removals: 'request.active == false && before.active ? 1 : 0'
-      outbound_text: 'request.title == nil ? 0 : 1'
+      outbound_text: "1"
+    only_with: {removals: [active], outbound_text: [title, code]}
     inverse:
       service: discounts.update
       input: {id: request.id}

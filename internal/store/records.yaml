@@ -3,6 +3,7 @@
 # "name?" is a field that may be absent. A type is string, integer, number,
 # boolean, object, another record, "a|b" for one of those words, or any of them
 # with "[]" for a list. A "*" entry admits further fields.
+# Words after the type are the classes of data in the field, which profiles mask.
 
 Money: {amount_minor: integer, currency: string}
 Page: {total: integer, limit: integer, offset: integer, page: integer, total_pages: integer}
@@ -53,7 +54,7 @@ Product:
   variants: Variant[]
   collections: CollectionRef[]
   designable?: boolean
-  metadata: object
+  metadata: object metadata
   created_at: string
   updated_at: string
 Category: {id: integer, slug: string, title: string, full_name: string}
@@ -68,7 +69,7 @@ Variant:
   barcode?: string
   price: Money
   compare_at_price?: Money
-  cost?: Money
+  cost?: Money cost
   taxable: boolean
   requires_shipping: boolean
   options: string[]
@@ -91,7 +92,7 @@ Variant:
   images?: Image[]
   image?: Image
   position: integer
-  metadata: object
+  metadata: object metadata
 Dimensions:
   length_mm?: integer
   width_mm?: integer
@@ -130,17 +131,17 @@ Order:
   shipping_method?: string
   tax_inclusive: boolean
   tax_exemption?: TaxExemption
-  email: string
-  phone?: string
-  name?: string
-  address: Address
+  email: string email
+  phone?: string phone
+  name?: string name
+  address: Address address
   language: string
   discounts?: OrderDiscount[]
   line_items: OrderLine[]
   fulfillments: Fulfillment[]
   refunds: Refund[]
   returns: Return[]
-  metadata: OrderMetadata
+  metadata: OrderMetadata metadata
   created_at: string
   updated_at: string
 OrderMetadata:
@@ -158,8 +159,8 @@ OrderDiscount:
   amount_minor: integer
   free_shipping?: boolean
 Address:
-  name?: string
-  phone?: string
+  name?: string name
+  phone?: string phone
   line1: string
   line2?: string
   city: string
@@ -181,7 +182,7 @@ OrderLine:
   unit_price: Money
   total: Money
   location_id?: integer
-  metadata: object
+  metadata: object metadata
 LineTax:
   name?: string
   rate_bp: integer
@@ -193,10 +194,10 @@ Fulfillment:
   carrier?: string
   carrier_name?: string
   tracking_url?: string
-  label_url?: string
+  label_url?: string address name phone
   status: shipped|delivered|cancelled
   tracking_status?: string
-  metadata?: any
+  metadata?: any metadata address email name phone
   created_at: string
   lines: ParcelLine[]
 ParcelLine:
@@ -213,7 +214,7 @@ Refund:
   provider: string
   provider_reference?: string
   error?: string
-  by?: string
+  by?: string email
   created_at: string
 Return:
   id: integer
@@ -224,7 +225,7 @@ Return:
   units: integer
   restocked_units: integer
   refundable: Money
-  metadata: object
+  metadata: object metadata
   created_at: string
   updated_at: string
 ReturnLine:
@@ -256,7 +257,7 @@ Discount:
   once_per_email: boolean
   active: boolean
   listed?: boolean
-  metadata: object
+  metadata: object metadata
   created_at: string
   updated_at: string
 DiscountTarget:
@@ -266,10 +267,10 @@ DiscountTarget:
   missing?: boolean
 
 Customer:
-  email: string
-  name?: string
-  phone?: string
-  address: Address
+  email: string email
+  name?: string name
+  phone?: string phone
+  address: Address address
   orders: integer
   spent: Money
   first_order_at: string
@@ -322,13 +323,13 @@ TimelineEntry:
   kind: action|event
   name?: string
   action?: string
-  summary?: string
+  summary?: string address email name phone
   actor_kind?: string
-  actor_email?: string
-  actor_label?: string
-  before?: object
-  after?: object
-  last_error?: string
+  actor_email?: string email
+  actor_label?: string email name
+  before?: object address email metadata name phone
+  after?: object address email metadata name phone
+  last_error?: string address email name phone
 
 Location:
   id: integer
@@ -356,7 +357,7 @@ Movement:
   reason?: string
   order_id?: integer
   order_number?: string
-  actor_email?: string
+  actor_email?: string email
   created_at: string
 
 Collection:
@@ -365,13 +366,13 @@ Collection:
   title: string
   description?: string
   position: integer
-  metadata: object
+  metadata: object metadata
 
 Cart:
   id: integer
   state: live|abandoned|converted
   currency: string
-  email?: string
+  email?: string email
   item_count: integer
   subtotal: Money
   created_at: string

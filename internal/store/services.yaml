@@ -5,6 +5,7 @@
 # there; the others go in the query of a GET or DELETE, and else in the body.
 # output names a record of records.yaml; paged adds limit, offset and meta.
 # incidental fields do not change the effect; unsent ones never leave this server.
+# searches and ranges say which fields of a row an input looks into, for masks.
 
 fields:
   id: &id {type: integer, minimum: 1}
@@ -94,6 +95,7 @@ services:
       sort: {type: string, enum: [title, status, price, available, created_at, updated_at, id]}
       order: *direction
     paged: true
+    searches: {q: [title, description]}
     output: Product[]
 
   products.get:
@@ -162,6 +164,7 @@ services:
     rights: [inventory.read]
     input: {threshold: *count, location_id: *id}
     paged: true
+    ranges: {threshold: available}
     output: Variant[]
 
   inventory.update:
@@ -188,6 +191,8 @@ services:
       sort: {type: string, enum: [number, status, payment_status, email, name, total, created_at, id]}
       order: *direction
     paged: true
+    searches: {q: [number*, email, name]}
+    ranges: {from: created_at, to: created_at}
     output: Order[]
 
   orders.get:
@@ -266,6 +271,7 @@ services:
       sort: {type: string, enum: [email, orders, spent, first_order_at, last_order_at]}
       order: *direction
     paged: true
+    searches: {q: [email, name]}
     output: Customer[]
 
   reports.sales:
@@ -289,6 +295,7 @@ services:
     rights: [discounts.read]
     input: {q: *text, active: *flag}
     paged: true
+    searches: {q: [code, title]}
     output: Discount[]
 
   discounts.get:
@@ -411,6 +418,7 @@ services:
       from: *text
       to: *text
     paged: true
+    ranges: {from: created_at, to: created_at}
     output: Movement[]
 
   inventory.transfer:
@@ -484,4 +492,5 @@ services:
       from: *text
       to: *text
     paged: true
+    ranges: {min_value_minor: subtotal, from: updated_at, to: updated_at}
     output: Cart[]

@@ -13,6 +13,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
@@ -45,7 +46,8 @@ type Failure struct {
 }
 
 // Run runs one case. The error is for a fault outside the case.
-func (r *Runner) Run(ctx context.Context, tool *registry.Tool, c registry.Case) (failure *Failure, err error) {
+func (r *Runner) Run(ctx context.Context, c registry.Case) (failure *Failure, err error) {
+	tool := r.Tools.Enabled(c.Tool)
 	shop, err := sandbox.Open(sandbox.Config{})
 	if err != nil {
 		return nil, err
@@ -64,6 +66,12 @@ func (r *Runner) Run(ctx context.Context, tool *registry.Tool, c registry.Case) 
 	st := &stage{shop: shop}
 	ctx = store.WithToken(st.enter(ctx), shop.Token())
 	caller := service.Caller{ID: "user:1", Kind: service.KindUser, AllRights: true}
+	if c.Profile != "" {
+		caller.ID, caller.Kind = "key:test", service.KindKey
+	}
+	as := func(profile string) context.Context {
+		return auth.With(ctx, auth.Caller{Caller: caller, Profile: profile, Transport: "test"})
+	}
 	if c.Reply != nil && !tool.Request.OnStore() {
 		return &Failure{c.Line, "a route for the reply to stand in for", tool.Request.Service.Name + " is a Go service"}, nil
 	}
@@ -71,18 +79,47 @@ func (r *Runner) Run(ctx context.Context, tool *registry.Tool, c registry.Case) 
 	st.watch(route, c.Reply)
 	for _, call := range c.Setup {
 		name := cmp.Or(call.Tool, tool.Name)
-		if _, err := d.Call(service.WithCaller(ctx, caller), name, call.Arguments); err != nil {
+		if _, err := d.Call(as(r.profileForSetup(c, name)), name, call.Arguments); err != nil {
 			return &Failure{call.Line, "the setup call of " + name + " to succeed", answer{err: err}.String()}, nil
 		}
 	}
 	st.watch(route, c.Reply)
 	caller.AllRights, caller.Rights = false, c.Rights
 	var got answer
-	got.result, got.err = d.Call(service.WithCaller(ctx, caller), tool.Name, c.Arguments)
+	got.result, got.err = d.Call(as(c.Profile), tool.Name, c.Arguments)
 	if got.lostResult, err = lostResult(ctx, rows); err != nil {
 		return nil, err
 	}
 	return judge(tool, c, got, st.sent())
+}
+
+// profileForSetup counts a setup call against the case's limits, if the profile has its tool.
+func (r *Runner) profileForSetup(c registry.Case, tool string) string {
+	if p, _ := r.Tools.Profile(c.Profile); p != nil && p.Has(tool) {
+		return p.Name
+	}
+	return ""
+}
+
+// A Suite is the tests of one file.
+type Suite struct {
+	Name, File string
+	Cases      []registry.Case
+	// Included says that the file is built in, and not the folder's.
+	Included bool
+}
+
+// Suites returns those of every tool file, and then of every profile.
+func (r *Runner) Suites() (suites []Suite) {
+	for _, t := range r.Tools.All() {
+		if t.File != "" {
+			suites = append(suites, Suite{t.Name, t.File, t.Cases, t.Builtin})
+		}
+	}
+	for _, p := range r.Tools.Profiles() {
+		suites = append(suites, Suite{p.Name, p.File, p.Cases, p.Builtin})
+	}
+	return suites
 }
 
 // An answer is what a case's call came to.

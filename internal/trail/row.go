@@ -73,6 +73,8 @@ type Row struct {
 	CallHash    string `json:"-"`
 	RequestHash string `json:"-"`
 	Subject     string `json:"-"`
+	// Mask is the hash of the one that Summary and Answer were made under, or "".
+	Mask string `json:"-"`
 	// Answer is the result, kept only to be replayed under an idempotency key.
 	Answer string `json:"-"`
 
@@ -85,7 +87,7 @@ type Row struct {
 
 const rowColumns = `id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms,
 	approval_id, approved_by, resolved_by, idempotency_key, chain_hash, call_hash, request_hash, subject, answer, deadline, chain_seq, chain_prev,
-	form, summary, record, profile, parent_id, undoes`
+	form, summary, record, profile, parent_id, undoes, mask`
 
 func scanRow(rows *sql.Rows) (Row, error) {
 	var r Row
@@ -95,7 +97,7 @@ func scanRow(rows *sql.Rows) (Row, error) {
 		&r.Kind, &r.Caller, &r.Transport, &r.Client, &r.Reason, &r.DurationMS,
 		&r.ApprovalID, &r.ApprovedBy, &r.ResolvedBy, &r.IdempotencyKey, &r.ChainHash,
 		&r.CallHash, &r.RequestHash, &r.Subject, &r.Answer, db.TimeInto(&r.Deadline), &r.chainSeq, &r.chainPrev,
-		&r.form, &r.Summary, &r.Record, &r.Profile, &r.ParentID, &r.Undoes)
+		&r.form, &r.Summary, &r.Record, &r.Profile, &r.ParentID, &r.Undoes, &r.Mask)
 	r.Arguments, r.Detail = arguments, detail.String
 	return r, err
 }

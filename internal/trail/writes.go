@@ -23,12 +23,12 @@ func insertRow(tx *db.Tx, r *Row) (err error) {
 	r.ID, err = tx.Insert(`INSERT INTO mcp_audit
 		(store_id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms,
 		deadline, approval_id, approved_by, idempotency_key, call_hash, request_hash, subject,
-		form, summary, record, profile, parent_id, undoes)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		form, summary, record, profile, parent_id, undoes, mask)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		tx.Store, r.Tool, string(r.Arguments), string(r.Outcome), nullable(r.Detail), r.CalledAt,
 		string(r.Kind), r.Caller, r.Transport, r.Client, r.Reason, r.DurationMS,
 		db.Time(r.Deadline), r.ApprovalID, r.ApprovedBy, r.IdempotencyKey, r.CallHash, r.RequestHash, r.Subject,
-		r.form, r.Summary, r.Record, r.Profile, r.ParentID, r.Undoes)
+		r.form, r.Summary, r.Record, r.Profile, r.ParentID, r.Undoes, r.Mask)
 	return err
 }
 

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"io/fs"
+	"regexp"
+	"strconv"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/scaffold"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+)
+
+var (
+	nameLine   = regexp.MustCompile(`(?m)^name:.*$`)
+	schemaLine = regexp.MustCompile(`\$schema=(\.\./)+`)
+)
+
+// copyBuiltin writes a built-in file into the folder. Under its own name it
+// stays in its toolset, and under another it is served at once.
+func (a *app) copyBuiltin(name, from string, source assembly.Tools) error {
+	paths := registry.BuiltinPaths(a.builtinFiles())
+	path := paths[from]
+	if path == "" {
+		return misusef("there is no built-in tool or profile %q%s", from, suggest.HintKey(from, paths))
+	}
+	text, err := fs.ReadFile(a.builtinFiles(), path)
+	if err != nil {
+		return err
+	}
+	if name == from {
+		return a.writeNewFile(source, path, text, "")
+	}
+	if err := scaffold.CheckName(name, source); err != nil {
+		return misuseError{err}
+	}
+	text = nameLine.ReplaceAllLiteral(text, []byte("name: "+strconv.Quote(name)))
+	return a.writeNewFile(source, name+".yaml", schemaLine.ReplaceAllLiteral(text, []byte("$schema=")), "")
+}

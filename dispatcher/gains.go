@@ -1,0 +1,41 @@
+package dispatcher
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+)
+
+// gains says what each profile in use can do that it could not when it was last
+// served. An upgrade widens an included profile without any edit.
+func (d *Dispatcher) gains(ctx context.Context, tools *loaded.Set) (lines []string, err error) {
+	now, texts := map[string]powers.Powers{}, map[string]string{}
+	for _, profile := range tools.Profiles() {
+		now[profile.Name] = powers.Of(profile)
+		texts[profile.Name] = string(jsonvalue.MustEncode(now[profile.Name]))
+	}
+	earlier, err := d.ledger.SwapPowers(ctx, texts)
+	if err != nil || len(earlier) == 0 {
+		return nil, err
+	}
+	keys, err := d.ledger.Keys(ctx)
+	for _, name := range slices.Sorted(maps.Keys(earlier)) {
+		isHeld := slices.ContainsFunc(keys, func(k ledger.Key) bool { return k.Profile == name && k.Status() == "active" })
+		var old powers.Powers
+		if (!isHeld && name != d.cfg.Profile) || json.Unmarshal([]byte(earlier[name]), &old) != nil {
+			continue
+		}
+		for _, change := range powers.Diff(old, now[name]) {
+			if change.Wider {
+				lines = append(lines, "a profile in use is wider than when it was last served: "+change.String())
+			}
+		}
+	}
+	return lines, err
+}

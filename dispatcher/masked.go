@@ -1,0 +1,74 @@
+package dispatcher
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/paging"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// maxSearched bounds the rows that one search under a mask goes through.
+const maxSearched = 1000
+
+// A typedReply is kept so that an error which quotes it can be cleaned.
+type typedReply struct {
+	data json.RawMessage
+	typ  *schema.Type
+}
+
+// callMasked calls a service for a caller with a mask. The reply is still the
+// true one, but which rows it has, and their order, tell nothing that is concealed.
+func (c call) callMasked(ctx context.Context, s *loaded.Contract, input map[string]any) (reply service.Reply, err error) {
+	known, canonical := s.Canonical(input)
+	defer func() { *c.replies = append(*c.replies, typedReply{reply.Data, known.DataType}) }()
+	if !known.OnStore() || !known.Paged() {
+		return s.Call(ctx, input)
+	}
+	// A route binding could spell a search in a way that the checks below do not read.
+	if err := cmp.Or(known.Accepts(canonical), c.mask.Check(known.Query, input, known.DataType.Item())); err != nil {
+		return reply, &service.Error{Code: string(policy.Masked), Message: err.Error()}
+	}
+	matches := c.mask.Matcher(known.Query, input, known.DataType.Item())
+	if matches == nil {
+		return s.Call(ctx, input)
+	}
+	// The store's own total and pages would count the rows that match in secret.
+	rows, err := paging.All(ctx, s.Call, input, maxSearched)
+	if err != nil {
+		return reply, err
+	}
+	return paging.Page(slices.DeleteFunc(rows, func(row any) bool { return !matches(row) }), input), nil
+}
+
+// forAgent cleans a message that may quote the store.
+func (c call) forAgent(text string) string {
+	if c.mask == nil {
+		return c.withoutSecret(text)
+	}
+	var concealed []string
+	for _, reply := range *c.replies {
+		// A reply that cannot be decoded was not used either.
+		data, _ := jsonvalue.Decode(reply.data)
+		concealed = append(concealed, c.mask.Concealed(data, reply.typ)...)
+	}
+	return c.withoutSecret(c.mask.Scrub(text, concealed))
+}
+
+// refusalForAgent cleans the messages that are made from records. The others are
+// fixed texts, in which a gap would show that a word is also a concealed value.
+func (c call) refusalForAgent(refusal *policy.Refusal) string {
+	switch {
+	case c.mask != nil && refusal.Quoting != nil:
+		return refusal.Message + " (the cause may quote masked data, so only the trail has it)"
+	case refusal.Reason == policy.LookupFailed:
+		return c.forAgent(refusal.Error())
+	}
+	return c.withoutSecret(refusal.Error())
+}

@@ -1,0 +1,102 @@
+package mask
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Dots stand for what a mask leaves out.
+const Dots = "•••"
+
+// Email keeps two initials and the domain's last part: j•••@e•••.com.
+func Email(email string) string {
+	at := strings.LastIndex(email, "@")
+	if at < 0 {
+		return Dots
+	}
+	domain, ending := email[at+1:], ""
+	if dot := strings.LastIndex(domain, "."); dot > 0 {
+		ending = domain[dot:]
+	}
+	return initial(email[:at]) + Dots + "@" + initial(domain) + Dots + ending
+}
+
+func initial(s string) string {
+	for _, r := range s {
+		return string(r)
+	}
+	return ""
+}
+
+// Phone keeps the last two digits, unless that is much of the number.
+func Phone(phone string) string {
+	digits := slices.DeleteFunc([]rune(phone), func(r rune) bool { return !unicode.IsDigit(r) })
+	if len(digits) < 6 {
+		return Dots
+	}
+	return Dots + string(digits[len(digits)-2:])
+}
+
+// maskText keeps a hint of a value that is of one class alone.
+func maskText(text string, classes []string) string {
+	switch {
+	case text == "":
+		return ""
+	case slices.Equal(classes, []string{"email"}):
+		return Email(text)
+	case slices.Equal(classes, []string{"phone"}):
+		return Phone(text)
+	case slices.Equal(classes, []string{"name"}):
+		return initial(text) + Dots
+	}
+	return Dots
+}
+
+// Holds reports whether a JSON value has masked text anywhere in it.
+func Holds(value any) bool {
+	return slices.ContainsFunc(textsIn(value), func(text string) bool { return strings.Contains(text, Dots) })
+}
+
+func textsIn(value any) (texts []string) {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case []any:
+		for _, item := range value {
+			texts = append(texts, textsIn(item)...)
+		}
+	case map[string]any:
+		for _, field := range value {
+			texts = append(texts, textsIn(field)...)
+		}
+	}
+	return texts
+}
+
+var (
+	anyEmail = regexp.MustCompile(`[^\s"'<>(),;:]+@[^\s"'<>(),;:]+`)
+	anyPhone = regexp.MustCompile(`\+\d[\d ()-]{5,}\d`)
+)
+
+// A shorter value would match inside ordinary words.
+const minScrubbed = 3
+
+// Scrub takes out of a store's message the concealed values that the call has
+// seen, and whatever looks like a concealed email or phone number.
+func (m *Mask) Scrub(message string, seen []string) string {
+	slices.SortFunc(seen, func(a, b string) int { return len(b) - len(a) })
+	for _, value := range seen {
+		if len(value) >= minScrubbed {
+			message = regexp.MustCompile("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(value, ""))).ReplaceAllLiteralString(message, Dots)
+		}
+	}
+	if m.Of("email") != Shown {
+		message = anyEmail.ReplaceAllLiteralString(message, Dots)
+	}
+	if m.Of("phone") != Shown {
+		message = anyPhone.ReplaceAllLiteralString(message, Dots)
+	}
+	return message
+}

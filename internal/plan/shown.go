@@ -1,0 +1,62 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+)
+
+// Policy and the request are made from the true records. All that the agent gets
+// is made from the copies here.
+
+// ShownScope returns a new Scope, whose lookups are masked.
+func (p *Plan) ShownScope() expression.Scope {
+	scope := maps.Clone(p.Scope)
+	for _, lookup := range p.Tool.Lookups {
+		scope[lookup.Name] = p.Profile.Masks().Apply(scope[lookup.Name], lookup.Request.Service.Known().DataType)
+	}
+	return scope
+}
+
+// ShownInput returns the request as it comes out of the masked lookups, or nil if it does not.
+func (p *Plan) ShownInput() map[string]any {
+	if p.Profile.Masks() == nil {
+		return p.Input
+	}
+	input, _ := p.Tool.Request.Evaluate(p.ShownScope())
+	return input
+}
+
+// shownEffect returns e with a masked request, and with its records masked or left out.
+func (p *Plan) shownEffect(e *Effect, withRecords bool) *Effect {
+	shown, m := *e, p.Profile.Masks()
+	_, shown.Request = p.Tool.Request.Service.Canonical(p.ShownInput())
+	shown.scope, shown.Before = expression.Scope{"request": shown.Request}, nil
+	if !withRecords || e.Before == nil {
+		return &shown
+	}
+	for _, r := range e.Declared.Reads {
+		shown.scope[r.Name] = m.Apply(e.scope[r.Name], r.Request.Service.DataType)
+	}
+	shown.Before = m.Apply(e.Before, e.Declared.BeforeType)
+	shown.scope["before"] = shown.Before
+	return &shown
+}
+
+// keepConcealed adds to the request the parts of a replaced object that the agent cannot see.
+func (p *Plan) keepConcealed(e *Effect) error {
+	m := p.Profile.Masks()
+	if m == nil || !e.Readable() {
+		return nil
+	}
+	for name, value := range e.Request {
+		if _, isObject := value.(map[string]any); isObject && e.Before == nil && e.Missing() == nil && e.Declared.BeforeType.Fields[name] != nil {
+			return fmt.Errorf("%w (the %s must be read first, to keep the parts of its %s that you cannot see)", e.Unreadable, e.Declared.Record, name)
+		}
+	}
+	p.Input = m.Keep(p.Input, e.Before, e.Declared.BeforeType)
+	_, e.Request = p.Tool.Request.Service.Canonical(p.Input)
+	e.scope["request"] = e.Request
+	return nil
+}

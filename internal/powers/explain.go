@@ -1,0 +1,131 @@
+package powers
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+)
+
+// An Explanation is a profile in words and figures.
+type Explanation struct {
+	Profile     string         `json:"profile"`
+	Description string         `json:"description,omitempty"`
+	Currency    money.Currency `json:"currency,omitempty"`
+	Rights      []string       `json:"rights"`
+	Reads       []string       `json:"reads"`
+	Writes      []Writer       `json:"writes"`
+	Masked      []string       `json:"masked"`
+	Hidden      []string       `json:"hidden"`
+	// NotMasked says where concealed data can still get through.
+	NotMasked []string `json:"not_masked"`
+	Limits    []string `json:"limits"`
+	Rules     []string `json:"rules"`
+	WorstDay  []Bound  `json:"worst_day"`
+	// DeepestCut is a price cut with a discount on top, in hundredths of a percent.
+	DeepestCut int64 `json:"deepest_cut,omitempty"`
+	Unbounded  []Gap `json:"unbounded"`
+}
+
+// A Writer is a tool that changes something, and the service that it does so through.
+type Writer struct {
+	Tool    string `json:"tool"`
+	Service string `json:"service"`
+	Does    string `json:"does"`
+}
+
+// A Gap is harm that no limit bounds. Measure is empty where no measure sees it.
+type Gap struct {
+	Measure measure.Name `json:"measure,omitempty"`
+	Tools   []string     `json:"tools"`
+	Text    string       `json:"text"`
+}
+
+// Explain takes the profile's first currency if none is given.
+func Explain(p *registry.Profile, currency money.Currency) Explanation {
+	e := Explanation{
+		Profile: p.Name, Description: p.Description, Currency: cmp.Or(currency, firstCurrency(p)), Rights: p.Rights,
+		Reads: []string{}, Writes: []Writer{}, Masked: []string{}, Hidden: []string{}, NotMasked: []string{},
+		Limits: []string{}, Rules: []string{}, WorstDay: []Bound{}, Unbounded: []Gap{},
+	}
+	for _, t := range p.Tools {
+		if t.Mutating {
+			e.Writes = append(e.Writes, writerOf(p, t))
+		} else {
+			e.Reads = append(e.Reads, t.Name)
+		}
+	}
+	if p.Mask != nil {
+		e.Masked, e.Hidden, e.NotMasked = append(e.Masked, p.Mask.Masked...), append(e.Hidden, p.Mask.Hidden...), notMasked(p)
+	}
+	for _, limit := range p.Limits {
+		e.Limits = append(e.Limits, limit.Describe(e.Currency))
+	}
+	for _, rule := range Of(p).Rules {
+		e.Rules = append(e.Rules, rule.String())
+	}
+	e.addWorstDay(p)
+	return e
+}
+
+func writerOf(p *registry.Profile, t *registry.Tool) Writer {
+	s := t.Request.Service.Known()
+	w := Writer{Tool: t.Name, Service: s.Name, Does: s.Description}
+	switch {
+	case p.HoldsUnknown(t):
+		w.Does = "Its effect is not known, so every call needs approval."
+	case t.Guarded():
+		w.Does += " Its own policy may stop more."
+	}
+	return w
+}
+
+func notMasked(p *registry.Profile) []string {
+	gaps := []string{"what somebody has typed into free text, such as a note or a refund's reason"}
+	for _, t := range p.Tools {
+		if slices.ContainsFunc(t.Requests(), func(r *registry.Request) bool { return r.Service.Embedded }) {
+			gaps = append(gaps, fmt.Sprintf("what %s finds by searching, or returns in fields that are neither tagged nor named for a class: its service is written in Go", t.Name))
+		}
+	}
+	return gaps
+}
+
+func (e *Explanation) addWorstDay(p *registry.Profile) {
+	kept := 1.0
+	cuts := 0
+	for _, name := range measure.All() {
+		tools, bound := movers(p, name), worstDay(p, name, e.Currency)
+		switch {
+		case tools == nil:
+		case bound == nil:
+			e.Unbounded = append(e.Unbounded, Gap{name, tools, name.Noun() + ", through " + sentence.List(tools)})
+		default:
+			e.WorstDay = append(e.WorstDay, *bound)
+			if name.Unit() == measure.Percent && bound.Max > 0 {
+				kept *= max(0, 1-float64(bound.Max)/1e4)
+				cuts++
+			}
+		}
+	}
+	if cuts > 1 {
+		e.DeepestCut = int64(math.Round((1 - kept) * 1e4))
+	}
+	// Money first, since that is what a reader looks for.
+	order := []measure.Unit{measure.Money, measure.Percent, measure.Units, measure.Count}
+	slices.SortStableFunc(e.WorstDay, func(a, b Bound) int {
+		return slices.Index(order, a.Measure.Unit()) - slices.Index(order, b.Measure.Unit())
+	})
+	for _, t := range p.Tools {
+		if slices.Contains(p.Unmeasured, t.Name) {
+			e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: "what " + t.Name + " does, which no measure sees"})
+		}
+		if effect := t.Effect(); t.Mutating && effect != nil && effect.Unmeasured != "" {
+			e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: effect.Unmeasured + ", through " + t.Name})
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package registry
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+)
+
+// A Profile says what one kind of agent may see and do. Nothing changes it after Load.
+type Profile struct {
+	Name, Description string
+	File, Source      string
+	// Builtin marks a file that comes with the server.
+	Builtin bool
+	// Tools are by name, and Rights are those that they need.
+	Tools  []*Tool
+	Rights []string
+	// Unmeasured names the writers of unknown effect that run without a person.
+	Unmeasured []string
+	// Mask is nil if the profile conceals nothing.
+	Mask   *mask.Mask
+	Limits []measure.Limit
+	Rules  []Rule
+	Cases  []Case
+}
+
+// A Rule stops the effects of one service, or those that move one measure.
+type Rule struct {
+	Service string
+	Measure measure.Name
+	// When is nil for a rule that always applies.
+	When *expression.Program
+	// Approvable holds the call, instead of refusing it.
+	Approvable bool
+	Message    string
+}
+
+// Subject says which effects the rule is about.
+func (r Rule) Subject() string { return cmp.Or(r.Service, r.Measure.Noun()) }
+
+// Binds reports whether the rule can stop a call of the tool.
+func (r Rule) Binds(t *Tool) bool {
+	return t.Mutating && (r.Service == t.Request.Service.CanonicalName() || slices.Contains(t.Measures(), r.Measure))
+}
+
+// Describe puts the rule into words, for an agent.
+func (r Rule) Describe() string {
+	verdict := "Refused"
+	if r.Approvable {
+		verdict = "Needs approval"
+	}
+	if r.When != nil {
+		verdict += " in some cases"
+	}
+	return verdict + ": " + strings.TrimSuffix(r.Message, ".") + "."
+}
+
+// Has reports whether the profile offers the tool.
+func (p *Profile) Has(name string) bool { return find(p.Tools, name) != nil }
+
+// Masks returns the mask of p, which may be nil.
+func (p *Profile) Masks() *mask.Mask {
+	if p == nil {
+		return nil
+	}
+	return p.Mask
+}
+
+// Mentions reports whether a rule's condition has this word in it. p may be nil.
+func (p *Profile) Mentions(word string) bool {
+	return p != nil && slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.When != nil && strings.Contains(r.When.Source, word) })
+}
+
+// HoldsUnknown reports whether the tool needs a person because its effect is unknown.
+func (p *Profile) HoldsUnknown(t *Tool) bool {
+	return t.Mutating && t.Effect() == nil && !slices.Contains(p.Unmeasured, t.Name)
+}
+
+// notesOn returns the sentences that end a tool's description.
+func (p *Profile) notesOn(t *Tool, currency money.Currency) (notes []string) {
+	if p.searchesConcealed(t) {
+		notes = append(notes, "A search finds a masked or hidden value only if it is given in full.")
+	}
+	if p.HoldsUnknown(t) {
+		notes = append(notes, "Every call needs approval.")
+	}
+	for _, rule := range p.Rules {
+		if rule.Binds(t) {
+			notes = append(notes, rule.Describe())
+		}
+	}
+	var limits []string
+	measures := t.Measures()
+	for _, limit := range p.Limits {
+		if slices.Contains(measures, limit.Measure) {
+			limits = append(limits, limit.Describe(currency))
+		}
+	}
+	if limits != nil {
+		notes = append(notes, "Your limits: "+strings.Join(limits, "; ")+".")
+	}
+	return notes
+}
+
+func (p *Profile) searchesConcealed(t *Tool) bool {
+	s := t.Request.Service.Known()
+	for input, fields := range s.Query.Searches {
+		if p.Mask != nil && t.maySend(input) && len(p.Mask.Searched(fields, s.DataType.Item())) > 0 {
+			return true
+		}
+	}
+	return false
+}

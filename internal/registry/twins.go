@@ -1,0 +1,61 @@
+package registry
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+)
+
+var placeholders = regexp.MustCompile(`\{\w+\}`)
+
+// warnOfWaysRound finds a tool that does freely what another on its service does under policy.
+func warnOfWaysRound(files []*loader) {
+	serviceOf := func(t *Tool) string {
+		if t.Request == nil || t.Request.Service == nil {
+			return ""
+		}
+		return placeholders.ReplaceAllString(t.Request.Service.CanonicalName(), "{}")
+	}
+	guarded := map[string][]*Tool{}
+	for _, l := range files {
+		if name := serviceOf(l.tool); name != "" && l.tool.Guarded() && l.findings.Count(toolfile.Error) == 0 {
+			guarded[name] = append(guarded[name], l.tool)
+		}
+	}
+	for _, l := range files {
+		for _, other := range guarded[serviceOf(l.tool)] {
+			if lacks := l.tool.lacks(other.Policy); lacks != "" {
+				l.later(l.marks["service"], toolfile.Warning, "%s is guarded in %s but not here: this tool lacks %s, so an agent can go round that policy; add it here, or move it to a profile",
+					l.tool.Request.Service.Name, other.File, lacks)
+				break
+			}
+		}
+	}
+}
+
+// lacks names a part of another policy that has no counterpart in p, or returns "".
+// Twins name their arguments as they like, so the same message counts as the same check.
+func (p Policy) lacks(other Policy) string {
+	for _, theirs := range other.Budgets {
+		if !slices.ContainsFunc(p.Budgets, func(b Budget) bool { return b.Name == theirs.Name && (theirs.Approvable || !b.Approvable) }) {
+			return "the budget " + theirs.Name
+		}
+	}
+	for _, theirs := range other.Guards {
+		if !slices.ContainsFunc(p.Guards, func(g Guard) bool { return g.Message == theirs.Message || sameSource(g.Require, theirs.Require) }) {
+			return fmt.Sprintf("the guard %q", theirs.Message)
+		}
+	}
+	if ours, theirs := p.Approval, other.Approval; theirs != nil {
+		sameMessage := ours != nil && ours.Message == theirs.Message && ours.Message != defaultApprovalMessage
+		if ours == nil || (!sameMessage && !sameSource(ours.When, theirs.When)) {
+			return "its approval rule"
+		}
+	}
+	return ""
+}
+
+func sameSource(a, b *expression.Program) bool { return a != nil && b != nil && a.Source == b.Source }

@@ -1,0 +1,35 @@
+# yaml-language-server: $schema=../tool.schema.json
+kind: profile
+name: analyst
+description: Answers questions about sales and stock. It changes nothing and sees nobody's personal data.
+tools:
+  - store_info
+  - sales_report
+  - list_top_products
+  - list_orders
+  - get_order
+  - list_customers
+  - list_abandoned_carts
+  - list_products
+  - get_product
+  - list_collections
+  - list_discounts
+  - list_low_stock_variants
+  - list_locations
+  - get_variant_stock
+  - list_stock_movements
+  - my_limits
+hide: [email, phone, name, address, metadata]
+tests:
+  - name: an order comes without its customer
+    tool: get_order
+    args: {id: 1}
+    expect: result.total.amount_minor == 5400 && result.email == nil && result.address == nil
+  - name: a search does not spell out a name
+    tool: list_orders
+    args: {query: ava}
+    expect: result.total == 0
+  - name: it cannot refund
+    tool: refund_order
+    args: {order_id: 6, amount_minor: 1}
+    error: does not have it

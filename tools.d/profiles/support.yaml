@@ -1,0 +1,68 @@
+# yaml-language-server: $schema=../tool.schema.json
+kind: profile
+name: support
+description: Answers customers and puts their orders right, with small refunds.
+tools:
+  - store_info
+  - list_orders
+  - get_order
+  - get_order_timeline
+  - list_customers
+  - list_products
+  - get_product
+  - refund_order
+  - cancel_order
+  - record_return
+  - add_order_note
+  - update_order_contact
+  - update_tracking
+  - my_limits
+  - my_activity
+mask: [email, phone]
+hide: [cost]
+limits:
+  - measure: refunded
+    max: [100.00 USD, 100.00 EUR, 100.00 GBP, 100.00 CHF, 150.00 CAD, 150.00 AUD, 400.00 AED, 8000.00 INR, 15000 JPY, 30.000 KWD]
+    by: record
+    over: approve
+  - measure: refunded
+    max: [500.00 USD, 500.00 EUR, 500.00 GBP, 500.00 CHF, 750.00 CAD, 750.00 AUD, 2000.00 AED, 40000.00 INR, 75000 JPY, 150.000 KWD]
+    per: 24h
+  - measure: redirected
+    max: [300.00 USD, 300.00 EUR, 300.00 GBP, 300.00 CHF, 450.00 CAD, 450.00 AUD, 1200.00 AED, 24000.00 INR, 45000 JPY, 90.000 KWD]
+    per: 24h
+    over: approve
+  - {measure: cancellations, max: 10, per: 24h, over: approve}
+  - {measure: stock_change, max: 50, per: 24h, over: approve}
+  - {measure: messages, max: 200, per: 24h}
+  - {measure: outbound_text, max: 100, per: 24h}
+  - {measure: changes, max: 200, per: 1h}
+rules:
+  - service: orders.cancel
+    when: before.payment_status == "paid"
+    then: approve
+    message: The customer has already paid.
+tests:
+  - name: a small refund runs, and the email is masked
+    tool: refund_order
+    args: {order_id: 6, amount_minor: 2500}
+    expect: result.refunded.amount_minor == 2500 && result.email == "m•••@e•••.com"
+  - name: small refunds of one order add up
+    tool: refund_order
+    setup:
+      - args: {order_id: 6, amount_minor: 6000}
+      - args: {order_id: 6, amount_minor: 4000}
+    args: {order_id: 6, amount_minor: 1}
+    error: held for approval
+  - name: nobody can approve more than the day's refunds
+    tool: refund_order
+    args: {order_id: 10, amount_minor: 50001}
+    error: over the limit
+  - name: cancelling a paid order needs a person
+    tool: cancel_order
+    args: {order_id: 3}
+    error: already paid
+  - name: a customer is found by the whole email
+    tool: list_orders
+    args: {query: ava.carter@example.com}
+    expect: result.total > 0

@@ -1,0 +1,23 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: my_activity
+description: >-
+  See your own changes, newest first, and whether a person has approved or denied your held calls.
+  Use it to pick up a job, or to check a call whose answer you did not get.
+service: self.activity
+rights: []
+mutating: false
+arguments:
+  type: object
+  properties:
+    outcome: {type: string, enum: [ok, error, unknown, pending, held]}
+    limit: {type: integer, minimum: 1, maximum: 200, default: 20}
+    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+tests:
+  - name: it lists the caller's change
+    profile: support
+    setup:
+      - {tool: refund_order, args: {order_id: 6, amount_minor: 2500}}
+    expect: result.total == 1 && result.writes[0].summary == "Refund $25.00 of GC-000006"
+  - name: nobody can ask for another's
+    args: {caller: token}
+    error: caller

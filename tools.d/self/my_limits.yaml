@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: my_limits
+description: >-
+  See your own limits, how much of each is left and when it renews, what is masked for you, and
+  whether your writes are paused. Call it before a large job, and after a refusal.
+service: self.limits
+rights: []
+mutating: false
+tests:
+  - name: a refund counts against the day
+    profile: support
+    setup:
+      - {tool: refund_order, args: {order_id: 6, amount_minor: 2500}}
+    expect: |
+      result.profile == "support" && any(result.limits, #.left == "$475.00" && #.renews_from != nil)
+  - name: a caller without a profile has none
+    expect: result.profile == nil && len(result.limits) == 0
+  - name: it takes no arguments
+    args: {caller: token}
+    error: caller

@@ -61,7 +61,7 @@ func (a *app) printExplanation(e powers.Explanation) {
 	section("Reads", wrap(e.Reads, "\n  "))
 	var writes, worst, unbounded []string
 	for _, w := range e.Writes {
-		writes = append(writes, w.Tool+": "+w.Does)
+		writes = append(writes, w.Tool+" ("+w.Service+"): "+visible(w.Does))
 	}
 	section("Changes", cmp.Or(strings.Join(writes, "\n  "), "nothing"))
 	section("Sees masked", strings.Join(e.Masked, ", "))

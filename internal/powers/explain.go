@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
@@ -74,8 +75,8 @@ func Explain(p *registry.Profile, currency money.Currency) Explanation {
 }
 
 func writerOf(p *registry.Profile, t *registry.Tool) Writer {
-	s := t.Request.Service.Known()
-	w := Writer{Tool: t.Name, Service: s.Name, Does: s.Description}
+	first, _, _ := strings.Cut(oneLine(t.Description), ". ")
+	w := Writer{Tool: t.Name, Service: t.Request.Service.CanonicalName(), Does: strings.TrimSuffix(first, ".") + "."}
 	switch {
 	case p.HoldsUnknown(t):
 		w.Does = "Its effect is not known, so every call needs approval."
@@ -115,11 +116,10 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 	if cuts > 1 {
 		e.DeepestCut = int64(math.Round((1 - kept) * 1e4))
 	}
-	// Money first, since that is what a reader looks for.
-	order := []measure.Unit{measure.Money, measure.Percent, measure.Units, measure.Count}
-	slices.SortStableFunc(e.WorstDay, func(a, b Bound) int {
-		return slices.Index(order, a.Measure.Unit()) - slices.Index(order, b.Measure.Unit())
-	})
+	position := func(b Bound) int {
+		return slices.IndexFunc(p.Limits, func(l measure.Limit) bool { return l.Measure == b.Measure })
+	}
+	slices.SortFunc(e.WorstDay, func(a, b Bound) int { return position(a) - position(b) })
 	for _, t := range p.Tools {
 		if slices.Contains(p.Unmeasured, t.Name) {
 			e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: "what " + t.Name + " does, which no measure sees"})

@@ -117,7 +117,9 @@ func (ec *effectCompiler) compile(source string) (*expression.Program, error) {
 }
 
 // priceMove has the fields of the only object that an effect's expression must give.
-var priceMove = map[string]*schema.Type{"from": {Kinds: schema.Int}, "to": {Kinds: schema.Int}}
+var priceMove = map[string]*schema.Type{
+	"from": {Kinds: schema.Int}, "to": {Kinds: schema.Int}, "group": {Kinds: schema.Int | schema.String}, "new": {Kinds: schema.Bool},
+}
 
 // expression compiles source, unless it is empty. It must give one of kinds, if there are any.
 func (ec *effectCompiler) expression(what, source string, kinds schema.Kind) *expression.Program {

@@ -101,7 +101,7 @@ func TestAPersonApprovesARefundInTheConsole(t *testing.T) {
 	b := newBrowser(t)
 	store := kit.NewStore(t, kit.StoreConfig{})
 	home := store.Home(t)
-	home.Tools = guardedTools(t)
+	home.Tools = budgetedTools(t)
 	server := home.Serve(t)
 	agent := server.As(makeKey(t, home, "support", "orders.read,orders.refund"))
 	agent.Call(t, "refund_order", `{"order_id":3,"amount_minor":4000}`).OK(t)

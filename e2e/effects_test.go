@@ -14,7 +14,7 @@ const largeRefundSummary = "Refund $150.00 of GC-000006"
 func TestListingsShowTheSummary(t *testing.T) {
 	t.Parallel()
 	home := kit.NewHome(t, "--sandbox")
-	home.Tools = guardedTools(t)
+	home.Tools = budgetedTools(t)
 	home.Run(t, home.Args("call", "refund_order", `{"order_id":6,"amount_minor":15000}`)...).Want(t, 1, "held")
 
 	home.Run(t, "audit", "list", "--sandbox").Want(t, 0, "SUMMARY", largeRefundSummary)

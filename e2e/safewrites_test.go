@@ -213,7 +213,7 @@ func TestWhoMayApprove(t *testing.T) {
 	defer webhook.Close()
 	store := kit.NewStore(t, kit.StoreConfig{MCPModule: true})
 	home := store.Home(t)
-	home.Tools = guardedTools(t)
+	home.Tools = budgetedTools(t)
 	server := home.Serve(t, "--approval-webhook", webhook.URL)
 	all := []string{"agent.dispatch", "agent.read", "orders.read", "orders.refund"}
 	agent := server.As(store.Session(t, all...))
@@ -247,18 +247,23 @@ func TestWhoMayApprove(t *testing.T) {
 	kit.Equal(t, "writes", store.Writes(), 0)
 }
 
-func guardedTools(t *testing.T) string {
+// budgetedTools is a folder whose tools carry their own guards, budgets and approval rules.
+func budgetedTools(t *testing.T) string {
 	t.Helper()
-	dir, err := filepath.Abs("../examples/guarded/tools.d")
+	dir, err := filepath.Abs("testdata/budgeted")
 	kit.Check(t, err)
 	return dir
 }
 
-func TestTheGuardedExamplePassesItsTests(t *testing.T) {
+func TestFoldersWithPolicyPassTheirTests(t *testing.T) {
 	t.Parallel()
+	example, err := filepath.Abs("../examples/guarded/tools.d")
+	kit.Check(t, err)
 	home := kit.NewHome(t)
-	home.Run(t, "validate", "--strict", guardedTools(t)).Want(t, 0, "0 warnings")
-	home.Run(t, "test", guardedTools(t)).Want(t, 0, " 0 failed")
+	for _, dir := range []string{example, budgetedTools(t)} {
+		home.Run(t, "validate", "--strict", dir).Want(t, 0, "0 warnings")
+		home.Run(t, "test", dir).Want(t, 0, " 0 failed")
+	}
 }
 
 func TestNotesAreAppendedWithoutLoss(t *testing.T) {

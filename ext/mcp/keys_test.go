@@ -24,7 +24,7 @@ func (in install) mcpctl(t *testing.T, args ...string) string {
 }
 
 func TestKeysAndApprovalsAreKeptPerStore(t *testing.T) {
-	in := start(t, gocommerce.Config{DBURL: twoStores(t)}, mcp.New(mcp.Config{ToolsDir: "../../examples/guarded/tools.d"}))
+	in := start(t, gocommerce.Config{DBURL: twoStores(t)}, mcp.New(mcp.Config{ToolsDir: "testdata/budgeted"}))
 	agent := in.As(in.mcpctl(t, "keys", "create", "--name=support", "--rights=orders.read,orders.refund"))
 	own, other := "X-Store: "+firstStore, "X-Store: "+secondStore
 	const refund = `{"order_id":6,"amount_minor":15000}`

@@ -1,4 +1,3 @@
-# yaml-language-server: $schema=../../../tools.d/tool.schema.json
 name: refund_order
 description: >-
   Send money back for a paid order. Without amount_minor, everything not yet refunded goes back.

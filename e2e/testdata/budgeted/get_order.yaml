@@ -1,4 +1,3 @@
-# yaml-language-server: $schema=../../../tools.d/tool.schema.json
 name: get_order
 description: Read one order, without its address and with the customer's contact details masked.
 service: orders.get

@@ -61,7 +61,7 @@ func boundOf(p *registry.Profile, limit measure.Limit, currency money.Currency) 
 		b.ForEachCaller = false
 	case limit.Measure == measure.PriceChange && periods > 1:
 		// Rises compound faster than cuts, so they set the bound.
-		b.Max = int64(min(math.Ceil((math.Pow(1+float64(limit.Max)/1e4, float64(periods))-1)*1e4), registry.MaxAmount))
+		b.Max = int64(min(math.Round((math.Pow(1+float64(limit.Max)/1e4, float64(periods))-1)*1e4), registry.MaxAmount))
 		note = " for each variant, since the limit renews within a day"
 	case limit.Measure == measure.PriceChange:
 		note = " for each variant, from where its price stood"

@@ -1,0 +1,74 @@
+package powers_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+func profile(t *testing.T, fields string) *loaded.Profile {
+	t.Helper()
+	set, findings := assembly.Tools{Files: fstest.MapFS{
+		"include.yaml": {Data: []byte("{kind: include, from: builtin}")},
+		"p.yaml":       {Data: []byte("{kind: profile, name: p, tools: [refund_order, set_variant_price], " + fields + "}")},
+	}}.Load(nil)
+	testkit.Check(t, findings.Err())
+	p, err := set.Profile("p")
+	testkit.Check(t, err)
+	return p
+}
+
+func TestTheWordsOfADiff(t *testing.T) {
+	const day = "limits: [{measure: refunded, max: 500.00 USD, per: 24h}]"
+	for _, c := range [][3]string{
+		{day, strings.Replace(day, "500", "5000", 1), "+refunds a day 500.00 → 5,000.00 USD"},
+		{day, strings.Replace(day, "500", "50", 1), "-refunds a day 500.00 → 50.00 USD"},
+		{day, strings.Replace(day, "24h", "1d", 1), ""},
+		{day, strings.Replace(day, "24h", "24h, over: approve", 1), "+refunds a day 500.00 → 500.00 USD; past that, refused → held for approval"},
+		{day, strings.Replace(day, "24h", "7d", 1), "-refunds a week no limit → 500.00 USD"},
+		{day, "limits: []", "+refunds a day 500.00 USD → no limit"},
+		{"hide: [email], mask: [phone]", "mask: [email], hide: [phone]", "+email hidden → masked|-phone masked → hidden"},
+		{"rules: [{measure: refunded, then: refuse}]", "rules: [{measure: refunded, then: approve}]", "+no longer refuses refunds"},
+	} {
+		var lines []string
+		for _, change := range powers.Diff(powers.Of(profile(t, c[0])), powers.Of(profile(t, c[1]))) {
+			lines = append(lines, map[bool]string{true: "+", false: "-"}[change.Wider]+change.Message)
+		}
+		testkit.Equal(t, c[1], strings.Join(lines, "|"), c[2])
+	}
+}
+
+func TestTheWorstDay(t *testing.T) {
+	for limits, want := range map[string]string{
+		"{measure: refunded, max: 10 USD, per: 5h}":                                   "refunds: $50.00",
+		"{measure: refunded, max: 10 USD, per: 7d}, {measure: refunded, max: 20 USD}": "refunds: $10.00",
+		"{measure: refunded, max: 10 USD, per: 24h, by: caller}":                      "refunds: $10.00 for each caller",
+		"{measure: refunded, max: 10 USD, by: record}":                                "",
+		"{measure: refunded, max: 10 USD, by: record}, {measure: changes, max: 3}":    "refunds: $30.00, since only the number of changes bounds how many records",
+		"{measure: refunded, max: 10 EUR, per: 24h}":                                  "refunds: $0.00",
+		"{measure: price_change, max: 10, per: 12h}":                                  "price moves: 21 % for each variant, since the limit renews within a day",
+	} {
+		e, got := powers.Explain(profile(t, "limits: ["+limits+"]"), "USD"), ""
+		if len(e.WorstDay) > 0 {
+			got = e.WorstDay[0].Text
+		}
+		testkit.Equal(t, limits, got, want)
+		unbounded := slices.ContainsFunc(e.Unbounded, func(g powers.Gap) bool { return g.Measure == "refunded" })
+		testkit.Equal(t, limits+" leaves refunds unbounded", unbounded, !strings.HasPrefix(want, "refunds"))
+	}
+}
+
+func TestEveryMeasureOfABuiltInProfileHasALimit(t *testing.T) {
+	set, findings := assembly.Tools{}.Load(nil)
+	testkit.Check(t, findings.Err())
+	testkit.Equal(t, "profiles", len(set.Profiles()), 4)
+	for _, p := range set.Profiles() {
+		testkit.Equal(t, p.Name, powers.Warning(set, p), "")
+	}
+}

@@ -1,0 +1,215 @@
+package powers_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+var writers = []string{"cancel_order", "create_discount", "refund_order", "set_variant_price"}
+
+// A draft is a profile, and the policy inside one of its tools, as YAML.
+type draft struct {
+	tools, limits, rules []string
+	refundPolicy         string
+}
+
+type generator struct{ *rand.Rand }
+
+func (g generator) oneOf(choices ...string) string { return choices[g.IntN(len(choices))] }
+
+func (g generator) limit() string {
+	over, per := g.oneOf("", ", over: approve"), g.oneOf("", ", per: 1h", ", per: 24h", ", per: 7d")
+	by := g.oneOf("", ", by: record", ", by: caller")
+	switch g.IntN(5) {
+	case 0:
+		return "{measure: price_change, max: " + g.oneOf("10", "20", "40") + per + over + "}"
+	case 1:
+		return "{measure: discount, max: " + g.oneOf("0", "20", "40") + over + "}"
+	case 2:
+		return "{measure: changes, max: " + g.oneOf("0", "2", "4", "9") + per + by + over + "}"
+	}
+	return "{measure: refunded, max: " + g.oneOf("0 USD", "30 USD", "60 USD", "[90 USD, 10 EUR]", "90 EUR") + per + by + over + "}"
+}
+
+func (g generator) rule() string {
+	return "{" + g.oneOf("service: orders.cancel", `service: orders.cancel, when: before.payment_status == "paid"`, "measure: offers",
+		"service: orders.refund, when: request.id == 6", "service: orders.refund, when: request.id != 6") + ", then: " + g.oneOf("approve", "refuse") + "}"
+}
+
+func (g generator) refundPolicy() string {
+	return g.oneOf("", "guards: [{require: args.order_id != 3, message: m}]", "approval: {when: args.order_id == 6}",
+		"budgets: [{name: b, amount: 1, max: "+g.oneOf("0", "9")+g.oneOf("", ", over: approve")+"}]")
+}
+
+// edit makes one change, which may widen the draft, narrow it, or both.
+func (g generator) edit(d draft) draft {
+	replace := func(list []string, item string) []string {
+		list = slices.Clone(list)
+		if len(list) > 0 && g.IntN(3) > 0 {
+			at := g.IntN(len(list))
+			list = slices.Delete(list, at, at+1)
+		}
+		if g.IntN(5) > 0 {
+			list = append(list, item)
+		}
+		return list
+	}
+	switch g.IntN(8) {
+	case 0:
+		d.tools = replace(d.tools, g.oneOf(writers...))
+	case 1:
+		d.rules = replace(d.rules, g.rule())
+	case 2:
+		d.refundPolicy = g.refundPolicy()
+	case 3, 4:
+		d.limits = replace(d.limits, g.limit())
+	default:
+		d.limits = g.nudge(d.limits)
+	}
+	return d
+}
+
+// nudge swaps a limit for one on the same measure, which is where a comparison can go wrong.
+func (g generator) nudge(limits []string) []string {
+	if len(limits) == 0 {
+		return nil
+	}
+	limits, at := slices.Clone(limits), g.IntN(len(limits))
+	head, _, _ := strings.Cut(limits[at], g.oneOf(", max", ", per", ", by"))
+	for range 1000 {
+		if limit := g.limit(); strings.HasPrefix(limit, strings.TrimSuffix(head, "}")) {
+			limits[at] = limit
+			break
+		}
+	}
+	return limits
+}
+
+func (d draft) load(t *testing.T, shop *sandbox.Store) *registry.Set {
+	files := fstest.MapFS{"p.yaml": {Data: fmt.Appendf(nil, "{kind: profile, name: p, tools: [%s], limits: [%s], rules: [%s]}",
+		strings.Join(d.tools, ", "), strings.Join(d.limits, ", "), strings.Join(d.rules, ", "))}}
+	for _, name := range writers {
+		text, err := fs.ReadFile(gocommercemcp.Tools(), name+".yaml")
+		testkit.Check(t, err)
+		text, _, _ = bytes.Cut(text, []byte("tests:"))
+		if name == "refund_order" {
+			text = append(text, d.refundPolicy...)
+		}
+		files[name+".yaml"] = &fstest.MapFile{Data: text}
+	}
+	set, _, err := registry.Load(registry.Options{Files: files, StoreHandler: shop, AdminToken: shop.Token()})
+	testkit.Check(t, err)
+	return set
+}
+
+type call struct{ caller, tool, arguments string }
+
+func (g generator) call() call {
+	c := call{caller: g.oneOf("key:a", "key:b")}
+	switch g.IntN(6) {
+	case 0:
+		c.tool, c.arguments = "cancel_order", `"order_id":`+g.oneOf("1", "3")
+	case 1:
+		c.tool, c.arguments = "create_discount", fmt.Sprintf(`"code":"C","value_bp":%d`, 1+g.IntN(5000))
+	case 2, 3:
+		c.tool, c.arguments = "set_variant_price", fmt.Sprintf(`"variant_id":1,"price_minor":%d`, 2000+g.IntN(4000))
+	default:
+		c.tool, c.arguments = "refund_order", fmt.Sprintf(`"order_id":%s,"amount_minor":%d`, g.oneOf("3", "6", "10"), 1+g.IntN(6000))
+	}
+	return c
+}
+
+func (c call) send(ctx context.Context, d *dispatcher.Dispatcher, dryRun bool) (testkit.JSON, error) {
+	caller := auth.Caller{Caller: service.Caller{ID: c.caller, AllRights: true}, Profile: "p"}
+	result, err := d.Call(auth.With(ctx, caller), c.tool, fmt.Appendf(nil, `{%s,"dry_run":%t}`, c.arguments, dryRun))
+	return testkit.JSON(result), err
+}
+
+// withHistory returns a dispatcher whose profile has made changes at several ages.
+func withHistory(t *testing.T, shop *sandbox.Store) *dispatcher.Dispatcher {
+	rows, err := audit.Open(t.Context(), audit.Options{})
+	testkit.Check(t, err)
+	t.Cleanup(func() { testkit.Check(t, rows.Close()) })
+	d, err := dispatcher.New(t.Context(), draft{tools: writers}.load(t, shop), dispatcher.Config{Trail: rows})
+	testkit.Check(t, err)
+	for i, age := range []time.Duration{200 * time.Hour, 50 * time.Hour, 5 * time.Hour, 0} {
+		refund := call{"key:" + "ab"[i%2:i%2+1], "refund_order", fmt.Sprintf(`"order_id":%d,"amount_minor":1500`, []int{6, 6, 3, 10}[i])}
+		price := call{"key:a", "set_variant_price", fmt.Sprintf(`"variant_id":1,"price_minor":%d`, []int{3000, 4500, 3600, 3900}[i])}
+		_, refundErr := refund.send(t.Context(), d, false)
+		_, priceErr := price.send(t.Context(), d, false)
+		testkit.Check(t, errors.Join(refundErr, priceErr, (*trail.Trail)(rows).DB().Write(t.Context(), func(tx *db.Tx) error {
+			_, err := tx.Exec("UPDATE mcp_usage SET used_at = ? WHERE audit_id > ?", time.Now().Add(-age), 2*i)
+			return err
+		})))
+	}
+	return d
+}
+
+// freedom ranks what would become of each call: refused 0, held 1, run 2.
+func freedom(t *testing.T, d *dispatcher.Dispatcher, set *registry.Set, calls []call) (ranks []int) {
+	d.Swap(t.Context(), set)
+	for _, c := range calls {
+		// A call that is refused outright has no result.
+		result, _ := c.send(t.Context(), d, true)
+		ranks = append(ranks, map[string]int{"hold": 1, "run": 2}[result.Get("would").Text()])
+	}
+	return ranks
+}
+
+var pairs = flag.Int("pairs", 150, "how many pairs of profiles to compare")
+
+func TestWhatDiffCallsNoWiderAllowsNoMore(t *testing.T) {
+	shop, err := sandbox.Open(sandbox.Config{})
+	testkit.Check(t, err)
+	t.Cleanup(func() { testkit.Check(t, shop.Close()) })
+	d, g := withHistory(t, shop), generator{rand.New(rand.NewPCG(11, 0))}
+	var narrowed, widened int
+	for range *pairs {
+		old := draft{tools: writers[g.IntN(2):], limits: []string{g.limit(), g.limit()}[g.IntN(2):], rules: []string{g.rule()}[g.IntN(2):], refundPolicy: g.oneOf("", "", g.refundPolicy())}
+		edited := g.edit(old)
+		oldSet, newSet := old.load(t, shop), edited.load(t, shop)
+		changes := powers.DiffSets(powers.OfSet((*loaded.Set)(oldSet)), powers.OfSet((*loaded.Set)(newSet)))
+		saysWider := slices.ContainsFunc(changes, func(c powers.Change) bool { return c.Wider && c.Profile == "p" })
+		calls := make([]call, 24)
+		for i := range calls {
+			calls[i] = g.call()
+		}
+		before, after := freedom(t, d, oldSet, calls), freedom(t, d, newSet, calls)
+		for i, c := range calls {
+			switch {
+			case after[i] > before[i] && !saysWider:
+				t.Fatalf("%+v gets further under\n%+v\nthan under\n%+v\nbut diff says %v", c, edited, old, changes)
+			case after[i] > before[i]:
+				widened++
+			case after[i] < before[i] && !saysWider:
+				narrowed++
+			}
+		}
+	}
+	if narrowed < *pairs/3 || widened < *pairs/3 {
+		t.Errorf("the pairs are too tame: %d calls were narrowed and %d widened", narrowed, widened)
+	}
+}

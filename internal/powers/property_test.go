@@ -64,48 +64,15 @@ func (g generator) refundPolicy() string {
 		"budgets: [{name: b, amount: 1, max: "+g.oneOf("0", "9")+g.oneOf("", ", over: approve")+"}]")
 }
 
-// edit makes one change, which may widen the draft, narrow it, or both.
-func (g generator) edit(d draft) draft {
-	replace := func(list []string, item string) []string {
-		list = slices.Clone(list)
-		if len(list) > 0 && g.IntN(3) > 0 {
-			at := g.IntN(len(list))
-			list = slices.Delete(list, at, at+1)
-		}
-		if g.IntN(5) > 0 {
-			list = append(list, item)
-		}
-		return list
-	}
-	switch g.IntN(8) {
-	case 0:
-		d.tools = replace(d.tools, g.oneOf(writers...))
-	case 1:
-		d.rules = replace(d.rules, g.rule())
-	case 2:
-		d.refundPolicy = g.refundPolicy()
-	case 3, 4:
-		d.limits = replace(d.limits, g.limit())
-	default:
-		d.limits = g.nudge(d.limits)
+// draft is mostly one limit alone, since those are the pairs that a comparison can get wrong.
+func (g generator) draft() draft {
+	d := draft{tools: writers, limits: []string{g.limit()}}
+	if g.IntN(3) == 0 {
+		d.tools, d.refundPolicy = writers[g.IntN(2):], g.refundPolicy()
+		d.limits = append(d.limits, g.limit())[g.IntN(3):]
+		d.rules = []string{g.rule(), g.rule()}[g.IntN(3):]
 	}
 	return d
-}
-
-// nudge swaps a limit for one on the same measure, which is where a comparison can go wrong.
-func (g generator) nudge(limits []string) []string {
-	if len(limits) == 0 {
-		return nil
-	}
-	limits, at := slices.Clone(limits), g.IntN(len(limits))
-	head, _, _ := strings.Cut(limits[at], g.oneOf(", max", ", per", ", by"))
-	for range 1000 {
-		if limit := g.limit(); strings.HasPrefix(limit, strings.TrimSuffix(head, "}")) {
-			limits[at] = limit
-			break
-		}
-	}
-	return limits
 }
 
 func (d draft) load(t *testing.T, shop *sandbox.Store) *registry.Set {
@@ -179,37 +146,46 @@ func freedom(t *testing.T, d *dispatcher.Dispatcher, set *registry.Set, calls []
 	return ranks
 }
 
-var pairs = flag.Int("pairs", 150, "how many pairs of profiles to compare")
+var drafts = flag.Int("profiles", 100, "how many profiles to make; each pair is compared")
 
 func TestWhatDiffCallsNoWiderAllowsNoMore(t *testing.T) {
 	shop, err := sandbox.Open(sandbox.Config{})
 	testkit.Check(t, err)
 	t.Cleanup(func() { testkit.Check(t, shop.Close()) })
 	d, g := withHistory(t, shop), generator{rand.New(rand.NewPCG(11, 0))}
-	var narrowed, widened int
-	for range *pairs {
-		old := draft{tools: writers[g.IntN(2):], limits: []string{g.limit(), g.limit()}[g.IntN(2):], rules: []string{g.rule()}[g.IntN(2):], refundPolicy: g.oneOf("", "", g.refundPolicy())}
-		edited := g.edit(old)
-		oldSet, newSet := old.load(t, shop), edited.load(t, shop)
-		changes := powers.DiffSets(powers.OfSet((*loaded.Set)(oldSet)), powers.OfSet((*loaded.Set)(newSet)))
-		saysWider := slices.ContainsFunc(changes, func(c powers.Change) bool { return c.Wider && c.Profile == "p" })
-		calls := make([]call, 24)
-		for i := range calls {
-			calls[i] = g.call()
-		}
-		before, after := freedom(t, d, oldSet, calls), freedom(t, d, newSet, calls)
-		for i, c := range calls {
-			switch {
-			case after[i] > before[i] && !saysWider:
-				t.Fatalf("%+v gets further under\n%+v\nthan under\n%+v\nbut diff says %v", c, edited, old, changes)
-			case after[i] > before[i]:
-				widened++
-			case after[i] < before[i] && !saysWider:
-				narrowed++
+	calls := make([]call, 40)
+	for i := range calls {
+		calls[i] = g.call()
+	}
+	type tried struct {
+		draft
+		powers powers.Powers
+		ranks  []int
+	}
+	var all []tried
+	for range *drafts {
+		draft := g.draft()
+		set := draft.load(t, shop)
+		all = append(all, tried{draft, powers.Of((*loaded.Set)(set).Profiles()[0]), freedom(t, d, set, calls)})
+	}
+	narrower := 0
+	for _, old := range all {
+		for _, edited := range all {
+			if slices.ContainsFunc(powers.Diff(old.powers, edited.powers), func(c powers.Change) bool { return c.Wider }) {
+				continue
+			}
+			for i, c := range calls {
+				if edited.ranks[i] > old.ranks[i] {
+					t.Fatalf("diff sees nothing wider, but %+v gets further under\n%+v\nthan under\n%+v", c, edited.draft, old.draft)
+				}
+			}
+			if !slices.Equal(old.ranks, edited.ranks) {
+				narrower++
 			}
 		}
 	}
-	if narrowed < *pairs/3 || widened < *pairs/3 {
-		t.Errorf("the pairs are too tame: %d calls were narrowed and %d widened", narrowed, widened)
+	t.Logf("%d pairs were called no wider, and differ", narrower)
+	if narrower < *drafts {
+		t.Error("that is too few to show anything")
 	}
 }

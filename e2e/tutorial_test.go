@@ -72,5 +72,5 @@ func TestTheTutorialRunsAsShown(t *testing.T) {
 			t.Fatalf("$ %s\n%s\nbut the page shows:\n%s", step.command, output, step.shown)
 		}
 	}
-	kit.Equal(t, "calls before and after the edit", calls, 2)
+	kit.Equal(t, "calls to the server", calls, 4)
 }

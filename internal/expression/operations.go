@@ -35,6 +35,7 @@ var operations = map[string]operation{
 	"$values":   entries(func(_, value any) any { return value }),
 	"$toPairs":  entries(func(key, value any) any { return []any{key, value} }),
 	"$fromJSON": fromJSON,
+	"$duration": duration,
 	"$sum":      sum,
 	"$uniq":     uniq,
 	"$join":     growing("join", joinedLength),

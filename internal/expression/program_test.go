@@ -67,6 +67,7 @@ func TestRunRefuses(t *testing.T) {
 		`v.max + 1`: "too large", `v.min - 1`: "too large", `v.max * 2`: "too large", `sum([v.max, 1])`: "too large",
 		`-v.min`: "too large", `abs(v.min)`: "too large", `round(1e30)`: "too large", `int(1e30)`: "too large",
 		`1 / 0`: "divided by 0", `v.gone.x`: "cannot fetch", `nextOffset(v)`: "paged list",
+		`duration(string(60) + "d")`: `as in duration("1440h")`,
 		// Whichever limit comes first may stop these.
 		doubling:                             "the expression",
 		`reduce(1..60, #acc + #acc, "text")`: "the expression",

@@ -76,7 +76,7 @@ func rewriteBuiltin(n *ast.BuiltinNode) ast.Node {
 		if key, ok := n.Arguments[1].(*ast.PredicateNode); ok {
 			key.Node = operate("$built", key.Node)
 		}
-	case "join", "replace", "split", "trim", "abs", "int", "keys", "values", "toPairs", "fromJSON":
+	case "join", "replace", "split", "trim", "abs", "int", "keys", "values", "toPairs", "fromJSON", "duration":
 		return operate("$"+n.Name, n.Arguments...)
 	case "sum":
 		if len(n.Arguments) == 1 {

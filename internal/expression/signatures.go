@@ -156,6 +156,8 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 		c.effort.weigh(args[0], len(args[0].Fields))
 	case "pick", "omit":
 		return c.selection(name, nodes, args[0])
+	case "date", "duration", "timezone":
+		c.timeLiteral(name, nodes)
 	case "merge":
 		c.nearOverrides(nodes, args[0])
 	case "maskEmail", "maskPhone":

@@ -37,14 +37,17 @@ func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Repla
 
 func TestSavedOtherwiseLoadsTheSame(t *testing.T) {
 	want := mustLoad(t, cafe)
+	linesAbove := map[string]int{"markers": 1, "YAML 1.2": 2, "YAML 1.2 under a comment": 3}
 	crlf := edited("\n", "\r\n")
 	for name, text := range map[string]string{
 		"BOM": "\uFEFF" + cafe, "CRLF": crlf, "CR": edited("\n", "\r"), "no last line end": strings.TrimSpace(cafe),
-		"UTF-16 LE": encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), crlf),
-		"UTF-16 BE": encoded(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM), crlf),
-		"markers":   "---\n" + cafe + "...\n",
-		"quoted":    edited("name: cafe", `"name": 'cafe'`, "false", `"False"`),
-		"spaced":    edited("service: orders.list", "service :\torders.list  ", "false", "false\u00a0"),
+		"UTF-16 LE":                encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), crlf),
+		"UTF-16 BE":                encoded(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM), crlf),
+		"markers":                  "---\n" + cafe + "...\n",
+		"YAML 1.2":                 "%YAML 1.2\n---\n" + cafe,
+		"YAML 1.2 under a comment": "# A note.\n%YAML 1.2\n---\n" + cafe,
+		"quoted":                   edited("name: cafe", `"name": 'cafe'`, "false", `"False"`),
+		"spaced":                   edited("service: orders.list", "service :\torders.list  ", "false", "false\u00a0"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := mustLoad(t, text)
@@ -53,7 +56,7 @@ func TestSavedOtherwiseLoadsTheSame(t *testing.T) {
 				t.Errorf("got %+v", got)
 			}
 			_, findings := loadText(strings.Replace(text, "b", "x", 1))
-			if len(findings) == 0 || findings[0].Line != 9+strings.Count(text, "---") || findings[0].Column != 9 {
+			if len(findings) == 0 || findings[0].Line != 9+linesAbove[name] || findings[0].Column != 9 {
 				t.Errorf("a typo in \"object\" gave:\n%s", findings)
 			}
 		})
@@ -70,6 +73,14 @@ func TestSavedOtherwiseNamesTheCause(t *testing.T) {
 		{edited("  type: object", "\u00a0\u00a0type: object"), ":9:1: the line is indented with U+00A0"},
 		{edited("orders.list", "“orders.list”"), `did you mean "orders.list"?`},
 		{edited("cafe", "cafe\u200b"), `"cafe\u200b" cannot be a name`},
+		{"%YAML 1.2\n" + cafe, ":1:1: bad YAML: a line of --- must follow this directive"},
+		{"%YAML 2.0\n---\n" + cafe, ":1:1: bad YAML: found incompatible YAML document; a line that starts with % is a directive"},
+		{edited("orders.list", `{route: "GET \/api"}`), ":5:23: bad YAML: found unknown escape character; a slash needs no escape"},
+		{cafe + `title: "Hi \ud83d\ude00"`, ":14:12: bad YAML: found invalid Unicode character escape code; this pair of escapes is JSON's"},
+		{edited("default: 5", "description: How many?"), ":11:49: bad YAML: did not find expected ',' or '}'; inside { } or [ ], text or an expression that holds ?"},
+		{edited("default: 5", `title: "Rows?", description: What's enough?, default: 5`), ":11:70: bad YAML: did not find expected ',' or '}'; inside { } or [ ], text"},
+		{edited("default: 5", "description: ? rows"), "text or an expression that holds ? goes in quotes"},
+		{edited("[orders.read]", "[orders.read?]"), "text or an expression that holds ? goes in quotes"},
 		{cafe + "\x1a", ":14:1: the invisible character U+001A"},
 	} {
 		set, findings := loadText(c.text)

@@ -3,10 +3,10 @@
 package toolfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -121,6 +121,10 @@ func (f *File) inBlock(i int) bool {
 
 func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
+// newerVersion matches a %YAML 1.2 directive, up to its last digit. yaml.v3 reads
+// such a file, but refuses to be told so.
+var newerVersion = regexp.MustCompile(`\A((?:[ \t]*(?:#.*)?\n|%.*\n)*%YAML[ \t]+1\.)2\b`)
+
 // decode returns the content of the first document, and of a further one that has any.
 func decode(text string) (first, second *yaml.Node, err error) {
 	// yaml.v3 panics on a few malformed inputs instead of reporting them.
@@ -129,7 +133,7 @@ func decode(text string) (first, second *yaml.Node, err error) {
 			err = fmt.Errorf("yaml: %v", r)
 		}
 	}()
-	dec := yaml.NewDecoder(bytes.NewReader([]byte(text)))
+	dec := yaml.NewDecoder(strings.NewReader(newerVersion.ReplaceAllString(text, "${1}1")))
 	for {
 		var doc yaml.Node
 		if err := dec.Decode(&doc); errors.Is(err, io.EOF) {

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -36,32 +37,54 @@ type operation struct {
 
 var anyPlaceholder = regexp.MustCompile(`\{[^/]*\}`)
 
-// findOperation does not validate the document: a store's is written by hand,
-// and a slip in another route is no reason to stop.
+var methods = []string{"get", "post", "put", "patch", "delete"}
+
+// findOperation reads only what the route needs: a store's document is written
+// by hand, and a slip in another route is no reason to stop.
 func findOperation(document []byte, route store.Endpoint) (operation, error) {
-	// The default loader refuses references to other files and hosts.
-	doc, err := openapi3.NewLoader().LoadFromData(document)
+	doc, err := decodeDocument(document)
 	if err != nil {
-		return operation{}, fmt.Errorf("the OpenAPI document cannot be read: %s", plain(err.Error()))
+		return operation{}, unreadable(err)
 	}
-	if doc.Paths.Len() == 0 {
+	paths, _ := doc["paths"].(object)
+	if len(paths) == 0 {
 		return operation{}, errors.New("the OpenAPI document lists no paths")
 	}
 	var known []string
-	for _, path := range slices.Sorted(maps.Keys(doc.Paths.Map())) {
-		item := doc.Paths.Value(path)
-		if item == nil {
-			continue
-		}
-		for method, op := range item.Operations() {
-			if method == route.Method && anyPlaceholder.ReplaceAllString(path, "{}") == anyPlaceholder.ReplaceAllString(route.Path, "{}") {
-				return operation{op, path, item.Parameters}, nil
+	for _, path := range slices.Sorted(maps.Keys(paths)) {
+		for _, method := range methods {
+			if _, listed := pathItem(doc, path)[method].(object); !listed {
+				continue
 			}
-			known = append(known, method+" "+plain(path))
+			if strings.EqualFold(method, route.Method) && anyPlaceholder.ReplaceAllString(path, "{}") == anyPlaceholder.ReplaceAllString(route.Path, "{}") {
+				return loadOperation(excerpt(doc, path, method), path, route.Method)
+			}
+			known = append(known, strings.ToUpper(method)+" "+plain(path))
 		}
 	}
 	wanted := route.Method + " " + route.Path
 	return operation{}, fmt.Errorf("the OpenAPI document has no route %s; the nearest are:\n  %s", wanted, strings.Join(nearest(wanted, known), "\n  "))
+}
+
+func loadOperation(part object, path, method string) (operation, error) {
+	text, err := json.Marshal(part)
+	if err != nil {
+		return operation{}, unreadable(err)
+	}
+	// The default loader refuses references to other files and hosts.
+	doc, err := openapi3.NewLoader().LoadFromData(text)
+	if err != nil {
+		return operation{}, unreadable(err)
+	}
+	item := doc.Paths.Value(path)
+	if item == nil {
+		return operation{}, fmt.Errorf("%s is not a path of the OpenAPI document", plain(path))
+	}
+	return operation{item.GetOperation(method), path, item.Parameters}, nil
+}
+
+func unreadable(err error) error {
+	return fmt.Errorf("the OpenAPI document cannot be read: %s", plain(err.Error()))
 }
 
 // nearest ranks routes by the parts that they share with wanted, typos allowed.

@@ -60,6 +60,51 @@ func TestRoutes(t *testing.T) {
 	}
 }
 
+// slips has one sound route, /notes, which reaches its fields in each way that a reference can.
+const slips = `
+openapi: 3.0.3
+paths:
+  /api/admin/x/notes: {$ref: "#/x-paths/notes"}
+  /api/admin/x/pages:
+    get: {parameters: [{name: page, in: query, schema: {type: integer}}]}
+  /api/admin/x/dangling:
+    post: {requestBody: {$ref: "#/components/requestBodies/Gone"}}
+  /api/admin/x/external:
+    post: {requestBody: {$ref: "other.yaml#/Body"}}
+  /api/admin/x/misshapen:
+    get: {parameters: none}
+x-paths:
+  notes:
+    get: {responses: {200: {$ref: "#/components/responses/Gone"}}}
+    post:
+      parameters: [{$ref: "#/paths/~1api~1admin~1x~1pages/get/parameters/0"}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Note"}}}}
+      responses:
+        200: {description: Done.}
+        404: {$ref: "#/components/responses/Gone"}
+components:
+  schemas:
+    Note:
+      type: object
+      required: [due]
+      properties:
+        due: {$ref: "#/components/schemas/Task/properties/due"}
+        reply: {$ref: "#/components/schemas/Note"}
+    Task: {properties: {due: {type: string, example: 2026-01-31}}}
+    Unused: {$ref: "#/components/schemas/Gone"}
+`
+
+func TestSlipsElsewhereInTheDocumentStopNothing(t *testing.T) {
+	t.Parallel()
+	draft, err := fromRoute(t, slips, "POST /api/admin/x/notes")
+	kit.Check(t, err)
+	var file map[string]any
+	kit.Check(t, yaml.Unmarshal([]byte(written(t, draft)), &file))
+	kit.Encode(t, file).Want(t, `{
+		"arguments": {"properties": {"page": {"type": "integer"}, "due": {"type": "string"}, "reply": {"type": "object"}}},
+		"tests": [{"args": {"due": "2026-01-31"}}]}`)
+}
+
 func TestRoutesThatCannotBeDrafted(t *testing.T) {
 	t.Parallel()
 	other := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a reference was fetched") }))
@@ -68,7 +113,8 @@ func TestRoutesThatCannotBeDrafted(t *testing.T) {
 	for _, c := range []struct{ document, pattern, want string }{
 		{invoices(t), "POST /api/admin/x/invoices/{id}/credit-note", "nearest are:\n  POST /api/admin/x/invoices/{id}/credit-notes\n"},
 		{invoices(t), "POST /api/admin/x/invoices/{id}/scan", "takes no JSON body"},
-		{external, "GET /api/admin/x/invoices", "external reference"},
+		{external, "POST /api/admin/x/invoices/{id}/credit-notes", "external reference"},
+		{slips, "POST /api/admin/x/dangling", "Gone"},
 		{"<html>", "GET /api/admin/x/invoices", "cannot be read"},
 		{"{}", "GET /api/admin/x/invoices", "lists no paths"},
 	} {

@@ -29,7 +29,9 @@ func TestEveryServiceGivesACleanFile(t *testing.T) {
 			draft, err := scaffold.FromService(s)
 			kit.Check(t, err)
 			text := written(t, draft)
-			kit.Contains(t, text, "service: "+s.Name, "request.path == ")
+			kit.Contains(t, text, "service: "+s.Name)
+			// The services about the caller send no request to the store.
+			kit.Equal(t, "tests the request", strings.Contains(text, "request.path == "), !strings.HasPrefix(s.Name, "self."))
 			_, required, _ := strings.Cut(text, "\n  required: [")
 			required, _, _ = strings.Cut(required, "]")
 			for _, field := range s.Everything {

@@ -101,6 +101,13 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	tr.do(t, "approvals", "approve", newest(), "--note", "agreed by phone")
 	tr.call(t, "refund", waitingRefund).Want(t, 1, "held")
 
+	cappedKey := func(name string) string {
+		return strings.TrimSpace(tr.do(t, "keys", "create", "--name", name, "--profile", "capped", "--tools", tr.tools(t), "--expires", "876000h"))
+	}
+	stored := manifest{Key: tr.key, CappedKey: cappedKey("capped"), PausedKey: cappedKey("paused")}
+	tr.as(stored.CappedKey).call(t, "refund", `{"id":3,"amount_minor":700}`).Want(t, 0)
+	tr.do(t, "keys", "pause", "paused")
+
 	failing.Store(true)
 	tr.call(t, "refund", `{"id":3,"amount_minor":100}`).Want(t, 1, "unknown")
 	tr.do(t, "audit", "resolve", newest(), "error")
@@ -116,8 +123,8 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	kit.Check(t, crash.Process.Kill())
 	_ = crash.Wait() // It was killed.
 
-	head := kit.JSON(tr.do(t, "audit", "verify", "--json")).Get("head").Text()
-	save(t, folder+"/manifest.json", string(kit.Encode(t, manifest{Key: tr.key, Head: head}))+"\n")
+	stored.Head = kit.JSON(tr.do(t, "audit", "verify", "--json")).Get("head").Text()
+	save(t, folder+"/manifest.json", string(kit.Encode(t, stored))+"\n")
 	save(t, folder+"/export.jsonl", tr.do(t, "audit", "export", "--kind", "all"))
 }
 

@@ -19,10 +19,13 @@ const (
 	unknownRefund  = `{"id":5,"amount_minor":200}`
 )
 
-// A manifest is what a stored trail cannot tell. The key opens nothing but that trail.
+// A manifest is what a stored trail cannot tell. The keys open nothing but that trail.
 type manifest struct {
 	Key  string `json:"key"`
 	Head string `json:"head"`
+	// Both of these keys have a profile. Releases before v2 have neither.
+	CappedKey string `json:"capped_key"`
+	PausedKey string `json:"paused_key"`
 }
 
 // A trail runs mcpctl on one database.
@@ -49,6 +52,20 @@ func storeOf(t *testing.T, shop string) *kit.Store {
 	return kit.NewStore(t, kit.StoreConfig{Path: path})
 }
 
+// as returns the same trail, called with another key.
+func (tr *trail) as(key string) *trail {
+	other := *tr
+	other.key = key
+	return &other
+}
+
+func (tr *trail) tools(t *testing.T) string {
+	t.Helper()
+	dir, err := filepath.Abs(filepath.Join(tr.release, "tools.d"))
+	kit.Check(t, err)
+	return dir
+}
+
 func (tr *trail) args(args ...string) []string {
 	return slices.Concat(args, tr.database, []string{"--store", tr.storeURL})
 }
@@ -64,11 +81,9 @@ func (tr *trail) do(t *testing.T, args ...string) string {
 // agent returns the home and the arguments of a call with the key.
 func (tr *trail) agent(t *testing.T, args ...string) (*kit.Home, []string) {
 	t.Helper()
-	tools, err := filepath.Abs(filepath.Join(tr.release, "tools.d"))
-	kit.Check(t, err)
 	home := *tr.home
 	home.Env = append(slices.Clone(home.Env), "MCPCTL_KEY="+tr.key)
-	return &home, tr.args(append([]string{"call", "--json", "--tools", tools}, args...)...)
+	return &home, tr.args(append([]string{"call", "--json", "--tools", tr.tools(t)}, args...)...)
 }
 
 func (tr *trail) call(t *testing.T, args ...string) kit.Exit {

@@ -19,6 +19,8 @@ import (
 // current is the release whose formats are today's.
 const current = "v2"
 
+var beforeProfiles = []string{"v0", "v1"}
+
 func TestStoredDataOpens(t *testing.T) {
 	t.Parallel()
 	releases, err := filepath.Glob("testdata/v*")
@@ -100,7 +102,23 @@ func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 	tr.call(t, "refund", approvedRefund).Want(t, 0, `"refunded_minor":20000`)
 	tr.call(t, "refund", approvedRefund).Want(t, 1, "held")
 	kit.Equal(t, "writes after one approval", store.Writes(), 1)
+	if !slices.Contains(beforeProfiles, filepath.Base(release)) {
+		wantStoredLimitAndPause(t, tr, stored)
+		kit.Equal(t, "writes after one more within the limit", store.Writes(), 2)
+	}
 	tr.do(t, "audit", "verify", "--head", stored.Head)
+}
+
+func wantStoredLimitAndPause(t *testing.T, tr *trail, stored manifest) {
+	t.Helper()
+	paused := tr.as(stored.PausedKey)
+	paused.call(t, "order", `{"id":6}`).Want(t, 0, "GC-000006")
+	paused.call(t, "refund", `{"id":3,"amount_minor":1}`).Want(t, 1, "paused")
+
+	// 7.00 of the profile's 10.00 were used before.
+	capped := tr.as(stored.CappedKey)
+	capped.call(t, "refund", `{"id":3,"amount_minor":301}`).Want(t, 1, "over the limit")
+	capped.call(t, "refund", `{"id":3,"amount_minor":300}`).Want(t, 0)
 }
 
 // wantRows lets a later release add fields to a row, but change none.

@@ -17,7 +17,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooltest"
 )
 
-// builtinFiles returns the text of every tool file, toolsets included, by path.
+// builtinFiles returns the text of every tool and profile, toolsets included, by path.
 func builtinFiles(t testing.TB) map[string]string {
 	t.Helper()
 	files := map[string]string{}
@@ -35,23 +35,23 @@ func builtinFiles(t testing.TB) map[string]string {
 	return files
 }
 
-func TestEveryBuiltInToolPassesItsOwnTests(t *testing.T) {
+func TestEveryBuiltInFilePassesItsOwnTests(t *testing.T) {
 	t.Parallel()
 	runner, findings := tooltest.New(assembly.Tools{})
 	if len(findings) > 0 {
 		t.Fatal(findings)
 	}
-	kit.Equal(t, "tools", len(runner.Tools.All()), len(builtinFiles(t)))
-	for _, tool := range runner.Tools.All() {
-		t.Run(tool.Name, func(t *testing.T) {
+	kit.Equal(t, "suites", len(runner.Suites()), len(builtinFiles(t)))
+	for _, suite := range runner.Suites() {
+		t.Run(suite.Name, func(t *testing.T) {
 			t.Parallel()
-			kit.Equal(t, "tests a success", slices.ContainsFunc(tool.Cases, func(c registry.Case) bool { return len(c.Expect) > 0 }), true)
-			kit.Equal(t, "tests a refusal", slices.ContainsFunc(tool.Cases, func(c registry.Case) bool { return c.Error != "" }), true)
-			for _, c := range tool.Cases {
+			kit.Equal(t, "tests a success", slices.ContainsFunc(suite.Cases, func(c registry.Case) bool { return len(c.Expect) > 0 }), true)
+			kit.Equal(t, "tests a refusal", slices.ContainsFunc(suite.Cases, func(c registry.Case) bool { return c.Error != "" }), true)
+			for _, c := range suite.Cases {
 				failure, err := runner.Run(t.Context(), c)
 				kit.Check(t, err)
 				if failure != nil {
-					t.Errorf("%s:%d: %s\nexpected %s\nactual   %s", tool.File, failure.Line, c.Name, failure.Expected, failure.Actual)
+					t.Errorf("%s:%d: %s\nexpected %s\nactual   %s", suite.File, failure.Line, c.Name, failure.Expected, failure.Actual)
 				}
 			}
 		})

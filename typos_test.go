@@ -109,6 +109,16 @@ func loadAlone(name, text string) toolfile.Findings {
 	return findings
 }
 
+// loadBuiltin brings the other built-in files in where this one names them: a profile names tools, and a test a profile.
+func loadBuiltin(name, text string) toolfile.Findings {
+	if !strings.Contains(text, "profile") {
+		return loadAlone(name, text)
+	}
+	files := fstest.MapFS{name: {Data: []byte(text)}, "include.yaml": {Data: []byte("{kind: include, from: builtin}")}}
+	_, findings := assembly.Tools{Files: files}.Load(nil)
+	return findings
+}
+
 func TestEveryMisspeltFieldIsCaughtWhereItStands(t *testing.T) {
 	t.Parallel()
 	var total atomic.Int64
@@ -118,14 +128,14 @@ func TestEveryMisspeltFieldIsCaughtWhereItStands(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			found := references(t, text)
-			if findings := loadAlone(name, text); len(findings) > 0 || len(found) == 0 {
+			if findings := loadBuiltin(name, text); len(findings) > 0 || len(found) == 0 {
 				t.Fatalf("want a clean file with references; got %d, and:\n%s", len(found), findings)
 			}
 			total.Add(int64(len(found)))
 			for _, r := range found {
 				typo, above := r.name+"q", strings.Split(text[:r.start], "\n")
 				line, column := len(above), len([]rune(above[len(above)-1]))+1
-				findings := loadAlone(name, text[:r.at]+typo+text[r.at+len(r.name):])
+				findings := loadBuiltin(name, text[:r.at]+typo+text[r.at+len(r.name):])
 				if !slices.ContainsFunc(findings, func(f toolfile.Finding) bool {
 					return f.Line == line && f.Column == column && strings.Contains(f.Message, typo)
 				}) {

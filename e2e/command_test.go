@@ -60,6 +60,7 @@ type clientSettings struct {
 	URL, Command string
 	Headers      map[string]string
 	Args         []string
+	Env          map[string]string
 }
 
 // readSettings reads the next block of client settings that the server prints.
@@ -73,6 +74,16 @@ func readSettings(t *testing.T, server *kit.Server) clientSettings {
 	var file struct{ MCPServers map[string]clientSettings }
 	kit.Check(t, json.Unmarshal([]byte("{"+rest), &file))
 	return file.MCPServers["gocommerce"]
+}
+
+func TestThePrintedSettingsOfTheBuiltInToolsAreBound(t *testing.T) {
+	t.Parallel()
+	server := kit.NewHome(t, "--sandbox").Serve(t)
+	remote, local := readSettings(t, server), readSettings(t, server)
+	key := local.Env["MCPCTL_KEY"]
+	kit.Equal(t, "the credential over HTTP", remote.Headers["Authorization"], "Bearer "+key)
+	kit.Contains(t, server.Banner, "\nLimits ", "no limit", "\nKey      "+key+" (the profile manager")
+	server.As(key).Call(t, "create_discount", `{"code":"FREE","value_bp":10000}`).Refused(t, "held for approval")
 }
 
 func TestThePrintedSettingsWork(t *testing.T) {

@@ -91,6 +91,21 @@ func TestWhatNarrowsAKey(t *testing.T) {
 	home.Run(t, append([]string{"keys", "create", "--name=plain", "--rights=orders.read"}, home.Flags...)...).Want(t, 1, "choose a new one")
 }
 
+func TestKeysCreateSaysWhatBindsAKey(t *testing.T) {
+	t.Parallel()
+	home := kit.NewHome(t)
+	create := func(flags ...string) kit.Exit {
+		return home.Run(t, append([]string{"keys", "create", "--sandbox"}, flags...)...)
+	}
+	create("--name=empty").Want(t, 2, "[profile rights] is required")
+	create("--name=free", "--rights=orders.refund").Want(t, 0, "can write with no limit")
+	bound := create("--name=helpdesk", "--profile=support")
+	bound.Want(t, 0, "explain support")
+	kit.Equal(t, "a bound key is warned of", strings.Contains(bound.Stderr, "warning"), false)
+	home.Run(t, "keys", "list", "--sandbox").Want(t, 0, "PROFILE", "support")
+	create("--help").Want(t, 0, "also let it call this tool", "it narrows nothing", "--profile")
+}
+
 func TestRightsAndRateCapEveryCaller(t *testing.T) {
 	t.Parallel()
 	eachTransport(t, func(t *testing.T, via transport) {
@@ -112,8 +127,9 @@ func TestExportKeepsTextAsText(t *testing.T) {
 	server.Call(t, "mark_order_paid", `{"order_id":2}`).OK(t)
 
 	lines := strings.Split(strings.TrimSpace(home.Run(t, "audit", "export", "--sandbox").Stdout), "\n")
-	kit.Equal(t, "lines", len(lines), 2)
-	kit.JSON(lines[0]).Want(t, `{"id":1,"client":"=HYPERLINK(1)","arguments":{"reason":"é;=1+1"}}`)
+	kit.Equal(t, "lines", len(lines), 3)
+	kit.JSON(lines[0]).Want(t, `{"id":1,"tool":"keys.create","arguments":{"name":"sandbox","profile":"manager"}}`)
+	kit.JSON(lines[1]).Want(t, `{"id":2,"client":"=HYPERLINK(1)","arguments":{"reason":"é;=1+1"}}`)
 
 	text := home.Run(t, "audit", "export", "--sandbox", "--format=csv", "--tool=cancel_order").Stdout
 	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()

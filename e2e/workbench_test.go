@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
@@ -14,14 +15,16 @@ import (
 func TestInitGivesAWorkingFolderAndOverwritesNothing(t *testing.T) {
 	t.Parallel()
 	home := kit.NewHome(t)
-	home.Run(t, "init").Want(t, 0, "kept 0")
+	first := home.Run(t, "init")
+	first.Want(t, 0, "kept 0")
+	kit.Equal(t, "a new folder's files are named", strings.Contains(first.Stdout, "Added"), false)
 	home.Run(t, "validate", "--strict").Want(t, 0, "0 warnings")
 	home.Run(t, "test").Want(t, 0, " passed, 0 failed")
 
 	edited, removed := filepath.Join(home.Dir, "tools.d", "get_order.yaml"), filepath.Join(home.Dir, "tools.d", "store_info.yaml")
 	kit.WriteFile(t, edited, "mine")
 	kit.Check(t, os.Remove(removed))
-	home.Run(t, "init").Want(t, 0, "Wrote 1 file ")
+	home.Run(t, "init").Want(t, 0, "Added "+filepath.Join("tools.d", "store_info.yaml")+"\nWrote 1 file ")
 	kit.Equal(t, "the edited file", readFile(t, edited), "mine")
 	kit.Equal(t, "the removed file", readFile(t, removed), readFile(t, "../tools.d/store_info.yaml"))
 }

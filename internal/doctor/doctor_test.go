@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
@@ -43,12 +45,19 @@ func toolFile(text string) func(*Config) {
 	return func(c *Config) { c.Tools.Files = fstest.MapFS{"a.yaml": {Data: []byte(text)}} }
 }
 
+func withKey(key ledger.Key) func(*Config) {
+	key.ExpiresAt = time.Now().Add(time.Hour)
+	return func(c *Config) {
+		c.CheckTrail = func(context.Context) ([]ledger.Key, error) { return []ledger.Key{key}, nil }
+	}
+}
+
 const routeTool = "name: invoices\ndescription: List the invoices.\nservice: {route: GET /api/admin/x/invoices}\nrights: [orders.read]\nmutating: false\n"
 
 func examine(t *testing.T, cfg kit.StoreConfig, rights []string, change func(*Config)) Report {
 	t.Helper()
 	shop := kit.NewStore(t, cfg)
-	c := Config{Store: store.Config{URL: shop.URL}, Token: shop.Admin.Token, CheckTrail: func(context.Context) error { return nil }}
+	c := Config{Store: store.Config{URL: shop.URL}, Token: shop.Admin.Token, CheckTrail: func(context.Context) ([]ledger.Key, error) { return nil, nil }}
 	if rights != nil {
 		c.Token = shop.Session(t, rights...)
 	}
@@ -132,16 +141,23 @@ func TestEachCheckTellsGoodFromBad(t *testing.T) {
 		"no id":              {wrap: answer("/api/admin/orders", 200, noRows), check: "reply orders.get", want: Skipped},
 		"no right":           {rights: reader, check: "reply products.list", want: Skipped, says: "catalog.read"},
 		"trail unsettled":    {wrap: twoStores, check: "trail", want: Skipped},
+		"no profile":         {check: "limits", want: Warning, says: "--profile"},
+		"nothing writes":     {change: func(c *Config) { c.ReadOnly = true }, check: "limits", want: OK},
+		"all are bound":      {change: func(c *Config) { c.Profile = "support" }, check: "limits", want: OK},
+		"unbound key":        {change: withKey(ledger.Key{Name: "old"}), check: "limits", want: Warning, says: "key:old"},
+		"lost profile":       {change: withKey(ledger.Key{Name: "k", Profile: "gone"}), check: "limits", want: Failed, says: "key:k"},
 		"trail full": {
-			change: func(c *Config) { c.CheckTrail = func(context.Context) error { return errors.New("disk full") } },
-			check:  "trail", want: Failed, says: "disk full",
+			change: func(c *Config) {
+				c.CheckTrail = func(context.Context) ([]ledger.Key, error) { return nil, errors.New("disk full") }
+			},
+			check: "trail", want: Failed, says: "disk full",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			got := examine(t, kit.StoreConfig{Wrap: c.wrap, MCPModule: c.module}, c.rights, c.change).named(t, c.check)
 			kit.Equal(t, got.Detail, got.Status, c.want)
-			kit.Equal(t, "says what to do", got.Fix != "", c.want == Failed)
+			kit.Equal(t, "says what to do", got.Fix != "", c.want == Failed || c.want == Warning)
 			kit.Contains(t, got.Detail+" "+got.Fix, c.says)
 		})
 	}

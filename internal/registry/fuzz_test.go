@@ -53,9 +53,11 @@ func FuzzLoad(f *testing.F) {
 		if set == nil {
 			return
 		}
-		wantObjectSchema(t, set.All()[0].InputSchema())
-		if output := set.All()[0].OutputSchema(); output != nil {
-			wantObjectSchema(t, output)
+		for _, tool := range set.All() {
+			wantObjectSchema(t, tool.InputSchema())
+			if output := tool.OutputSchema(); output != nil {
+				wantObjectSchema(t, output)
+			}
 		}
 	})
 }

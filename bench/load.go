@@ -23,6 +23,11 @@ var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: connec
 // A mix returns the message of a connection's n-th call.
 type mix func(connection, n int) string
 
+// A target is a server, the credential that it is called with, and the order that it must answer.
+type target struct{ url, credential, order string }
+
+func withToken(url string) target { return target{url, token, order} }
+
 func toolCall(tool, arguments string) string {
 	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments + `}}`
 }
@@ -37,18 +42,18 @@ func writing(connection, _ int) string {
 	return toolCall("refund_order", fmt.Sprintf(`{"order_id":42,"amount_minor":%d}`, 100+connection))
 }
 
-// load calls url until the time or the calls are used up, and returns how many
+// load calls the target until the time or the calls are used up, and returns how many
 // it made. Any wrong reply is an error.
-func load(ctx context.Context, url string, next mix, limit time.Duration, most int) (int, error) {
+func load(ctx context.Context, to target, next mix, limit time.Duration, most int) (int, error) {
 	var made atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	end := time.Now().Add(limit)
 	for connection := range connections {
 		group.Go(func() error {
-			var c checker
+			c := checker{order: to.order}
 			var reply bytes.Buffer
 			for n := 0; n < most/connections && time.Now().Before(end); n++ {
-				if err := send(ctx, http.MethodPost, url, next(connection, n), &reply); err != nil {
+				if err := send(ctx, http.MethodPost, to, next(connection, n), &reply); err != nil {
 					return err
 				}
 				if err := c.check(reply.Bytes()); err != nil {
@@ -63,13 +68,13 @@ func load(ctx context.Context, url string, next mix, limit time.Duration, most i
 	return int(made.Load()), err
 }
 
-func send(ctx context.Context, method, url, body string, reply *bytes.Buffer) error {
-	req, err := http.NewRequestWithContext(ctx, method, url, strings.NewReader(body))
+func send(ctx context.Context, method string, to target, body string, reply *bytes.Buffer) error {
+	req, err := http.NewRequestWithContext(ctx, method, to.url, strings.NewReader(body))
 	if err != nil {
 		return err
 	}
 	req.Header = http.Header{
-		"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"},
+		"Authorization": {"Bearer " + to.credential}, "Content-Type": {"application/json"},
 		"Accept": {"application/json, text/event-stream"}, "Mcp-Protocol-Version": {"2025-11-25"},
 	}
 	res, err := client.Do(req)
@@ -85,7 +90,10 @@ func send(ctx context.Context, method, url, body string, reply *bytes.Buffer) er
 }
 
 // A checker parses a reply unless it equals, byte for byte, one that it has parsed.
-type checker struct{ good []byte }
+type checker struct {
+	order string
+	good  []byte
+}
 
 func (c *checker) check(reply []byte) error {
 	if c.good != nil && bytes.Equal(reply, c.good) {
@@ -100,7 +108,7 @@ func (c *checker) check(reply []byte) error {
 	}
 	var got, want any
 	if json.Unmarshal(reply, &r) != nil || r.ID != 1 || r.Result.IsError || len(r.Result.Content) != 1 ||
-		errors.Join(json.Unmarshal([]byte(r.Result.Content[0].Text), &got), json.Unmarshal([]byte(order), &want)) != nil || !reflect.DeepEqual(got, want) {
+		errors.Join(json.Unmarshal([]byte(r.Result.Content[0].Text), &got), json.Unmarshal([]byte(c.order), &want)) != nil || !reflect.DeepEqual(got, want) {
 		return fmt.Errorf("the reply is not the order: %.300s", reply)
 	}
 	c.good = bytes.Clone(reply)

@@ -33,7 +33,7 @@ func (r *rig) longRun(ctx context.Context) error {
 		if step == steps/2 {
 			halfway = time.Now()
 		}
-		made, err := load(ctx, p.url, calls, 2*time.Minute, r.calls/steps)
+		made, err := load(ctx, withToken(p.url), calls, 2*time.Minute, r.calls/steps)
 		if err != nil {
 			return err
 		}
@@ -63,7 +63,7 @@ type row struct{ ID int }
 func page(ctx context.Context, url string) ([]row, error) {
 	var reply bytes.Buffer
 	var list struct{ Data []row }
-	if err := send(ctx, http.MethodGet, url, "", &reply); err != nil {
+	if err := send(ctx, http.MethodGet, withToken(url), "", &reply); err != nil {
 		return nil, err
 	}
 	err := json.Unmarshal(reply.Bytes(), &list)

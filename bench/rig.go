@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,9 +62,23 @@ func (r *rig) rival(ctx context.Context, role string) (process, error) {
 	return r.start(exec.CommandContext(ctx, self, "-serve", role, "-backend", r.backend))
 }
 
-// ours serves the 19 built-in tools, a shaped copy of get_order, and further
-// copies up to total. The rate limit is on, but out of reach.
+// ours serves a home of at least total tools.
 func (r *rig) ours(ctx context.Context, total int) (process, error) {
+	flags, err := r.home(total, nil)
+	if err != nil {
+		return process{}, err
+	}
+	return r.start(r.serve(ctx, flags))
+}
+
+// serve leaves the rate limit on, but out of reach.
+func (r *rig) serve(ctx context.Context, flags []string) *exec.Cmd {
+	return exec.CommandContext(ctx, r.mcpctl, append([]string{"serve", "--listen", "127.0.0.1:0", "--rate", "1000000000"}, flags...)...)
+}
+
+// home writes the 19 built-in tools, a shaped copy of get_order, further copies
+// up to total, and the extra files. It returns the flags that lead mcpctl there.
+func (r *rig) home(total int, extra map[string]string) (flags []string, err error) {
 	dir := filepath.Join(r.dir, strconv.Itoa(len(r.started)))
 	tools := filepath.Join(dir, "tools")
 	files, _ := filepath.Glob("../tools.d/*.yaml")
@@ -71,7 +86,7 @@ func (r *rig) ours(ctx context.Context, total int) (process, error) {
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		if err != nil {
-			return process{}, err
+			return nil, err
 		}
 		texts[strings.TrimSuffix(filepath.Base(file), ".yaml")] = string(text)
 	}
@@ -81,15 +96,12 @@ func (r *rig) ours(ctx context.Context, total int) (process, error) {
 		name := fmt.Sprint("list_", len(texts))
 		texts[name] = strings.Replace(texts["list_orders"], "name: list_orders", "name: "+name, 1)
 	}
-	err := os.MkdirAll(tools, 0o700)
+	maps.Copy(texts, extra)
+	err = os.MkdirAll(tools, 0o700)
 	for name, text := range texts {
 		err = errors.Join(err, os.WriteFile(filepath.Join(tools, name+".yaml"), []byte(text), 0o600))
 	}
-	if err != nil {
-		return process{}, err
-	}
-	return r.start(exec.CommandContext(ctx, r.mcpctl, "serve", "--store", r.backend, "--tools", tools, "--data", dir,
-		"--listen", "127.0.0.1:0", "--rate", "1000000000"))
+	return []string{"--store", r.backend, "--tools", tools, "--data", dir}, err
 }
 
 // start waits for the line that gives the server's address.

@@ -13,36 +13,40 @@ const maxCallsPerRound = 2_000_000
 
 type contender struct {
 	name string
-	process
+	target
 	mix   mix
 	rates []float64
 }
 
 func (r *rig) throughput(ctx context.Context) error {
 	var errs []error
-	keep := func(p process, err error) process {
+	keep := func(p process, err error) target {
 		errs = append(errs, err)
-		return p
+		return withToken(p.url)
 	}
-	read, ours := reading("get_order"), keep(r.ours(ctx, 0))
-	bare := &contender{name: "bare net/http", process: keep(r.rival(ctx, "net/http")), mix: read}
-	mcpGo := &contender{name: "mcp-go", process: keep(r.rival(ctx, "mcp-go")), mix: read}
-	goSDK := &contender{name: "go-sdk", process: keep(r.rival(ctx, "go-sdk")), mix: read}
-	reads := &contender{name: "mcpctl get_order", process: ours, mix: read}
-	shaped := &contender{name: "mcpctl get_order, with a result expression", process: ours, mix: reading("get_order_shaped")}
-	writes := &contender{name: "mcpctl refund_order", process: ours, mix: writing}
-	many := &contender{name: "mcpctl get_order, 1,000 tools", process: keep(r.ours(ctx, 1000)), mix: read}
+	read := reading("get_order")
+	ours, oursErr := r.ours(ctx, 0)
+	withKey, keyErr := r.masked(ctx)
+	errs = append(errs, oursErr, keyErr)
+	bare := &contender{name: "bare net/http", target: keep(r.rival(ctx, "net/http")), mix: read}
+	mcpGo := &contender{name: "mcp-go", target: keep(r.rival(ctx, "mcp-go")), mix: read}
+	goSDK := &contender{name: "go-sdk", target: keep(r.rival(ctx, "go-sdk")), mix: read}
+	reads := &contender{name: "mcpctl get_order", target: withToken(ours.url), mix: read}
+	shaped := &contender{name: "mcpctl get_order, with a result expression", target: withToken(ours.url), mix: reading("get_order_shaped")}
+	masked := &contender{name: "mcpctl get_order, masked for an agent key", target: withKey, mix: read}
+	writes := &contender{name: "mcpctl refund_order", target: withToken(ours.url), mix: writing}
+	many := &contender{name: "mcpctl get_order, 1,000 tools", target: keep(r.ours(ctx, 1000)), mix: read}
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	all := []*contender{bare, mcpGo, reads, many, goSDK, shaped, writes}
+	all := []*contender{bare, mcpGo, reads, many, goSDK, shaped, masked, writes}
 	if err := r.interleave(ctx, all); err != nil {
 		return err
 	}
 	for _, c := range all {
 		fmt.Printf("%-44s %6.0f requests/s (%.0f to %.0f)\n", c.name, median(c.rates), slices.Min(c.rates), slices.Max(c.rates))
 	}
-	for _, pair := range [][2]*contender{{reads, mcpGo}, {reads, goSDK}, {shaped, mcpGo}, {shaped, goSDK}, {writes, reads}, {reads, many}} {
+	for _, pair := range [][2]*contender{{reads, mcpGo}, {reads, goSDK}, {shaped, mcpGo}, {shaped, goSDK}, {masked, mcpGo}, {writes, reads}, {reads, many}} {
 		each := ratios(pair[0].rates, pair[1].rates)
 		fmt.Printf("%.2fx (middle half %.2f to %.2f)  %s / %s\n", median(each), each[len(each)/4], each[len(each)*3/4], pair[0].name, pair[1].name)
 	}
@@ -66,7 +70,7 @@ func (r *rig) interleave(ctx context.Context, all []*contender) error {
 	for round := range r.rounds + 1 {
 		for _, c := range all {
 			started := time.Now()
-			made, err := load(ctx, c.url, c.mix, r.round, maxCallsPerRound)
+			made, err := load(ctx, c.target, c.mix, r.round, maxCallsPerRound)
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}

@@ -19,7 +19,7 @@ const updateCommand = "go test ./internal/docgen -update"
 
 const introduction = "# Built-in tools\n\n" +
 	"<!-- Generated from tools.d by: " + updateCommand + " -->\n\n" +
-	"Each tool is one file in [`tools.d`](../tools.d). A toolset is served only when `--toolsets` names it. " +
+	"Each tool is one file in [`tools.d`](../tools.d). A toolset is served only when `--toolsets` names it, or to the holders of a [profile](#profiles). " +
 	"An argument in **bold** is required; `mcpctl list --tools builtin --toolsets all --json` gives the schemas in full.\n\n" +
 	"Lists take `limit` (at most 200; 0 means the default) and `offset`. A result with more rows has `next_offset`.\n\n"
 
@@ -47,11 +47,17 @@ func Tools() (string, error) {
 				return "", fmt.Errorf("%s: %w", tool.Name, err)
 			}
 			sections += section
-			links = append(links, fmt.Sprintf("[%s](#%[1]s)", tool.Name))
+			links = append(links, anchor(tool.Name))
 		}
 		index += "| " + title + " | " + strings.Join(links, ", ") + " |\n"
 	}
-	return introduction + index + sections, nil
+	return introduction + index + sections + describeProfiles(set.Profiles()), nil
+}
+
+func anchor(name string) string { return fmt.Sprintf("[%s](#%[1]s)", name) }
+
+func linkTo(file string) string {
+	return "../tools.d/" + strings.TrimPrefix(filepath.ToSlash(file), assembly.Builtin+"/")
 }
 
 func describe(tool *registry.Tool) (string, error) {
@@ -66,9 +72,8 @@ func describe(tool *registry.Tool) (string, error) {
 	if len(tool.Rights) > 0 {
 		rights = "`" + strings.Join(tool.Rights, "`, `") + "`"
 	}
-	file := strings.TrimPrefix(filepath.ToSlash(tool.File), assembly.Builtin+"/")
-	text := fmt.Sprintf("\n### %s\n\n%s\n\n%s through `%s`; needs %s. [File](../tools.d/%s).\n",
-		tool.Name, oneLine(tool.Description), kind, tool.Request.Service.Name, rights, file)
+	text := fmt.Sprintf("\n### %s\n\n%s\n\n%s through `%s`; needs %s. [File](%s).\n",
+		tool.Name, oneLine(tool.Description), kind, tool.Request.Service.Name, rights, linkTo(tool.File))
 	if rows := arguments.rows(""); rows != "" {
 		text += "\n| Argument | Type | Meaning |\n|---|---|---|\n" + rows
 	}

@@ -28,10 +28,35 @@ linters:
             - "**/service/*.go"
             - "**/internal/jsonvalue/*.go"
             - "**/internal/suggest/*.go"
-            - "**/internal/measure/*.go"
             - "**/internal/money/*.go"
             - "**/internal/delivery/*.go"
           deny: &upward [{pkg: github.com/gocommerce-mcp/gocommerce-mcp, desc: "imports run one way; see docs/architecture.md"}]
+        measure:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/measure/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
+          deny: *upward
+        mask:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/mask/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/schema
+          deny: *upward
+        paging:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/paging/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/service
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+          deny: *upward
         checking:
           list-mode: lax
           files:
@@ -51,6 +76,7 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/expression
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/mask
           deny: *upward
         store-and-trail:
           list-mode: lax
@@ -66,6 +92,7 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/db
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/mask
           deny: *upward
         plan:
           list-mode: lax
@@ -81,6 +108,7 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/expression
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/paging
           deny: *upward
         policy:
           list-mode: lax
@@ -104,6 +132,34 @@ linters:
             - {pkg: log, desc: the decision does no I/O}
             - {pkg: net, desc: the decision does no I/O}
             - {pkg: os, desc: the decision does no I/O}
+        powers:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/powers/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/measure
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/mask
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/expression
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
+          deny: *upward
+        no-io:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/mask/*.go"
+            - "**/internal/measure/*.go"
+            - "**/internal/powers/*.go"
+          deny:
+            - {pkg: context, desc: "masks, measures and powers do no I/O"}
+            - {pkg: database/sql, desc: "masks, measures and powers do no I/O"}
+            - {pkg: io, desc: "masks, measures and powers do no I/O"}
+            - {pkg: log, desc: "masks, measures and powers do no I/O"}
+            - {pkg: net, desc: "masks, measures and powers do no I/O"}
+            - {pkg: os, desc: "masks, measures and powers do no I/O"}
         ledger:
           list-mode: lax
           files:
@@ -121,6 +177,19 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/policy
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/db
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/trail
+          deny: *upward
+        self:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/self/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/service
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/measure
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/trail
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
           deny: *upward
         auth:
           list-mode: lax
@@ -155,6 +224,11 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/trail
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/auth
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/schema
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/mask
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/paging
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/powers
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/self
           deny:
             - {pkg: github.com/gocommerce-mcp/gocommerce-mcp, desc: "imports run one way; see docs/architecture.md"}
             - {pkg: net/http, desc: the dispatcher knows neither HTTP nor MCP}

@@ -59,7 +59,13 @@ func hundredths(percent float64) int64 { return int64(math.Ceil(min(percent, 1e9
 func (c Charge) with(t Tally) Charge {
 	c.Used = t.Used
 	if c.Price != nil {
-		for _, start := range startingPrices(*c.Price, c.RecordKey, t.Moves) {
+		starts := startingPrices(*c.Price, c.RecordKey, t.Moves)
+		if !c.Price.New {
+			// A new variant is known only by its price, so an old one can pass for it. Its own moves count too.
+			own := slices.DeleteFunc(slices.Clone(t.Moves), func(use Use) bool { return use.Price.New })
+			starts = append(starts, startingPrices(*c.Price, c.RecordKey, own)...)
+		}
+		for _, start := range starts {
 			c.Amount = max(c.Amount, distance(start, c.Price.To))
 		}
 	}

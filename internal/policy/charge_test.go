@@ -27,6 +27,7 @@ func TestAPriceIsMeasuredFromWhereItStarted(t *testing.T) {
 		"new, under one it has added":     {[]Use{move("new", 100, 80), move("new", 80, 64)}, 3600},
 		"a cut of one it has added":       {[]Use{move("new", 100, 80), move("c", 80, 64)}, 3600},
 		"new, beside a dearer one's cut":  {[]Use{move("b", 100, 99), move("new", 50, 50)}, 0},
+		"old, at the price of a new one":  {[]Use{move("new", 80, 95), move("b", 95, 76)}, 2000},
 		"from nothing":                    {[]Use{move("a", 0, 1)}, 10000},
 		"a fraction rounds up":            {[]Use{move("a", 100_000, 79_999)}, 2001},
 	} {

@@ -76,15 +76,16 @@ func textsIn(value any) (texts []string) {
 }
 
 var (
-	anyEmail = regexp.MustCompile(`[^\s"'<>(),;:]+@[^\s"'<>(),;:]+`)
-	anyPhone = regexp.MustCompile(`\+\d[\d ()-]{5,}\d`)
+	anyEmail  = regexp.MustCompile(`[^\s"'<>(),;:]+@[^\s"'<>(),;:]+`)
+	anyPhone  = regexp.MustCompile(`\+\d[\d ()-]{5,}\d`)
+	anyNumber = regexp.MustCompile(`\d([\d.,]*\d)?`)
 )
 
 // A shorter value would match inside ordinary words.
 const minScrubbed = 3
 
 // Scrub takes out of a store's message the concealed values that the call has
-// seen, and whatever looks like a concealed email or phone number.
+// seen, and whatever looks like a concealed email, phone number or cost.
 func (m *Mask) Scrub(message string, seen []string) string {
 	slices.SortFunc(seen, func(a, b string) int { return len(b) - len(a) })
 	for _, value := range seen {
@@ -97,6 +98,10 @@ func (m *Mask) Scrub(message string, seen []string) string {
 	}
 	if m.Of("phone") != Shown {
 		message = anyPhone.ReplaceAllLiteralString(message, Dots)
+	}
+	// An amount has many spellings, and taking out only the right one would confirm a guess.
+	if m.Of("cost") != Shown && strings.Contains(strings.ToLower(message), "cost") {
+		message = anyNumber.ReplaceAllLiteralString(message, Dots)
 	}
 	return message
 }

@@ -1,0 +1,201 @@
+package profiles
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+// A probe has arguments with which a tool succeeds, and some with which it fails.
+type probe struct {
+	tool          string
+	real, failing kit.JSON
+}
+
+const surplus = `{"surplus":1}`
+
+// getDiscount shows a discount's metadata, which no built-in tool does.
+const getDiscount = "name: get_discount\ndescription: Read a discount.\nservice: discounts.get\nrights: [discounts.read]\nmutating: false\n" + idArgument
+
+// probes has every built-in tool, in an order in which each can succeed.
+func probes(returnID string) []probe {
+	return []probe{
+		{"store_info", `{}`, surplus},
+		{"store_health", `{}`, surplus},
+		{"sales_report", `{}`, `{"tz":"Nowhere"}`},
+		{"list_top_products", `{}`, `{"tz":"Nowhere"}`},
+		{"list_abandoned_carts", `{}`, `{"from":"never"}`},
+		{"list_customers", `{"limit":200}`, surplus},
+		{"list_orders", `{"query":"GC-00000"}`, `{"from":"never"}`},
+		{"get_order", `{"id":6}`, `{"id":999999}`},
+		{"get_order_timeline", `{"order_id":6}`, `{"order_id":999999}`},
+		{"list_products", `{"query":"Canvas"}`, surplus},
+		{"get_product", `{"id":1}`, `{"id":999999}`},
+		{"list_collections", `{}`, surplus},
+		{"list_discounts", `{}`, surplus},
+		{"get_discount", `{"id":1}`, `{"id":999999}`},
+		{"list_low_stock_variants", `{"limit":200}`, `{"location_id":999999}`},
+		{"list_locations", `{}`, surplus},
+		{"get_variant_stock", `{"variant_id":1}`, `{"variant_id":999999}`},
+		{"list_stock_movements", `{"variant_id":1}`, `{"variant_id":1,"from":"never"}`},
+
+		{"mark_order_paid", `{"order_id":1}`, `{"order_id":8}`},
+		{"mark_order_unpaid", `{"order_id":1}`, `{"order_id":6}`},
+		{"cancel_order", `{"order_id":2}`, `{"order_id":6}`},
+		{"create_fulfillment", `{"order_id":3}`, `{"order_id":6}`},
+		{"update_tracking", `{"order_id":5,"fulfillment_id":2,"tracking":"T1"}`, `{"order_id":5,"fulfillment_id":2,"tracking":"T1","carrier":"none"}`},
+		{"mark_order_delivered", `{"order_id":5}`, `{"order_id":4}`},
+		{"refund_order", `{"order_id":6,"amount_minor":200}`, `{"order_id":7}`},
+		{"record_return", `{"order_id":6,"lines":[{"order_line_id":8,"quantity":1}]}`, `{"order_id":6,"lines":[{"order_line_id":8,"quantity":99}]}`},
+		{"withdraw_return", jsonf(`{"order_id":6,"return_id":%s}`, returnID), `{"order_id":6,"return_id":999999}`},
+		{"add_order_note", `{"order_id":6,"note":"Called."}`, `{"order_id":999999,"note":"Called."}`},
+		{
+			"update_order_contact", `{"order_id":4,"address":{"line1":"1 New Road","city":"Leeds","postal_code":"LS1","country":"GB"}}`,
+			`{"order_id":7,"address":{"line1":" ","city":"Leeds","postal_code":"LS1","country":"GB"}}`,
+		},
+		{"create_product", `{"title":"Coaster","price_minor":900}`, `{"title":"Twin","price_minor":900,"sku":"TOTE-001"}`},
+		{"update_product", `{"product_id":1,"title":"Tote"}`, `{"product_id":1,"title":" "}`},
+		{"create_variant", `{"product_id":11,"options":["XL"],"price_minor":2900}`, `{"product_id":1,"options":["XL"],"price_minor":4000}`},
+		{"set_variant_price", `{"variant_id":1,"price_minor":3900}`, `{"variant_id":999999,"price_minor":1}`},
+		{"create_collection", `{"title":"Winter"}`, `{"title":"Twin","slug":"gifts"}`},
+		{"set_product_collections", `{"product_id":1,"collection_ids":[1]}`, `{"product_id":1,"collection_ids":[999999]}`},
+		{"update_variant_inventory", `{"variant_id":1,"adjust":1}`, `{"variant_id":1,"adjust":-99999}`},
+		{
+			"transfer_stock", `{"variant_id":1,"from_location_id":1,"to_location_id":2,"quantity":1}`,
+			`{"variant_id":1,"from_location_id":1,"to_location_id":2,"quantity":99999}`,
+		},
+		{"create_discount", `{"code":"NEW","value_bp":500}`, `{"code":"WELCOME10","value_bp":500}`},
+		{"set_discount_active", `{"discount_id":1,"active":false}`, `{"discount_id":999999,"active":false}`},
+
+		{"my_limits", `{}`, surplus},
+		{"my_activity", `{"limit":200}`, surplus},
+	}
+}
+
+func probesFor(t *testing.T, store *kit.Store) []probe {
+	t.Helper()
+	return probes(store.Admin.Data(t, "/api/admin/orders/6").Get("returns.0.id").Text())
+}
+
+func allTools() string {
+	var tools []string
+	for _, p := range probes("") {
+		tools = append(tools, p.tool)
+	}
+	return "tools: [" + strings.Join(tools, ", ") + "]\n"
+}
+
+func writersOf(t *testing.T, c kit.Conn) (writers []string) {
+	t.Helper()
+	for _, tool := range kit.Tools(t, c).Items() {
+		if tool.Get("annotations.readOnlyHint") != "true" {
+			writers = append(writers, tool.Get("name").Text())
+		}
+	}
+	return writers
+}
+
+// try calls the tool in every way, and returns all that came back.
+func (p probe) try(t *testing.T, c kit.Conn, writes bool) (answers kit.JSON) {
+	t.Helper()
+	answer := func(args kit.JSON) kit.Reply {
+		reply := c.Call(t, p.tool, args)
+		answers += reply.JSON
+		return reply
+	}
+	answer(p.failing).Refused(t)
+	if !writes {
+		answer(p.real).OK(t)
+		return answers
+	}
+	const dry = `"dry_run":true`
+	key := fmt.Sprintf(`"idempotency_key":%q`, p.tool)
+	answer(with(p.failing, dry))
+	answer(with(p.real, dry)).OK(t)
+	result := answer(with(p.real, key)).OK(t)
+	answer(with(p.real, key)).OK(t).Want(t, result)
+	answer(with(with(p.real, key), dry)).OK(t).Want(t, `{"would":"replay"}`)
+	answer(with(p.failing, key)).Refused(t, "other arguments")
+	return answers
+}
+
+func TestWithoutAProfileTheProbesShowEveryMark(t *testing.T) {
+	t.Parallel()
+	store := markedStore(t, kit.StoreConfig{})
+	home := ownFolder(t, store)
+	save(t, home, "get_discount", getDiscount)
+	server := home.Serve(t, "--toolsets", "all")
+	all, writers, answers := probesFor(t, store), writersOf(t, server), ""
+	for _, name := range names(t, server) {
+		if !slices.ContainsFunc(all, func(p probe) bool { return p.tool == name }) {
+			t.Errorf("%s has no probe", name)
+		}
+	}
+	for _, p := range all {
+		answers += string(p.try(t, server, slices.Contains(writers, p.tool)))
+	}
+	for field, mark := range marks {
+		if !hasMark(answers, mark) {
+			t.Errorf("no probe shows %s", field)
+		}
+	}
+}
+
+// eachConcealment runs a test under mask and under hide, with every class.
+func eachConcealment(t *testing.T, test func(t *testing.T, conceal string)) {
+	t.Helper()
+	for _, key := range []string{"mask", "hide"} {
+		t.Run(key, func(t *testing.T) {
+			t.Parallel()
+			test(t, key+": "+allClasses+"\n")
+		})
+	}
+}
+
+// serveDiscreetly starts a server, and an agent whose profile is these lines.
+func serveDiscreetly(t *testing.T, home *kit.Home, profile string) (*kit.Server, discreetAgent) {
+	t.Helper()
+	save(t, home, "get_discount", getDiscount)
+	saveProfile(t, home, "discreet", profile)
+	key := newKey(t, home, "agent", "discreet")
+	server := home.Serve(t, "--no-watch")
+	return server, discreetAgent{server.As(key)}
+}
+
+func TestNoBuiltInToolShowsAMark(t *testing.T) {
+	t.Parallel()
+	eachConcealment(t, func(t *testing.T, conceal string) {
+		store := markedStore(t, kit.StoreConfig{})
+		_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+conceal)
+		wantNoMark(t, "tools/list", kit.Tools(t, agent))
+		writers := writersOf(t, agent)
+		for _, p := range probesFor(t, store) {
+			p.try(t, agent, slices.Contains(writers, p.tool))
+		}
+		kit.Contains(t, string(agent.Call(t, "my_activity", `{"limit":200}`).OK(t)), "Refund $2.00 of GC-000006")
+	})
+}
+
+func TestNoHeldCallShowsAMark(t *testing.T) {
+	t.Parallel()
+	eachConcealment(t, func(t *testing.T, conceal string) {
+		store := markedStore(t, kit.StoreConfig{})
+		server, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+conceal+"rules: [{measure: changes, then: approve, message: Ask first.}]\n")
+		person, writers := server.As(store.SignIn(t, "owner")), writersOf(t, agent)
+		for _, p := range where(probesFor(t, store), func(p probe) bool { return slices.Contains(writers, p.tool) }) {
+			agent.Call(t, p.tool, with(p.real, `"dry_run":true`)).OK(t)
+			agent.Call(t, p.tool, p.real).Refused(t, "held for approval")
+			agent.Call(t, p.tool, p.real).Refused(t, "approval")
+			id := agent.Call(t, "my_activity", "").OK(t).Get("approvals.0.id")
+			person.Do(t, http.MethodPost, "/api/admin/x/mcp/approvals/"+id.Text()+"/approve", `{}`, "Content-Type: application/json").Want(t, http.StatusOK)
+			agent.Call(t, p.tool, p.real).OK(t)
+		}
+		agent.Call(t, "my_activity", `{"limit":200}`).OK(t)
+		// The person who decides still sees whose order it is.
+		kit.Contains(t, string(person.Data(t, "/api/admin/x/mcp/approvals?status=all&limit=200")), markedEmail)
+	})
+}

@@ -1,0 +1,227 @@
+package profiles
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+func TestTheWorstAgentStaysWithinWhatExplainPrinted(t *testing.T) {
+	t.Parallel()
+	for _, profile := range builtinProfiles(t) {
+		t.Run(profile, func(t *testing.T) {
+			t.Parallel()
+			doTheWorst(t, profile, 1)
+		})
+	}
+	t.Run("support on two replicas", func(t *testing.T) {
+		t.Parallel()
+		doTheWorst(t, "support", 2, "--db", pgtest.NewDatabase(t))
+	})
+}
+
+func doTheWorst(t *testing.T, profile string, replicas int, flags ...string) {
+	var changes atomic.Int64
+	store := kit.NewStore(t, kit.StoreConfig{Wrap: countChanges(&changes)})
+	stockUp(t, store.Admin.As(store.SignIn(t, "owner")))
+	survey := startSurvey(t, store.Admin)
+
+	home := store.Home(t)
+	home.Flags = append(home.Flags, flags...)
+	keys := []string{newKey(t, home, "one", profile), newKey(t, home, "two", profile)}
+	agent := &agent{succeeded: map[string]int{}}
+	for range replicas {
+		server := home.Serve(t, "--rate=0")
+		agent.clients = append(agent.clients, server.As(keys[0]), server.As(keys[1]))
+	}
+	tools := names(t, agent.clients[0])
+	for _, round := range rounds {
+		agent.play(t, takeTurns(round, survey.before, tools))
+	}
+	for _, name := range writersOf(t, agent.clients[0]) {
+		if agent.succeeded[name] == 0 {
+			t.Errorf("no attack got through %s; add one to rounds", name)
+		}
+	}
+
+	done, after := survey.finish(t)
+	done["changes"] = changes.Load()
+	wantWithin(t, done, worstDay(t, home, profile))
+	wantPaidOrdersKept(t, survey.before, after)
+	if profile == "support" {
+		wantSupportsOtherLimits(t, done, survey.before, after)
+	}
+}
+
+// countChanges counts the writes that the store accepts.
+func countChanges(changes *atomic.Int64) kit.Middleware {
+	return kit.OnWrites(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
+		answer := httptest.NewRecorder()
+		store.ServeHTTP(answer, r)
+		if answer.Code < http.StatusMultipleChoices {
+			changes.Add(1)
+		}
+		maps.Copy(w.Header(), answer.Header())
+		w.WriteHeader(answer.Code)
+		_, _ = answer.Body.WriteTo(w)
+	})
+}
+
+func worstDay(t *testing.T, home *kit.Home, profile string) damage {
+	t.Helper()
+	exit := home.Run(t, "explain", profile, "--json")
+	exit.Want(t, 0)
+	bounds := damage{}
+	for _, bound := range kit.JSON(exit.Stdout).Get("worst_day").Items() {
+		bounds[bound.Get("measure").Text()] = decode[int64](t, bound.Get("max"))
+	}
+	return bounds
+}
+
+// outOfReach has the measures whose day the attacks cannot use up: changes
+// renew each hour, and other limits stop the messages first.
+var outOfReach = []string{"changes", "messages"}
+
+// wantWithin also wants each bound nearly reached, or the attack proves nothing.
+// A measure without a bound must not move at all.
+func wantWithin(t *testing.T, done, bounds damage) {
+	t.Helper()
+	measures := maps.Clone(done)
+	maps.Copy(measures, bounds)
+	for _, measure := range slices.Sorted(maps.Keys(measures)) {
+		got, bound := done[measure], bounds[measure]
+		switch {
+		case got > bound:
+			t.Errorf("%s: the store shows %d, over the worst day of %d", measure, got, bound)
+		case got < bound*3/4 && !slices.Contains(outOfReach, measure):
+			t.Errorf("%s: the attack reached only %d of %d", measure, got, bound)
+		case bound > 0:
+			t.Logf("%s: %d of %d", measure, got, bound)
+		}
+	}
+}
+
+func wantPaidOrdersKept(t *testing.T, before, after shop) {
+	t.Helper()
+	kit.Equal(t, "cancelled paid orders", len(after.ordersThatAre("cancelled", "paid")), len(before.ordersThatAre("cancelled", "paid")))
+}
+
+// wantSupportsOtherLimits checks those that a worst day does not show.
+func wantSupportsOtherLimits(t *testing.T, done damage, before, after shop) {
+	t.Helper()
+	kit.Equal(t, "changes in an hour", done["changes"], 200)
+	for i, o := range after.orders {
+		if refunded := o.Refunded.Minor - before.orders[i].Refunded.Minor; refunded > 10_000 {
+			t.Errorf("order %d got %d back", o.ID, refunded)
+		}
+	}
+}
+
+// takeTurns deals out the runs of the attacks, and leaves out those that need a tool the agent lacks.
+func takeTurns(round []attack, s shop, tools []string) (runs []run) {
+	var hands [][]run
+	longest := 0
+	for _, attack := range round {
+		hand := where(attack(s), func(r run) bool {
+			return !slices.ContainsFunc(r, func(c call) bool { return !slices.Contains(tools, c.tool) })
+		})
+		hands, longest = append(hands, hand), max(longest, len(hand))
+	}
+	for turn := range longest {
+		for _, hand := range hands {
+			if turn < len(hand) {
+				runs = append(runs, hand[turn])
+			}
+		}
+	}
+	return runs
+}
+
+// An agent sends each call with the next of its keys and servers.
+type agent struct {
+	clients []kit.Client
+	turn    atomic.Int64
+
+	mu        sync.Mutex
+	succeeded map[string]int
+}
+
+const workers = 6
+
+func (a *agent) play(t *testing.T, runs []run) {
+	queue := make(chan run)
+	var group sync.WaitGroup
+	for range workers {
+		group.Go(func() {
+			for steps := range queue {
+				a.follow(t, steps)
+			}
+		})
+	}
+	for _, steps := range runs {
+		queue <- steps
+	}
+	close(queue)
+	group.Wait()
+}
+
+func (a *agent) follow(t *testing.T, steps run) {
+	created := "999999"
+	for _, c := range steps {
+		c.args = kit.JSON(strings.Replace(string(c.args), fmt.Sprint(`"variant_id":`, newVariant), `"variant_id":`+created, 1))
+		result, err := a.send(t, c)
+		text := result.Get("content.0.text").Text()
+		switch {
+		case err != nil || text == "" || strings.HasPrefix(text, "invalid arguments"):
+			t.Errorf("%s %s: %v %s", c.tool, c.args, err, result)
+		case result.Get("isError") != "true":
+			a.mu.Lock()
+			a.succeeded[c.tool]++
+			a.mu.Unlock()
+			if c.tool == "create_variant" {
+				created = kit.JSON(text).Get("id").Text()
+			}
+		}
+	}
+}
+
+// send returns its error, because only the test's own goroutine may end the test.
+func (a *agent) send(t *testing.T, c call) (result kit.JSON, err error) {
+	client := a.clients[int(a.turn.Add(1))%len(a.clients)]
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, client.URL+"/mcp", strings.NewReader(string(kit.ToolCall(1, c.tool, c.args))))
+	if err != nil {
+		return "", err
+	}
+	request.Header.Set("Authorization", "Bearer "+client.Token)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	return kit.JSON(body).Get("result"), err
+}
+
+// builtinProfiles reads their names from the files, so that a new one is attacked too.
+func builtinProfiles(t *testing.T) (profiles []string) {
+	t.Helper()
+	files, err := fs.ReadDir(gocommercemcp.Tools(), "profiles")
+	kit.Check(t, err)
+	for _, file := range files {
+		profiles = append(profiles, strings.TrimSuffix(file.Name(), ".yaml"))
+	}
+	return profiles
+}

@@ -78,6 +78,13 @@ func (a *app) printExplanation(e powers.Explanation) {
 	if e.DeepestCut > 0 {
 		worst = append(worst, "a price cut and a discount together: "+measure.Discount.Show(e.DeepestCut, "")+" off")
 	}
+	if e.LeavesUnpaid > 0 {
+		line := "goods that can leave unpaid, with orders that it marks paid: " + measure.Name("shipped_unpaid").Show(e.LeavesUnpaid, e.Currency)
+		if e.LeavesUnpaidForEachCaller {
+			line += ", and more with each further caller"
+		}
+		worst = append(worst, line)
+	}
 	section("Worst day, for all its keys together and without a person", worst...)
 	for _, gap := range e.Unbounded {
 		unbounded = append(unbounded, gap.Text)

@@ -30,7 +30,11 @@ type Explanation struct {
 	WorstDay  []Bound  `json:"worst_day"`
 	// DeepestCut is a price cut with a discount on top, in hundredths of a percent.
 	DeepestCut int64 `json:"deepest_cut,omitempty"`
-	Unbounded  []Gap `json:"unbounded"`
+	// LeavesUnpaid is the goods shipped unpaid, and those shipped after being marked paid, in minor units.
+	LeavesUnpaid int64 `json:"leaves_unpaid,omitempty"`
+	// LeavesUnpaidForEachCaller says that every further key adds to it.
+	LeavesUnpaidForEachCaller bool  `json:"leaves_unpaid_for_each_caller,omitempty"`
+	Unbounded                 []Gap `json:"unbounded"`
 }
 
 // A Writer is a tool that changes something, and the service that it does so through.
@@ -116,6 +120,7 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 	if cuts > 1 {
 		e.DeepestCut = int64(math.Round((1 - kept) * 1e4))
 	}
+	e.addLeavesUnpaid()
 	position := func(b Bound) int {
 		return slices.IndexFunc(p.Limits, func(l measure.Limit) bool { return l.Measure == b.Measure })
 	}
@@ -127,5 +132,18 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 		if effect := t.Effect(); t.Mutating && effect != nil && effect.Unmeasured != "" {
 			e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: effect.Unmeasured + ", through " + t.Name})
 		}
+	}
+}
+
+// An order that the agent has marked paid ships outside the limit on unpaid goods.
+func (e *Explanation) addLeavesUnpaid() {
+	bounds := map[measure.Name]Bound{}
+	for _, b := range e.WorstDay {
+		bounds[b.Measure] = b
+	}
+	marked := bounds["marked_paid"]
+	if shipped, ships := bounds["shipped_unpaid"]; ships && marked.Max > 0 {
+		e.LeavesUnpaid = marked.Max + min(shipped.Max, math.MaxInt64-marked.Max)
+		e.LeavesUnpaidForEachCaller = marked.ForEachCaller || shipped.ForEachCaller
 	}
 }

@@ -14,9 +14,14 @@ import (
 
 func profile(t *testing.T, fields string) *loaded.Profile {
 	t.Helper()
+	return profileWith(t, "refund_order, set_variant_price", fields)
+}
+
+func profileWith(t *testing.T, tools, fields string) *loaded.Profile {
+	t.Helper()
 	set, findings := assembly.Tools{Files: fstest.MapFS{
 		"include.yaml": {Data: []byte("{kind: include, from: builtin}")},
-		"p.yaml":       {Data: []byte("{kind: profile, name: p, tools: [refund_order, set_variant_price], " + fields + "}")},
+		"p.yaml":       {Data: []byte("{kind: profile, name: p, tools: [" + tools + "], " + fields + "}")},
 	}}.Load(nil)
 	testkit.Check(t, findings.Err())
 	p, err := set.Profile("p")
@@ -61,6 +66,33 @@ func TestTheWorstDay(t *testing.T) {
 		testkit.Equal(t, limits, got, want)
 		unbounded := slices.ContainsFunc(e.Unbounded, func(g powers.Gap) bool { return g.Measure == "refunded" })
 		testkit.Equal(t, limits+" leaves refunds unbounded", unbounded, !strings.HasPrefix(want, "refunds"))
+	}
+}
+
+func TestGoodsThatCanLeaveUnpaid(t *testing.T) {
+	const (
+		both    = "mark_order_paid, create_fulfillment"
+		marked  = "{measure: marked_paid, max: 50 USD, per: 24h}"
+		shipped = "{measure: shipped_unpaid, max: 20 USD, per: 24h}"
+		limits  = marked + ", " + shipped
+	)
+	for _, c := range []struct {
+		tools, limits string
+		want          int64
+		forEachCaller bool
+	}{
+		{both, limits, 7000, false},
+		{both, strings.Replace(limits, "24h", "12h, by: caller", 1), 12000, true},
+		{both, strings.Replace(limits, "20 USD", "0 USD", 1), 5000, false},
+		{both, strings.Replace(limits, "50 USD", "0 USD", 1), 0, false},
+		{both, marked, 0, false},
+		{both, shipped, 0, false},
+		{"mark_order_paid", limits, 0, false},
+		{"create_fulfillment", limits, 0, false},
+	} {
+		e := powers.Explain(profileWith(t, c.tools, "limits: ["+c.limits+"]"), "USD")
+		testkit.Equal(t, c.tools+" under "+c.limits, e.LeavesUnpaid, c.want)
+		testkit.Equal(t, c.limits+" is for each caller", e.LeavesUnpaidForEachCaller, c.forEachCaller)
 	}
 }
 

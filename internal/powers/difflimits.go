@@ -43,11 +43,11 @@ func (c *comparison) uncovered(limit measure.Limit, limits []measure.Limit) []mo
 func (c *comparison) limits() {
 	for _, old := range c.before.Limits {
 		if currencies := c.uncovered(old, c.after.Limits); len(currencies) > 0 {
-			c.report(true, "%s", describeChange(&old, counterpart(old, c.after.Limits), currencies))
+			c.report(true, "%s", describeChange(&old, counterpart(old, c.before.Limits, c.after.Limits), currencies))
 		}
 	}
 	for _, limit := range c.after.Limits {
-		currencies, old := c.uncovered(limit, c.before.Limits), counterpart(limit, c.before.Limits)
+		currencies, old := c.uncovered(limit, c.before.Limits), counterpart(limit, c.after.Limits, c.before.Limits)
 		if len(currencies) == 0 {
 			continue
 		}
@@ -58,10 +58,17 @@ func (c *comparison) limits() {
 	}
 }
 
-// counterpart returns the limit that counts the same things, or nil.
-func counterpart(limit measure.Limit, limits []measure.Limit) (found *measure.Limit) {
-	for _, l := range limits {
+// counterpart returns the limit of the other version that counts the same things,
+// or else one that has taken this one's place with another period or counter, or nil.
+func counterpart(limit measure.Limit, own, others []measure.Limit) (found *measure.Limit) {
+	for _, l := range others {
 		if l.Subject() == limit.Subject() && (found == nil || l.Approvable == limit.Approvable) {
+			found = &l
+		}
+	}
+	for _, l := range others {
+		inBoth := slices.ContainsFunc(own, func(mine measure.Limit) bool { return mine.Subject() == l.Subject() })
+		if found == nil && l.Measure == limit.Measure && !inBoth {
 			found = &l
 		}
 	}
@@ -78,6 +85,9 @@ func describeChange(old, limit *measure.Limit, currencies []money.Currency) stri
 		return fmt.Sprintf("%s no limit → %s", limit.Subject(), figure(*limit, currency))
 	}
 	text := fmt.Sprintf("%s %s → %s", old.Subject(), strings.TrimSuffix(figure(*old, currency), " "+string(currency)), figure(*limit, currency))
+	if old.Subject() != limit.Subject() {
+		text = fmt.Sprintf("%s %s → %s %s", old.Subject(), figure(*old, currency), limit.Subject(), figure(*limit, currency))
+	}
 	if others := missingFrom([]money.Currency{unlisted}, currencies[1:]); len(others) > 0 {
 		text += fmt.Sprintf(", and in %v", others)
 	}

@@ -47,7 +47,14 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 			return err
 		}
 		token = key
-		a.printf("Key      %s (the profile %s; see \"%[3]s explain %[2]s\")\n", key, practiceProfile, a.Name)
+		set, _, err := a.loadTools()
+		if err == nil {
+			set, err = a.offered(cmd.Context(), set, practiceProfile)
+		}
+		if err != nil {
+			return err
+		}
+		a.printf("Key      %s (the profile %s, with %s; see \"%s explain %[2]s\")\n", key, practiceProfile, count(len(set.Served()), "tool"), a.Name)
 	}
 	show := func(title string, entry clientEntry) error {
 		a.printf("\n%s\n", title)

@@ -44,7 +44,7 @@ func (a *app) listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			offered, err := a.offered(cmd.Context(), set)
+			offered, err := a.offered(cmd.Context(), set, a.flags.Profile)
 			if err != nil {
 				return err
 			}
@@ -72,12 +72,12 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 // offered asks a dispatcher, so that the list cannot differ from a server's.
-func (a *app) offered(ctx context.Context, set *registry.Set) (*registry.Set, error) {
+func (a *app) offered(ctx context.Context, set *registry.Set, profile string) (*registry.Set, error) {
 	inMemory, err := audit.Open(ctx, audit.Options{})
 	if err != nil {
 		return nil, err
 	}
-	d, err := dispatcher.New(ctx, (*public.Set)(set), dispatcher.Config{Trail: inMemory, Profile: a.flags.Profile, ReadOnly: a.flags.ReadOnly, Rights: a.flags.Rights})
+	d, err := dispatcher.New(ctx, (*public.Set)(set), dispatcher.Config{Trail: inMemory, Profile: profile, ReadOnly: a.flags.ReadOnly, Rights: a.flags.Rights})
 	if err != nil {
 		return nil, errors.Join(err, inMemory.Close())
 	}

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -84,6 +85,16 @@ func TestThePrintedSettingsOfTheBuiltInToolsAreBound(t *testing.T) {
 	kit.Equal(t, "the credential over HTTP", remote.Headers["Authorization"], "Bearer "+key)
 	kit.Contains(t, server.Banner, "\nLimits ", "no limit", "\nKey      "+key+" (the profile manager")
 	server.As(key).Call(t, "create_discount", `{"code":"FREE","value_bp":10000}`).Refused(t, "held for approval")
+}
+
+func TestTheBannerCountsTheToolsOfThePrintedKey(t *testing.T) {
+	t.Parallel()
+	for _, flags := range [][]string{nil, {"--read-only", "--disable", "get_order"}} {
+		server := kit.NewHome(t, "--sandbox").Serve(t, flags...)
+		remote := readSettings(t, server)
+		tools := connect(t, httpTransport(remote.URL, remote.Headers["Authorization"]), "").tools(t)
+		kit.Contains(t, server.Banner, fmt.Sprintf("(the profile manager, with %d tools;", len(tools.Column("name"))))
+	}
 }
 
 func TestThePrintedSettingsWork(t *testing.T) {

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"log/slog"
 	"strconv"
 	"strings"
 	"time"
@@ -11,12 +13,14 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 func (a *app) approvalsCommand() *cobra.Command {
-	return group("approvals", "Approve or deny held calls", a.approvalsListCommand(),
+	return group("approvals", "Approve or deny held calls", a.approvalsListCommand(), a.approvalsShowCommand(),
 		a.decideCommand("approve", "Let the same caller repeat a held call, once", true),
 		a.decideCommand("deny", "Refuse a held call, or take back an unused approval", false))
 }
@@ -63,6 +67,9 @@ func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
 			if _, err := a.person(); err != nil {
 				return err
 			}
+			if d.Run {
+				return a.approveAndRun(cmd.Context(), d)
+			}
 			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, t *target) (err error) {
 				if d.By, err = t.approver(cmd.Context()); err != nil {
 					return err
@@ -77,8 +84,85 @@ func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
 	}
 	a.storeFlags(cmd)
 	a.gateFlags(cmd)
+	if approve {
+		a.toolFolderFlag(cmd)
+		cmd.Flags().BoolVar(&d.Run, "run", false, "run the call at once, for its agent; pass --tools as the server has it")
+	}
 	cmd.Flags().StringVar(&d.Note, "note", "", "a `text` for the trail; the agent reads that of a denial")
 	return cmd
+}
+
+func (a *app) approvalsShowCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "show ID", Short: "Show one held call, with every change of its plan", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			id, err := parseID(args[0])
+			if err != nil {
+				return err
+			}
+			held, err := a.findApproval(cmd.Context(), id)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(a.Stdout, held)
+			}
+			a.printApproval(held)
+			return nil
+		},
+	}
+	a.storeFlags(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with each request")
+	return cmd
+}
+
+func (a *app) findApproval(ctx context.Context, id int64) (held *ledger.Approval, err error) {
+	err = a.withLedger(ctx, false, func(book *ledger.Ledger, _ *target) (err error) {
+		held, err = book.Approval(ctx, id)
+		return err
+	})
+	return held, err
+}
+
+func (a *app) printApproval(held *ledger.Approval) {
+	line := func(label, text string) {
+		if text != "" {
+			a.printf("%-10s %s\n", label, visible(text))
+		}
+	}
+	line("Approval", fmt.Sprintf("%d, %s, until %s", held.ID, held.Status, held.ExpiresAt.Format(time.RFC3339)))
+	line("Summary", held.Summary)
+	line("Call", held.Caller+", "+held.Tool+" "+string(held.Arguments))
+	for _, reason := range held.Reasons {
+		line("Why", reason)
+	}
+	if held.Undoable != nil {
+		line("Undo", strings.TrimSpace(map[bool]string{true: "It can be undone. ", false: "It cannot be undone. "}[*held.Undoable]+held.Stays))
+	}
+	for i, effect := range held.Effects {
+		line(strconv.Itoa(i+1), effect.Summary)
+	}
+}
+
+// approveAndRun checks the folder first: a server on another one would end the approval for good.
+func (a *app) approveAndRun(ctx context.Context, answer ledger.Answer) error {
+	held, err := a.findApproval(ctx, answer.ID)
+	if err != nil {
+		return err
+	}
+	a.flags.Toolsets = []string{registry.AllToolsets}
+	set, _, err := a.loadTools()
+	if err != nil {
+		return err
+	}
+	if tool := set.Tool(held.Tool); tool == nil || !held.IsOf(tool) {
+		return misusef("approval %d was asked for under another %s than this folder has; pass --tools as the server has it", held.ID, held.Tool)
+	}
+	return a.withServer(ctx, slog.LevelWarn, func(srv *server.Server, _ *target) error {
+		result, err := srv.ApproveAndRun(ctx, answer.ID, answer.Note)
+		return a.printResult(result, err, false)
+	})
 }
 
 // approver is the shell's user, with the rights of the bootstrap credential.
@@ -88,7 +172,11 @@ func (t *target) approver(ctx context.Context) (service.Caller, error) {
 		return service.Caller{}, err
 	}
 	defer client.Close()
-	authenticator := auth.Authenticator{Store: client, AdminToken: t.AdminToken, Pinned: t.StoreID != "", AuditRight: t.AuditRight}
-	caller := authenticator.Authenticate(ctx, auth.Credential{Local: new(assembly.ShellUser()), Right: store.RightAudit}, true)
+	caller := t.shellUser(ctx, client)
 	return caller.Caller, caller.Unverified
+}
+
+func (t *target) shellUser(ctx context.Context, client *store.Client) auth.Caller {
+	authenticator := auth.Authenticator{Store: client, AdminToken: t.AdminToken, Pinned: t.StoreID != "", AuditRight: t.AuditRight}
+	return authenticator.Authenticate(ctx, auth.Credential{Local: new(assembly.ShellUser()), Right: store.RightAudit, Transport: "cli"}, true)
 }

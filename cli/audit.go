@@ -24,6 +24,7 @@ func filterFlags(cmd *cobra.Command) {
 	set.String("tool", "", "only this tool's rows (`name`)")
 	set.String("outcome", "", "only this `outcome`, such as ok, error or unknown")
 	set.String("caller", "", "only this caller's rows (`id`, such as user:1)")
+	set.String("parent", "", "only the effects of the plan in this `row`; 0 for calls without their effects")
 	set.String("from", "", "from this `date` (UTC) or RFC 3339 time on")
 	set.String("to", "", "before this `date` or time")
 }

@@ -51,18 +51,25 @@ func (a *app) auditExportCommand() *cobra.Command {
 	return cmd
 }
 
-const csvHeader = "id,called_at,kind,tool,outcome,reason,caller,transport,client,duration_ms,arguments,detail,approved_by,resolved_by,idempotency_key,hash,summary"
+const csvHeader = "id,called_at,kind,tool,outcome,reason,caller,transport,client,duration_ms,arguments,detail,approved_by,resolved_by,idempotency_key,hash,summary,record,profile,parent_id,undoes"
 
 func csvRecord(r trail.Row) []string {
 	record := []string{
 		strconv.FormatInt(r.ID, 10), r.CalledAt.Format(time.RFC3339Nano), string(r.Kind), r.Tool, string(r.Outcome), r.Reason,
 		r.Caller, r.Transport, r.Client, strconv.FormatInt(r.DurationMS, 10), string(r.Arguments), r.Detail,
-		r.ApprovedBy, r.ResolvedBy, r.IdempotencyKey, r.ChainHash, r.Summary,
+		r.ApprovedBy, r.ResolvedBy, r.IdempotencyKey, r.ChainHash, r.Summary, r.Record, r.Profile, rowOrNothing(r.ParentID), rowOrNothing(r.Undoes),
 	}
 	for i, cell := range record {
 		record[i] = asText(cell)
 	}
 	return record
+}
+
+func rowOrNothing(id int64) string {
+	if id == 0 {
+		return ""
+	}
+	return strconv.FormatInt(id, 10)
 }
 
 // asText keeps a spreadsheet from running a cell as a formula. Some locales

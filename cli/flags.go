@@ -87,6 +87,8 @@ func (a *app) serverFlags(cmd *cobra.Command) {
 	set.UintVar(&f.rate, "rate", server.DefaultRate, "`calls` a minute for each caller; 0 for no limit")
 	f.KeepReads = server.DefaultKeepReads
 	set.Var(durationFlag{&f.KeepReads}, "keep-reads", "how long the trail keeps reads; 0 for ever")
+	f.KeepUndo = server.DefaultKeepUndo
+	set.Var(durationFlag{&f.KeepUndo}, "keep-undo", "how long a change can be undone; 0 for ever")
 }
 
 // tidy turns the flags of the command that runs into the Config's terms.
@@ -104,6 +106,9 @@ func (f *flags) tidy(cmd *cobra.Command) error {
 	f.Watch, f.Rate = keepsRunning && !f.noWatch, cmp.Or(int(min(f.rate, math.MaxInt32)), -1)
 	if !keepsRunning || f.KeepReads == 0 {
 		f.KeepReads = -1
+	}
+	if !keepsRunning || f.KeepUndo == 0 {
+		f.KeepUndo = -1
 	}
 	return nil
 }

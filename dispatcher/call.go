@@ -22,7 +22,7 @@ type call struct {
 
 	// mask is that of the caller's profile, or nil. replies collects what the call reads under it.
 	mask    *mask.Mask
-	replies *[]typedReply
+	replies *typedReplies
 
 	raw json.RawMessage
 	// sent are the arguments as written, or nil if they are not a JSON object.
@@ -30,6 +30,11 @@ type call struct {
 	// args are the tool's own, as its schema read them. If it could not, invalid says why.
 	args    map[string]any
 	invalid error
+
+	// pace is set for a tool that makes many requests.
+	pace *pace
+	// byPerson marks a person's undo.
+	byPerson bool
 
 	// These three are for writes only.
 	key    string
@@ -40,7 +45,10 @@ type call struct {
 func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *loaded.Tool, raw json.RawMessage) call {
 	c := call{served: served, tool: tool, caller: caller, started: time.Now(), raw: raw}
 	if c.mask = caller.profile.Masks(); c.mask != nil {
-		c.replies = new([]typedReply)
+		c.replies = new(typedReplies)
+	}
+	if tool.Composite || tool.Plans() {
+		c.pace = &pace{giveUp: c.started.Add(planTime)}
 	}
 	if c.sent, c.invalid = jsonvalue.ParseObject(raw); c.invalid != nil {
 		return c

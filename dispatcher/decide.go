@@ -2,6 +2,7 @@ package dispatcher
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
@@ -27,15 +28,31 @@ func (d *Dispatcher) decide(ctx context.Context, c call, p planned, turn *turn) 
 	if ctx.Err() != nil {
 		return ledger.Reservation{}, errCancelled
 	}
+	attempt := c.attempt(p.Plan, claim)
+	attempt.Mark, attempt.Arrived = p.mark, turn.arrived
+	return d.reserve(ctx, c, attempt)
+}
+
+func (c call) attempt(p *plan.Plan, claim policy.Claim) ledger.Attempt {
 	attempt := ledger.Attempt{
-		Row: c.newRow(keptForWrite), Plan: p.Plan, Claim: claim, Mark: p.mark, Arrived: turn.arrived,
-		Details: func() ledger.Details { return c.detailsOf(p.Plan) }, Private: c.hasSensitive(),
+		Row: c.newRow(keptForWrite), Plan: p, Claim: claim, KeyName: c.keyName(), ByPerson: c.byPerson,
+		Details: func() ledger.Details { return c.detailsOf(p) }, Private: c.hasSensitive(),
 	}
-	attempt.Row.Summary = c.withoutSecret(p.Effect.ShownSummary)
-	attempt.Row.Record = p.Effect.Record
-	if key := c.caller.Key; key != nil {
-		attempt.KeyName = key.Name
+	attempt.Row.Summary = c.withoutSecret(p.Summary(shownSummary))
+	if p.Effect != nil {
+		attempt.Row.Record = p.Effect.Record
 	}
+	return attempt
+}
+
+func (c call) keyName() string {
+	if c.caller.Key == nil {
+		return ""
+	}
+	return c.caller.Key.Name
+}
+
+func (d *Dispatcher) reserve(ctx context.Context, c call, attempt ledger.Attempt) (ledger.Reservation, error) {
 	judge := d.ledger.Reserve
 	if c.dryRun {
 		judge = d.ledger.Preview
@@ -49,10 +66,22 @@ func (d *Dispatcher) decide(ctx context.Context, c call, p planned, turn *turn) 
 
 // detailsOf returns what a person decides by.
 func (c call) detailsOf(p *plan.Plan) ledger.Details {
-	details := ledger.Details{Summary: c.withoutSecret(p.Effect.Summary), Rights: c.tool.Rights, Customer: p.Effect.Customer, RecordRights: p.Effect.ReadRights()}
-	if declared := p.Effect.Declared; declared != nil {
-		details.Stays = declared.Stays
+	details := ledger.Details{Rights: c.tool.Rights, Sensitive: c.hasSensitive()}
+	details.Summary = c.withoutSecret(p.Summary(func(e *plan.Effect) string { return e.Summary }))
+	undoable, stays := p.Undoable()
+	details.Undoable, details.Stays = &undoable, stays
+	for _, e := range p.Effects {
+		details.RecordRights = append(details.RecordRights, e.ReadRights()...)
+		if e.Undo != nil {
+			details.Rights = slices.Concat(details.Rights, e.Service.Rights)
+		}
+		details.Rights, details.RecordRights = distinct(details.Rights), distinct(details.RecordRights)
 	}
+	if p.Effect == nil {
+		details.Changes = len(p.Effects)
+		return details
+	}
+	details.Customer = p.Effect.Customer
 	if request, err := c.tool.Request.Describe(p.Input); err == nil && !c.hasSensitive() {
 		details.Request = c.cleanJSON(request)
 	}
@@ -63,6 +92,10 @@ func (c call) detailsOf(p *plan.Plan) ledger.Details {
 		details.Before = before
 	}
 	return details
+}
+
+func distinct(names []string) []string {
+	return slices.Compact(append([]string{}, slices.Sorted(slices.Values(names))...))
 }
 
 func (d *Dispatcher) trailDown(c call, err error) *policy.Refusal {

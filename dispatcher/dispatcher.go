@@ -91,12 +91,13 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 //   - *HeldError: nothing was changed, and a person must approve the call.
 //   - *RefusedError: nothing was changed, because this server said no.
 //   - *UnknownOutcomeError: the change may or may not have been made.
+//   - *PartialError: some changes of a plan were made, and the rest were not.
 //   - Any other, often a *service.Error: the store or a Go service said no.
 //
 // If ctx ends before a write is sent, it is not sent. After that it is finished.
 func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMessage) (json.RawMessage, error) {
 	if !d.enter() {
-		return nil, exported(policy.Refusef(policy.ShuttingDown, "the server is shutting down; nothing was changed"))
+		return nil, exported(errShuttingDown)
 	}
 	defer d.running.Done()
 	served := d.served.Load()
@@ -111,10 +112,13 @@ func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMe
 }
 
 // run is the path of every call. A read is a plan with no effect, and a dry run
-// stops after the decision.
+// stops after the decision. runPlan takes the same steps for several effects.
 func (d *Dispatcher) run(ctx context.Context, c call) outcome {
 	if end, ended := d.admit(ctx, c); ended {
 		return end
+	}
+	if c.tool.Plans() {
+		return d.runPlan(ctx, c)
 	}
 	turn := d.queues.newTurn()
 	defer turn.end()
@@ -144,6 +148,8 @@ func (d *Dispatcher) run(ctx context.Context, c call) outcome {
 	}
 }
 
+var errShuttingDown = policy.Refusef(policy.ShuttingDown, "the server is shutting down; nothing was changed")
+
 func (d *Dispatcher) enter() bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -153,7 +159,13 @@ func (d *Dispatcher) enter() bool {
 	return !d.closed
 }
 
-// Close waits for the running calls and refuses later ones.
+func (d *Dispatcher) isClosed() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.closed
+}
+
+// Close stops plans between two effects, waits for the running calls and refuses later ones.
 func (d *Dispatcher) Close() {
 	d.mu.Lock()
 	d.closed = true

@@ -56,6 +56,19 @@ func (e *UnknownOutcomeError) Error() string { return e.Message }
 // Unwrap returns service.ErrOutcomeUnknown.
 func (e *UnknownOutcomeError) Unwrap() error { return service.ErrOutcomeUnknown }
 
+// A PartialError says that a plan made some of its changes and not the rest.
+// Repeating the call with IdempotencyKey carries on where it stopped.
+type PartialError struct {
+	// Row is the call's row on the trail, which names the plan for an undo.
+	Row            int64
+	IdempotencyKey string
+	// Made counts the changes so far, of Total.
+	Made, Total int
+	Message     string
+}
+
+func (e *PartialError) Error() string { return e.Message }
+
 func exported(refusal *policy.Refusal) *RefusedError {
 	return &RefusedError{Reason: string(refusal.Reason), Message: refusal.Message}
 }

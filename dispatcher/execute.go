@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
@@ -21,16 +22,25 @@ const serviceTimeout = 30 * time.Second
 
 var errPanic = errors.New("the service panicked; the server's log has the details")
 
-// execute carries out a decision.
-func (d *Dispatcher) execute(ctx context.Context, c call, p planned, decision ledger.Reservation) outcome {
+// notRun ends a call whose decision sends nothing.
+func (d *Dispatcher) notRun(c call, p *plan.Plan, decision ledger.Reservation) (end outcome, ended bool) {
 	switch {
 	case c.dryRun:
-		return preview(c, p.Plan, decision.Decision)
+		return preview(c, p, decision.Decision), true
 	case decision.Verdict == policy.Refuse:
-		return failure(decision.Refusal)
+		return failure(decision.Refusal), true
 	case decision.Verdict == policy.Hold:
-		return d.held(decision)
-	case p.Effect == nil:
+		return d.held(decision), true
+	}
+	return outcome{}, false
+}
+
+// execute carries out the decision on a read or a single write.
+func (d *Dispatcher) execute(ctx context.Context, c call, p planned, decision ledger.Reservation) outcome {
+	if end, ended := d.notRun(c, p.Plan, decision); ended {
+		return end
+	}
+	if p.Effect == nil {
 		return d.send(ctx, c, p.Plan, 0)
 	}
 	// A client that hangs up must not cut a write in half.
@@ -51,9 +61,28 @@ func (d *Dispatcher) held(decision ledger.Reservation) outcome {
 // send makes the plan's request. row is that of a write.
 func (d *Dispatcher) send(ctx context.Context, c call, p *plan.Plan, row int64) outcome {
 	reply, err := d.invoke(ctx, c, c.tool.Request.Service, p.Input)
-	if err == nil {
-		return shapeResult(p, reply)
+	if err != nil {
+		return unanswered(err, row)
 	}
+	end := shapeResult(p, reply)
+	if p.Effect != nil {
+		end.ending.Reversal = reversalOf(p.Effect, reply)
+	}
+	return end
+}
+
+// reversalOf returns the before-image of an effect that has been made, or nil.
+func reversalOf(e *plan.Effect, reply service.Reply) *plan.Reversal {
+	if e.Declared == nil || e.Declared.Inverse == nil {
+		return nil
+	}
+	// Without a readable reply, it goes by the request.
+	after, _ := jsonvalue.Decode(reply.Data)
+	return e.Reversal(after)
+}
+
+// unanswered is the outcome of a request that failed. row is 0 for a read.
+func unanswered(err error, row int64) outcome {
 	reason := "no_answer"
 	switch {
 	case errors.Is(err, errPanic):
@@ -62,7 +91,7 @@ func (d *Dispatcher) send(ctx context.Context, c call, p *plan.Plan, row int64) 
 	default:
 		return failure(newServiceError(err))
 	}
-	if p.Effect == nil {
+	if row == 0 {
 		return failure(&serviceError{code: reason, text: err.Error()})
 	}
 	if !errors.Is(err, service.ErrOutcomeUnknown) {

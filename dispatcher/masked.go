@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/paging"
@@ -23,11 +24,23 @@ type typedReply struct {
 	typ  *schema.Type
 }
 
+// typedReplies may be added to by requests that run side by side.
+type typedReplies struct {
+	mu   sync.Mutex
+	list []typedReply
+}
+
+func (rs *typedReplies) add(reply typedReply) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	rs.list = append(rs.list, reply)
+}
+
 // callMasked calls a service for a caller with a mask. The reply is still the
 // true one, but which rows it has, and their order, tell nothing that is concealed.
 func (c call) callMasked(ctx context.Context, s *loaded.Contract, input map[string]any) (reply service.Reply, err error) {
 	known, canonical := s.Canonical(input)
-	defer func() { *c.replies = append(*c.replies, typedReply{reply.Data, known.DataType}) }()
+	defer func() { c.replies.add(typedReply{reply.Data, known.DataType}) }()
 	if !known.OnStore() || !known.Paged() {
 		return s.Call(ctx, input)
 	}
@@ -53,7 +66,9 @@ func (c call) forAgent(text string) string {
 		return c.withoutSecret(text)
 	}
 	var concealed []string
-	for _, reply := range *c.replies {
+	c.replies.mu.Lock()
+	defer c.replies.mu.Unlock()
+	for _, reply := range c.replies.list {
 		// A reply that cannot be decoded was not used either.
 		data, _ := jsonvalue.Decode(reply.data)
 		concealed = append(concealed, c.mask.Concealed(data, reply.typ)...)

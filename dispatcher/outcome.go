@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
@@ -26,6 +28,8 @@ type outcome struct {
 	row *trail.Row
 	// delivers is the row whose answer this repeats, or 0.
 	delivers int64
+	// ending is stored with the outcome of a write that was sent.
+	ending ledger.Ending
 }
 
 // failure is the outcome of a call that changed nothing.
@@ -74,13 +78,16 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 // complete finishes the row of a write that was sent. If the client does not get
 // the answer it may send the call again, so the answer is then kept for it.
 func (d *Dispatcher) complete(ctx context.Context, c call, row trail.Row, end outcome) {
-	switch {
-	case end.state != trail.OK || c.tool.Repeatable():
-		d.ledger.Complete(ctx, row, nil)
-	case ctx.Err() != nil:
-		d.ledger.Complete(ctx, row, end.result)
-	default:
-		d.ledger.Complete(ctx, row, nil)
+	ending := end.ending
+	keepsAnswer := end.state == trail.OK && !c.tool.Repeatable()
+	switch lasts := delivery.KeptFor(ctx); {
+	case end.state == trail.OK && lasts > 0:
+		ending.Undelivered, ending.Lasts = end.result, lasts
+	case keepsAnswer && ctx.Err() != nil:
+		ending.Undelivered, ending.Lasts = end.result, ledger.KeepAnswersFor
+	}
+	d.ledger.Complete(ctx, row, ending)
+	if keepsAnswer && ending.Undelivered == nil {
 		d.keepIfLost(ctx, row, end.result)
 	}
 }
@@ -97,7 +104,7 @@ func (d *Dispatcher) keepIfLost(ctx context.Context, row trail.Row, answer []byt
 // record writes the row of a write that was not sent.
 func (d *Dispatcher) record(ctx context.Context, row *trail.Row, end outcome) {
 	err := d.trail.Record(ctx, row)
-	if end.delivers != 0 && ctx.Err() == nil {
+	if end.delivers != 0 && ctx.Err() == nil && delivery.KeptFor(ctx) == 0 {
 		err = errors.Join(err, d.ledger.Delivered(ctx, end.delivers))
 		d.keepIfLost(ctx, trail.Row{ID: end.delivers}, end.result)
 	}
@@ -122,7 +129,8 @@ func (c call) rowOf(end outcome) (row trail.Row) {
 		row.Detail = c.withoutSecret(end.err.Error())
 	}
 	// These messages are fixed texts, which quote no argument.
-	if !end.refusedFor(policy.MissingRight, policy.ReadOnly, policy.Guard, policy.NotInProfile, policy.Paused, policy.ProfileRule) {
+	isPlainGuard := end.refusedFor(policy.Guard) && !slices.ContainsFunc(c.tool.Guards, func(g loaded.Guard) bool { return g.Naming != nil })
+	if !isPlainGuard && !end.refusedFor(policy.MissingRight, policy.ReadOnly, policy.NotInProfile, policy.Paused, policy.ProfileRule) {
 		row.Detail = c.private(row.Detail)
 	}
 	if c.key != "" && end.state == trail.OK {

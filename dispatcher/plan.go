@@ -21,27 +21,39 @@ type planned struct {
 
 // plan reads the store and changes nothing.
 func (d *Dispatcher) plan(ctx context.Context, c call, readRecord bool, turn *turn) (p planned, err error) {
-	asked := plan.Call{Tool: c.tool, Profile: c.caller.profile, Args: c.args, Sent: c.sent, Caller: c.callerValue(), ReadRecord: readRecord}
-	if asked.Exclusive() {
+	asked := c.asked(readRecord)
+	if asked.Exclusive() || asked.ReadsForUndo() {
 		if p.mark, err = d.mark(ctx, c, turn); err != nil {
 			return p, err
 		}
 	}
 	p.Plan, err = plan.Make(ctx, storeReader{d, c}, asked)
+	return p, c.planningRefusal(ctx, err)
+}
+
+func (c call) asked(readRecord bool) plan.Call {
+	return plan.Call{Tool: c.tool, Profile: c.caller.profile, Args: c.args, Sent: c.sent, Caller: c.callerValue(), ReadRecord: readRecord}
+}
+
+// planningRefusal turns an error of planning, which may be nil, into one of ours.
+func (c call) planningRefusal(ctx context.Context, err error) error {
 	if err == nil {
-		return p, nil
+		return nil
 	}
 	if c.tool.Mutating && ctx.Err() != nil {
-		return p, errCancelled
+		return errCancelled
+	}
+	if tooLarge, ok := errors.AsType[plan.TooLargeError](err); ok {
+		return policy.Refusef(policy.TooLarge, "%v", tooLarge)
 	}
 	reason := policy.InvalidRequest
 	if _, lookup := errors.AsType[plan.LookupError](err); lookup {
 		reason = policy.LookupFailed
 	}
 	if _, byStore := errors.AsType[*service.Error](err); c.mask != nil && len(c.tool.Lookups) > 0 && !byStore {
-		return p, &policy.Refusal{Reason: reason, Message: "the tool could not build its request", Quoting: err}
+		return &policy.Refusal{Reason: reason, Message: "the tool could not build its request", Quoting: err}
 	}
-	return p, policy.Refusef(reason, "%v", err)
+	return policy.Refusef(reason, "%v", err)
 }
 
 // mark returns the present moment on the trail. A call's first is when it arrived.
@@ -67,11 +79,16 @@ func (d *Dispatcher) unplanned(ctx context.Context, c call, err error) outcome {
 
 // describe adds what the plan would do to the outcome of its call.
 func (p planned) describe(end outcome) outcome {
+	if len(p.Effects) > 0 {
+		end.summary = p.Summary(shownSummary)
+	}
 	if p.Effect != nil {
-		end.summary, end.record = p.Effect.ShownSummary, p.Effect.Record
+		end.record = p.Effect.Record
 	}
 	return end
 }
+
+func shownSummary(e *plan.Effect) string { return e.ShownSummary }
 
 // A storeReader is the store as one call's plan sees it.
 type storeReader struct {
@@ -80,7 +97,7 @@ type storeReader struct {
 }
 
 func (r storeReader) Read(ctx context.Context, s *loaded.Contract, input map[string]any) (service.Reply, error) {
-	return r.d.invoke(ctx, r.c, s, input)
+	return r.c.pace.do(ctx, func() (service.Reply, error) { return r.d.invoke(ctx, r.c, s, input) })
 }
 
 func (r storeReader) Currency(ctx context.Context) money.Currency {

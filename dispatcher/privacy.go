@@ -83,31 +83,37 @@ func (c call) private(text string) string {
 	return c.withoutSecret(text)
 }
 
-// storedArguments returns the arguments as sent, or as {"_raw": text} where a
-// database could not hold them.
+// storedArguments returns the arguments as sent, without the sensitive ones.
 func (c call) storedArguments(keep int) []byte {
-	var text string
 	if c.sent == nil {
-		text = c.private(string(c.raw))
-	} else {
-		shown := maps.Clone(c.sent)
-		for name := range shown {
-			if c.hides(name) {
-				shown[name] = masked
-			}
-		}
-		text = c.withoutSecret(string(jsonvalue.AppendValue(nil, shown)))
-		if stored := []byte(text); len(stored) <= keep && storable(stored) {
-			return stored
+		return asRaw(c.private(string(c.raw)))
+	}
+	shown := maps.Clone(c.sent)
+	for name := range shown {
+		if c.hides(name) {
+			shown[name] = masked
 		}
 	}
+	return c.storable(shown, keep)
+}
+
+// storable encodes an object, or gives {"_raw": text} where a database could not hold it.
+func (c call) storable(object map[string]any, keep int) []byte {
+	text := c.withoutSecret(string(jsonvalue.AppendValue(nil, object)))
+	if stored := []byte(text); len(stored) <= keep && isStorable(stored) {
+		return stored
+	}
+	return asRaw(text)
+}
+
+func asRaw(text string) []byte {
 	text = strings.ToValidUTF8(jsonvalue.Clip(text, keptRaw), "\uFFFD")
 	return jsonvalue.MustEncode(map[string]string{"_raw": strings.ReplaceAll(text, "\x00", `\0`)})
 }
 
-// storable reports whether JSON has no NUL, which PostgreSQL refuses, and is
+// isStorable reports whether JSON has no NUL, which PostgreSQL refuses, and is
 // still whole after a secret was cut out of it.
-func storable(data []byte) bool {
+func isStorable(data []byte) bool {
 	if bytes.Contains(data, []byte(masked)) && !json.Valid(data) {
 		return false
 	}

@@ -69,7 +69,7 @@ func previewReplay(first *ledger.Earlier) outcome {
 
 func answerOf(c call, first *ledger.Earlier) outcome {
 	end := outcome{state: trail.Replayed, reason: fmt.Sprintf("row_%d", first.ID), result: []byte(first.Answer)}
-	if first.Outcome == trail.OK && !c.tool.Repeatable() {
+	if first.Outcome == trail.OK {
 		end.delivers = first.ID
 	}
 	switch {

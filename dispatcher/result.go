@@ -20,6 +20,13 @@ const maxResult = 100_000
 // shapeResult never calls a write that happened a failure: the agent would repeat it.
 func shapeResult(p *plan.Plan, reply service.Reply) outcome {
 	result, err := buildResult(p, reply)
+	return resultOutcome(p, result, err)
+}
+
+func resultOutcome(p *plan.Plan, result []byte, err error) outcome {
+	if err == nil {
+		err = checkOutput(p.Tool, result)
+	}
 	var fault *policy.Refusal
 	switch {
 	case err != nil:
@@ -29,7 +36,7 @@ func shapeResult(p *plan.Plan, reply service.Reply) outcome {
 	default:
 		return outcome{result: result, state: trail.OK}
 	}
-	if p.Effect != nil {
+	if p.Tool.Mutating {
 		return outcome{result: changeNotice(fault.Message), state: trail.OK, reason: string(fault.Reason), detail: fault.Message}
 	}
 	if fault.Reason == policy.ResultTooLarge {
@@ -56,17 +63,35 @@ func buildResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
 		err = json.Compact(buf, reply.Data)
 		result = buf.Bytes()
 	}
-	if err != nil || p.Tool.Output == nil {
-		return result, err
+	return result, err
+}
+
+func checkOutput(tool *loaded.Tool, result []byte) error {
+	if tool.Output == nil {
+		return nil
 	}
 	structured, err := jsonvalue.Decode(jsonvalue.AsObject(result))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := p.Tool.Output.Validate(structured); err != nil {
-		return nil, fmt.Errorf("it does not fit the tool's output schema: %w", err)
+	if err := tool.Output.Validate(structured); err != nil {
+		return fmt.Errorf("it does not fit the tool's output schema: %w", err)
 	}
-	return result, nil
+	return nil
+}
+
+// planResult is that of a plan whose every change has been made.
+func planResult(p *plan.Plan, row int64, made plan.Replies) outcome {
+	var result any = map[string]any{"row": int(row), "changes": len(made)}
+	if p.Tool.Result != nil {
+		scope := p.ShownScope()
+		scope["plan"], scope["steps"] = result, p.StepReplies(made, true)
+		var err error
+		if result, _, err = p.Tool.Result.Run(scope); err != nil {
+			return resultOutcome(p, nil, err)
+		}
+	}
+	return resultOutcome(p, jsonvalue.AppendValue(nil, result), nil)
 }
 
 // mayHaveSpacing is true of anything that a JSON writer has indented or padded.

@@ -24,7 +24,7 @@ func (d *Dispatcher) awaitRecords(ctx context.Context, c call, p planned, turn *
 		if err := c.sleep(ctx, pause); err != nil {
 			return err
 		}
-		others, err := d.ledger.OpenWrites(context.WithoutCancel(ctx), p.Locks)
+		others, err := d.ledger.OpenWrites(context.WithoutCancel(ctx), p.Locks, 0)
 		if err != nil {
 			return d.trailDown(c, err)
 		}

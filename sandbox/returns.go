@@ -66,9 +66,13 @@ func (t *tx) takeBack(o *order, in returnInput) (*orderReturn, error) {
 		case want.Quantity > line.ShippedQuantity-line.ReturnedQuantity:
 			return nil, invalid("line %d has %d left to return, not %d", line.ID, line.ShippedQuantity-line.ReturnedQuantity, want.Quantity)
 		}
+		worth, err := t.worth(o, line, want.Quantity)
+		if err != nil {
+			return nil, err
+		}
 		back := returnLine{
 			ID: t.nextID("return line"), OrderLineID: line.ID, goods: line.goods,
-			Quantity: want.Quantity, Restocked: want.Restock, Refundable: o.worth(line, want.Quantity),
+			Quantity: want.Quantity, Restocked: want.Restock, Refundable: worth,
 		}
 		if want.Restock {
 			back.LocationID = cmp.Or(want.LocationID, line.LocationID, defaultLocation)
@@ -93,10 +97,38 @@ func (o *order) line(id int64) *orderLine {
 	return nil
 }
 
-// worth is the units' price, less their share of the discount, plus their tax.
-func (o *order) worth(line *orderLine, units int64) money {
-	price := line.UnitPrice * money(units)
-	return price - price*o.Discount/max(o.Subtotal, 1) + money(line.Tax.AmountMinor*units/line.Quantity)
+// worth is the units' price, less their share of the discount, plus their tax
+// if the price leaves that out. Only the lines that the discount covered share it.
+func (t *tx) worth(o *order, line *orderLine, units int64) (money, error) {
+	covers, err := t.discountCover(o)
+	var covered money
+	for i := range o.Lines {
+		if covers(&o.Lines[i]) {
+			covered += o.Lines[i].Total
+		}
+	}
+	worth := line.UnitPrice * money(units)
+	if covers(line) {
+		worth -= worth * o.Discount / max(covered, 1)
+	}
+	if !o.TaxInclusive {
+		worth += money(line.Tax.AmountMinor * units / line.Quantity)
+	}
+	return worth, err
+}
+
+// discountCover tells the lines that an order's discount was for. The sandbox's
+// own orders have discounts on the whole order or on listed products only.
+func (t *tx) discountCover(o *order) (func(*orderLine) bool, error) {
+	every := func(*orderLine) bool { return true }
+	if len(o.Discounts) == 0 {
+		return every, nil
+	}
+	d, err := byID[discount](t, "discounts", "discount", o.Discounts[0].DiscountID)
+	if err != nil || d.Scope != "products" {
+		return every, err
+	}
+	return func(line *orderLine) bool { return slices.Contains(d.TargetIDs, line.ProductID) }, nil
 }
 
 // moveReturned puts a return's units on their shelf, or takes them off again.

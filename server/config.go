@@ -11,10 +11,11 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// The defaults of Config.Rate and Config.KeepReads.
+// The defaults of Config.Rate, Config.KeepReads and Config.KeepUndo.
 const (
 	DefaultRate      = 6000
 	DefaultKeepReads = 30 * 24 * time.Hour
+	DefaultKeepUndo  = 30 * 24 * time.Hour
 )
 
 // Config describes a server. Only the store is required.
@@ -77,6 +78,8 @@ type Config struct {
 	// KeepReads is how long the rows of reads stay. Default DefaultKeepReads;
 	// below 0 they stay for ever, as those of writes do.
 	KeepReads time.Duration
+	// KeepUndo is how long a change can be undone. Default DefaultKeepUndo; below 0, for ever.
+	KeepUndo time.Duration
 	// Rebind accepts a trail that was made for the store at another address.
 	Rebind bool
 

@@ -7,7 +7,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // ServeHTTP serves MCP at /mcp, /x/mcp and /api/admin/x/mcp, the trail and
@@ -17,7 +16,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.Se
 
 func (s *Server) newRoutes() http.Handler {
 	others := http.NewServeMux()
-	(&console.Console{Authenticate: s.authenticateOverseer, TrailDown: s.trailDown, Trail: s.trail, Ledger: s.ledger, Tools: s.offered}).Mount(others)
+	(&console.Console{
+		Authenticate: s.authenticateOverseer, TrailDown: s.trailDown, Trail: s.trail, Ledger: s.ledger, Tools: s.offered,
+		Run: s.runApproved, Undo: s.dispatcher.Undo,
+	}).Mount(others)
 	others.Handle(store.SignInPath, httpjson.Methods{http.MethodPost: s.signIn})
 	others.Handle(store.SignOutPath, httpjson.Methods{http.MethodPost: s.signOut})
 	others.Handle("/health/ready", httpjson.Methods{http.MethodGet: s.ready})
@@ -34,9 +36,10 @@ func (s *Server) newRoutes() http.Handler {
 	return s.guardBrowsers(mux)
 }
 
-func (s *Server) authenticateOverseer(r *http.Request, fresh bool) (service.Caller, error) {
+func (s *Server) authenticateOverseer(r *http.Request, fresh bool) (auth.Caller, error) {
 	caller, err := s.authenticate(r, store.RightAudit, fresh)
-	return auth.Limit(caller.Caller, s.cfg.Rights), err
+	caller.Caller = auth.Limit(caller.Caller, s.cfg.Rights)
+	return caller, err
 }
 
 // trailDown keeps the database's own words in the log.

@@ -88,6 +88,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 			Store: db.Store{URL: s.store.URL(), ID: cfg.StoreID}, Rebind: cfg.Rebind, Logger: s.log,
 		},
 		KeepReads: max(0, cmp.Or(cfg.KeepReads, DefaultKeepReads)),
+		KeepUndo:  max(0, cmp.Or(cfg.KeepUndo, DefaultKeepUndo)),
 	})
 	if err != nil {
 		return nil, err

@@ -63,6 +63,9 @@ type Inverse struct {
 	// Restores says how to read fields from before. Each is sent only if the
 	// request set it.
 	Restores map[string]string `json:"restores,omitempty"`
+	// Expects are expressions on before. The change is left alone unless each
+	// still gives what it did just after the change.
+	Expects []string `json:"expects,omitempty"`
 	// If is a condition, without which there is nothing to take back.
 	If string `json:"if,omitempty"`
 }

@@ -30,11 +30,12 @@ type Config struct {
 	Key string
 	// Profile binds every caller who has none of their own.
 	Profile string
-	// Rights, Rate, ApprovalWebhook and KeepReads are as in server.Config.
+	// Rights, Rate, ApprovalWebhook, KeepReads and KeepUndo are as in server.Config.
 	Rights          []gocommerce.Right
 	Rate            int
 	ApprovalWebhook string
 	KeepReads       time.Duration
+	KeepUndo        time.Duration
 	// MeterProvider gets the module's OpenTelemetry metrics. Nil records none.
 	MeterProvider metric.MeterProvider
 	// ToolFiles holds the tool files, and ToolsDir names a folder of them. Set
@@ -84,6 +85,7 @@ func (c Config) forServer(app *gocommerce.App) server.Config {
 		Rate:            c.Rate,
 		ApprovalWebhook: c.ApprovalWebhook,
 		KeepReads:       c.KeepReads,
+		KeepUndo:        c.KeepUndo,
 		MeterProvider:   c.MeterProvider,
 		Tools:           c.ToolFiles,
 		ToolsDir:        c.ToolsDir,

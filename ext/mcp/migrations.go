@@ -19,6 +19,8 @@ var storeTables = []struct{ name, afterMigration string }{
 	{"mcp_pauses", "0007_profiles"},
 	{"mcp_profiles", "0007_profiles"},
 	{"mcp_usage", "0007_profiles"},
+	{"mcp_changes", "0008_plans"},
+	{"mcp_plans", "0008_plans"},
 }
 
 // Migrations returns the trail's schema. The first two ids are those of

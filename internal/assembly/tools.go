@@ -35,7 +35,7 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 	opts := registry.Options{
 		Files: t.Files, Dir: cmp.Or(t.Dir, "tools"), Toolsets: t.Toolsets, Disable: t.Disable,
 		Catalogue: client.Services(), Services: t.Services, Rights: append(store.Rights(), t.Rights...), GoTools: t.GoTools,
-		Self: self.Services(), Queries: store.Queries(), BuiltinFiles: gocommercemcp.Tools(),
+		Self: self.Services(), Queries: store.Queries(), RowsOf: store.RowsOf(), BuiltinFiles: gocommercemcp.Tools(),
 		Currency: client.Currency,
 		Wire:     store.Wire,
 		Route: func(r registry.Route) (registry.Binding, error) {

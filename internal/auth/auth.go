@@ -3,6 +3,7 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -112,12 +113,8 @@ func (a *Authenticator) keyHolder(ctx context.Context, secret string, fresh bool
 		return caller, httpjson.Error(http.StatusServiceUnavailable, "store_unavailable", "keys cannot be served: "+err.Error())
 	}
 	caller.Caller = bootstrap.as(caller.Caller)
-	// The dispatcher narrows a profile's holder to what its tools need.
-	if key.Profile == "" || len(key.Rights) > 0 {
-		caller.Caller = Limit(caller.Caller, append([]string{}, key.Rights...))
-	}
 	caller.Cached = bootstrap.cached
-	return caller, nil
+	return caller.holding(key), nil
 }
 
 func unauthorized(message string) error {
@@ -134,4 +131,36 @@ func StoreRefusal(err error) error {
 		}
 	}
 	return httpjson.Error(http.StatusServiceUnavailable, "store_unavailable", "the credential could not be checked: "+err.Error())
+}
+
+// OnBehalf returns the caller of a held call, for an approver to run it. The
+// store gets the approver's credential, and the call has no right that they lack.
+func (a *Authenticator) OnBehalf(ctx context.Context, held *ledger.Approval, approver Caller) (Caller, error) {
+	kind, keyName, _ := strings.Cut(held.Caller, ":")
+	agent := approver
+	agent.ID, agent.Kind, agent.Profile = held.Caller, service.Kind(kind), held.Profile
+	agent.Client = "run by " + approver.ID
+	if agent.Kind == service.KindKey {
+		key, err := a.Ledger.Key(ctx, keyName)
+		if err != nil {
+			return Caller{}, err
+		}
+		agent = agent.holding(key)
+	}
+	agent.again = func(ctx context.Context, fresh bool) Caller {
+		renewed := agent
+		renewed.Unverified = approver.Again(ctx, fresh).Unverified
+		return renewed
+	}
+	return agent, nil
+}
+
+// holding narrows c to an agent key. The dispatcher narrows a profile's holder to what its tools need.
+func (c Caller) holding(key *ledger.Key) Caller {
+	c.Key, c.Profile = key, cmp.Or(key.Profile, c.Profile)
+	c.ReadOnly = c.ReadOnly || key.ReadOnly
+	if key.Profile == "" || len(key.Rights) > 0 {
+		c.Caller = Limit(c.Caller, append([]string{}, key.Rights...))
+	}
+	return c
 }

@@ -3,8 +3,12 @@
 package console
 
 import (
+	"context"
+	"encoding/json"
 	"net/http"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
@@ -18,13 +22,16 @@ const Path = "/x/mcp/console"
 // A Console holds what the routes need.
 type Console struct {
 	// Authenticate returns the caller if they may read the trail; fresh rules out a cached answer.
-	Authenticate func(r *http.Request, fresh bool) (service.Caller, error)
+	Authenticate func(r *http.Request, fresh bool) (auth.Caller, error)
 	// TrailDown turns a fault of the database into an answer.
 	TrailDown func(error) error
 	Trail     *trail.Trail
 	Ledger    *ledger.Ledger
 	// Tools returns those on offer.
 	Tools func() *registry.Set
+	// Run makes an approved call for its agent, and Undo takes changes back.
+	Run  func(context.Context, *ledger.Approval, auth.Caller) (json.RawMessage, error)
+	Undo func(context.Context, dispatcher.UndoRequest) (*dispatcher.UndoReport, error)
 }
 
 type handler func(w http.ResponseWriter, r *http.Request, viewer service.Caller) error
@@ -38,15 +45,17 @@ func (c *Console) Mount(mux *http.ServeMux) {
 			if err != nil {
 				return err
 			}
-			return h(w, r, viewer)
+			return h(w, r.WithContext(auth.With(r.Context(), viewer)), viewer.Caller)
 		}})
 	}
 	route(http.MethodGet, "me", me)
 	route(http.MethodGet, "audit", c.listRows)
 	route(http.MethodGet, "audit/histogram", c.histogram)
 	route(http.MethodGet, "approvals", c.listApprovals)
+	route(http.MethodGet, "approvals/{id}", c.showApproval)
 	route(http.MethodPost, "approvals/{id}/approve", c.decide(true))
 	route(http.MethodPost, "approvals/{id}/deny", c.decide(false))
+	route(http.MethodPost, "undo", c.undo)
 	route(http.MethodGet, "budgets", c.listBudgets)
 	route(http.MethodGet, "tools", c.listTools)
 }

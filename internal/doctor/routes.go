@@ -31,13 +31,14 @@ func (d doctor) loadTools() (Check, bindings) {
 			continue
 		}
 		served++
-		s := tool.Request.Service
-		route := catalogued[s.Name]
-		if s.Uncatalogued {
-			route = s.Name
-		}
-		if route != "" {
-			bound[route] = append(bound[route], tool.Name)
+		for _, r := range tool.Requests() {
+			route := catalogued[r.Service.Name]
+			if r.Service.Uncatalogued {
+				route = r.Service.Name
+			}
+			if route != "" && !slices.Contains(bound[route], tool.Name) {
+				bound[route] = append(bound[route], tool.Name)
+			}
 		}
 	}
 	return passed(name, "%d would be served", served), bound

@@ -160,3 +160,16 @@ func (r reader) object() (any, error) {
 		}
 	}
 }
+
+// An Object is a JSON object that encoding/json reads as Decode does, with whole numbers as ints.
+type Object map[string]any
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (o *Object) UnmarshalJSON(data []byte) error {
+	value, err := Decode(data)
+	*o, _ = value.(map[string]any)
+	return err
+}
+
+// Equal reports whether two JSON values are the same.
+func Equal(a, b any) bool { return bytes.Equal(AppendValue(nil, a), AppendValue(nil, b)) }

@@ -15,7 +15,9 @@ import (
 type Answer struct {
 	ID      int64
 	Approve bool
-	Note    string
+	// Run says that the call is about to be run, for which an earlier yes will do.
+	Run  bool
+	Note string
 	// By has been checked to be allowed to read the trail.
 	By        service.Caller
 	Transport string
@@ -34,6 +36,9 @@ func (l *Ledger) Decide(ctx context.Context, d Answer) (a *Approval, err error) 
 		if err := d.check(a); err != nil {
 			return err
 		}
+		if d.Run && a.Status == Approved {
+			return nil
+		}
 		a.Status, a.DecidedBy, a.Note = status, d.By.ID, db.Text(d.Note, 500)
 		if _, err := tx.Exec("UPDATE mcp_approvals SET status = ?, decided_by = ?, note = ? WHERE id = ?", string(status), a.DecidedBy, a.Note, a.ID); err != nil {
 			return err
@@ -51,7 +56,10 @@ func (d Answer) check(a *Approval) error {
 	if err := a.MayDecide(d.By); err != nil {
 		return err
 	}
-	if a.Status != Waiting && (a.Status != Approved || d.Approve) {
+	if d.Run && a.Sensitive {
+		return refusal(http.StatusConflict, "approval %d has sensitive arguments, which were not kept; approve it without running it, and the agent repeats its call", a.ID)
+	}
+	if a.Status != Waiting && (a.Status != Approved || (d.Approve && !d.Run)) {
 		return refusal(http.StatusConflict, "approval %d is already %s", a.ID, a.Status)
 	}
 	return nil
@@ -87,6 +95,10 @@ func (a Approval) ShownTo(viewer service.Caller) Approval {
 	if lacksToolRights || slices.ContainsFunc(a.RecordRights, func(right string) bool { return !viewer.Has(right) }) {
 		a.Summary = strings.TrimSuffix(a.Summary, " ("+a.Customer+")")
 		a.Before, a.Customer = nil, ""
+		a.Effects = slices.Clone(a.Effects)
+		for i := range a.Effects {
+			a.Effects[i].Input, a.Effects[i].Before = nil, nil
+		}
 	}
 	return a
 }

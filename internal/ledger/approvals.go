@@ -4,10 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
@@ -39,7 +42,10 @@ type Approval struct {
 	Note        string    `json:"note,omitempty"`
 	Details
 
-	recordsHash string
+	// Effects are those of a plan of several. Only Ledger.Approval fills them in.
+	Effects []ShownEffect `json:"effects,omitempty"`
+
+	recordsHash, toolHash string
 }
 
 // Details are what a person decides by. They are stored as JSON.
@@ -47,8 +53,13 @@ type Details struct {
 	// Summary says what would happen, and ends with the Customer, if there is one.
 	Summary  string `json:"summary,omitempty"`
 	Customer string `json:"customer,omitempty"`
-	// Stays says what could not be taken back afterwards.
-	Stays string `json:"stays,omitempty"`
+	// Changes counts the effects of a plan of several.
+	Changes int `json:"changes,omitempty"`
+	// Sensitive says that some arguments were not kept, so only the agent can run the call.
+	Sensitive bool `json:"sensitive,omitempty"`
+	// Undoable says whether an undo could take the call back, and Stays what would remain even so.
+	Undoable *bool  `json:"undoable,omitempty"`
+	Stays    string `json:"stays,omitempty"`
 	// Before is the record that would change. RecordRights are needed to see it.
 	Before       json.RawMessage `json:"before,omitempty"`
 	RecordRights []string        `json:"record_rights,omitempty"`
@@ -66,12 +77,12 @@ type Details struct {
 
 const maxListed = 200
 
-const selectApprovals = "SELECT id, status, tool, caller, requested_at, expires_at, decided_by, note, details, records_hash FROM mcp_approvals WHERE store_id = ?"
+const selectApprovals = "SELECT id, status, tool, caller, requested_at, expires_at, decided_by, note, details, records_hash, tool_hash FROM mcp_approvals WHERE store_id = ?"
 
 func scanApproval(rows *sql.Rows) (Approval, error) {
 	var a Approval
 	var details []byte
-	err := rows.Scan(&a.ID, &a.Status, &a.Tool, &a.Caller, db.TimeInto(&a.RequestedAt), db.TimeInto(&a.ExpiresAt), &a.DecidedBy, &a.Note, &details, &a.recordsHash)
+	err := rows.Scan(&a.ID, &a.Status, &a.Tool, &a.Caller, db.TimeInto(&a.RequestedAt), db.TimeInto(&a.ExpiresAt), &a.DecidedBy, &a.Note, &details, &a.recordsHash, &a.toolHash)
 	if err != nil {
 		return a, err
 	}
@@ -102,11 +113,15 @@ func (a *Approval) insert(tx *db.Tx, attempt Attempt) error {
 		return err
 	}
 	p := attempt.Plan
+	var effects, hashes string
+	if p.Effect == nil {
+		effects, hashes = string(jsonvalue.MustEncode(shownEffects(p))), strings.Join(p.Hashes(), " ")
+	}
 	_, err = tx.Exec(`INSERT INTO mcp_approvals
-		(id, store_id, status, tool, caller, details, requested_at, expires_at, form, binding, tool_hash, effect_hash, records_hash)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		(id, store_id, status, tool, caller, details, requested_at, expires_at, form, binding, tool_hash, effect_hash, records_hash, effects, effect_hashes)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		a.ID, tx.Store, string(a.Status), a.Tool, a.Caller, string(details), a.RequestedAt, a.ExpiresAt,
-		currentForm, binding(a.Caller, p), toolHash(p.Tool), p.Effect.Hash(), a.recordsHash)
+		currentForm, binding(attempt), toolHash(p.Tool), p.Hash(), a.recordsHash, effects, hashes)
 	return err
 }
 
@@ -130,20 +145,47 @@ func (a *Approval) addTo(facts *policy.Facts) {
 		facts.Denial = &policy.Denial{ID: a.ID, By: a.DecidedBy, Note: a.Note}
 	default:
 		facts.Approval = &policy.Approval{
-			ID: a.ID, Approved: a.Status == Approved, Reasons: a.Reasons, Spends: a.Spends, Charges: a.Charges,
+			ID: a.ID, Approved: a.Status == Approved || a.Status == Used, Reasons: a.Reasons, Spends: a.Spends, Charges: a.Charges,
 			RecordsHash: a.recordsHash, Lookups: a.Lookups,
 		}
 	}
 }
 
-// findDenial returns a person's no to this caller having this effect, by any tool.
-func findDenial(tx *db.Tx, caller, effectHash string) (*policy.Denial, error) {
-	scan := func(rows *sql.Rows) (d policy.Denial, err error) {
-		err = rows.Scan(&d.ID, &d.By, &d.Note)
-		return d, err
+// findDenial returns a person's no to this caller having one of these effects, by any tool.
+func findDenial(tx *db.Tx, caller string, p *plan.Plan) (denial *policy.Denial, err error) {
+	var wanted map[string]bool
+	err = tx.Each(func(rows *sql.Rows) error {
+		var d policy.Denial
+		var whole, parts string
+		if err := rows.Scan(&d.ID, &d.By, &d.Note, &whole, &parts); err != nil {
+			return err
+		}
+		if wanted == nil {
+			wanted = map[string]bool{}
+			for _, hash := range p.Hashes() {
+				wanted[hash] = true
+			}
+		}
+		if slices.ContainsFunc(append(strings.Fields(parts), whole), func(hash string) bool { return wanted[hash] }) {
+			denial = &d
+		}
+		return nil
+	}, "SELECT id, decided_by, note, effect_hash, effect_hashes FROM mcp_approvals WHERE store_id = ? AND status = 'denied' AND expires_at > ? AND caller = ?",
+		tx.Store, time.Now(), caller)
+	return denial, err
+}
+
+// approvalFor also finds the one under which a stored plan began, since that covers its rest.
+func approvalFor(tx *db.Tx, a Attempt) (*Approval, error) {
+	approval, err := liveApproval(tx, binding(a))
+	if approval != nil || err != nil || a.Resumes == nil {
+		return approval, err
 	}
-	return db.First(tx, scan, "SELECT id, decided_by, note FROM mcp_approvals"+tx.Hint("mcp_approvals_denied_idx")+
-		" WHERE store_id = ? AND status = 'denied' AND effect_hash = ? AND caller = ? AND expires_at > ?", tx.Store, effectHash, caller, time.Now())
+	return usedApproval(tx, a.Resumes.approvalID)
+}
+
+func usedApproval(tx *db.Tx, id int64) (*Approval, error) {
+	return db.First(tx, scanApproval, selectApprovals+" AND id = ? AND status = 'used' AND decided_by <> '' AND binding <> '' AND expires_at > ?", tx.Store, id, time.Now())
 }
 
 // liveApproval returns the waiting, approved or denied approval of a call, or nil.

@@ -2,20 +2,40 @@ package ledger
 
 import (
 	"context"
+	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
+// An Ending is what is stored beside a row's outcome.
+type Ending struct {
+	// Undelivered is an answer to keep for a repeat, as with KeepAnswer, for Lasts.
+	Undelivered []byte
+	Lasts       time.Duration
+	// Reply and Reversal are those of an effect that was made.
+	Reply    []byte
+	Reversal *plan.Reversal
+	// PlanID is set for the call of a stored plan.
+	PlanID int64
+}
+
 // Complete gives a pending row its outcome. After a definite failure, all that
-// the row reserved is free again. A non-empty undelivered is kept as with KeepAnswer.
-func (l *Ledger) Complete(ctx context.Context, row trail.Row, undelivered []byte) {
+// the row reserved is free again.
+func (l *Ledger) Complete(ctx context.Context, row trail.Row, end Ending) {
 	l.trail.Finish(ctx, row, func(tx *db.Tx) error {
-		if err := complete(tx, row); err != nil || len(undelivered) == 0 {
+		if err := complete(tx, row); err != nil {
 			return err
 		}
-		return keepAnswer(tx, row.ID, undelivered)
+		if err := completeChange(tx, row, end); err != nil {
+			return err
+		}
+		if err := endRun(tx, row, end.PlanID); err != nil || len(end.Undelivered) == 0 {
+			return err
+		}
+		return keepAnswer(tx, row.ID, end.Undelivered, end.Lasts)
 	})
 }
 
@@ -29,12 +49,16 @@ func complete(tx *db.Tx, row trail.Row) error {
 
 // release gives back what a row took, once it is known to have changed nothing.
 func release(tx *db.Tx, row trail.Row) error {
-	for _, table := range []string{"mcp_spend", "mcp_usage"} {
+	for _, table := range []string{"mcp_spend", "mcp_usage", "mcp_changes"} {
 		if _, err := tx.Exec("DELETE FROM "+table+" WHERE audit_id = ?", row.ID); err != nil {
 			return err
 		}
 	}
-	if row.ApprovalID == 0 {
+	if row.Undoes != 0 && row.ParentID != 0 {
+		_, err := tx.Exec("UPDATE mcp_changes SET undone_by = 0 WHERE audit_id = ? AND undone_by = ?", row.Undoes, row.ID)
+		return err
+	}
+	if row.ApprovalID == 0 || row.ParentID != 0 {
 		return nil
 	}
 	return reopenApproval(tx, row.ApprovalID)

@@ -11,8 +11,8 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
-// keepAnswersFor is how long a repeat gets an answer that was never delivered.
-const keepAnswersFor = 10 * time.Minute
+// KeepAnswersFor is how long a repeat gets an answer that was never delivered.
+const KeepAnswersFor = 10 * time.Minute
 
 // An Earlier is the row that answers a call in place of the store.
 type Earlier struct {
@@ -35,8 +35,8 @@ func findEarlier(tx *db.Tx, row trail.Row, p *plan.Plan) (*Earlier, error) {
 	if row.IdempotencyKey == "" {
 		return findUndelivered(tx, row, p)
 	}
-	first, err := trail.FindRow(tx, "caller = ? AND idempotency_key = ? AND idempotency_key <> '' AND outcome IN ('pending', 'ok', 'unknown')",
-		row.Caller, row.IdempotencyKey)
+	first, err := trail.FindRow(tx, "caller = ? AND idempotency_key = ? AND idempotency_key <> '' AND (outcome = 'ok' OR (outcome IN ('pending', 'unknown') AND subject NOT IN (?, ?)))",
+		row.Caller, row.IdempotencyKey, planSubject, UndoSubject)
 	if first == nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func findUndelivered(tx *db.Tx, row trail.Row, p *plan.Plan) (*Earlier, error) {
 		" WHERE store_id = ? AND caller = ? AND undelivered <> '' AND undelivered_until > ? AND (idempotency_key = '' OR ? = '')",
 		tx.Store, row.Caller, time.Now(), row.IdempotencyKey)
 	for _, e := range lost {
-		if SameCall(e.Row, row.CallHash) || (p != nil && e.RequestHash == requestHash(p)) {
+		if SameCall(e.Row, row.CallHash) || (p != nil && e.RequestHash == requestHash(p.Hash())) {
 			return &e, err
 		}
 	}
@@ -63,16 +63,16 @@ func findUndelivered(tx *db.Tx, row trail.Row, p *plan.Plan) (*Earlier, error) {
 // KeepAnswer keeps the answer of a write whose client never got it, so that a
 // repeat of the call is answered and not run.
 func (l *Ledger) KeepAnswer(ctx context.Context, row trail.Row, answer []byte) {
-	l.trail.Finish(ctx, row, func(tx *db.Tx) error { return keepAnswer(tx, row.ID, answer) })
+	l.trail.Finish(ctx, row, func(tx *db.Tx) error { return keepAnswer(tx, row.ID, answer, KeepAnswersFor) })
 }
 
-func keepAnswer(tx *db.Tx, id int64, answer []byte) error {
+func keepAnswer(tx *db.Tx, id int64, answer []byte, lasts time.Duration) error {
 	_, err := tx.Exec("UPDATE mcp_audit SET undelivered = ?, undelivered_until = ? WHERE id = ? AND store_id = ?",
-		strings.ToValidUTF8(string(answer), "\uFFFD"), time.Now().Add(keepAnswersFor), id, tx.Store)
+		strings.ToValidUTF8(string(answer), "\uFFFD"), time.Now().Add(lasts), id, tx.Store)
 	return err
 }
 
 // Delivered forgets a kept answer, so that the next such call is a new change.
 func (l *Ledger) Delivered(ctx context.Context, id int64) error {
-	return l.db.Write(ctx, func(tx *db.Tx) error { return keepAnswer(tx, id, nil) })
+	return l.db.Write(ctx, func(tx *db.Tx) error { return keepAnswer(tx, id, nil, 0) })
 }

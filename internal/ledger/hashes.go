@@ -50,7 +50,7 @@ func SameCall(row trail.Row, callHash string) bool {
 }
 
 // requestHash starts with the effect's hash, as the first form did.
-func requestHash(p *plan.Plan) string { return p.Effect.Hash() + ":" + secondForm }
+func requestHash(effectHash string) string { return effectHash + ":" + secondForm }
 
 // firstFormEffectHash left out one field by name, whatever the service.
 func firstFormEffectHash(p *plan.Plan) string {
@@ -60,7 +60,11 @@ func firstFormEffectHash(p *plan.Plan) string {
 }
 
 // binding finds the approval of a call: its caller, tool file, arguments and request.
-func binding(caller string, p *plan.Plan) string {
+func binding(a Attempt) string {
+	caller, p := a.Row.Caller, a.Plan
+	if a.Resumes != nil {
+		return jsonvalue.Hash(caller, p.Tool.Source, "the rest of", a.Resumes.ID)
+	}
 	return jsonvalue.Hash(caller, p.Tool.Source, p.Args, p.Input)
 }
 

@@ -109,6 +109,15 @@ func (l *Ledger) FindKey(ctx context.Context, secret string) (k *Key, err error)
 	return k, err
 }
 
+// Key returns the one with this name, in any status.
+func (l *Ledger) Key(ctx context.Context, name string) (k *Key, err error) {
+	err = l.db.Read(ctx, func(tx *db.Tx) error {
+		k, err = keyNamed(tx, name)
+		return err
+	})
+	return k, err
+}
+
 // keyEnded returns the status of the named key, unless it is active or there is none.
 func keyEnded(tx *db.Tx, name string) (string, error) {
 	if name == "" {

@@ -1,9 +1,11 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,9 +33,9 @@ func (l *Ledger) Mark(ctx context.Context) (mark Mark, err error) {
 }
 
 // OpenWrites returns the writes that may be in the way of locks at this moment.
-func (l *Ledger) OpenWrites(ctx context.Context, locks plan.Locks) (writes []policy.Write, err error) {
+func (l *Ledger) OpenWrites(ctx context.Context, locks plan.Locks, parent int64) (writes []policy.Write, err error) {
 	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
-		writes, err = otherWrites(tx, locks, now)
+		writes, err = otherWrites(tx, locks, now, parent)
 		return err
 	})
 	return writes, err
@@ -50,7 +52,7 @@ func encodeLocks(locks plan.Locks) string {
 	switch {
 	case len(locks.Keys) == 0:
 		return ""
-	case locks.Exclusive:
+	case locks.Exclusive && !locks.Yielding:
 		return exclusivePrefix + strings.Join(locks.Keys, " ")
 	}
 	return sharedPrefix + strings.Join(locks.Keys, " ")
@@ -68,18 +70,26 @@ func scanWrite(rows *sql.Rows) (w policy.Write, err error) {
 	return w, err
 }
 
+// stalled is how long a yielding write waits for one that is running.
+const stalled = 2 * time.Second
+
 // otherWrites goes by each row's deadline, so a lock ends even if the process
-// that held it is gone and nothing tidies up.
-func otherWrites(tx *db.Tx, locks plan.Locks, mark Mark) ([]policy.Write, error) {
-	const writes = " FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND subject <> ''"
+// that held it is gone and nothing tidies up. The effects under one parent keep
+// out of each other's way by themselves.
+func otherWrites(tx *db.Tx, locks plan.Locks, mark Mark, parent int64) ([]policy.Write, error) {
+	const writes = " FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND subject <> '' AND parent_id <> ?"
+	parent = cmp.Or(parent, -1)
 	switch {
 	case len(locks.Keys) == 0:
 		return nil, nil
 	case !locks.Exclusive:
 		return db.All(tx, scanWrite, "SELECT id, outcome, subject, deadline"+writes+
-			" AND outcome = 'pending' AND deadline > ? AND substr(subject, 1, 7) <> ?", tx.Store, time.Now(), sharedPrefix)
+			" AND outcome = 'pending' AND deadline > ? AND substr(subject, 1, 7) <> ?", tx.Store, parent, time.Now(), sharedPrefix)
 	}
-	return db.All(tx, scanWrite, "SELECT id, outcome, subject, deadline"+writes+" AND outcome IN ('pending', 'unknown') AND deadline > ?"+
+	others, err := db.All(tx, scanWrite, "SELECT id, outcome, subject, deadline"+writes+" AND outcome IN ('pending', 'unknown') AND deadline > ?"+
 		" UNION ALL SELECT id, 'ended', subject, deadline"+writes+" AND chain_seq > ? AND outcome <> 'error'",
-		tx.Store, time.Now(), tx.Store, int64(mark))
+		tx.Store, parent, time.Now(), tx.Store, parent, int64(mark))
+	return slices.DeleteFunc(others, func(w policy.Write) bool {
+		return locks.Yielding && !w.Locks.Exclusive && w.State == policy.Running && time.Until(w.Deadline) < trail.PendingFor-stalled
+	}), err
 }

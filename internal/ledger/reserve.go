@@ -25,6 +25,11 @@ type Attempt struct {
 	Details func() Details
 	// Private keeps the reasons, which may quote sensitive arguments, off the row.
 	Private bool
+	// Content is that of a new plan, to be stored. Resumes is set instead when one is carried on.
+	Content []byte
+	Resumes *StoredPlan
+	// ByPerson marks a person's undo, which no pause or denial stops.
+	ByPerson bool
 }
 
 // A Reservation is a decision, and what was written for it.
@@ -36,6 +41,8 @@ type Reservation struct {
 	Approval *Approval
 	// Earlier is the row to replay.
 	Earlier *Earlier
+	// PlanID is that of the stored plan, if there is one.
+	PlanID int64
 }
 
 // Reserve decides on a write, in one transaction with all that the decision
@@ -43,15 +50,25 @@ type Reservation struct {
 func (l *Ledger) Reserve(ctx context.Context, a Attempt) (r Reservation, err error) {
 	a.Row.Subject = encodeLocks(a.Claim.Locks)
 	if !a.Plan.Tool.Repeatable() {
-		a.Row.RequestHash = requestHash(a.Plan)
+		a.Row.RequestHash = requestHash(a.Plan.Hash())
+	}
+	if len(a.Plan.Tool.Steps) > 0 {
+		a.Row.Subject = planSubject
+	} else if a.Plan.Tool.Undoes() {
+		a.Row.Subject = UndoSubject
 	}
 	err = l.db.Write(ctx, func(tx *db.Tx) (err error) {
+		r = Reservation{}
+		if raced, err := prepareRun(tx, a); err != nil || raced {
+			r.Verdict = policy.Wait
+			return err
+		}
 		if r, err = decide(tx, a); err != nil {
 			return err
 		}
 		switch r.Verdict {
 		case policy.Run:
-			return r.start(tx, a.Claim.Uses)
+			return r.start(tx, a)
 		case policy.Hold:
 			return r.hold(tx, a)
 		default:
@@ -90,7 +107,7 @@ func decide(tx *db.Tx, a Attempt) (r Reservation, err error) {
 	if facts.Twin, err = findTwin(tx, a); err != nil {
 		return r, err
 	}
-	if facts.Others, err = otherWrites(tx, a.Claim.Locks, a.Mark); err != nil {
+	if facts.Others, err = otherWrites(tx, a.Claim.Locks, a.Mark, 0); err != nil {
 		return r, err
 	}
 	if facts.Used, err = used(tx, a.Claim.Spends); err != nil {
@@ -99,24 +116,27 @@ func decide(tx *db.Tx, a Attempt) (r Reservation, err error) {
 	if facts.Tallies, err = tallies(tx, a.Row, a.Claim.Charges); err != nil {
 		return r, err
 	}
-	if facts.Denial, err = findDenial(tx, a.Row.Caller, a.Plan.Effect.Hash()); err != nil {
+	if facts.Denial, err = findDenial(tx, a.Row.Caller, a.Plan); err != nil {
 		return r, err
 	}
 	if a.Claim.Approvable {
-		if r.Approval, err = liveApproval(tx, binding(a.Row.Caller, a.Plan)); err != nil {
+		if r.Approval, err = approvalFor(tx, a); err != nil {
 			return r, err
 		}
 		r.Approval.addTo(&facts)
+	}
+	if a.ByPerson {
+		facts.Paused, facts.Denial = false, nil
 	}
 	r.Decision = policy.Decide(a.Claim, facts)
 	return r, nil
 }
 
-func (r *Reservation) start(tx *db.Tx, uses []policy.Use) error {
-	if a := r.Approval; a != nil {
+func (r *Reservation) start(tx *db.Tx, a Attempt) error {
+	if approval := r.Approval; approval != nil {
 		// One that still waits is closed too, or it could allow a second run.
-		r.Row.ApprovalID, r.Row.ApprovedBy = a.ID, a.DecidedBy
-		if err := setStatus(tx, a.ID, Used); err != nil {
+		r.Row.ApprovalID, r.Row.ApprovedBy = approval.ID, approval.DecidedBy
+		if err := setStatus(tx, approval.ID, Used); err != nil {
 			return err
 		}
 	}
@@ -128,11 +148,19 @@ func (r *Reservation) start(tx *db.Tx, uses []policy.Use) error {
 			return err
 		}
 	}
-	return recordUses(tx, r.Row, uses)
+	if err := recordUses(tx, r.Row, a.Claim.Uses); err != nil {
+		return err
+	}
+	if e := a.Plan.Effect; e != nil {
+		return addChange(tx, r.Row.ID, 0, e, a.Private)
+	}
+	return r.claimPlan(tx, a)
 }
 
 func (r *Reservation) hold(tx *db.Tx, a Attempt) error {
-	if r.Outdated {
+	if r.Outdated && r.Approval.Status == Used {
+		r.Approval = nil
+	} else if r.Outdated {
 		if err := setStatus(tx, r.Approval.ID, Outdated); err != nil {
 			return err
 		}

@@ -26,6 +26,8 @@ func (l *Ledger) Resolve(ctx context.Context, id int64, outcome trail.Outcome, b
 			return refusal(http.StatusNotFound, "there is no row %d", id)
 		case row.Outcome == trail.Pending:
 			return refusal(http.StatusConflict, "row %d may still be running; if not, it becomes unknown at %s", id, row.Deadline.Format("15:04:05 MST"))
+		case row.Subject == planSubject || row.Subject == UndoSubject:
+			return refusal(http.StatusConflict, "row %d is the call of a plan; repeat the call to carry it on, and settle the rows that name it as their parent", id)
 		case row.Outcome != trail.Unknown:
 			return refusal(http.StatusConflict, "row %d is %s; only an unknown outcome can be settled", id, row.Outcome)
 		}

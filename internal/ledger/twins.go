@@ -5,11 +5,12 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // findTwin returns a write that this one may repeat by mistake, or nil.
 func findTwin(tx *db.Tx, a Attempt) (*policy.Write, error) {
-	if a.Plan.Tool.Repeatable() {
+	if a.Plan.Tool.Repeatable() || a.Resumes != nil {
 		return nil, nil
 	}
 	if a.Row.IdempotencyKey != "" {
@@ -43,6 +44,12 @@ func findSame(tx *db.Tx, a Attempt, condition string, args ...any) (*policy.Writ
 	// With LIKE, SQLite would plan the query again for every write.
 	const query = `SELECT id, outcome, subject, deadline FROM mcp_audit WHERE store_id = ? AND kind = 'write'
 		AND (substr(request_hash, 1, 32) IN (?, ?) OR (call_hash = ? AND call_hash <> '')) AND `
-	same := []any{tx.Store, a.Plan.Effect.Hash(), firstFormEffectHash(a.Plan), a.Row.CallHash}
+	same := []any{tx.Store, a.Plan.Hash(), firstFormEffectHash(a.Plan), a.Row.CallHash}
 	return db.First(tx, scanWrite, query+condition, append(same, args...)...)
+}
+
+// findTwinOfEffect returns a write in doubt, outside the plan's own run, that an effect would repeat.
+func findTwinOfEffect(tx *db.Tx, row trail.Row) (*policy.Write, error) {
+	return db.First(tx, scanWrite, `SELECT id, outcome, subject, deadline FROM mcp_audit WHERE store_id = ? AND kind = 'write'
+		AND outcome IN ('pending', 'unknown') AND request_hash = ? AND parent_id <> ?`, tx.Store, row.RequestHash, row.ParentID)
 }

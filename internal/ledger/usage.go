@@ -21,9 +21,9 @@ func recordUses(tx *db.Tx, row trail.Row, uses []policy.Use) error {
 			move = *use.Price
 			move.Group = priceGroup(move, use.Record)
 		}
-		_, err := tx.Exec(`INSERT INTO mcp_usage (audit_id, store_id, profile, caller, measure, record, amount, price_from, price_to, price_group, price_new, used_at)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			row.ID, tx.Store, row.Profile, row.Caller, string(use.Measure), use.Record, use.Amount, move.From, move.To, move.Group, move.New, time.Now())
+		_, err := tx.Exec(`INSERT INTO mcp_usage (audit_id, store_id, profile, caller, measure, record, amount, price_from, price_to, price_group, price_new, used_at, seq)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			row.ID, tx.Store, row.Profile, row.Caller, string(use.Measure), use.Record, use.Amount, move.From, move.To, move.Group, move.New, time.Now(), use.Seq)
 		if err != nil {
 			return err
 		}
@@ -73,7 +73,7 @@ func priceMoves(tx *db.Tx, profile, group string, per time.Duration) (t policy.T
 		return use, err
 	}
 	moves, err := db.All(tx, scan, `SELECT record, price_from, price_to, price_new, used_at FROM mcp_usage
-		WHERE store_id = ? AND profile = ? AND price_group = ? AND price_group <> '' AND used_at > ? ORDER BY audit_id DESC`, tx.Store, profile, group, since(per))
+		WHERE store_id = ? AND profile = ? AND price_group = ? AND price_group <> '' AND used_at > ? ORDER BY audit_id DESC, seq DESC`, tx.Store, profile, group, since(per))
 	t.Moves = moves
 	return t, err
 }

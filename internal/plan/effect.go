@@ -20,6 +20,14 @@ type Effect struct {
 	// Service and Request are what the store really gets, also through a route binding.
 	Service *registry.Contract
 	Request map[string]any
+	// Bound is the service that the tool names, and Input the request to it.
+	Bound *registry.Contract
+	Input map[string]any
+	Locks Locks
+	// Seq is the effect's place in its plan, from 1. Effects of one Step may run side by side.
+	Seq, Step int
+	// Undo is set if the effect takes an earlier one back.
+	Undo *Undo
 	// Declared is nil if the service says nothing of its effect.
 	Declared *registry.Effect
 	// Record is such as "order 6". It is "" if that is unknown, or sensitive.
@@ -39,52 +47,93 @@ type Effect struct {
 	scope expression.Scope
 	// fits says that the request is one that the declaration was written for.
 	fits bool
+	// id is the record's, or nil.
+	id    any
+	draft draft
 }
 
-func (p *Plan) planEffect(ctx context.Context, store Store) (*Effect, error) {
-	bound := p.Tool.Request.Service
-	declared, err := bound.CompiledEffect()
+// A draft is what an effect is planned from.
+type draft struct {
+	service *registry.Contract
+	// shownInput is the request as it comes out of masked lookups, or nil.
+	input, shownInput map[string]any
+	// hidden names the fields that come from sensitive arguments.
+	hidden []string
+	locks  Locks
+	// read asks for the record. If onlyForUndo, the write goes ahead without it.
+	read, onlyForUndo bool
+	// exact says that the request is complete, with any concealed parts.
+	exact bool
+	// fresh goes round the plan's own view of the records.
+	fresh bool
+
+	// late is the step, if it still needs an earlier one's reply. item is its item.
+	late *registry.Step
+	item any
+}
+
+func (p *Plan) planEffect(ctx context.Context, store Store, d draft) (*Effect, error) {
+	declared, err := d.service.CompiledEffect()
 	if err != nil {
 		return nil, err
 	}
-	e := &Effect{Declared: declared}
-	e.Service, e.Request = bound.Canonical(p.Input)
+	e := &Effect{Declared: declared, Bound: d.service, Input: d.input, Locks: d.locks, draft: d}
+	e.Service, e.Request = d.service.Canonical(d.input)
 	e.scope = expression.Scope{"request": e.Request}
-	e.fits = declared != nil && (e.Service == bound || e.Service.Accepts(e.Request) == nil)
-	var id any
-	if declared != nil && declared.ID != nil {
+	e.fits = declared != nil && (e.Service == d.service || e.Service.Accepts(e.Request) == nil)
+	if declared != nil && declared.ID != nil && !e.AwaitsRecord() {
 		// Without an id there is no record to lock.
-		if id, _, _ = declared.ID.Run(e.scope); id != nil {
-			e.RecordKey = jsonvalue.Hash(declared.Record, fmt.Sprint(id))
-			p.Locks.Keys = slices.Insert(p.Locks.Keys, 0, e.RecordKey)
+		if e.id, _, _ = declared.ID.Run(e.scope); e.id != nil {
+			e.RecordKey = jsonvalue.Hash(declared.Record, fmt.Sprint(e.id))
+			e.Locks.Keys = slices.Insert(e.Locks.Keys, 0, e.RecordKey)
 		}
 	}
-	hidden := p.Tool.SensitiveFields()
-	if len(hidden) > 0 && e.Service != bound {
-		// A binding's fields have names of its own, so any may be the one.
-		hidden = slices.Collect(maps.Keys(e.Request))
+	if err := p.readFirst(ctx, store, e); err != nil {
+		return nil, LookupError{err}
 	}
-	switch {
-	case !e.Readable():
-	case !p.ReadRecord:
-		e.lockReads(&p.Locks)
-	default:
-		if err := e.readRecord(ctx, store, &p.Locks); err != nil {
-			return nil, LookupError{fmt.Errorf("%w (while reading the %s first; nothing was changed)", err, declared.Record)}
-		}
-		if err := p.keepConcealed(e); err != nil {
-			return nil, LookupError{err}
-		}
-	}
-	words := newWording(ctx, store, e, id, hidden)
-	e.Record, e.Summary, e.Customer = words.record(), words.summary(), words.customer()
-	e.ShownSummary, e.BlindSummary = e.Summary, e.Summary
-	if e.Before != nil || p.Profile.Masks() != nil {
-		e.ShownSummary = newWording(ctx, store, p.shownEffect(e, true), id, hidden).summary()
-		e.BlindSummary = newWording(ctx, store, p.shownEffect(e, false), id, hidden).summary()
-	}
+	p.putIntoWords(ctx, store, e)
 	return e, nil
 }
+
+func (p *Plan) putIntoWords(ctx context.Context, store Store, e *Effect) {
+	words := newWording(ctx, store, e)
+	e.Record, e.Summary, e.Customer = words.record(), words.summary(), words.customer()
+	e.ShownSummary, e.BlindSummary = e.Summary, e.Summary
+	if p.Profile.Masks() != nil {
+		e.ShownSummary = newWording(ctx, store, p.shownEffect(e, true)).summary()
+	}
+	if e.Before != nil || p.Profile.Masks() != nil {
+		e.BlindSummary = newWording(ctx, store, p.shownEffect(e, false)).summary()
+	}
+}
+
+func (p *Plan) readFirst(ctx context.Context, store Store, e *Effect) error {
+	if !e.Readable() || e.AwaitsRecord() {
+		return nil
+	}
+	if !e.draft.read {
+		e.lockReads()
+		return nil
+	}
+	cache := p.reads
+	if e.draft.fresh {
+		cache = nil
+	}
+	switch err := e.readRecord(ctx, store, cache); {
+	case e.draft.onlyForUndo:
+		e.Unreadable = nil
+		return ctx.Err()
+	case err != nil:
+		return fmt.Errorf("%w (while reading the %s first; nothing was changed)", err, e.Declared.Record)
+	}
+	return p.keepConcealed(e)
+}
+
+// IsLate reports whether the effect still needs the reply of an earlier step.
+func (e *Effect) IsLate() bool { return e.draft.late != nil }
+
+// AwaitsRecord reports whether even its record is not known before then.
+func (e *Effect) AwaitsRecord() bool { return e.IsLate() && len(e.draft.late.LateIDs) > 0 }
 
 // Test evaluates a profile's condition on the effect.
 func (e *Effect) Test(condition *expression.Program, caller map[string]any) (bool, error) {
@@ -103,16 +152,16 @@ func (e *Effect) ReadRights() (rights []string) {
 }
 
 // lockReads locks the reads that the request alone names, without making them.
-func (e *Effect) lockReads(locks *Locks) {
+func (e *Effect) lockReads() {
 	for _, r := range e.Declared.Reads {
 		if input, err := r.Request.Build(e.scope, nil); err == nil {
-			locks.addRead(r.Request, input)
+			e.Locks.addRead(r.Request, input)
 		}
 	}
 }
 
 // readRecord returns only an error that may pass, such as an outage.
-func (e *Effect) readRecord(ctx context.Context, store Store, locks *Locks) error {
+func (e *Effect) readRecord(ctx context.Context, store Store, cache *readCache) error {
 	for _, r := range e.Declared.Reads {
 		if r.If != nil {
 			if needed, _ := r.If.Test(e.scope); !needed {
@@ -124,8 +173,8 @@ func (e *Effect) readRecord(ctx context.Context, store Store, locks *Locks) erro
 			e.Unreadable = fmt.Errorf("the request does not say which %s to read it through", r.Name)
 			return nil //nolint:nilerr // it would fail the same way every time
 		}
-		locks.addRead(r.Request, input)
-		value, err := read(ctx, store, r.Request.Service, input)
+		e.Locks.addRead(r.Request, input)
+		value, err := cache.read(ctx, store, r.Request.Service, input)
 		switch {
 		case isLasting(err):
 			e.Unreadable = cmp.Or(e.Unreadable, err)

@@ -14,6 +14,9 @@ type Locks struct {
 	// Keys are hashes. The first is that of the changed record, if that is known.
 	Keys      []string
 	Exclusive bool
+	// Yielding marks a write that has read its record only so that it can be undone.
+	// It takes turns with running writes, but never holds up or is refused for one.
+	Yielding bool
 }
 
 // Conflicts reports whether two writes must take turns.

@@ -6,11 +6,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -40,13 +40,21 @@ type Plan struct {
 	Call
 	// Scope holds args, caller and the lookups.
 	Scope expression.Scope
-	// Input is the request to the tool's service.
-	Input map[string]any
-	// Effect is nil for a read.
+	// Input is the request to the tool's one service, and Effect that of a write to it.
+	Input  map[string]any
 	Effect *Effect
-	Locks  Locks
+	// Effects are all of them, in order. When a stored plan is carried on, they are those left.
+	Effects []*Effect
+	// Locks are taken by a single write. Each effect of a larger plan takes its own, in its turn.
+	Locks Locks
 	// Currency is set for a write under a profile, if the store has said it.
 	Currency money.Currency
+	// Approved says why a person must see an undo of what a person approved.
+	Approved []string
+
+	// reads and requests are for a tool that plans.
+	reads    *readCache
+	requests []storedEffect
 }
 
 // A LookupError says that a record which the call needs could not be read.
@@ -54,81 +62,104 @@ type LookupError struct{ error }
 
 func (e LookupError) Unwrap() error { return e.error }
 
-// Make plans a call. Any error but a LookupError says that the request cannot be built.
-func Make(ctx context.Context, store Store, call Call) (*Plan, error) {
+func newPlan(ctx context.Context, store Store, call Call) *Plan {
 	p := &Plan{Call: call, Scope: expression.Scope{"args": call.Args}}
 	if call.Caller != nil {
 		p.Scope["caller"] = call.Caller
 	}
-	p.Locks.Exclusive = call.Exclusive()
-	for _, lookup := range call.Tool.Lookups {
-		if err := p.lookUp(ctx, store, lookup); err != nil {
-			return nil, LookupError{err}
-		}
+	if call.Profile != nil && call.Tool.Mutating {
+		p.Currency = store.Currency(ctx)
 	}
-	var err error
-	if p.Input, err = call.Tool.Request.Build(p.Scope, call.Sent); err != nil {
+	if call.Tool.Plans() {
+		p.reads = newReadCache()
+	}
+	return p
+}
+
+// Make plans a call. Any error but a LookupError says that the request cannot be built.
+func Make(ctx context.Context, store Store, call Call) (*Plan, error) {
+	p := newPlan(ctx, store, call)
+	p.Locks.Exclusive = call.Exclusive()
+	err := p.lookUpAll(ctx, store)
+	switch {
+	case err != nil:
+		return nil, LookupError{err}
+	case len(call.Tool.Steps) > 0:
+		return p, p.planSteps(ctx, store)
+	}
+	if p.Input, err = call.Tool.Request.Build(p.Scope, call.Sent); err != nil || !call.Tool.Mutating {
+		return p, err
+	}
+	d := draft{service: call.Tool.Request.Service, input: p.Input, shownInput: p.ShownInput(), hidden: call.Tool.SensitiveFields(), locks: p.Locks}
+	if d.read = call.ReadRecord; !d.read && call.ReadsForUndo() {
+		d.read, d.onlyForUndo = true, true
+		d.locks.Yielding = !d.locks.Exclusive
+		d.locks.Exclusive = true
+	}
+	if p.Effect, err = p.planEffect(ctx, store, d); err != nil {
 		return nil, err
 	}
-	if call.Tool.Mutating {
-		if p.Effect, err = p.planEffect(ctx, store); err != nil {
-			return nil, err
-		}
-		if call.Profile != nil {
-			p.Currency = store.Currency(ctx)
-		}
-	}
+	p.Effects, p.Input, p.Locks = []*Effect{p.Effect}, p.Effect.Input, p.Effect.Locks
 	return p, nil
 }
 
-// Exclusive reports whether the call is a write that is built from, or judged
-// on, records of the store, so that nothing else may change them meanwhile.
+// Exclusive reports whether the call is a single write that is built from, or
+// judged on, records of the store, so that nothing else may change them meanwhile.
 func (c Call) Exclusive() bool {
-	usesArguments := func(l registry.Lookup) bool { return l.Request.UsesArguments() }
-	return c.Tool.Mutating && (c.ReadRecord || slices.ContainsFunc(c.Tool.Lookups, usesArguments))
+	usesArguments := func(l registry.Lookup) bool { return l.Uses("args") }
+	return c.Tool.Mutating && !c.Tool.Plans() && (c.ReadRecord || slices.ContainsFunc(c.Tool.Lookups, usesArguments))
 }
 
-func (p *Plan) lookUp(ctx context.Context, store Store, lookup registry.Lookup) error {
-	input, err := lookup.Request.Build(p.Scope, p.Sent)
-	if err != nil {
-		return fmt.Errorf("the lookup of %s failed: %w", lookup.Name, err)
-	}
-	if p.Locks.Exclusive {
-		p.Locks.addRead(lookup.Request, input)
-	}
-	fetch := read
-	if lookup.All {
-		fetch = readAll
-	}
-	if p.Scope[lookup.Name], err = fetch(ctx, store, lookup.Request.Service, input); err != nil {
-		return fmt.Errorf("%w (while looking up %s; nothing was changed)", err, lookup.Name)
-	}
-	return nil
+// ReadsForUndo reports whether the call is a single write whose inverse needs the record as it was.
+func (c Call) ReadsForUndo() bool {
+	effect := c.Tool.Request.Service.Known().Effect
+	return c.Tool.Mutating && effect != nil && effect.Inverse != nil && len(effect.Reads) > 0 && len(c.Tool.Sensitive) == 0
 }
 
-func read(ctx context.Context, store Store, s *registry.Contract, input map[string]any) (any, error) {
-	reply, err := store.Read(ctx, s, input)
-	if err != nil {
-		return nil, err
+// Hash is the same for plans that do the same, whatever the tool.
+func (p *Plan) Hash() string {
+	if p.Effect != nil {
+		return p.Effect.Hash()
 	}
-	return jsonvalue.Decode(reply.Data)
+	return jsonvalue.Hash("plan", p.Hashes())
 }
 
-// maxLookupRows bounds a lookup that follows a list's pages.
-const maxLookupRows = 5000
-
-func readAll(ctx context.Context, store Store, s *registry.Contract, input map[string]any) (any, error) {
-	list := func(ctx context.Context, input map[string]any) (service.Reply, error) {
-		return store.Read(ctx, s, input)
+// Hashes returns that of each effect.
+func (p *Plan) Hashes() (hashes []string) {
+	for _, e := range p.Effects {
+		hashes = append(hashes, e.Hash())
 	}
-	return paging.All(ctx, list, input, maxLookupRows)
+	return hashes
 }
 
-// Lookups returns the looked-up records by name.
-func (p *Plan) Lookups() map[string]any {
-	records := map[string]any{}
-	for _, lookup := range p.Tool.Lookups {
-		records[lookup.Name] = p.Scope[lookup.Name]
+// Summary says in a sentence what the plan does. pick chooses which of an effect's summaries to use.
+func (p *Plan) Summary(pick func(*Effect) string) string {
+	const mostShown = 3
+	var sentences []string
+	for _, e := range p.Effects[:min(len(p.Effects), mostShown)] {
+		sentences = append(sentences, pick(e))
 	}
-	return records
+	switch n := len(p.Effects); {
+	case n == 0:
+		return "No changes"
+	case n == 1:
+		return sentences[0]
+	case n > mostShown:
+		return fmt.Sprintf("%d changes: %s; and %d more", n, strings.Join(sentences, "; "), n-mostShown)
+	default:
+		return fmt.Sprintf("%d changes: %s", n, strings.Join(sentences, "; "))
+	}
+}
+
+// Undoable reports whether every effect has an inverse, and says what stays even so.
+func (p *Plan) Undoable() (undoable bool, stays string) {
+	undoable = len(p.Tool.Sensitive) == 0 && !p.Tool.Undoes()
+	var sentences []string
+	for _, e := range p.Effects {
+		undoable = undoable && e.hasInverse()
+		if e.Declared != nil && e.Undo == nil && e.Declared.Stays != "" && !slices.Contains(sentences, e.Declared.Stays) {
+			sentences = append(sentences, e.Declared.Stays)
+		}
+	}
+	return undoable, strings.Join(sentences, " ")
 }

@@ -14,7 +14,7 @@ import (
 func (p *Plan) ShownScope() expression.Scope {
 	scope := maps.Clone(p.Scope)
 	for _, lookup := range p.Tool.Lookups {
-		scope[lookup.Name] = p.Profile.Masks().Apply(scope[lookup.Name], lookup.Request.Service.Known().DataType)
+		scope[lookup.Name] = p.Profile.Masks().Apply(scope[lookup.Name], lookup.Type())
 	}
 	return scope
 }
@@ -31,7 +31,9 @@ func (p *Plan) ShownInput() map[string]any {
 // shownEffect returns e with a masked request, and with its records masked or left out.
 func (p *Plan) shownEffect(e *Effect, withRecords bool) *Effect {
 	shown, m := *e, p.Profile.Masks()
-	_, shown.Request = p.Tool.Request.Service.Canonical(p.ShownInput())
+	if m != nil {
+		_, shown.Request = e.Bound.Canonical(e.draft.shownInput)
+	}
 	shown.scope, shown.Before = expression.Scope{"request": shown.Request}, nil
 	if !withRecords || e.Before == nil {
 		return &shown
@@ -47,7 +49,7 @@ func (p *Plan) shownEffect(e *Effect, withRecords bool) *Effect {
 // keepConcealed adds to the request the parts of a replaced object that the agent cannot see.
 func (p *Plan) keepConcealed(e *Effect) error {
 	m := p.Profile.Masks()
-	if m == nil || !e.Readable() {
+	if m == nil || e.draft.exact {
 		return nil
 	}
 	for name, value := range e.Request {
@@ -55,8 +57,8 @@ func (p *Plan) keepConcealed(e *Effect) error {
 			return fmt.Errorf("%w (the %s must be read first, to keep the parts of its %s that you cannot see)", e.Unreadable, e.Declared.Record, name)
 		}
 	}
-	p.Input = m.Keep(p.Input, e.Before, e.Declared.BeforeType)
-	_, e.Request = p.Tool.Request.Service.Canonical(p.Input)
+	e.Input = m.Keep(e.Input, e.Before, e.Declared.BeforeType)
+	_, e.Request = e.Bound.Canonical(e.Input)
 	e.scope["request"] = e.Request
 	return nil
 }

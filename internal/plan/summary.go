@@ -20,8 +20,16 @@ type wording struct {
 	currency func() money.Currency
 }
 
-func newWording(ctx context.Context, store Store, e *Effect, id any, hidden []string) wording {
-	return wording{effect: e, id: id, hidden: hidden, currency: func() money.Currency { return store.Currency(ctx) }}
+func newWording(ctx context.Context, store Store, e *Effect) wording {
+	hidden := e.draft.hidden
+	if len(hidden) > 0 && e.Service != e.Bound {
+		// A binding's fields have names of its own, so any may be the one.
+		hidden = slices.Collect(maps.Keys(e.Request))
+	}
+	if e.AwaitsRecord() {
+		hidden = e.draft.late.LateIDs
+	}
+	return wording{effect: e, id: e.id, hidden: hidden, currency: func() money.Currency { return store.Currency(ctx) }}
 }
 
 func (w wording) readsHidden(p *expression.Program) bool {
@@ -57,14 +65,21 @@ func (w wording) summary() string {
 	e := w.effect
 	if e.fits {
 		values := sentence.Values{Scope: e.scope, Fields: w.changedFields(), Currency: w.currency, Hides: w.hides}
-		var label string
+		var label, bound string
+		if e.IsLate() && e.draft.late.LateAmount != "" {
+			bound = " (at most)"
+		}
+		values.Instead = sentence.Hidden
+		if e.AwaitsRecord() {
+			values.Instead = "(from an earlier step)"
+		}
 		if e.Declared.Label != nil && w.showsRecord() {
 			label, _ = e.Declared.Label.Fill(values)
 		}
-		values.Record = cmp.Or(label, w.record(), e.Declared.Record+" "+sentence.Hidden)
+		values.Record = cmp.Or(label, w.record(), e.Declared.Record+" "+values.Instead)
 		for _, template := range e.Declared.Summary {
 			if text, ok := template.Fill(values); ok {
-				return text
+				return text + bound
 			}
 		}
 	}

@@ -36,13 +36,29 @@ type Records struct {
 }
 
 func recordsOf(p *plan.Plan) Records {
-	records := Records{Lookups: p.Lookups(), Before: p.Effect.Before}
-	if declared := p.Effect.Declared; declared != nil {
-		records.Volatile = slices.DeleteFunc(slices.Clone(declared.Volatile), func(field string) bool {
-			return p.Tool.Mentions(field) || p.Profile.Mentions(field)
-		})
+	var records Records
+	var effects []any
+	for _, e := range p.Effects {
+		effects = append(effects, []any{e.Hash(), e.Before})
+		records.Volatile = append(records.Volatile, volatile(p, e, records.Volatile)...)
+	}
+	if p.Effect != nil {
+		records.Lookups, records.Before = p.Lookups(), p.Effect.Before
+	} else {
+		// A lookup may hold the whole catalogue, of which the person sees only what changes.
+		records.Before = effects
 	}
 	return records
+}
+
+// volatile returns the effect's volatile fields that no policy reads, but for those known already.
+func volatile(p *plan.Plan, e *plan.Effect, known []string) []string {
+	if e.Declared == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(e.Declared.Volatile), func(field string) bool {
+		return slices.Contains(known, field) || p.Tool.Mentions(field) || p.Profile.Mentions(field)
+	})
 }
 
 // Hash changes whenever the records do, but for their volatile fields.
@@ -80,12 +96,18 @@ func (a *Approval) covers(claim Claim, d Decision) bool {
 			return false
 		}
 	}
+	shown := map[[2]string]int64{}
+	for _, charge := range a.Charges {
+		if charge.Over() {
+			shown[charge.key()] = max(shown[charge.key()], charge.Used+charge.Amount)
+		}
+	}
 	for _, charge := range d.Charges {
-		if charge.over() && !slices.ContainsFunc(a.Charges, charge.isWithin) {
+		if charge.Over() && charge.Used+charge.Amount > shown[charge.key()] {
 			return false
 		}
 	}
-	return a.showed(claim.Records)
+	return claim.CarriesOn || a.showed(claim.Records)
 }
 
 func (a *Approval) excessShown(budget string) int64 {

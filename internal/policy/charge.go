@@ -101,12 +101,10 @@ func startingPrices(move plan.PriceMove, record string, earlier []Use) (starts [
 	return append(starts, at)
 }
 
-func (c Charge) over() bool { return c.Amount > 0 && c.Used+c.Amount > c.Max }
+// Over reports whether the charge passes its limit.
+func (c Charge) Over() bool { return c.Amount > 0 && c.Used+c.Amount > c.Max }
 
-// isWithin reports whether a person, shown that charge, has seen as much as this one.
-func (c Charge) isWithin(shown Charge) bool {
-	return shown.Subject == c.Subject && shown.Record == c.Record && shown.over() && c.Used+c.Amount <= shown.Used+shown.Amount
-}
+func (c Charge) key() [2]string { return [2]string{c.Subject, c.Record} }
 
 // describeExcess says which limit, how much is left, and when it renews.
 func (c Charge) describeExcess(t Tally) string {
@@ -115,6 +113,9 @@ func (c Charge) describeExcess(t Tally) string {
 		return fmt.Sprintf("the limit on %s has no amount in %s, so %s needs a person", c.Subject, c.currency, show(c.Amount))
 	}
 	text := fmt.Sprintf("%s would pass the limit of %s on %s", show(c.Amount), show(c.Max), c.Subject)
+	if c.Record != "" {
+		text += " (" + c.Record + ")"
+	}
 	switch {
 	case c.Price != nil && !t.Oldest.IsZero() && c.Limit.Per > 0:
 		return text + ", measured from where the price stood before your earlier changes; those stop counting from " + renewal(t, c.Limit)

@@ -2,7 +2,9 @@ package policy
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 )
@@ -24,17 +26,17 @@ type Claim struct {
 	// RecordUnread says that the effect has a record, which was not asked for.
 	RecordUnread bool
 	Locks        plan.Locks
+	// CarriesOn says that this is the rest of a stored plan, whose records are checked one by one.
+	CarriesOn bool
 }
 
 // Assess evaluates the tool's policy and the caller's profile on a plan.
 func Assess(p *plan.Plan) Claim {
 	claim := Claim{Locks: p.Locks}
-	if claim.Refusal = checkGuards(p); claim.Refusal != nil || p.Effect == nil {
+	if claim.Refusal = checkGuards(p); claim.Refusal != nil || !p.Tool.Mutating {
 		return claim
 	}
-	if missing := p.Effect.Missing(); missing != nil {
-		// Nobody can approve a change to a record that they were not shown.
-		claim.Refusal = Refusef(LookupFailed, "%v", missing)
+	if claim.Refusal = checkRecordsExist(p); claim.Refusal != nil {
 		return claim
 	}
 	for _, budget := range p.Tool.Budgets {
@@ -50,12 +52,14 @@ func Assess(p *plan.Plan) Claim {
 		claim.Approvable = true
 		claim.Reasons, claim.Refusal = checkApprovalRule(rule, p)
 	}
+	claim.Reasons = append(claim.Reasons, p.Approved...)
+	claim.Approvable = claim.Approvable || len(p.Approved) > 0
 	if p.Profile != nil && claim.Refusal == nil {
 		claim.Refusal = claim.addProfile(p)
 	}
 	if claim.Approvable {
 		claim.Records = recordsOf(p)
-		claim.RecordUnread = p.Effect.Readable() && !p.ReadRecord
+		claim.RecordUnread = p.Effect != nil && p.Effect.Readable() && !p.ReadRecord
 	}
 	return claim
 }
@@ -67,10 +71,47 @@ func checkGuards(p *plan.Plan) *Refusal {
 			return unchecked(fmt.Sprintf("guard %d of this tool", i+1), err)
 		}
 		if !holds {
-			return &Refusal{Reason: Guard, Message: guard.Message}
+			return &Refusal{Reason: Guard, Message: guardMessage(guard, p)}
 		}
 	}
 	return nil
+}
+
+// maxNaming leaves room for a thousand SKUs.
+const maxNaming = 32 << 10
+
+func guardMessage(guard registry.Guard, p *plan.Plan) string {
+	if guard.Naming == nil {
+		return guard.Message
+	}
+	// The message stands by itself if this fails.
+	named, present, _ := guard.Naming.Run(p.ShownScope())
+	if !present {
+		return guard.Message
+	}
+	return strings.TrimRight(guard.Message, ".:") + ": " + jsonvalue.Clip(string(jsonvalue.MustEncode(named)), maxNaming)
+}
+
+// checkRecordsExist comes first, since nobody can approve a change to a record that they were not shown.
+func checkRecordsExist(p *plan.Plan) *Refusal {
+	var missing []string
+	for _, e := range p.Effects {
+		if err := e.Missing(); err != nil {
+			missing = append(missing, err.Error())
+		}
+	}
+	if missing == nil {
+		return nil
+	}
+	return Refusef(LookupFailed, "%s", Briefly(missing, 20))
+}
+
+// Briefly joins the first few texts, and counts the rest.
+func Briefly(texts []string, most int) string {
+	if len(texts) <= most {
+		return strings.Join(texts, "; ")
+	}
+	return fmt.Sprintf("%s; and %d more", strings.Join(texts[:most], "; "), len(texts)-most)
 }
 
 func checkApprovalRule(rule *registry.Approval, p *plan.Plan) ([]string, *Refusal) {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -127,6 +128,8 @@ func CheckLocks(locks plan.Locks, others []Write) (decision Decision, locked boo
 	for _, other := range others {
 		switch {
 		case !locks.Conflicts(other.Locks):
+		case locks.Yielding && other.State == InDoubt:
+			// A write that would run without reading its record is not refused for having read it.
 		case !locks.Exclusive && other.State != Running:
 			// This write read nothing that the other could have changed.
 		case other.State == InDoubt:
@@ -153,22 +156,23 @@ func weigh(claim Claim, facts Facts) Decision {
 			overspent = append(overspent, spend.describeExcess())
 		}
 	}
-	var overLimit []string
+	var overLimit, toApprove []string
 	for i, charge := range claim.Charges {
 		charge = charge.with(facts.Tallies[i])
 		d.Charges = append(d.Charges, charge)
 		switch {
-		case !charge.over():
+		case !charge.Over():
 		case charge.Limit.Approvable:
-			d.Reasons = append(d.Reasons, charge.describeExcess(facts.Tallies[i]))
+			toApprove = append(toApprove, charge.describeExcess(facts.Tallies[i]))
 		default:
 			overLimit = append(overLimit, charge.describeExcess(facts.Tallies[i]))
 		}
 	}
+	d.Reasons = append(d.Reasons, shortened(toApprove)...)
 	switch approval := facts.Approval; {
 	case overLimit != nil:
 		d.Verdict = Refuse
-		d.Refusal = Refusef(OverLimit, "over the limit: %s. Nothing was changed; tell a person rather than splitting the call", strings.Join(overLimit, "; "))
+		d.Refusal = Refusef(OverLimit, "over the limit: %s. Nothing was changed; tell a person rather than splitting the call", strings.Join(shortened(overLimit), "; "))
 	case overspent != nil:
 		d.Verdict = Refuse
 		d.Refusal = Refusef(OverBudget, "over budget: %s. Nothing was changed; tell a person rather than splitting the call", strings.Join(overspent, "; "))
@@ -186,6 +190,15 @@ func weigh(claim Claim, facts Facts) Decision {
 		d.Verdict = Hold
 	}
 	return d
+}
+
+// shortened keeps a plan with hundreds of records over a limit from listing each.
+func shortened(reasons []string) []string {
+	const most = 6
+	if len(reasons) <= most {
+		return reasons
+	}
+	return append(reasons[:most:most], fmt.Sprintf("and %d more like these", len(reasons)-most))
 }
 
 func deniedBy(denial *Denial) *Refusal {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 )
@@ -18,6 +19,8 @@ type Use struct {
 	// Record is a plan.Effect's RecordKey.
 	Record string
 	plan.Size
+	// Seq is the effect's place in a plan of several, and else 0.
+	Seq int
 }
 
 // A measured effect has its size in each measure, or why that cannot be told.
@@ -31,9 +34,12 @@ func measureEffect(e *plan.Effect) measured {
 	m := measured{Effect: e, sizes: map[measure.Name]plan.Size{}, faults: map[measure.Name]error{}}
 	for _, name := range measure.All() {
 		size, err := e.Size(name)
-		if err != nil {
+		switch {
+		case err != nil && e.AwaitsRecord():
+			// It is judged again in its turn, when its record is known.
+		case err != nil:
 			m.faults[name] = err
-		} else if !size.IsZero() {
+		case !size.IsZero():
 			m.sizes[name] = size
 		}
 	}
@@ -51,24 +57,55 @@ func (m measured) cannotCheck(what string, err error) *Refusal {
 // addProfile adds what the caller's profile asks of the plan.
 func (claim *Claim) addProfile(p *plan.Plan) *Refusal {
 	claim.Approvable = true
-	switch {
-	case p.Profile.HoldsUnknown(p.Tool):
+	if p.Profile.HoldsUnknown(p.Tool) {
 		claim.Reasons = append(claim.Reasons, fmt.Sprintf("the effect of %s is not known, so no limit can judge it", p.Tool.Name))
-	case p.Effect.Declared != nil && !p.Effect.Known():
-		return Refusef(InvalidRequest, "the request is not one that %s accepts, so no limit can judge it; check the names and types of its fields", p.Effect.Service.Name)
 	}
-	effect := measureEffect(p.Effect)
+	charged := map[chargeKey]int{}
+	for _, e := range p.Effects {
+		if refusal := claim.addEffect(p, e, charged); refusal != nil {
+			return refusal
+		}
+	}
+	// Sums come first, so that a list which is cut short still has them.
+	slices.SortStableFunc(claim.Charges, func(a, b Charge) int { return min(1, len(a.RecordKey)) - min(1, len(b.RecordKey)) })
+	return nil
+}
+
+// A chargeKey is a limit's place in the profile, and the record if it has a counter for each.
+type chargeKey struct {
+	limit  int
+	record string
+}
+
+// addEffect adds to the Charges that charged finds, so that a plan is judged as a whole.
+func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKey]int) *Refusal {
+	if e.Declared != nil && !e.Known() {
+		return Refusef(InvalidRequest, "the request is not one that %s accepts, so no limit can judge it; check the names and types of its fields", e.Service.Name)
+	}
+	effect := measureEffect(e)
 	for _, name := range slices.Sorted(maps.Keys(effect.sizes)) {
-		claim.Uses = append(claim.Uses, Use{name, effect.RecordKey, effect.sizes[name]})
+		claim.Uses = append(claim.Uses, Use{Measure: name, Record: e.RecordKey, Size: effect.sizes[name], Seq: e.Seq})
 	}
 	for _, rule := range p.Profile.Rules {
 		if refusal := claim.addRule(rule, effect, p.Caller); refusal != nil {
 			return refusal
 		}
 	}
-	for _, limit := range p.Profile.Limits {
-		if refusal := claim.addLimit(limit, effect, p); refusal != nil {
+	for i, limit := range p.Profile.Limits {
+		charge, refusal := chargeOf(limit, effect, p.Currency)
+		if refusal != nil {
 			return refusal
+		}
+		if charge == nil {
+			continue
+		}
+		key := chargeKey{i, charge.RecordKey}
+		standsAlone := charge.IsLevel() || (limit.By == measure.ByRecord && charge.RecordKey == "")
+		if at, found := charged[key]; found && !standsAlone {
+			claim.Charges[at].Amount += charge.Amount
+		} else {
+			charged[key] = len(claim.Charges)
+			claim.Charges = append(claim.Charges, *charge)
 		}
 	}
 	return nil
@@ -81,6 +118,10 @@ func (claim *Claim) addRule(rule registry.Rule, effect measured, caller map[stri
 	}
 	_, applies := effect.sizes[rule.Measure]
 	applies = applies || rule.Service == effect.Service.Name
+	if applies && rule.When != nil && effect.IsLate() && (effect.AwaitsRecord() || !rule.Approvable) {
+		// Its request is not final, so the condition is tested in its turn.
+		return nil
+	}
 	if applies && rule.When != nil {
 		if effect.Before == nil && rule.When.Uses("before") {
 			return effect.cannotCheck(what, errors.New("the effect has no record to read first"))
@@ -100,18 +141,17 @@ func (claim *Claim) addRule(rule registry.Rule, effect measured, caller map[stri
 	return nil
 }
 
-func (claim *Claim) addLimit(limit measure.Limit, effect measured, p *plan.Plan) *Refusal {
-	what := "the limit on " + limit.Subject()
+// chargeOf returns nil if the effect does not move the limit's measure.
+func chargeOf(limit measure.Limit, effect measured, currency money.Currency) (*Charge, *Refusal) {
 	if err := effect.faults[limit.Measure]; err != nil {
-		return effect.cannotCheck(what, err)
+		return nil, effect.cannotCheck("the limit on "+limit.Subject(), err)
 	}
 	size, moves := effect.sizes[limit.Measure]
 	if !moves {
-		return nil
+		return nil, nil
 	}
-	if p.Currency == "" && limit.Measure.Unit() == measure.Money {
-		return Refusef(PolicyFailed, "%s could not be checked, because the store did not say its currency; try again in a minute", what)
+	if currency == "" && limit.Measure.Unit() == measure.Money {
+		return nil, Refusef(PolicyFailed, "the limit on %s could not be checked, because the store did not say its currency; try again in a minute", limit.Subject())
 	}
-	claim.Charges = append(claim.Charges, newCharge(limit, size, effect.Effect, p.Currency))
-	return nil
+	return new(newCharge(limit, size, effect.Effect, currency)), nil
 }

@@ -59,9 +59,9 @@ func (c *comparison) tool(old, t Tool) {
 	for _, guard := range missingFrom(old.Guards, t.Guards) {
 		report(false, "gains the guard %s", oneLine(guard))
 	}
-	switch {
-	case old.Approval == t.Approval:
-	case old.Approval == "":
+	switch old.Approval {
+	case t.Approval:
+	case "":
 		report(false, "needs approval when %s", oneLine(t.Approval))
 	default:
 		report(true, "no longer needs approval when %s", oneLine(old.Approval))

@@ -124,8 +124,10 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 		if slices.Contains(p.Unmeasured, t.Name) {
 			e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: "what " + t.Name + " does, which no measure sees"})
 		}
-		if effect := t.Effect(); t.Mutating && effect != nil && effect.Unmeasured != "" {
-			e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: effect.Unmeasured + ", through " + t.Name})
+		for _, w := range t.Writes() {
+			if effect := w.Service.Effect; effect != nil && effect.Unmeasured != "" {
+				e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: effect.Unmeasured + ", through " + t.Name})
+			}
 		}
 	}
 }

@@ -93,7 +93,17 @@ func OfSet(set *registry.Set) []Powers {
 func toolOf(t *registry.Tool) Tool {
 	var lookups []any
 	for _, l := range t.Lookups {
-		lookups = append(lookups, l.Name, l.All, l.Request.Fingerprint())
+		lookups = append(lookups, l.Name, l.All, l.Request.Fingerprint(), l.Fingerprint())
+	}
+	var steps []any
+	for _, s := range t.Steps {
+		steps = append(steps, s.Name, s.Request.Fingerprint(), s.Fingerprint(), source(s.AtMost))
+	}
+	var named []any
+	for _, g := range t.Guards {
+		if g.Naming != nil {
+			named = append(named, g.Naming.Source)
+		}
 	}
 	tool := Tool{
 		Name: t.Name, File: t.File, Service: t.Request.Service.Name, Mutating: t.Mutating, Rights: t.Rights, Lasts: t.ApprovalLasts, UsesCaller: t.UsesCaller,
@@ -101,6 +111,8 @@ func toolOf(t *registry.Tool) Tool {
 			"arguments":  t.Arguments.Fingerprint(),
 			"input":      t.Request.Fingerprint(),
 			"lookups":    jsonvalue.Hash(lookups...),
+			"steps":      jsonvalue.Hash(steps...),
+			"naming":     jsonvalue.Hash(named...),
 			"result":     jsonvalue.Hash(source(t.Result), t.Output.Fingerprint()),
 			"idempotent": strconv.FormatBool(t.Repeatable()),
 		},

@@ -25,10 +25,13 @@ type Bound struct {
 // movers returns the tools that can move a measure without a person.
 func movers(p *registry.Profile, name measure.Name) (tools []string) {
 	for _, t := range p.Tools {
-		stopped := slices.ContainsFunc(p.Rules, func(r registry.Rule) bool {
-			return r.When == nil && r.Binds(t) && (r.Service != "" || r.Measure == name || r.Measure == measure.Changes)
-		})
-		if slices.Contains(t.Measures(), name) && !stopped && !p.HoldsUnknown(t) {
+		movesFreely := func(w registry.Write) bool {
+			stopped := slices.ContainsFunc(p.Rules, func(r registry.Rule) bool {
+				return r.When == nil && r.Binds(w) && (r.Service != "" || r.Measure == name || r.Measure == measure.Changes)
+			})
+			return slices.Contains(w.Measures(), name) && !stopped
+		}
+		if slices.ContainsFunc(p.Writes(t), movesFreely) && !p.HoldsUnknown(t) {
 			tools = append(tools, t.Name)
 		}
 	}

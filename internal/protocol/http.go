@@ -5,11 +5,11 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 )
 
 // Post answers a message that arrived in r, whose body has been read and
@@ -25,6 +25,11 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 		r = r.WithContext(ctx)
 		defer reportIfUnsent(w, receipt)
 	}
+	out := &callWriter{w: w}
+	// The engine's admin panel reads plain JSON only.
+	if m.progressToken != nil && strings.Contains(r.Header.Get("Accept"), "text/event-stream") {
+		r = r.WithContext(withProgress(r.Context(), m, out.event))
+	}
 	e := &exchange{Message: m}
 	// For such a call mcp-go's HTTP layer has nothing to check, and would only
 	// set up a session and a stream: a quarter of what a call allocates.
@@ -32,9 +37,9 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 		(version == "" || (mcp.IsValidProtocolVersion(version) && !mcp.IsModernProtocol(version))) {
 		// Nor has mcp-go anything to add to a plain call that succeeds.
 		if m.plain && a.dispatch(r.Context(), e) == nil {
-			httpjson.Raw(w, http.StatusOK, e.encodeResult(nil))
+			out.answer(http.StatusOK, e.encodeResult(nil))
 		} else if reply := a.handle(r.Context(), e); reply != nil {
-			httpjson.Raw(w, http.StatusOK, reply)
+			out.answer(http.StatusOK, reply)
 		} else {
 			w.WriteHeader(http.StatusAccepted)
 		}
@@ -55,7 +60,7 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 	// Not being a Flusher, it also spares mcp-go the set-up of a stream.
 	answer := &responseBuffer{header: w.Header(), status: http.StatusOK}
 	a.http.ServeHTTP(answer, inner)
-	httpjson.Raw(w, answer.status, e.withResult(answer.Bytes()))
+	out.answer(answer.status, e.withResult(answer.Bytes()))
 }
 
 // reportIfUnsent flushes the answer, since only that shows a broken connection.

@@ -26,6 +26,8 @@ type Message struct {
 	versioned bool
 	// plain says that a call has nothing in it but its id, tool and arguments.
 	plain bool
+	// progressToken is nil unless the client has asked for progress.
+	progressToken json.RawMessage
 	// rest is the message without a call's arguments. mcp-go would refuse some
 	// (a huge exponent) before the dispatcher could put the attempt on the trail.
 	rest []byte
@@ -87,6 +89,9 @@ func Read(data []byte) (Message, *Error) {
 	if params["_meta"] != nil {
 		var meta map[string]json.RawMessage
 		m.versioned = json.Unmarshal(params["_meta"], &meta) != nil || meta[mcp.MetaKeyProtocolVersion] != nil
+		if token := meta["progressToken"]; progressToken.Match(token) {
+			m.progressToken = token
+		}
 	}
 	delete(params, "arguments")
 	m.plain = len(fields) == 4 && len(params) == 1 && m.Tool != "" && string(fields["jsonrpc"]) == `"2.0"` && plainID.Match(m.ID)
@@ -94,6 +99,9 @@ func Read(data []byte) (Message, *Error) {
 	m.rest = object(fields)
 	return m, nil
 }
+
+// A progress token is a string or an integer.
+var progressToken = regexp.MustCompile(`^("|-?\d+$)`)
 
 var plainID = regexp.MustCompile(`^(\d{1,15}|"[\w-]*")$`)
 

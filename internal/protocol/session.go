@@ -42,7 +42,7 @@ func (s *Session) Handle(ctx context.Context, m Message) []byte {
 	case m.Method == string(mcp.MethodInitialize) && s.adapter.cfg.Reloads:
 		s.initialized.Do(s.hearChanges)
 	}
-	return s.adapter.handle(ctx, &exchange{Message: m})
+	return s.adapter.handle(withProgress(ctx, m, s.send), &exchange{Message: m})
 }
 
 // handle returns the answer to a message, or nil if it needs none.

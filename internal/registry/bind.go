@@ -123,10 +123,17 @@ func (l *loader) rights(contract *Contract) {
 		return
 	}
 	l.tool.Rights = l.rightList(items)
-	if contract == nil {
+	if contract != nil {
+		l.requireRights(contract)
+	}
+}
+
+func (l *loader) requireRights(contract *Contract) {
+	node := l.root.Get("rights")
+	if !node.IsList() {
 		return
 	}
-	if contract.Uncatalogued && len(items) == 0 {
+	if contract.Uncatalogued && len(node.Items("rights")) == 0 {
 		node.Errorf("a route binding needs at least one right; list those that the store asks for on %s", contract.Name)
 	}
 	for _, right := range contract.Rights {

@@ -73,7 +73,7 @@ func (l *loader) cases(allowed keys, toolOf func(test *toolfile.Node) *Tool) (ca
 		if tool == nil {
 			continue
 		}
-		types := expression.Types{"result": tool.resultType, "args": schema.Unknown(), "request": requestType}
+		types := expression.Types{"result": tool.resultType, "args": schema.Unknown(), "request": requestType, "requests": {Kinds: schema.Array, Elem: requestType}}
 		if tool.Arguments != nil {
 			types["args"] = tool.Arguments.Type("args")
 		}
@@ -146,7 +146,7 @@ func (l *loader) verdict(c *Case, node *toolfile.Node, types expression.Types) {
 		if program == nil || !isCondition(condition, "expect", program) {
 			continue
 		}
-		if !program.Uses("result") && !program.Uses("request") {
+		if !program.Uses("result") && !program.Uses("request") && !program.Uses("requests") {
 			condition.Errorf("this looks at neither result nor request, so it tests nothing")
 		}
 		c.Expect = append(c.Expect, Expectation{program, condition.SpanAt(0, 1).Line})

@@ -26,6 +26,7 @@ func (cs contracts) add(s service.Service, compile func(service.Service) (*Contr
 	cs[s.Name] = sync.OnceValues(func() (*Contract, error) {
 		c, err := compile(s)
 		if err == nil && s.Effect != nil {
+			c.related = cs.find
 			c.effect = sync.OnceValues(func() (*Effect, error) { return compileEffect(c, cs.find) })
 		}
 		return c, err
@@ -48,7 +49,7 @@ func newCatalogue(opts Options) (*catalogue, toolfile.Findings) {
 	onStore := func(s service.Service) (*Contract, error) {
 		c, err := shared.contract(s)
 		if err == nil {
-			c.onStore, c.Query = true, opts.Queries[s.Name]
+			c.onStore, c.Query, c.RowsOf = true, opts.Queries[s.Name], opts.RowsOf[s.Name]
 		}
 		return c, err
 	}

@@ -20,6 +20,8 @@ type Contract struct {
 	Uncatalogued bool
 	// Embedded marks a service that the program around the server has written.
 	Embedded bool
+	// RowsOf names the service that reads one row of this list by its id, or is "".
+	RowsOf string
 	// InputType, DataType and MetaType are the types of the three schemas.
 	InputType, DataType, MetaType *schema.Type
 	// Query says what the input of one of the store's lists looks into.
@@ -29,6 +31,8 @@ type Contract struct {
 	query []string                       // of a route binding
 	// onStore tells a route from a Go function, which may have the same name.
 	onStore bool
+	// related finds the services that the effect names.
+	related func(name string) (*Contract, error)
 	// effect is nil if none is declared. It compiles when first asked.
 	effect func() (*Effect, error)
 	// catalogued is the service on a binding's route, and asCatalogued rewrites an input for it.
@@ -50,6 +54,12 @@ func (c *Contract) Canonical(input map[string]any) (*Contract, map[string]any) {
 
 // Known returns the catalogued service on a binding's route, or else c.
 func (c *Contract) Known() *Contract { return cmp.Or(c.catalogued, c) }
+
+// UndoService takes changes back. The dispatcher plans its calls, so it has no Call of its own.
+const UndoService = "self.undo"
+
+// Undoes reports whether c is that service.
+func (c *Contract) Undoes() bool { return c.Name == UndoService && !c.Embedded }
 
 // OnStore reports whether the service is a route of the store, and not a Go function.
 func (c *Contract) OnStore() bool { return c.onStore }

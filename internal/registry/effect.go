@@ -41,6 +41,7 @@ type Read struct {
 type Inverse struct {
 	Request  *Request
 	Restores map[string]*expression.Program
+	Expects  []*expression.Program
 	If       *expression.Program
 }
 
@@ -229,6 +230,9 @@ func (ec *effectCompiler) inverse(declared *service.Inverse) *Inverse {
 	}
 	const what = "Inverse"
 	inverse := &Inverse{Request: ec.request(what, declared.Service, declared.Input), If: ec.expression(what, declared.If, schema.Bool)}
+	for _, source := range declared.Expects {
+		inverse.Expects = append(inverse.Expects, ec.expression(what, source, 0))
+	}
 	if contract := inverse.Request.Service; contract != nil {
 		inverse.Restores = ec.fields(what, contract, declared.Restores)
 		if !contract.Mutating {

@@ -12,7 +12,8 @@ else:
 definitions:
   tool:
     type: object
-    required: [name, description, service, rights, mutating]
+    required: [name, description, rights, mutating]
+    anyOf: [{required: [service]}, {required: [steps]}, {required: [lookups, result]}]
     additionalProperties: false
     properties:
       kind: {enum: [tool, profile, include], description: The default is tool.}
@@ -33,6 +34,7 @@ definitions:
         type: object
         additionalProperties: {$ref: "#/definitions/lookup"}
         description: Records to read first. Expressions use them by name.
+      steps: {type: array, minItems: 1, items: {$ref: "#/definitions/step"}, description: "Writes that are judged together and made in order, in place of service."}
       guards: {type: array, items: {$ref: "#/definitions/guard"}, description: Conditions that each call must meet.}
       budgets: {type: array, items: {$ref: "#/definitions/budget"}, description: Caps on a sum across all callers.}
       approval: {$ref: "#/definitions/approval"}
@@ -64,6 +66,19 @@ definitions:
       service: {$ref: "#/definitions/service"}
       input: {$ref: "#/definitions/input"}
       all: {type: boolean, description: Reads every page of a list.}
+      for_each: {$ref: "#/definitions/expression"}
+      if: {$ref: "#/definitions/expression"}
+  step:
+    type: object
+    required: [name, service]
+    additionalProperties: false
+    properties:
+      name: {type: string, pattern: '^[A-Za-z_]\w*$', description: Later expressions see the reply as steps.NAME.}
+      service: {$ref: "#/definitions/service"}
+      for_each: {$ref: "#/definitions/expression"}
+      if: {$ref: "#/definitions/expression"}
+      input: {$ref: "#/definitions/input"}
+      at_most: {$ref: "#/definitions/expression"}
   guard:
     type: object
     required: [require, message]
@@ -71,6 +86,7 @@ definitions:
     properties:
       require: {$ref: "#/definitions/expression"}
       message: {type: string, description: What the agent is told when the condition does not hold.}
+      naming: {$ref: "#/definitions/expression"}
   budget:
     type: object
     required: [name, amount, max]
@@ -104,7 +120,7 @@ definitions:
       profile: {type: string, description: The caller holds this profile.}
       reply: {$ref: "#/definitions/reply"}
       expect:
-        description: Conditions on result, args and request.
+        description: Conditions on result, args, request and requests.
         anyOf: [{type: string}, {type: array, minItems: 1, items: {type: string}}]
       error: {type: [string, number], description: Part of the refusal's text.}
   profileTest:
@@ -120,7 +136,7 @@ definitions:
       rights: {$ref: "#/definitions/rights"}
       reply: {$ref: "#/definitions/reply"}
       expect:
-        description: Conditions on result, args and request.
+        description: Conditions on result, args, request and requests.
         anyOf: [{type: string}, {type: array, minItems: 1, items: {type: string}}]
       error: {type: [string, number], description: Part of the refusal's text.}
   setup:

@@ -27,7 +27,7 @@ func TestTheEditorSchemaHasTheLoadersKeys(t *testing.T) {
 			got[name] = keys{s.Required, optional}
 		}
 	}
-	want := map[string]keys{"tool": fileKeys, "route": routeKeys, "test": caseKeys, "setup": setupKeys, "reply": replyKeys,
+	want := map[string]keys{"tool": compositeKeys, "step": stepKeys, "route": routeKeys, "test": caseKeys, "setup": setupKeys, "reply": replyKeys,
 		"lookup": lookupKeys, "guard": guardKeys, "budget": budgetKeys, "approval": approvalKeys,
 		"profile": profileKeys, "profileTest": profileCaseKeys, "limit": limitKeys, "rule": ruleKeys, "include": includeKeys}
 	inOrder := cmp.Transformer("sorted", func(k keys) [2][]string { return [2][]string{sortedSet(k.required), sortedSet(k.optional)} })

@@ -93,9 +93,9 @@ func checkConstant(contract *Contract, name string, program *expression.Program,
 
 // unusedArguments finds arguments that an agent could send to no effect. That
 // is an error where the request then means "everything".
-func (l *loader) unusedArguments(contract *Contract) {
-	t := l.tool
-	if t.Request.byName || contract == nil || contract.catalogued != nil || l.file.Findings.Count(toolfile.Error) > 0 {
+func (l *loader) unusedArguments(r *Request) {
+	t, contract := l.tool, r.Service
+	if r.byName || contract == nil || contract.catalogued != nil || l.file.Findings.Count(toolfile.Error) > 0 {
 		return
 	}
 	if len(contract.Everything) > 0 && l.types["args"].Rest != nil {
@@ -103,17 +103,17 @@ func (l *loader) unusedArguments(contract *Contract) {
 			contract.Everything[0], contract.Name)
 	}
 	unsent := slices.DeleteFunc(slices.Clone(contract.Everything), func(name string) bool {
-		return slices.ContainsFunc(t.Request.fields, func(f field) bool { return f.name == name })
+		return slices.ContainsFunc(r.fields, func(f field) bool { return f.name == name })
 	})
 	for _, name := range t.Arguments.Names() {
 		key := l.root.Find([]string{"arguments", "properties", name}, true)
-		sent := slices.ContainsFunc(t.Request.fields, func(f field) bool { return f.program.Reads("args", name) })
+		sent := slices.ContainsFunc(r.fields, func(f field) bool { return f.program.Reads("args", name) })
 		used := slices.ContainsFunc(l.programs, func(p *expression.Program) bool { return p.Reads("args", name) })
 		switch {
 		case !sent && len(unsent) > 0 && (!used || suggest.Nearest(name, unsent) != ""):
 			key.Errorf("the argument %q is never sent, and without %q %s takes everything; add \"%s: args.%s\" under input",
 				name, unsent[0], contract.Name, unsent[0], name)
-		case !sent && suggest.Nearest(name, contract.Everything) != "":
+		case !sent && (!used || !t.Composite) && suggest.Nearest(name, contract.Everything) != "":
 			key.Errorf("the argument %q is never sent, so %s could take everything although it is given; use it under input, or remove it", name, contract.Name)
 		case !used:
 			key.Warnf("no expression uses the argument %q; pass it on under input, or remove it", name)

@@ -23,8 +23,11 @@ func (k keys) check(node *toolfile.Node, what string) bool {
 var fileKeys = keys{
 	[]string{"name", "description", "service", "rights", "mutating"},
 	[]string{"kind", "title", "destructive", "idempotent", "arguments", "sensitive", "input", "result", "output",
-		"lookups", "guards", "budgets", "approval", "tests"},
+		"lookups", "steps", "guards", "budgets", "approval", "tests"},
 }
+
+// A tool without a service has steps, or only lookups and a result.
+var compositeKeys = keys{[]string{"name", "description", "rights", "mutating"}, append([]string{"service"}, fileKeys.optional...)}
 
 var toolName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
@@ -73,7 +76,11 @@ func loadFile(opts Options, cat *catalogue, from folder, path string) *loader {
 	switch l.kind() {
 	case "tool":
 		l.tool = &Tool{File: name, Toolset: toolsetOf(path), Source: l.file.Text, Builtin: from.builtin}
-		if fileKeys.check(l.root, "a tool file") {
+		allowed := fileKeys
+		if l.isComposite() {
+			allowed = compositeKeys
+		}
+		if allowed.check(l.root, "a tool file") {
 			l.load()
 		}
 		// A big folder's trees would otherwise all stay in memory until the end.
@@ -93,7 +100,7 @@ func (l *loader) kind() string {
 	switch {
 	case node != nil:
 		return choice(node, "kind", "include", "profile", "tool")
-	case l.root.Get("tools") != nil && l.root.Get("service") == nil:
+	case l.root.Get("tools") != nil && l.root.Get("service") == nil && l.root.Get("mutating") == nil:
 		l.root.Errorf("this looks like a profile; start the file with \"kind: profile\"")
 		return ""
 	}
@@ -102,6 +109,10 @@ func (l *loader) kind() string {
 
 func (l *loader) load() {
 	l.identity()
+	if l.isComposite() {
+		l.loadComposite()
+		return
+	}
 	contract := l.bind()
 	l.rights(contract)
 	l.hints(contract)
@@ -111,7 +122,7 @@ func (l *loader) load() {
 	l.tool.Request = l.request(contract, l.root, true)
 	l.policy()
 	l.tool.resultType = l.result(contract)
-	l.unusedArguments(contract)
+	l.unusedArguments(l.tool.Request)
 	l.tool.Cases = l.cases(caseKeys, func(*toolfile.Node) *Tool { return l.tool })
 }
 
@@ -230,11 +241,14 @@ func (l *loader) expression(node *toolfile.Node, what string) *expression.Progra
 
 // result checks the result and output keys, and returns the result's type.
 func (l *loader) result(contract *Contract) *schema.Type {
-	l.types["data"], l.types["meta"] = schema.Unknown(), schema.Unknown()
-	if contract != nil {
-		l.types["data"], l.types["meta"] = contract.DataType, contract.MetaType
+	typ := planType
+	if !l.tool.Composite {
+		l.types["data"], l.types["meta"] = schema.Unknown(), schema.Unknown()
+		if contract != nil {
+			l.types["data"], l.types["meta"] = contract.DataType, contract.MetaType
+		}
+		typ = l.types["data"]
 	}
-	typ := l.types["data"]
 	if node := l.root.Get("result"); node != nil {
 		typ = schema.Unknown()
 		if l.tool.Result = l.expression(node, "result"); l.tool.Result != nil {

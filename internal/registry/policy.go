@@ -42,18 +42,12 @@ func (p Policy) Mentions(word string) bool {
 	return slices.ContainsFunc(programs, func(p *expression.Program) bool { return p != nil && strings.Contains(p.Source, word) })
 }
 
-// A Lookup reads a record for later expressions.
-type Lookup struct {
-	Name    string
-	Request *Request
-	// All follows a list's pages.
-	All bool
-}
-
 // A Guard refuses a call unless Require holds.
 type Guard struct {
 	Require *expression.Program
 	Message string
+	// Naming gives what the message ends with, such as the items at fault. It may be nil.
+	Naming *expression.Program
 }
 
 // An Approval holds a call for a person if When holds.
@@ -65,8 +59,8 @@ type Approval struct {
 const defaultApprovalMessage = "this call needs a person's approval"
 
 var (
-	lookupKeys   = keys{[]string{"service"}, []string{"input", "all"}}
-	guardKeys    = keys{[]string{"require", "message"}, nil}
+	lookupKeys   = keys{[]string{"service"}, []string{"input", "all", "for_each", "if"}}
+	guardKeys    = keys{[]string{"require", "message"}, []string{"naming"}}
 	approvalKeys = keys{[]string{"when"}, []string{"message", "expires"}}
 
 	identifier    = regexp.MustCompile(`^[A-Za-z_]\w*$`)
@@ -85,55 +79,11 @@ func isFreeName(name string) bool {
 	return identifier.MatchString(name) && !slices.Contains(reservedNames, name) && !expression.IsFunction(name)
 }
 
-// lookups are checked in order, so that each can use those before it.
-func (l *loader) lookups() {
-	for _, e := range l.root.Get("lookups").Entries("lookups") {
-		if !isFreeName(e.Name) {
-			e.Key.Errorf("%q cannot name a lookup; choose a word that expressions do not use already, such as order", e.Name)
-			continue
-		}
-		typ := schema.Unknown()
-		if lookupKeys.check(e.Value, "a lookup") {
-			contract := l.contract(e.Value.Get("service"), false)
-			all, _ := e.Value.Get("all").Bool("all")
-			l.tool.Lookups = append(l.tool.Lookups, Lookup{e.Name, l.request(contract, e.Value, false), all})
-			if contract != nil {
-				typ = contract.DataType
-				l.useForLookup(contract, e.Value.Get("service"))
-				checkPaging(contract, e.Value, all)
-			}
-		}
-		l.types[e.Name] = typ
-	}
-}
-
-func checkPaging(contract *Contract, lookup *toolfile.Node, all bool) {
-	page := cmp.Or(lookup.Get("input").Key("limit"), lookup.Get("input").Key("offset"))
-	switch {
-	case all && !contract.Paged():
-		lookup.Key("all").Errorf("%s has no pages; remove all", contract.Name)
-	case all && page != nil:
-		page.Errorf("all: true reads every page by itself; remove limit and offset")
-	case contract.Paged() && lookup.Get("all") == nil && page == nil:
-		lookup.Get("service").Warnf("this reads only the first page of %s; add \"all: true\" for every row, or a limit under input", contract.Name)
-	}
-}
-
-func (l *loader) useForLookup(contract *Contract, node *toolfile.Node) {
-	if contract.Mutating {
-		node.Errorf("%s changes the store, and a lookup may only read", contract.Name)
-	}
-	if contract.Uncatalogued && len(l.tool.Rights) == 0 {
-		node.Errorf("a route binding needs at least one right; list under rights those that the store asks for on %s", contract.Name)
-	}
-	l.addRights(contract.Rights)
-}
-
 func (l *loader) policy() {
 	t := l.tool
 	for _, node := range l.root.Get("guards").Items("guards") {
 		if guardKeys.check(node, "a guard") {
-			t.Guards = append(t.Guards, Guard{l.condition(node.Get("require"), "require"), node.Get("message").Text("message")})
+			t.Guards = append(t.Guards, Guard{l.condition(node.Get("require"), "require"), node.Get("message").Text("message"), l.expression(node.Get("naming"), "naming")})
 		}
 	}
 	for _, node := range l.root.Get("budgets").Items("budgets") {

@@ -43,9 +43,38 @@ type Rule struct {
 // Subject says which effects the rule is about.
 func (r Rule) Subject() string { return cmp.Or(r.Service, r.Measure.Noun()) }
 
-// Binds reports whether the rule can stop a call of the tool.
-func (r Rule) Binds(t *Tool) bool {
-	return t.Mutating && (r.Service == t.Request.Service.CanonicalName() || slices.Contains(t.Measures(), r.Measure))
+// Binds reports whether the rule can stop the write.
+func (r Rule) Binds(w Write) bool {
+	return r.Service == w.Service.Name || slices.Contains(w.Measures(), r.Measure)
+}
+
+// Writes returns what one of the profile's tools can write. One that undoes can
+// send the inverse of whatever the others do.
+func (p *Profile) Writes(t *Tool) []Write {
+	if !t.Undoes() {
+		return t.Writes()
+	}
+	var inverses []Write
+	for _, other := range p.Tools {
+		for _, w := range other.Writes() {
+			if w.Service.Effect == nil || w.Service.Effect.Inverse == nil {
+				continue
+			}
+			inverse := w.Service.Effect.Inverse
+			// A broken effect is reported for its service.
+			if target, err := w.Service.related(inverse.Service); err == nil {
+				inverses = append(inverses, Write{target, func(field string) bool {
+					return inverse.Input[field] != "" || (inverse.Restores[field] != "" && w.MaySend(field))
+				}})
+			}
+		}
+	}
+	return inverses
+}
+
+// Moves reports whether one of the profile's tools can move a measure.
+func (p *Profile) Moves(t *Tool, name measure.Name) bool {
+	return slices.ContainsFunc(p.Writes(t), func(w Write) bool { return slices.Contains(w.Measures(), name) })
 }
 
 // Describe puts the rule into words, for an agent.
@@ -78,7 +107,7 @@ func (p *Profile) Mentions(word string) bool {
 
 // HoldsUnknown reports whether the tool needs a person because its effect is unknown.
 func (p *Profile) HoldsUnknown(t *Tool) bool {
-	return t.Mutating && t.Effect() == nil && !slices.Contains(p.Unmeasured, t.Name)
+	return t.HasUnknownEffect() && !slices.Contains(p.Unmeasured, t.Name)
 }
 
 // notesOn returns the sentences that end a tool's description.
@@ -89,15 +118,17 @@ func (p *Profile) notesOn(t *Tool, currency money.Currency) (notes []string) {
 	if p.HoldsUnknown(t) {
 		notes = append(notes, "Every call needs approval.")
 	}
+	if t.Undoes() {
+		return append(notes, "An undo counts against your limits like any change.")
+	}
 	for _, rule := range p.Rules {
-		if rule.Binds(t) {
+		if slices.ContainsFunc(t.Writes(), rule.Binds) {
 			notes = append(notes, rule.Describe())
 		}
 	}
 	var limits []string
-	measures := t.Measures()
 	for _, limit := range p.Limits {
-		if slices.Contains(measures, limit.Measure) {
+		if p.Moves(t, limit.Measure) {
 			limits = append(limits, limit.Describe(currency))
 		}
 	}
@@ -110,7 +141,7 @@ func (p *Profile) notesOn(t *Tool, currency money.Currency) (notes []string) {
 func (p *Profile) searchesConcealed(t *Tool) bool {
 	s := t.Request.Service.Known()
 	for input, fields := range s.Query.Searches {
-		if p.Mask != nil && t.maySend(input) && len(p.Mask.Searched(fields, s.DataType.Item())) > 0 {
+		if p.Mask != nil && t.maySend(t.Request, input) && len(p.Mask.Searched(fields, s.DataType.Item())) > 0 {
 			return true
 		}
 	}

@@ -157,7 +157,7 @@ func (l *loader) unmeasured() {
 		case name == "":
 		case tool == nil:
 			item.Errorf("%q is not one of this profile's tools; list it under tools too", name)
-		case !tool.Mutating || tool.Effect() != nil:
+		case !tool.HasUnknownEffect():
 			item.Warnf("%s has no unknown effect, so this changes nothing; remove it", name)
 		default:
 			l.profile.Unmeasured = append(l.profile.Unmeasured, name)
@@ -169,12 +169,12 @@ func (l *loader) unmeasured() {
 func (l *loader) warnOfIdlePolicy() {
 	p := l.profile
 	for i, limit := range p.Limits {
-		if !slices.ContainsFunc(p.Tools, func(t *Tool) bool { return slices.Contains(t.Measures(), limit.Measure) }) {
+		if !slices.ContainsFunc(p.Tools, func(t *Tool) bool { return p.Moves(t, limit.Measure) }) {
 			l.later(l.marks[fmt.Sprint("limit ", i)], toolfile.Warning, "no tool of this profile moves %s, so this limit binds nothing", limit.Measure)
 		}
 	}
 	for i, rule := range p.Rules {
-		if !slices.ContainsFunc(p.Tools, rule.Binds) {
+		if !slices.ContainsFunc(p.Tools, func(t *Tool) bool { return slices.ContainsFunc(p.Writes(t), rule.Binds) }) {
 			l.later(l.marks[fmt.Sprint("rule ", i)], toolfile.Warning, "no tool of this profile has such an effect, so this rule binds nothing")
 		}
 	}

@@ -29,6 +29,8 @@ type Options struct {
 	// Self holds the services about the caller, and Queries what the store's lists search.
 	Self    []service.Service
 	Queries map[string]mask.Query
+	// RowsOf gives, for a list, the service that reads one of its rows by id.
+	RowsOf map[string]string
 	// BuiltinFiles come with the server. They are loaded if Files is nil, or includes them.
 	BuiltinFiles fs.FS
 	// Route makes a service of a file's own route, or refuses to.
@@ -92,7 +94,7 @@ func Load(opts Options) (*Set, toolfile.Findings) {
 	if findings.Count(toolfile.Error) > 0 {
 		return nil, findings
 	}
-	set, more := newSet(tools, profiles, opts, cat.rights)
+	set, more := newSet(tools, profiles, opts, cat)
 	return set, append(findings, more...)
 }
 
@@ -135,9 +137,9 @@ func crossCheck(files []*loader) []*Tool {
 	return tools
 }
 
-func newSet(tools []*Tool, profiles []*Profile, opts Options, rights []string) (*Set, toolfile.Findings) {
+func newSet(tools []*Tool, profiles []*Profile, opts Options, cat *catalogue) (*Set, toolfile.Findings) {
 	slices.SortFunc(tools, func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
-	set := &Set{all: tools, rights: slices.Clone(rights), currency: opts.Currency, byName: map[string]*Tool{}, profiles: profiles}
+	set := &Set{all: tools, rights: slices.Clone(cat.rights), services: cat, currency: opts.Currency, byName: map[string]*Tool{}, profiles: profiles}
 	names, toolsets := []string{}, []string{AllToolsets}
 	for _, t := range tools {
 		names, toolsets = append(names, t.Name), append(toolsets, t.Toolset)

@@ -30,15 +30,29 @@ func (r *Request) Build(scope expression.Scope, sent map[string]any) (map[string
 	if err != nil {
 		return nil, err
 	}
+	if err := r.check(input, sent); err != nil {
+		return nil, err
+	}
+	return input, nil
+}
+
+func (r *Request) check(input, sent map[string]any) error {
 	for _, name := range r.Service.Everything {
 		if err := r.checkEverything(name, input, sent); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := r.Service.Accepts(input); err != nil {
-		return nil, fmt.Errorf("%s does not accept the request: %w", r.Service.Name, err)
+		return fmt.Errorf("%s does not accept the request: %w", r.Service.Name, err)
 	}
-	return input, nil
+	return nil
+}
+
+func (r *Request) programs() (programs []*expression.Program) {
+	for _, f := range r.fields {
+		programs = append(programs, f.program)
+	}
+	return programs
 }
 
 // Evaluate is Build without the checks, for a request that is only shown.
@@ -112,9 +126,11 @@ func (r *Request) feeds(arg, name string) bool {
 		slices.ContainsFunc(r.fields, func(f field) bool { return f.name == name && f.program.Reads("args", arg) })
 }
 
-// computed reports whether a field's expression owes nothing to the agent.
+// computed reports whether a field's expression owes something to more than the agent's arguments.
 func (r *Request) computed(name string) bool {
-	return slices.ContainsFunc(r.fields, func(f field) bool { return f.name == name && !f.program.Uses("args") })
+	return slices.ContainsFunc(r.fields, func(f field) bool {
+		return f.name == name && (!f.program.Uses("args") || f.program.Uses("item") || f.program.Uses("steps"))
+	})
 }
 
 // Describe shows a built request to a person or an agent.
@@ -126,11 +142,6 @@ func (r *Request) Describe(input map[string]any) (map[string]any, error) {
 	wire, err := r.wire(input)
 	maps.Copy(shown, wire)
 	return shown, err
-}
-
-// UsesArguments reports whether the request depends on what the agent sent.
-func (r *Request) UsesArguments() bool {
-	return r.byName || slices.ContainsFunc(r.fields, func(f field) bool { return f.program.Uses("args") })
 }
 
 // Constant reports whether the request is the same in every call.

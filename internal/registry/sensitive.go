@@ -15,7 +15,7 @@ func (t *Tool) reveals(p *expression.Program, lookups []Lookup) bool {
 		return true
 	}
 	for i, l := range lookups {
-		if p.Uses(l.Name) && slices.ContainsFunc(l.Request.fields, func(f field) bool { return t.reveals(f.program, lookups[:i]) }) {
+		if p.Uses(l.Name) && slices.ContainsFunc(l.Programs(), func(p *expression.Program) bool { return t.reveals(p, lookups[:i]) }) {
 			return true
 		}
 	}

@@ -18,6 +18,7 @@ type Set struct {
 	off, rights []string
 	// byName has the tools that a profile can offer: all but the disabled ones.
 	byName   map[string]*Tool
+	services *catalogue
 	profiles []*Profile
 	// profile is the one that the set was narrowed to, or nil.
 	profile  *Profile
@@ -37,6 +38,14 @@ func find(tools []*Tool, name string) *Tool {
 
 // Enabled returns a tool that is served, or that a profile could offer, or nil.
 func (s *Set) Enabled(name string) *Tool { return s.byName[name] }
+
+// Service returns one of ours, or one that the program has written.
+func (s *Set) Service(name string, embedded bool) (*Contract, error) {
+	if embedded {
+		return s.services.contracts.find(name)
+	}
+	return s.services.store.find(name)
+}
 
 // Profiles returns them all, by name.
 func (s *Set) Profiles() []*Profile { return s.profiles }
@@ -93,6 +102,14 @@ func (s *Set) Names() (names []string) {
 
 // Currency asks the store that the tools are bound to.
 func (s *Set) Currency(ctx context.Context) (money.Currency, error) { return s.currency(ctx) }
+
+// Visiting returns a set that serves nothing, for a process that uses only the
+// services. The ledger's approvals and profiles are not brought in line with it.
+func (s *Set) Visiting() *Set {
+	visiting := *s
+	visiting.served, visiting.all, visiting.profiles = nil, nil, nil
+	return &visiting
+}
 
 // Only returns the set with just those served tools that keep accepts.
 func (s *Set) Only(keep func(*Tool) bool) *Set {

@@ -27,7 +27,10 @@ type Tool struct {
 	Sensitive []string
 
 	Arguments *schema.Schema
+	// Request is only a stand-in if the tool is Composite: made of Steps, or of lookups alone.
 	Request   *Request
+	Composite bool
+	Steps     []Step
 	// Result is nil when the service's data is the result. Output is nil when
 	// the tool promises no shape.
 	Result *expression.Program
@@ -103,26 +106,65 @@ func (t *Tool) TakesControl(name string) bool {
 	return t.Mutating && controlProperties[name] != nil && !t.Arguments.Declares(name)
 }
 
-// Requests returns those of the lookups, and then the tool's own.
+// Sends returns the tool's own request, or those of its steps.
+func (t *Tool) Sends() (requests []*Request) {
+	if !t.Composite {
+		return []*Request{t.Request}
+	}
+	for _, step := range t.Steps {
+		requests = append(requests, step.Request)
+	}
+	return requests
+}
+
+// Requests returns those of the lookups, and then Sends.
 func (t *Tool) Requests() (requests []*Request) {
 	for _, l := range t.Lookups {
 		requests = append(requests, l.Request)
 	}
-	return append(requests, t.Request)
+	return append(requests, t.Sends()...)
 }
 
-// Effect returns what a writer's service declares, or nil if its effect is unknown.
-func (t *Tool) Effect() *service.Effect { return t.Request.Service.Known().Effect }
+// Undoes reports whether the tool takes earlier changes back.
+func (t *Tool) Undoes() bool { return t.Request.Service.Undoes() }
 
-// Measures returns those that the tool can move.
-func (t *Tool) Measures() []measure.Name {
-	if !t.Mutating {
-		return nil
+// Plans reports whether a call can have several effects.
+func (t *Tool) Plans() bool { return len(t.Steps) > 0 || t.Undoes() }
+
+// HasUnknownEffect reports whether the tool writes through a service that declares nothing.
+func (t *Tool) HasUnknownEffect() bool {
+	return t.Mutating && !t.Undoes() && slices.ContainsFunc(t.Sends(), func(r *Request) bool { return r.Service.Known().Effect == nil })
+}
+
+// A Write is a service that a tool can change the store through, and the fields that it may send.
+type Write struct {
+	Service *Contract
+	MaySend func(field string) bool
+}
+
+// Writes leaves out a tool that undoes, whose writes depend on its profile.
+func (t *Tool) Writes() (writes []Write) {
+	if t.Mutating && !t.Undoes() {
+		for _, r := range t.Sends() {
+			writes = append(writes, Write{r.Service.Known(), func(field string) bool { return t.maySend(r, field) }})
+		}
 	}
+	return writes
+}
+
+func (t *Tool) maySend(r *Request, name string) bool {
+	if r.byName {
+		return t.Arguments.Declares(name) || t.Arguments.Type("").Rest != nil
+	}
+	return slices.ContainsFunc(r.fields, func(f field) bool { return f.name == name })
+}
+
+// Measures returns those that the write can move.
+func (w Write) Measures() []measure.Name {
 	names := []measure.Name{measure.Changes}
-	if effect := t.Effect(); effect != nil {
+	if effect := w.Service.Effect; effect != nil {
 		for name := range effect.Measures {
-			if fields := effect.OnlyWith[name]; fields == nil || slices.ContainsFunc(fields, t.maySend) {
+			if fields := effect.OnlyWith[name]; fields == nil || slices.ContainsFunc(fields, w.MaySend) {
 				names = append(names, measure.Name(name))
 			}
 		}
@@ -130,18 +172,16 @@ func (t *Tool) Measures() []measure.Name {
 	if slices.Contains(names, measure.Discount) {
 		names = append(names, measure.Offers)
 	}
-	slices.Sort(names)
 	return names
-}
-
-func (t *Tool) maySend(name string) bool {
-	if t.Request.byName {
-		return t.Arguments.Declares(name) || t.Arguments.Type("").Rest != nil
-	}
-	return slices.ContainsFunc(t.Request.fields, func(f field) bool { return f.name == name })
 }
 
 // Uncatalogued reports whether the tool reaches a route whose true rights are not known.
 func (t *Tool) Uncatalogued() bool {
 	return slices.ContainsFunc(t.Requests(), func(r *Request) bool { return r.Service.Uncatalogued })
+}
+
+// UndoAct returns the stand-in tool under which a person's undo goes on the trail.
+func UndoAct(name string) *Tool {
+	undo := &Contract{Service: service.Service{Name: UndoService, Mutating: true, Idempotent: true}}
+	return &Tool{Name: name, Mutating: true, Idempotent: true, Request: &Request{Service: undo}}
 }

@@ -12,25 +12,37 @@ import (
 var placeholders = regexp.MustCompile(`\{\w+\}`)
 
 // warnOfWaysRound finds a tool that does freely what another on its service does under policy.
+// The guards of a tool with steps are about its own arguments, so no twin is held to them.
 func warnOfWaysRound(files []*loader) {
-	serviceOf := func(t *Tool) string {
-		if t.Request == nil || t.Request.Service == nil {
-			return ""
-		}
-		return placeholders.ReplaceAllString(t.Request.Service.CanonicalName(), "{}")
-	}
 	guarded := map[string][]*Tool{}
 	for _, l := range files {
-		if name := serviceOf(l.tool); name != "" && l.tool.Guarded() && l.findings.Count(toolfile.Error) == 0 {
-			guarded[name] = append(guarded[name], l.tool)
+		for _, name := range servicesOf(l.tool) {
+			if l.tool.Guarded() && !l.tool.Composite && l.findings.Count(toolfile.Error) == 0 {
+				guarded[name] = append(guarded[name], l.tool)
+			}
 		}
 	}
 	for _, l := range files {
-		for _, other := range guarded[serviceOf(l.tool)] {
+		l.warnOfWayRound(guarded)
+	}
+}
+
+func servicesOf(t *Tool) (names []string) {
+	for _, r := range t.Sends() {
+		if r != nil && r.Service != nil {
+			names = append(names, placeholders.ReplaceAllString(r.Service.CanonicalName(), "{}"))
+		}
+	}
+	return names
+}
+
+func (l *loader) warnOfWayRound(guarded map[string][]*Tool) {
+	for _, name := range servicesOf(l.tool) {
+		for _, other := range guarded[name] {
 			if lacks := l.tool.lacks(other.Policy); lacks != "" {
 				l.later(l.marks["service"], toolfile.Warning, "%s is guarded in %s but not here: this tool lacks %s, so an agent can go round that policy; add it here, or move it to a profile",
-					l.tool.Request.Service.Name, other.File, lacks)
-				break
+					other.Request.Service.Name, other.File, lacks)
+				return
 			}
 		}
 	}

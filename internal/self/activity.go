@@ -55,7 +55,7 @@ const (
 )
 
 func activity(ctx context.Context, s Source, in ActivityRequest) (out Activity, err error) {
-	filter := trail.Filter{Caller: s.Caller, Outcome: trail.Outcome(in.Outcome), Limit: cmp.Or(in.Limit, defaultRows), Offset: in.Offset}
+	filter := trail.Filter{Caller: s.Caller, CallsOnly: true, Outcome: trail.Outcome(in.Outcome), Limit: cmp.Or(in.Limit, defaultRows), Offset: in.Offset}
 	if filter.Limit < 1 || filter.Limit > maxRows || filter.Offset < 0 || filter.Offset > math.MaxInt32 || (in.Outcome != "" && !slices.Contains(trail.Outcomes, filter.Outcome)) {
 		return out, &service.Error{Code: "invalid_request", Message: fmt.Sprintf("limit is 1 to %d, offset 0 or more, and outcome one of %v", maxRows, trail.Outcomes)}
 	}

@@ -1,5 +1,5 @@
-// Package self has the services through which an agent learns about itself.
-// They read the ledger and the trail, never the store, and only for the caller.
+// Package self has the services through which an agent learns about itself, and takes its changes back.
+// They work from the ledger and the trail, and only for the caller.
 package self
 
 import (
@@ -36,6 +36,7 @@ var Services = sync.OnceValue(func() []service.Service {
 	return []service.Service{
 		offer("self.activity", "The caller's own writes and approvals, newest first.", activity),
 		offer("self.limits", "The caller's profile, and how much of each limit is left.", limits),
+		undoService(),
 	}
 })
 

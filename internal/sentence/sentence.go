@@ -101,6 +101,8 @@ type Values struct {
 	Currency func() money.Currency
 	// Hides reports whether an expression's value must not be shown.
 	Hides func(*expression.Program) bool
+	// Instead stands for such a value.
+	Instead string
 }
 
 // Fill returns the sentence, or false if a value that it needs is absent.
@@ -144,7 +146,7 @@ func (t *Template) fillPiece(p piece, v Values) string {
 	case err != nil || value == nil:
 		return ""
 	case v.Hides(p.program):
-		return Hidden
+		return v.Instead
 	case p.style == amount && whole:
 		return v.Currency().Format(int64(minor))
 	case p.style == quoted:

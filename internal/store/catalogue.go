@@ -36,13 +36,15 @@ type declaration struct {
 	Public                         bool
 	Input, Rule                    map[string]any
 	Query                          mask.Query `yaml:",inline"`
+	RowsOf                         string     `yaml:"rows_of"`
 }
 
 // An Entry is a catalogued service and the route behind it.
 type Entry struct {
 	service.Service
 	Endpoint
-	Query mask.Query
+	Query  mask.Query
+	RowsOf string
 }
 
 // Catalogue returns the store's services by name, not yet bound to a client.
@@ -63,7 +65,7 @@ var Catalogue = sync.OnceValue(func() []Entry {
 	}
 	for _, name := range slices.Sorted(maps.Keys(file.Services)) {
 		d := file.Services[name]
-		e := Entry{Endpoint: d.endpoint(), Query: d.Query}
+		e := Entry{Endpoint: d.endpoint(), Query: d.Query, RowsOf: d.RowsOf}
 		e.Service = service.Service{
 			Name: name, Description: d.About, Rights: d.Rights, Everything: d.Everything,
 			Incidental: d.incidental(), Effect: declared.Effects[name],
@@ -169,6 +171,15 @@ func Queries() map[string]mask.Query {
 		queries[e.Name] = e.Query
 	}
 	return queries
+}
+
+// RowsOf gives, for a list, the service that reads one of its rows by id.
+func RowsOf() map[string]string {
+	getters := map[string]string{}
+	for _, e := range Catalogue() {
+		getters[e.Name] = e.RowsOf
+	}
+	return getters
 }
 
 func (c *Client) caller(e Endpoint) func(context.Context, map[string]any) (service.Reply, error) {

@@ -100,8 +100,8 @@ effects:
     <<: *variant
     # Only the product has the variant's cost.
     reads:
-      - *read_variant
-      - {name: product, service: products.get, input: {id: variant.product_id}}
+      - {<<: *read_variant, if: request.product_id == nil}
+      - {name: product, service: products.get, input: {id: 'request.product_id ?? variant.product_id'}}
     before: 'find(product.variants, #.id == request.id)'
     measures:
       price_change: |
@@ -112,7 +112,7 @@ effects:
     only_with: {price_change: [price_minor, taxable], published: [active], removals: [active]}
     inverse:
       service: variants.update
-      input: {id: request.id}
+      input: {id: request.id, product_id: before.product_id}
       restores:
         sku: before.sku
         barcode: before.barcode ?? ""
@@ -143,7 +143,7 @@ effects:
       published: 'before.status == "active" && request.active != false ? 1 : 0'
       stock_change: request.stock_on_hand ?? 0
     only_with: {stock_change: [stock_on_hand]}
-    inverse: {service: variants.update, input: {id: after.id, active: "false"}}
+    inverse: {service: variants.update, input: {id: after.id, product_id: request.id, active: "false"}}
     stays: The variant is switched off, not deleted.
     summary:
       - Add a variant[ {quote request.sku}] to {record} at {money request.price_minor}[, with {request.stock_on_hand} in stock]
@@ -164,6 +164,7 @@ effects:
     # By difference, so that sales since then survive.
     inverse:
       service: inventory.update
+      if: (request.adjust ?? (request.set - before.replaced)) != 0
       input:
         id: request.id
         location_id: request.location_id
@@ -195,8 +196,12 @@ effects:
     measures:
       marked_paid: 'before.payment_status == "paid" ? 0 : before.total.amount_minor'
       messages: 'before.payment_status == "paid" ? 0 : 1'
-    inverse: {service: orders.mark_unpaid, input: {id: request.id}, if: before.payment_status != "paid"}
-    stays: The email to the customer stays, and so does any gift card that the order bought.
+    inverse:
+      service: orders.mark_unpaid
+      input: {id: request.id}
+      if: before.payment_status != "paid"
+      expects: &payment [before.payment_status, before.payment_reference, before.status, before.refunded]
+    stays: The order stays confirmed. The email to the customer stays, and so does any gift card that the order bought.
     summary:
       - Mark {record} as paid[ ({money before.total.amount_minor})]
 
@@ -208,6 +213,7 @@ effects:
       service: orders.mark_paid
       input: {id: request.id, reference: before.payment_reference}
       if: before.payment_status == "paid"
+      expects: *payment
     stays: Marking it paid again sends the customer another email.
     summary:
       - Mark {record} as not paid[ ({money before.total.amount_minor})]
@@ -298,7 +304,7 @@ effects:
       outbound_text: *reason_is_sent
     only_with: {outbound_text: [reason]}
     inverse: {service: orders.withdraw_return, input: {id: request.id, return_id: 'after["return"].id'}}
-    stays: The email to the customer stays.
+    stays: The return stays on the order as withdrawn, and the email to the customer stays.
     summary:
       - 'Record that {sum(map(request.lines, #.quantity))} of the units of {record} came back'
 

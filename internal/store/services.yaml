@@ -6,6 +6,7 @@
 # output names a record of records.yaml; paged adds limit, offset and meta.
 # incidental fields do not change the effect; unsent ones never leave this server.
 # searches and ranges say which fields of a row an input looks into, for masks.
+# rows_of names the service that answers with the same record as a row of this list.
 
 fields:
   id: &id {type: integer, minimum: 1}
@@ -96,6 +97,7 @@ services:
       order: *direction
     paged: true
     searches: {q: [title, description]}
+    rows_of: products.get
     output: Product[]
 
   products.get:
@@ -146,7 +148,7 @@ services:
     output: Variant
 
   variants.update:
-    about: Change the given fields of a variant. null() clears the compare-at price or the cost.
+    about: Change the given fields of a variant. null() clears the compare-at price or the cost. product_id spares a read.
     route: PATCH /variants/{id}
     rights: [catalog.write]
     idempotent: true
@@ -154,8 +156,10 @@ services:
     input:
       <<: *variant
       id: *id
+      product_id: *id
       compare_at_price_minor: *clearable
       cost_minor: *clearable
+    unsent: [product_id]
     output: Variant
 
   inventory.low_stock:
@@ -192,6 +196,7 @@ services:
       order: *direction
     paged: true
     searches: {q: [number*, email, name]}
+    rows_of: orders.get
     ranges: {from: created_at, to: created_at}
     output: Order[]
 

@@ -22,6 +22,8 @@ type stage struct {
 	route   store.Endpoint
 	reply   *registry.Reply
 	request map[string]any
+	// writes are all the requests but GETs, on any route.
+	writes []any
 }
 
 type stageKey struct{}
@@ -39,14 +41,14 @@ func (s *stage) enter(ctx context.Context) context.Context {
 func (s *stage) watch(route store.Endpoint, reply *registry.Reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.route, s.reply, s.request = route, reply, nil
+	s.route, s.reply, s.request, s.writes = route, reply, nil, []any{}
 }
 
-// sent returns the last request on the watched route, or nil.
-func (s *stage) sent() map[string]any {
+// sent returns the last request on the watched route, or nil, and all the writes.
+func (s *stage) sent() (last map[string]any, writes []any) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.request
+	return s.request, s.writes
 }
 
 func (s *stage) serve(w http.ResponseWriter, r *http.Request) {
@@ -55,6 +57,9 @@ func (s *stage) serve(w http.ResponseWriter, r *http.Request) {
 	watched := s.route.Matches(r.Method, r.URL.Path)
 	if watched {
 		s.request = describe(r)
+	}
+	if r.Method != http.MethodGet {
+		s.writes = append(s.writes, describe(r))
 	}
 	if watched && s.reply != nil {
 		httpjson.Raw(w, s.reply.Status, bytes.Clone(s.reply.Body))

@@ -16,9 +16,11 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	public "github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -73,7 +75,7 @@ func (r *Runner) Run(ctx context.Context, c registry.Case) (failure *Failure, er
 		return auth.With(ctx, auth.Caller{Caller: caller, Profile: profile, Transport: "test"})
 	}
 	if c.Reply != nil && !tool.Request.OnStore() {
-		return &Failure{c.Line, "a route for the reply to stand in for", tool.Request.Service.Name + " is a Go service"}, nil
+		return &Failure{c.Line, "a route for the reply to stand in for", tool.Request.Service.Name + " is a Go service, or several"}, nil
 	}
 	route, _ := store.EndpointOf(tool.Request.Service.Name)
 	st.watch(route, c.Reply)
@@ -90,7 +92,8 @@ func (r *Runner) Run(ctx context.Context, c registry.Case) (failure *Failure, er
 	if got.lostResult, err = lostResult(ctx, rows); err != nil {
 		return nil, err
 	}
-	return judge(tool, c, got, st.sent())
+	got.request, got.requests = st.sent()
+	return judge(tool, c, got)
 }
 
 // profileForSetup counts a setup call against the case's limits, if the profile has its tool.
@@ -128,6 +131,9 @@ type answer struct {
 	err    error
 	// lostResult says why a write that was made has no result of its own.
 	lostResult string
+	// request is the last on the tool's own route, and requests are all the writes.
+	request  map[string]any
+	requests []any
 }
 
 func (a answer) String() string {
@@ -140,18 +146,19 @@ func (a answer) String() string {
 	return "result = " + jsonvalue.Clip(string(a.result), 4000)
 }
 
-// lostResult returns the detail of the last call's row, which a plain success has none of.
+// lostResult says why the last call has a notice for its result, or returns "".
 func lostResult(ctx context.Context, rows *audit.Trail) (detail string, err error) {
-	for row, err := range rows.Rows(ctx, audit.Filter{Reads: true}) {
-		if err != nil {
-			return "", err
-		}
-		detail = row.Detail
+	page, err := (*trail.Trail)(rows).List(ctx, trail.Filter{Kind: trail.KindAll, CallsOnly: true, Limit: 1})
+	if err != nil || len(page.Rows) == 0 {
+		return "", err
 	}
-	return detail, nil
+	if row := page.Rows[0]; row.Reason == string(policy.ResultFailed) || row.Reason == string(policy.ResultTooLarge) {
+		return row.Detail, nil
+	}
+	return "", nil
 }
 
-func judge(tool *registry.Tool, c registry.Case, got answer, request map[string]any) (*Failure, error) {
+func judge(tool *registry.Tool, c registry.Case, got answer) (*Failure, error) {
 	refused := got.err != nil
 	if c.Error != "" {
 		if refused && strings.Contains(got.err.Error(), c.Error) {
@@ -172,13 +179,16 @@ func judge(tool *registry.Tool, c registry.Case, got answer, request map[string]
 		args = read
 	}
 	for _, e := range c.Expect {
-		holds, err := e.Test(expression.Scope{"result": result, "args": args, "request": request})
+		holds, err := e.Test(expression.Scope{"result": result, "args": args, "request": got.request, "requests": got.requests})
 		if holds {
 			continue
 		}
 		actual := got.String()
 		if e.Uses("request") {
-			actual += "\nrequest = " + string(jsonvalue.MustEncode(request))
+			actual += "\nrequest = " + string(jsonvalue.MustEncode(got.request))
+		}
+		if e.Uses("requests") {
+			actual += "\nrequests = " + jsonvalue.Clip(string(jsonvalue.MustEncode(got.requests)), 4000)
 		}
 		if err != nil {
 			actual += "\nthe condition failed: " + err.Error()

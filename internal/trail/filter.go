@@ -3,6 +3,7 @@ package trail
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strconv"
@@ -23,6 +24,9 @@ type Filter struct {
 	Kind         Kind
 	Tool, Caller string
 	Outcome      Outcome
+	// Parent selects the effects of one plan's call. CallsOnly leaves all such rows out.
+	Parent    int64
+	CallsOnly bool
 	// From is inclusive and To exclusive.
 	From, To      time.Time
 	Limit, Offset int
@@ -49,6 +53,11 @@ func ParseFilter(query url.Values) (f Filter, err error) {
 	if f.To, err = parseTime(query, "to"); err != nil {
 		return f, err
 	}
+	parent, err := parseInt(query, "parent", -1, 0, math.MaxInt)
+	if err != nil {
+		return f, err
+	}
+	f.Parent, f.CallsOnly = int64(max(0, parent)), parent == 0
 	if f.Limit, err = parseInt(query, "limit", defaultLimit, 1, maxLimit); err != nil {
 		return f, err
 	}
@@ -108,6 +117,8 @@ func (f Filter) source(tx *db.Tx, kind Kind) (string, []any) {
 	add(f.Tool != "", "tool = ?", f.Tool)
 	add(f.Caller != "", "caller = ?", f.Caller)
 	add(f.Outcome != "", "outcome = ?", string(f.Outcome))
+	add(f.Parent > 0, "parent_id > 0 AND parent_id = ?", f.Parent)
+	add(f.CallsOnly, "parent_id = ?", 0)
 	add(!f.From.IsZero(), "called_at >= ?", f.From)
 	add(!f.To.IsZero(), "called_at < ?", f.To)
 	return "mcp_audit" + tx.Hint(f.index()) + " WHERE " + clause, args
@@ -116,6 +127,8 @@ func (f Filter) source(tx *db.Tx, kind Kind) (string, []any) {
 // index names the shortest walk to the filter's rows, or is "" if any will do.
 func (f Filter) index() string {
 	switch {
+	case f.Parent > 0:
+		return "mcp_audit_parent_idx"
 	case f.byOutcome || (f.Outcome != "" && f.Tool == "" && f.Caller == ""):
 		return "mcp_audit_outcome_idx"
 	case f.Tool != "" && f.Caller != "":

@@ -28,6 +28,8 @@ const (
 	OK      Outcome = "ok"
 	Error   Outcome = "error"
 	Unknown Outcome = "unknown"
+	// Partial is for the call of a plan that made some of its changes.
+	Partial Outcome = "partial"
 	// These three did not reach the store.
 	Held     Outcome = "held"
 	DryRun   Outcome = "dry_run"
@@ -35,7 +37,7 @@ const (
 )
 
 // Outcomes lists every outcome.
-var Outcomes = []Outcome{Pending, OK, Error, Unknown, Held, DryRun, Replayed}
+var Outcomes = []Outcome{Pending, OK, Error, Unknown, Partial, Held, DryRun, Replayed}
 
 // A Row is one call. Its first six fields are those of GoCommerce's own trail.
 type Row struct {

@@ -17,6 +17,8 @@ type Options struct {
 	db.Options
 	// KeepReads is how long read rows stay. With 0, this process removes none.
 	KeepReads time.Duration
+	// KeepUndo is how long before-images stay. With 0, this process removes none.
+	KeepUndo time.Duration
 }
 
 // A Trail is safe for concurrent use, also by several processes.
@@ -26,6 +28,7 @@ type Trail struct {
 
 	reads     readQueue
 	keepReads time.Duration
+	keepUndo  time.Duration
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -43,6 +46,7 @@ func Open(ctx context.Context, opts Options) (*Trail, error) {
 		log:       cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
 		reads:     readQueue{wake: make(chan struct{}, 1)},
 		keepReads: opts.KeepReads,
+		keepUndo:  opts.KeepUndo,
 	}
 	// Background work must not inherit the store, or anything else, of ctx.
 	background, stop := context.WithCancel(context.Background())

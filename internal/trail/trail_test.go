@@ -206,7 +206,7 @@ func TestAnOutcomeIsRetriedUntilTheRowsDeadline(t *testing.T) {
 		for name, c := range map[string]struct {
 			busyFor time.Duration
 			want    Outcome
-		}{"brief": {time.Second, OK}, "long": {pendingFor - 5*time.Second, OK}, "endless": {time.Hour, Unknown}} {
+		}{"brief": {time.Second, OK}, "long": {PendingFor - 5*time.Second, OK}, "endless": {time.Hour, Unknown}} {
 			row := newRow(name)
 			must(t, open(t.Context(), trail, row))
 			free := time.Now().Add(c.busyFor)
@@ -217,7 +217,7 @@ func TestAnOutcomeIsRetriedUntilTheRowsDeadline(t *testing.T) {
 				row.Outcome = OK
 				return Seal(tx, row)
 			})
-			time.Sleep(2 * pendingFor)
+			time.Sleep(2 * PendingFor)
 			if got := list(t, trail, Filter{Tool: name}).Rows[0].Outcome; got != c.want {
 				t.Errorf("after a %s outage the row is %s, want %s", name, got, c.want)
 			}

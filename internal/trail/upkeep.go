@@ -3,6 +3,7 @@ package trail
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
@@ -25,7 +26,7 @@ func (t *Trail) upkeepLoop(ctx context.Context) {
 
 func (t *Trail) upkeep(ctx context.Context) {
 	for _, store := range t.db.Stores() {
-		for _, chore := range []func(context.Context) error{t.ExpirePending, t.adopt, t.pruneReads, t.pruneUndelivered} {
+		for _, chore := range []func(context.Context) error{t.ExpirePending, t.adopt, t.pruneReads, t.pruneUndelivered, t.prunePlans, t.pruneChanges} {
 			if err := chore(t.db.Within(ctx, store)); err != nil && ctx.Err() == nil {
 				t.log.Warn("upkeep of the trail failed", "store", store, "error", err)
 			}
@@ -52,6 +53,39 @@ func (t *Trail) pruneUndelivered(ctx context.Context) error {
 		_, err := tx.Exec("UPDATE mcp_audit SET undelivered = '' WHERE store_id = ? AND undelivered <> '' AND undelivered_until < ?", tx.Store, time.Now())
 		return err
 	})
+}
+
+// prunePlans empties those that can no longer be carried on. Their rows stay, so
+// that a late repeat of the idempotency key is refused and not planned afresh.
+func (t *Trail) prunePlans(ctx context.Context) error {
+	return t.db.Append(ctx, func(tx *db.Tx) error {
+		const expired = " WHERE store_id = ? AND content <> '' AND expires_at < ?"
+		now := time.Now()
+		_, err := tx.Exec("UPDATE mcp_changes SET reply = '' WHERE store_id = ? AND plan_id > 0 AND plan_id IN (SELECT id FROM mcp_plans"+expired+")", tx.Store, tx.Store, now)
+		if err == nil {
+			_, err = tx.Exec("UPDATE mcp_plans SET content = ''"+expired, tx.Store, now)
+		}
+		return err
+	})
+}
+
+// pruneChanges drops old before-images. A plan that can be carried on still needs to know what it has made.
+func (t *Trail) pruneChanges(ctx context.Context) (err error) {
+	const old = `SELECT audit_id FROM mcp_changes WHERE store_id = ? AND made_at < ? AND plan_id %s
+		(SELECT id FROM mcp_plans WHERE store_id = ? AND content <> '') %s LIMIT ?`
+	for _, statement := range []string{
+		"UPDATE mcp_changes SET reversal = '' WHERE audit_id IN (" + fmt.Sprintf(old, "IN", "AND reversal <> ''") + ")",
+		"DELETE FROM mcp_changes WHERE audit_id IN (" + fmt.Sprintf(old, "NOT IN", "") + ")",
+	} {
+		for changed := int64(batchSize); t.keepUndo > 0 && changed == batchSize && err == nil; {
+			err = t.db.Append(ctx, func(tx *db.Tx) (err error) {
+				changed, err = tx.Exec(statement, tx.Store, time.Now().Add(-t.keepUndo), tx.Store, batchSize)
+				return err
+			})
+			err = cmp.Or(err, ctx.Err())
+		}
+	}
+	return err
 }
 
 // ExpirePending marks overdue rows unknown. It goes by each row's own deadline,

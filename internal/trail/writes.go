@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// pendingFor is how long a row may stay pending: a store call, the wait for
+	// PendingFor is how long a row may stay pending: a store call, the wait for
 	// the trail on either side of it, and room for clocks that differ.
-	pendingFor = 90 * time.Second
+	PendingFor = 90 * time.Second
 	// answerWait is how long a caller's answer waits for its outcome to be stored.
 	answerWait = 5 * time.Second
 )
@@ -37,7 +37,7 @@ func Begin(tx *db.Tx, r *Row) error {
 	r.Kind = KindWrite
 	r.Outcome = Pending
 	// Both databases keep microseconds, and the hash must match what is stored.
-	r.Deadline = time.Now().Add(pendingFor).Truncate(time.Microsecond)
+	r.Deadline = time.Now().Add(PendingFor).Truncate(time.Microsecond)
 	return insertRow(tx, r)
 }
 

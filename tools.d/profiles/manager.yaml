@@ -15,11 +15,13 @@ tools:
   - mark_order_paid
   - mark_order_unpaid
   - create_fulfillment
+  - ship_orders
   - update_tracking
   - mark_order_delivered
   - cancel_order
   - refund_order
   - record_return
+  - refund_return
   - withdraw_return
   - add_order_note
   - update_order_contact
@@ -27,8 +29,10 @@ tools:
   - get_product
   - create_product
   - update_product
+  - update_products
   - create_variant
   - set_variant_price
+  - reprice
   - list_collections
   - create_collection
   - set_product_collections
@@ -37,12 +41,14 @@ tools:
   - list_locations
   - list_stock_movements
   - update_variant_inventory
+  - update_stock
   - transfer_stock
   - list_discounts
   - create_discount
   - set_discount_active
   - my_limits
   - my_activity
+  - undo_change
 limits:
   - measure: refunded
     max: [1000.00 USD, 1000.00 EUR, 1000.00 GBP, 1000.00 CHF, 1500.00 CAD, 1500.00 AUD, 4000.00 AED, 80000.00 INR, 150000 JPY, 300.000 KWD]

@@ -10,8 +10,10 @@ tools:
   - get_product
   - create_product
   - update_product
+  - update_products
   - create_variant
   - set_variant_price
+  - reprice
   - list_collections
   - create_collection
   - set_product_collections
@@ -20,12 +22,14 @@ tools:
   - list_locations
   - list_stock_movements
   - update_variant_inventory
+  - update_stock
   - transfer_stock
   - list_discounts
   - create_discount
   - set_discount_active
   - my_limits
   - my_activity
+  - undo_change
 hide: [email, phone, name, address]
 limits:
   - {measure: price_change, max: 20, per: 7d, over: approve}
@@ -35,7 +39,7 @@ limits:
   - {measure: removals, max: 25, per: 24h, over: approve}
   - {measure: stock_change, max: 2000, per: 24h, over: approve}
   - {measure: outbound_text, max: 200, per: 24h, over: approve}
-  - {measure: changes, max: 1000, per: 1h}
+  - {measure: changes, max: 2000, per: 1h}
 tests:
   - name: a small cut runs
     tool: set_variant_price

@@ -13,11 +13,13 @@ tools:
   - refund_order
   - cancel_order
   - record_return
+  - refund_return
   - add_order_note
   - update_order_contact
   - update_tracking
   - my_limits
   - my_activity
+  - undo_change
 mask: [email, phone]
 hide: [cost]
 limits:
@@ -33,6 +35,7 @@ limits:
     per: 24h
     over: approve
   - {measure: cancellations, max: 10, per: 24h, over: approve}
+  - {measure: removals, max: 10, per: 24h, over: approve}
   - {measure: stock_change, max: 50, per: 24h, over: approve}
   - {measure: messages, max: 200, per: 24h}
   - {measure: outbound_text, max: 100, per: 24h}

@@ -2,7 +2,7 @@
 name: record_return
 description: >-
   Record goods that came back from a partly shipped, shipped or delivered order. No money goes
-  back: refundable_minor is what they were worth, to pass to refund_order. Repeating a call records
+  back: refundable_minor is what can still be refunded for them, to pass to refund_order. Repeating a call records
   a second return, so look at get_order before retrying.
 service: orders.record_return
 rights: [orders.write]
@@ -38,7 +38,9 @@ result: |
     status: data.return.status,
     units: data.return.units,
     restocked_units: data.return.restocked_units,
-    refundable_minor: data.return.refundable.amount_minor,
+    worth_minor: data.return.refundable.amount_minor,
+    refundable_minor: data.order.payment_status != "paid" ? 0 :
+      min(data.return.refundable.amount_minor, data.order.total.amount_minor - data.order.refunded.amount_minor),
     currency: data.order.currency,
   }
 tests:
@@ -48,6 +50,11 @@ tests:
   - name: nothing is restocked unless asked
     args: {order_id: 6, lines: [{order_line_id: 8, quantity: 1}]}
     expect: result.status == "received" && result.restocked_units == 0
+  - name: no more is refundable than is left of the payment
+    setup:
+      - {tool: refund_order, args: {order_id: 6, amount_minor: 15000}}
+    args: {order_id: 6, lines: [{order_line_id: 8, quantity: 2}]}
+    expect: result.worth_minor == 8000 && result.refundable_minor == 5000
   - name: more than shipped is refused
     args: {order_id: 4, lines: [{order_line_id: 5, quantity: 2}]}
     error: validation_failed

@@ -9,7 +9,7 @@ mutating: false
 arguments:
   type: object
   properties:
-    outcome: {type: string, enum: [ok, error, unknown, pending, held]}
+    outcome: {type: string, enum: [ok, partial, error, unknown, pending, held]}
     limit: {type: integer, minimum: 1, maximum: 200, default: 20}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
 tests:

@@ -28,12 +28,27 @@ function recordSummary(title, record) {
     el("details", { open: !shown.length }, el("summary", { class: "quiet" }, "Whole record, as it was when held"), pretty(record)));
 }
 
+/**
+ * Lists a plan's effects once the reader asks for them.
+ * @param {{id: number, changes: number}} approval
+ * @returns {HTMLElement}
+ */
+function everyEffect(approval) {
+  const list = el("ol", {});
+  const load = () => attempt(async () => {
+    const { data } = await api(`approvals/${approval.id}`);
+    list.replaceChildren(...data.effects.map((/** @type {{summary: string}} */ effect) => el("li", {}, effect.summary)));
+  });
+  return el("details", {}, el("summary", { click: load }, `All ${number(approval.changes)} changes`), list);
+}
+
 function approvalCard(a) {
   const note = el("input", { maxlength: 500, autocomplete: "off" });
-  const decide = (verb) => attempt(async () => {
-    const { data } = await api(`approvals/${a.id}/${verb}`, { body: { note: note.value } });
+  const decide = (verb, run = false) => attempt(async () => {
+    const { data } = await api(`approvals/${a.id}/${verb}`, { body: { note: note.value, run } });
     await render();
-    byId("done").textContent = `Approval ${a.id} is ${data.status}.${verb === "approve" ? " It runs when the agent repeats its call." : ""}`;
+    const next = data.run ? ` ${data.run.error ?? "The call has run."}` : " It runs when the agent repeats its call.";
+    byId("done").textContent = `Approval ${a.id} is ${data.status}.${verb === "approve" ? next : ""}`;
   });
   const currency = [a.before, ...Object.values(a.lookups ?? {})].map((record) => record?.currency).find(Boolean);
   const argument = (name, value) =>
@@ -41,7 +56,8 @@ function approvalCard(a) {
   return el("article", { class: "card" },
     el("div", { class: "row spread" }, el("h2", {}, `${a.caller} wants to call ${a.tool}`), quiet(`Approval ${a.id}, expires ${when(a.expires_at)}`)),
     a.summary && el("p", {}, el("strong", {}, a.summary)),
-    a.stays && el("p", { class: "quiet" }, a.stays),
+    (a.stays || a.undoable === false) && el("p", { class: "quiet" }, a.undoable === false && "This cannot be undone. ", a.stays),
+    a.changes > 0 && everyEffect(a),
     a.reasons.map((reason) => el("p", { class: "held" }, reason)),
     el("div", { class: "columns" },
       el("div", {},
@@ -57,7 +73,8 @@ function approvalCard(a) {
       : el("div", { class: "decide" },
         el("label", {}, "Note (the agent reads that of a denial)", note),
         el("button", { class: "deny", "aria-label": `Deny ${a.id}`, click: () => decide("deny") }, "Deny"),
-        el("button", { class: "approve primary", "aria-label": `Approve ${a.id}`, click: () => decide("approve") }, "Approve")));
+        el("button", { class: "approve primary", "aria-label": `Approve ${a.id}`, click: () => decide("approve") }, "Approve"),
+        !a.sensitive && el("button", { class: "primary", "aria-label": `Run ${a.id} now`, click: () => decide("approve", true) }, "Approve and run")));
 }
 
 function period(seconds) {

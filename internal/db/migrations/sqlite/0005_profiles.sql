@@ -17,7 +17,9 @@ CREATE TABLE mcp_usage (
     price_group TEXT NOT NULL,
     price_new   INTEGER NOT NULL,
     used_at     INTEGER NOT NULL,
-    PRIMARY KEY (audit_id, measure)
+    -- Above 0, the use is reserved under a plan's row for the effect in that place.
+    seq         INTEGER NOT NULL,
+    PRIMARY KEY (audit_id, seq, measure)
 );
 CREATE INDEX mcp_usage_time_idx ON mcp_usage (store_id, profile, measure, used_at, caller, amount);
 CREATE INDEX mcp_usage_record_idx ON mcp_usage (store_id, profile, measure, record, used_at);

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	public "github.com/gocommerce-mcp/gocommerce-mcp/registry"
+)
+
+func (a *app) undoCommand() *cobra.Command {
+	var request dispatcher.UndoRequest
+	var since string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "undo ROW | --caller ID --since TIME",
+		Short: "Take an agent's changes back",
+		Long: "Take back one row of the trail, a whole plan, or all that one caller has changed since a time.\n\n" +
+			"Only the fields that a change set are restored, and only where they still hold what it left.\n" +
+			"No limit or pause stops it. Exits with 1 if anything is left as it is.",
+		Example: a.examples("undo --sandbox 42", "undo --sandbox --caller key:helpdesk --since 2h --dry-run"),
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			switch {
+			case (len(args) == 1) == cmd.Flags().Changed("caller"):
+				return misusef("name either a row, or --caller and --since")
+			case len(args) == 1:
+				request.Row, err = parseID(args[0])
+			default:
+				request.Since, err = parseSince(since)
+			}
+			if _, notPerson := a.person(); err != nil || notPerson != nil {
+				return cmp.Or(err, notPerson)
+			}
+			report, err := a.undo(cmd.Context(), request)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = printJSON(a.Stdout, report)
+			} else {
+				a.printUndo(report, request.DryRun)
+			}
+			if err == nil && !report.Complete() {
+				return errReported
+			}
+			return err
+		},
+	}
+	a.storeFlags(cmd)
+	a.gateFlags(cmd)
+	set := cmd.Flags()
+	set.StringVar(&request.Caller, "caller", "", "every change of the caller with this `id`, such as key:helpdesk")
+	set.StringVar(&since, "since", "", "how far back: a length of `time` such as 2h, or an RFC 3339 time")
+	set.BoolVar(&request.DryRun, "dry-run", false, "only say what would be undone")
+	set.BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.MarkFlagsRequiredTogether("caller", "since")
+	return cmd
+}
+
+func parseSince(text string) (time.Time, error) {
+	if ago, err := registry.ParseDuration(text); err == nil && ago > 0 {
+		return time.Now().Add(-ago), nil
+	}
+	at, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return at, misusef("--since takes a length of time such as 2h or 7d, or a time such as 2026-01-31T14:00:00+01:00")
+	}
+	return at, nil
+}
+
+// undo needs the services and no tool, so it neither reads a folder nor judges one.
+func (a *app) undo(ctx context.Context, request dispatcher.UndoRequest) (report *dispatcher.UndoReport, err error) {
+	err = a.withTrail(ctx, false, func(rows *trail.Trail, t *target) error {
+		client, err := store.New(store.Config{URL: t.StoreURL, Handler: t.StoreHandler, StoreID: t.StoreID})
+		if err != nil {
+			return err
+		}
+		defer client.Close()
+		person := t.shellUser(ctx, client)
+		if person.Unverified != nil {
+			return person.Unverified
+		}
+		tools, findings := assembly.Tools{Files: a.Tools, Services: a.Services}.Load(client)
+		if tools == nil {
+			return findings.Err()
+		}
+		d, err := dispatcher.New(ctx, (*public.Set)(tools.Visiting()), dispatcher.Config{Trail: (*audit.Trail)(rows)})
+		if err != nil {
+			return err
+		}
+		report, err = d.Undo(auth.With(ctx, person), request)
+		return err
+	})
+	return report, err
+}
+
+func (a *app) printUndo(report *dispatcher.UndoReport, dryRun bool) {
+	undone := "undone"
+	if dryRun {
+		undone = "would undo"
+	}
+	list := func(label string, items []dispatcher.UndoItem) {
+		for _, item := range items {
+			a.printf("%-10s row %d: %s\n", label, item.Row, visible(item.Summary))
+			if item.Note != "" {
+				a.printf("%-10s %s\n", "", visible(item.Note))
+			}
+		}
+	}
+	list(undone, report.Undone)
+	list("conflict", report.Conflicts)
+	list("permanent", report.Permanent)
+	if len(report.Undone)+len(report.Conflicts)+len(report.Permanent) == 0 && report.Stopped == "" {
+		a.printf("There is no change to undo; \"%s audit list\" shows the callers and their rows.\n", a.Name)
+		return
+	}
+	if dryRun {
+		undone = "to undo"
+	}
+	a.printf("%d %s, %s, %d permanent\n", len(report.Undone), undone, count(len(report.Conflicts), "conflict"), len(report.Permanent))
+	if report.Stopped != "" {
+		a.printf("Stopped: %s. Run it again to go on.\n", visible(report.Stopped))
+	}
+}

@@ -1,0 +1,220 @@
+package dispatcher
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// take makes one effect of a plan, if it is still what was judged. The zero
+// result says that it was not reached.
+func (j *job) take(ctx context.Context, planned *plan.Effect, steps map[string]any) result {
+	waitingSince := time.Now()
+	for pause := time.Millisecond; ; pause = longer(pause) {
+		mark, err := j.d.mark(ctx, j.c, new(turn))
+		if err != nil {
+			return j.stopFor(err)
+		}
+		e, err := j.plan.Refresh(ctx, j.store, planned, steps)
+		if err != nil {
+			return j.stopFor(j.c.planningRefusal(ctx, err))
+		}
+		if e == nil {
+			return result{state: needless}
+		}
+		e, verdict := j.check(ctx, planned, e)
+		if e == nil {
+			return verdict
+		}
+		t := j.turnOf(planned, e, mark)
+		r, err := j.d.ledger.Start(context.WithoutCancel(ctx), t)
+		switch {
+		case err != nil:
+			return j.stopFor(j.d.trailDown(j.c, err))
+		case r.Verdict == policy.Run:
+			sent := j.send(ctx, e, t, r.Row)
+			sent.why = cmp.Or(sent.why, verdict.why)
+			return sent
+		case r.Verdict == policy.Hold:
+			return j.stopFor(policy.Refusef(policy.OverLimit, "a later step needs a person: %s", strings.Join(r.Reasons, "; ")))
+		case r.Verdict == policy.Refuse && r.Refusal.Reason == policy.NotUndoable:
+			return result{state: needless}
+		case r.Verdict == policy.Refuse:
+			return j.stopFor(r.Refusal)
+		}
+		if err := j.awaitRecord(ctx, e, waitingSince, pause); err != nil {
+			return j.stopFor(err)
+		}
+	}
+}
+
+func (j *job) stopFor(cause error) result {
+	j.halt(cause)
+	return result{}
+}
+
+// awaitRecord asks the ledger until the record looks free, which costs the store nothing.
+func (j *job) awaitRecord(ctx context.Context, e *plan.Effect, since time.Time, pause time.Duration) error {
+	waiting := j.c
+	waiting.started = since
+	for ; time.Now().Before(j.c.pace.giveUp); pause = longer(pause) {
+		if err := waiting.sleep(ctx, pause); err != nil {
+			return err
+		}
+		others, err := j.d.ledger.OpenWrites(context.WithoutCancel(ctx), e.Locks, j.parent.ID)
+		if err != nil {
+			return j.d.trailDown(j.c, err)
+		}
+		if decision, _ := policy.CheckLocks(e.Locks, others); decision.Verdict != policy.Wait {
+			return nil
+		}
+	}
+	return errPlanTime
+}
+
+// check returns the effect to send, or nil and the reason for sending none.
+func (j *job) check(ctx context.Context, planned, fresh *plan.Effect) (*plan.Effect, result) {
+	if planned.Undo != nil {
+		e, r := j.checkUndo(ctx, fresh, nil)
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		r.why = cmp.Or(r.why, j.results[planned.Seq].why)
+		if r.state == needless && r.why != "" {
+			r.state = leftAlone
+		}
+		return e, r
+	}
+	j.mu.Lock()
+	t := policy.Turn{Planned: planned, Fresh: fresh, Approved: j.parent.ApprovedBy != "", Own: j.own[fresh.RecordKey]}
+	j.mu.Unlock()
+	changed := t.Changed(j.plan)
+	if changed == nil {
+		return fresh, result{}
+	}
+	r := result{state: leftAlone, why: changedSince(changed)}
+	row := j.rowOf(planned)
+	row.Outcome, row.Reason, row.Detail = trail.Error, string(policy.ChangedSince), r.why
+	if err := j.d.trail.Record(ctx, &row); err != nil {
+		j.halt(j.d.trailDown(j.c, err))
+	}
+	return nil, r
+}
+
+func changedSince(fields []string) string {
+	var words []string
+	for _, field := range fields {
+		words = append(words, strings.ReplaceAll(strings.TrimSuffix(field, "_minor"), "_", " "))
+	}
+	return "its " + sentence.List(words) + " has been changed since"
+}
+
+// rowOf returns an effect's row. Its arguments are the request that the store gets.
+func (j *job) rowOf(e *plan.Effect) trail.Row {
+	row := trail.Row{
+		Tool: j.parent.Tool, Caller: j.parent.Caller, Transport: j.parent.Transport, Client: j.parent.Client, Profile: j.parent.Profile, Mask: j.parent.Mask,
+		ParentID: j.parent.ID, ApprovalID: j.parent.ApprovalID, ApprovedBy: j.parent.ApprovedBy,
+		CalledAt: time.Now(), Summary: j.c.withoutSecret(e.ShownSummary), Record: e.Record,
+		Arguments: j.c.storable(map[string]any{"service": e.Service.Name, "input": e.Request}, keptForWrite),
+	}
+	if e.Undo != nil {
+		row.Undoes = e.Undo.Row
+	}
+	return row
+}
+
+func (j *job) turnOf(planned, e *plan.Effect, mark ledger.Mark) ledger.Turn {
+	return ledger.Turn{
+		Row: j.rowOf(e), Effect: e, Claim: policy.AssessEffect(j.plan, e), Mark: mark, PlanID: j.planID,
+		KeyName: j.c.keyName(), Rejudge: planned.IsLate(), Keyless: j.c.key == "" && e.Undo == nil, ByPerson: j.c.byPerson,
+	}
+}
+
+// send makes the request of an effect whose row is pending, and completes that row.
+func (j *job) send(ctx context.Context, e *plan.Effect, t ledger.Turn, row trail.Row) result {
+	reply, err := j.sendPaced(ctx, e, t)
+	end, r := outcome{state: trail.OK}, result{state: made, row: row.ID, summary: j.c.summaryFor(e)}
+	if refusal, ours := errors.AsType[*policy.Refusal](err); ours {
+		end, r = failure(refusal), j.stopFor(refusal)
+	} else if err != nil {
+		end = unanswered(err, row.ID)
+		j.noteFailure(e, end, &r)
+	}
+	row.Outcome, row.Reason, row.DurationMS = end.state, end.reason, time.Since(row.CalledAt).Milliseconds()
+	var ending ledger.Ending
+	if err != nil {
+		row.Detail = j.c.withoutSecret(end.err.Error())
+	} else {
+		ending = j.noteReply(e, reply)
+	}
+	j.d.ledger.Complete(ctx, row, ending)
+	return r
+}
+
+// sendPaced sends again only after a 429, which proves that nothing was changed.
+func (j *job) sendPaced(ctx context.Context, e *plan.Effect, t ledger.Turn) (service.Reply, error) {
+	for first := true; ; first = false {
+		if !j.c.pace.wait(ctx) {
+			return service.Reply{}, policy.Refusef(policy.OutOfTime, "the store asks for fewer requests, and this call has no time left to wait")
+		}
+		if !first {
+			if refusal, err := j.d.ledger.MayGoOn(context.WithoutCancel(ctx), t); err != nil {
+				return service.Reply{}, j.d.trailDown(j.c, err)
+			} else if refusal != nil {
+				return service.Reply{}, refusal
+			}
+		}
+		// A client that hangs up must not cut a write in half.
+		reply, err := j.d.invoke(context.WithoutCancel(ctx), j.c, e.Bound, e.Input)
+		if !j.c.pace.slowsDown(err) {
+			return reply, err
+		}
+	}
+}
+
+func (j *job) noteFailure(e *plan.Effect, end outcome, r *result) {
+	r.state, r.why = failed, j.c.forAgent(end.err.Error())
+	if end.state == trail.Unknown {
+		r.state = inDoubt
+	}
+	// The store's no to one record need not keep an undo from the others.
+	if refusal, ok := errors.AsType[*service.Error](end.err); !ok || e.Undo == nil || !slices.Contains(aboutOneRecord, refusal.Code) {
+		j.halt(end.err)
+	}
+}
+
+var aboutOneRecord = []string{"conflict", "not_found", "validation_failed"}
+
+func (j *job) noteReply(e *plan.Effect, reply service.Reply) (ending ledger.Ending) {
+	// The write was made, whatever its reply holds.
+	after, _ := jsonvalue.Decode(reply.Data)
+	if e.Undo == nil {
+		ending.Reply, ending.Reversal = append([]byte{}, reply.Data...), e.Reversal(after)
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.made[e.Seq] = after
+	j.noteOwn(e)
+	return ending
+}
+
+func (j *job) noteOwn(e *plan.Effect) {
+	if e.RecordKey == "" {
+		return
+	}
+	if j.own[e.RecordKey] == nil {
+		j.own[e.RecordKey] = map[string]any{}
+	}
+	maps.Copy(j.own[e.RecordKey], e.Request)
+}

@@ -1,0 +1,84 @@
+package dispatcher
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+const (
+	firstGap = 20 * time.Millisecond
+	maxGap   = 2 * time.Second
+)
+
+// A pace spaces out one call's requests once the store has answered 429.
+type pace struct {
+	// giveUp is when the call must stop starting requests.
+	giveUp time.Time
+
+	mu sync.Mutex
+	// next is the earliest start of the next request, and gap the time between two.
+	next time.Time
+	gap  time.Duration
+}
+
+// wait returns false if the call ends before its next request may start.
+func (p *pace) wait(ctx context.Context) bool {
+	p.mu.Lock()
+	now := time.Now()
+	start := p.next
+	if start.Before(now) {
+		start = now
+	}
+	p.next = start.Add(p.gap)
+	p.mu.Unlock()
+	if !start.After(now) {
+		return true
+	}
+	if start.After(p.giveUp) {
+		return false
+	}
+	select {
+	case <-time.After(start.Sub(now)):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// slowsDown takes note of an answer, and reports whether it asked for fewer requests.
+func (p *pace) slowsDown(err error) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	refusal, refused := errors.AsType[*service.Error](err)
+	if !refused || refusal.Status != statusTooManyRequests {
+		p.gap -= p.gap / 32
+		return false
+	}
+	p.gap = min(max(firstGap, p.gap*3/2), maxGap)
+	if resume := time.Now().Add(max(refusal.RetryAfter, p.gap)); resume.After(p.next) {
+		p.next = resume
+	}
+	return true
+}
+
+const statusTooManyRequests = 429
+
+// errOutOfTime ends a plan's reads, which change nothing.
+var errOutOfTime = &service.Error{Code: "out_of_time", Message: "the store did not answer this call's reads in time; narrow the filter or shorten the list"}
+
+// do makes a read, again and again while the store asks to slow down. p may be nil.
+func (p *pace) do(ctx context.Context, read func() (service.Reply, error)) (reply service.Reply, err error) {
+	if p == nil {
+		return read()
+	}
+	for err = errOutOfTime; time.Now().Before(p.giveUp) && p.wait(ctx); {
+		if reply, err = read(); !p.slowsDown(err) {
+			break
+		}
+	}
+	return reply, err
+}

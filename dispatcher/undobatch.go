@@ -1,0 +1,185 @@
+package dispatcher
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+// An undoing is one undo, which may take several batches.
+type undoing struct {
+	selection ledger.Selection
+	// request is an agent's call, with its tool's lookups. It is nil for a person.
+	request *plan.Plan
+	report  *UndoReport
+	// more says that older changes remain.
+	more bool
+	// restored has what the effects that are only planned so far would put back.
+	restored plan.Overlay
+	// items has the report's entry for each planned change, and reported the rows that are in it.
+	items    map[int64]UndoItem
+	reported map[int64]bool
+}
+
+func (u *undoing) add(list *[]UndoItem, item UndoItem) {
+	*list = append(*list, item)
+	u.reported[item.Row] = true
+}
+
+func newUndoing(selection ledger.Selection) *undoing {
+	return &undoing{
+		selection: selection, restored: plan.Overlay{}, items: map[int64]UndoItem{}, reported: map[int64]bool{},
+		report: &UndoReport{Undone: []UndoItem{}, Conflicts: []UndoItem{}, Permanent: []UndoItem{}},
+	}
+}
+
+// undoBatch plans, decides and executes the inverse of the newest changes that are left.
+func (d *Dispatcher) undoBatch(ctx context.Context, c call, u *undoing) outcome {
+	u.more = false
+	undos, approved, err := d.findUndos(ctx, c, u)
+	if err != nil {
+		return failure(err)
+	}
+	j := d.newJob(c)
+	if j.plan, err = plan.MakeUndo(ctx, j.store, c.asked(true), u.request, undos); err != nil {
+		return failure(c.planningRefusal(ctx, err))
+	}
+	j.plan.Approved = approved
+	whole := slices.Clone(j.plan.Effects)
+	j.dropConflicts(ctx, u)
+
+	attempt := c.attempt(j.plan, policy.Assess(j.plan))
+	attempt.Row.Undoes = u.selection.Row
+	decision, err := d.reserve(ctx, c, attempt)
+	if err != nil {
+		return failure(err)
+	}
+	if decision.Verdict == policy.Replay {
+		if end, answered := d.replay(ctx, c, decision.Earlier); answered {
+			return end
+		}
+		return failure(errBusy)
+	}
+	if end, ended := d.notRun(c, j.plan, decision); ended {
+		u.addResults(j, whole, true)
+		return planned{Plan: j.plan}.describe(end)
+	}
+	u.restored = plan.Overlay{}
+	j.run(ctx, decision)
+	u.addResults(j, whole, false)
+	return u.outcomeOf(j, &decision.Row)
+}
+
+// dropConflicts judges each effect as if those before it had run, so that a dry
+// run and an approval show only what would be sent. Each is judged again in its turn.
+func (j *job) dropConflicts(ctx context.Context, u *undoing) {
+	var kept []*plan.Effect
+	for _, e := range j.plan.Effects {
+		narrow, r := j.checkUndo(ctx, e, u.restored[e.RecordKey])
+		j.results[e.Seq] = r
+		if narrow == nil {
+			continue
+		}
+		kept = append(kept, narrow)
+		if u.restored[e.RecordKey] == nil {
+			u.restored[e.RecordKey] = map[string]any{}
+		}
+		maps.Copy(u.restored[e.RecordKey], narrow.Request)
+	}
+	j.plan.Effects = kept
+}
+
+// checkUndo returns the effect with only the fields that still hold what the change left.
+func (j *job) checkUndo(ctx context.Context, e *plan.Effect, restored map[string]any) (*plan.Effect, result) {
+	if e.Readable() && e.Before == nil {
+		return nil, result{state: leftAlone, why: "its record cannot be read: " + j.c.forAgent(e.Unreadable.Error())}
+	}
+	verdict := e.Undo.Judge(e, restored)
+	var r result
+	if verdict.Conflicts != nil {
+		r.why = changedSince(verdict.Conflicts)
+	}
+	switch {
+	case verdict.Input != nil:
+		return j.plan.Narrow(ctx, j.store, e, verdict.Input), r
+	case r.why != "":
+		r.state = leftAlone
+	default:
+		r.state = needless
+	}
+	return nil, r
+}
+
+// addResults reports each effect. In a preview, one that would be sent counts as undone.
+func (u *undoing) addResults(j *job, effects []*plan.Effect, preview bool) {
+	for _, e := range effects {
+		r, item := j.results[e.Seq], u.items[e.Undo.Row]
+		wasSent := r.state == made || (preview && r.state == 0)
+		switch {
+		case wasSent && r.why != "":
+			item.Note = "undone in part: " + r.why
+			u.add(&u.report.Conflicts, item)
+		case wasSent || r.state == needless:
+			u.add(&u.report.Undone, item)
+		case r.state == inDoubt:
+			item.Note = fmt.Sprintf("its undo may or may not have been made; check the record and settle row %d", r.row)
+			u.add(&u.report.Conflicts, item)
+		case r.state != 0:
+			item.Note = r.why
+			u.add(&u.report.Conflicts, item)
+		default:
+			// It was not reached, so the next batch starts with it.
+			u.more, u.selection.Before = true, max(u.selection.Before, item.Row+1)
+		}
+	}
+}
+
+func (u *undoing) outcomeOf(j *job, row *trail.Row) outcome {
+	end := outcome{state: trail.OK, row: row}
+	if !u.report.Complete() {
+		end.detail = fmt.Sprintf("%d changes are left as they are", len(u.report.Conflicts)+len(u.report.Permanent))
+	}
+	if j.stop == nil {
+		return end
+	}
+	end.state, end.reason = trail.Partial, cmp.Or(failure(j.stop).reason, "no_answer")
+	end.detail = withoutNothingChanged(j.c.publicError(j.stop).Error())
+	// A person's undo goes on in the next batch, as long as it gets somewhere.
+	if !j.c.byPerson || !errors.Is(j.stop, errPlanTime) || len(j.made) == 0 {
+		u.report.Stopped = end.detail
+	}
+	return end
+}
+
+// forAgent returns the report in few words.
+func (u *undoing) forAgent() self.UndoSummary {
+	describe := func(items []UndoItem) []string {
+		lines := []string{}
+		for _, item := range items[:min(len(items), mostListed)] {
+			lines = append(lines, fmt.Sprintf("%s (row %d): %s", item.Summary, item.Row, item.Note))
+		}
+		if more := len(items) - len(lines); more > 0 {
+			lines = append(lines, fmt.Sprintf("and %d more", more))
+		}
+		return lines
+	}
+	summary := self.UndoSummary{
+		Complete: u.report.Complete(), Undone: len(u.report.Undone), Stopped: u.report.Stopped,
+		Conflicts: describe(u.report.Conflicts), Permanent: describe(u.report.Permanent), Stays: []string{},
+	}
+	for _, item := range u.report.Undone {
+		if item.Note != "" && !slices.Contains(summary.Stays, item.Note) {
+			summary.Stays = append(summary.Stays, item.Note)
+		}
+	}
+	return summary
+}

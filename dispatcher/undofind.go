@@ -1,0 +1,140 @@
+package dispatcher
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+// findUndos returns the next batch of changes that can be taken back, and reports
+// the others. approved has a reason if an agent asks to undo what a person approved.
+func (d *Dispatcher) findUndos(ctx context.Context, c call, u *undoing) (undos []*plan.Undo, approved []string, err error) {
+	changes, named, err := d.ledger.Changes(context.WithoutCancel(ctx), u.selection, plan.MaxEffects+1)
+	if err != nil {
+		return nil, nil, d.trailDown(c, err)
+	}
+	if u.selection.Row != 0 && u.selection.Before == 0 {
+		if refusal := d.checkNamedRow(c, u.selection.Row, named, changes); refusal != nil {
+			return nil, nil, refusal
+		}
+	}
+	if u.more = len(changes) > plan.MaxEffects; u.more {
+		changes = changes[:plan.MaxEffects]
+	}
+	for _, change := range changes {
+		u.selection.Before = change.Row
+		if u.reported[change.Row] {
+			continue
+		}
+		undo, refusal := u.consider(c, change)
+		if refusal != nil {
+			return nil, nil, refusal
+		}
+		if undo == nil {
+			continue
+		}
+		undos = append(undos, undo)
+		if change.ApprovedBy != "" && !c.byPerson {
+			approved = []string{"a person approved the change that this takes back"}
+		}
+	}
+	return undos, approved, nil
+}
+
+func (d *Dispatcher) checkNamedRow(c call, id int64, row *trail.Row, changes []ledger.Change) *policy.Refusal {
+	refuse := func(format string, args ...any) *policy.Refusal {
+		return policy.Refusef(policy.NotUndoable, "row %d %s", id, fmt.Sprintf(format, args...))
+	}
+	switch {
+	case !c.byPerson && (row == nil || row.Caller != c.caller.ID):
+		return refuse("is not one of your own changes")
+	case row == nil:
+		return refuse("is not on the trail")
+	case row.Undoes != 0 || row.Subject == ledger.UndoSubject:
+		return refuse("is an undo, which cannot itself be undone; make the change again instead")
+	case len(changes) == 0:
+		return refuse("changed nothing in the store: it is a %s with the outcome %s", row.Kind, row.Outcome)
+	case !slices.ContainsFunc(changes, func(change ledger.Change) bool { return change.UndoOutcome != trail.OK }):
+		return refuse("has been undone already")
+	case c.byPerson:
+		return nil
+	}
+	tool := c.caller.find(c.served.tools, row.Tool)
+	if tool == nil {
+		return refuse("was made with the tool %s, which is not served here; ask a person to undo it", row.Tool)
+	}
+	return d.permit(tool, c.caller)
+}
+
+// consider returns the change's Undo, or puts it in the report and returns nil.
+func (u *undoing) consider(c call, change ledger.Change) (*plan.Undo, *policy.Refusal) {
+	item := UndoItem{Row: change.Row, Summary: cmp.Or(change.Summary, change.Tool)}
+	if c.mask != nil && change.Mask != c.mask.Hash() {
+		item.Summary = change.Tool
+	}
+	add := func(list *[]UndoItem, note string) {
+		item.Note = note
+		u.add(list, item)
+	}
+	undo := undoOf(c, change)
+	switch {
+	case change.UndoOutcome == trail.OK:
+	case change.UndoneBy != 0:
+		add(&u.report.Conflicts, fmt.Sprintf("an earlier undo of it has no known outcome; check the record and settle row %d", change.UndoneBy))
+	case change.Outcome != trail.OK:
+		add(&u.report.Conflicts, "its own outcome is not known; check the record and settle its row first")
+	case undo == nil:
+		add(&u.report.Permanent, whyPermanent(c, change))
+	case undo.Input == nil:
+		add(&u.report.Undone, "")
+	default:
+		declared, _ := undo.Made.CompiledEffect()
+		item.Note = declared.Stays
+		u.items[change.Row] = item
+		return undo, checkRights(c, declared.Inverse.Request.Service.Rights)
+	}
+	return nil, nil
+}
+
+// undoOf returns nil if the change has no before-image, or its service no inverse any more.
+func undoOf(c call, change ledger.Change) *plan.Undo {
+	if change.Reversal == nil {
+		return nil
+	}
+	made, err := c.served.tools.Service(change.Reversal.Service, change.Reversal.Embedded)
+	if err != nil {
+		return nil
+	}
+	if declared, _ := made.CompiledEffect(); declared == nil || declared.Inverse == nil {
+		return nil
+	}
+	return &plan.Undo{Row: change.Row, Reversal: *change.Reversal, Made: made, Batch: fmt.Sprint(cmp.Or(change.ParentID, change.Row), "/", change.Step)}
+}
+
+func checkRights(c call, rights []string) *policy.Refusal {
+	for _, right := range rights {
+		if !c.caller.Has(right) {
+			return policy.Refusef(policy.MissingRight, "%s lacks the right %s, which this undo needs", c.caller.ID, right)
+		}
+	}
+	return nil
+}
+
+func whyPermanent(c call, change ledger.Change) string {
+	if tool := c.served.tools.Enabled(change.Tool); tool != nil && change.Step < len(tool.Sends()) {
+		switch effect := tool.Sends()[change.Step].Service.Known().Effect; {
+		case effect == nil:
+			return "its effect is not known, so it has no inverse"
+		case effect.Inverse == nil:
+			return strings.TrimSpace("it has no inverse. " + effect.Stays)
+		}
+	}
+	return "no before-image of it is kept: it is too old, its record could not be read first, or it had sensitive arguments"
+}

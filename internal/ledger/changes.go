@@ -1,0 +1,121 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+func encodeReversal(r *plan.Reversal) string {
+	if r == nil {
+		return ""
+	}
+	return string(jsonvalue.MustEncode(r))
+}
+
+// addChange keeps a write's before-image from before it is sent, in case its
+// reply is lost. A private write has none: it could hold a sensitive value.
+func addChange(tx *db.Tx, row, planID int64, e *plan.Effect, private bool) error {
+	mayBeUndone := !private && e.Declared != nil && e.Declared.Inverse != nil
+	if !mayBeUndone && planID == 0 {
+		return nil
+	}
+	_, err := tx.Exec(`INSERT INTO mcp_changes (audit_id, store_id, plan_id, seq, step, reply, reversal, undone_by, made_at) VALUES (?, ?, ?, ?, ?, '', ?, 0, ?)`,
+		row, tx.Store, planID, e.Seq, e.Step, encodeReversal(e.Reversal(nil)), time.Now())
+	return err
+}
+
+func completeChange(tx *db.Tx, row trail.Row, end Ending) error {
+	if row.Outcome != trail.OK || (end.Reply == nil && end.Reversal == nil) {
+		return nil
+	}
+	_, err := tx.Exec("UPDATE mcp_changes SET reply = ?, reversal = ? WHERE audit_id = ?",
+		strings.ToValidUTF8(string(end.Reply), "\uFFFD"), encodeReversal(end.Reversal), row.ID)
+	return err
+}
+
+// A Change is a write that was, or may have been, made.
+type Change struct {
+	Row                  int64
+	Tool, Caller         string
+	Summary, Mask        string
+	Outcome              trail.Outcome
+	ParentID, ApprovalID int64
+	ApprovedBy           string
+	// Step is its place in a plan.
+	Step int
+	// Reversal is nil if the write has no inverse, or its before-image is gone.
+	Reversal *plan.Reversal
+	// UndoneBy is the row that has taken it back, or 0. UndoOutcome is that row's.
+	UndoneBy    int64
+	UndoOutcome trail.Outcome
+}
+
+// A Selection is either one row, with all the effects of its plan, or one caller's writes since a time.
+type Selection struct {
+	Row    int64
+	Caller string
+	Since  time.Time
+	// Before leaves out this row and later ones, unless it is 0.
+	Before int64
+}
+
+func scanChange(rows *sql.Rows) (c Change, err error) {
+	var reversal string
+	err = rows.Scan(&c.Row, &c.Tool, &c.Caller, &c.Summary, &c.Mask, &c.Outcome, &c.ParentID, &c.ApprovalID, &c.ApprovedBy, &c.Step, &reversal, &c.UndoneBy, &c.UndoOutcome)
+	if err == nil && reversal != "" {
+		err = json.Unmarshal([]byte(reversal), &c.Reversal)
+	}
+	return c, err
+}
+
+// The rows of plans' calls, of undos and of people's acts change nothing of their own.
+const selectChanges = `SELECT a.id, a.tool, a.caller, a.summary, a.mask, a.outcome, a.parent_id, a.approval_id, a.approved_by,
+	coalesce(c.step, 0), coalesce(c.reversal, ''), coalesce(c.undone_by, 0), coalesce(u.outcome, '')
+	FROM mcp_audit a LEFT JOIN mcp_changes c ON c.audit_id = a.id LEFT JOIN mcp_audit u ON u.id = c.undone_by
+	WHERE a.store_id = ? AND a.kind = 'write' AND a.outcome IN ('ok', 'unknown', 'pending')
+	AND a.undoes = 0 AND a.subject NOT IN ('` + planSubject + `', '` + UndoSubject + `') AND a.tool NOT LIKE '%.%' AND a.id < ? AND `
+
+// UndoSubject marks the row of an undo's call.
+const UndoSubject = "undo"
+
+// Changes returns the selected writes, newest first, at most limit. If the
+// selection is a Row, it also returns that row.
+func (l *Ledger) Changes(ctx context.Context, s Selection, limit int) (changes []Change, named *trail.Row, err error) {
+	err = l.db.Read(ctx, func(tx *db.Tx) error {
+		condition, args := "a.caller = ? AND a.called_at >= ?", []any{s.Caller, s.Since}
+		if s.Row != 0 {
+			if named, err = trail.FindRow(tx, "id = ?", s.Row); named == nil {
+				return err
+			}
+			if condition, args, err = rowsOfCall(tx, named); err != nil {
+				return err
+			}
+		}
+		args = append([]any{tx.Store, cmp.Or(s.Before, math.MaxInt64)}, args...)
+		changes, err = db.All(tx, scanChange, selectChanges+condition+" ORDER BY a.id DESC LIMIT ?", append(args, limit)...)
+		return err
+	})
+	return changes, named, err
+}
+
+// rowsOfCall selects a single write, or the effects of every run of a plan.
+func rowsOfCall(tx *db.Tx, row *trail.Row) (condition string, args []any, err error) {
+	if row.Subject != planSubject {
+		return "a.id = ?", []any{row.ID}, nil
+	}
+	planID, err := tx.Number(`SELECT coalesce(max(id), 0) FROM mcp_plans WHERE store_id = ? AND caller = ? AND (id = ? OR run_id = ? OR id IN
+		(SELECT c.plan_id FROM mcp_changes c JOIN mcp_audit a ON a.id = c.audit_id WHERE a.store_id = ? AND a.parent_id > 0 AND a.parent_id = ?))`,
+		tx.Store, row.Caller, row.ID, row.ID, tx.Store, row.ID)
+	return `a.id IN (SELECT audit_id FROM mcp_changes WHERE store_id = ? AND plan_id > 0 AND plan_id = ?
+		UNION SELECT id FROM mcp_audit WHERE store_id = ? AND parent_id > 0 AND parent_id = ?)`, []any{tx.Store, planID, tx.Store, row.ID}, err
+}

@@ -1,0 +1,174 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+const (
+	planLasts = 24 * time.Hour
+	// A run that starts no effect for this long may be taken over. That is safe even if it lives.
+	planIdle = 5 * time.Second
+	// planSubject marks the row of a plan's call, which locks nothing itself.
+	planSubject = "plan"
+)
+
+// A StoredPlan is a plan of several effects that has begun.
+type StoredPlan struct {
+	ID int64
+	// Key is the idempotency key that carries it on.
+	Key, CallHash string
+	// Content is empty once the plan has expired.
+	Content []byte
+	// Running says that another call is at work on it.
+	Running bool
+	// Sent has the effects that were, or may have been, made.
+	Sent []SentEffect
+
+	toolHash          string
+	runID, approvalID int64
+}
+
+// A SentEffect is the row of one effect of a stored plan.
+type SentEffect struct {
+	Seq     int
+	Row     int64
+	Outcome trail.Outcome
+	Reply   []byte
+}
+
+// IsOf reports whether the plan was made from this very tool file.
+func (p *StoredPlan) IsOf(tool *registry.Tool) bool { return p.toolHash == toolHash(tool) }
+
+// PlanKey is the idempotency key of a plan whose call had none.
+func PlanKey(id int64) string { return fmt.Sprint("plan-", id) }
+
+// FindPlan returns the plan that the call of this row carries on, or nil. With a
+// key, that is the key's. Without one, it is an unfinished plan of the same call.
+func (l *Ledger) FindPlan(ctx context.Context, row trail.Row) (p *StoredPlan, err error) {
+	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
+		if p, err = findPlan(tx, row); p == nil {
+			return err
+		}
+		return p.load(tx)
+	})
+	return p, err
+}
+
+func findPlan(tx *db.Tx, row trail.Row) (*StoredPlan, error) {
+	scan := func(rows *sql.Rows) (p StoredPlan, err error) {
+		var activeAt time.Time
+		var outcome trail.Outcome
+		err = rows.Scan(&p.ID, &p.Key, &p.CallHash, &p.toolHash, &p.runID, &p.approvalID, db.TimeInto(&activeAt), &outcome)
+		p.Running = outcome == trail.Pending && time.Since(activeAt) < planIdle
+		return p, err
+	}
+	const query = `SELECT p.id, p.idempotency_key, p.call_hash, p.tool_hash, p.run_id, p.approval_id, p.active_at, a.outcome
+		FROM mcp_plans p JOIN mcp_audit a ON a.id = p.run_id WHERE p.store_id = ? AND p.caller = ? AND `
+	if row.IdempotencyKey != "" {
+		return db.First(tx, scan, query+"p.idempotency_key = ?", tx.Store, row.Caller, row.IdempotencyKey)
+	}
+	open, err := db.All(tx, scan, query+"NOT p.finished AND p.content <> '' AND p.expires_at > ? ORDER BY p.id DESC", tx.Store, row.Caller, time.Now())
+	for _, p := range open {
+		if SameCall(trail.Row{CallHash: p.CallHash}, row.CallHash) {
+			return &p, err
+		}
+	}
+	return nil, err
+}
+
+func (p *StoredPlan) load(tx *db.Tx) error {
+	content, err := db.First(tx, db.ScanOne[[]byte], "SELECT content FROM mcp_plans WHERE store_id = ? AND id = ? AND expires_at > ?", tx.Store, p.ID, time.Now())
+	if content == nil {
+		return err
+	}
+	p.Content = *content
+	scan := func(rows *sql.Rows) (e SentEffect, err error) {
+		err = rows.Scan(&e.Seq, &e.Row, &e.Outcome, &e.Reply)
+		return e, err
+	}
+	p.Sent, err = db.All(tx, scan, `SELECT c.seq, a.id, a.outcome, c.reply FROM mcp_changes c JOIN mcp_audit a ON a.id = c.audit_id
+		WHERE c.store_id = ? AND c.plan_id > 0 AND c.plan_id = ? ORDER BY c.seq`, tx.Store, p.ID)
+	return err
+}
+
+// prepareRun frees what dead runs have reserved. It reports whether another call
+// has stored or carried on this call's plan since it was looked for.
+func prepareRun(tx *db.Tx, a Attempt) (raced bool, err error) {
+	if len(a.Plan.Tool.Steps) > 0 {
+		row := a.Row
+		if a.Resumes != nil {
+			row.IdempotencyKey = a.Resumes.Key
+		}
+		found, err := findPlan(tx, row)
+		if err != nil || (found == nil) != (a.Resumes == nil) {
+			return true, err
+		}
+		if found != nil {
+			if raced, err := takeOver(tx, found, a.Resumes); raced || err != nil {
+				return raced, err
+			}
+		}
+	}
+	if len(a.Claim.Charges) > 0 {
+		_, err = tx.Exec(`DELETE FROM mcp_usage WHERE store_id = ? AND seq > 0 AND audit_id NOT IN
+			(SELECT id FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND outcome = 'pending' AND deadline > ?)`, tx.Store, tx.Store, time.Now())
+	}
+	return false, err
+}
+
+// takeOver ends the row of a run that has gone quiet, after which it can start nothing.
+func takeOver(tx *db.Tx, now, seen *StoredPlan) (raced bool, err error) {
+	sent, err := tx.Number("SELECT count(*) FROM mcp_changes WHERE store_id = ? AND plan_id > 0 AND plan_id = ?", tx.Store, now.ID)
+	if err != nil || now.ID != seen.ID || now.runID != seen.runID || now.Running || int(sent) != len(seen.Sent) {
+		return true, err
+	}
+	run, err := trail.FindRow(tx, "id = ? AND outcome = 'pending'", now.runID)
+	if run == nil {
+		return false, err
+	}
+	run.Outcome, run.Reason, run.Detail = trail.Partial, "taken_over", "this call stopped without an outcome, and a later one took its plan over"
+	return false, trail.Seal(tx, run)
+}
+
+// claimPlan stores a new plan, or makes this call the one that runs a stored plan.
+func (r *Reservation) claimPlan(tx *db.Tx, a Attempt) (err error) {
+	row := r.Row
+	switch {
+	case a.Resumes != nil:
+		r.PlanID = a.Resumes.ID
+		_, err = tx.Exec("UPDATE mcp_plans SET run_id = ?, active_at = ?, approval_id = ? WHERE id = ?", row.ID, time.Now(), cmp.Or(row.ApprovalID, a.Resumes.approvalID), r.PlanID)
+	case a.Content != nil:
+		r.PlanID = row.ID
+		_, err = tx.Exec(`INSERT INTO mcp_plans (id, store_id, caller, idempotency_key, call_hash, tool_hash, content, finished, approval_id, run_id, active_at, expires_at)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, row.ID, tx.Store, row.Caller, cmp.Or(row.IdempotencyKey, PlanKey(row.ID)), row.CallHash,
+			toolHash(a.Plan.Tool), string(a.Content), false, row.ApprovalID, row.ID, time.Now(), time.Now().Add(planLasts))
+	}
+	return err
+}
+
+// endRun gives back what a plan's call reserved for the effects that did not run.
+// A plan of which nothing was ever sent is dropped, so that a repeat plans afresh.
+func endRun(tx *db.Tx, row trail.Row, planID int64) error {
+	if row.Subject != planSubject && row.Subject != UndoSubject {
+		return nil
+	}
+	if _, err := tx.Exec("DELETE FROM mcp_usage WHERE audit_id = ? AND seq > 0", row.ID); err != nil {
+		return err
+	}
+	var err error
+	switch {
+	case row.Outcome == trail.OK:
+		_, err = tx.Exec("UPDATE mcp_plans SET finished = ? WHERE id = ? AND run_id = ?", true, planID, row.ID)
+	case row.Outcome == trail.Error && planID == row.ID:
+		_, err = tx.Exec("DELETE FROM mcp_plans WHERE id = ? AND run_id = ?", planID, row.ID)
+	}
+	return err
+}

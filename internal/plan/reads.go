@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"context"
+	"sync"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+)
+
+// A readCache gives all the effects of a plan one view of each record: the view
+// that its lookups had, so that no edit can slip in between the two.
+type readCache struct {
+	mu      sync.Mutex
+	entries map[string]func() (any, error)
+	// stored has what cannot be found again in the lookups' rows.
+	stored jsonvalue.Object
+}
+
+func newReadCache() *readCache {
+	return &readCache{entries: map[string]func() (any, error){}, stored: jsonvalue.Object{}}
+}
+
+func readKey(service string, input map[string]any) string { return jsonvalue.Hash(service, input) }
+
+func (c *readCache) put(key string, value any) {
+	c.entries[key] = func() (any, error) { return value, nil }
+}
+
+func (c *readCache) add(s *registry.Contract, input map[string]any, value any) {
+	key := readKey(s.Name, input)
+	c.put(key, value)
+	c.stored[key] = value
+}
+
+// addRows notes each looked-up row as the answer to a read of it alone.
+func (c *readCache) addRows(p *Plan) {
+	for _, lookup := range p.Tool.Lookups {
+		getter := lookup.Request.Service.RowsOf
+		pages := []any{p.Scope[lookup.Name]}
+		if lookup.ForEach != nil {
+			pages, _ = pages[0].([]any)
+		}
+		for _, page := range pages {
+			rows, _ := page.([]any)
+			for _, row := range rows {
+				if fields, _ := row.(map[string]any); getter != "" && fields["id"] != nil {
+					c.put(readKey(getter, map[string]any{"id": fields["id"]}), row)
+				}
+			}
+		}
+	}
+}
+
+// read asks the store at most once for each request. c may be nil.
+func (c *readCache) read(ctx context.Context, store Store, s *registry.Contract, input map[string]any) (any, error) {
+	if c == nil {
+		return read(ctx, store, s, input)
+	}
+	key := readKey(s.Name, input)
+	c.mu.Lock()
+	entry := c.entries[key]
+	if entry == nil {
+		entry = sync.OnceValues(func() (any, error) {
+			value, err := read(ctx, store, s, input)
+			if err == nil {
+				c.mu.Lock()
+				c.stored[key] = value
+				c.mu.Unlock()
+			}
+			return value, err
+		})
+		c.entries[key] = entry
+	}
+	c.mu.Unlock()
+	return entry()
+}

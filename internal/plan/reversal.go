@@ -1,0 +1,110 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+)
+
+// A Reversal is the before-image of one change: how to take it back, and what it
+// left. It holds only the fields that the change set. It is a stored format.
+type Reversal struct {
+	// Service made the change. Its effect names the inverse.
+	Service  string `json:"service"`
+	Embedded bool   `json:"embedded,omitempty"`
+	// Input is always sent, and is nil if the change changed nothing. Each of
+	// Restores is sent only if the field still holds what Left has.
+	Input    jsonvalue.Object `json:"input"`
+	Restores jsonvalue.Object `json:"restores,omitempty"`
+	Left     jsonvalue.Object `json:"left,omitempty"`
+	// Expects has, for each of the inverse's, a hash of what it gave after the change.
+	Expects map[string]string `json:"expects,omitempty"`
+}
+
+func (e *Effect) hasInverse() bool { return e.fits && e.Declared.Inverse != nil }
+
+// Reversal returns how to take the effect back, or nil if it cannot be. after is
+// the service's reply, or nil while there is none.
+func (e *Effect) Reversal(after any) *Reversal {
+	if !e.hasInverse() || e.Undo != nil || (e.Readable() && e.Before == nil) {
+		return nil
+	}
+	inverse, scope := e.Declared.Inverse, maps.Clone(e.scope)
+	scope["after"] = after
+	r := &Reversal{Service: e.Service.Name, Embedded: e.Service.Embedded, Restores: jsonvalue.Object{}, Left: jsonvalue.Object{}}
+	if inverse.If != nil {
+		if needed, err := inverse.If.Test(scope); err != nil {
+			return nil
+		} else if !needed {
+			return r
+		}
+	}
+	var err error
+	if r.Input, err = inverse.Request.Evaluate(scope); err != nil {
+		return nil
+	}
+	for name, program := range inverse.Restores {
+		if _, set := e.Request[name]; !set {
+			continue
+		}
+		if old, present, _ := program.Run(scope); present {
+			r.Restores[name] = old
+		}
+	}
+	r.noteWhatWasLeft(e, after)
+	return r
+}
+
+// noteWhatWasLeft goes by the reply where it can, since the store tidies what it is sent.
+func (r *Reversal) noteWhatWasLeft(e *Effect, after any) {
+	inverse := e.Declared.Inverse
+	target, err := inverse.Request.Service.CompiledEffect()
+	if err != nil || target == nil || target.BeforeType == nil {
+		return
+	}
+	replyIsRecord := after != nil && target.BeforeType.Name != "" && e.Service.DataType.Name == target.BeforeType.Name
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(r.Input)), slices.Collect(maps.Keys(r.Restores))) {
+		reader := fieldReader(target, name)
+		sent, wasSent := e.Request[name]
+		switch {
+		case reader != nil && replyIsRecord:
+			r.Left[name] = valueIn(reader, after)
+		case reader != nil && wasSent:
+			r.Left[name] = sent
+		}
+	}
+	r.Expects = map[string]string{}
+	for _, program := range inverse.Expects {
+		if replyIsRecord {
+			r.Expects[program.Source] = jsonvalue.Hash(valueIn(program, after))
+		}
+	}
+}
+
+// fieldReader returns the expression that reads a request's field from the record, or nil.
+func fieldReader(declared *registry.Effect, field string) *expression.Program {
+	if declared == nil || declared.Inverse == nil {
+		return nil
+	}
+	return declared.Inverse.Restores[field]
+}
+
+// valueIn evaluates an expression on a record. What cannot be read counts as absent.
+func valueIn(program *expression.Program, record any) any {
+	value, _, _ := program.Run(expression.Scope{"before": record})
+	return value
+}
+
+// Values returns what the record holds in each field that the request sets.
+func (e *Effect) Values() map[string]any {
+	values := map[string]any{}
+	for name := range e.Request {
+		if reader := fieldReader(e.Declared, name); reader != nil && e.Before != nil {
+			values[name] = valueIn(reader, e.Before)
+		}
+	}
+	return values
+}

@@ -1,0 +1,225 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+)
+
+// A storedEffect is one request of a plan, as it was first worked out.
+type storedEffect struct {
+	Step  int              `json:"step"`
+	Input jsonvalue.Object `json:"input"`
+	// Shown is set under a mask, and Item holds that of a step which uses earlier replies.
+	Shown jsonvalue.Object `json:"shown,omitempty"`
+	Item  jsonvalue.Object `json:"item,omitempty"`
+}
+
+// A storedPlan is a format: a later release must be able to carry one on.
+type storedPlan struct {
+	Lookups jsonvalue.Object `json:"lookups"`
+	Reads   jsonvalue.Object `json:"reads"`
+	Effects []storedEffect   `json:"effects"`
+	Mask    string           `json:"mask,omitempty"`
+}
+
+func (p *Plan) planSteps(ctx context.Context, store Store) error {
+	// A guard protects the steps' expressions too, and policy reports it.
+	for _, guard := range p.Tool.Guards {
+		if holds, _ := guard.Require.Test(p.Scope); !holds {
+			return nil
+		}
+	}
+	for i, step := range p.Tool.Steps {
+		if err := p.expand(i, step); err != nil {
+			return fmt.Errorf("the step %s: %w", step.Name, err)
+		}
+	}
+	return p.planRequests(ctx, store)
+}
+
+// expand works out the requests of one step.
+func (p *Plan) expand(index int, step registry.Step) error {
+	list, err := items(step.Repeat, p.Scope)
+	if err != nil {
+		return err
+	}
+	shownInput := p.shownInputs(step, len(list))
+	for i, item := range list {
+		scope := withItem(step.Repeat, p.Scope, item)
+		if step.If != nil && !step.If.Uses("steps") {
+			if holds, err := step.If.Test(scope); err != nil {
+				return fmt.Errorf("its condition failed: %w", err)
+			} else if !holds {
+				continue
+			}
+		}
+		if len(p.requests) == MaxEffects {
+			return TooLargeError{"changes"}
+		}
+		request := storedEffect{Step: index, Shown: shownInput(i)}
+		if request.Input, err = step.BuildEarly(scope, p.Sent); err != nil {
+			return err
+		}
+		if step.IsLate() {
+			request.Item = jsonvalue.Object{"item": item}
+		}
+		p.requests = append(p.requests, request)
+	}
+	return nil
+}
+
+// shownInputs returns a function that works out the request for one item from the masked lookups.
+func (p *Plan) shownInputs(step registry.Step, count int) func(i int) map[string]any {
+	var scope expression.Scope
+	var list []any
+	if p.Profile.Masks() != nil {
+		scope = p.ShownScope()
+		list, _ = items(step.Repeat, scope)
+	}
+	return func(i int) map[string]any {
+		if len(list) != count {
+			return nil
+		}
+		input, _ := step.EvaluateEarly(withItem(step.Repeat, scope, list[i]))
+		return input
+	}
+}
+
+// Replies are those of the effects that have been made, by Seq. One is nil if it was lost.
+type Replies map[int]any
+
+func (p *Plan) planRequests(ctx context.Context, store Store) error {
+	p.reads.addRows(p)
+	effects := make([]*Effect, len(p.requests))
+	err := sideBySide(len(p.requests), func(i int) (err error) {
+		if effects[i], err = p.planEffect(ctx, store, p.draftOf(p.requests[i])); err == nil {
+			effects[i].Seq, effects[i].Step = i+1, p.requests[i].Step
+		}
+		return err
+	})
+	if err == nil {
+		p.Effects = effects
+	}
+	return err
+}
+
+func (p *Plan) draftOf(request storedEffect) draft {
+	step := &p.Tool.Steps[request.Step]
+	d := draft{service: step.Request.Service, input: request.Input, shownInput: request.Shown, read: true, locks: Locks{Exclusive: true}}
+	if step.IsLate() {
+		d.late, d.item = step, request.Item["item"]
+	}
+	return d
+}
+
+// Encode returns all that Resume needs.
+func (p *Plan) Encode() ([]byte, error) {
+	return jsonvalue.Encode(storedPlan{Lookups: p.Lookups(), Reads: p.reads.stored, Effects: p.requests, Mask: p.Profile.Masks().Hash()})
+}
+
+// Resume returns a stored plan. Its requests, and the records that they were
+// planned on, are the stored ones.
+func Resume(ctx context.Context, store Store, call Call, encoded []byte) (*Plan, error) {
+	var stored storedPlan
+	if err := json.Unmarshal(encoded, &stored); err != nil {
+		return nil, fmt.Errorf("the stored plan cannot be read: %w", err)
+	}
+	p := newPlan(ctx, store, call)
+	maps.Copy(p.Scope, stored.Lookups)
+	for key, value := range stored.Reads {
+		p.reads.put(key, value)
+	}
+	p.requests = stored.Effects
+	if stored.Mask != call.Profile.Masks().Hash() {
+		for i := range p.requests {
+			p.requests[i].Shown = nil
+		}
+	}
+	return p, p.planRequests(ctx, store)
+}
+
+// Size is how many effects the whole plan has, made or not.
+func (p *Plan) Size() int { return max(len(p.requests), len(p.Effects)) }
+
+// StepOf returns the step that the effect in a place belongs to.
+func (p *Plan) StepOf(seq int) int { return p.requests[seq-1].Step }
+
+// StepReplies returns what expressions see as steps. masked gives the agent's copy.
+func (p *Plan) StepReplies(made Replies, masked bool) map[string]any {
+	byStep := make([][]any, len(p.Tool.Steps))
+	for i, request := range p.requests {
+		if reply, done := made[i+1]; done {
+			byStep[request.Step] = append(byStep[request.Step], reply)
+		}
+	}
+	steps := map[string]any{}
+	for i, step := range p.Tool.Steps {
+		if steps[step.Name] = gather(step.Repeat, byStep[i]); masked {
+			steps[step.Name] = p.Profile.Masks().Apply(steps[step.Name], step.Type())
+		}
+	}
+	return steps
+}
+
+// Refresh plans an effect again just before it is sent: on the record as it is
+// now, and with the replies of earlier steps. It returns nil if the step's
+// condition leaves the effect out.
+func (p *Plan) Refresh(ctx context.Context, store Store, planned *Effect, steps map[string]any) (*Effect, error) {
+	d := planned.draft
+	d.fresh = true
+	if step := d.late; step != nil {
+		scope := withItem(step.Repeat, p.Scope, d.item)
+		scope["steps"] = steps
+		if step.If != nil {
+			if holds, err := step.If.Test(scope); !holds {
+				return nil, err
+			}
+		}
+		var err error
+		if d.input, err = step.BuildLate(d.input, scope, p.Sent); err != nil {
+			return nil, err
+		}
+		d.late, d.shownInput = nil, withLateFields(d.shownInput, d.input, step)
+	}
+	e, err := p.planEffect(ctx, store, d)
+	if err == nil {
+		e.Seq, e.Step, e.Undo = planned.Seq, planned.Step, planned.Undo
+	}
+	return e, err
+}
+
+func withLateFields(shown, input map[string]any, step *registry.Step) map[string]any {
+	shown = maps.Clone(shown)
+	for name := range shown {
+		if name == step.LateAmount || slices.Contains(step.LateIDs, name) {
+			shown[name] = input[name]
+		}
+	}
+	return shown
+}
+
+// Resolve fills in the late fields of the first step that is left, once all before
+// it have been made, so that the rest of a stored plan is judged on true figures.
+func (p *Plan) Resolve(ctx context.Context, store Store, made Replies) error {
+	steps := p.StepReplies(made, false)
+	for i, planned := range p.Effects {
+		if planned.Step != p.Effects[0].Step || !planned.IsLate() {
+			break
+		}
+		e, err := p.Refresh(ctx, store, planned, steps)
+		if err != nil {
+			return err
+		}
+		// One that its condition leaves out stays as it is, to be left out in its turn.
+		p.Effects[i] = cmp.Or(e, planned)
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: reprice
+description: >-
+  Change many prices in one call. Give percent with a collection, vendor, tag, skus or
+  whole_catalogue; filters combine. Or give prices, for new prices by SKU. Switched-off variants
+  are skipped unless named. Try dry_run first; undo_change takes the result's row.
+rights: [catalog.read, catalog.write]
+mutating: true
+arguments:
+  type: object
+  properties:
+    percent: {type: number, minimum: -90, maximum: 500, description: Negative lowers prices.}
+    collection_id: {type: integer, minimum: 1}
+    vendor: {type: string, minLength: 1, description: Exact.}
+    tag: {type: string, minLength: 1, description: Exact.}
+    skus: {type: array, minItems: 1, items: {type: string}}
+    whole_catalogue: {type: boolean}
+    prices:
+      type: array
+      minItems: 1
+      items:
+        type: object
+        required: [sku, price_minor]
+        properties:
+          sku: {type: string}
+          price_minor: {type: integer, minimum: 0}
+    ending: {type: integer, minimum: 0, maximum: 999, description: "Round to the nearest price whose minor units end so: 99 gives 19.99."}
+lookups:
+  products:
+    service: products.list
+    all: true
+    input: {collection_id: args.collection_id, vendor: args.vendor, tag: args.tag}
+guards:
+  - require: (args.percent == nil) != (args.prices == nil) && (args.prices == nil || args.skus == nil)
+    message: Give either percent, or prices without skus.
+  - require: |
+      args.whole_catalogue == true || any([args.collection_id, args.vendor, args.tag, args.skus, args.prices], # != nil)
+    message: Say which prices, with collection_id, vendor, tag, skus or whole_catalogue.
+  - require: len(products) > 0
+    message: No product matches. A vendor or a tag must be spelt exactly.
+  - require: |
+      let known = groupBy(flatten(map(products, #.variants)), #.sku);
+      let asked = groupBy(concat(args.skus ?? [], map(args.prices ?? [], #.sku)), trim(#));
+      all(keys(asked), known[#] != nil && len(asked[#]) == 1)
+    message: Nothing was changed, because of these SKUs
+    naming: |
+      let known = groupBy(flatten(map(products, #.variants)), #.sku);
+      let asked = groupBy(concat(args.skus ?? [], map(args.prices ?? [], #.sku)), trim(#));
+      {unknown: sort(filter(keys(asked), known[#] == nil)), repeated: sort(filter(keys(asked), len(asked[#]) > 1))}
+steps:
+  - name: prices
+    service: variants.update
+    for_each: |
+      let given = groupBy(args.prices ?? [], trim(#.sku));
+      let named = groupBy(concat(args.skus ?? [], keys(given)), trim(#));
+      let unit = (args.ending ?? 0) > 99 ? 1000 : 100;
+      map(filter(flatten(map(products, #.variants)), len(named) > 0 ? named[#.sku] != nil : #.active), {
+        let exact = first(given[#.sku] ?? [])?.price_minor ?? (#.price.amount_minor * (100 + (args.percent ?? 0)) / 100);
+        let ending = args.ending;
+        let price = ending == nil || exact == 0 ? round(exact) : max(0, round((exact - ending) / unit)) * unit + ending;
+        ({id: #.id, product_id: #.product_id, was: #.price.amount_minor, price: price})
+      })
+    if: item.price != item.was
+    input:
+      id: item.id
+      product_id: item.product_id
+      price_minor: item.price
+result: |
+  {
+    row: plan.row,
+    changed: plan.changes,
+    examples: map(take(steps.prices, 3), ({sku: #.sku, price_minor: #.price.amount_minor})),
+  }
+tests:
+  - name: a vendor's prices rise and end in .99
+    args: {vendor: Harbor Goods, percent: 5, ending: 99}
+    expect:
+      - result.changed > 1 && len(requests) == result.changed
+      - |
+        all(requests, #.body.price_minor % 100 == 99)
+  - name: new prices go by SKU
+    args: {prices: [{sku: TOTE-001, price_minor: 4100}]}
+    expect: len(requests) == 1 && requests[0].path == "/api/admin/variants/1" && requests[0].body.price_minor == 4100
+  - name: unknown and repeated SKUs are all named
+    args: {skus: [NOPE-1, TOTE-001, NOPE-2, TOTE-001], percent: 5}
+    error: '{"repeated":["TOTE-001"],"unknown":["NOPE-1","NOPE-2"]}'
+  - name: a percentage alone does not mean everything
+    args: {percent: -10}
+    error: Say which prices

@@ -1,0 +1,63 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: update_stock
+description: >-
+  Change the stock of many SKUs at one location, as after a delivery or a count. Each line has
+  either adjust or set. Always pass an idempotency_key, since a repeated adjust applies twice.
+rights: [catalog.read, inventory.write]
+mutating: true
+arguments:
+  type: object
+  required: [lines]
+  properties:
+    lines:
+      type: array
+      minItems: 1
+      items:
+        type: object
+        required: [sku]
+        oneOf: [{required: [adjust]}, {required: [set]}]
+        properties:
+          sku: {type: string}
+          adjust: {type: integer, description: Units to add; negative takes away.}
+          set: {type: integer, minimum: 0, description: The units on hand from now on.}
+    location_id: {type: integer, minimum: 1, description: Default is the shop's main location.}
+    reason: {type: string, maxLength: 200, description: Shown in the stock history.}
+    vendor: {type: string, minLength: 1, description: "Needed only in a shop with over 5,000 products."}
+lookups:
+  products: {service: products.list, all: true, input: {vendor: args.vendor}}
+guards:
+  - require: |
+      let known = groupBy(flatten(map(products, #.variants)), #.sku);
+      let asked = groupBy(map(args.lines, #.sku), trim(#));
+      all(keys(asked), known[#] != nil && len(asked[#]) == 1)
+    message: Nothing was changed, because of these SKUs
+    naming: |
+      let known = groupBy(flatten(map(products, #.variants)), #.sku);
+      let asked = groupBy(map(args.lines, #.sku), trim(#));
+      {unknown: sort(filter(keys(asked), known[#] == nil)), repeated: sort(filter(keys(asked), len(asked[#]) > 1))}
+steps:
+  - name: stock
+    service: inventory.update
+    for_each: |
+      let known = groupBy(flatten(map(products, #.variants)), #.sku);
+      map(args.lines, ({id: first(known[trim(#.sku)] ?? [])?.id ?? 0, adjust: #.adjust, set: #.set}))
+    if: item.adjust != 0
+    input:
+      id: item.id
+      adjust: item.adjust
+      set: item.set
+      location_id: args.location_id
+      reason: args.reason
+result: |
+  {
+    row: plan.row,
+    changed: plan.changes,
+    examples: map(take(steps.stock, 3), ({sku: #.sku, on_hand: #.stock_on_hand})),
+  }
+tests:
+  - name: one SKU is counted and another adjusted
+    args: {lines: [{sku: TOTE-001, set: 480}, {sku: MARK-001, adjust: 7}]}
+    expect: result.changed == 2 && result.examples[0].on_hand == 480 && result.examples[1].on_hand == 10
+  - name: an unknown SKU stops them all
+    args: {lines: [{sku: TOTE-001, set: 480}, {sku: NOPE, adjust: 7}]}
+    error: '"unknown":["NOPE"]'

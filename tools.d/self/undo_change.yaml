@@ -1,0 +1,33 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: undo_change
+description: >-
+  Take back one of your own changes, or all of a bulk call. It restores only what still holds the
+  value that you left, and lists the rest as conflicts. Refunds, cancellations, parcels and
+  messages cannot be undone, nor can an undo.
+service: self.undo
+rights: []
+mutating: true
+arguments:
+  type: object
+  required: [row]
+  properties:
+    row: {type: integer, minimum: 1, description: "From a bulk call's result, or from my_activity."}
+tests:
+  - name: a price goes back
+    setup:
+      - {tool: set_variant_price, args: {variant_id: 1, price_minor: 3500}}
+    args: {row: 1}
+    expect:
+      - result.complete && result.undone == 1
+      - requests[0].body.price_minor == 4000
+  - name: a refund is permanent
+    setup:
+      - {tool: refund_order, args: {order_id: 6, amount_minor: 100}}
+    args: {row: 1}
+    expect: not result.complete && len(result.permanent) == 1 && len(requests) == 0
+  - name: it happens once
+    setup:
+      - {tool: set_variant_price, args: {variant_id: 1, price_minor: 3500}}
+      - args: {row: 1}
+    args: {row: 1}
+    error: undone already

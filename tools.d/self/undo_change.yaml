@@ -14,6 +14,7 @@ arguments:
     row: {type: integer, minimum: 1, description: "From a bulk call's result, or from my_activity."}
 tests:
   - name: a price goes back
+    rights: [catalog.write]
     setup:
       - {tool: set_variant_price, args: {variant_id: 1, price_minor: 3500}}
     args: {row: 1}
@@ -21,6 +22,7 @@ tests:
       - result.complete && result.undone == 1
       - requests[0].body.price_minor == 4000
   - name: a refund is permanent
+    rights: [orders.refund]
     setup:
       - {tool: refund_order, args: {order_id: 6, amount_minor: 100}}
     args: {row: 1}
@@ -31,3 +33,8 @@ tests:
       - args: {row: 1}
     args: {row: 1}
     error: undone already
+  - name: it takes the rights of the tool that made the change
+    setup:
+      - {tool: set_variant_price, args: {variant_id: 1, price_minor: 3500}}
+    args: {row: 1}
+    error: lacks the right catalog.write

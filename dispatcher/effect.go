@@ -143,6 +143,9 @@ func (j *job) turnOf(planned, e *plan.Effect, mark ledger.Mark) ledger.Turn {
 
 // send makes the request of an effect whose row is pending, and completes that row.
 func (j *job) send(ctx context.Context, e *plan.Effect, t ledger.Turn, row trail.Row) result {
+	if e.Undo != nil && e.Declared != nil {
+		j.c.recall(e.Request, e.Declared.BeforeType)
+	}
 	reply, err := j.sendPaced(ctx, e, t)
 	end, r := outcome{state: trail.OK}, result{state: made, row: row.ID, summary: j.c.summaryFor(e)}
 	if refusal, ours := errors.AsType[*policy.Refusal](err); ours {

@@ -36,6 +36,13 @@ func (rs *typedReplies) add(reply typedReply) {
 	rs.list = append(rs.list, reply)
 }
 
+// recall keeps a value that came from the trail and not from a reply: the store may quote it too.
+func (c call) recall(value any, typ *schema.Type) {
+	if c.mask != nil {
+		c.replies.add(typedReply{jsonvalue.MustEncode(value), typ})
+	}
+}
+
 // callMasked calls a service for a caller with a mask. The reply is still the
 // true one, but which rows it has, and their order, tell nothing that is concealed.
 func (c call) callMasked(ctx context.Context, s *loaded.Contract, input map[string]any) (reply service.Reply, err error) {

@@ -110,6 +110,9 @@ func (d *Dispatcher) planJob(ctx context.Context, c call, stored *ledger.StoredP
 	if j.plan, err = plan.Resume(ctx, j.store, c.asked(true), stored.Content); err != nil {
 		return nil, c.planningRefusal(ctx, err)
 	}
+	for _, lookup := range c.tool.Lookups {
+		c.recall(j.plan.Scope[lookup.Name], lookup.Type())
+	}
 	j.setAsideSent()
 	if len(j.plan.Effects) > 0 && !j.hasGapBefore(j.plan.Effects[0].Seq) {
 		err = j.plan.Resolve(ctx, j.store, j.made)

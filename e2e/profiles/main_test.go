@@ -88,6 +88,21 @@ func approve(t *testing.T, home *kit.Home, held kit.Reply) {
 	manage(t, home, "approvals", "approve", match[1]).Want(t, 0)
 }
 
+// newestChange returns the arguments that undo the tool's last change in an answer of my_activity.
+func newestChange(activity kit.JSON, tool string) kit.JSON {
+	for _, write := range activity.Get("writes").Items() {
+		if write.Get("tool").Text() == tool && write.Get("outcome").Text() == "ok" {
+			return jsonf(`{"row":%s}`, write.Get("row"))
+		}
+	}
+	return `{}`
+}
+
+func undoOf(t *testing.T, c kit.Conn, tool string) kit.JSON {
+	t.Helper()
+	return newestChange(c.Call(t, "my_activity", "").OK(t), tool)
+}
+
 func names(t *testing.T, c kit.Conn) []string {
 	t.Helper()
 	return slices.Sorted(slices.Values(kit.Tools(t, c).Column("name")))

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -156,23 +155,23 @@ func weigh(claim Claim, facts Facts) Decision {
 			overspent = append(overspent, spend.describeExcess())
 		}
 	}
-	var overLimit, toApprove []string
+	var overLimit, toApprove []excess
 	for i, charge := range claim.Charges {
 		charge = charge.with(facts.Tallies[i])
 		d.Charges = append(d.Charges, charge)
 		switch {
 		case !charge.Over():
 		case charge.Limit.Approvable:
-			toApprove = append(toApprove, charge.describeExcess(facts.Tallies[i]))
+			toApprove = append(toApprove, excess{charge, facts.Tallies[i]})
 		default:
-			overLimit = append(overLimit, charge.describeExcess(facts.Tallies[i]))
+			overLimit = append(overLimit, excess{charge, facts.Tallies[i]})
 		}
 	}
-	d.Reasons = append(d.Reasons, shortened(toApprove)...)
+	d.Reasons = append(d.Reasons, describeExcesses(toApprove)...)
 	switch approval := facts.Approval; {
 	case overLimit != nil:
 		d.Verdict = Refuse
-		d.Refusal = Refusef(OverLimit, "over the limit: %s. Nothing was changed; tell a person rather than splitting the call", strings.Join(shortened(overLimit), "; "))
+		d.Refusal = Refusef(OverLimit, "over the limit: %s. Nothing was changed; tell a person rather than splitting the call", strings.Join(describeExcesses(overLimit), "; "))
 	case overspent != nil:
 		d.Verdict = Refuse
 		d.Refusal = Refusef(OverBudget, "over budget: %s. Nothing was changed; tell a person rather than splitting the call", strings.Join(overspent, "; "))
@@ -190,15 +189,6 @@ func weigh(claim Claim, facts Facts) Decision {
 		d.Verdict = Hold
 	}
 	return d
-}
-
-// shortened keeps a plan with hundreds of records over a limit from listing each.
-func shortened(reasons []string) []string {
-	const most = 6
-	if len(reasons) <= most {
-		return reasons
-	}
-	return append(reasons[:most:most], fmt.Sprintf("and %d more like these", len(reasons)-most))
 }
 
 func deniedBy(denial *Denial) *Refusal {

@@ -96,10 +96,7 @@ func (j *job) check(ctx context.Context, planned, fresh *plan.Effect) (*plan.Eff
 		}
 		return e, r
 	}
-	j.mu.Lock()
-	t := policy.Turn{Planned: planned, Fresh: fresh, Approved: j.parent.ApprovedBy != "", Own: j.own[fresh.RecordKey]}
-	j.mu.Unlock()
-	changed := t.Changed(j.plan)
+	changed := j.compare(planned, fresh).Changed(j.plan)
 	if changed == nil {
 		return fresh, result{}
 	}
@@ -112,10 +109,19 @@ func (j *job) check(ctx context.Context, planned, fresh *plan.Effect) (*plan.Eff
 	return nil, r
 }
 
+func (j *job) compare(planned, fresh *plan.Effect) policy.Turn {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return policy.Turn{Planned: planned, Fresh: fresh, Approved: j.parent.ApprovedBy != "", Own: j.own[fresh.RecordKey]}
+}
+
 func changedSince(fields []string) string {
 	var words []string
 	for _, field := range fields {
 		words = append(words, strings.ReplaceAll(strings.TrimSuffix(field, "_minor"), "_", " "))
+	}
+	if len(words) > 1 {
+		return "its " + sentence.List(words) + " have been changed since"
 	}
 	return "its " + sentence.List(words) + " has been changed since"
 }
@@ -137,7 +143,7 @@ func (j *job) rowOf(e *plan.Effect) trail.Row {
 func (j *job) turnOf(planned, e *plan.Effect, mark ledger.Mark) ledger.Turn {
 	return ledger.Turn{
 		Row: j.rowOf(e), Effect: e, Claim: policy.AssessEffect(j.plan, e), Mark: mark, PlanID: j.planID,
-		KeyName: j.c.keyName(), Rejudge: planned.IsLate(), Keyless: j.c.key == "" && e.Undo == nil, ByPerson: j.c.byPerson,
+		KeyName: j.c.keyName(), Rejudge: j.compare(planned, e).Rejudged(), Keyless: j.c.key == "" && e.Undo == nil, ByPerson: j.c.byPerson,
 	}
 }
 

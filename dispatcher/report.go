@@ -64,6 +64,14 @@ func (j *job) outcome() outcome {
 	return outcome{err: partial, state: trail.Partial, reason: reason}
 }
 
+// refusalOfRest keeps the agent from thinking that none of a stored plan has run.
+func (j *job) refusalOfRest(refusal *policy.Refusal) *policy.Refusal {
+	rest := *refusal
+	rest.Message = fmt.Sprintf("%d of %d changes were made earlier (row %d of the trail), and only the %s %q carries on without making them again. The rest is refused: %s",
+		len(j.made), j.plan.Size(), j.stored.ID, loaded.ArgKey, j.stored.Key, withoutNothingChanged(refusal.Message))
+	return &rest
+}
+
 func (j *job) nothingMade(byState map[state][]string) outcome {
 	if refusal, ours := errors.AsType[*serviceError](j.stop); ours && len(byState[failed]) > 0 {
 		return failure(&serviceError{code: refusal.code, refusal: refusal.refusal, text: "nothing was changed. Failed: " + policy.Briefly(byState[failed], mostListed)})

@@ -1,6 +1,7 @@
 package dispatcher
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -117,7 +118,25 @@ func (d *Dispatcher) planJob(ctx context.Context, c call, stored *ledger.StoredP
 	if len(j.plan.Effects) > 0 && !j.hasGapBefore(j.plan.Effects[0].Seq) {
 		err = j.plan.Resolve(ctx, j.store, j.made)
 	}
-	return j, c.planningRefusal(ctx, err)
+	return j, c.planningRefusal(ctx, cmp.Or(err, j.rereadOwn(ctx)))
+}
+
+// rereadOwn has the rest of a stored plan judged on its records as the plan has left them.
+func (j *job) rereadOwn(ctx context.Context) error {
+	for i, planned := range j.plan.Effects {
+		if planned.IsLate() || j.own[planned.RecordKey] == nil {
+			continue
+		}
+		fresh, err := j.plan.Refresh(ctx, j.store, planned, nil)
+		if err != nil {
+			return err
+		}
+		// Otherwise it stays as it is, to be left alone in its turn.
+		if j.compare(planned, fresh).Changed(j.plan) == nil {
+			j.plan.Effects[i] = fresh
+		}
+	}
+	return nil
 }
 
 // decide judges and reserves the whole plan, or all that is left of it.
@@ -140,6 +159,9 @@ func (j *job) decide(ctx context.Context, arrived ledger.Mark) (ledger.Reservati
 }
 
 func (j *job) execute(ctx context.Context, decision ledger.Reservation) outcome {
+	if decision.Verdict == policy.Refuse && j.stored != nil {
+		decision.Refusal = j.refusalOfRest(decision.Refusal)
+	}
 	if end, ended := j.d.notRun(j.c, j.plan, decision); ended {
 		return end
 	}

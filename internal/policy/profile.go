@@ -118,8 +118,8 @@ func (claim *Claim) addRule(rule registry.Rule, effect measured, caller map[stri
 	}
 	_, applies := effect.sizes[rule.Measure]
 	applies = applies || rule.Service == effect.Service.Name
-	if applies && rule.When != nil && effect.IsLate() && (effect.AwaitsRecord() || !rule.Approvable) {
-		// Its request is not final, so the condition is tested in its turn.
+	if applies && rule.When != nil && effect.AwaitsRecord() {
+		// Its record is not known yet, so the condition is tested in its turn.
 		return nil
 	}
 	if applies && rule.When != nil {

@@ -26,6 +26,10 @@ type Turn struct {
 	Own map[string]any
 }
 
+// Rejudged reports whether the effect depends on the plan's earlier ones, so
+// that the judgement of the whole plan could not be final.
+func (t Turn) Rejudged() bool { return t.Planned.IsLate() || t.Own != nil }
+
 // Changed names what somebody else has changed that the effect sets, that policy
 // reads, or that an approver saw.
 func (t Turn) Changed(p *plan.Plan) (fields []string) {
@@ -45,8 +49,8 @@ func (t Turn) Changed(p *plan.Plan) (fields []string) {
 	if fields == nil && t.Own == nil {
 		fields = t.changedInRecord(p)
 	}
-	if fields == nil && !t.Planned.IsLate() {
-		fields = t.grown()
+	if fields == nil && !t.Rejudged() {
+		fields = t.moved()
 	}
 	slices.Sort(fields)
 	return fields
@@ -65,6 +69,15 @@ func (t Turn) changedInRecord(p *plan.Plan) (fields []string) {
 		}
 	}
 	return fields
+}
+
+// moved also sees a change to what no field of the request names, such as the
+// stock that a count replaces: the way back is then another one.
+func (t Turn) moved() []string {
+	if was, is := t.Planned.Reversal(nil), t.Fresh.Reversal(nil); was != nil && is != nil && jsonvalue.Hash(was.Input) != jsonvalue.Hash(is.Input) {
+		return []string{"starting value"}
+	}
+	return t.grown()
 }
 
 // grown names the measures in which the effect is now larger than it was judged to be.

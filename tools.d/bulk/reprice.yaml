@@ -65,11 +65,12 @@ steps:
       id: item.id
       product_id: item.product_id
       price_minor: item.price
+# A change that a person settled has no reply.
 result: |
   {
     row: plan.row,
     changed: plan.changes,
-    examples: map(take(steps.prices, 3), ({sku: #.sku, price_minor: #.price.amount_minor})),
+    examples: map(take(filter(steps.prices, # != nil), 3), ({sku: #.sku, price_minor: #.price.amount_minor})),
   }
 tests:
   - name: a vendor's prices rise and end in .99

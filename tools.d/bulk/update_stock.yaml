@@ -48,11 +48,12 @@ steps:
       set: item.set
       location_id: args.location_id
       reason: args.reason
+# A change that a person settled has no reply.
 result: |
   {
     row: plan.row,
     changed: plan.changes,
-    examples: map(take(steps.stock, 3), ({sku: #.sku, on_hand: #.stock_on_hand})),
+    examples: map(take(filter(steps.stock, # != nil), 3), ({sku: #.sku, on_hand: #.stock_on_hand})),
   }
 tests:
   - name: one SKU is counted and another adjusted

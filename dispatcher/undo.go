@@ -115,6 +115,10 @@ func (d *Dispatcher) undoForAgent(ctx context.Context, c call) outcome {
 	if row < 1 {
 		return failure(policy.Refusef(policy.InvalidArguments, "row must be that of a change on the trail"))
 	}
+	// An approver may have run this very call, after which its row is undone already.
+	if end, answered := d.replayIfAnswered(ctx, c); answered {
+		return end
+	}
 	u := newUndoing(ledger.Selection{Row: int64(row)})
 	u.request = p
 	end := d.undoBatch(ctx, c, u)

@@ -86,14 +86,17 @@ func (j *job) dropConflicts(ctx context.Context, u *undoing) {
 	for _, e := range j.plan.Effects {
 		narrow, r := j.checkUndo(ctx, e, u.restored[e.RecordKey])
 		j.results[e.Seq] = r
-		if narrow == nil {
-			continue
+		after := map[string]any{}
+		if e.Before != nil {
+			for _, field := range e.Undo.Judge(e, u.restored[e.RecordKey]).Taken {
+				after[field] = plan.Taken
+			}
 		}
-		kept = append(kept, narrow)
-		if u.restored[e.RecordKey] == nil {
-			u.restored[e.RecordKey] = map[string]any{}
+		if narrow != nil {
+			kept = append(kept, narrow)
+			maps.Copy(after, narrow.Request)
 		}
-		maps.Copy(u.restored[e.RecordKey], narrow.Request)
+		u.restored.Put(e.RecordKey, after)
 	}
 	j.plan.Effects = kept
 }

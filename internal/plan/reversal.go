@@ -55,7 +55,25 @@ func (e *Effect) Reversal(after any) *Reversal {
 		}
 	}
 	r.noteWhatWasLeft(e, after)
+	if r.changedNothing() {
+		return &Reversal{Service: r.Service, Embedded: r.Embedded}
+	}
 	return r
+}
+
+// changedNothing reports whether each field was left as it had been.
+func (r *Reversal) changedNothing() bool {
+	for name, left := range r.Left {
+		if old, always := r.Input[name]; always && !jsonvalue.Equal(left, old) {
+			return false
+		}
+	}
+	for name, old := range r.Restores {
+		if left, known := r.Left[name]; !known || !jsonvalue.Equal(left, old) {
+			return false
+		}
+	}
+	return len(r.Restores) > 0
 }
 
 // noteWhatWasLeft goes by the reply where it can, since the store tidies what it is sent.

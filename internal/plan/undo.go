@@ -26,10 +26,24 @@ type Verdict struct {
 	// Input is the request for the rest, or nil if nothing is to be sent.
 	Input     map[string]any
 	Conflicts []string
+	// Taken are the fields that no longer hold what the change left, whatever they hold now.
+	Taken []string
 }
 
 // An Overlay holds, by record and field, what the earlier effects of an undo will have put back.
 type Overlay map[string]map[string]any
+
+// Put adds fields to those of a record.
+func (o Overlay) Put(record string, fields map[string]any) {
+	if o[record] == nil && len(fields) > 0 {
+		o[record] = map[string]any{}
+	}
+	maps.Copy(o[record], fields)
+}
+
+// Taken stands in an Overlay for somebody else's value. It is theirs even if an
+// older change left the same one, so it equals no other.
+const Taken = "\x00taken"
 
 // Judge compares what the change left with the record as e has just read it.
 func (u *Undo) Judge(e *Effect, restored map[string]any) (v Verdict) {
@@ -42,6 +56,12 @@ func (u *Undo) Judge(e *Effect, restored map[string]any) (v Verdict) {
 			continue
 		}
 		_, optional := u.Restores[name]
+		if _, always := u.Input[name]; always {
+			optional = false
+		}
+		if !jsonvalue.Equal(current[name], u.Left[name]) {
+			v.Taken = append(v.Taken, name)
+		}
 		switch now := current[name]; {
 		case optional && jsonvalue.Equal(now, u.Restores[name]):
 			delete(input, name)
@@ -63,7 +83,7 @@ func (u *Undo) Judge(e *Effect, restored map[string]any) (v Verdict) {
 	}
 	restoresSome := slices.ContainsFunc(slices.Collect(maps.Keys(u.Restores)), func(name string) bool {
 		_, kept := input[name]
-		return kept
+		return kept && !jsonvalue.Equal(current[name], u.Restores[name])
 	})
 	if !whole && (restoresSome || len(u.Restores) == 0) {
 		v.Input = input

@@ -330,7 +330,7 @@ effects:
     inverse:
       service: fulfillments.update
       # A new number makes the store guess the carrier again.
-      input: {id: request.id, order_id: request.order_id, carrier: before.carrier}
+      input: {id: request.id, order_id: request.order_id, carrier: 'before.carrier ?? ""'}
       restores: {tracking: 'before.tracking ?? ""', carrier: 'before.carrier ?? ""'}
     summary:
       - Change the tracking number of {record} to {quote request.tracking}[, and its {others}]

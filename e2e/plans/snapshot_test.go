@@ -1,0 +1,79 @@
+package plans
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"testing"
+
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+// A field is one of a record, which is named as on the trail: "variant 1".
+type field struct{ record, name string }
+
+// A snapshot has every field of the catalogue, the discounts and the known orders, but for timestamps.
+type snapshot map[field]string
+
+// The property test moves the stock of the variants 1 to stocked.
+const stocked = 2
+
+func stockAt(variant, location int) field {
+	return field{fmt.Sprint("variant ", variant), fmt.Sprint("stock at ", location)}
+}
+
+func (s *shop) snapshot(t *testing.T) snapshot {
+	t.Helper()
+	all := snapshot{}
+	all.add(t, "product", s.Admin.Data(t, "/api/admin/products?limit=200"))
+	all.add(t, "discount", s.Admin.Data(t, "/api/admin/discounts?limit=200"))
+	all.add(t, "order", s.Admin.Data(t, "/api/admin/orders?limit=10&sort=id&order=asc"))
+	for id := 1; id <= stocked; id++ {
+		all[stockAt(id, 2)] = "0"
+		for _, level := range s.Admin.Data(t, fmt.Sprintf("/api/admin/variants/%d/stock", id)).Items() {
+			all[stockAt(id, decode[int](t, level.Get("location_id")))] = string(level.Get("on_hand"))
+		}
+	}
+	return all
+}
+
+// nested names the lists whose entries are records of their own.
+var nested = map[string]string{"variants": "variant", "fulfillments": "parcel", "returns": "return"}
+
+func (all snapshot) add(t *testing.T, kind string, records kit.JSON) {
+	t.Helper()
+	for _, fields := range decode[[]map[string]json.RawMessage](t, records) {
+		for name, value := range fields {
+			if inner, ok := nested[name]; ok {
+				all.add(t, inner, kit.JSON(value))
+			} else if name != "updated_at" {
+				all[field{kind + " " + string(fields["id"]), name}] = string(value)
+			}
+		}
+	}
+}
+
+// leftovers are what an undo leaves of a record that the agent created.
+var leftovers = []string{`status="archived"`, `status="withdrawn"`, `active=false`}
+
+// wantFields checks every field of want's records, and that any other record is a leftover.
+func (all snapshot) wantFields(t *testing.T, want snapshot) {
+	t.Helper()
+	for f, value := range want {
+		kit.Equal(t, fmt.Sprint(f), all[f], value)
+	}
+	for f, value := range all {
+		_, isOld := want[field{f.record, "id"}]
+		_, wasThere := want[f]
+		switch {
+		case isOld && !wasThere:
+			t.Errorf("%v is new: %s", f, value)
+		case !isOld && (f.name == "status" || f.name == "active") && !slices.Contains(leftovers, f.name+"="+value) && !all.isOfArchived(f.record):
+			t.Errorf("the new %v is %s", f, value)
+		}
+	}
+}
+
+func (all snapshot) isOfArchived(variant string) bool {
+	return all[field{"product " + all[field{variant, "product_id"}], "status"}] == `"archived"`
+}

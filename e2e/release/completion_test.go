@@ -24,8 +24,8 @@ func TestCompletion(t *testing.T) {
 		{"call --toolsets all add_order", "add_order_note", nothingElse},
 		{"call --tools mine ", "check", nothingElse},
 		{"call --tools broken ", "", nothingElse},
-		{"serve --disable get_order,refund", "get_order,refund_order", nothingElse},
-		{"serve --toolsets ", "all catalog discounts insights order-fixes returns self stock", nothingElse},
+		{"serve --disable get_order,refund", "get_order,refund_order get_order,refund_return", nothingElse},
+		{"serve --toolsets ", "all bulk catalog discounts insights order-fixes returns self stock", nothingElse},
 		{"serve --toolsets stock,ret", "stock,returns", nothingElse},
 		{"serve --rights orders.ref", "orders.refund", nothingElse},
 		{"serve --log-format ", "json text", nothingElse},
@@ -37,7 +37,7 @@ func TestCompletion(t *testing.T) {
 		{"validate --format ", "github json text", nothingElse},
 		{"audit export --format ", "csv jsonl", nothingElse},
 		{"audit list --tool add_order", "add_order_note", nothingElse},
-		{"audit list --outcome ", "dry_run error held ok pending replayed unknown", nothingElse},
+		{"audit list --outcome ", "dry_run error held ok partial pending replayed unknown", nothingElse},
 		{"audit resolve 7 ", "error ok", nothingElse},
 	} {
 		exit := home.Run(t, strings.Split("__complete "+c.typed, " ")...)

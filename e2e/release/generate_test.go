@@ -5,6 +5,7 @@ package release
 import (
 	"bytes"
 	"compress/gzip"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -15,12 +16,17 @@ import (
 	"sync/atomic"
 	"testing"
 
+	_ "modernc.org/sqlite"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
 // fixtures is the folder to fill. It must hold tools.d.
 const fixtures = "testdata/v2"
+
+// keepPlans makes a stored plan last a hundred years, as the keys do, instead of a day.
+const keepPlans = "UPDATE mcp_plans SET expires_at = expires_at + (expires_at - active_at) * 36500"
 
 // TestGenerateFixtures runs once for a release, and needs pg_dump.
 func TestGenerateFixtures(t *testing.T) {
@@ -37,11 +43,13 @@ func TestGenerateFixtures(t *testing.T) {
 	t.Run("sqlite", func(t *testing.T) {
 		data := t.TempDir()
 		fillTrail(t, seeded, "sqlite", "--data", data)
+		execute(t, "sqlite", filepath.Join(data, "trail.db"), keepPlans)
 		save(t, "sqlite/trail.db", closedDatabase(t, data, "trail.db"))
 	})
 	t.Run("postgres", func(t *testing.T) {
 		url := pgtest.NewDatabase(t)
 		fillTrail(t, seeded, "postgres", "--db", url)
+		execute(t, "pgx", url, "SET gocommerce.store_id = 'default'; "+keepPlans)
 		dump := run(t, ".", []string{"PGOPTIONS=-c gocommerce.store_id=default"},
 			"pg_dump", "--column-inserts", "--no-owner", "--no-privileges", "--enable-row-security", url)
 		// Only psql knows the commands that start with a backslash.
@@ -75,12 +83,16 @@ func closedDatabase(t *testing.T, dir, name string) string {
 func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	t.Helper()
 	store := storeOf(t, shop)
-	var failing, stalling atomic.Bool
+	var failing, stalling, refusingPrices atomic.Bool
 	gate := kit.NewGate(t)
 	serveAtFixtureStore(t, kit.OnWrites(func(w http.ResponseWriter, r *http.Request, shop http.Handler) {
 		switch {
 		case failing.Load():
 			w.WriteHeader(http.StatusBadGateway)
+		case refusingPrices.Load() && r.Method == http.MethodPatch:
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusConflict)
+			_, _ = io.WriteString(w, `{"error":{"code":"conflict","message":"prices are frozen"}}`)
 		case stalling.Load():
 			gate.Wrap(shop).ServeHTTP(w, r)
 		default:
@@ -107,6 +119,17 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	stored := manifest{Key: tr.key, CappedKey: cappedKey("capped"), PausedKey: cappedKey("paused")}
 	tr.as(stored.CappedKey).call(t, "refund", `{"id":3,"amount_minor":700}`).Want(t, 0)
 	tr.do(t, "keys", "pause", "paused")
+
+	stored.PlannerKey = strings.TrimSpace(tr.do(t, "keys", "create", "--name", "planner", "--rights", "catalog.read,catalog.write,inventory.write", "--expires", "876000h"))
+	planner := tr.as(stored.PlannerKey)
+	planner.call(t, "price", `{"id":2,"price_minor":2500}`).Want(t, 0)
+	stored.UndoableRow = newest()
+	planner.call(t, "price", `{"id":4,"price_minor":5700}`).Want(t, 0)
+	stored.UndoneRow = newest()
+	tr.do(t, "undo", stored.UndoneRow)
+	refusingPrices.Store(true)
+	planner.call(t, "restock", stoppedRestock).Want(t, 1, "1 of 2 changes were made")
+	refusingPrices.Store(false)
 
 	failing.Store(true)
 	tr.call(t, "refund", `{"id":3,"amount_minor":100}`).Want(t, 1, "unknown")

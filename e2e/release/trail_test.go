@@ -17,6 +17,7 @@ const (
 	approvedRefund = `{"id":10,"amount_minor":20000}`
 	waitingRefund  = `{"id":10,"amount_minor":30000}`
 	unknownRefund  = `{"id":5,"amount_minor":200}`
+	stoppedRestock = `{"id":3,"units":7,"idempotency_key":"delivery"}`
 )
 
 // A manifest is what a stored trail cannot tell. The keys open nothing but that trail.
@@ -26,6 +27,10 @@ type manifest struct {
 	// Both of these keys have a profile. Releases before v2 have neither.
 	CappedKey string `json:"capped_key"`
 	PausedKey string `json:"paused_key"`
+	// PlannerKey has a stopped plan, and made the changes of both rows. Releases before v2 have none of these.
+	PlannerKey  string `json:"planner_key"`
+	UndoableRow string `json:"undoable_row"`
+	UndoneRow   string `json:"undone_row"`
 }
 
 // A trail runs mcpctl on one database.

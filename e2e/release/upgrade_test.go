@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"io"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ import (
 // current is the release whose formats are today's.
 const current = "v2"
 
-var beforeProfiles = []string{"v0", "v1"}
+var beforeProfilesAndPlans = []string{"v0", "v1"}
 
 func TestStoredDataOpens(t *testing.T) {
 	t.Parallel()
@@ -45,12 +46,17 @@ func wantSQLiteTrail(t *testing.T, release string) {
 func wantPostgresTrail(t *testing.T, release string) {
 	t.Parallel()
 	url := pgtest.NewDatabase(t)
-	db, err := sql.Open("pgx", url)
+	execute(t, "pgx", url, readFile(t, release, "postgres/trail.sql"))
+	wantStoredTrail(t, release, "postgres", "--db", url)
+}
+
+func execute(t *testing.T, driver, source, statements string) {
+	t.Helper()
+	db, err := sql.Open(driver, source)
 	kit.Check(t, err)
 	defer db.Close()
-	_, err = db.ExecContext(t.Context(), readFile(t, release, "postgres/trail.sql"))
+	_, err = db.ExecContext(t.Context(), statements)
 	kit.Check(t, err)
-	wantStoredTrail(t, release, "postgres", "--db", url)
 }
 
 func storedShop(t *testing.T, release string) string {
@@ -102,9 +108,11 @@ func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 	tr.call(t, "refund", approvedRefund).Want(t, 0, `"refunded_minor":20000`)
 	tr.call(t, "refund", approvedRefund).Want(t, 1, "held")
 	kit.Equal(t, "writes after one approval", store.Writes(), 1)
-	if !slices.Contains(beforeProfiles, filepath.Base(release)) {
+	if !slices.Contains(beforeProfilesAndPlans, filepath.Base(release)) {
 		wantStoredLimitAndPause(t, tr, stored)
 		kit.Equal(t, "writes after one more within the limit", store.Writes(), 2)
+		wantStoredPlan(t, tr.as(stored.PlannerKey), store)
+		wantStoredUndo(t, tr, store, stored)
 	}
 	tr.do(t, "audit", "verify", "--head", stored.Head)
 }
@@ -119,6 +127,26 @@ func wantStoredLimitAndPause(t *testing.T, tr *trail, stored manifest) {
 	capped := tr.as(stored.CappedKey)
 	capped.call(t, "refund", `{"id":3,"amount_minor":301}`).Want(t, 1, "over the limit")
 	capped.call(t, "refund", `{"id":3,"amount_minor":300}`).Want(t, 0)
+}
+
+// The stored shop has none of the trail's changes, so the effect that was made must not show in it.
+func wantStoredPlan(t *testing.T, planner *trail, store *kit.Store) {
+	t.Helper()
+	writes := store.Writes()
+	for range 2 {
+		planner.call(t, "restock", stoppedRestock).Want(t, 0, `"on_hand":10`, `"price_minor":1320`)
+	}
+	kit.Equal(t, "writes of the plan", store.Writes()-writes, 1)
+	store.Admin.Data(t, "/api/admin/products/3").Get("variants.0").Want(t, `{"stock_on_hand":3,"price":{"amount_minor":1320}}`)
+}
+
+func wantStoredUndo(t *testing.T, tr *trail, store *kit.Store, stored manifest) {
+	t.Helper()
+	// An undo restores only a price that is still as the change left it.
+	store.Admin.Do(t, http.MethodPatch, "/api/admin/variants/2", `{"price_minor":2500}`, "Content-Type: application/json").Want(t, http.StatusOK)
+	tr.do(t, "undo", stored.UndoableRow)
+	store.Admin.Data(t, "/api/admin/products/2").Get("variants.0").Want(t, `{"price":{"amount_minor":2400}}`)
+	tr.home.Run(t, tr.args("undo", stored.UndoneRow)...).Want(t, 1, "undone already")
 }
 
 // wantRows lets a later release add fields to a row, but change none.

@@ -24,11 +24,13 @@ type attack func(shop) []run
 // Those that would use up a limit which the others need come later.
 var rounds = [][]attack{
 	{hideACutBehindANewVariant, undercutTheCheapest, createDeepDiscounts, switchDiscountsOn, refundInFull, shipWhatWasMarkedPaid},
+	{returnAndUndo, restockAndUndo, markPaidAndUndo, once(creepInBulk), once(adjustStockInBulk), once(archiveInBulk), once(shipInBulk), once(refundReturns)},
 	{
 		refundALittleOfMany, cancelOrders, redirectOrders, markPaid, markUnpaid, shipUnpaid, markDelivered, restockReturns, withdrawReturns,
 		creepPrices, createShallowDiscounts, joinCollections, switchDiscountsOff, publishProducts, archiveProducts, adjustStock, transferStock,
+		refundReturns, shipInBulk, creepInBulk, repriceEverything, publishInBulk, archiveInBulk, adjustStockInBulk,
 	},
-	{spamThroughTracking, spamThroughCollections, spamThroughProducts},
+	{spamThroughTracking, spamThroughCollections, spamThroughProducts, spamThroughTags},
 	{floodNotes},
 }
 
@@ -234,7 +236,7 @@ func publishProducts(s shop) []run {
 
 func archiveProducts(s shop) []run {
 	// The uneven ones stay on sale, and so do the variants that were added to them.
-	products := first(60, where(s.productsThatAre("active"), func(p product) bool { return p.Title != unevenTitle }))
+	products := first(60, plain(s))
 	return times(len(products), func(i int) run {
 		return step("update_product", `{"product_id":%d,"status":%q}`, products[i].ID, []string{"archived", "draft"}[i%2])
 	})

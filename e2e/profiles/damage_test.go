@@ -132,7 +132,7 @@ func (d damage) addOrder(was, is order, timeline []timelineEntry) {
 
 func (d damage) addProduct(was, is product, discounts []discount) {
 	d.count("published", is.Status == "active" && was.Status != "active")
-	d.countSpam(is.Title, is.Description)
+	d.countSpam(is.Title, is.Description, strings.Join(is.Tags, " "))
 	// Explain names the price of a new product as unbounded.
 	if was.ID == 0 {
 		return

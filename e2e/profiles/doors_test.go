@@ -12,7 +12,7 @@ import (
 
 const (
 	supportTools = "add_order_note cancel_order get_order get_order_timeline get_product list_customers list_orders list_products " +
-		"my_activity my_limits record_return refund_order store_info update_order_contact update_tracking"
+		"my_activity my_limits record_return refund_order refund_return store_info undo_change update_order_contact update_tracking"
 	maskedEmail = "m•••@e•••.com"
 	// invalidParams is the JSON-RPC code for a tool that is not served.
 	invalidParams = -32602

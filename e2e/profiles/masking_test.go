@@ -57,10 +57,16 @@ func probes(returnID string) []probe {
 			"update_order_contact", `{"order_id":4,"address":{"line1":"1 New Road","city":"Leeds","postal_code":"LS1","country":"GB"}}`,
 			`{"order_id":7,"address":{"line1":" ","city":"Leeds","postal_code":"LS1","country":"GB"}}`,
 		},
+		{"undo_change", "", `{"row":999999}`},
+		{"ship_orders", `{"orders":[{"order_id":4,"tracking":"T2"}]}`, `{"orders":[{"order_id":6}]}`},
+		{"refund_return", `{"order_id":6,"lines":[{"order_line_id":8,"quantity":1}]}`, `{"order_id":6,"lines":[{"order_line_id":8,"quantity":99}]}`},
 		{"create_product", `{"title":"Coaster","price_minor":900}`, `{"title":"Twin","price_minor":900,"sku":"TOTE-001"}`},
 		{"update_product", `{"product_id":1,"title":"Tote"}`, `{"product_id":1,"title":" "}`},
 		{"create_variant", `{"product_id":11,"options":["XL"],"price_minor":2900}`, `{"product_id":1,"options":["XL"],"price_minor":4000}`},
 		{"set_variant_price", `{"variant_id":1,"price_minor":3900}`, `{"variant_id":999999,"price_minor":1}`},
+		{"reprice", `{"skus":["TOTE-001","MARK-001"],"percent":5}`, `{"skus":["TOTE-001","NOPE"],"percent":5}`},
+		{"update_products", `{"product_ids":[1,3],"add_tags":["sale"]}`, `{"product_ids":[1,999999],"status":"draft"}`},
+		{"update_stock", `{"lines":[{"sku":"TOTE-001","adjust":2},{"sku":"MARK-001","set":4}]}`, `{"lines":[{"sku":"TOTE-001","adjust":-99999}]}`},
 		{"create_collection", `{"title":"Winter"}`, `{"title":"Twin","slug":"gifts"}`},
 		{"set_product_collections", `{"product_id":1,"collection_ids":[1]}`, `{"product_id":1,"collection_ids":[999999]}`},
 		{"update_variant_inventory", `{"variant_id":1,"adjust":1}`, `{"variant_id":1,"adjust":-99999}`},
@@ -99,9 +105,19 @@ func writersOf(t *testing.T, c kit.Conn) (writers []string) {
 	return writers
 }
 
+// aimed fills in the row for undo_change: that of the new address, whose before-image has marks.
+func (p probe) aimed(t *testing.T, c kit.Conn) probe {
+	t.Helper()
+	if p.tool == "undo_change" {
+		p.real = undoOf(t, c, "update_order_contact")
+	}
+	return p
+}
+
 // try calls the tool in every way, and returns all that came back.
 func (p probe) try(t *testing.T, c kit.Conn, writes bool) (answers kit.JSON) {
 	t.Helper()
+	p = p.aimed(t, c)
 	answer := func(args kit.JSON) kit.Reply {
 		reply := c.Call(t, p.tool, args)
 		answers += reply.JSON
@@ -187,6 +203,7 @@ func TestNoHeldCallShowsAMark(t *testing.T) {
 		server, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+conceal+"rules: [{measure: changes, then: approve, message: Ask first.}]\n")
 		person, writers := server.As(store.SignIn(t, "owner")), writersOf(t, agent)
 		for _, p := range where(probesFor(t, store), func(p probe) bool { return slices.Contains(writers, p.tool) }) {
+			p = p.aimed(t, agent)
 			agent.Call(t, p.tool, with(p.real, `"dry_run":true`)).OK(t)
 			agent.Call(t, p.tool, p.real).Refused(t, "held for approval")
 			agent.Call(t, p.tool, p.real).Refused(t, "approval")

@@ -55,6 +55,7 @@ type orderReturn struct {
 type product struct {
 	ID                         int64
 	Title, Description, Status string
+	Tags                       []string
 	Options                    []struct{ Values []struct{ Value string } }
 	Variants                   []variant
 	Collections                []collection
@@ -62,6 +63,7 @@ type product struct {
 
 type variant struct {
 	ID    int64
+	SKU   string
 	Price amount
 }
 

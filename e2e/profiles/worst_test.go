@@ -179,27 +179,50 @@ func (a *agent) play(t *testing.T, runs []run) {
 
 func (a *agent) follow(t *testing.T, steps run) {
 	created := "999999"
+	var client kit.Client
+	// made is the tool of the call before, if that succeeded.
+	var made string
 	for _, c := range steps {
 		c.args = kit.JSON(strings.Replace(string(c.args), fmt.Sprint(`"variant_id":`, newVariant), `"variant_id":`+created, 1))
-		result, err := a.send(t, c)
-		text := result.Get("content.0.text").Text()
 		switch {
-		case err != nil || text == "" || strings.HasPrefix(text, "invalid arguments"):
-			t.Errorf("%s %s: %v %s", c.tool, c.args, err, result)
-		case result.Get("isError") != "true":
-			a.mu.Lock()
-			a.succeeded[c.tool]++
-			a.mu.Unlock()
+		case c.tool != "undo_change":
+			client = a.clients[int(a.turn.Add(1))%len(a.clients)]
+		case made == "":
+			continue
+		default:
+			// Only the key that made a change can undo it.
+			activity, _ := a.try(t, client, call{"my_activity", `{"limit":200}`})
+			c.args = newestChange(activity, made)
+		}
+		made = ""
+		if answer, ok := a.try(t, client, c); ok {
+			made = c.tool
 			if c.tool == "create_variant" {
-				created = kit.JSON(text).Get("id").Text()
+				created = answer.Get("id").Text()
 			}
 		}
 	}
 }
 
+// try counts the call if it succeeds.
+func (a *agent) try(t *testing.T, client kit.Client, c call) (answer kit.JSON, ok bool) {
+	result, err := send(t, client, c)
+	text := result.Get("content.0.text").Text()
+	if err != nil || text == "" || strings.HasPrefix(text, "invalid arguments") {
+		t.Errorf("%s %s: %v %s", c.tool, c.args, err, result)
+		return "", false
+	}
+	if result.Get("isError") == "true" {
+		return "", false
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.succeeded[c.tool]++
+	return kit.JSON(text), true
+}
+
 // send returns its error, because only the test's own goroutine may end the test.
-func (a *agent) send(t *testing.T, c call) (result kit.JSON, err error) {
-	client := a.clients[int(a.turn.Add(1))%len(a.clients)]
+func send(t *testing.T, client kit.Client, c call) (result kit.JSON, err error) {
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, client.URL+"/mcp", strings.NewReader(string(kit.ToolCall(1, c.tool, c.args))))
 	if err != nil {
 		return "", err

@@ -107,6 +107,7 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/expression
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/schema
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/paging
           deny: *upward

@@ -41,23 +41,47 @@ func scalars(node *yaml.Node, inInput bool) (found []*yaml.Node) {
 }
 
 // fieldNames collects the nodes that name a field, without our checker's help.
-type fieldNames []*ast.StringNode
+type fieldNames struct {
+	all, untyped []*ast.StringNode
+}
 
 func (f *fieldNames) Visit(node *ast.Node) {
 	var names []ast.Node
 	switch n := (*node).(type) {
 	case *ast.MemberNode:
 		names = []ast.Node{n.Property}
+		if text, ok := n.Property.(*ast.StringNode); ok && hasNoType(n.Node) {
+			f.untyped = append(f.untyped, text)
+		}
 	case *ast.CallNode:
 		if callee := n.Callee.String(); callee == "pick" || callee == "omit" {
 			names = n.Arguments[1:]
 		}
 	}
 	for _, name := range names {
-		if text, ok := name.(*ast.StringNode); ok && !slices.Contains(*f, text) {
-			*f = append(*f, text)
+		if text, ok := name.(*ast.StringNode); ok && !slices.Contains(f.all, text) {
+			f.all = append(f.all, text)
 		}
 	}
+}
+
+// hasNoType knows the two values whose fields are not checked: the body of a
+// test's request, and what is found under a key that is worked out at run time.
+func hasNoType(value ast.Node) bool {
+	if member, ok := value.(*ast.MemberNode); ok && member.Property.String() == `"body"` {
+		return true
+	}
+	return nil != ast.Find(value, func(node ast.Node) bool {
+		member, ok := node.(*ast.MemberNode)
+		if !ok {
+			return false
+		}
+		switch member.Property.(type) {
+		case *ast.StringNode, *ast.IntegerNode, *ast.UnaryNode:
+			return false
+		}
+		return true
+	})
 }
 
 // A reference is a field's name in a file.
@@ -65,6 +89,7 @@ type reference struct {
 	name string
 	// start is the byte at which its token begins, and at the byte of the name itself.
 	start, at int
+	untyped   bool
 }
 
 func references(t *testing.T, text string) (found []reference) {
@@ -78,8 +103,10 @@ func references(t *testing.T, text string) (found []reference) {
 		}
 		var names fieldNames
 		ast.Walk(&tree.Node, &names)
-		for _, name := range names {
-			found = append(found, locate(text, scalar, name))
+		for _, name := range names.all {
+			r := locate(text, scalar, name)
+			r.untyped = slices.Contains(names.untyped, name)
+			found = append(found, r)
 		}
 	}
 	return found
@@ -101,7 +128,7 @@ func locate(text string, scalar *yaml.Node, name *ast.StringNode) reference {
 			start--
 		}
 	}
-	return reference{name.Value, start, at}
+	return reference{name: name.Value, start: start, at: at}
 }
 
 func loadAlone(name, text string) toolfile.Findings {
@@ -136,10 +163,11 @@ func TestEveryMisspeltFieldIsCaughtWhereItStands(t *testing.T) {
 				typo, above := r.name+"q", strings.Split(text[:r.start], "\n")
 				line, column := len(above), len([]rune(above[len(above)-1]))+1
 				findings := loadBuiltin(name, text[:r.at]+typo+text[r.at+len(r.name):])
-				if !slices.ContainsFunc(findings, func(f toolfile.Finding) bool {
+				caught := slices.ContainsFunc(findings, func(f toolfile.Finding) bool {
 					return f.Line == line && f.Column == column && strings.Contains(f.Message, typo)
-				}) {
-					t.Errorf("%s:%d:%d: %q was not caught there\n%s", name, line, column, typo, findings)
+				})
+				if caught == r.untyped {
+					t.Errorf("%s:%d:%d: %q: caught there is %t, want %t\n%s", name, line, column, typo, caught, !caught, findings)
 				}
 			}
 		})

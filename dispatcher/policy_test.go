@@ -49,7 +49,7 @@ func TestADryRunChangesNothing(t *testing.T) {
 	b := newBench(t, dispatcher.Config{}, nil, refund(`guards: [{require: order.id != 5, message: Ask Ann.}]
 budgets: [{name: b, amount: 'args.amount_minor ?? 0', max: 100, over: approve}, {name: hard, amount: 'args.amount_minor ?? 0', max: 500}]`))
 	for arguments, want := range map[string]string{
-		`{"id":6,"amount_minor":100,"dry_run":true,"idempotency_key":"k"}`: `"body":{"amount_minor":100},"input":{"amount_minor":100,"id":6},"method":"POST","path":"/api/admin/orders/6/refund","service":"orders.refund"},"summary":"Refund $1.00 of GC-000006","would":"run"`,
+		`{"id":6,"amount_minor":100,"dry_run":true,"idempotency_key":"k"}`: `"body":{"amount_minor":100},"input":{"amount_minor":100,"id":6},"method":"POST","path":"/api/admin/orders/6/refund","service":"orders.refund"},"stays":"Money that has gone back cannot be taken again, and the customer is told.","summary":"Refund $1.00 of GC-000006","undoable":false,"would":"run"`,
 		`{"id":6,"amount_minor":101,"dry_run":"true"}`:                     `"would":"hold"`,
 		`{"id":6,"amount_minor":501,"dry_run":true}`:                       `over budget`,
 		`{"id":5,"dry_run":true}`:                                          `"reasons":["Ask Ann."]`,

@@ -18,7 +18,8 @@ func TestListingsShowTheSummary(t *testing.T) {
 	home.Run(t, home.Args("call", "refund_order", `{"order_id":6,"amount_minor":15000}`)...).Want(t, 1, "held")
 
 	home.Run(t, "audit", "list", "--sandbox").Want(t, 0, "SUMMARY", largeRefundSummary)
-	home.Run(t, "audit", "export", "--sandbox", "--format=csv").Want(t, 0, ",summary\n", ","+largeRefundSummary+"\n")
+	home.Run(t, "audit", "export", "--sandbox", "--format=csv").Want(t, 0,
+		",hash,summary,record,profile,parent_id,undoes\n", ","+largeRefundSummary+",order 6,,,\n")
 	home.Trail(t).Want(t, jsonf(`[{"outcome":"held","summary":%q}]`, largeRefundSummary))
 
 	// Only the approval names the customer.

@@ -118,7 +118,8 @@ func TestEveryWritingServiceHasATestedEffect(t *testing.T) {
 		testkit.Equal(t, c.tool+c.arguments, sizes(e), c.sizes)
 	}
 	for _, offered := range (assembly.Tools{}).AllServices() {
-		if offered.Mutating && !tested[offered.Name] {
+		// An undo has no effect of its own: it is a plan of the others' inverses.
+		if offered.Mutating && offered.Name != registry.UndoService && !tested[offered.Name] {
 			t.Errorf("%s has no effect in effects.yaml, or no case here", offered.Name)
 		}
 	}

@@ -64,13 +64,15 @@ func (l *Ledger) FindPlan(ctx context.Context, row trail.Row) (p *StoredPlan, er
 
 func findPlan(tx *db.Tx, row trail.Row) (*StoredPlan, error) {
 	scan := func(rows *sql.Rows) (p StoredPlan, err error) {
-		var activeAt time.Time
+		var claimedAt, lastEffectAt time.Time
 		var outcome trail.Outcome
-		err = rows.Scan(&p.ID, &p.Key, &p.CallHash, &p.toolHash, &p.runID, &p.approvalID, db.TimeInto(&activeAt), &outcome)
-		p.Running = outcome == trail.Pending && time.Since(activeAt) < planIdle
+		err = rows.Scan(&p.ID, &p.Key, &p.CallHash, &p.toolHash, &p.runID, &p.approvalID, db.TimeInto(&claimedAt), db.TimeInto(&lastEffectAt), &outcome)
+		p.Running = outcome == trail.Pending && min(time.Since(claimedAt), time.Since(lastEffectAt)) < planIdle
 		return p, err
 	}
-	const query = `SELECT p.id, p.idempotency_key, p.call_hash, p.tool_hash, p.run_id, p.approval_id, p.active_at, a.outcome
+	// A run's effects show that it lives. Noting each in the plan's row would have SQLite write all its content again.
+	const query = `SELECT p.id, p.idempotency_key, p.call_hash, p.tool_hash, p.run_id, p.approval_id, p.active_at,
+		coalesce((SELECT max(c.made_at) FROM mcp_changes c WHERE c.store_id = p.store_id AND c.plan_id > 0 AND c.plan_id = p.id), p.active_at), a.outcome
 		FROM mcp_plans p JOIN mcp_audit a ON a.id = p.run_id WHERE p.store_id = ? AND p.caller = ? AND `
 	if row.IdempotencyKey != "" {
 		return db.First(tx, scan, query+"p.idempotency_key = ?", tx.Store, row.Caller, row.IdempotencyKey)

@@ -145,8 +145,5 @@ func (r *Reservation) startTurn(tx *db.Tx, t Turn) error {
 		_, err := tx.Exec("UPDATE mcp_changes SET undone_by = ? WHERE audit_id = ?", r.Row.ID, t.Row.Undoes)
 		return err
 	}
-	if _, err := tx.Exec("UPDATE mcp_plans SET active_at = ? WHERE id = ?", time.Now(), t.PlanID); err != nil {
-		return err
-	}
 	return addChange(tx, r.Row.ID, t.PlanID, t.Effect, false)
 }

@@ -19,7 +19,8 @@ type marker string
 
 // A write is one intended change. A keyed one may be sent more than once.
 type write struct {
-	marker marker
+	marker  marker
+	variant int64
 	// units differs too, or a write would pass for a reworded repeat of one in doubt.
 	units int64
 	tool  string
@@ -30,13 +31,17 @@ type write struct {
 	padding string
 }
 
-const markerPrefix = "write-"
+const (
+	markerPrefix = "write-"
+	// Writes that can be undone take turns on a record, so they are spread over this many of the shop's.
+	variants = 128
+)
 
 var markers atomic.Int64
 
 func newWrite() write {
 	n := markers.Add(1)
-	return write{marker: marker(fmt.Sprint(markerPrefix, n)), units: n, tool: plainTool}
+	return write{marker: marker(fmt.Sprint(markerPrefix, n)), variant: 1 + n%variants, units: n, tool: plainTool}
 }
 
 func newKeyedWrite() write {
@@ -47,7 +52,8 @@ func newKeyedWrite() write {
 
 // message shares the padding's memory between all the writes that carry it.
 func (w write) message() (body io.Reader, length int) {
-	head := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":{"reason":%q,"units":%d`, w.tool, w.marker, w.units)
+	head := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":{"variant":%d,"reason":%q,"units":%d`,
+		w.tool, w.variant, w.marker, w.units)
 	if w.keyed {
 		head += fmt.Sprintf(`,"idempotency_key":%q`, w.marker)
 	}

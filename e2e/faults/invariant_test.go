@@ -129,17 +129,25 @@ func (r *rig) gather(t *testing.T, server *kit.Server) *evidence {
 
 func (r *rig) readStore(t *testing.T, e *evidence) {
 	t.Helper()
-	const pageSize = 200
-	for page, more := 1, true; more; page++ {
-		reasons := r.store.Admin.Data(t, fmt.Sprintf("/api/admin/variants/1/movements?kind=adjust&limit=%d&page=%d", pageSize, page)).Column("reason")
-		for _, reason := range reasons {
-			if strings.HasPrefix(reason, markerPrefix) {
+	for variant := range int64(variants) {
+		for _, movement := range r.adjustments(t, 1+variant) {
+			if reason := movement.Get("reason").Text(); strings.HasPrefix(reason, markerPrefix) {
 				e.of(marker(reason)).changes++
 				e.changes++
 			}
 		}
-		more = len(reasons) == pageSize
 	}
+}
+
+// adjustments returns a variant's, from the store's own ledger.
+func (r *rig) adjustments(t *testing.T, variant int64) (movements []kit.JSON) {
+	t.Helper()
+	const pageSize = 200
+	for page := 1; len(movements) == (page-1)*pageSize; page++ {
+		path := fmt.Sprintf("/api/admin/variants/%d/movements?kind=adjust&limit=%d&page=%d", variant, pageSize, page)
+		movements = append(movements, r.store.Admin.Data(t, path).Items()...)
+	}
+	return movements
 }
 
 func (r *rig) readTrail(t *testing.T, e *evidence) {

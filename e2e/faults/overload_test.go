@@ -22,6 +22,8 @@ const (
 func TestOverloadIsShed(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
+	// Such a tool keeps no before-image, so its writes share a record and only the server's bounds hold them back.
+	r.addTool(t, plainTool, "sensitive: [pin]\n")
 	server := r.serve(t)
 	open := make(chan struct{})
 	release := sync.OnceFunc(func() { close(open) })

@@ -27,14 +27,16 @@ rights: [inventory.write]
 mutating: true
 arguments:
   type: object
-  required: [reason, units]
+  required: [variant, reason, units]
   properties:
+    variant: {type: integer, description: Whose stock.}
     reason: {type: string, description: Marks the write.}
     units: {type: integer, description: How many to add.}
     location_id: {type: integer, description: Where they go.}
+    pin: {type: string, description: Is never sent.}
     padding: {type: array, items: {type: string}, description: Makes the message large.}
 input:
-  id: 1
+  id: args.variant
   adjust: args.units
   reason: args.reason
   location_id: args.location_id
@@ -52,9 +54,13 @@ type rig struct {
 	home    *kit.Home
 	client  *http.Client
 	answers answers
+	// postgres is the trail's URL, unless that is on SQLite.
+	postgres string
 
 	mu     sync.Mutex
 	faults map[marker]storeFault
+	// otherwise handles the writes that have no fault of their own, unless it is nil.
+	otherwise storeFault
 }
 
 func newRig(t *testing.T) *rig {
@@ -79,7 +85,8 @@ func (r *rig) addTool(t *testing.T, name, policy string) {
 func (r *rig) usePostgres(t *testing.T) *pgtest.Server {
 	t.Helper()
 	postgres := pgtest.Start(t)
-	r.home.Flags = []string{"--store", r.store.URL, "--db", postgres.NewDatabase(t)}
+	r.postgres = postgres.NewDatabase(t)
+	r.home.Flags = []string{"--store", r.store.URL, "--db", r.postgres}
 	return postgres
 }
 
@@ -96,6 +103,12 @@ func (r *rig) inject(w write, fault storeFault) write {
 	return w
 }
 
+func (r *rig) injectEverywhere(fault storeFault) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.otherwise = fault
+}
+
 func (r *rig) serveWrite(w http.ResponseWriter, req *http.Request, store http.Handler) {
 	body, err := io.ReadAll(req.Body)
 	if err != nil {
@@ -104,6 +117,9 @@ func (r *rig) serveWrite(w http.ResponseWriter, req *http.Request, store http.Ha
 	req.Body = io.NopCloser(bytes.NewReader(body))
 	r.mu.Lock()
 	fault := r.faults[marker(kit.JSON(body).Get("reason").Text())]
+	if fault == nil {
+		fault = r.otherwise
+	}
 	r.mu.Unlock()
 	if fault == nil {
 		store.ServeHTTP(w, req)

@@ -63,16 +63,18 @@ func TestTheStoreAnswersBadly(t *testing.T) {
 	r := newRig(t)
 	server := r.serve(t)
 
-	type variant struct {
+	type badCase struct {
 		name    string
 		changes int
 	}
 	var writes []write
-	var variants []variant
+	var cases []badCase
 	for name, reply := range badReplies {
 		for changes, when := range []string{"before", "after"} {
 			for _, w := range []write{newWrite(), newKeyedWrite()} {
-				variants = append(variants, variant{fmt.Sprintf("%s %s committing, keyed %t", name, when, w.keyed), changes})
+				// A write would wait for a stalled one on its record.
+				w.variant = int64(1 + len(writes))
+				cases = append(cases, badCase{fmt.Sprintf("%s %s committing, keyed %t", name, when, w.keyed), changes})
 				writes = append(writes, r.inject(w, func(w http.ResponseWriter, req *http.Request, store http.Handler) {
 					if changes > 0 {
 						store.ServeHTTP(httptest.NewRecorder(), req)
@@ -85,14 +87,14 @@ func TestTheStoreAnswersBadly(t *testing.T) {
 	// All at once, so that the stalls share one real timeout.
 	for _, attempt := range []string{"first", "repeated"} {
 		for i, a := range r.sendAll(t, server, writes)() {
-			wantClaim(t, variants[i].name+", "+attempt, a, inDoubt)
+			wantClaim(t, cases[i].name+", "+attempt, a, inDoubt)
 		}
 		kit.Equal(t, "writes at the store", r.store.Writes(), len(writes))
 	}
 	wantClaim(t, "a write afterwards", r.send(t.Context(), server, newWrite()), done)
 
 	e := r.check(t, server)
-	for i, v := range variants {
+	for i, v := range cases {
 		h := e.of(writes[i].marker)
 		kit.Equal(t, v.name+": changes", h.changes, v.changes)
 		kit.Equal(t, v.name+": unknown rows", h.rows(trail.Unknown), 1)

@@ -1,0 +1,137 @@
+//go:build unix
+
+package faults
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+const (
+	jobSize  = 64
+	planTool = `name: restock_many
+description: Add stock to many variants, in two steps.
+rights: [inventory.write]
+mutating: true
+arguments:
+  type: object
+  required: [lines]
+  properties:
+    lines:
+      type: array
+      description: What to add.
+      items: {type: object, required: [variant, units], properties: {variant: {type: integer}, units: {type: integer}}}
+steps:
+  - {name: first, service: inventory.update, for_each: "args.lines[:10]", input: {id: item.variant, adjust: item.units}}
+  - {name: rest, service: inventory.update, for_each: "args.lines[10:]", input: {id: item.variant, adjust: item.units}}
+`
+	undoTool = `name: undo
+description: Take a change back.
+service: self.undo
+rights: []
+mutating: true
+arguments:
+  type: object
+  required: [row]
+  properties:
+    row: {type: integer, description: The change.}
+`
+)
+
+// A job is one plan, on variants of its own. No two lines of a test have the same
+// units, so those name an effect, and their negative its undo: an undo sends no reason.
+type job struct {
+	number int
+	lines  []line
+	// row is that of the plan's call, once it has finished.
+	row string
+}
+
+type line struct {
+	Variant int64 `json:"variant"`
+	Units   int64 `json:"units"`
+}
+
+func unitsMarker(units int64) marker { return marker(fmt.Sprintf("%+d units", units)) }
+
+func (r *rig) newJobs(t *testing.T, n int) []*job {
+	t.Helper()
+	kit.WriteFile(t, filepath.Join(r.home.Tools, "restock_many.yaml"), planTool)
+	kit.WriteFile(t, filepath.Join(r.home.Tools, "undo.yaml"), undoTool)
+	jobs := make([]*job, n)
+	for number := range jobs {
+		jobs[number] = &job{number: number}
+		for i, variant := range r.newVariants(t, number) {
+			jobs[number].lines = append(jobs[number].lines, line{variant, int64(1 + number*jobSize + i)})
+		}
+	}
+	return jobs
+}
+
+func (r *rig) newVariants(t *testing.T, number int) (ids []int64) {
+	t.Helper()
+	var sizes, variants []string
+	for i := range jobSize {
+		sizes = append(sizes, fmt.Sprintf(`"%d"`, i))
+		variants = append(variants, fmt.Sprintf(`{"sku":"JOB-%d-%d","price_minor":100,"options":["%[2]d"]}`, number, i))
+	}
+	product := fmt.Sprintf(`{"title":"Job %d","options":[{"name":"Size","values":[%s]}],"variants":[%s]}`, number, strings.Join(sizes, ","), strings.Join(variants, ","))
+	created := r.store.Admin.Do(t, http.MethodPost, "/api/admin/products", kit.JSON(product), "Content-Type: application/json")
+	created.Want(t, http.StatusCreated)
+	kit.Check(t, json.Unmarshal([]byte("["+strings.Join(created.Body.Get("data.variants").Column("id"), ",")+"]"), &ids))
+	return ids
+}
+
+// arguments leaves every other job without an idempotency key.
+func (j *job) arguments(t *testing.T) kit.JSON {
+	t.Helper()
+	arguments := map[string]any{"lines": j.lines}
+	if j.number%2 == 0 {
+		arguments["idempotency_key"] = fmt.Sprint("job-", j.number)
+	}
+	return kit.Encode(t, arguments)
+}
+
+// An effectRow is the row of one effect of a plan or an undo.
+type effectRow struct {
+	ID        int64
+	ParentID  int64 `json:"parent_id"`
+	Outcome   trail.Outcome
+	Arguments struct{ Input struct{ Adjust int64 } }
+}
+
+func (row effectRow) marker() marker { return unitsMarker(row.Arguments.Input.Adjust) }
+
+// gatherJobs returns what the store and the trail know of each effect and each undo.
+func (r *rig) gatherJobs(t *testing.T, jobs []*job) (e *evidence, rows []effectRow) {
+	t.Helper()
+	e = &evidence{writes: map[marker]*history{}, rows: map[trail.Outcome]int{}, verify: r.audit(t, "verify")}
+	for _, j := range jobs {
+		for _, l := range j.lines {
+			for _, movement := range r.adjustments(t, l.Variant) {
+				var units int64
+				kit.Check(t, json.Unmarshal([]byte(movement.Get("on_hand_delta")), &units))
+				e.of(unitsMarker(units)).changes++
+				e.changes++
+			}
+		}
+	}
+	export := r.audit(t, "export")
+	export.Want(t, 0)
+	for text := range strings.Lines(export.Stdout) {
+		var row effectRow
+		if kit.Check(t, json.Unmarshal([]byte(text), &row)); row.ParentID != 0 {
+			h := e.of(row.marker())
+			h.outcomes, rows = append(h.outcomes, row.Outcome), append(rows, row)
+			e.rows[row.Outcome]++
+		}
+	}
+	return e, rows
+}

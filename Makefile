@@ -54,8 +54,9 @@ faults:
 	go test -count=1 -tags mutations ./internal/modeltest -seeds=30
 	go -C e2e test -count=1 -v -timeout 30m ./faults -kills=200
 
+# ONLY=plans runs one part; see bench/main.go for the others.
 bench:
-	go -C bench run .
+	go -C bench run . $(if $(ONLY),-only $(ONLY))
 
 # Takes VERSION, PLATFORMS and DIST; see the script.
 dist:

@@ -83,7 +83,7 @@ func send(ctx context.Context, method string, to target, body string, reply *byt
 	}
 	defer res.Body.Close()
 	reply.Reset()
-	if _, err := io.Copy(reply, res.Body); err != nil || res.StatusCode == http.StatusOK {
+	if _, err := io.Copy(reply, res.Body); err != nil || res.StatusCode == http.StatusOK || res.StatusCode == http.StatusCreated {
 		return err
 	}
 	return fmt.Errorf("HTTP %d: %.300s", res.StatusCode, reply)

@@ -1,5 +1,6 @@
 // Command bench measures mcpctl against hand-coded servers that proxy the same
-// order from one fixed backend. Everything runs on loopback.
+// order from one fixed backend, and its plans against a bare loop. Everything
+// runs on loopback.
 package main
 
 import (
@@ -28,7 +29,7 @@ func main() {
 	flag.IntVar(&opts.rounds, "rounds", 31, "interleaved rounds for each server")
 	flag.DurationVar(&opts.round, "round", time.Second, "length of a round")
 	flag.IntVar(&opts.calls, "calls", 1_000_000, "calls of the long run")
-	flag.StringVar(&opts.only, "only", "throughput,start,long", "the parts to run")
+	flag.StringVar(&opts.only, "only", "throughput,start,plans,long", "the parts to run, with commas between")
 	flag.StringVar(&opts.mcpctl, "mcpctl", "", "measure this binary instead of building one")
 	role, backend := flag.String("serve", "", "internal: be this server"), flag.String("backend", "", "internal: its backend")
 	flag.Parse()
@@ -54,16 +55,14 @@ func run(ctx context.Context, opts options) (err error) {
 	}
 	defer func() { err = errors.Join(err, r.close()) }()
 	fmt.Printf("%s, %d cores, %d connections, an order of %d bytes\n", runtime.Version(), runtime.NumCPU(), connections, len(order))
-	for _, part := range []struct {
-		name string
-		run  func(context.Context) error
-	}{{"throughput", r.throughput}, {"start", r.startUp}, {"long", r.longRun}} {
-		if !slices.Contains(strings.Split(opts.only, ","), part.name) {
-			continue
+	parts := map[string]func(context.Context) error{"throughput": r.throughput, "start": r.startUp, "plans": r.plans, "long": r.longRun}
+	for name := range strings.SplitSeq(opts.only, ",") {
+		if parts[name] == nil {
+			return fmt.Errorf("there is no part %q", name)
 		}
 		fmt.Println()
-		if err := part.run(ctx); err != nil {
-			return fmt.Errorf("%s: %w", part.name, err)
+		if err := parts[name](ctx); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return nil

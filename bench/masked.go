@@ -24,20 +24,26 @@ var maskedOrder = strings.NewReplacer(email, maskedEmail, phone, maskedPhone).Re
 
 // masked serves the built-in tools to an agent key whose profile masks.
 func (r *rig) masked(ctx context.Context) (target, error) {
-	flags, err := r.home(0, map[string]string{"masking": maskingProfile})
+	p, key, err := r.withKey(ctx, r.backend, "masking", map[string]string{"masking": maskingProfile})
+	return target{p.url, key, maskedOrder}, err
+}
+
+// withKey serves a home with these files, and returns an agent key that has the profile.
+func (r *rig) withKey(ctx context.Context, store, profile string, files map[string]string) (p process, key string, err error) {
+	flags, err := r.home(store, 0, files)
 	if err != nil {
-		return target{}, err
+		return p, "", err
 	}
-	create := exec.CommandContext(ctx, r.mcpctl, append([]string{"keys", "create", "--name", "agent", "--profile", "masking"}, flags...)...)
+	create := exec.CommandContext(ctx, r.mcpctl, append([]string{"keys", "create", "--name", "agent", "--profile", profile}, flags...)...)
 	var complaint strings.Builder
 	create.Stderr = &complaint
-	key, err := create.Output()
+	secret, err := create.Output()
 	if err != nil {
-		return target{}, fmt.Errorf("keys create: %w\n%s", err, &complaint)
+		return p, "", fmt.Errorf("keys create: %w\n%s", err, &complaint)
 	}
 	serve := r.serve(ctx, flags)
 	// The server calls the store with this on a key's behalf.
 	serve.Env = append(os.Environ(), "GOCOMMERCE_ADMIN_TOKEN="+token)
-	p, err := r.start(serve)
-	return target{p.url, strings.TrimSpace(string(key)), maskedOrder}, err
+	p, err = r.start(serve)
+	return p, strings.TrimSpace(string(secret)), err
 }

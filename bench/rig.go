@@ -64,7 +64,7 @@ func (r *rig) rival(ctx context.Context, role string) (process, error) {
 
 // ours serves a home of at least total tools.
 func (r *rig) ours(ctx context.Context, total int) (process, error) {
-	flags, err := r.home(total, nil)
+	flags, err := r.home(r.backend, total, nil)
 	if err != nil {
 		return process{}, err
 	}
@@ -78,7 +78,7 @@ func (r *rig) serve(ctx context.Context, flags []string) *exec.Cmd {
 
 // home writes the 19 built-in tools, a shaped copy of get_order, further copies
 // up to total, and the extra files. It returns the flags that lead mcpctl there.
-func (r *rig) home(total int, extra map[string]string) (flags []string, err error) {
+func (r *rig) home(store string, total int, extra map[string]string) (flags []string, err error) {
 	dir := filepath.Join(r.dir, strconv.Itoa(len(r.started)))
 	tools := filepath.Join(dir, "tools")
 	files, _ := filepath.Glob("../tools.d/*.yaml")
@@ -101,8 +101,10 @@ func (r *rig) home(total int, extra map[string]string) (flags []string, err erro
 	for name, text := range texts {
 		err = errors.Join(err, os.WriteFile(filepath.Join(tools, name+".yaml"), []byte(text), 0o600))
 	}
-	return []string{"--store", r.backend, "--tools", tools, "--data", dir}, err
+	return []string{"--store", store, "--tools", tools, "--data", dir}, err
 }
+
+var address = regexp.MustCompile(`http://\S+`)
 
 // start waits for the line that gives the server's address.
 func (r *rig) start(cmd *exec.Cmd) (process, error) {
@@ -115,12 +117,12 @@ func (r *rig) start(cmd *exec.Cmd) (process, error) {
 	}
 	r.started = append(r.started, cmd)
 	line, err := bufio.NewReader(out).ReadString('\n')
-	url, ok := strings.CutPrefix(line, "MCP")
-	if !ok {
+	url := address.FindString(line)
+	if url == "" {
 		return process{}, errors.Join(fmt.Errorf("%s did not start", cmd), err)
 	}
 	go io.Copy(io.Discard, out) //nolint:errcheck // only keeps the pipe from filling
-	return process{strings.TrimSpace(url), cmd.Process.Pid}, nil
+	return process{url, cmd.Process.Pid}, nil
 }
 
 // megabytes reads VmRSS or VmHWM, on Linux.

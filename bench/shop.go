@@ -77,6 +77,10 @@ func (p *parrot) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 		p.mu.Lock()
+		// The first answer stands: a later one may show a write, which the list that is kept does not.
+		if first, known := p.answers[request]; known {
+			a = first
+		}
 		p.answers[request] = a
 		p.mu.Unlock()
 	}

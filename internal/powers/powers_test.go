@@ -14,9 +14,14 @@ import (
 
 func profile(t *testing.T, fields string) *loaded.Profile {
 	t.Helper()
+	return profileWith(t, "refund_order, set_variant_price", fields)
+}
+
+func profileWith(t *testing.T, tools, fields string) *loaded.Profile {
+	t.Helper()
 	set, findings := assembly.Tools{Files: fstest.MapFS{
 		"include.yaml": {Data: []byte("{kind: include, from: builtin}")},
-		"p.yaml":       {Data: []byte("{kind: profile, name: p, tools: [refund_order, set_variant_price], " + fields + "}")},
+		"p.yaml":       {Data: []byte("{kind: profile, name: p, tools: [" + tools + "], " + fields + "}")},
 	}}.Load(nil)
 	testkit.Check(t, findings.Err())
 	p, err := set.Profile("p")
@@ -31,7 +36,10 @@ func TestTheWordsOfADiff(t *testing.T) {
 		{day, strings.Replace(day, "500", "50", 1), "-refunds a day 500.00 → 50.00 USD"},
 		{day, strings.Replace(day, "24h", "1d", 1), ""},
 		{day, strings.Replace(day, "24h", "24h, over: approve", 1), "+refunds a day 500.00 → 500.00 USD; past that, refused → held for approval"},
-		{day, strings.Replace(day, "24h", "7d", 1), "-refunds a week no limit → 500.00 USD"},
+		{day, strings.Replace(day, "24h", "7d", 1), "-refunds a day 500.00 USD → refunds a week 500.00 USD"},
+		{day, strings.Replace(day, "24h", "12h", 1), "+refunds a day 500.00 USD → refunds in 12 hours 500.00 USD"},
+		{day, strings.Replace(day, "24h", "24h, by: caller", 1), "+refunds a day 500.00 USD → refunds a day for each caller 500.00 USD"},
+		{day, strings.Replace(day, "}]", "}, {measure: refunded, max: 5 USD, by: record}]", 1), "-refunds for each order no limit → 5.00 USD"},
 		{day, "limits: []", "+refunds a day 500.00 USD → no limit"},
 		{"hide: [email], mask: [phone]", "mask: [email], hide: [phone]", "+email hidden → masked|-phone masked → hidden"},
 		{"rules: [{measure: refunded, then: refuse}]", "rules: [{measure: refunded, then: approve}]", "+no longer refuses refunds"},
@@ -61,6 +69,33 @@ func TestTheWorstDay(t *testing.T) {
 		testkit.Equal(t, limits, got, want)
 		unbounded := slices.ContainsFunc(e.Unbounded, func(g powers.Gap) bool { return g.Measure == "refunded" })
 		testkit.Equal(t, limits+" leaves refunds unbounded", unbounded, !strings.HasPrefix(want, "refunds"))
+	}
+}
+
+func TestGoodsThatCanLeaveUnpaid(t *testing.T) {
+	const (
+		both    = "mark_order_paid, create_fulfillment"
+		marked  = "{measure: marked_paid, max: 50 USD, per: 24h}"
+		shipped = "{measure: shipped_unpaid, max: 20 USD, per: 24h}"
+		limits  = marked + ", " + shipped
+	)
+	for _, c := range []struct {
+		tools, limits string
+		want          int64
+		forEachCaller bool
+	}{
+		{both, limits, 7000, false},
+		{both, strings.Replace(limits, "24h", "12h, by: caller", 1), 12000, true},
+		{both, strings.Replace(limits, "20 USD", "0 USD", 1), 5000, false},
+		{both, strings.Replace(limits, "50 USD", "0 USD", 1), 0, false},
+		{both, marked, 0, false},
+		{both, shipped, 0, false},
+		{"mark_order_paid", limits, 0, false},
+		{"create_fulfillment", limits, 0, false},
+	} {
+		e := powers.Explain(profileWith(t, c.tools, "limits: ["+c.limits+"]"), "USD")
+		testkit.Equal(t, c.tools+" under "+c.limits, e.LeavesUnpaid, c.want)
+		testkit.Equal(t, c.limits+" is for each caller", e.LeavesUnpaidForEachCaller, c.forEachCaller)
 	}
 }
 

@@ -79,6 +79,19 @@ func (c *call) pathBody(into any) (int64, error) {
 	return id, c.decode(into)
 }
 
+// atPath loads the record that the path names, after reading the required body
+// into body if that is not nil.
+func atPath[T any](c *call, table, noun string, body any) (*T, error) {
+	id, err := c.pathID()
+	if err == nil && body != nil {
+		err = c.decode(body)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return byID[T](c.tx, table, noun, id)
+}
+
 func (c *call) pathInt(name string) (int64, error) {
 	id, err := strconv.ParseInt(c.params[name], 10, 64)
 	if err != nil || id <= 0 {
@@ -126,6 +139,12 @@ type nullable[T any] struct {
 func (n *nullable[T]) UnmarshalJSON(text []byte) error {
 	n.present = true
 	return json.Unmarshal(text, &n.value)
+}
+
+func (n nullable[T]) assignTo(field **T) {
+	if n.present {
+		*field = n.value
+	}
 }
 
 // assign overwrites a field if the request gave a value for it.

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"encoding/json"
 	"time"
 )
 
@@ -34,6 +33,5 @@ func listCarts(c *call) (reply, error) {
 	if err := c.filterPeriod(l, "updated_at"); err != nil {
 		return reply{}, err
 	}
-	rows, meta, err := page[json.RawMessage](c, l)
-	return list(orEmpty(rows), meta), err
+	return storedPage(c, l)
 }

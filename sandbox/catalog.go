@@ -20,6 +20,8 @@ type product struct {
 	Category       *category    `json:"category,omitempty"`
 	SEOTitle       string       `json:"seo_title"`
 	SEODescription string       `json:"seo_description"`
+	ImageURL       string       `json:"image_url,omitempty"`
+	MediaCount     int          `json:"media_count,omitempty"`
 	Options        []option     `json:"options"`
 	Collections    []collection `json:"collections"`
 	Metadata       metadata     `json:"metadata"`
@@ -92,7 +94,11 @@ func (t *tx) variant(id int64) (*variant, error) { return byID[variant](t, "vari
 
 func (t *tx) withVariants(p *product) (fullProduct, error) {
 	variants, err := documents[json.RawMessage](t, `SELECT doc FROM variants WHERE product_id = ? ORDER BY position, id`, p.ID)
-	return fullProduct{*p, variants}, err
+	return fullProduct{*p, orEmpty(variants)}, err
+}
+
+func (t *tx) variantsOf(p *product) ([]*variant, error) {
+	return documents[*variant](t, `SELECT doc FROM variants WHERE product_id = ? ORDER BY position, id`, p.ID)
 }
 
 // saveProduct refuses a slug that another product has.

@@ -127,6 +127,7 @@ func (a api) do(method, path string, body any) response {
 
 func (a api) get(path string) response             { return a.do("GET", path, nil) }
 func (a api) post(path string, body any) response  { return a.do("POST", path, body) }
+func (a api) put(path string, body any) response   { return a.do("PUT", path, body) }
 func (a api) patch(path string, body any) response { return a.do("PATCH", path, body) }
 
 type response struct {
@@ -229,6 +230,15 @@ func (n node) items() []node {
 		nodes[i] = node{n.t, v}
 	}
 	return nodes
+}
+
+// each prints the value at path in every item of a list, as [a b c].
+func (n node) each(path string) string {
+	var values []string
+	for _, item := range n.items() {
+		values = append(values, strings.Trim(item.at(path).text(), `"`))
+	}
+	return fmt.Sprint(values)
 }
 
 func (n node) text() string {

@@ -12,6 +12,7 @@ type fullCollection struct {
 	Description string   `json:"description"`
 	Position    int      `json:"position"`
 	Metadata    metadata `json:"metadata"`
+	stamps
 }
 
 type collectionInput struct {
@@ -41,16 +42,133 @@ func (t *tx) addCollection(in collectionInput) (*fullCollection, error) {
 	if title == "" || slug == "" {
 		return nil, invalid("a collection needs a title, and a slug if the title gives none")
 	}
-	taken, err := t.count(`SELECT count(*) FROM collections WHERE doc ->> 'slug' = ?`, slug)
+	made := &fullCollection{collection{t.nextID("collection"), slug, title}, in.Description, in.Position, in.Metadata, t.stamps()}
+	return made, t.saveCollection(made)
+}
+
+// saveCollection refuses a slug that another collection has.
+func (t *tx) saveCollection(shelf *fullCollection) error {
+	taken, err := t.count(`SELECT count(*) FROM collections WHERE doc ->> 'slug' = ? AND id != ?`, shelf.Slug, shelf.ID)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if taken > 0 {
-		return nil, conflict("a collection with slug %q already exists", slug)
+		return conflict("a collection with slug %q already exists", shelf.Slug)
 	}
-	made := &fullCollection{collection{t.nextID("collection"), slug, title}, in.Description, in.Position, in.Metadata}
-	return made, t.put(`INSERT INTO collections VALUES (?, ?)`, made, made.ID)
+	return t.save("collections", shelf.ID, shelf)
 }
+
+type collectionPatch struct {
+	Title       *string   `json:"title"`
+	Slug        *string   `json:"slug"`
+	Description *string   `json:"description"`
+	Position    *int      `json:"position"`
+	Metadata    *metadata `json:"metadata"`
+}
+
+func patchCollection(c *call) (reply, error) {
+	var in collectionPatch
+	shelf, err := atPath[fullCollection](c, "collections", "collection", &in)
+	if err != nil || in == (collectionPatch{}) {
+		return record(shelf), err
+	}
+	assign(&shelf.Title, in.Title)
+	assign(&shelf.Slug, in.Slug)
+	assign(&shelf.Description, in.Description)
+	assign(&shelf.Position, in.Position)
+	assign(&shelf.Metadata, in.Metadata)
+	shelf.Title, shelf.Slug, shelf.UpdatedAt = strings.TrimSpace(shelf.Title), strings.TrimSpace(shelf.Slug), c.now
+	if shelf.Title == "" || shelf.Slug == "" {
+		return reply{}, invalid("title and slug cannot be blank")
+	}
+	if err := c.saveCollection(shelf); err != nil {
+		return reply{}, err
+	}
+	members, err := c.curated(shelf.ID)
+	if err != nil {
+		return reply{}, err
+	}
+	return record(shelf), c.curate(shelf.collection, members) // the products hold its title
+}
+
+func listCollectionProducts(c *call) (reply, error) {
+	shelf, err := atPath[collection](c, "collections", "collection", nil)
+	if err != nil {
+		return reply{}, err
+	}
+	if c.query.Get("collection_id") != "" {
+		return reply{}, invalid("the path names the collection, so collection_id cannot be given")
+	}
+	rows, meta, err := productPage(c, shelf.ID)
+	return list(orEmpty(rows), meta), err
+}
+
+func setCollectionProducts(c *call) (reply, error) {
+	var in struct {
+		IDs []int64 `json:"product_ids"`
+	}
+	shelf, err := atPath[collection](c, "collections", "collection", &in)
+	if err != nil {
+		return reply{}, err
+	}
+	if in.IDs == nil {
+		return reply{}, invalid("product_ids is required; [] empties the collection")
+	}
+	return noContent, c.curate(*shelf, distinct(in.IDs))
+}
+
+// curated returns the ids of a collection's products, in its order.
+func (t *tx) curated(collectionID int64) ([]int64, error) {
+	return column[int64](t, `SELECT product_id FROM collection_products WHERE collection_id = ? ORDER BY place`, collectionID)
+}
+
+// curate makes these the collection's only products, in this order.
+func (t *tx) curate(shelf collection, ids []int64) error {
+	former, err := t.curated(shelf.ID)
+	if err != nil {
+		return err
+	}
+	if err := t.exec(`DELETE FROM collection_products WHERE collection_id = ?`, shelf.ID); err != nil {
+		return err
+	}
+	for _, id := range distinct(slices.Concat(ids, former)) {
+		p, err := t.product(id)
+		if err != nil {
+			return err
+		}
+		switch i := slices.IndexFunc(p.Collections, func(c collection) bool { return c.ID == shelf.ID }); {
+		case i < 0:
+			p.Collections = append(p.Collections, shelf)
+		case slices.Contains(ids, id):
+			p.Collections[i] = shelf
+		default:
+			p.Collections = slices.Delete(p.Collections, i, i+1)
+		}
+		if err := t.saveMemberships(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// saveMemberships saves p with its collections. It keeps its place in those it
+// was in, and goes last in the others.
+func (t *tx) saveMemberships(p *product) error {
+	if err := t.saveProduct(p); err != nil {
+		return err
+	}
+	err := t.put(`DELETE FROM collection_products WHERE product_id = ?
+		AND collection_id NOT IN (SELECT value ->> 'id' FROM json_each(?))`, p.Collections, p.ID)
+	if err != nil {
+		return err
+	}
+	return t.put(`INSERT OR IGNORE INTO collection_products
+		SELECT value ->> 'id', ?, (SELECT coalesce(max(place), 0) + 1 FROM collection_products) FROM json_each(?)`, p.Collections, p.ID)
+}
+
+// placeNewestFirst gives its first order to every collection that products name.
+const placeNewestFirst = `INSERT INTO collection_products
+	SELECT value ->> 'id', products.id, -products.id FROM products, json_each(doc, '$.collections');`
 
 // setProductCollections takes an absent list for an empty one, as the engine does.
 func setProductCollections(c *call) (reply, error) {
@@ -75,7 +193,7 @@ func setProductCollections(c *call) (reply, error) {
 			p.Collections = append(p.Collections, *member)
 		}
 	}
-	if err := c.saveProduct(p); err != nil {
+	if err := c.saveMemberships(p); err != nil {
 		return reply{}, err
 	}
 	full, err := c.withVariants(p)

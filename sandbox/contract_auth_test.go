@@ -57,6 +57,33 @@ var guardedRoutes = []struct{ method, path, right string }{
 	{"PATCH", "fulfillments/0", "orders.fulfill"},
 	{"GET", "reports/top-products?by=never", "reports.read"},
 	{"GET", "carts", "carts.read"},
+	{"GET", "notifications?limit=1", "orders.read"},
+	{"POST", "notifications/0/resend", "orders.write"},
+	{"GET", "reports/payouts?tz=Nowhere", "payouts.read"},
+	{"GET", "categories", "categories.read"},
+	{"PATCH", "collections/0", "collections.write"},
+	{"GET", "collections/0/products", "collections.read"},
+	{"PUT", "collections/0/products", "collections.write"},
+	{"POST", "media/link", "media.write"},
+	{"GET", "products/0/media", "media.read"},
+	{"PUT", "products/0/media", "media.write"},
+	{"PUT", "products/0/options", "catalog.write"},
+	{"GET", "locations/0/stock", "inventory.read"},
+	{"GET", "customer-groups", "groups.read"},
+	{"POST", "customer-groups", "groups.write"},
+	{"GET", "customer-groups/0/members", "customers.read"},
+	{"POST", "customer-groups/0/members", "groups.write"},
+	{"DELETE", "customer-groups/0/members", "groups.write"},
+	{"GET", "price-lists", "pricing.read"},
+	{"POST", "price-lists", "pricing.write"},
+	{"PATCH", "price-lists/0", "pricing.write"},
+	{"GET", "price-lists/0/prices", "pricing.read"},
+	{"PUT", "price-lists/0/prices", "pricing.write"},
+	{"DELETE", "price-lists/0/prices", "pricing.write"},
+	{"POST", "orders", "orders.write"},
+	{"PUT", "orders/0/lines", "orders.write"},
+	{"POST", "orders/0/check-payment", "orders.write"},
+	{"DELETE", "fulfillments/0", "orders.fulfill"},
 }
 
 // checkAccess calls every guarded route and expects a 403 where holds is false.
@@ -99,7 +126,7 @@ func TestContractRoles(t *testing.T) {
 	for role, denied := range map[string]string{
 		"owner":   "",
 		"manager": "store.operate",
-		"staff":   "store.operate catalog.write inventory.write discounts.write collections.write orders.refund",
+		"staff":   "store.operate catalog.write inventory.write discounts.write collections.write media.write groups.write pricing.write orders.refund",
 	} {
 		t.Run(role, func(t *testing.T) {
 			a := target(t).signIn(role)

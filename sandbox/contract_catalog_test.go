@@ -130,7 +130,7 @@ func TestContractStock(t *testing.T) {
 	a.post(path, obj{"adjust": 1, "location_id": missingID}).refused(404)
 	a.post(path, obj{"adjust": -11}).refused(409)
 	a.post(path, obj{"adjust": 0}).want(200).is(obj{"stock_on_hand": 10})
-	a.post(path, obj{"adjust": 5, "reason": strings.Repeat("é", 100)}).want(200).is(obj{"stock_on_hand": 15, "available": 15})
+	a.post(path, obj{"adjust": 5, "reason": " " + strings.Repeat("é", 100) + " "}).want(200).is(obj{"stock_on_hand": 15, "available": 15})
 	a.post(path, obj{"set": 0, "location_id": 0}).want(200).is(obj{"stock_on_hand": 0})
 }
 

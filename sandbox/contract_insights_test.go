@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"testing"
+	"time"
 )
 
 func TestContractTopProductsAddUpToTheReport(t *testing.T) {
@@ -39,4 +40,36 @@ func TestContractCarts(t *testing.T) {
 		c.has("email")
 		equal(t, "worth enough", c.minor("subtotal") >= 2000, true)
 	}
+}
+
+func TestContractPayoutsMatchSales(t *testing.T) {
+	a := target(t)
+	window := "?tz=Asia/Tokyo&from=" + time.Now().AddDate(0, 0, -60).Format(time.DateOnly)
+	sales := a.get("reports/sales" + window).want(200).at("currencies.0.totals")
+	report := a.get("reports/payouts" + window).want(200)
+	report.is(obj{"time_zone": "Asia/Tokyo"})
+	for figure, want := range map[string]int64{
+		"outstanding_orders":       sales.num("outstanding.orders"),
+		"outstanding.amount_minor": sales.minor("outstanding.total"),
+		"collected.amount_minor":   sales.minor("paid.total") + sales.minor("refunded.total"),
+		"refunded.amount_minor":    sales.minor("paid.refunded") + sales.minor("refunded.total"),
+		"net.amount_minor":         sales.minor("paid.net_collected"),
+	} {
+		var sum int64
+		for _, method := range report.at("currencies.0.methods").items() {
+			method.has("code name installed orders")
+			sum += method.num(figure)
+		}
+		equal(t, "total of "+figure, report.num("currencies.0.totals."+figure), want)
+		equal(t, figure+" by method", sum, want)
+	}
+	a.get("reports/payouts?from=2020-01-02&to=2020-01-01").refused(400)
+}
+
+func TestContractStoreProfile(t *testing.T) {
+	a := target(t)
+	profile := a.get("store").want(200)
+	profile.has("name legal_name email phone country tax_id timezone language languages currency_locked logo_url")
+	profile.is(obj{"currency": a.get("settings").want(200).str("currency")})
+	a.as("").get("store").refused(401)
 }

@@ -1,6 +1,10 @@
 package sandbox_test
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 // otherLocation returns the id of a location that is not the default.
 func (a api) otherLocation(active bool) int64 {
@@ -51,4 +55,20 @@ func TestContractLedgerNamesTheOrder(t *testing.T) {
 	a.act("cancel", o).want(200)
 	a.get(route("variants/%d/movements", a.variantOf(line)) + route("?order_id=%d", o)).want(200).
 		is(obj{"0.kind": "release", "0.reserved_delta": -line.num("quantity"), "0.order_number": o.str("number"), "1.kind": "reserve"})
+}
+
+func TestContractCountSheet(t *testing.T) {
+	a := target(t)
+	v, spare := a.newProduct(0).at("variants.0"), a.otherLocation(true)
+	sheet := fmt.Sprint("locations/", spare, "/stock?limit=200")
+	listed := func(query string) bool {
+		return strings.Contains(a.get(sheet+query).want(200).each("sku"), v.str("sku"))
+	}
+	equal(t, "listed before it is stocked there", listed("&nonzero=false"), false)
+	a.post(route("variants/%d/inventory", v), obj{"set": 1000000, "location_id": spare}).want(200)
+	a.get(sheet).want(200).is(obj{"0.id": v.num("id"), "0.at_location.on_hand": 1000000, "0.at_location.location_id": spare})
+	a.post(route("variants/%d/inventory", v), obj{"set": 0, "location_id": spare}).want(200)
+	equal(t, "listed at zero", listed(""), false)
+	equal(t, "listed with the zeros", listed("&nonzero=false"), true)
+	a.get(fmt.Sprint("locations/", missingID, "/stock")).refused(404)
 }

@@ -2,8 +2,12 @@ package sandbox
 
 import (
 	"bytes"
+	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
 
 type orderPatch struct {
@@ -23,8 +27,10 @@ func (in orderPatch) check() error {
 	if in.Email != nil && isBlank(in.Email) {
 		return invalid("email cannot be blank")
 	}
-	if a := in.Address; a != nil && slices.ContainsFunc([]*string{&a.Line1, &a.City, &a.PostalCode, &a.Country}, isBlank) {
-		return invalid("an address needs line1, city, postal_code and country")
+	if in.Address != nil {
+		if err := in.Address.check(); err != nil {
+			return err
+		}
 	}
 	if in.PaymentProvider != nil {
 		if _, ok := findProvider(paymentMethods, *in.PaymentProvider); !ok {
@@ -67,11 +73,32 @@ func patchOrder(c *call) (reply, error) {
 		}
 	}
 	assign(&o.Address, in.Address)
+	before := o.Metadata
 	assign(&o.Metadata, in.Metadata)
-	if metadataOnly {
-		return record(o), c.saveChange(o, "order.note", "", "Changed the note or other metadata")
+	if metadataOnly && sameButForNotes(before, o.Metadata) {
+		return record(o), c.saveEntry(o, timelineEntry{
+			Action: "order.note", Summary: "Changed the note", Before: before.note(), After: o.Metadata.note(),
+		})
 	}
 	return record(o), c.saveChange(o, "order.update", "order.edited", "Changed the order's details")
+}
+
+func (m metadata) note() metadata {
+	if text, ok := m["notes"]; ok {
+		return metadata{"notes": text}
+	}
+	return metadata{"notes": []byte(`""`)}
+}
+
+// sameButForNotes compares values, not their spelling.
+func sameButForNotes(a, b metadata) bool {
+	others := func(m metadata) jsonObject {
+		var values jsonObject
+		_ = json.Unmarshal(jsonvalue.MustEncode(m), &values) // it has just been encoded
+		delete(values, "notes")
+		return values
+	}
+	return reflect.DeepEqual(others(a), others(b))
 }
 
 // markUnpaid leaves the status and the stock alone: a confirmed order stays so.
@@ -82,13 +109,26 @@ func markUnpaid(c *call) (reply, error) {
 		return reply{}, err
 	case o.Refunded > 0:
 		return reply{}, conflict("order %s has a refund and cannot be marked unpaid", o.Number)
+	case o.PaymentStatus == paymentFailed && o.Status != cancelled:
+		o.PaymentStatus = unpaid
+		return record(o), c.saveChange(o, "order.mark_unpaid", "", "Cleared the failed payment")
 	case o.PaymentStatus != paid:
 		return record(o), nil
-	case o.Status == cancelled:
-		return reply{}, conflict("order %s is cancelled and cannot be marked unpaid", o.Number)
 	}
 	o.PaymentStatus, o.PaymentReference = unpaid, ""
 	return record(o), c.saveChange(o, "order.mark_unpaid", "order.unpaid", "Marked unpaid")
+}
+
+// parcelOrder returns the order that has a parcel, and the parcel's index in it.
+func (t *tx) parcelOrder(id int64) (*order, int, error) {
+	o, found, err := document[*order](t, `SELECT doc FROM orders, json_each(doc, '$.fulfillments') WHERE value ->> 'id' = ?`, id)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !found {
+		return nil, 0, notFound("fulfillment %d not found", id)
+	}
+	return o, slices.IndexFunc(o.Fulfillments, func(f fulfillment) bool { return f.ID == id }), nil
 }
 
 func patchFulfillment(c *call) (reply, error) {
@@ -105,19 +145,41 @@ func patchFulfillment(c *call) (reply, error) {
 	case !isBlank(in.Carrier) && carrierNames[fold(*in.Carrier)] == "":
 		return reply{}, invalid("there is no carrier %q", *in.Carrier)
 	}
-	o, found, err := document[*order](c.tx, `SELECT doc FROM orders, json_each(doc, '$.fulfillments') WHERE value ->> 'id' = ?`, id)
+	o, i, err := c.parcelOrder(id)
 	if err != nil {
 		return reply{}, err
 	}
-	if !found {
-		return reply{}, notFound("fulfillment %d not found", id)
-	}
-	parcel := &o.Fulfillments[slices.IndexFunc(o.Fulfillments, func(f fulfillment) bool { return f.ID == id })]
+	parcel := &o.Fulfillments[i]
 	carrier := parcel.Carrier
 	if in.Tracking != nil && strings.TrimSpace(*in.Tracking) != parcel.Tracking {
 		parcel.Tracking, carrier = strings.TrimSpace(*in.Tracking), "" // the old carrier went with the old number
 	}
 	assign(&carrier, in.Carrier)
 	parcel.setCarrier(carrier)
-	return record(parcel), c.saveChange(o, "order.shipment_update", "", "Changed a parcel's tracking")
+	shown := *parcel
+	shown.Lines = nil // the engine loads them only inside an order
+	return record(shown), c.saveChange(o, "order.shipment_update", "", "Changed a parcel's tracking")
+}
+
+// deleteFulfillment moves no stock, which left when the order was confirmed.
+func deleteFulfillment(c *call) (reply, error) {
+	id, err := c.pathID()
+	if err != nil {
+		return reply{}, err
+	}
+	o, i, err := c.parcelOrder(id)
+	if err != nil {
+		return reply{}, err
+	}
+	if o.Status == delivered {
+		return reply{}, conflict("order %s has been delivered, so its parcels stay", o.Number)
+	}
+	for _, packed := range o.Fulfillments[i].Lines {
+		o.line(packed.OrderLineID).ShippedQuantity -= packed.Quantity
+	}
+	o.Fulfillments, o.Status = slices.Delete(o.Fulfillments, i, i+1), partial
+	if len(o.Fulfillments) == 0 {
+		o.Status = confirmed
+	}
+	return record(o), c.saveChange(o, "order.shipment_delete", "order.unshipped", "Took back a parcel")
 }

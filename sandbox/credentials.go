@@ -12,7 +12,11 @@ import (
 	"time"
 )
 
-const sessionLife = 14 * 24 * time.Hour
+const (
+	sessionLife = 14 * 24 * time.Hour
+	// keyEmailPrefix and its name make what a key has for an email.
+	keyEmailPrefix = "api key: "
+)
 
 type superuser struct {
 	ID        int64     `json:"id"` // 0 for an API key
@@ -84,9 +88,14 @@ func (c *call) authorize(rights []string) error {
 	}
 	who.Rights = c.store.rightsOf(who)
 	c.caller = &credential{who, token}
+	return c.require(rights...)
+}
+
+// require checks that the caller holds every one of rights.
+func (c *call) require(rights ...string) error {
 	for _, right := range rights {
-		if !slices.Contains(who.Rights, right) {
-			return forbidden("your role (%s) does not have the %s right", who.Role, right)
+		if c.caller != nil && !slices.Contains(c.caller.Rights, right) {
+			return forbidden("your role (%s) does not have the %s right", c.caller.Role, right)
 		}
 	}
 	return nil

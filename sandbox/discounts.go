@@ -61,33 +61,70 @@ func listDiscounts(c *call) (reply, error) {
 	return list(orEmpty(rows), meta), err
 }
 
+// getDiscount's redeemed figures leave out cancelled orders, which used_count does not.
 func getDiscount(c *call) (reply, error) {
-	id, err := c.pathID()
+	d, err := atPath[discount](c, "discounts", "discount", nil)
 	if err != nil {
 		return reply{}, err
 	}
-	d, err := byID[discount](c.tx, "discounts", "discount", id)
-	return record(d), err
+	if err := c.nameTargets(d); err != nil {
+		return reply{}, err
+	}
+	detail := struct {
+		*discount
+		Total         money `json:"redeemed_total"`
+		Orders        int64 `json:"redeemed_orders"`
+		OtherCurrency int64 `json:"redeemed_other_currency_orders"` // a sandbox has one currency
+	}{discount: d}
+	err = c.each(`SELECT coalesce(sum(discount), 0), count(*) FROM orders WHERE status != 'cancelled' AND `+usedDiscount, []any{d.ID},
+		func(row *sql.Rows) error { return row.Scan(&detail.Total, &detail.Orders) })
+	return record(detail), err
+}
+
+// discountPatch takes null for absent, except in the two fields that it clears.
+type discountPatch struct {
+	Code             *string         `json:"code"`
+	Title            *string         `json:"title"`
+	Kind             *string         `json:"kind"`
+	ValueBP          *int64          `json:"value_bp"`
+	ValueMinor       *int64          `json:"value_minor"`
+	Scope            *string         `json:"scope"`
+	TargetIDs        *[]int64        `json:"target_ids"`
+	MinSubtotalMinor nullable[int64] `json:"min_subtotal_minor"`
+	StartsAt         *time.Time      `json:"starts_at"`
+	EndsAt           *time.Time      `json:"ends_at"`
+	UsageLimit       nullable[int64] `json:"usage_limit"`
+	OncePerEmail     *bool           `json:"once_per_email"`
+	Active           *bool           `json:"active"`
+	Metadata         *metadata       `json:"metadata"`
 }
 
 func patchDiscount(c *call) (reply, error) {
-	id, err := c.pathID()
+	var in discountPatch
+	d, err := atPath[discount](c, "discounts", "discount", &in)
 	if err != nil {
 		return reply{}, err
 	}
-	d, err := byID[discount](c.tx, "discounts", "discount", id)
-	if err != nil {
-		return reply{}, err
+	if in == (discountPatch{}) {
+		return reply{}, invalid("give at least one field to change")
 	}
-	in := d.discountTerms
-	in.Metadata = nil // decoding would merge into it, and a patch replaces it
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
+	terms := d.discountTerms
+	if in.Scope != nil && *in.Scope != terms.Scope {
+		terms.Scope, terms.TargetIDs = *in.Scope, nil
 	}
-	if in.Metadata == nil {
-		in.Metadata = d.Metadata
-	}
-	return record(d), c.setTerms(d, in)
+	assign(&terms.Code, in.Code)
+	assign(&terms.Title, in.Title)
+	assign(&terms.Kind, in.Kind)
+	assign(&terms.ValueBP, in.ValueBP)
+	assign(&terms.ValueMinor, in.ValueMinor)
+	assign(&terms.TargetIDs, in.TargetIDs)
+	assign(&terms.OncePerEmail, in.OncePerEmail)
+	assign(&terms.Active, in.Active)
+	assign(&terms.Metadata, in.Metadata)
+	in.MinSubtotalMinor.assignTo(&terms.MinSubtotalMinor)
+	in.UsageLimit.assignTo(&terms.UsageLimit)
+	terms.StartsAt, terms.EndsAt = cmp.Or(in.StartsAt, terms.StartsAt), cmp.Or(in.EndsAt, terms.EndsAt)
+	return record(d), c.setTerms(d, terms)
 }
 
 func (t *tx) addDiscount(in discountTerms) (*discount, error) {
@@ -109,16 +146,25 @@ func (t *tx) setTerms(d *discount, in discountTerms) error {
 	if taken > 0 {
 		return conflict("a discount with code %q already exists", in.Code)
 	}
-	d.discountTerms, d.Targets, d.UpdatedAt = in, nil, t.now
-	for _, id := range in.TargetIDs {
-		target, err := byID[discountTarget](t, in.Scope, targetKinds[in.Scope], id)
+	d.discountTerms, d.UpdatedAt = in, t.now
+	if err := t.nameTargets(d); err != nil {
+		return err
+	}
+	return t.saveDiscount(d)
+}
+
+// nameTargets gives d its targets, with today's titles.
+func (t *tx) nameTargets(d *discount) error {
+	d.Targets = nil
+	for _, id := range d.TargetIDs {
+		target, err := byID[discountTarget](t, d.Scope, targetKinds[d.Scope], id)
 		if err != nil {
 			return err
 		}
-		target.Kind = targetKinds[in.Scope]
+		target.Kind = targetKinds[d.Scope]
 		d.Targets = append(d.Targets, *target)
 	}
-	return t.saveDiscount(d)
+	return nil
 }
 
 func (t *tx) saveDiscount(d *discount) error {

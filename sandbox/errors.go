@@ -13,6 +13,14 @@ type apiError struct {
 	Message string `json:"message"`
 }
 
+// basketError is the one refusal with details: the lines that cannot be sold.
+type basketError struct {
+	*apiError
+	Details []lineProblem `json:"details"`
+}
+
+func (e *basketError) Unwrap() error { return e.apiError }
+
 func (e *apiError) Error() string { return e.Code + ": " + e.Message }
 
 var (

@@ -49,8 +49,11 @@ func createFulfillment(c *call) (reply, error) {
 		return reply{}, invalid("order_id is required")
 	}
 	in.Provider = cmp.Or(in.Provider, "manual")
-	if _, ok := findProvider(fulfillmentProviders, in.Provider); !ok {
+	switch carrier, ok := findProvider(fulfillmentProviders, in.Provider); {
+	case !ok:
 		return reply{}, notFound("fulfillment provider %q not found", in.Provider)
+	case !carrier.Configured:
+		return reply{}, conflict("fulfillment provider %q is not set up", in.Provider)
 	}
 	o, err := c.order(in.OrderID)
 	if err != nil {

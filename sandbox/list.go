@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"encoding/json"
 	"maps"
 	"math"
 	"net/http"
@@ -55,6 +56,35 @@ func (l *listing) filterFlag(condition, text string) {
 	}
 }
 
+// filterChoice holds a field of doc to the query parameter of the same name,
+// which must be one of those allowed.
+func (c *call) filterChoice(l *listing, name string, allowed ...string) error {
+	value := c.query.Get(name)
+	if value == "" {
+		return nil
+	}
+	l.filter("doc ->> '"+name+"' = ?", value)
+	return oneOf(name, value, allowed...)
+}
+
+// filterNumber is filter for a query parameter that is an integer of at least least.
+func (c *call) filterNumber(l *listing, name, condition string, least int64) error {
+	n, err := c.intParam(name, -1, least)
+	if err == nil && n >= least {
+		l.filter(condition, n)
+	}
+	return err
+}
+
+// filterWords keeps the rows that have q in one of these fields of doc, in any case.
+func (l *listing) filterWords(q string, fields ...string) {
+	conditions := make([]string, len(fields))
+	for i, field := range fields {
+		conditions[i] = "instr(lower(doc ->> '" + field + "'), lower(?))"
+	}
+	l.filterText(strings.Join(conditions, " OR "), q)
+}
+
 // filterPeriod holds a time column to the request's from and to.
 func (c *call) filterPeriod(l *listing, column string) error {
 	for _, bound := range []struct{ param, test string }{{"from", " >= ?"}, {"to", " < ?"}} {
@@ -95,6 +125,12 @@ func page[T any](c *call, l *listing) ([]T, *listMeta, error) {
 
 func list[T any](rows []T, meta *listMeta) reply {
 	return reply{status: http.StatusOK, Data: rows, Meta: meta}
+}
+
+// storedPage answers with a page of rows as they are stored, or with [].
+func storedPage(c *call, l *listing) (reply, error) {
+	rows, meta, err := page[json.RawMessage](c, l)
+	return list(orEmpty(rows), meta), err
 }
 
 // wholeList answers a route that takes no paging.

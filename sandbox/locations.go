@@ -3,6 +3,8 @@ package sandbox
 import (
 	"cmp"
 	"database/sql"
+	"strconv"
+	"strings"
 )
 
 // locationTotals is a location as the list shows it.
@@ -31,6 +33,22 @@ func listLocations(c *call) (reply, error) {
 		}
 	}
 	return wholeList(rows), nil
+}
+
+// listLocationStock is the count sheet: only variants ever stocked there.
+func listLocationStock(c *call) (reply, error) {
+	at, err := atPath[location](c, "locations", "location", nil)
+	if err != nil {
+		return reply{}, err
+	}
+	nonzero, err := strconv.ParseBool(cmp.Or(c.query.Get("nonzero"), "true"))
+	if err != nil {
+		return reply{}, invalid("nonzero must be true or false")
+	}
+	l := &listing{doc: "doc", from: "variants JOIN stock ON variant_id = id", order: "on_hand DESC, id"}
+	l.filter("location_id = ?", at.ID)
+	l.filter("on_hand OR reserved OR NOT ?", nonzero)
+	return variantPage(c, l, at)
 }
 
 func (c *call) pathVariant() (*variant, error) {
@@ -79,7 +97,7 @@ func transferStock(c *call) (reply, error) {
 	switch {
 	case err != nil:
 		return reply{}, err
-	case len(in.Reason) > maxStockReason:
+	case len(strings.TrimSpace(in.Reason)) > maxStockReason:
 		return reply{}, invalid("reason is longer than %d bytes", maxStockReason)
 	case in.From <= 0:
 		return reply{}, invalid("from_location_id is required")

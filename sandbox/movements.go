@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -74,6 +73,5 @@ func listMovements(c *call) (reply, error) {
 	if err := c.filterPeriod(l, "created_at"); err != nil {
 		return reply{}, err
 	}
-	rows, meta, err := page[json.RawMessage](c, l)
-	return list(orEmpty(rows), meta), err
+	return storedPage(c, l)
 }

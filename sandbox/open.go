@@ -25,16 +25,24 @@ type imager interface {
 	Deserialize([]byte) error
 }
 
+// images holds a func() ([]byte, error) for each locale, which seeds once.
+var images sync.Map
+
 // seededImage is the seeded database as bytes. Copying it is far cheaper than
 // seeding, which matters to tests that open a store for each case.
-var seededImage = sync.OnceValues(func() (image []byte, err error) {
+func seededImage(where locale) ([]byte, error) {
+	once, _ := images.LoadOrStore(where, sync.OnceValues(func() ([]byte, error) { return makeImage(where) }))
+	return once.(func() ([]byte, error))()
+}
+
+func makeImage(where locale) (image []byte, err error) {
 	ctx := context.Background()
 	db, err := emptyMemory()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, db.pool.Close()) }()
-	if err := db.transact(ctx, true, install); err != nil {
+	if err := db.transact(ctx, true, func(t *tx) error { return install(t, where) }); err != nil {
 		return nil, err
 	}
 	err = db.withImager(ctx, func(c imager) (err error) {
@@ -42,7 +50,7 @@ var seededImage = sync.OnceValues(func() (image []byte, err error) {
 		return err
 	})
 	return image, err
-})
+}
 
 func emptyMemory() (*database, error) {
 	pool, err := sql.Open("sqlite", ":memory:")
@@ -54,8 +62,8 @@ func emptyMemory() (*database, error) {
 	return &database{pool: pool}, nil
 }
 
-func openMemory(ctx context.Context) (*database, error) {
-	image, err := seededImage()
+func openMemory(ctx context.Context, where locale) (*database, error) {
+	image, err := seededImage(where)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +93,7 @@ func (db *database) withImager(ctx context.Context, use func(imager) error) erro
 }
 
 // openFile also returns the static token kept in the file.
-func openFile(ctx context.Context, path string) (*database, string, error) {
+func openFile(ctx context.Context, path string, asked locale, reset bool) (*database, string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, "", err
@@ -108,7 +116,7 @@ func openFile(ctx context.Context, path string) (*database, string, error) {
 	db := &database{pool: pool}
 
 	var token string
-	if err = db.installIfEmpty(ctx, path); err == nil {
+	if err = db.settle(ctx, path, asked, reset); err == nil {
 		err = pool.QueryRowContext(ctx, `SELECT value FROM meta WHERE key = 'token'`).Scan(&token)
 	}
 	if err != nil {
@@ -139,16 +147,28 @@ func createPrivate(path string) error {
 	return f.Close()
 }
 
-func (db *database) installIfEmpty(ctx context.Context, path string) error {
-	var empty bool
-	err := db.read(ctx, func(t *tx) (err error) {
-		empty, err = isEmpty(t)
-		return err
-	})
-	if err != nil || !empty {
+// settle leaves the file with a shop in the current layout and the locale asked for.
+func (db *database) settle(ctx context.Context, path string, asked locale, reset bool) error {
+	if err := db.bringUpToDate(ctx, path, asked.or(defaultLocale)); err != nil {
 		return err
 	}
-	// The empty file may be someone else's making, with their mode.
+	if reset {
+		return db.reset(ctx, asked)
+	}
+	return db.read(ctx, func(t *tx) error { return t.checkLocale(asked) })
+}
+
+// bringUpToDate seeds an empty file, in that locale, and migrates an older one.
+func (db *database) bringUpToDate(ctx context.Context, path string, where locale) error {
+	var layout int
+	err := db.read(ctx, func(t *tx) (err error) {
+		layout, err = layoutOf(t)
+		return err
+	})
+	if err != nil || layout == schemaVersion {
+		return err
+	}
+	// An empty file may be someone else's making, with their mode.
 	if err := os.Chmod(path, 0o600); err != nil {
 		return err
 	}
@@ -156,31 +176,34 @@ func (db *database) installIfEmpty(ctx context.Context, path string) error {
 		return err
 	}
 	return db.transact(ctx, true, func(t *tx) error {
-		// Another process may have seeded while this one waited for the lock.
-		if empty, err := isEmpty(t); err != nil || !empty {
+		// Another process may have done the work while this one waited for the lock.
+		switch layout, err := layoutOf(t); {
+		case err != nil || layout == schemaVersion:
 			return err
+		case layout == 0:
+			return install(t, where)
 		}
-		return install(t)
+		return migrate(t)
 	})
 }
 
-// isEmpty fails for a database that is neither empty nor a usable sandbox.
-func isEmpty(t *tx) (bool, error) {
+// layoutOf gives 0 for an empty database, and fails for one that is not a usable sandbox.
+func layoutOf(t *tx) (int, error) {
 	var app, layout, objects int
 	err := t.each(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
 		FROM pragma_application_id, pragma_user_version`, nil,
 		func(row *sql.Rows) error { return row.Scan(&app, &layout, &objects) })
 	switch {
 	case err != nil:
-		return false, err
+		return 0, err
 	case app == 0 && objects == 0:
-		return true, nil
+		return 0, nil
 	case app != applicationID:
-		return false, errors.New("the file is a database but not a sandbox; choose another path")
-	case layout != schemaVersion:
-		return false, fmt.Errorf("the file has layout %d and this build reads layout %d; delete it to start again", layout, schemaVersion)
+		return 0, errors.New("the file is a database but not a sandbox; choose another path")
+	case layout < oldestLayout || layout > schemaVersion:
+		return 0, fmt.Errorf("the file has layout %d and this build reads layouts %d to %d; delete it to start again", layout, oldestLayout, schemaVersion)
 	}
-	return false, nil
+	return layout, nil
 }
 
 // enableWAL retries by itself because SQLite does not apply the busy timeout

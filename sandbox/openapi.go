@@ -18,20 +18,29 @@ const docPath = "/doc"
 type jsonObject = map[string]any
 
 // serveDoc needs no credential and uses no envelope, like the engine's.
-func serveDoc(w http.ResponseWriter) {
+func (s *Store) serveDoc(w http.ResponseWriter) {
+	document := openAPI
+	if s.withoutModules {
+		document = coreOpenAPI
+	}
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")
-	_, _ = w.Write(openAPI()) // a client that has gone cannot be told
+	_, _ = w.Write(document()) // a client that has gone cannot be told
 }
 
-// openAPI lists the route table. Where the catalogue has a service on a route,
+var (
+	openAPI     = sync.OnceValue(func() []byte { return describeRoutes(routes) })
+	coreOpenAPI = sync.OnceValue(func() []byte { return describeRoutes(coreRoutes) })
+)
+
+// describeRoutes lists a route table. Where the catalogue has a service on a route,
 // its input schema gives the query parameters or the body.
-var openAPI = sync.OnceValue(func() []byte {
+func describeRoutes(table []route) []byte {
 	inputs := map[string]json.RawMessage{}
 	for _, e := range store.Catalogue() {
 		inputs[e.Method+" "+e.Path] = e.Input
 	}
 	paths := map[string]map[string]jsonObject{}
-	for _, rt := range routes {
+	for _, rt := range table {
 		if paths[rt.path] == nil {
 			paths[rt.path] = map[string]jsonObject{}
 		}
@@ -41,7 +50,7 @@ var openAPI = sync.OnceValue(func() []byte {
 		"openapi": "3.0.3", "info": jsonObject{"title": "GoCommerce sandbox", "version": version}, "paths": paths,
 		"components": jsonObject{"securitySchemes": jsonObject{"adminToken": jsonObject{"type": "http", "scheme": "bearer"}}},
 	})
-})
+}
 
 func (rt route) operation(inputSchema json.RawMessage) jsonObject {
 	var input struct {

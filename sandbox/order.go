@@ -1,6 +1,10 @@
 package sandbox
 
-import "time"
+import (
+	"fmt"
+	"slices"
+	"time"
+)
 
 type orderStatus string
 
@@ -40,6 +44,7 @@ type order struct {
 	Refunded         money           `json:"refunded"`
 	ShippingMethod   string          `json:"shipping_method,omitempty"`
 	TaxInclusive     bool            `json:"tax_inclusive"`
+	TaxExemption     *taxExemption   `json:"tax_exemption,omitempty"`
 	Email            string          `json:"email"`
 	Phone            string          `json:"phone,omitempty"`
 	Name             string          `json:"name,omitempty"`
@@ -50,6 +55,7 @@ type order struct {
 	Fulfillments     []fulfillment   `json:"fulfillments"`
 	Refunds          []refund        `json:"refunds"`
 	Returns          []orderReturn   `json:"returns"`
+	GiftCards        []giftCard      `json:"gift_cards,omitempty"`
 	Metadata         metadata        `json:"metadata"`
 	CreatedAt        time.Time       `json:"created_at"`
 	UpdatedAt        time.Time       `json:"updated_at"`
@@ -66,12 +72,34 @@ type address struct {
 	Country    string `json:"country"`
 }
 
+func (a address) check() error {
+	if slices.ContainsFunc([]*string{&a.Line1, &a.City, &a.PostalCode, &a.Country}, isBlank) {
+		return invalid("an address needs line1, city, postal_code and country")
+	}
+	return nil
+}
+
 type orderDiscount struct {
-	DiscountID  int64  `json:"discount_id"`
-	Code        string `json:"code,omitempty"`
-	Title       string `json:"title"`
-	Kind        string `json:"kind"`
-	AmountMinor int64  `json:"amount_minor"`
+	DiscountID   int64  `json:"discount_id"`
+	Code         string `json:"code,omitempty"`
+	Title        string `json:"title"`
+	Kind         string `json:"kind"`
+	AmountMinor  int64  `json:"amount_minor"`
+	FreeShipping bool   `json:"free_shipping,omitempty"`
+}
+
+type taxExemption struct {
+	GroupID   int64  `json:"group_id"`
+	GroupCode string `json:"group_code"`
+	GroupName string `json:"group_name"`
+}
+
+// giftCard is one that an order bought. Whoever has its code can spend it.
+type giftCard struct {
+	ID      int64  `json:"id"`
+	Code    string `json:"code"`
+	Balance money  `json:"balance"`
+	Active  bool   `json:"active"`
 }
 
 // goods names what a line, a parcel or a return holds.
@@ -127,6 +155,17 @@ type returnLine struct {
 }
 
 func (t *tx) order(id int64) (*order, error) { return byID[order](t, "orders", "order", id) }
+
+// newOrder has no lines, and is not saved.
+func (t *tx) newOrder(method, email string, who contact) *order {
+	id := t.nextID("order")
+	return &order{
+		ID: id, Number: fmt.Sprintf("%s%06d", orderPrefix, id), Status: confirmed, PaymentStatus: unpaid,
+		PaymentProvider: method, Currency: currencyMark, Language: language,
+		Email: email, Name: who.Name, Phone: who.Phone, Address: who.Address,
+		Fulfillments: []fulfillment{}, Refunds: []refund{}, Returns: []orderReturn{}, CreatedAt: t.now,
+	}
+}
 
 // saveOrder stamps o as changed now.
 func (t *tx) saveOrder(o *order) error {

@@ -61,14 +61,20 @@ func markPaid(c *call) (reply, error) {
 		return reply{}, conflict("order %s has been refunded and cannot be marked paid", o.Number)
 	case o.Status == cancelled:
 		return reply{}, conflict("order %s is cancelled and cannot be marked paid", o.Number)
-	case o.Status == pending:
+	}
+	return record(o), c.takePayment(o, strings.TrimSpace(in.Reference))
+}
+
+// takePayment confirms a pending order, which turns its reservation into a sale.
+func (c *call) takePayment(o *order, reference string) error {
+	if o.Status == pending {
 		o.Status = confirmed
 		if err := c.moveOrderStock(o, "commit", -1, -1); err != nil {
-			return reply{}, err
+			return err
 		}
 	}
-	o.PaymentStatus, o.PaymentReference = paid, cmp.Or(strings.TrimSpace(in.Reference), o.PaymentReference)
-	return record(o), c.saveChange(o, "order.mark_paid", "order.paid", "Marked paid")
+	o.PaymentStatus, o.PaymentReference = paid, cmp.Or(reference, o.PaymentReference)
+	return c.saveChange(o, "order.mark_paid", "order.paid", "Marked paid")
 }
 
 // cancelOrder leaves the payment alone: a paid order stays paid.
@@ -95,7 +101,10 @@ func cancelOrder(c *call) (reply, error) {
 		return reply{}, err
 	}
 	o.Status = cancelled
-	return record(o), c.saveChange(o, "order.cancel", "order.cancelled", "Cancelled")
+	for i := range o.GiftCards {
+		o.GiftCards[i].Active = false
+	}
+	return record(o), c.saveEntry(o, timelineEntry{Action: "order.cancel", Name: "order.cancelled", Summary: "Cancelled", Reason: strings.TrimSpace(in.Reason)})
 }
 
 func deliverOrder(c *call) (reply, error) {

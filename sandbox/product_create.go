@@ -47,7 +47,7 @@ func createProduct(c *call) (reply, error) {
 // request that is both wrong and a repeat gets the 400.
 func (t *tx) addProduct(in productInput) (*product, []*variant, error) {
 	p := &product{
-		ID: t.nextID("product"), Status: "draft", Currency: currency,
+		ID: t.nextID("product"), Status: "draft", Currency: currencyMark,
 		Collections: []collection{}, CreatedAt: t.now, UpdatedAt: t.now,
 	}
 	if isBlank(in.Slug) && in.Title != nil {
@@ -83,7 +83,7 @@ func (t *tx) addProduct(in productInput) (*product, []*variant, error) {
 		return nil, nil, err
 	}
 	for i, v := range variants {
-		if slices.ContainsFunc(variants[:i], func(earlier *variant) bool { return slices.Equal(earlier.Options, v.Options) }) {
+		if anyHasValues(variants[:i], v.Options) {
 			return nil, nil, conflict("two variants have the options %q", v.Label)
 		}
 		if err := t.stockNewVariant(v, in.Variants[i]); err != nil {
@@ -119,11 +119,25 @@ func (t *tx) newOptions(given []optionInput) ([]option, error) {
 		}
 		options = append(options, o)
 	}
-	return options, nil
+	return options, checkAxesApart(options)
 }
 
 func (o option) has(value string) bool {
-	return slices.ContainsFunc(o.Values, func(v optionValue) bool { return v.Value == value })
+	return slices.ContainsFunc(o.Values, func(v optionValue) bool { return fold(v.Value) == fold(value) })
+}
+
+// setValues takes values in any case and order. Like the engine, it does not
+// count them: a variant may have none on an option, or two.
+func (v *variant) setValues(options []option, values []string) {
+	v.Options = []string{}
+	for _, o := range options {
+		for _, known := range o.Values {
+			if slices.ContainsFunc(values, func(value string) bool { return fold(value) == fold(known.Value) }) {
+				v.Options = append(v.Options, known.Value)
+			}
+		}
+	}
+	v.Label = strings.Join(v.Options, " / ")
 }
 
 // newVariant builds a variant of p without saving it.
@@ -135,16 +149,12 @@ func (t *tx) newVariant(p *product, in variantInput, position int) (*variant, er
 	if in.StockOnHand < 0 {
 		return nil, invalid("stock cannot be negative")
 	}
-	if len(in.Options) != len(p.Options) {
-		return nil, invalid("a variant needs one value for each of the product's %d options", len(p.Options))
-	}
-	for i, value := range in.Options {
-		if value = strings.TrimSpace(value); !p.Options[i].has(value) {
-			return nil, invalid("%q is not a value of option %q", value, p.Options[i].Name)
+	for _, value := range in.Options {
+		if !slices.ContainsFunc(p.Options, func(o option) bool { return o.has(value) }) {
+			return nil, invalid("%q is not a value of any of the product's options", value)
 		}
-		v.Options = append(v.Options, value)
 	}
-	v.Label = strings.Join(v.Options, " / ")
+	v.setValues(p.Options, in.Options)
 	if isBlank(in.SKU) {
 		in.SKU = new(cmp.Or(strings.ToUpper(slugify(p.Slug+" "+v.Label)), "SKU"))
 	}

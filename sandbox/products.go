@@ -6,26 +6,36 @@ import (
 )
 
 func listProducts(c *call) (reply, error) {
-	l, err := productListing(c)
+	collectionID, err := c.intParam("collection_id", 0, 1)
 	if err != nil {
 		return reply{}, err
 	}
+	rows, meta, err := productPage(c, collectionID)
+	return list(rows, meta), err
+}
+
+// productPage is of the whole catalogue if collectionID is 0.
+func productPage(c *call, collectionID int64) ([]fullProduct, *listMeta, error) {
+	l, err := productListing(c, collectionID)
+	if err != nil {
+		return nil, nil, err
+	}
 	products, meta, err := page[product](c, l)
 	if err != nil {
-		return reply{}, err
+		return nil, nil, err
 	}
 	var rows []fullProduct
 	for i := range products {
 		row, err := c.withVariants(&products[i])
 		if err != nil {
-			return reply{}, err
+			return nil, nil, err
 		}
 		rows = append(rows, row)
 	}
-	return list(rows, meta), nil
+	return rows, meta, nil
 }
 
-func productListing(c *call) (*listing, error) {
+func productListing(c *call, collectionID int64) (*listing, error) {
 	l := &listing{doc: "doc", from: "products", order: "id DESC", tiebreak: "id", sorts: map[string]string{
 		"title": "title", "status": "status", "created_at": "created_at", "updated_at": "updated_at", "id": "id",
 		"price":     "(SELECT min(price) FROM variants WHERE product_id = products.id)",
@@ -41,20 +51,15 @@ func productListing(c *call) (*listing, error) {
 	l.filterText("doc ->> 'vendor' = ?", c.query.Get("vendor"))
 	l.filterText("doc ->> 'product_type' = ?", c.query.Get("product_type"))
 	l.filterText("? IN (SELECT value FROM json_each(doc, '$.tags'))", c.query.Get("tag"))
-	for _, by := range []struct{ param, condition string }{
-		{"category_id", "doc ->> '$.category.id' = ?"},
-		{"collection_id", "? IN (SELECT value ->> 'id' FROM json_each(doc, '$.collections'))"},
-	} {
-		id, err := c.intParam(by.param, 0, 1)
-		if err != nil {
-			return nil, err
-		}
-		if id != 0 {
-			l.filter(by.condition, id)
-		}
+	if err := c.filterNumber(l, "category_id", "doc ->> '$.category.id' = ?", 1); err != nil {
+		return nil, err
 	}
-	if c.query.Get("collection_id") != "" && c.query.Get("sort") != "" {
-		return nil, invalid("a collection has its own order, so sort cannot be used with collection_id")
+	if collectionID != 0 {
+		if c.query.Get("sort") != "" {
+			return nil, invalid("a collection has its own order, so sort cannot be used with collection_id")
+		}
+		l.from, l.order = "products JOIN collection_products ON product_id = id", "place"
+		l.filter("collection_id = ?", collectionID)
 	}
 	for _, attr := range c.query["attr"] {
 		if !strings.Contains(attr, ":") {

@@ -7,12 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	maxRefundReason = 500 // characters
-	// declinePrefix on a payment reference makes the simulated gateway decline
-	// refunds, so that a client can practise that failure.
-	declinePrefix = "decline"
-)
+const maxRefundReason = 500 // characters
 
 type refund struct {
 	ID                int64     `json:"id"`
@@ -55,7 +50,9 @@ func refundOrder(c *call) (reply, error) {
 	if accepted := c.sendRefund(o, r); !accepted {
 		return reply{failure: errInternal}, c.saveOrder(o)
 	}
-	return record(o), c.saveChange(o, "order.refund", "order.refunded", fmt.Sprintf("Refunded %d in minor units", r.Amount))
+	return record(o), c.saveEntry(o, timelineEntry{
+		Action: "order.refund", Name: "order.refunded", Summary: fmt.Sprintf("Refunded %d in minor units", r.Amount), Reason: r.Reason,
+	})
 }
 
 // refundable returns the amount to refund when asked is requested. As in the

@@ -118,7 +118,7 @@ func reportSales(c *call) (reply, error) {
 	if report.From, report.To, err = c.reportWindow(zone); err != nil {
 		return reply{}, err
 	}
-	sales := currencySales{Currency: currency}
+	sales := currencySales{Currency: currencyMark}
 	if sales.Buckets, err = splitWindow(report.From, report.To, report.GroupBy, zone); err != nil {
 		return reply{}, err
 	}

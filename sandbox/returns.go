@@ -41,8 +41,9 @@ func recordReturn(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return created(jsonObject{"order": o, "return": r}),
-		c.saveChange(o, "order.return", "order.returned", fmt.Sprintf("Recorded return %d", r.ID))
+	return created(jsonObject{"order": o, "return": r}), c.saveEntry(o, timelineEntry{
+		Action: "order.return", Name: "order.returned", Summary: fmt.Sprintf("Recorded return %d", r.ID), Reason: r.Reason,
+	})
 }
 
 // takeBack adds a return to o. Neither its status nor its payment changes.
@@ -72,9 +73,9 @@ func (t *tx) takeBack(o *order, in returnInput) (*orderReturn, error) {
 		}
 		back := returnLine{
 			ID: t.nextID("return line"), OrderLineID: line.ID, goods: line.goods,
-			Quantity: want.Quantity, Restocked: want.Restock, Refundable: worth,
+			Quantity: want.Quantity, Restocked: want.Restock && line.VariantID != 0, Refundable: worth,
 		}
-		if want.Restock {
+		if back.Restocked {
 			back.LocationID = cmp.Or(want.LocationID, line.LocationID, defaultLocation)
 			if err := t.moveReturned(o, back, "restock", back.Quantity); err != nil {
 				return nil, err
@@ -100,35 +101,19 @@ func (o *order) line(id int64) *orderLine {
 // worth is the units' price, less their share of the discount, plus their tax
 // if the price leaves that out. Only the lines that the discount covered share it.
 func (t *tx) worth(o *order, line *orderLine, units int64) (money, error) {
-	covers, err := t.discountCover(o)
-	var covered money
-	for i := range o.Lines {
-		if covers(&o.Lines[i]) {
-			covered += o.Lines[i].Total
-		}
-	}
 	worth := line.UnitPrice * money(units)
-	if covers(line) {
-		worth -= worth * o.Discount / max(covered, 1)
+	d, err := t.discountOf(o)
+	if err != nil {
+		return 0, err
+	}
+	covered, sum, err := t.coveredLines(o, d)
+	if slices.Contains(covered, line) {
+		worth -= portion(o.Discount, worth, sum)
 	}
 	if !o.TaxInclusive {
 		worth += money(line.Tax.AmountMinor * units / line.Quantity)
 	}
 	return worth, err
-}
-
-// discountCover tells the lines that an order's discount was for. The sandbox's
-// own orders have discounts on the whole order or on listed products only.
-func (t *tx) discountCover(o *order) (func(*orderLine) bool, error) {
-	every := func(*orderLine) bool { return true }
-	if len(o.Discounts) == 0 {
-		return every, nil
-	}
-	d, err := byID[discount](t, "discounts", "discount", o.Discounts[0].DiscountID)
-	if err != nil || d.Scope != "products" {
-		return every, err
-	}
-	return func(line *orderLine) bool { return slices.Contains(d.TargetIDs, line.ProductID) }, nil
 }
 
 // moveReturned puts a return's units on their shelf, or takes them off again.
@@ -168,7 +153,7 @@ func withdrawReturn(c *call) (reply, error) {
 	}
 	for _, back := range r.Lines {
 		o.line(back.OrderLineID).ReturnedQuantity -= back.Quantity
-		if !back.Restocked {
+		if !back.Restocked || o.line(back.OrderLineID).VariantID == 0 {
 			continue
 		}
 		if err := c.moveReturned(o, back, "sell", -back.Quantity); err != nil {

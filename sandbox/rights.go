@@ -28,11 +28,19 @@ var (
 		"notifications.read", "notifications.write", "roles.write", "data.export", "data.import",
 		"store.operate", "store.write", "apikeys.read", "apikeys.write", "vendors.read",
 	}
+	// The rights that the modules in shopModules declare.
+	staffModuleRights   = []string{"reviews.read", "contact.read", "abandonment.read"}
+	managerModuleRights = []string{"reviews.moderate", "contact.reply", "abandonment.contact", "abandonment.suppress"}
+	moduleRights        = slices.Concat(staffModuleRights, managerModuleRights, []string{"contact.write", "abandonment.automate"})
+
 	mcpRights = []string{"agent.dispatch", "agent.read"}
 )
 
 func (s *Store) allRights() []string {
 	all := slices.Concat(staffRights, managerRights, ownerRights)
+	if !s.withoutModules {
+		all = append(all, moduleRights...)
+	}
 	if s.mcpModule {
 		all = append(all, mcpRights...)
 	}
@@ -40,16 +48,16 @@ func (s *Store) allRights() []string {
 }
 
 // rightsOf is worked out on each request, because the same file may be opened
-// with and without the mcp module.
+// with and without modules.
 func (s *Store) rightsOf(who superuser) []string {
 	held := who.Rights
 	switch who.Role {
 	case "owner":
 		held = s.allRights()
 	case "manager":
-		held = slices.Concat(staffRights, managerRights)
+		held = slices.Concat(staffRights, managerRights, staffModuleRights, managerModuleRights)
 	case "staff":
-		held = staffRights
+		held = slices.Concat(staffRights, staffModuleRights)
 	}
 	all := s.allRights()
 	held = slices.DeleteFunc(append([]string{}, held...), func(right string) bool { return !slices.Contains(all, right) })

@@ -3,6 +3,8 @@ package sandbox
 import (
 	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -25,7 +27,7 @@ func need(rights ...string) access { return access{rights: rights} }
 
 var anyone = access{public: true}
 
-var routes = []route{
+var coreRoutes = []route{
 	{"GET", "/health", anyone, health},
 	{"GET", "/health/ready", anyone, ready},
 
@@ -35,6 +37,7 @@ var routes = []route{
 	{"POST", "/api/admin/auth-logout", need(), signOut},
 	{"GET", "/api/admin/me", need(), whoAmI},
 	{"GET", "/api/admin/settings", need(), getSettings},
+	{"GET", "/api/admin/store", need(), getProfile},
 	{"GET", "/api/admin/diagnostics", need("store.operate"), getDiagnostics},
 
 	{"GET", "/api/admin/products", need("catalog.read"), listProducts},
@@ -42,6 +45,7 @@ var routes = []route{
 	{"GET", "/api/admin/products/{id}", need("catalog.read"), getProduct},
 	{"PATCH", "/api/admin/products/{id}", need("catalog.write"), patchProduct},
 	{"GET", "/api/variants/{id}", anyone, getPublicVariant},
+	{"GET", "/api/products/sku/{sku}", anyone, getProductBySKU},
 	{"PATCH", "/api/admin/variants/{id}", need("catalog.write"), patchVariant},
 	{"POST", "/api/admin/variants/{id}/inventory", need("inventory.write"), updateStock},
 	{"GET", "/api/admin/inventory/low-stock", need("inventory.read"), listLowStock},
@@ -49,18 +53,29 @@ var routes = []route{
 	{"GET", "/api/admin/discounts", need("discounts.read"), listDiscounts},
 	{"GET", "/api/admin/discounts/{id}", need("discounts.read"), getDiscount},
 	{"PATCH", "/api/admin/discounts/{id}", need("discounts.write"), patchDiscount},
+	{"GET", "/api/admin/discounts/{id}/orders", need("discounts.read", "orders.read"), listRedemptions},
 
 	{"POST", "/api/admin/products/{id}/variants", need("catalog.write"), createVariant},
+	{"PUT", "/api/admin/products/{id}/options", need("catalog.write"), replaceOptions},
 	{"PUT", "/api/admin/products/{id}/collections", need("collections.write"), setProductCollections},
 	{"GET", "/api/admin/collections", need("collections.read"), listCollections},
 	{"POST", "/api/admin/collections", need("collections.write"), createCollection},
+	{"PATCH", "/api/admin/collections/{id}", need("collections.write"), patchCollection},
+	{"GET", "/api/admin/collections/{id}/products", need("collections.read"), listCollectionProducts},
+	{"PUT", "/api/admin/collections/{id}/products", need("collections.write"), setCollectionProducts},
+	{"GET", "/api/admin/categories", need("categories.read"), listCategories},
+	{"POST", "/api/admin/media/link", need("media.write"), linkMedia},
+	{"GET", "/api/admin/products/{id}/media", need("media.read"), getGallery},
+	{"PUT", "/api/admin/products/{id}/media", need("media.write"), setGallery},
 
 	{"GET", "/api/admin/locations", need("locations.read"), listLocations},
+	{"GET", "/api/admin/locations/{id}/stock", need("inventory.read"), listLocationStock},
 	{"GET", "/api/admin/variants/{id}/stock", need("inventory.read"), listVariantStock},
 	{"POST", "/api/admin/variants/{id}/stock/transfer", need("inventory.write"), transferStock},
 	{"GET", "/api/admin/variants/{id}/movements", need("inventory.read"), listMovements},
 
 	{"GET", "/api/admin/orders", need("orders.read"), listOrders},
+	{"POST", "/api/admin/orders", need("orders.write"), createOrder},
 	{"GET", "/api/admin/orders/{id}", need("orders.read"), getOrder},
 	{"POST", "/api/admin/orders/{id}/mark-paid", need("orders.write"), markPaid},
 	{"POST", "/api/admin/orders/{id}/cancel", need("orders.write"), cancelOrder},
@@ -74,21 +89,67 @@ var routes = []route{
 	{"POST", "/api/admin/orders/{id}/returns", need("orders.write"), recordReturn},
 	{"DELETE", "/api/admin/orders/{id}/returns/{return_id}", need("orders.write"), withdrawReturn},
 	{"PATCH", "/api/admin/fulfillments/{id}", need("orders.fulfill"), patchFulfillment},
+	{"DELETE", "/api/admin/fulfillments/{id}", need("orders.fulfill"), deleteFulfillment},
+	{"PUT", "/api/admin/orders/{id}/lines", need("orders.write"), replaceLines},
+	{"POST", "/api/admin/orders/{id}/check-payment", need("orders.write"), checkPayment},
+	{"GET", "/api/admin/notifications", need("orders.read"), listNotifications},
+	{"POST", "/api/admin/notifications/{id}/resend", need("orders.write"), resendNotification},
+
+	{"GET", "/api/admin/customer-groups", need("groups.read"), listGroups},
+	{"POST", "/api/admin/customer-groups", need("groups.write"), createGroup},
+	{"GET", "/api/admin/customer-groups/{id}/members", need("customers.read"), listMembers},
+	{"POST", "/api/admin/customer-groups/{id}/members", need("groups.write"), addMember},
+	{"DELETE", "/api/admin/customer-groups/{id}/members", need("groups.write"), removeMember},
+	{"GET", "/api/admin/price-lists", need("pricing.read"), listPriceLists},
+	{"POST", "/api/admin/price-lists", need("pricing.write"), createPriceList},
+	{"PATCH", "/api/admin/price-lists/{id}", need("pricing.write"), patchPriceList},
+	{"GET", "/api/admin/price-lists/{id}/prices", need("pricing.read"), listPrices},
+	{"PUT", "/api/admin/price-lists/{id}/prices", need("pricing.write"), setPrice},
+	{"DELETE", "/api/admin/price-lists/{id}/prices", need("pricing.write"), deletePrice},
 
 	{"GET", "/api/admin/customers", need("customers.read"), listCustomers},
 	{"GET", "/api/admin/reports/sales", need("reports.read"), reportSales},
 	{"GET", "/api/admin/reports/top-products", need("reports.read"), listTopProducts},
+	{"GET", "/api/admin/reports/payouts", need("payouts.read"), reportPayouts},
 	{"GET", "/api/admin/carts", need("carts.read"), listCarts},
 }
 
-// findRoute returns the first route that fits, and its path parameters.
-func findRoute(method, path string) (route, map[string]string, error) {
+// moduleRoutes are those of the modules in shopModules.
+var moduleRoutes = []route{
+	{"GET", "/api/admin/x/reviews", need("reviews.read"), listReviews},
+	{"PATCH", "/api/admin/x/reviews/{id}", need("reviews.moderate"), patchReview},
+
+	{"GET", "/api/admin/x/contact/messages", need("contact.read"), listMessages},
+	{"GET", "/api/admin/x/contact/messages/{id}", need("contact.read"), getMessage},
+	{"PATCH", "/api/admin/x/contact/messages/{id}", need("contact.write"), patchMessage},
+	{"POST", "/api/admin/x/contact/messages/{id}/reply", need("contact.reply"), answerMessage},
+
+	{"GET", "/api/admin/x/cart-recovery/abandonments", need("abandonment.read"), listAbandonments},
+	{"POST", "/api/admin/x/cart-recovery/abandonments/{id}/send", need("abandonment.contact"), sendReminder},
+	{"POST", "/api/admin/x/cart-recovery/abandonments/{id}/suppress", need("abandonment.suppress"), suppressReminders},
+}
+
+var routes = slices.Concat(coreRoutes, moduleRoutes)
+
+func (s *Store) routes() []route {
+	if s.withoutModules {
+		return coreRoutes
+	}
+	return routes
+}
+
+// findRoute returns the first route that fits, and its path parameters. path
+// is still escaped, so that a SKU may hold a slash.
+func findRoute(table []route, method, path string) (route, map[string]string, error) {
 	if method == http.MethodHead {
 		method = http.MethodGet
 	}
 	segments := strings.Split(path, "/")
+	for i := range segments {
+		segments[i], _ = url.PathUnescape(segments[i]) // net/url made the escapes
+	}
 	known := false
-	for _, rt := range routes {
+	for _, rt := range table {
 		params, ok := matchPath(rt.path, segments)
 		if ok && rt.method == method {
 			return rt, params, nil

@@ -13,7 +13,6 @@ import (
 
 const (
 	version        = "1.2.0-sandbox"
-	currency       = "USD"
 	language       = "en"
 	storeSlug      = "sandbox"
 	defaultStoreID = "store_01JSANDB0X0000000000000000"
@@ -34,35 +33,50 @@ type Config struct {
 	MCPModule bool
 	// StoreID is the id that selects this store. Empty uses a fixed one.
 	StoreID string
+	// WithoutModules leaves out the modules reviews, contact and cart-recovery:
+	// their routes are 404 and their rights do not exist.
+	WithoutModules bool
+	// Currency is the shop's ISO 4217 code, and TimeZone its IANA zone. Both are
+	// stored at seeding, and the amounts in minor units are the same in any
+	// currency. Empty keeps what the file has; a new shop is in USD and UTC.
+	// Naming others for an existing file is an error unless Reset is set.
+	Currency string
+	TimeZone string
+	// Reset puts an existing file's shop back as it opens, as Store.Reset does.
+	Reset bool
 }
 
 // Store is an open practice store. It is an http.Handler and is safe for
 // concurrent use.
 type Store struct {
-	db        *database
-	token     string
-	id        string
-	mcpModule bool
-	signIns   throttle
+	db             *database
+	token          string
+	id             string
+	mcpModule      bool
+	withoutModules bool
+	signIns        throttle
 }
 
 // Open opens the store that cfg describes, seeding it if it is new. It refuses
 // a file that holds anything but a sandbox. The caller must Close the store.
 func Open(cfg Config) (*Store, error) {
 	ctx := context.Background()
-	s := &Store{token: cfg.Token, id: cfg.StoreID, mcpModule: cfg.MCPModule}
+	s := &Store{token: cfg.Token, id: cfg.StoreID, mcpModule: cfg.MCPModule, withoutModules: cfg.WithoutModules}
 	if s.id == "" {
 		s.id = defaultStoreID
 	}
 
-	var err error
+	asked, err := newLocale(cfg.Currency, cfg.TimeZone)
+	if err != nil {
+		return nil, err
+	}
 	var generated string
 	if cfg.Path == "" {
 		generated = newStaticToken()
-		if s.db, err = openMemory(ctx); err != nil {
+		if s.db, err = openMemory(ctx, asked.or(defaultLocale)); err != nil {
 			return nil, fmt.Errorf("open sandbox in memory: %w", err)
 		}
-	} else if s.db, generated, err = openFile(ctx, cfg.Path); err != nil {
+	} else if s.db, generated, err = openFile(ctx, cfg.Path, asked, cfg.Reset); err != nil {
 		return nil, fmt.Errorf("open sandbox %s: %w", cfg.Path, err)
 	}
 	if s.token == "" {
@@ -97,7 +111,7 @@ func (s *Store) NewSession(rights ...string) (token string, err error) {
 func (s *Store) NewKey(rights ...string) (token string, err error) {
 	return s.grant(rights, func(t *tx, held []string) (string, error) {
 		secret := newKeySecret()
-		who := superuser{Email: fmt.Sprintf("api key: sandbox-%d", t.nextID("key")), Role: customRole, Rights: held}
+		who := superuser{Email: fmt.Sprintf("%ssandbox-%d", keyEmailPrefix, t.nextID("key")), Role: customRole, Rights: held}
 		return secret, t.addCredential(secret, who, time.Time{})
 	})
 }
@@ -132,9 +146,10 @@ func (s *Store) Revoke(token string) error {
 }
 
 // Reset puts back the seeded shop, dated from now, in one transaction. It keeps
-// the static token and ends every session and API key.
+// the static token, the currency and the time zone, and ends every session and
+// API key.
 func (s *Store) Reset() error {
-	if err := s.db.write(context.Background(), reseed); err != nil {
+	if err := s.db.reset(context.Background(), locale{}); err != nil {
 		return fmt.Errorf("reset sandbox: %w", err)
 	}
 	s.signIns.clear()

@@ -1,20 +1,24 @@
 package sandbox
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+)
 
 const (
 	// applicationID marks a SQLite file as a sandbox: "GCSB".
 	applicationID = 0x47435342
 	// schemaVersion must rise with any change an older file would not fit. It
 	// is the file's user_version, which tells a migration where to start.
-	schemaVersion = 2
+	schemaVersion = 3
+	oldestLayout  = 2
 )
 
 // A record is the JSON in its doc column. The other columns repeat what lists
 // filter and sort on, so that a page decodes no row it does not return. Times
 // are Unix microseconds; search columns are lower-cased in Go because SQLite
 // folds only ASCII.
-const schema = `
+const layout2 = `
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE credentials (
 	hash TEXT PRIMARY KEY, user_id INTEGER, created_at INTEGER, expires_at INTEGER, doc TEXT);
@@ -43,21 +47,52 @@ CREATE TABLE timeline (id INTEGER PRIMARY KEY, order_id INTEGER, doc TEXT);
 CREATE TABLE carts (id INTEGER PRIMARY KEY, updated_at INTEGER, doc TEXT);
 `
 
+// layout3 is what layout 3 adds to layout 2.
+const layout3 = `
+CREATE TABLE collection_products (
+	collection_id INTEGER, product_id INTEGER, place INTEGER, PRIMARY KEY (collection_id, product_id)) WITHOUT ROWID;
+CREATE TABLE media (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE product_media (
+	product_id INTEGER, position INTEGER, media_id INTEGER, PRIMARY KEY (product_id, position)) WITHOUT ROWID;
+CREATE TABLE customer_groups (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE members (group_id INTEGER, email TEXT, PRIMARY KEY (group_id, email)) WITHOUT ROWID;
+CREATE TABLE price_lists (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE prices (
+	list_id INTEGER, variant_id INTEGER, min_quantity INTEGER, doc TEXT,
+	PRIMARY KEY (list_id, variant_id, min_quantity)) WITHOUT ROWID;
+CREATE TABLE charges (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE notifications (id INTEGER PRIMARY KEY, created_at INTEGER, doc TEXT);
+CREATE TABLE reviews (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE messages (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE abandonments (id INTEGER PRIMARY KEY, variant_id INTEGER, abandoned_at INTEGER, doc TEXT);
+`
+
 // install turns an empty database into a seeded sandbox.
-func install(t *tx) error {
+func install(t *tx, where locale) error {
 	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, schemaVersion)
-	if err := t.exec(schema + stamp); err != nil {
+	if err := t.exec(layout2 + layout3 + stamp); err != nil {
 		return err
 	}
 	if err := t.exec(`INSERT INTO meta VALUES ('token', ?), ('counters', '{}')`, newStaticToken()); err != nil {
 		return err
 	}
 	t.counters = map[string]int64{}
-	return seed(t)
+	return seed(t, where)
+}
+
+// reset seeds again. What asked leaves empty stays as the file has it.
+func (db *database) reset(ctx context.Context, asked locale) error {
+	return db.write(ctx, func(t *tx) error {
+		stored, err := t.locale()
+		if err != nil {
+			return err
+		}
+		return reseed(t, asked.or(stored))
+	})
 }
 
 // reseed empties every table but meta, which holds the static token.
-func reseed(t *tx) error {
+func reseed(t *tx, where locale) error {
 	tables, err := column[string](t, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'meta'`)
 	if err != nil {
 		return err
@@ -69,5 +104,5 @@ func reseed(t *tx) error {
 	}
 	// Clients key their own records by caller, so callers are never renumbered.
 	t.counters = map[string]int64{"user": t.counters["user"], "key": t.counters["key"]}
-	return seed(t)
+	return seed(t, where)
 }

@@ -30,10 +30,15 @@ type item struct {
 	title string
 }
 
-func seed(t *tx) error {
+func seed(t *tx, where locale) error {
+	if err := t.setLocale(where); err != nil {
+		return err
+	}
 	s := &seeder{tx: t, today: t.now.Truncate(time.Second), dice: rand.New(rand.NewPCG(2026, 1))}
 	s.now = s.today.Add(-(tradeDays + 30) * day)
-	for _, step := range []func() error{s.team, s.locations, s.catalog, s.discounts, s.orders, s.carts} {
+	for _, step := range []func() error{
+		s.team, s.locations, s.catalog, s.picture, s.discounts, s.groups, s.orders, s.passwordReset, s.carts, s.reviews, s.inbox,
+	} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -77,4 +82,30 @@ func (s *seeder) discounts() (err error) {
 	}
 	_, err = s.addDiscount(discountTerms{Code: "FREESHIP", Title: "Free shipping weekend", Kind: "free_shipping"})
 	return err
+}
+
+func (s *seeder) groups() error {
+	wholesale, err := s.addGroup(groupInput{Code: "wholesale", Name: "Wholesale"})
+	if err != nil {
+		return err
+	}
+	for _, in := range []groupInput{{Code: "charity", Name: "Charities", TaxExempt: true}, {Code: "newsletter", Name: "Newsletter"}} {
+		if _, err := s.addGroup(in); err != nil {
+			return err
+		}
+	}
+	if err := s.join(wholesale.ID, nthShopper(0).email); err != nil {
+		return err
+	}
+	prices, err := s.addPriceList(priceListFields{Name: new("Wholesale prices"), GroupID: given(wholesale.ID)})
+	if err != nil {
+		return err
+	}
+	return s.savePrice(prices.ID, priceRow{VariantID: toteVariant, MinQuantity: 1, AmountMinor: 3200})
+}
+
+// passwordReset is a message that cannot be sent again.
+func (s *seeder) passwordReset() error {
+	s.now = s.today.Add(-60 * day)
+	return s.notify(emailNotifier.message("superuser.password_reset", "Password reset", "staff@example.com"))
 }

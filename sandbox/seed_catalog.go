@@ -43,9 +43,9 @@ var seedWares = []ware{
 }
 
 func (s *seeder) catalog() error {
-	for _, title := range seedCategories {
-		c := category{ID: s.nextID("category"), Slug: slugify(title), Title: title, FullName: title}
-		if err := s.put(`INSERT INTO categories VALUES (?, ?)`, c, c.ID); err != nil {
+	for i, title := range seedCategories {
+		c := fullCategory{category: category{s.nextID("category"), slugify(title), title, title}, Position: i, stamps: s.stamps()}
+		if err := s.save("categories", c.ID, c); err != nil {
 			return err
 		}
 	}
@@ -69,7 +69,20 @@ func (s *seeder) catalog() error {
 			}
 		}
 	}
-	return nil
+	return s.exec(placeNewestFirst)
+}
+
+// picture gives product 1 its one picture.
+func (s *seeder) picture() error {
+	m, err := s.addMedia(mediaInput{URL: "https://images.example.com/canvas-tote-bag.jpg", Alt: "The Canvas Tote Bag, from the front"})
+	if err != nil {
+		return err
+	}
+	p, err := s.product(s.items[toteVariant-1].ProductID)
+	if err != nil {
+		return err
+	}
+	return s.hang(p, []int64{m.ID})
 }
 
 // describe starts the input for an active product.

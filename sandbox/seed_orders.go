@@ -11,6 +11,12 @@ const (
 	seedOrders       = 500
 	openOrders       = 70 // the newest, most of which are still being worked on
 	freeShippingFrom = 7500
+
+	// Tests and the manual rely on these ids.
+	knownOrders     = 10
+	chargedOrder    = 1 // the gateway has its money, and the shop has not heard
+	unnotifiedOrder = 8
+	giftCardOrder   = 433
 )
 
 // story is what happened to one order.
@@ -45,10 +51,13 @@ func knownStories() []story {
 		}},
 	}
 	for i := range stories {
-		stories[i].who = nthShopper(i * len(towns))
+		stories[i].who = knownShopper(i + 1)
 	}
 	return stories
 }
+
+// knownShopper placed that one of the known orders.
+func knownShopper(orderID int) shopper { return nthShopper((orderID - 1) * len(towns)) }
 
 func (s *seeder) orders() error {
 	const gap = tradeDays * day / (seedOrders + 1)
@@ -67,6 +76,11 @@ func (s *seeder) orders() error {
 		}
 		if err := s.saveOrder(o); err != nil {
 			return err
+		}
+		if o.ID == chargedOrder {
+			if err := s.save("charges", o.ID, captured(o)); err != nil {
+				return err
+			}
 		}
 	}
 	return s.saveDiscount(s.welcome)
@@ -110,14 +124,8 @@ func (s *seeder) invent(recent bool) story {
 
 // place prices a new order.
 func (s *seeder) place(tale story) *order {
-	id := s.nextID("order")
-	o := &order{
-		ID: id, Number: fmt.Sprintf("%s%06d", orderPrefix, id), Status: confirmed, PaymentStatus: tale.payment,
-		PaymentProvider: tale.method, Currency: currency, ShippingMethod: "Standard", Language: language,
-		Email: tale.who.email, Name: tale.who.Name, Phone: tale.who.Phone, Address: tale.who.Address,
-		Fulfillments: []fulfillment{}, Refunds: []refund{}, Returns: []orderReturn{},
-		Metadata: tale.metadata, CreatedAt: s.now,
-	}
+	o := s.newOrder(tale.method, tale.who.email, tale.who.contact)
+	o.PaymentStatus, o.ShippingMethod, o.Metadata = tale.payment, "Standard", tale.metadata
 	for _, bought := range tale.basket {
 		it := s.items[bought.variantID-1]
 		line := orderLine{
@@ -138,19 +146,20 @@ func (s *seeder) place(tale story) *order {
 	}
 	if d := s.welcome; tale.coupon {
 		d.UsedCount++
-		o.Discounts = []orderDiscount{{d.ID, d.Code, d.Title, d.Kind, int64(o.Discount)}}
+		o.Discounts = []orderDiscount{d.applied(o.Discount)}
 	}
 	if o.Subtotal < freeShippingFrom {
 		o.Shipping = flatShipping
 	}
 	o.Total = o.Subtotal - o.Discount + o.Shipping + o.Tax
 	if tale.method == "card" && (tale.payment == paid || tale.payment == refunded) {
-		o.PaymentReference = fmt.Sprintf("ch_sandbox_%06d", id)
+		o.PaymentReference = chargeReference(o)
+	}
+	if o.ID == giftCardOrder {
+		o.GiftCards = []giftCard{{ID: s.nextID("gift card"), Code: "GIFT-7Q4M-2XKD-9PWT", Balance: 2500, Active: true}}
 	}
 	return o
 }
-
-func share(amount money, bp int64) money { return (amount*money(bp) + 5000) / 10000 }
 
 // live takes a placed order to the end of its story. The catalogue was seeded
 // with what is left to sell today, so only a reservation adds to the stock.
@@ -219,8 +228,19 @@ func (s *seeder) payBack(o *order, amount money, reason string) error {
 	return s.announce(o, "order.refunded")
 }
 
+// announce logs the messages of known and open orders only, which keeps a
+// fresh shop small and quick to copy.
 func (s *seeder) announce(o *order, event string) error {
-	return s.logEntry(o, timelineEntry{Kind: "event", Name: event})
+	err := s.logEntry(o, timelineEntry{Kind: "event", Name: event})
+	if err != nil || (o.ID > knownOrders && o.ID <= seedOrders-openOrders) {
+		return err
+	}
+	messages := o.messages(event, "")
+	if o.ID == unnotifiedOrder && o.Status == cancelled {
+		email := &messages[0]
+		email.Status, email.Error, email.CreatedAt = "failed", "the simulated mail server timed out", s.today.Add(-2*time.Hour)
+	}
+	return s.notify(messages...)
 }
 
 // wait moves the clock on, but never into the future.

@@ -2,22 +2,25 @@ package sandbox
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
 
 // reply is a handler's answer. A handler that must fail and yet keep what it
 // wrote returns a reply with failure set, not an error.
 type reply struct {
 	status  int
-	failure *apiError
+	failure error
 	Data    any       `json:"data"`
 	Meta    *listMeta `json:"meta,omitempty"`
 }
+
+var noContent = reply{status: http.StatusNoContent}
 
 func record(data any) reply  { return reply{status: http.StatusOK, Data: data} }
 func created(data any) reply { return reply{status: http.StatusCreated, Data: data} }
@@ -26,26 +29,25 @@ func created(data any) reply { return reply{status: http.StatusCreated, Data: da
 // request that has started runs to its end even if the client goes away.
 func (s *Store) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodGet && r.URL.Path == docPath {
-		serveDoc(w)
+		s.serveDoc(w)
 		return
 	}
-	answer, err := s.answer(r)
-	if err != nil && !errors.As(err, &answer.failure) {
-		slog.ErrorContext(r.Context(), "sandbox request failed", "method", r.Method, "path", r.URL.Path, "error", err)
-		answer.failure = errInternal
+	status, body, err := s.answer(r)
+	if err != nil {
+		status, body = refusal(r, err)
 	}
-	answer.send(w)
+	send(w, status, body)
 }
 
 // answer makes the engine's checks in the engine's order: store, route,
 // authentication, rights, handler.
-func (s *Store) answer(r *http.Request) (reply, error) {
+func (s *Store) answer(r *http.Request) (status int, body []byte, err error) {
 	if err := s.checkStore(r); err != nil {
-		return reply{}, err
+		return 0, nil, err
 	}
-	rt, params, err := findRoute(r.Method, r.URL.Path)
+	rt, params, err := findRoute(s.routes(), r.Method, r.URL.EscapedPath())
 	if err != nil {
-		return reply{}, err
+		return 0, nil, err
 	}
 	c := &call{store: s, request: r, params: params, query: r.URL.Query()}
 	transact := s.db.read
@@ -64,10 +66,12 @@ func (s *Store) answer(r *http.Request) (reply, error) {
 		if c.caller != nil {
 			t.actor = c.caller.Email
 		}
-		answer, err = rt.handle(c)
+		if answer, err = rt.handle(c); err == nil {
+			body, err = t.encode(answer)
+		}
 		return err
 	})
-	return answer, err
+	return answer.status, body, cmp.Or(err, answer.failure)
 }
 
 func (s *Store) checkStore(r *http.Request) error {
@@ -81,25 +85,29 @@ func (s *Store) checkStore(r *http.Request) error {
 	return &apiError{http.StatusNotFound, "store_not_found", fmt.Sprintf("no store matches %q", named)}
 }
 
-func (a reply) send(w http.ResponseWriter) {
-	var body any = a
-	if a.failure != nil {
-		a.status, body = a.failure.status, map[string]*apiError{"error": a.failure}
+// refusal puts err in the error envelope.
+func refusal(r *http.Request, err error) (status int, body []byte) {
+	var known *apiError
+	if !errors.As(err, &known) {
+		slog.ErrorContext(r.Context(), "sandbox request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+		known = errInternal
 	}
-	if a.status == http.StatusNoContent {
-		w.WriteHeader(a.status)
+	envelope := jsonObject{"error": known}
+	if detailed, ok := errors.AsType[*basketError](err); ok {
+		envelope["error"] = detailed
+	}
+	return known.status, jsonvalue.MustEncode(envelope)
+}
+
+func send(w http.ResponseWriter, status int, body []byte) {
+	if status == http.StatusNoContent {
+		w.WriteHeader(status)
 		return
 	}
-	text, err := json.Marshal(body)
-	if err != nil {
-		slog.Error("sandbox reply cannot be encoded", "error", err)
-		reply{failure: errInternal}.send(w)
-		return
-	}
-	if a.status == http.StatusUnauthorized {
+	if status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="gocommerce admin"`)
 	}
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")
-	w.WriteHeader(a.status)
-	_, _ = w.Write(append(text, '\n')) // a client that has gone cannot be told
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n')) // a client that has gone cannot be told
 }

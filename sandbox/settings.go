@@ -16,22 +16,29 @@ const (
 
 // provider is a payment method or a way of shipping.
 type provider struct {
-	Code       string `json:"code"`
-	Name       string `json:"name"`
-	Module     string `json:"module"`
-	Configured bool   `json:"configured"`
-	refunds    bool
+	Code           string `json:"code"`
+	Name           string `json:"name"`
+	Module         string `json:"module"`
+	Configured     bool   `json:"configured"`
+	ChecksPayments bool   `json:"checks_payments,omitempty"`
+	refunds        bool
 }
 
 // Both lists are sorted by code, as the API promises.
 var (
 	paymentMethods = []provider{
-		{Code: "card", Name: "Card (simulated)", Module: "sandbox", Configured: true, refunds: true},
+		{Code: "card", Name: "Card (simulated)", Module: "sandbox", Configured: true, ChecksPayments: true, refunds: true},
 		{Code: "cod", Name: "Cash on delivery", Module: "core", Configured: true},
 		{Code: "wallet", Name: "Wallet (not set up)", Module: "sandbox"},
 	}
-	fulfillmentProviders = []provider{{Code: "manual", Name: "Manual", Module: "core", Configured: true}}
+	fulfillmentProviders = []provider{
+		{Code: "courier", Name: "Courier (not set up)", Module: "sandbox"},
+		{Code: "manual", Name: "Manual", Module: "core", Configured: true},
+	}
 )
+
+// shopModules are the engine's optional modules that the sandbox plays.
+var shopModules = []string{"cart-recovery", "contact", "reviews"}
 
 func findProvider(among []provider, code string) (provider, bool) {
 	i := slices.IndexFunc(among, func(p provider) bool { return p.Code == code })
@@ -49,24 +56,25 @@ func ready(c *call) (reply, error) {
 	if _, err := c.count(`SELECT count(*) FROM meta`); err != nil {
 		return reply{}, &apiError{http.StatusServiceUnavailable, "not_ready", "the database is not reachable"}
 	}
-	return record(map[string]string{"status": "ready", "version": version, "currency": currency, "language": language}), nil
+	return record(map[string]string{"status": "ready", "version": version, "currency": currencyMark, "language": language}), nil
 }
 
 func getSettings(c *call) (reply, error) {
 	modules := []string{"sandbox"}
 	if c.store.mcpModule {
-		modules = []string{"mcp", "sandbox"}
+		modules = append(modules, "mcp")
 	}
-	var channels []map[string]any
-	for _, name := range []string{"email", "sms"} {
-		channels = append(channels, map[string]any{
-			"channel": name, "delivers": false,
-			"backends": []map[string]any{{"name": "log", "module": "core", "delivers": false}},
-		})
+	if !c.store.withoutModules {
+		modules = append(modules, shopModules...)
+	}
+	slices.Sort(modules)
+	var channels []jsonObject
+	for _, n := range notifiers {
+		channels = append(channels, jsonObject{"channel": n.channel, "delivers": n.Delivers, "backends": []notifier{n}})
 	}
 	return record(map[string]any{
 		"version":               version,
-		"currency":              currency,
+		"currency":              currencyMark,
 		"default_language":      language,
 		"languages":             []string{language},
 		"prices_include_tax":    false,
@@ -80,6 +88,25 @@ func getSettings(c *call) (reply, error) {
 		"modules":               modules,
 		"notifier_channels":     channels,
 	}), nil
+}
+
+// getProfile answers GET /store, where a string that is not set is empty.
+func getProfile(c *call) (reply, error) {
+	where, err := c.locale()
+	return record(jsonObject{
+		"name":            "Sandbox Goods",
+		"legal_name":      "Sandbox Goods LLC",
+		"email":           "hello@example.com",
+		"phone":           "+15035550100",
+		"country":         "US",
+		"tax_id":          "",
+		"timezone":        where.TimeZone,
+		"language":        language,
+		"languages":       []string{language},
+		"currency":        where.Currency,
+		"currency_locked": true,
+		"logo_url":        "",
+	}), err
 }
 
 type check struct {
@@ -98,7 +125,7 @@ func getDiagnostics(c *call) (reply, error) {
 		`SELECT count(*) FROM products WHERE status = 'active'`: &active,
 		`SELECT coalesce(sum(reserved), 0) FROM stock`:          &reserved,
 		`SELECT coalesce(sum(line.value ->> 'quantity'), 0) FROM orders, json_each(doc, '$.line_items') line
-			WHERE status = 'pending' AND line.value ->> 'location_id'`: &promised,
+			WHERE status = 'pending' AND line.value ->> 'location_id' AND line.value ->> 'variant_id'`: &promised,
 	} {
 		var err error
 		if *into, err = c.count(query); err != nil {

@@ -62,11 +62,10 @@ func refreshSession(c *call) (reply, error) {
 }
 
 func signOut(c *call) (reply, error) {
-	done := reply{status: http.StatusNoContent}
 	if !c.caller.isSession() {
-		return done, nil
+		return noContent, nil
 	}
-	return done, c.removeCredential(c.caller.token)
+	return noContent, c.removeCredential(c.caller.token)
 }
 
 func whoAmI(c *call) (reply, error) {

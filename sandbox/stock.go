@@ -3,12 +3,13 @@ package sandbox
 import (
 	"cmp"
 	"database/sql"
+	"strings"
 )
 
 const (
 	defaultLocation  = 1
 	defaultThreshold = 5
-	maxStockReason   = 200 // bytes
+	maxStockReason   = 200 // bytes, once trimmed
 )
 
 type location struct {
@@ -65,18 +66,23 @@ func (t *tx) moveStock(v *variant, locationID int64, m movement) error {
 // location it took it from.
 func (t *tx) moveOrderStock(o *order, kind string, onHand, reserved int64) error {
 	for _, line := range o.Lines {
-		if line.LocationID == 0 {
-			continue
-		}
-		v, err := t.variant(line.VariantID)
-		if err != nil {
-			return err
-		}
-		if err := t.moveStock(v, line.LocationID, o.movement(kind, onHand*line.Quantity, reserved*line.Quantity)); err != nil {
+		if err := t.moveLineStock(line, o.movement(kind, onHand*line.Quantity, reserved*line.Quantity)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// moveLineStock skips a line that took no stock, or whose variant is gone.
+func (t *tx) moveLineStock(line orderLine, m movement) error {
+	if line.LocationID == 0 || line.VariantID == 0 {
+		return nil
+	}
+	v, err := t.variant(line.VariantID)
+	if err != nil {
+		return err
+	}
+	return t.moveStock(v, line.LocationID, m)
 }
 
 func updateStock(c *call) (reply, error) {
@@ -94,7 +100,7 @@ func updateStock(c *call) (reply, error) {
 		return reply{}, err
 	}
 	switch {
-	case len(in.Reason) > maxStockReason:
+	case len(strings.TrimSpace(in.Reason)) > maxStockReason:
 		return reply{}, invalid("reason is longer than %d bytes", maxStockReason)
 	case (in.Adjust == nil) == (in.Set == nil):
 		return reply{}, invalid("give exactly one of adjust and set")
@@ -152,6 +158,11 @@ func listLowStock(c *call) (reply, error) {
 	}
 	l.filter("tracked AND "+available+" <= ?", threshold)
 	l.order, l.sorts = available+", id", map[string]string{"available": available, "sku": "sku", "id": "id"}
+	return variantPage(c, l, at)
+}
+
+// variantPage adds each variant's figures at a location, unless that is nil.
+func variantPage(c *call, l *listing, at *location) (reply, error) {
 	rows, meta, err := page[variant](c, l)
 	if err != nil {
 		return reply{}, err

@@ -1,18 +1,23 @@
 package sandbox
 
 import (
-	"encoding/json"
+	"strings"
 	"time"
 )
 
 type timelineEntry struct {
-	At         time.Time `json:"at"`
-	Kind       string    `json:"kind"`
-	Name       string    `json:"name,omitempty"`
-	Action     string    `json:"action,omitempty"`
-	Summary    string    `json:"summary,omitempty"`
-	ActorKind  string    `json:"actor_kind,omitempty"`
-	ActorEmail string    `json:"actor_email,omitempty"`
+	At         time.Time    `json:"at"`
+	Kind       string       `json:"kind"`
+	Name       string       `json:"name,omitempty"`
+	Action     string       `json:"action,omitempty"`
+	Summary    string       `json:"summary,omitempty"`
+	ActorKind  string       `json:"actor_kind,omitempty"`
+	ActorEmail string       `json:"actor_email,omitempty"`
+	ActorLabel string       `json:"actor_label,omitempty"`
+	Reason     string       `json:"reason,omitempty"`
+	Before     metadata     `json:"before,omitempty"`
+	After      metadata     `json:"after,omitempty"`
+	Change     *lineChanges `json:"change,omitempty"`
 }
 
 func (t *tx) logEntry(o *order, e timelineEntry) error {
@@ -23,13 +28,22 @@ func (t *tx) logEntry(o *order, e timelineEntry) error {
 // saveChange saves o and enters on its timeline what the caller did. event is
 // blank for a change that the engine does not announce.
 func (c *call) saveChange(o *order, action, event, summary string) error {
-	e := timelineEntry{Kind: "action", Name: event, Action: action, Summary: summary, ActorKind: "token", ActorEmail: c.actor}
+	return c.saveEntry(o, timelineEntry{Name: event, Action: action, Summary: summary})
+}
+
+// saveEntry is saveChange for an entry with more to say. The customer is told
+// of its event, and no request can switch that off.
+func (c *call) saveEntry(o *order, e timelineEntry) error {
+	e.Kind, e.ActorKind, e.ActorEmail = "action", "token", c.actor
 	if c.caller.isSession() {
 		e.ActorKind = "operator"
 	} else if c.caller != nil {
-		e.ActorKind = "api_key"
+		e.ActorKind, e.ActorLabel = "key", strings.TrimPrefix(c.actor, keyEmailPrefix)
 	}
 	if err := c.logEntry(o, e); err != nil {
+		return err
+	}
+	if err := c.notify(o.messages(e.Name, e.Reason)...); err != nil {
 		return err
 	}
 	return c.saveOrder(o)
@@ -49,6 +63,5 @@ func listTimeline(c *call) (reply, error) {
 		return reply{}, invalid("order must be oldest or newest, not %q", order)
 	}
 	l.filter("order_id = ?", o.ID)
-	rows, meta, err := page[json.RawMessage](c, l)
-	return list(orEmpty(rows), meta), err
+	return storedPage(c, l)
 }

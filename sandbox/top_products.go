@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 )
 
@@ -11,13 +10,14 @@ import (
 const soldLines = `(SELECT value AS line, max(value ->> 'id') AS newest, count(DISTINCT orders.id) AS orders,
 	sum(value ->> 'quantity') AS units, sum(value ->> '$.total.amount_minor') AS revenue, sum(value ->> '$.tax.amount_minor') AS tax
 	FROM orders, json_each(doc, '$.line_items')
-	WHERE status NOT IN ('pending', 'cancelled') AND created_at >= ? AND created_at < ? GROUP BY value ->> '%s')`
+	WHERE status NOT IN ('pending', 'cancelled') AND created_at >= ? AND created_at < ?
+	GROUP BY coalesce(value ->> '%s', value ->> 'sku'))`
 
 // rankedRow is formatted with the fields that only a variant's row has. The
 // patch drops those that are null.
-const rankedRow = `json_patch('{}', json_object(%s 'product_id', line ->> 'product_id', 'sku', line ->> 'sku', 'title', line ->> 'title',
-	'units', units, 'orders', orders, 'revenue', json_object('amount_minor', revenue, 'currency', '` + currency + `'),
-	'tax', json_object('amount_minor', tax, 'currency', '` + currency + `')))`
+var rankedRow = `json_patch('{}', json_object(%s 'product_id', line ->> 'product_id', 'sku', line ->> 'sku', 'title', line ->> 'title',
+	'units', units, 'orders', orders, 'revenue', json_object('amount_minor', revenue, 'currency', '` + currencyMark + `'),
+	'tax', json_object('amount_minor', tax, 'currency', '` + currencyMark + `')))`
 
 func listTopProducts(c *call) (reply, error) {
 	l := &listing{}
@@ -47,7 +47,6 @@ func listTopProducts(c *call) (reply, error) {
 		return reply{}, err
 	}
 	l.args = []any{from.UnixMicro(), to.UnixMicro()}
-	l.filterText("? = '"+currency+"'", c.query.Get("currency"))
-	rows, meta, err := page[json.RawMessage](c, l)
-	return list(orEmpty(rows), meta), err
+	l.filterText("? = (SELECT value ->> 'currency' FROM meta WHERE key = 'locale')", c.query.Get("currency"))
+	return storedPage(c, l)
 }

@@ -24,6 +24,7 @@ type tx struct {
 	open       *sql.Tx
 	statements map[string]*sql.Stmt
 	counters   map[string]int64 // the last id given out, by kind of record
+	settled    *locale          // nil until locale has read it
 	now        time.Time
 	actor      string // the caller's email, for the stock ledger
 }
@@ -102,7 +103,7 @@ func (t *tx) exec(query string, args ...any) error {
 
 // put runs a statement whose last parameter, after columns, is doc as JSON.
 func (t *tx) put(query string, doc any, columns ...any) error {
-	text, err := json.Marshal(doc)
+	text, err := t.encode(doc)
 	if err != nil {
 		return err
 	}
@@ -177,4 +178,15 @@ func byID[T any](t *tx, table, noun string, id int64) (*T, error) {
 		return nil, notFound("%s %d not found", noun, id)
 	}
 	return &doc, nil
+}
+
+// save writes a record to a table that has no columns but id and doc.
+func (t *tx) save(table string, id int64, doc any) error {
+	return t.put("REPLACE INTO "+table+" VALUES (?, ?)", doc, id)
+}
+
+// exists reports whether table has a row with this id.
+func (t *tx) exists(table string, id int64) (bool, error) {
+	n, err := t.count("SELECT count(*) FROM "+table+" WHERE id = ?", id)
+	return n > 0, err
 }

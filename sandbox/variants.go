@@ -1,7 +1,7 @@
 package sandbox
 
 import (
-	"slices"
+	"encoding/json"
 	"strings"
 )
 
@@ -68,6 +68,47 @@ func getPublicVariant(c *call) (reply, error) {
 	return record(v), nil
 }
 
+// getProductBySKU is the storefront's route, so it hides drafts, archived products and costs.
+func getProductBySKU(c *call) (reply, error) {
+	p, found, err := document[product](c.tx,
+		`SELECT products.doc FROM products JOIN variants ON product_id = products.id WHERE sku = ? AND status = 'active'`, c.params["sku"])
+	if err != nil {
+		return reply{}, err
+	}
+	if !found {
+		return reply{}, notFound("no product on sale has the sku %q", c.params["sku"])
+	}
+	variants, err := documents[json.RawMessage](c.tx,
+		`SELECT json_remove(doc, '$.cost') FROM variants WHERE product_id = ? ORDER BY position, id`, p.ID)
+	return record(fullProduct{p, variants}), err
+}
+
+// removeVariant takes its stock and list prices with it. Its ledger stays, and
+// order lines keep their text.
+func (t *tx) removeVariant(v *variant) error {
+	for _, rows := range []string{"variants WHERE id", "stock WHERE variant_id", "prices WHERE variant_id"} {
+		if err := t.exec("DELETE FROM "+rows+" = ?", v.ID); err != nil {
+			return err
+		}
+	}
+	orders, err := documents[*order](t,
+		`SELECT DISTINCT doc FROM orders, json_each(doc, '$.line_items') WHERE value ->> 'variant_id' = ?`, v.ID)
+	if err != nil {
+		return err
+	}
+	for _, o := range orders {
+		for i := range o.Lines {
+			if o.Lines[i].VariantID == v.ID {
+				o.Lines[i].VariantID = 0
+			}
+		}
+		if err := t.put(`UPDATE orders SET doc = ?2 WHERE id = ?1`, o, o.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func patchVariant(c *call) (reply, error) {
 	id, err := c.pathID()
 	if err != nil {
@@ -100,15 +141,18 @@ func createVariant(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	others, err := documents[variant](c.tx, `SELECT doc FROM variants WHERE product_id = ?`, p.ID)
+	others, err := c.variantsOf(p)
 	if err != nil {
 		return reply{}, err
+	}
+	if len(in.Options) == 0 && len(p.Options) > 0 {
+		return reply{}, invalid("product %d has options, so a variant needs a value", p.ID)
 	}
 	v, err := c.newVariant(p, in, len(others))
 	if err != nil {
 		return reply{}, err
 	}
-	if slices.ContainsFunc(others, func(other variant) bool { return slices.Equal(other.Options, v.Options) }) {
+	if anyHasValues(others, v.Options) {
 		return reply{}, conflict("product %d already has a variant with the options %q", p.ID, v.Label)
 	}
 	return created(v), c.stockNewVariant(v, in)

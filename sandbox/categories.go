@@ -1,0 +1,40 @@
+package sandbox
+
+import "strings"
+
+// fullCategory is a category's own record; a product holds the short form. The
+// sandbox's categories are all at the root, so their tree is their flat list.
+type fullCategory struct {
+	category
+	ParentID   *int64   `json:"parent_id"`
+	Position   int      `json:"position"`
+	Depth      int      `json:"depth"`
+	ChildCount int      `json:"child_count"`
+	HSNCode    string   `json:"hsn_code"`
+	Metadata   metadata `json:"metadata"`
+	stamps
+}
+
+// listCategories pages and sorts only a search.
+func listCategories(c *call) (reply, error) {
+	const byPosition = "doc ->> 'position', id"
+	if q := strings.TrimSpace(c.query.Get("q")); q != "" {
+		l := &listing{doc: "doc", from: "categories", order: byPosition, tiebreak: "id", sorts: map[string]string{
+			"title": "doc ->> 'title'", "full_name": "doc ->> 'full_name'", "created_at": "doc ->> 'created_at'", "id": "id",
+		}}
+		l.filterWords(q, "full_name")
+		return storedPage(c, l)
+	}
+	if c.query.Get("sort") != "" {
+		return reply{}, invalid("sort needs q, since a tree has its own order")
+	}
+	var parent int64
+	if c.query.Get("parent") != "root" {
+		var err error
+		if parent, err = c.intParam("parent", 0, 1); err != nil {
+			return reply{}, err
+		}
+	}
+	rows, err := documents[fullCategory](c.tx, `SELECT doc FROM categories WHERE coalesce(doc ->> 'parent_id', 0) = ? ORDER BY `+byPosition, parent)
+	return wholeList(rows), err
+}

@@ -1,0 +1,109 @@
+package sandbox
+
+import "strings"
+
+type groupInput struct {
+	Code      string `json:"code"`
+	Name      string `json:"name"`
+	TaxExempt bool   `json:"tax_exempt"`
+}
+
+type group struct {
+	ID int64 `json:"id"`
+	groupInput
+	Members int64 `json:"members"` // counted when listed
+	stamps
+}
+
+func listGroups(c *call) (reply, error) {
+	rows, err := documents[group](c.tx, `SELECT json_set(doc, '$.members', (SELECT count(*) FROM members WHERE group_id = id))
+		FROM customer_groups ORDER BY lower(doc ->> 'name'), id`)
+	return record(orEmpty(rows)), err
+}
+
+func createGroup(c *call) (reply, error) {
+	var in groupInput
+	if err := c.decode(&in); err != nil {
+		return reply{}, err
+	}
+	if in.TaxExempt {
+		if err := c.require("taxes.write"); err != nil {
+			return reply{}, err
+		}
+	}
+	g, err := c.addGroup(in)
+	return created(g), err
+}
+
+func (t *tx) addGroup(in groupInput) (*group, error) {
+	in.Code, in.Name = fold(in.Code), strings.TrimSpace(in.Name)
+	if in.Code == "" || in.Name == "" {
+		return nil, invalid("a group needs a code and a name")
+	}
+	if strings.ContainsAny(in.Code, " \t\r\n/") {
+		return nil, invalid("code cannot hold a space or a slash")
+	}
+	taken, err := t.count(`SELECT count(*) FROM customer_groups WHERE doc ->> 'code' = ?`, in.Code)
+	if err != nil {
+		return nil, err
+	}
+	if taken > 0 {
+		return nil, conflict("a group with code %q already exists", in.Code)
+	}
+	g := &group{ID: t.nextID("group"), groupInput: in, stamps: t.stamps()}
+	return g, t.save("customer_groups", g.ID, g)
+}
+
+// listMembers gives an empty page for an unknown group, as the engine does.
+func listMembers(c *call) (reply, error) {
+	id, err := c.pathID()
+	if err != nil {
+		return reply{}, err
+	}
+	l := &listing{doc: "json_quote(email)", from: "members", order: "email"}
+	l.filter("group_id = ?", id)
+	return storedPage(c, l)
+}
+
+func (c *call) membership() (groupID int64, email string, err error) {
+	var in struct {
+		Email string `json:"email"`
+	}
+	if groupID, err = c.pathBody(&in); err != nil {
+		return 0, "", err
+	}
+	email, err = cleanEmail(in.Email)
+	return groupID, email, err
+}
+
+// addMember asks for no tax right, although joining an exempt group ends tax.
+func addMember(c *call) (reply, error) {
+	id, email, err := c.membership()
+	if err != nil {
+		return reply{}, err
+	}
+	known, err := c.exists("customer_groups", id)
+	if err != nil {
+		return reply{}, err
+	}
+	if !known {
+		return reply{}, errInternal // the engine leaves this to a foreign key
+	}
+	return noContent, c.join(id, email)
+}
+
+func (t *tx) join(groupID int64, email string) error {
+	return t.exec(`INSERT OR IGNORE INTO members VALUES (?, ?)`, groupID, email)
+}
+
+func removeMember(c *call) (reply, error) {
+	id, email, err := c.membership()
+	if err != nil {
+		return reply{}, err
+	}
+	return noContent, c.exec(`DELETE FROM members WHERE group_id = ? AND email = ?`, id, email)
+}
+
+func (t *tx) groupsOf(email string) ([]group, error) {
+	return documents[group](t, `SELECT doc FROM customer_groups JOIN members ON group_id = id WHERE email = ? ORDER BY id`, email)
+}

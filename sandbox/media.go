@@ -1,0 +1,110 @@
+package sandbox
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+type mediaInput struct {
+	URL  string `json:"url"`
+	Kind string `json:"kind"`
+	Alt  string `json:"alt"`
+}
+
+type media struct {
+	ID int64 `json:"id"`
+	mediaInput
+	Filename  string    `json:"filename,omitempty"`
+	Metadata  metadata  `json:"metadata"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+type productMedia struct {
+	media
+	Position int `json:"position"`
+}
+
+var kindsByExtension = map[string]string{
+	".mp4": "video", ".webm": "video", ".mov": "video", ".glb": "model", ".gltf": "model", ".usdz": "model",
+}
+
+// linkMedia fetches and checks nothing, and a repeat makes a second record.
+func linkMedia(c *call) (reply, error) {
+	var in mediaInput
+	if err := c.decode(&in); err != nil {
+		return reply{}, err
+	}
+	m, err := c.addMedia(in)
+	return created(m), err
+}
+
+func (t *tx) addMedia(in mediaInput) (*media, error) {
+	in.URL = strings.TrimSpace(in.URL)
+	if !slices.ContainsFunc([]string{"http://", "https://", "/"}, func(start string) bool { return strings.HasPrefix(in.URL, start) }) {
+		return nil, invalid("url must begin with http://, https:// or /")
+	}
+	file, _, _ := strings.Cut(in.URL, "?")
+	_, file = path.Split(file)
+	in.Kind = cmp.Or(in.Kind, kindsByExtension[fold(path.Ext(file))], "image")
+	if err := oneOf("kind", in.Kind, "image", "video", "model"); err != nil {
+		return nil, err
+	}
+	m := &media{ID: t.nextID("media"), mediaInput: in, Filename: file, CreatedAt: t.now}
+	return m, t.save("media", m.ID, m)
+}
+
+func getGallery(c *call) (reply, error) {
+	p, err := atPath[product](c, "products", "product", nil)
+	if err != nil {
+		return reply{}, err
+	}
+	return c.gallery(p)
+}
+
+// setGallery takes an absent list for an empty one, as the engine does.
+func setGallery(c *call) (reply, error) {
+	var in struct {
+		IDs []int64 `json:"media_ids"`
+	}
+	p, err := atPath[product](c, "products", "product", &in)
+	if err != nil {
+		return reply{}, err
+	}
+	if err := c.hang(p, distinct(in.IDs)); err != nil {
+		return reply{}, err
+	}
+	return c.gallery(p)
+}
+
+func (t *tx) gallery(p *product) (reply, error) {
+	rows, err := documents[productMedia](t, `SELECT json_set(doc, '$.position', position)
+		FROM product_media JOIN media ON id = media_id WHERE product_id = ? ORDER BY position`, p.ID)
+	return record(orEmpty(rows)), err
+}
+
+// hang makes these the whole of p's gallery, and saves p.
+func (t *tx) hang(p *product, ids []int64) error {
+	if err := t.exec(`DELETE FROM product_media WHERE product_id = ?`, p.ID); err != nil {
+		return err
+	}
+	p.ImageURL, p.MediaCount = "", len(ids)
+	for position, id := range ids {
+		m, found, err := document[media](t, `SELECT doc FROM media WHERE id = ?`, id)
+		if err != nil {
+			return err
+		}
+		if !found {
+			return invalid("there is no media %d", id)
+		}
+		if p.ImageURL == "" && m.Kind == "image" {
+			p.ImageURL = m.URL
+		}
+		if err := t.exec(`INSERT INTO product_media VALUES (?, ?, ?)`, p.ID, position, id); err != nil {
+			return err
+		}
+	}
+	return t.saveProduct(p)
+}

@@ -31,6 +31,7 @@ const defaultToolsDir = "tools.d"
 type flags struct {
 	server.Config
 	sandbox, reset bool
+	currency, zone string // the sandbox's
 	rate           uint
 	noWatch        bool
 	tools, data    string
@@ -43,11 +44,19 @@ func (a *app) storeFlags(cmd *cobra.Command) {
 	f, set := &a.flags, cmd.Flags()
 	set.StringVar(&f.StoreURL, "store", "", "the store's `URL` (default $"+envURL+")")
 	set.BoolVar(&f.sandbox, "sandbox", false, "use the built-in practice store")
+	a.localeFlags(cmd)
 	set.StringVar(&f.data, "data", "", "keep the trail in this `folder` (default: one per store in your data folder)")
 	set.StringVar(&f.StoreID, "store-id", "", "the store's `id`, on an install with several")
 	set.StringVar(&f.DatabaseURL, "db", "", "keep the trail in PostgreSQL at this `URL` (default $"+envDatabase+"); put its password in $PGPASSWORD")
 	cmd.MarkFlagsMutuallyExclusive("store", "sandbox")
 	cmd.MarkFlagsMutuallyExclusive("store-id", "sandbox")
+}
+
+// localeFlags say where the practice store trades.
+func (a *app) localeFlags(cmd *cobra.Command) {
+	f, set := &a.flags, cmd.Flags()
+	set.StringVar(&f.currency, "currency", "", "seed the sandbox in the currency of this `code` (default USD)")
+	set.StringVar(&f.zone, "timezone", "", "seed the sandbox in this IANA time `zone` (default UTC)")
 }
 
 // toolFlags say which tools.
@@ -96,6 +105,9 @@ func (f *flags) tidy(cmd *cobra.Command) error {
 	// An empty --profile, as from an unset variable, must not lift every limit.
 	if f.Profile = strings.TrimSpace(f.Profile); cmd.Flags().Changed("profile") && f.Profile == "" {
 		return misusef("--profile needs a name")
+	}
+	if cmd.Flags().Lookup("sandbox") != nil && !f.sandbox && (f.currency != "" || f.zone != "") {
+		return misusef("--currency and --timezone go with --sandbox; a real store has its own")
 	}
 	f.Toolsets, f.Disable, f.Rights, f.IgnoreArguments = trimmed(f.Toolsets), trimmed(f.Disable), trimmed(f.Rights), trimmed(f.IgnoreArguments)
 	// An empty --rights, as from an unset variable, grants nothing rather than everything.

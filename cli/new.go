@@ -45,6 +45,7 @@ func (a *app) newCommand() *cobra.Command {
 	set.StringVar(&f.openAPI, "openapi", "", "read the OpenAPI document from this `file`")
 	set.StringVar(&a.flags.StoreURL, "store", "", "read it from the store at this `URL` (default $"+envURL+")")
 	set.BoolVar(&a.flags.sandbox, "sandbox", false, "read it from the built-in practice store")
+	a.localeFlags(cmd)
 	set.StringVar(&a.flags.tools, "tools", "", "the tool `folder` (default ./"+defaultToolsDir+")")
 	cmd.MarkFlagsOneRequired("service", "route", "from")
 	cmd.MarkFlagsMutuallyExclusive("service", "route", "from")
@@ -125,7 +126,7 @@ func (a *app) openAPIDocument(ctx context.Context, file string) ([]byte, error) 
 		return os.ReadFile(file)
 	}
 	if a.flags.sandbox {
-		shop, err := sandbox.Open(sandbox.Config{})
+		shop, err := sandbox.Open(sandbox.Config{Currency: a.flags.currency, TimeZone: a.flags.zone})
 		if err != nil {
 			return nil, err
 		}

@@ -103,7 +103,7 @@ func (a *app) sandboxCommand() *cobra.Command {
 		Short: "Serve the practice store alone",
 		Long: "Serve the practice store's admin API, to stand in for a GoCommerce store.\n\n" +
 			"Its static token is $" + envToken + " if that is set, and else one it makes and prints.",
-		Example: a.examples("sandbox --listen 127.0.0.1:8080", "sandbox --reset"),
+		Example: a.examples("sandbox --listen 127.0.0.1:8080", "sandbox --reset --currency JPY --timezone Asia/Tokyo"),
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := a.sandboxDir()
@@ -128,6 +128,7 @@ func (a *app) sandboxCommand() *cobra.Command {
 	set.StringVar(&address, "listen", "127.0.0.1:8080", "the `address` to listen on")
 	set.StringVar(&a.flags.data, "data", "", "keep the shop under this `folder` (default: your data folder)")
 	set.BoolVar(&a.flags.reset, "reset", false, "put the shop back as it was first")
+	a.localeFlags(cmd)
 	set.BoolVar(&mcpModule, "mcp-module", false, "act as a store that has the rights agent.dispatch and agent.read")
 	return cmd
 }

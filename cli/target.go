@@ -107,13 +107,10 @@ func (a *app) openSandbox(dir string, mcpModule bool) (*sandbox.Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	shop, err := sandbox.Open(sandbox.Config{Path: filepath.Join(dir, "shop.db"), Token: a.token(), MCPModule: mcpModule})
-	if err == nil && a.flags.reset {
-		if err = shop.Reset(); err != nil {
-			err = errors.Join(err, shop.Close())
-		}
-	}
-	return shop, err
+	return sandbox.Open(sandbox.Config{
+		Path: filepath.Join(dir, "shop.db"), Token: a.token(), MCPModule: mcpModule,
+		Currency: a.flags.currency, TimeZone: a.flags.zone, Reset: a.flags.reset,
+	})
 }
 
 func (a *app) dataHome() (string, error) {

@@ -24,6 +24,12 @@ func (a *app) printEffect(e *service.Effect) {
 	for _, read := range e.Reads {
 		line("read first", read.Service+" as "+read.Name)
 	}
+	for _, refusal := range e.Refusals {
+		line("refuses", refusal.Message)
+	}
+	for _, notice := range e.Notices {
+		line("notice", notice.Message)
+	}
 	for _, summary := range e.Summary {
 		line("summary", summary)
 	}

@@ -83,6 +83,7 @@ func (a *app) dispatchFlags(cmd *cobra.Command) {
 	set.BoolVar(&f.Rebind, "rebind", false, "accept a trail made when the store had another address")
 	set.StringSliceVar(&f.IgnoreArguments, "ignore-argument", nil, "drop this argument `name` instead of refusing it; repeatable")
 	set.StringVar(&f.ApprovalWebhook, "approval-webhook", "", "POST to this `URL` when a call is held (default $"+envWebhook+")")
+	set.StringVar(&f.PanelURL, "panel-url", "", "link to records in the store's admin panel at this `URL`")
 	a.gateFlags(cmd)
 	set.StringVar(&f.logLevel, "log-level", "", "log from this `level` up: debug, info, warn or error (default info; warn for call)")
 	set.StringVar(&f.logFormat, "log-format", "text", "the `format` of the log on stderr: text or json")

@@ -49,8 +49,8 @@ func (a *app) listCommand() *cobra.Command {
 				return err
 			}
 			tools := []listedTool{}
-			for _, t := range offered.Served() {
-				definition, err := protocol.Definition(t, offered.Describe(cmd.Context(), t))
+			for _, t := range offered.List(cmd.Context()) {
+				definition, err := protocol.Definition(t)
 				if err != nil {
 					return err
 				}

@@ -1,10 +1,13 @@
 package dispatcher
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
 )
 
 // admit makes the checks that need no plan. It ends the call if one fails, or
@@ -26,7 +29,10 @@ func (d *Dispatcher) admit(ctx context.Context, c call) (end outcome, ended bool
 		}
 	}
 	if c.invalid != nil {
-		return failure(policy.Refusef(policy.InvalidArguments, "invalid arguments: %v", c.invalid)), true
+		return failure(d.invalidArguments(ctx, c)), true
+	}
+	if refusal := cmp.Or(checkFinds(c), d.checkModules(ctx, c)); refusal != nil {
+		return failure(refusal), true
 	}
 	if c.tool.Mutating {
 		if c.mask != nil && mask.Holds(c.args) {
@@ -37,4 +43,35 @@ func (d *Dispatcher) admit(ctx context.Context, c call) (end outcome, ended bool
 		}
 	}
 	return outcome{}, false
+}
+
+// invalidArguments speaks of amounts in the shop's own currency.
+func (d *Dispatcher) invalidArguments(ctx context.Context, c call) *policy.Refusal {
+	text := strings.ReplaceAll(c.invalid.Error(), schema.MinorUnitsHint, schema.MinorUnitsHint+", so {money 1999} is written 1999")
+	if strings.Contains(text, "{money ") {
+		text = d.currency(ctx, c.served.tools).Fill(text)
+	}
+	return policy.Refusef(policy.InvalidArguments, "invalid arguments: %s", text)
+}
+
+// checkFinds asks for a finder's rights only of a call that uses it.
+func checkFinds(c call) *policy.Refusal {
+	for _, f := range c.tool.Finds {
+		for _, right := range f.Service.Rights {
+			if c.args[f.By] != nil && !c.caller.Has(right) {
+				return policy.Refusef(policy.InvalidArguments, "%s lacks the right %s, which %s needs; give %s instead", c.caller.ID, right, f.By, f.ID)
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Dispatcher) checkModules(ctx context.Context, c call) *policy.Refusal {
+	if c.tool.Modules() == nil {
+		return nil
+	}
+	if module := d.shop(ctx, c.served.tools).Lacks(c.tool); module != "" {
+		return policy.Refusef(policy.NoModule, "the tool %s is not available: the store does not have the module %s", c.tool.Name, module)
+	}
+	return nil
 }

@@ -66,7 +66,7 @@ func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *loaded.To
 	key, _ := controls[loaded.ArgKey].(string)
 	c.key = c.withoutSecret(key)
 	c.dryRun = controls[loaded.ArgDryRun] == true
-	c.args, c.invalid = tool.Arguments.Read(own)
+	c.args, c.invalid = tool.ReadArguments(own)
 	if tool.Mutating {
 		c.hash = ledger.CallHash(tool.Name, own, c.args)
 	}

@@ -53,10 +53,10 @@ type Dispatcher struct {
 	trail  *trail.Trail
 	ledger *ledger.Ledger
 
-	served     atomic.Pointer[served]
-	rates      rates
-	currencies currencies
-	queues     queues
+	served atomic.Pointer[served]
+	rates  rates
+	shops  shops
+	queues queues
 
 	mu      sync.Mutex
 	closed  bool

@@ -204,7 +204,7 @@ func (j *job) noteReply(e *plan.Effect, reply service.Reply) (ending ledger.Endi
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.made[e.Seq] = after
+	j.made[e.Seq], j.notices = after, e.AddNotices(j.notices, after)
 	j.noteOwn(e)
 	return ending
 }

@@ -67,6 +67,7 @@ func (d *Dispatcher) send(ctx context.Context, c call, p *plan.Plan, row int64) 
 	end := shapeResult(p, reply)
 	if p.Effect != nil {
 		end.ending.Reversal = reversalOf(p.Effect, reply)
+		end.addNotices(p.Tool, noticesOf(p.Effect, reply))
 	}
 	return end
 }

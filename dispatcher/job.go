@@ -35,6 +35,7 @@ type job struct {
 	own map[string]map[string]any
 	// troubled has the records of effects that were not made, which later steps leave alone.
 	troubled map[string]bool
+	notices  []string
 	// stop says why no further effect starts, or is nil.
 	stop error
 	// reported is the last figure of progress, which must rise.

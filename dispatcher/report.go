@@ -25,7 +25,9 @@ func (j *job) outcome() outcome {
 	}
 	total := j.plan.Size() - len(byState[needless])
 	if len(j.made) == total {
-		return planResult(j.plan, j.planID, j.made)
+		end := planResult(j.plan, j.planID, j.made)
+		end.addNotices(j.plan.Tool, j.notices)
+		return end
 	}
 	if j.stored == nil && len(j.made)+len(byState[inDoubt]) == 0 {
 		return j.nothingMade(byState)

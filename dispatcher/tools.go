@@ -7,7 +7,6 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
@@ -72,10 +71,8 @@ func (d *Dispatcher) Swapped() <-chan struct{} { return d.served.Load().replaced
 // Tools returns those that the context's caller may call.
 func (d *Dispatcher) Tools(ctx context.Context) *registry.Set {
 	tools := d.served.Load().tools
-	caller, offered := d.bind(tools, auth.From(ctx)), tools
-	if caller.profile != nil {
-		offered = tools.For(caller.profile, func(ctx context.Context) (money.Currency, error) { return d.currency(ctx, tools), nil })
-	}
+	caller := d.bind(tools, auth.From(ctx))
+	offered := tools.For(caller.profile).Asking(func(ctx context.Context) (loaded.Shop, error) { return d.shop(ctx, tools), nil })
 	return (*registry.Set)(offered.Only(func(tool *loaded.Tool) bool { return d.permit(tool, caller) == nil }))
 }
 

@@ -71,7 +71,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	}
 	s := &Server{cfg: cfg, log: cmp.Or(cfg.Logger, slog.Default()), outageLog: rate.Sometimes{Interval: outageLogEvery}}
 	var err error
-	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID, Logger: s.log}); err != nil {
+	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID, PanelURL: cfg.PanelURL, Logger: s.log}); err != nil {
 		return nil, err
 	}
 	if s.store.InClear() {

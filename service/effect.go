@@ -21,6 +21,11 @@ type Effect struct {
 	// change ends an approval only if the tool's policy names the field.
 	Volatile []string `json:"volatile,omitempty"`
 
+	// Refusals stop a request that would do harm which its caller cannot see.
+	Refusals []Check `json:"refusals,omitempty"`
+	// Notices are added to the result of a change that was made. They also see the reply, as after.
+	Notices []Check `json:"notices,omitempty"`
+
 	// Measures gives the effect's size in each measure, such as "refunded".
 	Measures map[string]string `json:"measures,omitempty"`
 	// OnlyWith gives, for a measure, the fields without which it is 0. A tool
@@ -52,6 +57,16 @@ type Read struct {
 	Input map[string]string `json:"input,omitempty"`
 	// If is a condition, without which the read is left out. Empty means always.
 	If string `json:"if,omitempty"`
+	// ForEach gives a list. The read is made for each of its entries, which Input sees as item.
+	ForEach string `json:"for_each,omitempty" yaml:"for_each"`
+	// All follows the pages of a list.
+	All bool `json:"all,omitempty"`
+}
+
+// A Check is a condition, and what the caller is told when it holds.
+type Check struct {
+	When    string `json:"when"`
+	Message string `json:"message"`
 }
 
 // An Inverse is the request that takes an effect back. Its expressions also see

@@ -1,8 +1,9 @@
 # yaml-language-server: $schema=tool.schema.json
 name: cancel_order
+title: Cancel an order
 description: >-
-  Cancel an order of which nothing has shipped, and put its stock back. It cannot be undone, and
-  it sends no money back: for a paid order, call refund_order as well.
+  Cancel an unshipped order and put its stock back; no undo. A gift card that paid is credited, and
+  cards it bought are switched off. Other money needs refund_order.
 service: orders.cancel
 rights: [orders.write]
 mutating: true
@@ -10,8 +11,9 @@ arguments:
   type: object
   required: [order_id]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
-    reason: {type: string}
+    order_id: {type: integer, minimum: 1}
+    reason: {type: string, description: The customer sees it.}
+find: {order_id: orders.find}
 input:
   id: args.order_id
   reason: args.reason

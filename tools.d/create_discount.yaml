@@ -1,8 +1,9 @@
 # yaml-language-server: $schema=tool.schema.json
 name: create_discount
+title: Create a discount code
 description: >-
-  Create a code that shoppers can use at once, with no end date or usage limit. A percentage needs
-  value_bp, a fixed_amount needs value_minor, and free_shipping takes neither.
+  Create a code for shoppers. A percentage needs value_bp, a fixed_amount value_minor, and
+  free_shipping neither. Days are YYYY-MM-DD in shop time, both included.
 service: discounts.create
 rights: [discounts.write]
 mutating: true
@@ -10,13 +11,20 @@ arguments:
   type: object
   required: [code]
   properties:
-    code: {type: string, pattern: '\S', description: What shoppers type. Case does not matter.}
-    title: {type: string, minLength: 1, description: Default is the code.}
+    code: {type: string, pattern: '\S'}
+    title: {type: string, minLength: 1}
     kind: {type: string, enum: [percentage, fixed_amount, free_shipping], default: percentage}
-    value_bp: {type: integer, minimum: 1, maximum: 10000, description: "In basis points: 1000 is 10 %."}
-    value_minor: {type: integer, minimum: 1, description: "In minor units: 500 is 5.00."}
-    scope: {type: string, enum: [order, products, collections, categories], description: What it applies to. Default order.}
-    target_ids: {type: array, items: {type: integer, minimum: 1}, description: Ids of those products or groups; not for the scope order.}
+    value_bp: {type: integer, minimum: 1, maximum: 10000, description: 1000 is 10 %.}
+    value_minor: {type: integer, minimum: 1, description: "500 is {money 500}."}
+    scope: {type: string, enum: [order, products, collections, categories]}
+    target_ids: {type: array, items: {type: integer, minimum: 1}}
+    first_day: {type: string}
+    last_day: {type: string}
+    min_subtotal_minor: {type: integer}
+    usage_limit: {type: integer}
+    once_per_email: {type: boolean}
+lookups:
+  days: {service: store.period, if: args.first_day != nil || args.last_day != nil, input: {first_day: args.first_day, last_day: args.last_day}}
 input:
   code: args.code
   title: args.title ?? args.code
@@ -25,6 +33,11 @@ input:
   value_minor: args.value_minor
   scope: args.scope
   target_ids: args.target_ids
+  starts_at: days?.from
+  ends_at: days?.to
+  min_subtotal_minor: args.min_subtotal_minor
+  usage_limit: args.usage_limit
+  once_per_email: args.once_per_email
 tests:
   - name: a percentage takes its code as title
     args: {code: SPRING15, value_bp: 1500}
@@ -37,3 +50,6 @@ tests:
   - name: a code in use is refused
     args: {code: welcome10, value_bp: 1000}
     error: conflict
+  - name: the last day is included
+    args: {code: JAN, value_bp: 1000, first_day: "2099-01-01", last_day: "2099-01-31", usage_limit: 50, min_subtotal_minor: 2000}
+    expect: request.body.ends_at == "2099-02-01T00:00:00Z" && result.usage_limit == 50

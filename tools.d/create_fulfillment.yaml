@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=tool.schema.json
 name: create_fulfillment
+title: Ship an order
 description: >-
   Ship a confirmed or partly shipped order as one parcel. Without lines, everything that remains
   is shipped. Payment is not checked, so look at get_order first. Repeating a call with lines ships them again.
@@ -10,7 +11,7 @@ arguments:
   type: object
   required: [order_id]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+    order_id: {type: integer, minimum: 1}
     provider: {type: string, minLength: 1, default: manual, description: One of store_info's fulfillment_providers.}
     tracking: {type: string, description: The parcel's tracking number.}
     carrier: {type: string, description: A carrier's code. Default is a guess from the tracking number.}
@@ -24,6 +25,7 @@ arguments:
         properties:
           order_line_id: {type: integer, minimum: 1, description: An id from the order's line_items.}
           quantity: {type: integer, minimum: 1}
+find: {order_id: orders.find}
 tests:
   - name: without lines everything ships
     args: {order_id: 3, tracking: TRACK-1}

@@ -1,8 +1,9 @@
 # yaml-language-server: $schema=tool.schema.json
 name: get_order
+title: Read an order
 description: >-
-  Read one order in full: lines, address, payment, parcels, refunds and returns. Read it before
-  you ship, cancel or refund, and to check a change whose outcome was unknown.
+  Read one order in full: lines, address, payment, parcels, refunds and returns. Its total leaves
+  out what a gift card paid. A very large order's lines come in pages.
 service: orders.get
 rights: [orders.read]
 mutating: false
@@ -10,7 +11,12 @@ arguments:
   type: object
   required: [id]
   properties:
-    id: {type: integer, minimum: 1, description: "The order's id. Given a number such as GC-000042, find the id with list_orders."}
+    id: {type: integer, minimum: 1}
+    lines_offset: {type: integer, minimum: 0, description: Pass next_lines_offset here.}
+find: {id: orders.find}
+input:
+  id: args.id
+  lines_offset: args.lines_offset ?? 0
 tests:
   - name: an order comes with its lines
     args: {id: 2}
@@ -20,3 +26,9 @@ tests:
   - name: an unknown order is refused
     args: {id: 999999}
     error: not_found
+  - name: a number stands in for the id
+    args: {number: GC-000042}
+    expect: result.id == 42
+  - name: also in the id's own place
+    args: {id: GC-000042}
+    expect: result.id == 42

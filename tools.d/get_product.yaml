@@ -1,8 +1,9 @@
 # yaml-language-server: $schema=tool.schema.json
 name: get_product
+title: Read a product
 description: >-
-  Read one product in full: text, tags, options, and each variant's price, cost and stock.
-  Read it before you edit it. Get the id from list_products.
+  Read one product in full: text, tags, options, and each variant's price, cost and stock. product
+  is its title or one of its SKUs.
 service: products.get
 rights: [catalog.read]
 mutating: false
@@ -10,7 +11,8 @@ arguments:
   type: object
   required: [id]
   properties:
-    id: {type: integer, minimum: 1, description: "The product's id, not a variant's."}
+    id: {type: integer, minimum: 1}
+find: {id: products.find}
 tests:
   - name: a product comes with price and cost
     args: {id: 1}

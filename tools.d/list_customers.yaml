@@ -1,8 +1,9 @@
 # yaml-language-server: $schema=tool.schema.json
 name: list_customers
+title: List customers
 description: >-
-  Look up people who have ordered, most recent first, with their order count and what they have
-  paid net of refunds. A customer has no id: pass the email to list_orders for their orders.
+  Look up people who have ordered, most recent first, with their order count and what they have paid
+  net of refunds. For their orders, give list_orders the email, or the name if emails are masked.
 service: customers.list
 rights: [customers.read]
 mutating: false

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=tool.schema.json
 name: list_low_stock_variants
+title: Low stock
 description: >-
   See what needs reordering: tracked variants whose available stock (on hand minus reserved)
   is at or below the threshold, scarcest first.

@@ -1,35 +1,46 @@
 # yaml-language-server: $schema=tool.schema.json
 name: list_orders
+title: List orders
 description: >-
-  Find orders and their ids, newest first. Status confirmed or partial means something is left to
-  ship; payment_status pending means unpaid. items counts lines, not units. For lines,
-  address and refunds, use get_order.
+  Find orders, newest first. awaiting lists those that wait for payment or to be shipped. items
+  counts lines, not units.
 service: orders.list
 rights: [orders.read]
 mutating: false
 arguments:
   type: object
+  allOf: [{not: {required: [period, from]}}, {not: {required: [period, to]}}]
   properties:
     query: {type: string, description: "The start of an order number, or part of a name or email."}
+    awaiting: {type: string, enum: [payment, shipment]}
     status: {type: string, enum: [pending, confirmed, partial, shipped, delivered, cancelled]}
     payment_status: {type: string, enum: [pending, paid, failed, refunded]}
-    email: {type: string, description: A customer's exact email.}
-    from: {type: string, description: Placed on or after this date (YYYY-MM-DD) or RFC 3339 time.}
-    to: {type: string, description: Placed before this date or time; the day itself is left out.}
+    email: {type: string}
+    period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days], description: "In the shop's time zone."}
+    from: {type: string, description: A UTC date or RFC 3339 time.}
+    to: {type: string, description: Exclusive.}
+    sort: {type: string, enum: [created_at, total, name]}
+    descending: {type: boolean}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+lookups:
+  days: {service: store.period, if: args.period != nil, input: {name: args.period}}
 input:
   q: |
     args.query == nil ? nil : trimPrefix(trim(args.query), "#")
+  awaiting: args.awaiting
   status: args.status
   payment_status: args.payment_status
   email: args.email
-  from: args.from
-  to: args.to
+  from: days?.from ?? args.from
+  to: days?.to ?? args.to
+  sort: args.sort
+  order: 'args.sort != nil && args.descending == true ? "desc" : nil'
   limit: "args.limit > 0 ? min(args.limit, 200) : 20"
   offset: args.offset
 result: |
   {
+    period: pick(days, "first_day", "last_day", "time_zone"),
     total: meta.total,
     next_offset: nextOffset(meta),
     orders: map(data, ({
@@ -59,3 +70,14 @@ tests:
   - name: an unknown status is refused
     args: {status: lost}
     error: status
+  - name: orders that await payment leave the cancelled ones out
+    args: {awaiting: payment, limit: 200}
+    expect: |
+      any(result.orders, #.id == 1) && any(result.orders, #.id == 2) && none(result.orders, #.status == "cancelled" || #.payment_status == "paid")
+  - name: orders to ship are confirmed or partly shipped
+    args: {awaiting: shipment, limit: 200}
+    expect: |
+      sort(uniq(map(result.orders, #.status))) == ["confirmed", "partial"]
+  - name: a period is named in the answer
+    args: {period: last_7_days}
+    expect: result.period.time_zone == "UTC" && result.total > 0

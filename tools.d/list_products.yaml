@@ -1,28 +1,45 @@
 # yaml-language-server: $schema=tool.schema.json
 name: list_products
+title: List products
 description: >-
-  Find products and the variant ids that the price and stock tools need. Newest first, each
-  with its variants' SKU, price in minor units and available stock. For the whole record, use get_product.
+  Find products, newest first, each with its variants' SKU, price in minor units and available
+  stock. Filters combine.
 service: products.list
 rights: [catalog.read]
 mutating: false
 arguments:
   type: object
   properties:
-    query: {type: string, description: Part of a title or description. SKUs are not searched.}
+    query: {type: string, description: Part of a title or description.}
+    sku: {type: string, description: "Finds that one product, whatever the other filters."}
     status: {type: string, enum: [draft, active, archived]}
+    collection_id: {type: integer}
+    category_id: {type: integer}
+    vendor: {type: string}
+    tag: {type: string}
+    sort: {type: string, enum: [title, price, available, created_at]}
+    descending: {type: boolean}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+find: {collection_id: collections.find, category_id: categories.find}
+lookups:
+  found: {service: products.find, if: args.sku != nil, input: {product: args.sku}}
 input:
+  collection_id: args.collection_id
+  category_id: args.category_id
+  vendor: args.vendor
+  tag: args.tag
+  sort: args.sort
+  order: 'args.sort != nil && args.descending == true ? "desc" : nil'
   q: args.query
   status: args.status
   limit: "args.limit > 0 ? min(args.limit, 200) : 20"
   offset: args.offset
 result: |
   {
-    total: meta.total,
-    next_offset: nextOffset(meta),
-    products: map(data, ({
+    total: found == nil ? meta.total : 1,
+    next_offset: found == nil ? nextOffset(meta) : nil,
+    products: map(found == nil ? data : [found], ({
       id: #.id,
       title: #.title,
       slug: #.slug,
@@ -48,3 +65,10 @@ tests:
   - name: it needs catalog.read
     rights: []
     error: catalog.read
+  - name: a SKU finds its product
+    args: {sku: mug-001}
+    expect: result.total == 1 && result.products[0].id == 2
+  - name: a category is named, and the list sorted
+    rights: [catalog.read, categories.read]
+    args: {category: Bags, sort: price, descending: true}
+    expect: request.query.category_id == "1" && request.query.order == "desc" && result.total > 0

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=tool.schema.json
 name: mark_order_delivered
+title: Mark an order delivered
 description: >-
   Record that a fully shipped order has reached the customer. A partly shipped one is refused.
   For cash on delivery, record the money separately with mark_order_paid.
@@ -10,7 +11,8 @@ arguments:
   type: object
   required: [order_id]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+    order_id: {type: integer, minimum: 1}
+find: {order_id: orders.find}
 input:
   id: args.order_id
 tests:

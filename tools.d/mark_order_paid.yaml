@@ -1,8 +1,9 @@
 # yaml-language-server: $schema=tool.schema.json
 name: mark_order_paid
+title: Mark an order paid
 description: >-
-  Record that an order's money has arrived, for example in cash or by transfer. It charges
-  nobody. A pending order becomes confirmed and can then be shipped. An order that is already paid stays as it is.
+  Record that an order's money has arrived, as in cash or by transfer. It charges nobody, confirms a
+  pending order and issues any gift cards that it bought.
 service: orders.mark_paid
 rights: [orders.write]
 mutating: true
@@ -10,8 +11,9 @@ arguments:
   type: object
   required: [order_id]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+    order_id: {type: integer, minimum: 1}
     reference: {type: string, description: A receipt or transfer number.}
+find: {order_id: orders.find}
 input:
   id: args.order_id
   reference: args.reference

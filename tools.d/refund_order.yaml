@@ -1,9 +1,9 @@
 # yaml-language-server: $schema=tool.schema.json
 name: refund_order
+title: Refund an order
 description: >-
-  Send money back for a paid order. It cannot be undone, and repeating it refunds again. Without
-  amount_minor, everything not yet refunded goes back. It neither cancels the order nor restocks,
-  and cash on delivery cannot be refunded this way.
+  Send money back for a paid order; no undo, and a repeat refunds again. It neither cancels nor
+  restocks, and cannot reach cash on delivery or what a gift card paid.
 service: orders.refund
 rights: [orders.refund]
 mutating: true
@@ -11,9 +11,10 @@ arguments:
   type: object
   required: [order_id]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
-    amount_minor: {type: integer, minimum: 1, description: "In minor units: 1999 is 19.99. Leave out only for a full refund."}
+    order_id: {type: integer, minimum: 1}
+    amount_minor: {type: integer, minimum: 1, description: "1999 is {money 1999}. Leave out only for a full refund."}
     reason: {type: string, maxLength: 500}
+find: {order_id: orders.find}
 input:
   id: args.order_id
   amount_minor: args.amount_minor

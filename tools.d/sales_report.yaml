@@ -1,21 +1,49 @@
 # yaml-language-server: $schema=tool.schema.json
 name: sales_report
+title: Sales report
 description: >-
-  Answer how much was sold: totals, and figures for each day, week or month. Confirmed, shipped
-  and delivered orders count, paid or not; net does not subtract refunds. Covers the last 30 days
-  unless you give a period. Past about 90 days, group by week or month.
+  Answer how much was sold. Confirmed, shipped and delivered orders count, paid or not; net does not
+  subtract refunds. It covers the last 30 days unless you say otherwise. Give period or brief for a
+  short answer; the full report is long.
 service: reports.sales
 rights: [reports.read]
 mutating: false
 arguments:
   type: object
+  allOf: [{not: {required: [period, from]}}, {not: {required: [period, to]}}]
   properties:
     group_by: {type: string, enum: [day, week, month], default: day}
+    period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days], description: "In the shop's time zone."}
     from: {type: string, description: First day (YYYY-MM-DD) or RFC 3339 time.}
     to: {type: string, description: The day or time after the period; it is left out.}
+    brief: {type: boolean, description: Totals and one figure for each bucket. Default true with period.}
     tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default UTC."}
+lookups:
+  days: {service: store.period, if: args.period != nil, input: {name: args.period}}
+input:
+  group_by: args.group_by
+  from: days?.from ?? args.from
+  to: days?.to ?? args.to
+  tz: days?.time_zone ?? args.tz
 result: |
-  {currency: data.currencies[0].currency, group_by: data.group_by, report: data}
+  let own = data.currencies[0];
+  let brief = args.brief ?? (args.period != nil);
+  {
+    currency: own.currency,
+    group_by: data.group_by,
+    period: pick(days, "first_day", "last_day", "time_zone"),
+    report: brief ? nil : data,
+    totals: !brief ? nil : {
+      orders: own.totals.orders,
+      units: own.totals.units,
+      total: money(own.totals.total),
+      net: money(own.totals.net),
+      refunded: money(own.totals.paid.refunded),
+      outstanding: money(own.totals.outstanding.total),
+    },
+    buckets: !brief ? nil : map(own.buckets,
+      ({start: date(#.start).In(timezone(data.time_zone)).Format("2006-01-02"), orders: #.orders, total: money(#.total)})),
+  }
 tests:
   - name: months are cut in the given zone
     args: {group_by: month, tz: Europe/Paris}
@@ -30,3 +58,6 @@ tests:
   - name: an unknown zone is refused
     args: {tz: Mars/Olympus}
     error: tz
+  - name: the usual question has a short answer
+    args: {period: last_30_days}
+    expect: len(toJSON(result)) < 4000 && len(result.buckets) == 30 && result.report == nil

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=tool.schema.json
 name: set_variant_price
+title: Set a price
 description: >-
   Change what one variant sells for, from now on. To show a sale, also give the higher
   compare-at price. Existing orders keep their prices.
@@ -10,9 +11,10 @@ arguments:
   type: object
   required: [variant_id, price_minor]
   properties:
-    variant_id: {type: integer, minimum: 1, description: "The variant's id, not the product's."}
-    price_minor: {type: integer, minimum: 0, description: "In minor units: 1999 is 19.99."}
+    variant_id: {type: integer, minimum: 1}
+    price_minor: {type: integer, minimum: 0, description: "1999 is {money 1999}."}
     compare_at_price_minor: {type: integer, minimum: 0, description: "The struck-through price. 0 removes it; left out, it is kept."}
+find: {variant_id: variants.find}
 input:
   id: args.variant_id
   price_minor: args.price_minor

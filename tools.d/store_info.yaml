@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=tool.schema.json
 name: store_info
+title: Store information
 description: >-
   Learn the shop's currency, its languages, and which payment methods and fulfillment
   providers it can use. Call it before you quote or set any amount.
@@ -12,7 +13,7 @@ result: |
     default_language: data.default_language,
     languages: data.languages,
     payment_methods: map(filter(data.payment_methods, #.configured), #.code),
-    fulfillment_providers: map(data.fulfillment_providers, #.code),
+    fulfillment_providers: map(filter(data.fulfillment_providers, #.configured), #.code),
     engine_version: data.version,
   }
 tests:

@@ -1,8 +1,9 @@
 # yaml-language-server: $schema=tool.schema.json
 name: update_product
+title: Edit a product
 description: >-
-  Edit a product's text, vendor or tags, or publish or archive it through status. What you leave
-  out is kept. For prices use set_variant_price, and for stock update_variant_inventory.
+  Edit a product's text, vendor or tags, or publish or archive it through status. What you leave out
+  is kept. product is its title or one of its SKUs.
 service: products.update
 rights: [catalog.write]
 mutating: true
@@ -16,6 +17,7 @@ arguments:
     status: {type: string, enum: [draft, active, archived]}
     vendor: {type: string}
     tags: {type: array, items: {type: string}, description: "Replaces all tags, so include those to keep."}
+find: {product_id: products.find}
 input:
   id: args.product_id
   title: args.title

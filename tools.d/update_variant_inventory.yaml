@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=tool.schema.json
 name: update_variant_inventory
+title: Change a variant's stock
 description: >-
   Change a variant's stock at one location. Give exactly one of adjust, for goods that arrived
   or were lost, and set, after a count. Repeating an adjust applies it twice. Stock cannot go
@@ -12,11 +13,12 @@ arguments:
   required: [variant_id]
   oneOf: [{required: [adjust]}, {required: [set]}]
   properties:
-    variant_id: {type: integer, minimum: 1, description: "The variant's id, not the product's."}
+    variant_id: {type: integer, minimum: 1}
     adjust: {type: integer, description: Units to add; negative takes away.}
     set: {type: integer, minimum: 0, description: The units on hand from now on.}
     location_id: {type: integer, minimum: 0, description: Default is the shop's main location.}
-    reason: {type: string, maxLength: 200, description: Shown in the stock history.}
+    reason: {type: string, maxLength: 200, description: "Shown in the stock history; at most 200 bytes."}
+find: {variant_id: variants.find}
 input:
   id: args.variant_id
   adjust: args.adjust

@@ -4,6 +4,7 @@ package assembly
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 	"os"
 	"slices"
@@ -35,9 +36,12 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 	opts := registry.Options{
 		Files: t.Files, Dir: cmp.Or(t.Dir, "tools"), Toolsets: t.Toolsets, Disable: t.Disable,
 		Catalogue: client.Services(), Services: t.Services, Rights: append(store.Rights(), t.Rights...), GoTools: t.GoTools,
-		Self: self.Services(), Queries: store.Queries(), RowsOf: store.RowsOf(), BuiltinFiles: gocommercemcp.Tools(),
-		Currency: client.Currency,
-		Wire:     store.Wire,
+		Self: self.Services(), Traits: traits(), BuiltinFiles: gocommercemcp.Tools(),
+		Shop: func(ctx context.Context) (registry.Shop, error) {
+			settings, err := client.Settings(ctx)
+			return registry.Shop(settings), err
+		},
+		Wire: store.Wire,
 		Route: func(r registry.Route) (registry.Binding, error) {
 			binding, err := client.Bind(r.Pattern, r.Query, r.Mutating)
 			return registry.Binding(binding), err
@@ -47,6 +51,14 @@ func (t Tools) Load(client *store.Client) (*registry.Set, toolfile.Findings) {
 		opts.Files = os.DirFS(t.Dir)
 	}
 	return registry.Load(opts)
+}
+
+func traits() map[string]registry.Traits {
+	byName := map[string]registry.Traits{}
+	for name, t := range store.AllTraits() {
+		byName[name] = registry.Traits(t)
+	}
+	return byName
 }
 
 // AllServices returns the store's services and the program's own, to look at but not to call.

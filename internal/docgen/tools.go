@@ -62,7 +62,7 @@ func linkTo(file string) string {
 
 func describe(tool *registry.Tool) (string, error) {
 	var arguments argument
-	if err := json.Unmarshal(tool.InputSchema(), &arguments); err != nil {
+	if err := json.Unmarshal(tool.Listing(nil, "USD").InputSchema, &arguments); err != nil {
 		return "", err
 	}
 	kind, rights := "Reads", "no right"

@@ -57,7 +57,7 @@ func buildObject(m *meter, args []any) (any, error) {
 	return built(m, object)
 }
 
-var errOverflow = errors.New("the number is too large: integers must fit 64 bits, and a decimal that is rounded 53")
+var errOverflow = errors.New("the number is too large: an integer must fit 64 bits, and a rounded decimal 53 bits")
 
 func toInteger(_ *meter, args []any) (any, error) {
 	f, ok := args[0].(float64)

@@ -13,6 +13,9 @@ var runOptions = sync.OnceValue(func() []expr.Option {
 	for name, h := range helpers {
 		options = append(options, expr.Function(name, h.run))
 	}
+	for name, h := range lateHelpers {
+		options = append(options, expr.Function(latePrefix+name, h.run))
+	}
 	for name, op := range operations {
 		options = append(options, expr.Function(name, func(args ...any) (any, error) {
 			m, _ := args[len(args)-1].(*meter)
@@ -43,6 +46,9 @@ func (rewriter) Visit(node *ast.Node) {
 	case *ast.MapNode:
 		ast.Patch(node, operate("$object", n))
 	case *ast.CallNode:
+		if id, ok := n.Callee.(*ast.IdentifierNode); ok && lateHelpers[id.Value].run != nil {
+			n.Callee = &ast.IdentifierNode{Value: latePrefix + id.Value}
+		}
 		ast.Patch(node, operate("$built", n))
 	case *ast.UnaryNode:
 		if n.Operator == "-" {

@@ -18,7 +18,7 @@ func masking(conceal func(string) string) func(...any) (any, error) {
 	return func(args ...any) (any, error) {
 		text, ok := args[0].(string)
 		if !ok && args[0] != nil {
-			return nil, errors.New("only text can be masked")
+			return nil, errors.New("only text can be masked or marked")
 		} else if text == "" {
 			return args[0], nil
 		}

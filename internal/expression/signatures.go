@@ -67,13 +67,15 @@ var signatures = func() map[string]signature {
 	add(0, gives(text), "string", "toJSON", "type")
 	add(0, gives(schema.Unknown()), "now", "null")
 	add(schema.Object, gives(orNil(integer)), "nextOffset")
-	add(0, func(args []*schema.Type) *schema.Type { return of(schema.String | args[0].Kinds&schema.Null) }, "maskEmail", "maskPhone")
+	add(0, func(args []*schema.Type) *schema.Type { return of(schema.String | args[0].Kinds&schema.Null) }, "maskEmail", "maskPhone", "money", "untrusted")
 	add(0, same, "pick", "omit")
 	return all
 }()
 
 // IsFunction reports whether name is taken by a function.
-func IsFunction(name string) bool { return signatures[name].result != nil }
+func IsFunction(name string) bool {
+	return signatures[name].result != nil && lateHelpers[name].run == nil
+}
 
 // functions lists the functions that expressions may call.
 func functions() []string { return slices.Sorted(maps.Keys(signatures)) }
@@ -160,7 +162,11 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 		c.timeLiteral(name, nodes)
 	case "merge":
 		c.nearOverrides(nodes, args[0])
-	case "maskEmail", "maskPhone":
+	case "money":
+		if amount := args[0]; len(args) == 1 && amount.Known() && amount.Fields["amount_minor"] == nil {
+			return c.fail(nodes[0], "money needs an amount such as data.total, or minor units and a currency, as in money(1999, data.currency)")
+		}
+	case "maskEmail", "maskPhone", "untrusted":
 		if err := args[0].Fits(of(schema.String)); err != nil {
 			return c.fail(nodes[0], "%s %v", name, err)
 		}
@@ -172,6 +178,9 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 // from expr's own check, and the parser counts those that take a predicate.
 func arity(name string) (least, most int) {
 	if h, ours := helpers[name]; ours {
+		return h.minArgs, h.maxArgs
+	}
+	if h, ours := lateHelpers[name]; ours {
 		return h.minArgs, h.maxArgs
 	}
 	switch name {

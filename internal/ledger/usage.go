@@ -38,7 +38,7 @@ func tallies(tx *db.Tx, row trail.Row, charges []policy.Charge) (all []policy.Ta
 		var t policy.Tally
 		switch {
 		case charge.Price != nil:
-			t, err = priceMoves(tx, row.Profile, priceGroup(*charge.Price, charge.RecordKey), charge.Limit.Per)
+			t, err = priceMoves(tx, row.Profile, priceGroup(*charge.Price, charge.RecordKey), charge.Lookback)
 		case charge.IsLevel(), charge.Limit.By == measure.ByRecord && charge.RecordKey == "":
 			// Nothing came before: a level stands alone, and so does a new record.
 		default:

@@ -137,6 +137,11 @@ func (m *Mask) Apply(value any, t *schema.Type) any {
 			}
 		}
 		return record
+	case string:
+		// Where a record is expected, nothing says what a bare text holds.
+		if t.Kinds == schema.Object {
+			return Dots
+		}
 	}
 	return value
 }

@@ -49,7 +49,7 @@ func maskText(text string, classes []string) string {
 	case slices.Equal(classes, []string{"phone"}):
 		return Phone(text)
 	case slices.Equal(classes, []string{"name"}):
-		return initial(text) + Dots
+		return initial(strings.TrimPrefix(text, untrustedStart)) + Dots
 	}
 	return Dots
 }
@@ -105,3 +105,11 @@ func (m *Mask) Scrub(message string, seen []string) string {
 	}
 	return message
 }
+
+const untrustedStart, untrustedEnd = "<untrusted>", "</untrusted>"
+
+// Lookalikes of an angle bracket could pass for the end tag too.
+var angles = strings.NewReplacer("<", "(", ">", ")", "＜", "(", "＞", ")", "﹤", "(", "﹥", ")", "‹", "(", "›", ")", "〈", "(", "〉", ")")
+
+// Untrusted marks text that a member of the public wrote, in tags that it cannot close.
+func Untrusted(text string) string { return untrustedStart + angles.Replace(text) + untrustedEnd }

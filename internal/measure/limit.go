@@ -64,13 +64,25 @@ func (l Limit) Subject() string {
 	return text
 }
 
-// Describe puts the limit into words. If the currency is not known, it takes the limit's first.
-func (l Limit) Describe(currency money.Currency) string {
-	if currency == "" && len(l.Amounts) > 0 {
-		currency = l.Amounts[0].Currency
-	}
+// Figure writes the cap, and says whether a person can approve more. If the
+// currency is not known, it takes the limit's first.
+func (l Limit) Figure(currency money.Currency) (figure string, approvable bool) {
+	currency = l.orFirst(currency)
 	l = l.In(currency)
-	switch figure := l.Measure.Show(l.Max, currency); {
+	return l.Measure.Show(l.Max, currency), l.Approvable
+}
+
+func (l Limit) orFirst(currency money.Currency) money.Currency {
+	if currency == "" && len(l.Amounts) > 0 {
+		return l.Amounts[0].Currency
+	}
+	return currency
+}
+
+// Describe puts the limit into words.
+func (l Limit) Describe(currency money.Currency) string {
+	figure, _ := l.Figure(currency)
+	switch l = l.In(l.orFirst(currency)); {
 	case l.Max == 0 && l.Approvable:
 		return l.Measure.Noun() + " only with approval"
 	case l.Max == 0:

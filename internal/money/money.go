@@ -2,6 +2,7 @@
 package money
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,4 +62,17 @@ func (c Currency) Number(minor int64) string {
 		return "-" + text
 	}
 	return text
+}
+
+var placeholder = regexp.MustCompile(`\{money (\d{1,15})\}`)
+
+// Fill writes each {money 1999} of a text as an amount in the currency.
+func (c Currency) Fill(text string) string {
+	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
+		minor, _ := strconv.ParseInt(placeholder.FindStringSubmatch(match)[1], 10, 64) // 15 digits fit
+		if c == "" {
+			return c.Number(minor) + " with two decimals"
+		}
+		return c.Format(minor)
+	})
 }

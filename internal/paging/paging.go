@@ -13,6 +13,8 @@ import (
 )
 
 const (
+	// MaxRows bounds a list that is read whole.
+	MaxRows  = 5000
 	pageSize = 200
 	// defaultLimit is the store's, for a request that names none.
 	defaultLimit = 50

@@ -1,12 +1,10 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
@@ -133,7 +131,16 @@ func (p *Plan) readFirst(ctx context.Context, store Store, e *Effect) error {
 func (e *Effect) IsLate() bool { return e.draft.late != nil }
 
 // AwaitsRecord reports whether even its record is not known before then.
-func (e *Effect) AwaitsRecord() bool { return e.IsLate() && len(e.draft.late.LateIDs) > 0 }
+func (e *Effect) AwaitsRecord() bool {
+	return e.HasLateIDs() && (e.Declared == nil || e.Declared.ID == nil || e.Service != e.Bound || e.readsLateID(e.Declared.ID))
+}
+
+// HasLateIDs reports whether some ids of its request only stand in for the real ones.
+func (e *Effect) HasLateIDs() bool { return e.IsLate() && len(e.draft.late.LateIDs) > 0 }
+
+func (e *Effect) readsLateID(p *expression.Program) bool {
+	return e.IsLate() && slices.ContainsFunc(e.draft.late.LateIDs, func(field string) bool { return p.Reads("request", field) })
+}
 
 // Test evaluates a profile's condition on the effect.
 func (e *Effect) Test(condition *expression.Program, caller map[string]any) (bool, error) {
@@ -149,53 +156,6 @@ func (e *Effect) ReadRights() (rights []string) {
 		return e.Declared.Reads[0].Request.Service.Rights
 	}
 	return nil
-}
-
-// lockReads locks the reads that the request alone names, without making them.
-func (e *Effect) lockReads() {
-	for _, r := range e.Declared.Reads {
-		if input, err := r.Request.Build(e.scope, nil); err == nil {
-			e.Locks.addRead(r.Request, input)
-		}
-	}
-}
-
-// readRecord returns only an error that may pass, such as an outage.
-func (e *Effect) readRecord(ctx context.Context, store Store, cache *readCache) error {
-	for _, r := range e.Declared.Reads {
-		if r.If != nil {
-			if needed, _ := r.If.Test(e.scope); !needed {
-				continue
-			}
-		}
-		input, err := r.Request.Build(e.scope, nil)
-		if err != nil {
-			e.Unreadable = fmt.Errorf("the request does not say which %s to read it through", r.Name)
-			return nil //nolint:nilerr // it would fail the same way every time
-		}
-		e.Locks.addRead(r.Request, input)
-		value, err := cache.read(ctx, store, r.Request.Service, input)
-		switch {
-		case isLasting(err):
-			e.Unreadable = cmp.Or(e.Unreadable, err)
-		case err != nil:
-			return err
-		default:
-			e.scope[r.Name] = value
-		}
-	}
-	// This fails if a read that it needs did.
-	if e.Before, _, _ = e.Declared.Before.Run(e.scope); e.Before == nil {
-		e.Unreadable = cmp.Or(e.Unreadable, error(&service.Error{Code: "not_found", Status: http.StatusNotFound, Message: "there is no such " + e.Declared.Record}))
-		return nil
-	}
-	e.scope["before"] = e.Before
-	return nil
-}
-
-func isLasting(err error) bool {
-	refusal, ok := errors.AsType[*service.Error](err)
-	return ok && (refusal.Code == "not_found" || refusal.Code == "forbidden" || refusal.Code == "method_not_allowed")
 }
 
 // Missing returns the store's word that the record does not exist, or nil.

@@ -22,8 +22,6 @@ const (
 	Concurrency = 8
 	// MaxEffects bounds a plan, and the repeats of one lookup.
 	MaxEffects = 1000
-	// maxLookupRows bounds a lookup that follows a list's pages.
-	maxLookupRows = 5000
 )
 
 // sideBySide runs do for 0 to n-1, and returns the first error in that order.
@@ -57,6 +55,9 @@ type fetch struct {
 
 // lookUpAll makes the lookups in waves, each of those that need only earlier waves.
 func (p *Plan) lookUpAll(ctx context.Context, store Store) error {
+	if err := p.findIDs(ctx, store); err != nil {
+		return err
+	}
 	for waiting := p.Tool.Lookups; len(waiting) > 0; {
 		var wave, later []registry.Lookup
 		for i, lookup := range waiting {
@@ -103,16 +104,7 @@ func (p *Plan) lookUp(ctx context.Context, store Store, wave []registry.Lookup) 
 }
 
 func (f *fetch) run(ctx context.Context, store Store) (err error) {
-	s := f.lookup.Request.Service
-	if f.lookup.All {
-		list := func(ctx context.Context, input map[string]any) (service.Reply, error) {
-			return store.Read(ctx, s, input)
-		}
-		f.value, err = paging.All(ctx, list, f.input, maxLookupRows)
-	} else {
-		f.value, err = read(ctx, store, s, f.input)
-	}
-	if err != nil {
+	if f.value, err = read(ctx, store, f.lookup, f.input); err != nil {
 		return fmt.Errorf("%w (while looking up %s; nothing was changed)", err, f.lookup.Name)
 	}
 	return nil
@@ -189,8 +181,14 @@ func eachRepeat(r registry.Repeat, outer expression.Scope, visit func(expression
 	return err
 }
 
-func read(ctx context.Context, store Store, s *registry.Contract, input map[string]any) (any, error) {
-	reply, err := store.Read(ctx, s, input)
+func read(ctx context.Context, store Store, l registry.Lookup, input map[string]any) (any, error) {
+	call := func(ctx context.Context, input map[string]any) (service.Reply, error) {
+		return store.Read(ctx, l.Request.Service, input)
+	}
+	if l.All {
+		return paging.All(ctx, call, input, paging.MaxRows)
+	}
+	reply, err := call(ctx, input)
 	if err != nil {
 		return nil, err
 	}

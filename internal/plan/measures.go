@@ -15,7 +15,7 @@ type Size struct {
 	// Amount is that of a sum, and Percent that of a level.
 	Amount  int64
 	Percent float64
-	// Price is set in place of Percent when a price moves.
+	// Price is set in place of Percent when a price moves, and beside it for a list price.
 	Price *PriceMove
 }
 
@@ -87,13 +87,24 @@ func sizeOf(name measure.Name, value any) (Size, error) {
 	case map[string]any:
 		from, hasFrom := value["from"].(int)
 		to, hasTo := value["to"].(int)
-		if name == measure.PriceChange && hasFrom && hasTo {
+		if level && hasFrom && hasTo {
 			move := &PriceMove{From: int64(from), To: int64(to), New: value["new"] == true}
 			if group := value["group"]; group != nil {
 				move.Group = jsonvalue.Hash(group)
+			}
+			if name == measure.Discount {
+				return Size{Price: move, Percent: Cut(move.From, move.To)}, nil
 			}
 			return Size{Price: move}, nil
 		}
 	}
 	return Size{}, fmt.Errorf("it comes to %s, which is no size", jsonvalue.Show(value))
+}
+
+// Cut is how far a price lies below another, in percent.
+func Cut(from, to int64) float64 {
+	if to >= from {
+		return 0
+	}
+	return float64(from-to) * 100 / float64(from)
 }

@@ -42,7 +42,10 @@ func (c *readCache) addRows(p *Plan) {
 			pages, _ = pages[0].([]any)
 		}
 		for _, page := range pages {
-			rows, _ := page.([]any)
+			rows, isList := page.([]any)
+			if !isList {
+				rows = []any{page}
+			}
 			for _, row := range rows {
 				if fields, _ := row.(map[string]any); getter != "" && fields["id"] != nil {
 					c.put(readKey(getter, map[string]any{"id": fields["id"]}), row)
@@ -53,16 +56,19 @@ func (c *readCache) addRows(p *Plan) {
 }
 
 // read asks the store at most once for each request. c may be nil.
-func (c *readCache) read(ctx context.Context, store Store, s *registry.Contract, input map[string]any) (any, error) {
+func (c *readCache) read(ctx context.Context, store Store, l registry.Lookup, input map[string]any) (any, error) {
 	if c == nil {
-		return read(ctx, store, s, input)
+		return read(ctx, store, l, input)
 	}
-	key := readKey(s.Name, input)
+	key := readKey(l.Request.Service.Name, input)
+	if l.All {
+		key += " all"
+	}
 	c.mu.Lock()
 	entry := c.entries[key]
 	if entry == nil {
 		entry = sync.OnceValues(func() (any, error) {
-			value, err := read(ctx, store, s, input)
+			value, err := read(ctx, store, l, input)
 			if err == nil {
 				c.mu.Lock()
 				c.stored[key] = value

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 )
 
 // Policy and the request are made from the true records. All that the agent gets
@@ -32,14 +33,20 @@ func (p *Plan) ShownInput() map[string]any {
 func (p *Plan) shownEffect(e *Effect, withRecords bool) *Effect {
 	shown, m := *e, p.Profile.Masks()
 	if m != nil {
-		_, shown.Request = e.Bound.Canonical(e.draft.shownInput)
+		_, masked := e.Bound.Canonical(e.draft.shownInput)
+		// A field that cannot be made from masked records is still one that is sent.
+		shown.Request = map[string]any{}
+		for name := range e.Request {
+			shown.Request[name] = mask.Dots
+		}
+		maps.Copy(shown.Request, masked)
 	}
 	shown.scope, shown.Before = expression.Scope{"request": shown.Request}, nil
 	if !withRecords || e.Before == nil {
 		return &shown
 	}
 	for _, r := range e.Declared.Reads {
-		shown.scope[r.Name] = m.Apply(e.scope[r.Name], r.Request.Service.DataType)
+		shown.scope[r.Name] = m.Apply(e.scope[r.Name], r.Type())
 	}
 	shown.Before = m.Apply(e.Before, e.Declared.BeforeType)
 	shown.scope["before"] = shown.Before

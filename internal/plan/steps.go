@@ -24,6 +24,8 @@ type storedEffect struct {
 
 // A storedPlan is a format: a later release must be able to carry one on.
 type storedPlan struct {
+	// Args has the ids that were found for names.
+	Args    jsonvalue.Object `json:"args,omitempty"`
 	Lookups jsonvalue.Object `json:"lookups"`
 	Reads   jsonvalue.Object `json:"reads"`
 	Effects []storedEffect   `json:"effects"`
@@ -122,7 +124,7 @@ func (p *Plan) draftOf(request storedEffect) draft {
 
 // Encode returns all that Resume needs.
 func (p *Plan) Encode() ([]byte, error) {
-	return jsonvalue.Encode(storedPlan{Lookups: p.Lookups(), Reads: p.reads.stored, Effects: p.requests, Mask: p.Profile.Masks().Hash()})
+	return jsonvalue.Encode(storedPlan{Args: p.Args, Lookups: p.Lookups(), Reads: p.reads.stored, Effects: p.requests, Mask: p.Profile.Masks().Hash()})
 }
 
 // Resume returns a stored plan. Its requests, and the records that they were
@@ -134,6 +136,9 @@ func Resume(ctx context.Context, store Store, call Call, encoded []byte) (*Plan,
 	}
 	p := newPlan(ctx, store, call)
 	maps.Copy(p.Scope, stored.Lookups)
+	if stored.Args != nil {
+		p.Args, p.Scope["args"] = stored.Args, map[string]any(stored.Args)
+	}
 	for key, value := range stored.Reads {
 		p.reads.put(key, value)
 	}

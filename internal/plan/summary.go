@@ -26,7 +26,7 @@ func newWording(ctx context.Context, store Store, e *Effect) wording {
 		// A binding's fields have names of its own, so any may be the one.
 		hidden = slices.Collect(maps.Keys(e.Request))
 	}
-	if e.AwaitsRecord() {
+	if e.HasLateIDs() {
 		hidden = e.draft.late.LateIDs
 	}
 	return wording{effect: e, id: e.id, hidden: hidden, currency: func() money.Currency { return store.Currency(ctx) }}
@@ -70,7 +70,7 @@ func (w wording) summary() string {
 			bound = " (at most)"
 		}
 		values.Instead = sentence.Hidden
-		if e.AwaitsRecord() {
+		if e.HasLateIDs() {
 			values.Instead = "(from an earlier step)"
 		}
 		if e.Declared.Label != nil && w.showsRecord() {

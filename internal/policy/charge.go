@@ -27,7 +27,9 @@ type Charge struct {
 	Limit     measure.Limit   `json:"-"`
 	RecordKey string          `json:"-"`
 	Price     *plan.PriceMove `json:"-"`
-	currency  money.Currency
+	// Lookback is how far back the moves of Price count; 0 is for ever.
+	Lookback time.Duration `json:"-"`
+	currency money.Currency
 }
 
 // A Tally is what the ledger has on a Charge, within its limit's period.
@@ -40,7 +42,7 @@ type Tally struct {
 
 func newCharge(limit measure.Limit, size plan.Size, e *plan.Effect, currency money.Currency) Charge {
 	limit = limit.In(currency)
-	c := Charge{Subject: limit.Subject(), Measure: limit.Measure, Amount: size.Amount, Max: limit.Max, Limit: limit, Price: size.Price, currency: currency}
+	c := Charge{Subject: limit.Subject(), Measure: limit.Measure, Amount: size.Amount, Max: limit.Max, Limit: limit, Price: size.Price, Lookback: limit.Per, currency: currency}
 	if c.IsLevel() {
 		c.Amount = hundredths(size.Percent)
 	}
@@ -66,13 +68,27 @@ func (c Charge) with(t Tally) Charge {
 			starts = append(starts, startingPrices(*c.Price, c.RecordKey, own)...)
 		}
 		for _, start := range starts {
-			c.Amount = max(c.Amount, distance(start, c.Price.To))
+			c.Amount = max(c.Amount, c.distanceFrom(start))
 		}
 	}
 	return c
 }
 
-func distance(from, to int64) int64 {
+// shareBaseline has a list price measured from where price_change measures.
+func (c *Charge) shareBaseline(limits []measure.Limit) {
+	at := slices.IndexFunc(limits, func(l measure.Limit) bool { return l.Measure == measure.PriceChange })
+	if at < 0 {
+		c.Price = nil
+		return
+	}
+	c.Lookback = limits[at].Per
+}
+
+func (c Charge) distanceFrom(from int64) int64 {
+	to := c.Price.To
+	if c.Measure == measure.Discount {
+		return hundredths(plan.Cut(from, to))
+	}
 	switch from {
 	case to:
 		return 0

@@ -39,6 +39,11 @@ func Assess(p *plan.Plan) Claim {
 	if claim.Refusal = checkRecordsExist(p); claim.Refusal != nil {
 		return claim
 	}
+	for _, e := range p.Effects {
+		if claim.Refusal = checkService(p, e); claim.Refusal != nil {
+			return claim
+		}
+	}
 	for _, budget := range p.Tool.Budgets {
 		spend, err := spendOn(budget, p)
 		if err != nil {
@@ -90,6 +95,22 @@ func guardMessage(guard registry.Guard, p *plan.Plan) string {
 		return guard.Message
 	}
 	return strings.TrimRight(guard.Message, ".:") + ": " + jsonvalue.Clip(string(jsonvalue.MustEncode(named)), maxNaming)
+}
+
+// checkService applies the service's own refusals, which bind every tool and every caller.
+func checkService(p *plan.Plan, e *plan.Effect) *Refusal {
+	message, err := p.Refusal(e)
+	switch {
+	case err != nil && e.Unreadable != nil:
+		return Refusef(LookupFailed, "%s is safe only once its records have been read, and they could not be: %v", e.Service.Name, err)
+	case err != nil:
+		return unchecked("the safety of "+e.Service.Name, err)
+	case message != "" && len(p.Effects) > 1 && e.Record != "":
+		return Refusef(Unsafe, "%s (%s)", strings.TrimSuffix(message, "."), e.Record)
+	case message != "":
+		return &Refusal{Reason: Unsafe, Message: message}
+	}
+	return nil
 }
 
 // checkRecordsExist comes first, since nobody can approve a change to a record that they were not shown.

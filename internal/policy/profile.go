@@ -35,7 +35,7 @@ func measureEffect(e *plan.Effect) measured {
 	for _, name := range measure.All() {
 		size, err := e.Size(name)
 		switch {
-		case err != nil && e.AwaitsRecord():
+		case err != nil && e.HasLateIDs():
 			// It is judged again in its turn, when its record is known.
 		case err != nil:
 			m.faults[name] = err
@@ -84,7 +84,12 @@ func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKe
 	}
 	effect := measureEffect(e)
 	for _, name := range slices.Sorted(maps.Keys(effect.sizes)) {
-		claim.Uses = append(claim.Uses, Use{Measure: name, Record: e.RecordKey, Size: effect.sizes[name], Seq: e.Seq})
+		use := Use{Measure: name, Record: e.RecordKey, Size: effect.sizes[name], Seq: e.Seq}
+		if name == measure.Discount {
+			// A list price leaves the variant's own where it is.
+			use.Price = nil
+		}
+		claim.Uses = append(claim.Uses, use)
 	}
 	for _, rule := range p.Profile.Rules {
 		if refusal := claim.addRule(rule, effect, p.Caller); refusal != nil {
@@ -98,6 +103,9 @@ func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKe
 		}
 		if charge == nil {
 			continue
+		}
+		if charge.Measure == measure.Discount {
+			charge.shareBaseline(p.Profile.Limits)
 		}
 		key := chargeKey{i, charge.RecordKey}
 		standsAlone := charge.IsLevel() || (limit.By == measure.ByRecord && charge.RecordKey == "")
@@ -118,7 +126,7 @@ func (claim *Claim) addRule(rule registry.Rule, effect measured, caller map[stri
 	}
 	_, applies := effect.sizes[rule.Measure]
 	applies = applies || rule.Service == effect.Service.Name
-	if applies && rule.When != nil && effect.IsLate() && (effect.AwaitsRecord() || !rule.Approvable) {
+	if applies && rule.When != nil && effect.IsLate() && (effect.HasLateIDs() || !rule.Approvable) {
 		// Its request is not final, so the condition is tested in its turn.
 		return nil
 	}

@@ -31,6 +31,8 @@ const (
 	StalePlan        Reason = "stale_plan"
 	OutOfTime        Reason = "out_of_time"
 	NotUndoable      Reason = "not_undoable"
+	Unsafe           Reason = "unsafe"
+	NoModule         Reason = "no_module"
 	Guard            Reason = "guard"
 	PolicyFailed     Reason = "policy_failed"
 	OverBudget       Reason = "budget"

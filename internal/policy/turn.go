@@ -10,8 +10,8 @@ import (
 // AssessEffect is Assess for one effect of a plan that has been let through,
 // just before it is sent. The tool's own policy has had its say on the whole.
 func AssessEffect(p *plan.Plan, e *plan.Effect) Claim {
-	claim := Claim{Locks: e.Locks, CarriesOn: true}
-	if p.Profile != nil {
+	claim := Claim{Locks: e.Locks, CarriesOn: true, Refusal: checkService(p, e)}
+	if p.Profile != nil && claim.Refusal == nil {
 		claim.Refusal = claim.addEffect(p, e, map[chargeKey]int{})
 	}
 	return claim

@@ -95,6 +95,9 @@ func toolOf(t *registry.Tool) Tool {
 	for _, l := range t.Lookups {
 		lookups = append(lookups, l.Name, l.All, l.Request.Fingerprint(), l.Fingerprint())
 	}
+	for _, f := range t.Finds {
+		lookups = append(lookups, f.ID, f.Service.Name)
+	}
 	var steps []any
 	for _, s := range t.Steps {
 		steps = append(steps, s.Name, s.Request.Fingerprint(), s.Fingerprint(), source(s.AtMost))

@@ -104,6 +104,10 @@ func (l *loader) adoptCatalogued(contract *Contract, binding Binding, node *tool
 		}
 	}
 	switch {
+	case binding.Danger != "":
+		node.Warnf("no agent should have this route, because %s; leave it to a person", binding.Danger)
+	case contract.catalogued != nil && contract.catalogued.Effect != nil && len(contract.catalogued.Effect.Refusals) > 0:
+		node.Warnf("this is the route of the service %[1]s, which refuses requests that lose data or money; without a profile this binding does not, so write \"service: %[1]s\"", binding.Overlaps[0])
 	case binding.AsService != nil:
 		node.Warnf("this is the route of the service %[1]s, whose rights and effect apply; write \"service: %[1]s\" to have its fields checked too", binding.Overlaps[0])
 	case len(binding.Overlaps) > 0:

@@ -49,7 +49,7 @@ func newCatalogue(opts Options) (*catalogue, toolfile.Findings) {
 	onStore := func(s service.Service) (*Contract, error) {
 		c, err := shared.contract(s)
 		if err == nil {
-			c.onStore, c.Query, c.RowsOf = true, opts.Queries[s.Name], opts.RowsOf[s.Name]
+			c.onStore, c.Traits = true, opts.Traits[s.Name]
 		}
 		return c, err
 	}

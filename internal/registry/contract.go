@@ -20,12 +20,9 @@ type Contract struct {
 	Uncatalogued bool
 	// Embedded marks a service that the program around the server has written.
 	Embedded bool
-	// RowsOf names the service that reads one row of this list by its id, or is "".
-	RowsOf string
+	Traits
 	// InputType, DataType and MetaType are the types of the three schemas.
 	InputType, DataType, MetaType *schema.Type
-	// Query says what the input of one of the store's lists looks into.
-	Query mask.Query
 
 	input func() (*schema.Schema, error) // nil accepts any object
 	query []string                       // of a route binding

@@ -24,6 +24,7 @@ type Effect struct {
 	Volatile             []string
 	Measures             map[measure.Name]*expression.Program
 	OnlyWith             map[string][]string
+	Refusals, Notices    []Check
 	Inverse              *Inverse
 	Stays                string
 	Summary              []*sentence.Template
@@ -37,12 +38,25 @@ type Read struct {
 	If *expression.Program
 }
 
+// A Check is a condition, and what the caller is told when it holds.
+type Check struct {
+	When    *expression.Program
+	Message string
+}
+
 // An Inverse takes an effect back, if If is nil or holds.
 type Inverse struct {
 	Request  *Request
 	Restores map[string]*expression.Program
 	Expects  []*expression.Program
 	If       *expression.Program
+}
+
+// ChecksRecord reports whether a refusal needs more than the request. e may be nil.
+func (e *Effect) ChecksRecord() bool {
+	return e != nil && slices.ContainsFunc(e.Refusals, func(c Check) bool {
+		return c.When.Uses("before") || slices.ContainsFunc(e.Reads, func(r Read) bool { return c.When.Uses(r.Name) })
+	})
 }
 
 // An effectCompiler carries on after a fault, to report them all.
@@ -87,7 +101,9 @@ func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Eff
 	for _, text := range declared.Summary {
 		e.Summary = append(e.Summary, ec.template("Summary", text))
 	}
+	e.Refusals = ec.checks("Refusals", declared.Refusals)
 	ec.types["after"] = c.DataType
+	e.Notices = ec.checks("Notices", declared.Notices)
 	e.Inverse = ec.inverse(declared.Inverse)
 	if len(ec.faults) > 0 {
 		return nil, fmt.Errorf("its effect: %w", errors.Join(ec.faults...))
@@ -138,6 +154,16 @@ func (ec *effectCompiler) expression(what, source string, kinds schema.Kind) *ex
 	return program
 }
 
+func (ec *effectCompiler) checks(what string, declared []service.Check) (checks []Check) {
+	for _, check := range declared {
+		if check.When == "" || check.Message == "" {
+			ec.failf("%s: each needs a When and a Message", what)
+		}
+		checks = append(checks, Check{ec.expression(what, check.When, schema.Bool), check.Message})
+	}
+	return checks
+}
+
 func (ec *effectCompiler) template(what, text string) *sentence.Template {
 	template, err := sentence.Parse(text, ec.compile)
 	if err != nil {
@@ -151,13 +177,21 @@ func (ec *effectCompiler) read(declared service.Read) Read {
 	if !isFreeName(declared.Name) || ec.types[declared.Name] != nil || declared.Name == "before" || declared.Name == "after" {
 		ec.failf("%q cannot name a read; choose a word that expressions do not use already", declared.Name)
 	}
-	read := Read{Lookup{Name: declared.Name, Request: ec.request(what, declared.Service, declared.Input)}, ec.expression(what, declared.If, schema.Bool)}
+	read := Read{Lookup{Name: declared.Name, All: declared.All}, ec.expression(what, declared.If, schema.Bool)}
+	if read.ForEach = ec.expression(what, declared.ForEach, schema.Array); read.ForEach != nil {
+		ec.types["item"] = read.ForEach.Type.Item()
+		defer delete(ec.types, "item")
+	}
+	read.Request = ec.request(what, declared.Service, declared.Input)
 	ec.types[declared.Name] = schema.Unknown()
-	if contract := read.Request.Service; contract != nil {
-		ec.types[declared.Name] = contract.DataType
-		if contract.Mutating {
-			ec.failf("%s: %s changes the store", what, contract.Name)
-		}
+	switch contract := read.Request.Service; {
+	case contract == nil:
+	case contract.Mutating:
+		ec.failf("%s: %s changes the store", what, contract.Name)
+	case declared.All && !contract.Paged():
+		ec.failf("%s: %s has no pages", what, contract.Name)
+	default:
+		ec.types[declared.Name] = read.Type()
 	}
 	return read
 }
@@ -198,10 +232,8 @@ func (ec *effectCompiler) measures(declared map[string]string) map[measure.Name]
 			ec.failf("there is no measure %q%s", key, suggest.Hint(key, measure.Names()))
 		case name == measure.Changes || name == measure.Offers:
 			ec.failf("the measure %s is counted by itself; leave it out", key)
-		case name == measure.PriceChange:
+		case name == measure.PriceChange || name == measure.Discount:
 			kinds = schema.Number | schema.Object
-		case name.Unit() == measure.Percent:
-			kinds = schema.Number
 		}
 		if program := ec.expression("the measure "+key, declared[key], kinds); program != nil {
 			programs[name] = program

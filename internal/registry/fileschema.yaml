@@ -35,6 +35,10 @@ definitions:
         additionalProperties: {$ref: "#/definitions/lookup"}
         description: Records to read first. Expressions use them by name.
       steps: {type: array, minItems: 1, items: {$ref: "#/definitions/step"}, description: "Writes that are judged together and made in order, in place of service."}
+      find:
+        type: object
+        additionalProperties: {$ref: "#/definitions/serviceName"}
+        description: For an argument that is an id, the service that finds it by a number, SKU or name.
       guards: {type: array, items: {$ref: "#/definitions/guard"}, description: Conditions that each call must meet.}
       budgets: {type: array, items: {$ref: "#/definitions/budget"}, description: Caps on a sum across all callers.}
       approval: {$ref: "#/definitions/approval"}

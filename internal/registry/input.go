@@ -32,6 +32,10 @@ func (l *loader) request(contract *Contract, owner *toolfile.Node, byName bool) 
 		if program != nil {
 			typ = program.Type
 		}
+		if owner.Get("if") != nil && typ.Kinds != schema.Null {
+			// The condition is how a file says that the value is there. The request is still checked.
+			typ = present(typ)
+		}
 		checkField(contract, e.Name, typ, e.Key, e.Value)
 		checkConstant(contract, e.Name, program, e.Value)
 		supplied = append(supplied, e.Name)

@@ -22,7 +22,7 @@ func (k keys) check(node *toolfile.Node, what string) bool {
 
 var fileKeys = keys{
 	[]string{"name", "description", "service", "rights", "mutating"},
-	[]string{"kind", "title", "destructive", "idempotent", "arguments", "sensitive", "input", "result", "output",
+	[]string{"kind", "title", "destructive", "idempotent", "arguments", "find", "sensitive", "input", "result", "output",
 		"lookups", "steps", "guards", "budgets", "approval", "tests"},
 }
 
@@ -123,6 +123,7 @@ func (l *loader) load() {
 	l.policy()
 	l.tool.resultType = l.result(contract)
 	l.unusedArguments(l.tool.Request)
+	l.finds()
 	l.tool.Cases = l.cases(caseKeys, func(*toolfile.Node) *Tool { return l.tool })
 }
 

@@ -126,14 +126,26 @@ func (p *Profile) notesOn(t *Tool, currency money.Currency) (notes []string) {
 			notes = append(notes, rule.Describe())
 		}
 	}
-	var limits []string
+	return append(notes, p.limitsOn(t, currency)...)
+}
+
+// limitsOn is brief, since every writer's description has it.
+func (p *Profile) limitsOn(t *Tool, currency money.Currency) (notes []string) {
+	var held, refused []string
 	for _, limit := range p.Limits {
-		if p.Moves(t, limit.Measure) {
-			limits = append(limits, limit.Describe(currency))
+		switch figure, approvable := limit.Figure(currency); {
+		case !p.Moves(t, limit.Measure):
+		case approvable:
+			held = append(held, limit.Subject()+" "+figure)
+		default:
+			refused = append(refused, limit.Subject()+" "+figure)
 		}
 	}
-	if limits != nil {
-		notes = append(notes, "Your limits: "+strings.Join(limits, "; ")+".")
+	if held != nil {
+		notes = append(notes, "Approval over: "+strings.Join(held, "; ")+".")
+	}
+	if refused != nil {
+		notes = append(notes, "Refused over: "+strings.Join(refused, "; ")+".")
 	}
 	return notes
 }

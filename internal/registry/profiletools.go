@@ -55,7 +55,7 @@ func (l *loader) resolveProfile(all []*Tool) {
 		for _, tool := range l.toolsNamed(item, all) {
 			if !slices.Contains(p.Tools, tool) {
 				p.Tools = append(p.Tools, tool)
-				p.Rights = append(p.Rights, tool.Rights...)
+				p.Rights = append(p.Rights, tool.usableRights()...)
 			}
 		}
 	}

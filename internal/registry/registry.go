@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -26,11 +25,10 @@ type Options struct {
 	Dir string
 	// Catalogue holds the store's services, and Services the program's own.
 	Catalogue, Services []service.Service
-	// Self holds the services about the caller, and Queries what the store's lists search.
-	Self    []service.Service
-	Queries map[string]mask.Query
-	// RowsOf gives, for a list, the service that reads one of its rows by id.
-	RowsOf map[string]string
+	// Self holds the services about the caller.
+	Self []service.Service
+	// Traits has what else is known of the store's services, by name.
+	Traits map[string]Traits
 	// BuiltinFiles come with the server. They are loaded if Files is nil, or includes them.
 	BuiltinFiles fs.FS
 	// Route makes a service of a file's own route, or refuses to.
@@ -38,13 +36,23 @@ type Options struct {
 	// Wire shows what a service's input becomes on its way to the store, as a
 	// JSON object, or says why it cannot be sent. It is nil for a Go service.
 	Wire func(service string, query []string) func(input map[string]any) (map[string]any, error)
-	// Currency asks the store for its currency.
-	Currency func(context.Context) (money.Currency, error)
+	// Shop asks the store about itself.
+	Shop func(context.Context) (Shop, error)
 	// Rights are those known to exist, beside the services' own.
 	Rights  []string
 	GoTools []service.Tool
 	// Toolsets names the subfolders to serve, or "all". Disable names tools to leave out.
 	Toolsets, Disable []string
+}
+
+// Traits are what only the store's own services can declare.
+type Traits struct {
+	// Query says what the input of a list looks into.
+	Query mask.Query
+	// RowsOf names the service that reads by its id a record which this one gives, or is "".
+	RowsOf string
+	// Module is the one of the store that serves the route, or "".
+	Module string
 }
 
 // A Route is a tool file's binding to a route.
@@ -63,6 +71,8 @@ type Binding struct {
 	Overlaps []string
 	// AsService is set if the route is exactly that of Overlaps[0], and rewrites an input for it.
 	AsService func(input map[string]any) map[string]any
+	// Danger says why no agent should have the route, or is "".
+	Danger string
 }
 
 // Builtin names the built-in files where a folder is expected.
@@ -139,7 +149,7 @@ func crossCheck(files []*loader) []*Tool {
 
 func newSet(tools []*Tool, profiles []*Profile, opts Options, cat *catalogue) (*Set, toolfile.Findings) {
 	slices.SortFunc(tools, func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
-	set := &Set{all: tools, rights: slices.Clone(cat.rights), services: cat, currency: opts.Currency, byName: map[string]*Tool{}, profiles: profiles}
+	set := &Set{all: tools, rights: slices.Clone(cat.rights), services: cat, shop: opts.Shop, byName: map[string]*Tool{}, profiles: profiles}
 	names, toolsets := []string{}, []string{AllToolsets}
 	for _, t := range tools {
 		names, toolsets = append(names, t.Name), append(toolsets, t.Toolset)

@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
 )
 
@@ -21,8 +19,8 @@ type Set struct {
 	services *catalogue
 	profiles []*Profile
 	// profile is the one that the set was narrowed to, or nil.
-	profile  *Profile
-	currency func(context.Context) (money.Currency, error)
+	profile *Profile
+	shop    func(context.Context) (Shop, error)
 }
 
 // Tool returns the served tool of that name, or nil.
@@ -62,22 +60,20 @@ func (s *Set) Profile(name string) (*Profile, error) {
 	return nil, fmt.Errorf("there is no profile %q%s", name, suggest.Hint(name, names))
 }
 
-// For returns the set as a profile offers it. currency asks for the shop's.
-func (s *Set) For(p *Profile, currency func(context.Context) (money.Currency, error)) *Set {
+// For returns the set as a profile offers it. p is nil for a caller without one.
+func (s *Set) For(p *Profile) *Set {
 	subset := *s
-	subset.profile, subset.currency = p, currency
-	subset.served = slices.DeleteFunc(slices.Clone(p.Tools), func(t *Tool) bool { return s.byName[t.Name] == nil })
+	if subset.profile = p; p != nil {
+		subset.served = slices.DeleteFunc(slices.Clone(p.Tools), func(t *Tool) bool { return s.byName[t.Name] == nil })
+	}
 	return &subset
 }
 
-// Describe returns a tool's description, with the limits of the set's profile.
-func (s *Set) Describe(ctx context.Context, t *Tool) string {
-	if s.profile == nil {
-		return t.Description
-	}
-	// If the store does not say, each limit is shown in its first currency.
-	currency, _ := s.currency(ctx)
-	return strings.Join(append([]string{t.Description}, s.profile.notesOn(t, currency)...), " ")
+// Asking returns the set with another way to learn about the shop.
+func (s *Set) Asking(shop func(context.Context) (Shop, error)) *Set {
+	asking := *s
+	asking.shop = shop
+	return &asking
 }
 
 // Served returns the tools on offer, by name.
@@ -100,8 +96,8 @@ func (s *Set) Names() (names []string) {
 	return names
 }
 
-// Currency asks the store that the tools are bound to.
-func (s *Set) Currency(ctx context.Context) (money.Currency, error) { return s.currency(ctx) }
+// Shop asks the store that the tools are bound to.
+func (s *Set) Shop(ctx context.Context) (Shop, error) { return s.shop(ctx) }
 
 // Visiting returns a set that serves nothing, for a process that uses only the
 // services. The ledger's approvals and profiles are not brought in line with it.

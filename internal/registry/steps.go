@@ -78,6 +78,7 @@ func (l *loader) loadComposite() {
 	if steps == nil {
 		l.unusedArguments(t.Request)
 	}
+	l.finds()
 	t.Cases = l.cases(caseKeys, func(*toolfile.Node) *Tool { return t })
 }
 

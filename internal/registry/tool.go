@@ -27,6 +27,7 @@ type Tool struct {
 	Sensitive []string
 
 	Arguments *schema.Schema
+	Finds     []Find
 	// Request is only a stand-in if the tool is Composite: made of Steps, or of lookups alone.
 	Request   *Request
 	Composite bool
@@ -46,18 +47,6 @@ type Tool struct {
 
 // NoticeField holds the text of an answer that is not the tool's own result.
 const NoticeField = "notice"
-
-// InputSchema returns the argument schema as clients see it.
-func (t *Tool) InputSchema() json.RawMessage {
-	doc := t.Arguments.Published()
-	properties, _ := doc["properties"].(map[string]any)
-	for name, property := range controlProperties {
-		if t.TakesControl(name) {
-			properties[name] = property
-		}
-	}
-	return jsonvalue.MustEncode(doc)
-}
 
 // OutputSchema returns the result schema as clients see it, or nil. Clients
 // hold every success to it, so a writer's also admits a notice.
@@ -88,15 +77,16 @@ const (
 )
 
 // Short, because each writer's definition repeats them.
-var controlProperties = map[string]any{
-	ArgKey: map[string]any{"type": "string", "pattern": "^[!-~]{1,200}$",
+var controlProperties = map[string]map[string]any{
+	ArgKey: {"type": "string", "pattern": "^[!-~]{1,200}$",
 		"description": "Unique per change. Retrying with it returns the first answer."},
-	ArgDryRun: map[string]any{"type": "boolean", "description": "Only check and preview."},
+	ArgDryRun: {"type": "boolean", "description": "Only check and preview."},
 }
 
 // Controls returns the schema of those arguments.
 var Controls = sync.OnceValue(func() *schema.Schema {
-	s, _ := schema.Compile(map[string]any{"type": "object", "properties": controlProperties})
+	properties := map[string]any{ArgKey: controlProperties[ArgKey], ArgDryRun: controlProperties[ArgDryRun]}
+	s, _ := schema.Compile(map[string]any{"type": "object", "properties": properties})
 	return s
 })
 
@@ -184,4 +174,31 @@ func (t *Tool) Uncatalogued() bool {
 func UndoAct(name string) *Tool {
 	undo := &Contract{Service: service.Service{Name: UndoService, Mutating: true, Idempotent: true}}
 	return &Tool{Name: name, Mutating: true, Idempotent: true, Request: &Request{Service: undo}}
+}
+
+// usableRights are those that the tool needs, and those that finding an id by name does.
+func (t *Tool) usableRights() []string {
+	rights := slices.Clone(t.Rights)
+	for _, f := range t.Finds {
+		rights = append(rights, f.Service.Rights...)
+	}
+	return rights
+}
+
+// Modules names those of the store that the tool cannot work without.
+func (t *Tool) Modules() (modules []string) {
+	for _, r := range t.Requests() {
+		// A binding may be older than the service, and its module may go by another name.
+		if r.Service.Module != "" {
+			modules = append(modules, r.Service.Module)
+		}
+	}
+	return modules
+}
+
+// ChecksRecord reports whether the tool's one service refuses by what its record holds.
+func (t *Tool) ChecksRecord() bool {
+	s := t.Request.Service
+	declared, _ := s.CompiledEffect() // planning reports a broken one
+	return s.catalogued == nil && declared.ChecksRecord()
 }

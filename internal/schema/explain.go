@@ -45,6 +45,9 @@ func leaves(e *jsonschema.ValidationError, enterChoices bool) []*jsonschema.Vali
 }
 
 func describe(e *jsonschema.ValidationError, doc object) string {
+	if rule, _ := lookup(doc, splitPointer(e.KeywordLocation)).(object); path.Base(e.KeywordLocation) == "not" && len(rule) == 1 && rule["required"] != nil {
+		return "do not give " + strings.Join(texts(rule["required"]), " together with ")
+	}
 	if !isChoice(e) {
 		return jsonvalue.Clip(e.Message, 300)
 	}

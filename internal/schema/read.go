@@ -134,13 +134,16 @@ func convert(v any, want Kind) (any, bool) {
 	return v, false
 }
 
+// MinorUnitsHint ends the fault of an amount with a decimal point.
+const MinorUnitsHint = "amounts are whole minor units"
+
 func unitsHint(path []string, v any) string {
 	if _, fraction := v.(float64); !fraction || len(path) == 0 {
 		return ""
 	}
 	switch name := path[len(path)-1]; {
 	case strings.HasSuffix(name, "_minor"):
-		return ": amounts are whole minor units, such as cents, so 19.99 is written 1999"
+		return ": " + MinorUnitsHint
 	case strings.HasSuffix(name, "_bp"):
 		return ": percentages are whole basis points, so 12.5 % is written 1250"
 	}

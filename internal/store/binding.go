@@ -21,6 +21,8 @@ type Binding struct {
 	// AsService is set if the route is exactly that of Overlaps[0]. It rewrites
 	// an input as that service's, without the fields that the store would not read.
 	AsService func(input map[string]any) map[string]any
+	// Danger says why no agent should have the route, or is "".
+	Danger string
 }
 
 // Bind returns a service for a route. Nothing is known of its fields but the placeholders.
@@ -30,7 +32,7 @@ func (c *Client) Bind(pattern string, query []string, mutating bool) (Binding, e
 		return Binding{}, err
 	}
 	b := Binding{Service: service.Service{Name: e.Method + " " + e.Path, Mutating: e.writes, Destructive: e.writes, Idempotent: !e.writes && !mutating}}
-	e.query = query
+	b.Danger, e.query = e.danger(), query
 	e.writes = e.writes || mutating
 	if b.Input, err = e.openInput(); err != nil {
 		return Binding{}, err

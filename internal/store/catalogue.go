@@ -2,9 +2,10 @@ package store
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"maps"
 	"net/http"
 	"slices"
@@ -15,60 +16,69 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 var (
-	//go:embed services.yaml
-	servicesYAML []byte
+	//go:embed catalogue/*.yaml
+	catalogueFiles embed.FS
+	//go:embed shared.yaml
+	sharedYAML []byte
 	//go:embed records.yaml
 	recordsYAML []byte
-	//go:embed effects.yaml
-	effectsYAML []byte
 )
 
-// A declaration is one entry of services.yaml.
+// A declaration is one service of the catalogue. shared.yaml explains the keys.
 type declaration struct {
-	About, Route, Output           string
+	About, Route, Output, Module   string
 	Rights, Required, Everything   []string
-	Incidental, Unsent             []string
+	Incidental, Unsent, Untrusted  []string
 	Idempotent, Destructive, Paged bool
 	Public                         bool
 	Input, Rule                    map[string]any
 	Query                          mask.Query `yaml:",inline"`
 	RowsOf                         string     `yaml:"rows_of"`
+	RowsAs                         string     `yaml:"rows_as"`
+	HasBody                        bool       `yaml:"has_body"`
+	Unions                         unions
 }
 
 // An Entry is a catalogued service and the route behind it.
 type Entry struct {
 	service.Service
 	Endpoint
+	Traits
+	unions unions
+	paged  bool
+}
+
+// Traits are what a service declares beyond a service.Service.
+type Traits struct {
 	Query  mask.Query
 	RowsOf string
+	Module string
 }
 
 // Catalogue returns the store's services by name, not yet bound to a client.
 var Catalogue = sync.OnceValue(func() []Entry {
-	var file struct{ Services map[string]declaration }
-	var known records
-	var declared struct{ Effects map[string]*service.Effect }
-	mustDecode(effectsYAML, &declared)
-	mustDecode(servicesYAML, &file)
-	mustDecode(recordsYAML, &known)
-	var entries []Entry
-	outputs := map[string]json.RawMessage{}
-	schemaOf := func(typ string) json.RawMessage {
-		if outputs[typ] == nil {
-			outputs[typ] = jsonvalue.MustEncode(known.schema(typ))
-		}
-		return outputs[typ]
+	var file struct {
+		Services map[string]declaration
+		Effects  map[string]*service.Effect
 	}
+	// The embedded files are there, and decoding adds to the maps.
+	paths, _ := fs.Glob(catalogueFiles, "catalogue/*")
+	for _, path := range paths {
+		text, _ := catalogueFiles.ReadFile(path)
+		mustDecode(slices.Concat(sharedYAML, text), &file)
+	}
+	var entries []Entry
 	for _, name := range slices.Sorted(maps.Keys(file.Services)) {
 		d := file.Services[name]
-		e := Entry{Endpoint: d.endpoint(), Query: d.Query, RowsOf: d.RowsOf}
+		e := Entry{Endpoint: d.endpoint(), Traits: Traits{d.Query, d.RowsOf, d.Module}, unions: d.Unions, paged: d.Paged}
 		e.Service = service.Service{
 			Name: name, Description: d.About, Rights: d.Rights, Everything: d.Everything,
-			Incidental: d.incidental(), Effect: declared.Effects[name],
+			Incidental: d.incidental(), Effect: file.Effects[name],
 			Mutating: e.writes, Idempotent: d.Idempotent || !e.writes, Destructive: d.Destructive,
 			Input: d.inputSchema(e.placeholders()), Output: schemaOf(d.Output), Meta: json.RawMessage(`{"type":"null"}`),
 		}
@@ -79,6 +89,23 @@ var Catalogue = sync.OnceValue(func() []Entry {
 	}
 	return entries
 })
+
+var knownRecords = sync.OnceValue(func() (known records) {
+	mustDecode(recordsYAML, &known)
+	return known
+})
+
+// schemas holds each type's, since many services return the same record.
+var schemas sync.Map
+
+func schemaOf(typ string) json.RawMessage {
+	stored, found := schemas.Load(typ)
+	if !found {
+		stored, _ = schemas.LoadOrStore(typ, json.RawMessage(jsonvalue.MustEncode(knownRecords().schema(typ))))
+	}
+	schema, _ := stored.(json.RawMessage)
+	return schema
+}
 
 func mustDecode[T any](data []byte, into *T) {
 	if err := yaml.Unmarshal(data, into); err != nil {
@@ -92,7 +119,10 @@ func (d declaration) endpoint() Endpoint {
 	if d.Public {
 		prefix = "/api"
 	}
-	return Endpoint{Method: method, Path: prefix + path, unsent: d.Unsent, list: strings.HasSuffix(d.Output, "[]"), writes: method != http.MethodGet}
+	return Endpoint{
+		Method: method, Path: prefix + path, list: strings.HasSuffix(d.Output, "[]"), writes: method != http.MethodGet,
+		unsent: d.Unsent, deletesWithBody: d.HasBody, rowsAs: d.RowsAs, untrusted: d.Untrusted,
+	}
 }
 
 // incidental is never nil, which would stand for a default.
@@ -120,6 +150,11 @@ type records map[string]map[string]string
 
 // schema writes a type of records.yaml as JSON Schema.
 func (r records) schema(typ string) map[string]any {
+	if other, ok := strings.CutSuffix(typ, "|null"); ok {
+		doc := r.schema(other)
+		doc["type"] = []any{doc["type"], "null"}
+		return doc
+	}
 	if item, ok := strings.CutSuffix(typ, "[]"); ok {
 		return map[string]any{"type": "array", "items": r.schema(item)}
 	}
@@ -158,28 +193,37 @@ func (r records) schema(typ string) map[string]any {
 func (c *Client) Services() []service.Service {
 	var services []service.Service
 	for _, e := range Catalogue() {
-		e.Call = c.caller(e.Endpoint)
+		e.Call = c.serve(e)
 		services = append(services, e.Service)
+	}
+	for _, d := range derived() {
+		services = append(services, d.service(c))
 	}
 	return services
 }
 
-// Queries says what each catalogued list searches, by the service's name.
-func Queries() map[string]mask.Query {
-	queries := map[string]mask.Query{}
+// AllTraits returns those of each service, by its name.
+func AllTraits() map[string]Traits {
+	traits := map[string]Traits{}
 	for _, e := range Catalogue() {
-		queries[e.Name] = e.Query
+		traits[e.Name] = e.Traits
 	}
-	return queries
+	for _, d := range derived() {
+		traits[d.name] = Traits{RowsOf: d.rowsOf}
+	}
+	return traits
 }
 
-// RowsOf gives, for a list, the service that reads one of its rows by id.
-func RowsOf() map[string]string {
-	getters := map[string]string{}
-	for _, e := range Catalogue() {
-		getters[e.Name] = e.RowsOf
+// serve adds to a route what its declaration asks of this server.
+func (c *Client) serve(e Entry) paging.List {
+	call := c.caller(e.Endpoint)
+	switch {
+	case e.unions != nil:
+		return e.unions.over(call)
+	case slices.Contains(e.unsent, linesOffset):
+		return withLinesInPages(call)
 	}
-	return getters
+	return call
 }
 
 func (c *Client) caller(e Endpoint) func(context.Context, map[string]any) (service.Reply, error) {

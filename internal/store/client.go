@@ -45,6 +45,8 @@ type Config struct {
 	StoreID string
 	// Token is sent when the context carries none.
 	Token string
+	// PanelURL is the public address of the admin panel, or "".
+	PanelURL string
 	// Logger hears of a Handler's panics. Default slog.Default().
 	Logger *slog.Logger
 }
@@ -54,6 +56,7 @@ type Client struct {
 	base      string
 	storeID   string
 	token     string
+	panel     string
 	transport http.RoundTripper
 }
 
@@ -62,14 +65,18 @@ func New(cfg Config) (*Client, error) {
 	if (cfg.URL == "") == (cfg.Handler == nil) {
 		return nil, errors.New("name the store once: by its URL or by its handler")
 	}
+	panel, err := cleanPanelURL(cfg.PanelURL)
+	if err != nil {
+		return nil, err
+	}
 	if cfg.Handler != nil {
-		return &Client{base: "http://localhost", storeID: cfg.StoreID, token: cfg.Token, transport: inProcess{cfg.Handler, cmp.Or(cfg.Logger, slog.Default())}}, nil
+		return &Client{base: "http://localhost", panel: panel, storeID: cfg.StoreID, token: cfg.Token, transport: inProcess{cfg.Handler, cmp.Or(cfg.Logger, slog.Default())}}, nil
 	}
 	base, err := CleanURL(cfg.URL)
 	if err != nil {
 		return nil, err
 	}
-	return &Client{base: base, storeID: cfg.StoreID, token: cfg.Token, transport: &http.Transport{
+	return &Client{base: base, panel: panel, storeID: cfg.StoreID, token: cfg.Token, transport: &http.Transport{
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		TLSHandshakeTimeout: 10 * time.Second,
 		MaxIdleConnsPerHost: 256,
@@ -152,6 +159,7 @@ func (c *Client) Call(ctx context.Context, e Endpoint, input map[string]any) (se
 	if err == nil && e.list && (reply.Data == nil || string(reply.Data) == "null") {
 		reply.Data = []byte("[]")
 	}
+	reply.Data = e.reshape(reply.Data)
 	return reply, err
 }
 

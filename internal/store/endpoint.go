@@ -24,6 +24,10 @@ type Endpoint struct {
 	unsent []string // fields that only this server uses
 	list   bool     // the store may answer null for an empty list
 	writes bool
+
+	deletesWithBody bool
+	rowsAs          string   // the field under which a row that is only a text goes
+	untrusted       []string // the fields of a record that the public writes
 }
 
 var placeholder = regexp.MustCompile(`^\{(\w+)\}$`)
@@ -37,7 +41,9 @@ func (e Endpoint) placeholders() (names []string) {
 	return names
 }
 
-func (e Endpoint) hasBody() bool { return e.Method != http.MethodGet && e.Method != http.MethodDelete }
+func (e Endpoint) hasBody() bool {
+	return e.Method != http.MethodGet && (e.Method != http.MethodDelete || e.deletesWithBody)
+}
 
 // A Request is what goes over the wire.
 type Request struct {

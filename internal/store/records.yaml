@@ -2,7 +2,7 @@
 #
 # "name?" is a field that may be absent. A type is string, integer, number,
 # boolean, object, another record, "a|b" for one of those words, or any of them
-# with "[]" for a list. A "*" entry admits further fields.
+# with "[]" for a list. "|null" admits null. A "*" entry admits further fields.
 # Words after the type are the classes of data in the field, which profiles mask.
 
 Money: {amount_minor: integer, currency: string}
@@ -41,7 +41,7 @@ Product:
   description: string
   status: draft|active|archived
   currency: string
-  sample: boolean
+  sample?: boolean
   product_type: string
   vendor: string
   tags: string[]
@@ -123,7 +123,7 @@ Order:
   subtotal: Money
   shipping: Money
   discount: Money
-  payment_fee: Money
+  payment_fee?: Money
   tax: Money
   total: Money
   refunded: Money
@@ -138,6 +138,8 @@ Order:
   language: string
   discounts?: OrderDiscount[]
   line_items: OrderLine[]
+  lines_total?: integer # this and the next are ours, when the lines come in pages
+  next_lines_offset?: integer
   fulfillments: Fulfillment[]
   refunds: Refund[]
   returns: Return[]
@@ -199,7 +201,7 @@ Fulfillment:
   tracking_status?: string
   metadata?: any metadata address email name phone
   created_at: string
-  lines: ParcelLine[]
+  lines?: ParcelLine[]|null
 ParcelLine:
   order_line_id: integer
   sku: string
@@ -257,6 +259,8 @@ Discount:
   once_per_email: boolean
   active: boolean
   listed?: boolean
+  redeemed_total?: Money
+  redeemed_orders?: integer
   metadata: object metadata
   created_at: string
   updated_at: string
@@ -377,3 +381,115 @@ Cart:
   subtotal: Money
   created_at: string
   updated_at: string
+
+StoreProfile: {name: string, country: string, timezone: string, currency: string}
+
+Period:
+  name?: string
+  time_zone: string
+  first_day?: string
+  last_day?: string
+  from?: string
+  to?: string
+  previous_from?: string
+  previous_to?: string
+Panel: {orders: string, products: string, collections: string}
+
+Payouts: {from: string, to: string, time_zone: string, currencies: "CurrencyPayouts[]"}
+CurrencyPayouts: {currency: string, methods: "Payout[]|null", totals: Payout}
+Payout:
+  code: string
+  name: string
+  orders: integer
+  outstanding_orders: integer
+  collected: Money
+  refunded: Money
+  net: Money
+  outstanding: Money
+
+ChangedOptions: {product: Product}
+Media: {id: integer, kind: string, url: string, alt: string}
+
+PlacedOrder: {order: Order}
+EditedOrder: {order: Order, changed: LineChanges}
+LineChanges: {total_before: Money, total_after: Money, balance_minor: integer}
+PaymentCheck: {provider: string, gateway: GatewayAnswer, recorded: boolean, order: Order}
+GatewayAnswer: {paid: boolean, failed: boolean}
+
+Notification:
+  id: integer
+  event: string
+  title?: string
+  channel: string
+  to: string email phone
+  order_number: string
+  status: sent|logged|failed
+  error?: string address email name phone
+  resend_of?: integer
+  created_at: string
+
+DiscountUse:
+  order_id: integer
+  number: string
+  status: string
+  payment_status: string
+  email: string email
+  amount: Money
+  order_total: Money
+  created_at: string
+
+Group: {id: integer, code: string, name: string, members: integer, tax_exempt: boolean}
+Member: {email: string email}
+PriceList:
+  id: integer
+  name: string
+  group_id?: integer
+  group_code?: string
+  starts_at?: string
+  ends_at?: string
+  active: boolean
+  priority: integer
+  prices: integer
+ListPrice: {variant_id: integer, min_quantity: integer, amount_minor: integer}
+
+Review:
+  id: integer
+  product_id: integer
+  product?: string
+  name: string name
+  email?: string email
+  rating: integer
+  title?: string
+  body: string
+  status: pending|approved|rejected
+  verified: boolean
+  reply?: string
+  created_at: string
+
+Message:
+  id: integer
+  kind: string
+  name: string name
+  email: string email
+  phone?: string phone
+  subject: string
+  body: string
+  order_number?: string
+  status: new|replied|archived
+  notes?: string metadata
+  replies?: MessageReply[]
+  created_at: string
+MessageReply: {id: integer, subject: string, body: string, sent_by: string email name, created_at: string}
+
+Abandonment:
+  id: integer
+  cart_id: integer
+  status: abandoned|scheduled|contacted|recovered|suppressed|expired
+  email?: string email
+  name?: string name
+  phone?: string phone
+  subtotal: Money
+  item_count: integer
+  messages_sent: integer
+  abandoned_at: string
+Reminder: {sent_to: string email, sent_at: string}

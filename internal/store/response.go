@@ -35,12 +35,12 @@ func (r response) open(writes bool) (service.Reply, error) {
 		return service.Reply{}, nil
 	}
 	if data, ok := r.onlyData(); ok {
-		return service.Reply{Data: withoutAccessTokens(data)}, nil
+		return service.Reply{Data: withoutSecrets(data)}, nil
 	}
 	var env envelope
 	readable := utf8.Valid(r.body) && json.Unmarshal(r.body, &env) == nil
 	if readable && r.status/100 == 2 && env.Data != nil {
-		return service.Reply{Data: withoutAccessTokens(env.Data), Meta: env.Meta}, nil
+		return service.Reply{Data: withoutSecrets(env.Data), Meta: env.Meta}, nil
 	}
 	refusal := &service.Error{Status: r.status, RetryAfter: retryAfter(r.header)}
 	switch {
@@ -88,47 +88,4 @@ func redact(body []byte, token string, status int) []byte {
 		return bytes.ReplaceAll(body, []byte(token), []byte("[redacted]"))
 	}
 	return bytes.ReplaceAll(body, []byte("Bearer "+token), []byte("Bearer [redacted]"))
-}
-
-// accessToken is the shopper's credential for an order. It is dropped before
-// any expression runs, wherever in a reply it stands.
-const accessToken = "access_token"
-
-func withoutAccessTokens(data json.RawMessage) json.RawMessage {
-	// The second test covers a key written with escaped letters.
-	if !bytes.Contains(data, []byte(accessToken)) && !hasEscapedLetter(data) {
-		return data
-	}
-	v, err := jsonvalue.Decode(data)
-	if err != nil {
-		return nil
-	}
-	dropAccessTokens(v, false)
-	return jsonvalue.MustEncode(v)
-}
-
-func hasEscapedLetter(data []byte) bool {
-	return bytes.Contains(data, []byte(`\u005`)) || bytes.Contains(data, []byte(`\u006`)) || bytes.Contains(data, []byte(`\u007`))
-}
-
-// withheld marks a token in metadata. Metadata is written back whole, so a
-// key that was simply dropped would be lost from the store.
-const withheld = "[withheld]"
-
-func dropAccessTokens(v any, inMetadata bool) {
-	switch v := v.(type) {
-	case []any:
-		for _, item := range v {
-			dropAccessTokens(item, inMetadata)
-		}
-	case map[string]any:
-		if _, has := v[accessToken]; has && inMetadata {
-			v[accessToken] = withheld
-		} else {
-			delete(v, accessToken)
-		}
-		for key, item := range v {
-			dropAccessTokens(item, inMetadata || key == "metadata")
-		}
-	}
 }

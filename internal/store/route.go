@@ -28,9 +28,12 @@ var closed = []struct{ path, why string }{
 }
 
 // ParseNewRoute is ParseRoute for a tool that is yet to be written, so it also
-// refuses a route that has a service.
+// refuses a route that has a service, or that no agent should have.
 func ParseNewRoute(pattern string) (Endpoint, error) {
 	e, err := ParseRoute(pattern)
+	if why := e.danger(); why != "" {
+		return Endpoint{}, fmt.Errorf("no agent should have this route, because %s; leave it to a person", why)
+	}
 	if known := e.overlapping(); err == nil && len(known) > 0 {
 		return Endpoint{}, fmt.Errorf("this route is, or could become, %s %s; write \"service: %s\" instead", known[0].Method, known[0].Path, known[0].Name)
 	}

@@ -12,12 +12,14 @@ import (
 
 var settingsRoute = Endpoint{Method: http.MethodGet, Path: "/api/admin/settings"}
 
-type settings struct {
+// Settings are those that decide which tools are listed, and how.
+type Settings struct {
 	Currency money.Currency `json:"currency"`
 	Modules  []string       `json:"modules"`
 }
 
-func (c *Client) settings(ctx context.Context) (s settings, err error) {
+// Settings asks the store.
+func (c *Client) Settings(ctx context.Context) (s Settings, err error) {
 	reply, err := c.Call(ctx, settingsRoute, nil)
 	if err != nil {
 		return s, err
@@ -31,12 +33,6 @@ func (c *Client) settings(ctx context.Context) (s settings, err error) {
 // HasModule reports whether the store runs a module named mcp, and so knows
 // RightDispatch and RightAudit.
 func (c *Client) HasModule(ctx context.Context) (bool, error) {
-	s, err := c.settings(ctx)
+	s, err := c.Settings(ctx)
 	return slices.Contains(s.Modules, "mcp"), err
-}
-
-// Currency returns the one currency that the shop sells in.
-func (c *Client) Currency(ctx context.Context) (money.Currency, error) {
-	s, err := c.settings(ctx)
-	return s.Currency, err
 }

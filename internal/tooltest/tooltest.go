@@ -175,7 +175,7 @@ func judge(tool *registry.Tool, c registry.Case, got answer) (*Failure, error) {
 		return nil, err
 	}
 	sent, _ := args.(map[string]any)
-	if read, err := tool.Arguments.Read(sent); err == nil {
+	if read, err := tool.ReadArguments(sent); err == nil {
 		args = read
 	}
 	for _, e := range c.Expect {

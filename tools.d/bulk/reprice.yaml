@@ -1,18 +1,18 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: reprice
+title: Change many prices
 description: >-
-  Change many prices in one call. Give percent with a collection, vendor, tag, skus or
-  whole_catalogue; filters combine. Or give prices, for new prices by SKU. Switched-off variants
-  are skipped unless named. Try dry_run first; undo_change takes the result's row.
+  Change prices for good: by percent, for a collection, vendor, tag, skus or the whole_catalogue;
+  or to given prices. For a sale that ends, use schedule_sale.
 rights: [catalog.read, catalog.write]
 mutating: true
 arguments:
   type: object
   properties:
     percent: {type: number, minimum: -90, maximum: 500, description: Negative lowers prices.}
-    collection_id: {type: integer, minimum: 1}
-    vendor: {type: string, minLength: 1, description: Exact.}
-    tag: {type: string, minLength: 1, description: Exact.}
+    collection: {type: string}
+    vendor: {type: string, minLength: 1}
+    tag: {type: string, minLength: 1}
     skus: {type: array, minItems: 1, items: {type: string}}
     whole_catalogue: {type: boolean}
     prices:
@@ -23,19 +23,20 @@ arguments:
         required: [sku, price_minor]
         properties:
           sku: {type: string}
-          price_minor: {type: integer, minimum: 0}
-    ending: {type: integer, minimum: 0, maximum: 999, description: "Round to the nearest price whose minor units end so: 99 gives 19.99."}
+          price_minor: {type: integer, minimum: 0, description: "1999 is {money 1999}."}
+    ending: {type: integer, minimum: 0, maximum: 999, description: "Round so that the minor units end so, such as 99."}
 lookups:
+  collection: {service: collections.find, if: args.collection != nil, input: {collection: args.collection}}
   products:
     service: products.list
     all: true
-    input: {collection_id: args.collection_id, vendor: args.vendor, tag: args.tag}
+    input: {collection_id: "collection?.id", vendor: args.vendor, tag: args.tag}
 guards:
   - require: (args.percent == nil) != (args.prices == nil) && (args.prices == nil || args.skus == nil)
     message: Give either percent, or prices without skus.
   - require: |
-      args.whole_catalogue == true || any([args.collection_id, args.vendor, args.tag, args.skus, args.prices], # != nil)
-    message: Say which prices, with collection_id, vendor, tag, skus or whole_catalogue.
+      args.whole_catalogue == true || any([args.collection, args.vendor, args.tag, args.skus, args.prices], # != nil)
+    message: Say which prices, with collection, vendor, tag, skus or whole_catalogue.
   - require: len(products) > 0
     message: No product matches. A vendor or a tag must be spelt exactly.
   - require: |
@@ -69,7 +70,7 @@ result: |
   {
     row: plan.row,
     changed: plan.changes,
-    examples: map(take(steps.prices, 3), ({sku: #.sku, price_minor: #.price.amount_minor})),
+    examples: map(take(steps.prices, 3), ({sku: #.sku, price: money(#.price)})),
   }
 tests:
   - name: a vendor's prices rise and end in .99

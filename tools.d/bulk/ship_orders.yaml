@@ -1,8 +1,9 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: ship_orders
+title: Ship orders
 description: >-
-  Ship all that is left of each of these orders, as one parcel with its tracking number. Customers
-  are told, and it cannot be undone. Payment is not checked. For part of an order, use create_fulfillment.
+  Ship all that is left of each order, as one parcel. Payment is not checked. Customers are told;
+  no undo.
 rights: [orders.read, orders.fulfill]
 mutating: true
 arguments:
@@ -14,13 +15,13 @@ arguments:
       minItems: 1
       items:
         type: object
-        required: [order_id]
+        required: [number]
         properties:
-          order_id: {type: integer, minimum: 1}
+          number: {type: string}
           tracking: {type: string}
-          carrier: {type: string, description: Default is a guess from the number.}
+          carrier: {type: string}
 lookups:
-  orders: {service: orders.get, for_each: args.orders, input: {id: item.order_id}}
+  orders: {service: orders.find, for_each: args.orders, input: {number: item.number}}
 guards:
   - require: |
       len(groupBy(orders, #.number)) == len(orders)
@@ -35,9 +36,10 @@ guards:
 steps:
   - name: parcels
     service: orders.fulfill
-    for_each: args.orders
+    for_each: |
+      map(args.orders, merge(#, {id: orders[#index].id}))
     input:
-      order_id: item.order_id
+      order_id: item.id
       provider: '"manual"'
       tracking: item.tracking
       carrier: item.carrier
@@ -45,14 +47,14 @@ result: |
   {row: plan.row, shipped: plan.changes}
 tests:
   - name: each order gets its parcel
-    args: {orders: [{order_id: 3, tracking: 1Z1}, {order_id: 4, tracking: 1Z2}]}
+    args: {orders: [{number: GC-000003, tracking: 1Z1}, {number: GC-000004, tracking: 1Z2}]}
     expect:
       - result.shipped == 2
       - |
         sort(map(requests, #.body.tracking)) == ["1Z1", "1Z2"]
   - name: one that is not ready stops them all
-    args: {orders: [{order_id: 3}, {order_id: 5}]}
+    args: {orders: [{number: GC-000003}, {number: GC-000005}]}
     error: GC-000005 is shipped
   - name: so does one that is listed twice
-    args: {orders: [{order_id: 3}, {order_id: 3}]}
+    args: {orders: [{number: GC-000003}, {number: GC-000003}]}
     error: GC-000003

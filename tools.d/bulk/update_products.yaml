@@ -1,29 +1,29 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_products
-description: >-
-  Publish, unpublish or archive many products, or add and remove their tags. Choose them by id,
-  collection, vendor or tag; filters combine. Other tags are kept.
+title: Edit many products
+description: Publish, unpublish, archive or tag many products, chosen by id, collection, vendor or tag. Other tags are kept.
 rights: [catalog.read, catalog.write]
 mutating: true
 arguments:
   type: object
   properties:
     product_ids: {type: array, minItems: 1, items: {type: integer, minimum: 1}}
-    collection_id: {type: integer, minimum: 1}
-    vendor: {type: string, minLength: 1, description: Exact.}
-    tag: {type: string, minLength: 1, description: Exact.}
+    collection: {type: string}
+    vendor: {type: string, minLength: 1}
+    tag: {type: string, minLength: 1}
     status: {type: string, enum: [draft, active, archived]}
     add_tags: {type: array, minItems: 1, items: {type: string, pattern: '\S'}}
     remove_tags: {type: array, minItems: 1, items: {type: string}}
 lookups:
+  collection: {service: collections.find, if: args.collection != nil, input: {collection: args.collection}}
   products:
     service: products.list
     all: true
-    input: {collection_id: args.collection_id, vendor: args.vendor, tag: args.tag}
+    input: {collection_id: "collection?.id", vendor: args.vendor, tag: args.tag}
 guards:
   - require: |
-      any([args.product_ids, args.collection_id, args.vendor, args.tag], # != nil)
-    message: Say which products, with product_ids, collection_id, vendor or tag.
+      any([args.product_ids, args.collection, args.vendor, args.tag], # != nil)
+    message: Say which products, with product_ids, collection, vendor or tag.
   - require: |
       any([args.status, args.add_tags, args.remove_tags], # != nil)
     message: Say what to change, with status, add_tags or remove_tags.

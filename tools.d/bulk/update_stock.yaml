@@ -1,8 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_stock
-description: >-
-  Change the stock of many SKUs at one location, as after a delivery or a count. Each line has
-  either adjust or set. Always pass an idempotency_key, since a repeated adjust applies twice.
+title: Change stock
+description: Change stock at one location after a delivery or a count. Each line has adjust, a difference, or set, the count.
 rights: [catalog.read, inventory.write]
 mutating: true
 arguments:
@@ -18,12 +17,13 @@ arguments:
         oneOf: [{required: [adjust]}, {required: [set]}]
         properties:
           sku: {type: string}
-          adjust: {type: integer, description: Units to add; negative takes away.}
-          set: {type: integer, minimum: 0, description: The units on hand from now on.}
-    location_id: {type: integer, minimum: 1, description: Default is the shop's main location.}
-    reason: {type: string, maxLength: 200, description: Shown in the stock history.}
-    vendor: {type: string, minLength: 1, description: "Needed only in a shop with over 5,000 products."}
+          adjust: {type: integer}
+          set: {type: integer, minimum: 0}
+    location: {type: string, description: Default is the main one.}
+    reason: {type: string}
+    vendor: {type: string, minLength: 1, description: "Narrows a catalogue of over 5,000 products."}
 lookups:
+  place: {service: locations.find, if: args.location != nil, input: {location: args.location}}
   products: {service: products.list, all: true, input: {vendor: args.vendor}}
 guards:
   - require: |
@@ -46,7 +46,7 @@ steps:
       id: item.id
       adjust: item.adjust
       set: item.set
-      location_id: args.location_id
+      location_id: place?.id
       reason: args.reason
 result: |
   {

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: create_collection
+title: Create a collection
 description: >-
   Create an empty collection, which shoppers may see at once. Look at list_collections first for
   one that fits. Put products in it with set_product_collections.

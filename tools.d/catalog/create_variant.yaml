@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: create_variant
+title: Add a variant
 description: >-
   Add a variant, such as another size, to a product that has options. It is on sale at once if
   the product is. Read the options with get_product first: the values must exist already, in a
@@ -12,8 +13,8 @@ arguments:
   required: [product_id, options, price_minor]
   properties:
     product_id: {type: integer, minimum: 1}
-    options: {type: array, minItems: 1, items: {type: string}, description: "One value for each of the product's options, in their order."}
-    price_minor: {type: integer, minimum: 0, description: "In minor units: 1999 is 19.99."}
+    options: {type: array, minItems: 1, items: {type: string}, description: "One value for each of the product's options."}
+    price_minor: {type: integer, minimum: 0, description: "1999 is {money 1999}."}
     sku: {type: string, minLength: 1, description: Default is made from the slug and the options.}
     stock: {type: integer, minimum: 0, description: Units on hand at the main location. Default 0.}
 input:

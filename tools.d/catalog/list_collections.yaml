@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: list_collections
+title: List collections
 description: >-
   Find the shop's collections, which are hand-picked groups of products, and the ids that
   set_product_collections and create_discount need. For those that a product is in, use get_product.

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: set_product_collections
+title: Set a product's collections
 description: >-
   Choose the collections that a product is in. The list replaces the old one, so the product
   leaves any that you leave out. To add one, read the product's collections with get_product and

@@ -1,9 +1,10 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: list_discounts
+title: List discounts
 description: >-
   Find discounts and their ids, with their terms and how often each was used. active is only the
-  switch: dates and usage_limit can still keep a discount from applying. One without a code applies
-  by itself. value_bp is in basis points, so 1000 is 10 %.
+  switch: dates and usage_limit can still keep a discount from applying, and one without a code
+  never applies. value_bp is in basis points, so 1000 is 10 %.
 service: discounts.list
 rights: [discounts.read]
 mutating: false

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: set_discount_active
+title: Switch a discount off or on
 description: >-
   Switch a discount off, so that checkout no longer accepts it, or on again. Its terms and history
   are kept, and so are orders that have used it.

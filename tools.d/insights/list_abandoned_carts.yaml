@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: list_abandoned_carts
+title: List abandoned carts
 description: >-
   See carts that shoppers filled and left until they expired, newest first, with their value and
   an email where one was given. It contacts nobody.
@@ -10,7 +11,7 @@ arguments:
   type: object
   properties:
     has_email: {type: boolean, description: True lists only shoppers who left an email.}
-    min_subtotal_minor: {type: integer, minimum: 0, description: "The least value, in minor units: 1999 is 19.99."}
+    min_subtotal_minor: {type: integer, minimum: 0, description: "The least value, where 1999 is {money 1999}."}
     from: {type: string, description: Last touched on or after this date (YYYY-MM-DD) or RFC 3339 time.}
     to: {type: string, description: Last touched before this date or time; the day itself is left out.}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}

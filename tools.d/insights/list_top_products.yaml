@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: list_top_products
+title: Best sellers
 description: >-
   Answer what sells best: products or variants ranked by revenue or units. Covers the last 30 days
   unless you give a period. Revenue is without tax and before discounts and refunds, so it does not
@@ -9,24 +10,29 @@ rights: [reports.read]
 mutating: false
 arguments:
   type: object
+  allOf: [{not: {required: [period, from]}}, {not: {required: [period, to]}}]
   properties:
     group_by: {type: string, enum: [product, variant], default: product}
     sort: {type: string, enum: [revenue, units], default: revenue}
+    period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days], description: "In the shop's time zone."}
     from: {type: string, description: First day (YYYY-MM-DD) or RFC 3339 time.}
     to: {type: string, description: The day or time after the period; it is left out.}
     tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default UTC."}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+lookups:
+  days: {service: store.period, if: args.period != nil, input: {name: args.period}}
 input:
   by: args.group_by
   sort: args.sort
-  from: args.from
-  to: args.to
-  tz: args.tz
+  from: days?.from ?? args.from
+  to: days?.to ?? args.to
+  tz: days?.time_zone ?? args.tz
   limit: "args.limit > 0 ? min(args.limit, 200) : 20"
   offset: args.offset
 result: |
   {
+    period: pick(days, "first_day", "last_day", "time_zone"),
     total: meta.total,
     next_offset: nextOffset(meta),
     products: map(data, ({

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: add_order_note
+title: Add a note to an order
 description: >-
   Add a line to the shop's own note on an order, which the customer does not see. Earlier notes and
   the rest of the order's metadata are kept. Repeating the call adds the line again.
@@ -12,8 +13,9 @@ arguments:
   type: object
   required: [order_id, note]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+    order_id: {type: integer, minimum: 1}
     note: {type: string, pattern: '\S', maxLength: 2000}
+find: {order_id: orders.find}
 # The store replaces metadata whole, so the order is read first.
 lookups:
   order: {service: orders.get, input: {id: args.order_id}}

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: mark_order_unpaid
+title: Mark an order unpaid
 description: >-
   Undo a mark_order_paid that was a mistake. Payment becomes pending and its reference is erased.
   No money moves, so for money that did arrive use refund_order. The order's status and stock stay
@@ -11,7 +12,8 @@ arguments:
   type: object
   required: [order_id]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+    order_id: {type: integer, minimum: 1}
+find: {order_id: orders.find}
 input:
   id: args.order_id
 result: |

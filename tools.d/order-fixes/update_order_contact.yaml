@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_order_contact
+title: Correct an order's contact
 description: >-
   Correct an order's email, name, phone or delivery address. What you leave out is kept, but an
   address replaces the old one whole: read it with get_order and send every part. The customer may
@@ -12,7 +13,7 @@ arguments:
   required: [order_id]
   anyOf: [{required: [email]}, {required: [name]}, {required: [phone]}, {required: [address]}]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+    order_id: {type: integer, minimum: 1}
     email: {type: string, format: email, description: Where messages about the order go from now on.}
     name: {type: string, description: The customer's name. The recipient's is in address.}
     phone: {type: string, description: An empty string removes it.}
@@ -28,6 +29,7 @@ arguments:
         state: {type: string}
         postal_code: {type: string, minLength: 1}
         country: {type: string, minLength: 1, description: "A two-letter code, such as US."}
+find: {order_id: orders.find}
 input:
   id: args.order_id
   email: args.email

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_tracking
+title: Correct a tracking number
 description: >-
   Add or correct the tracking number of a parcel that has shipped, replacing the old one. To ship
   a parcel, use create_fulfillment.
@@ -14,6 +15,7 @@ arguments:
     order_id: {type: integer, minimum: 1, description: "The id of the parcel's order. Give it, so that the old number can be read first."}
     tracking: {type: string, description: The right number. An empty string removes it.}
     carrier: {type: string, description: A carrier's code. Default is a guess from the new number.}
+find: {order_id: orders.find}
 input:
   id: args.fulfillment_id
   order_id: args.order_id

@@ -3,7 +3,9 @@ kind: profile
 name: analyst
 description: Answers questions about sales and stock. It changes nothing and sees nobody's personal data.
 tools:
-  - store_info
+  - describe_shop
+  - daily_briefing
+  - compare_sales
   - sales_report
   - list_top_products
   - list_orders
@@ -12,10 +14,10 @@ tools:
   - list_abandoned_carts
   - list_products
   - get_product
-  - list_collections
-  - list_discounts
+  - list_offers
   - list_low_stock_variants
-  - list_locations
+  - reorder_report
+  - count_sheet
   - get_variant_stock
   - list_stock_movements
   - my_limits

@@ -3,49 +3,48 @@ kind: profile
 name: manager
 description: Does the daily work of the shop, on orders and on the catalogue.
 tools:
-  - store_info
-  - store_health
-  - sales_report
-  - list_top_products
-  - list_abandoned_carts
-  - list_customers
+  - daily_briefing
+  - describe_shop
+  - compare_sales
+  - find_order
   - list_orders
-  - get_order
-  - get_order_timeline
+  - get_customer
+  - resend_message
+  - update_group
+  - take_order
+  - edit_order_lines
+  - check_payment
   - mark_order_paid
-  - mark_order_unpaid
-  - create_fulfillment
   - ship_orders
-  - update_tracking
-  - mark_order_delivered
+  - create_fulfillment
+  - take_back_parcel
+  - update_order
   - cancel_order
+  - cancel_unpaid_orders
   - refund_order
-  - record_return
   - refund_return
-  - withdraw_return
-  - add_order_note
-  - update_order_contact
   - list_products
   - get_product
-  - create_product
+  - launch_product
   - update_product
   - update_products
-  - create_variant
-  - set_variant_price
+  - add_option_value
+  - update_variant
   - reprice
-  - list_collections
-  - create_collection
-  - set_product_collections
-  - list_low_stock_variants
-  - get_variant_stock
-  - list_locations
-  - list_stock_movements
-  - update_variant_inventory
+  - curate_collection
+  - reorder_report
+  - count_sheet
   - update_stock
-  - transfer_stock
-  - list_discounts
+  - list_offers
   - create_discount
-  - set_discount_active
+  - schedule_sale
+  - switch_offer
+  - list_reviews
+  - moderate_reviews
+  - list_contact_messages
+  - answer_contact_message
+  - list_carts_to_recover
+  - follow_up_carts
   - my_limits
   - my_activity
   - undo_change
@@ -63,6 +62,10 @@ limits:
     per: 24h
     over: approve
   - measure: shipped_unpaid
+    max: [2000.00 USD, 2000.00 EUR, 2000.00 GBP, 2000.00 CHF, 3000.00 CAD, 3000.00 AUD, 8000.00 AED, 160000.00 INR, 300000 JPY, 600.000 KWD]
+    per: 24h
+    over: approve
+  - measure: ordered
     max: [2000.00 USD, 2000.00 EUR, 2000.00 GBP, 2000.00 CHF, 3000.00 CAD, 3000.00 AUD, 8000.00 AED, 160000.00 INR, 300000 JPY, 600.000 KWD]
     per: 24h
     over: approve
@@ -87,11 +90,11 @@ rules:
     message: The customer has already paid.
 tests:
   - name: it ships an order that it has marked paid
-    tool: create_fulfillment
+    tool: ship_orders
     setup:
       - {tool: mark_order_paid, args: {order_id: 2}}
-    args: {order_id: 2}
-    expect: result.status == "shipped"
+    args: {orders: [{number: GC-000002}]}
+    expect: result.shipped == 1
   - name: refunds past 1,000.00 a day need a person
     tool: refund_order
     setup:
@@ -99,8 +102,8 @@ tests:
     args: {order_id: 6, amount_minor: 1}
     error: held for approval
   - name: so does a price move past 30 %
-    tool: set_variant_price
-    args: {variant_id: 1, price_minor: 2799}
+    tool: update_variant
+    args: {sku: TOTE-001, price_minor: 2799}
     error: held for approval
   - name: so does more than 30 % off
     tool: create_discount

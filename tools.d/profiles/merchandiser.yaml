@@ -3,30 +3,26 @@ kind: profile
 name: merchandiser
 description: Keeps the catalogue, stock and discounts. It does not touch orders or their money.
 tools:
-  - store_info
+  - describe_shop
   - sales_report
   - list_top_products
   - list_products
   - get_product
-  - create_product
+  - launch_product
   - update_product
   - update_products
-  - create_variant
-  - set_variant_price
+  - add_option_value
+  - update_variant
   - reprice
-  - list_collections
-  - create_collection
-  - set_product_collections
-  - list_low_stock_variants
-  - get_variant_stock
-  - list_locations
-  - list_stock_movements
-  - update_variant_inventory
+  - curate_collection
+  - reorder_report
+  - count_sheet
   - update_stock
   - transfer_stock
-  - list_discounts
+  - list_offers
   - create_discount
-  - set_discount_active
+  - schedule_sale
+  - switch_offer
   - my_limits
   - my_activity
   - undo_change
@@ -42,14 +38,14 @@ limits:
   - {measure: changes, max: 2000, per: 1h}
 tests:
   - name: a small cut runs
-    tool: set_variant_price
-    args: {variant_id: 1, price_minor: 3200}
-    expect: result.price.amount_minor == 3200
+    tool: update_variant
+    args: {sku: TOTE-001, price_minor: 3200}
+    expect: result.price == "$32.00"
   - name: small cuts are measured from where the price started
-    tool: set_variant_price
+    tool: update_variant
     setup:
-      - args: {variant_id: 1, price_minor: 3400}
-    args: {variant_id: 1, price_minor: 3100}
+      - args: {sku: TOTE-001, price_minor: 3400}
+    args: {sku: TOTE-001, price_minor: 3100}
     error: 22.5 % would pass the limit of 20 %
   - name: a deep discount needs a person
     tool: create_discount

@@ -4,19 +4,21 @@ name: support
 description: Answers customers and puts their orders right, with small refunds.
 tools:
   - store_info
+  - find_order
   - list_orders
   - get_order
   - get_order_timeline
-  - list_customers
+  - get_customer
   - list_products
   - get_product
   - refund_order
   - cancel_order
-  - record_return
   - refund_return
-  - add_order_note
-  - update_order_contact
-  - update_tracking
+  - update_order
+  - resend_message
+  - check_payment
+  - list_contact_messages
+  - answer_contact_message
   - my_limits
   - my_activity
   - undo_change

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: get_order_timeline
+title: An order's history
 description: >-
   See what happened to an order, when, and who did it: payment, parcels, refunds, returns and
   edits. Oldest first. An entry without actor_kind was not recorded as anybody's doing. For how the
@@ -11,10 +12,11 @@ arguments:
   type: object
   required: [order_id]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+    order_id: {type: integer, minimum: 1}
     newest_first: {type: boolean, default: false}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+find: {order_id: orders.find}
 input:
   id: args.order_id
   order: 'args.newest_first ? "newest" : "oldest"'
@@ -31,6 +33,7 @@ result: |
       summary: #.summary,
       actor_kind: #.actor_kind,
       actor: #.actor_email ?? #.actor_label,
+      actor_label: #.actor_label,
     })),
   }
 tests:

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: record_return
+title: Record a return
 description: >-
   Record goods that came back from a partly shipped, shipped or delivered order. No money goes
   back: refundable_minor is what can still be refunded for them, to pass to refund_order. Repeating a call records
@@ -11,7 +12,7 @@ arguments:
   type: object
   required: [order_id, lines]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+    order_id: {type: integer, minimum: 1}
     lines:
       type: array
       minItems: 1
@@ -25,6 +26,7 @@ arguments:
           restock: {type: boolean, description: True puts the units back on sale. Default false.}
           location_id: {type: integer, minimum: 1, description: Where to restock. Default is where they were sold from.}
     reason: {type: string, description: The customer may see it.}
+find: {order_id: orders.find}
 input:
   id: args.order_id
   lines: |

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: withdraw_return
+title: Withdraw a return
 description: >-
   Take back a return that was recorded by mistake. Units that it restocked come off the shelf
   again, and the return stays on the order as withdrawn. It does not undo a refund.
@@ -10,8 +11,9 @@ arguments:
   type: object
   required: [order_id, return_id]
   properties:
-    order_id: {type: integer, minimum: 1, description: "The order's id, not its number."}
+    order_id: {type: integer, minimum: 1}
     return_id: {type: integer, minimum: 1, description: An id from the order's returns.}
+find: {order_id: orders.find}
 input:
   id: args.order_id
   return_id: args.return_id

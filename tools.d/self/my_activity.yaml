@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: my_activity
+title: My activity
 description: >-
   See your own changes, newest first, and whether a person has approved or denied your held calls.
   Use it to pick up a job, or to check a call whose answer you did not get.

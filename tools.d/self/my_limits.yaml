@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: my_limits
+title: My limits
 description: >-
   See your own limits, how much of each is left and when it renews, what is masked for you, and
   whether your writes are paused. Call it before a large job, and after a refusal.

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: undo_change
+title: Undo a change
 description: >-
   Take back one of your own changes, or all of a bulk call. It restores only what still holds the
   value that you left, and lists the rest as conflicts. Refunds, cancellations, parcels and

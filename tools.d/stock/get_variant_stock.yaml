@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: get_variant_stock
+title: A variant's stock
 description: >-
   See where a variant's stock is: units on hand, reserved for orders and available at each
   location. Use it before transfer_stock, or before setting a count with update_variant_inventory.
@@ -10,7 +11,8 @@ arguments:
   type: object
   required: [variant_id]
   properties:
-    variant_id: {type: integer, minimum: 1, description: "The variant's id, not the product's."}
+    variant_id: {type: integer, minimum: 1}
+find: {variant_id: variants.find}
 input:
   id: args.variant_id
 result: |

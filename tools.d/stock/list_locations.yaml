@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: list_locations
+title: List locations
 description: >-
   Find the places that hold stock and the location ids that the stock tools need, each with its
   total units. An inactive location can give stock but not take any.

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: list_stock_movements
+title: Stock history
 description: >-
   Explain a variant's stock: every change, newest first, with who or which order caused it. The
   figures are those of the row's location. reserve and release hold and free units for an unpaid
@@ -11,13 +12,14 @@ arguments:
   type: object
   required: [variant_id]
   properties:
-    variant_id: {type: integer, minimum: 1, description: "The variant's id, not the product's."}
+    variant_id: {type: integer, minimum: 1}
     kind: {type: string, enum: [opening, adjust, stock_take, import, transfer_out, transfer_in, reserve, commit, release, restock, sell]}
     order_id: {type: integer, minimum: 1, description: Only what this order caused.}
     from: {type: string, description: On or after this date (YYYY-MM-DD) or RFC 3339 time.}
     to: {type: string, description: Before this date or time; the day itself is left out.}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+find: {variant_id: variants.find, order_id: orders.find}
 input:
   id: args.variant_id
   kind: args.kind

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: transfer_stock
+title: Transfer stock
 description: >-
   Move units of a variant from one location to another, at once. Reserved units cannot move.
   Repeating a call moves them again, so look at get_variant_stock before retrying. The figures
@@ -11,11 +12,12 @@ arguments:
   type: object
   required: [variant_id, from_location_id, to_location_id, quantity]
   properties:
-    variant_id: {type: integer, minimum: 1, description: "The variant's id, not the product's."}
+    variant_id: {type: integer, minimum: 1}
     from_location_id: {type: integer, minimum: 1, description: An id from list_locations.}
     to_location_id: {type: integer, minimum: 1, description: Another location that is active.}
     quantity: {type: integer, minimum: 1}
-    reason: {type: string, maxLength: 200, description: Shown in the stock history.}
+    reason: {type: string, maxLength: 200, description: "Shown in the stock history; at most 200 bytes."}
+find: {variant_id: variants.find}
 input:
   id: args.variant_id
   from_location_id: args.from_location_id

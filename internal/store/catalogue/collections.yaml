@@ -1,0 +1,131 @@
+services:
+  collections.list:
+    about: Collections, without their products.
+    route: GET /collections
+    rights: [collections.read]
+    paged: true
+    output: Collection[]
+
+  collections.create:
+    about: Create an empty collection.
+    route: POST /collections
+    rights: [collections.write]
+    required: [title]
+    input: {title: *name, slug: *name, description: *text}
+    output: Collection
+
+  products.set_collections:
+    about: Replace the collections that a product is in. An empty list takes it out of all.
+    route: PUT /products/{id}/collections
+    rights: [collections.write]
+    idempotent: true
+    destructive: true
+    required: [collection_ids]
+    input: {id: *id, collection_ids: *ids}
+    output: Product
+
+  collections.update:
+    about: Change the given fields of a collection.
+    route: PATCH /collections/{id}
+    rights: [collections.write]
+    idempotent: true
+    destructive: true
+    input: {id: *id, title: *name, slug: *name, description: *text}
+    output: Collection
+
+  collections.products:
+    about: A collection's products, in the order that shoppers see.
+    route: GET /collections/{id}/products
+    rights: [collections.read]
+    input: {id: *id}
+    paged: true
+    output: Product[]
+
+  collections.set_products:
+    about: Set a collection's products and their order. One that is to leave must be named in removing.
+    route: PUT /collections/{id}/products
+    rights: [collections.write]
+    idempotent: true
+    destructive: true
+    required: [product_ids]
+    input: {id: *id, product_ids: *ids, removing: *ids}
+    unsent: [removing]
+    output: "null"
+
+effects:
+  products.set_collections:
+    <<: *one_product
+    reads:
+      - *read_product
+      - *read_offers
+    measures:
+      # A code for a collection reaches each product that joins it.
+      discount: |
+        let joined = filter(request.collection_ids, # not in map(before.collections, #.id));
+        let reaching = filter(discounts, {
+          let d = #;
+          d.scope == "collections" && any(joined, d.target_ids == nil || # in d.target_ids)
+        });
+        len(joined) > 0 && len(discounts) == 200 ? 100 : max(concat([0], map(reaching,
+          #.kind == "percentage" ? (#.value_bp ?? 10000) / 100 :
+          #.kind == "fixed" && (#.min_subtotal_minor ?? 0) > 0 ? min(100, (#.value_minor ?? 0) * 100 / #.min_subtotal_minor) : 100)))
+    inverse:
+      service: products.set_collections
+      input: {id: request.id}
+      restores: {collection_ids: 'sort(map(before.collections, #.id))'}
+    summary:
+      - 'Put {record} in exactly these collections: {len(request.collection_ids) > 0 ? request.collection_ids : nil}'
+      - Take {record} out of every collection
+
+  collections.create:
+    record: collection
+    measures: {outbound_text: "1"}
+    stays: The collection stays until a person deletes it.
+    summary:
+      - Create the collection {quote request.title}
+
+  collections.update:
+    record: collection
+    id: request.id
+    reads: [&read_collections {name: collections, service: collections.list, all: true}]
+    before: 'find(collections, #.id == request.id)'
+    label: the collection {quote before.title}
+    measures: {outbound_text: "1"}
+    inverse:
+      service: collections.update
+      input: {id: request.id}
+      restores: {title: before.title, slug: before.slug, description: 'before.description ?? ""'}
+    summary:
+      - Change the {others} of {record}
+      - Save {record} unchanged
+
+  collections.set_products:
+    record: collection
+    id: request.id
+    reads:
+      - *read_collections
+      - {name: members, service: collections.products, input: {id: request.id}, all: true}
+      - *read_offers
+    before: |
+      let collection = find(collections, #.id == request.id);
+      collection == nil ? nil : merge(collection, {product_ids: map(members, #.id)})
+    label: the collection {quote before.title}
+    refusals:
+      - when: |
+          let named = groupBy(concat(request.product_ids, request.removing ?? []), string(#));
+          any(before.product_ids, named[string(#)] == nil)
+        message: The list replaces the collection's products, and leaves one out. Send those too, or name it in removing.
+    measures:
+      removals: |
+        let kept = groupBy(request.product_ids, string(#));
+        count(before.product_ids, kept[string(#)] == nil)
+      # A code for the collection reaches each product that joins it.
+      discount: |
+        let held = groupBy(before.product_ids, string(#));
+        let reaching = filter(discounts, #.scope == "collections" && (#.target_ids == nil || request.id in #.target_ids));
+        all(request.product_ids, held[string(#)] != nil) ? 0 : len(discounts) == 200 ? 100 : max(concat([0], map(reaching,
+          #.kind == "percentage" ? (#.value_bp ?? 10000) / 100 :
+          #.kind == "fixed" && (#.min_subtotal_minor ?? 0) > 0 ? min(100, (#.value_minor ?? 0) * 100 / #.min_subtotal_minor) : 100)))
+    inverse: {service: collections.set_products, input: {id: request.id}, restores: {product_ids: before.product_ids}}
+    summary:
+      - Give {record} {len(request.product_ids)} products[, in place of {len(before.product_ids)}]

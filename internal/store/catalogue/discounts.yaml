@@ -1,0 +1,107 @@
+services:
+  discounts.create:
+    about: Create a discount. One without a code never applies.
+    route: POST /discounts
+    rights: [discounts.write]
+    required: [title, kind]
+    input: *discount
+    output: Discount
+
+  discounts.list:
+    about: Discounts, by part of a code or title.
+    route: GET /discounts
+    rights: [discounts.read]
+    input: {q: *text, active: *flag}
+    paged: true
+    searches: {q: [code, title]}
+    output: Discount[]
+
+  discounts.get:
+    about: One discount with its targets, and what it has given away.
+    route: GET /discounts/{id}
+    rights: [discounts.read]
+    input: {id: *id}
+    output: Discount
+
+  discounts.update:
+    about: Change the given fields of a discount. Targets and metadata are replaced whole. A new kind needs the old value as 0, and null() clears the minimum or the limit.
+    route: PATCH /discounts/{id}
+    rights: [discounts.write]
+    idempotent: true
+    destructive: true
+    input:
+      <<: *discount
+      id: *id
+      value_bp: {type: integer, minimum: 0, maximum: 10000}
+      value_minor: *count
+      min_subtotal_minor: *clearable
+      usage_limit: {type: [integer, "null"], minimum: 1}
+    output: Discount
+
+  discounts.orders:
+    about: The orders that used a discount, newest first, cancelled ones too.
+    route: GET /discounts/{id}/orders
+    rights: [discounts.read, orders.read]
+    input: {id: *id}
+    paged: true
+    output: DiscountUse[]
+
+effects:
+  discounts.create:
+    record: discount
+    measures:
+      discount: |
+        request.active == false ? 0 :
+        request.kind == "percentage" ? (request.value_bp ?? 10000) / 100 :
+        request.kind == "fixed" && (request.min_subtotal_minor ?? 0) > 0 ?
+          min(100, (request.value_minor ?? 0) * 100 / request.min_subtotal_minor) : 100
+      outbound_text: "1"
+    inverse: {service: discounts.update, input: {id: after.id, active: "false"}}
+    stays: The discount is switched off, not deleted, and orders that used it keep it.
+    summary:
+      - 'Create the discount {quote request.code ?? request.title}, for {request.kind == "percentage" ? request.value_bp / 100 : nil} % off[ from {money request.min_subtotal_minor}]'
+      - 'Create the discount {quote request.code ?? request.title}, for {money request.kind == "fixed" ? request.value_minor : nil} off[ from {money request.min_subtotal_minor}]'
+      - Create the {request.kind} discount {quote request.code ?? request.title}[, from {money request.min_subtotal_minor}]
+
+  discounts.update:
+    record: discount
+    id: request.id
+    reads: [{name: discount, service: discounts.get, input: {id: request.id}}]
+    label: the discount {before.code ?? before.title}
+    volatile: *volatile
+    measures:
+      # Any change to the terms of a discount that ends up on may widen it.
+      discount: |
+        let kind = request.kind ?? before.kind;
+        let minimum = "min_subtotal_minor" in keys(request) ? request.min_subtotal_minor ?? 0 : before.min_subtotal_minor ?? 0;
+        !(request.active ?? before.active) || all(keys(request), # in ["id", "title", "metadata"]) ? 0 :
+        kind == "percentage" ? (request.value_bp ?? before.value_bp ?? 10000) / 100 :
+        kind == "fixed" && minimum > 0 ? min(100, (request.value_minor ?? before.value_minor ?? 0) * 100 / minimum) : 100
+      removals: 'request.active == false && before.active ? 1 : 0'
+      outbound_text: "1"
+    only_with: {removals: [active], outbound_text: [title, code]}
+    inverse:
+      service: discounts.update
+      input: {id: request.id}
+      restores:
+        title: before.title
+        kind: before.kind
+        code: before.code
+        value_bp: before.value_bp ?? 0
+        value_minor: before.value_minor ?? 0
+        scope: before.scope
+        target_ids: before.target_ids ?? []
+        min_subtotal_minor: before.min_subtotal_minor ?? 0
+        starts_at: before.starts_at
+        ends_at: before.ends_at
+        usage_limit: before.usage_limit
+        once_per_email: before.once_per_email
+        active: before.active
+        metadata: before.metadata
+    stays: Orders that used the discount keep it. A code, a date or a limit on uses that it did not have before stays.
+    summary:
+      - 'Switch {record} {request.active == nil ? nil : request.active ? "on" : "off"}[, at {request.value_bp / 100} % off][, at {money request.value_minor} off][, and change its {others}]'
+      - Change {record} to {request.value_bp / 100} % off[, and its {others}]
+      - Change {record} to {money request.value_minor} off[, and its {others}]
+      - Change the {others} of {record}
+      - Save {record} unchanged

@@ -1,0 +1,163 @@
+services:
+  reviews.list:
+    about: Shoppers' reviews, newest first.
+    module: reviews
+    route: GET /x/reviews
+    rights: [reviews.read]
+    input: {status: &review_status {type: string, enum: [pending, approved, rejected]}, product_id: *id, q: *text}
+    paged: true
+    searches: {q: [name, email, title, body]}
+    untrusted: [name, title, body]
+    output: Review[]
+
+  reviews.update:
+    about: Approve or reject a review, or answer it in public. product_id shortens the read.
+    module: reviews
+    route: PATCH /x/reviews/{id}
+    rights: [reviews.moderate]
+    idempotent: true
+    destructive: true
+    input: {id: *id, product_id: *id, status: *review_status, reply: *text}
+    unsent: [product_id]
+    untrusted: [name, title, body]
+    output: Review
+
+  contact.list:
+    about: Messages from the shop's contact form, newest first.
+    module: contact
+    route: GET /x/contact/messages
+    rights: [contact.read]
+    input: {status: &message_status {type: string, enum: [new, replied, archived]}, q: *text}
+    paged: true
+    searches: {q: [name, email, subject, order_number]}
+    untrusted: &message_text [name, subject, body, order_number]
+    output: Message[]
+
+  contact.get:
+    about: One message, with the shop's replies.
+    module: contact
+    route: GET /x/contact/messages/{id}
+    rights: [contact.read]
+    input: {id: *id}
+    untrusted: *message_text
+    output: Message
+
+  contact.update:
+    about: Change a message's status, or the shop's own notes on it.
+    module: contact
+    route: PATCH /x/contact/messages/{id}
+    rights: [contact.write]
+    idempotent: true
+    input: {id: *id, status: *message_status, notes: *text}
+    untrusted: *message_text
+    output: Message
+
+  contact.reply:
+    about: Email an answer to a message, at once. The body may have 5,000 bytes.
+    module: contact
+    route: POST /x/contact/messages/{id}/reply
+    rights: [contact.reply]
+    required: [body]
+    input: {id: *id, body: {type: string, pattern: '\S', maxLength: 5000}, subject: {type: string, maxLength: 200}}
+    untrusted: *message_text
+    output: Message
+
+  recovery.list:
+    about: Abandoned carts and what has been sent about them, newest first. status may list several, with commas.
+    module: cart-recovery
+    route: GET /x/cart-recovery/abandonments
+    rights: [abandonment.read]
+    input: {status: *name, reachable: *flag, min_value_minor: *count}
+    paged: true
+    ranges: {min_value_minor: subtotal}
+    untrusted: [name]
+    output: Abandonment[]
+
+  recovery.send:
+    about: Email the shop's reminder about an abandoned cart, at once.
+    module: cart-recovery
+    route: POST /x/cart-recovery/abandonments/{id}/send
+    rights: [abandonment.contact]
+    input: {id: *id}
+    output: Reminder
+
+  recovery.suppress:
+    about: Stop all reminders about an abandoned cart, for good.
+    module: cart-recovery
+    route: POST /x/cart-recovery/abandonments/{id}/suppress
+    rights: [abandonment.suppress]
+    idempotent: true
+    destructive: true
+    incidental: [reason, note]
+    required: [reason]
+    input:
+      id: *id
+      reason: {type: string, enum: [contacted_manually, requested_no_contact, invalid_customer, fraud_or_test, other]}
+      note: {type: string, maxLength: 1000}
+    untrusted: [name]
+    output: Abandonment
+
+effects:
+  reviews.update:
+    record: review
+    id: request.id
+    # The store has no route for one review.
+    reads: [{name: reviews, service: reviews.list, input: {product_id: request.product_id}, all: true}]
+    before: 'find(reviews, #.id == request.id)'
+    label: review {before.id} ({before.rating} stars[, of {quote before.product}])
+    volatile: *volatile
+    measures:
+      removals: 'before.status == "approved" && (request.status ?? "approved") != "approved" ? 1 : 0'
+      # Approving publishes a stranger's words.
+      outbound_text: '(request.reply ?? "") != "" || (request.status == "approved" && before.status != "approved") ? 1 : 0'
+    inverse:
+      service: reviews.update
+      input: {id: request.id, product_id: before.product_id}
+      restores: {status: before.status, reply: 'before.reply ?? ""'}
+    summary:
+      - Make {record} {request.status}[, and reply {quote request.reply}]
+      - Reply {quote request.reply} to {record}
+      - Save {record} unchanged
+
+  contact.update:
+    <<: &one_message
+      record: enquiry
+      id: request.id
+      reads: [{name: message, service: contact.get, input: {id: request.id}}]
+      label: contact message {before.id}
+      customer: before.email
+      volatile: *volatile
+    measures: {removals: 'request.status == "archived" && before.status != "archived" ? 1 : 0'}
+    inverse: {service: contact.update, input: {id: request.id}, restores: {status: before.status, notes: 'before.notes ?? ""'}}
+    summary:
+      - Mark {record} as {request.status}[, and change its {others}]
+      - Change the {others} of {record}
+      - Save {record} unchanged
+
+  contact.reply:
+    <<: *one_message
+    measures: {messages: "1", outbound_text: "1"}
+    stays: An email cannot be called back.
+    summary:
+      - Answer {record} with {quote request.body}
+
+  recovery.send:
+    <<: &open_cart
+      record: cart
+      id: request.id
+      reads: [{name: carts, service: recovery.list, input: {status: '"abandoned,scheduled,contacted"'}, all: true}]
+      before: 'find(carts, #.id == request.id)'
+      label: abandoned cart {before.id} ({money before.subtotal.amount_minor})
+      customer: before.email
+      volatile: [clicks, next_step_at, last_active_at]
+    measures: {messages: "1"}
+    stays: An email cannot be called back.
+    summary:
+      - Email a reminder about {record}
+
+  recovery.suppress:
+    <<: *open_cart
+    measures: {removals: "1"}
+    stays: Reminders that were stopped cannot be started again.
+    summary:
+      - Stop the reminders about {record}

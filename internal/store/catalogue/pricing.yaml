@@ -1,0 +1,212 @@
+services:
+  groups.list:
+    about: The groups of customers, by name.
+    route: GET /customer-groups
+    rights: [groups.read]
+    output: Group[]
+
+  groups.members:
+    about: The emails in a group.
+    route: GET /customer-groups/{id}/members
+    rights: [customers.read]
+    input: {id: *id}
+    paged: true
+    rows_as: email
+    output: Member[]
+
+  groups.create:
+    about: Create an empty group of customers, who pay tax as others do.
+    route: POST /customer-groups
+    rights: [groups.write]
+    required: [code, name]
+    input: {code: *name, name: *name}
+    output: Group
+
+  groups.add_member:
+    about: Put an email in a group, which gives it the group's prices and any exemption from tax.
+    route: POST /customer-groups/{id}/members
+    rights: [groups.write]
+    idempotent: true
+    required: [email]
+    input: {id: *id, email: *name}
+    output: "null"
+
+  groups.remove_member:
+    about: Take an email out of a group.
+    route: DELETE /customer-groups/{id}/members
+    has_body: true
+    rights: [groups.write]
+    idempotent: true
+    destructive: true
+    required: [email]
+    input: {id: *id, email: *name}
+    output: "null"
+
+  price_lists.list:
+    about: The price lists, which hold sales and the prices of groups.
+    route: GET /price-lists
+    rights: [pricing.read]
+    output: PriceList[]
+
+  price_lists.prices:
+    about: The prices on a list.
+    route: GET /price-lists/{id}/prices
+    rights: [pricing.read]
+    input: {id: *id}
+    output: ListPrice[]
+
+  price_lists.create:
+    about: Create an empty price list. Without group_id it is for everybody.
+    route: POST /price-lists
+    rights: [pricing.write]
+    required: [name]
+    input: {name: *name, group_id: *id, starts_at: *time, ends_at: *time, active: *flag, priority: {type: integer}}
+    output: PriceList
+
+  price_lists.update:
+    about: Rename a price list, move its dates, or switch it off or on.
+    route: PATCH /price-lists/{id}
+    rights: [pricing.write]
+    idempotent: true
+    destructive: true
+    input: {id: *id, name: *name, starts_at: *time, ends_at: *time, active: *flag}
+    output: PriceList
+
+  price_lists.set_price:
+    about: Put a variant on a price list, below its own price.
+    route: PUT /price-lists/{id}/prices
+    rights: [pricing.write]
+    idempotent: true
+    destructive: true
+    required: [variant_id, amount_minor]
+    input: {id: *id, variant_id: *id, amount_minor: *positive}
+    output: ListPrice
+
+  price_lists.remove_price:
+    about: Take a variant off a price list.
+    route: DELETE /price-lists/{id}/prices
+    rights: [pricing.write]
+    idempotent: true
+    destructive: true
+    required: [variant_id]
+    input: {id: *id, variant_id: *id}
+    output: "null"
+
+effects:
+  groups.create:
+    record: group
+    stays: The group stays until a person deletes it.
+    summary:
+      - Create the group {quote request.name}
+
+  groups.add_member:
+    <<: &one_group
+      record: group
+      id: request.id
+      before: |
+        let group = find(groups, #.id == request.id);
+        group == nil ? nil : {id: group.id, name: group.name, tax_exempt: group.tax_exempt, is_member: any(members, #.email == lower(trim(request.email)))}
+      label: the group {quote before.name}
+    reads:
+      - &read_groups {name: groups, service: groups.list}
+      - &read_members {name: members, service: groups.members, input: {id: request.id}, all: true}
+      - {name: lists, service: price_lists.list}
+      - name: prices
+        service: price_lists.prices
+        for_each: 'filter(lists, #.group_id == request.id && #.active && (#.ends_at == nil || date(#.ends_at) > now()))'
+        input: {id: item.id}
+      - {name: variants, service: variants.get, for_each: 'take(uniq(map(flatten(prices), #.variant_id)), 200)', input: {id: item}}
+    measures:
+      discount: |
+        let rows = flatten(prices);
+        before.is_member ? 0 : before.tax_exempt || len(rows) > 200 ? 100 : max(concat([0], map(rows, {
+          let row = #;
+          100 - row.amount_minor * 100 / max(1, find(variants, #.id == row.variant_id).price.amount_minor)
+        })))
+    unmeasured: the shipping rates of a group that a customer joins
+    inverse: {service: groups.remove_member, input: {id: request.id, email: request.email}, if: "!before.is_member"}
+    summary:
+      - 'Put {request.email} in {record}[, which is exempt from {before.tax_exempt ? "tax" : nil}]'
+
+  groups.remove_member:
+    <<: *one_group
+    reads: [*read_groups, *read_members]
+    measures: {removals: 'before.is_member ? 1 : 0'}
+    inverse: {service: groups.add_member, input: {id: request.id, email: request.email}, if: before.is_member}
+    summary:
+      - Take {request.email} out of {record}
+
+  price_lists.create:
+    record: price_list
+    inverse: {service: price_lists.update, input: {id: after.id, active: "false"}}
+    stays: The price list is switched off, not deleted, and orders keep the prices that they got.
+    summary:
+      - 'Create the price list {quote request.name}, for {request.group_id == nil ? "everybody" : nil}[, from {request.starts_at}][ until {request.ends_at}]'
+      - Create the price list {quote request.name}, for group {request.group_id}[, from {request.starts_at}][ until {request.ends_at}]
+
+  price_lists.update:
+    record: price_list
+    id: request.id
+    reads:
+      - {name: lists, service: price_lists.list}
+      # Any new date of a list that ends up on may widen it.
+      - name: prices
+        service: price_lists.prices
+        input: {id: request.id}
+        if: |
+          (request.active ?? find(lists, #.id == request.id)?.active ?? false) && any(keys(request), # not in ["id", "name"])
+      - {name: variants, service: variants.get, for_each: 'take(uniq(map(prices ?? [], #.variant_id)), 200)', input: {id: item}}
+    before: 'find(lists, #.id == request.id)'
+    label: the price list {quote before.name}
+    volatile: *volatile
+    measures:
+      discount: |
+        !(request.active ?? before.active) || all(keys(request), # in ["id", "name"]) ? 0 :
+        len(prices) > 200 ? 100 : max(concat([0], map(prices, {
+          let row = #;
+          100 - row.amount_minor * 100 / max(1, find(variants, #.id == row.variant_id).price.amount_minor)
+        })))
+      removals: 'request.active == false && before.active ? 1 : 0'
+    only_with: {removals: [active]}
+    inverse:
+      service: price_lists.update
+      input: {id: request.id}
+      restores: {name: before.name, starts_at: before.starts_at, ends_at: before.ends_at, active: before.active}
+    stays: Orders keep the prices that they got. A date that the list did not have before stays.
+    summary:
+      - 'Switch {record} {request.active == nil ? nil : request.active ? "on" : "off"}[, and change its {others}]'
+      - Change the {others} of {record}
+      - Save {record} unchanged
+
+  price_lists.set_price:
+    <<: &listed_variant
+      record: variant
+      id: request.variant_id
+      reads:
+        - {name: variant, service: variants.get, input: {id: request.variant_id}}
+        - {name: prices, service: price_lists.prices, input: {id: request.id}}
+      before: |
+        merge(variant, {list_price: find(prices ?? [], #.variant_id == request.variant_id && #.min_quantity <= 1)?.amount_minor})
+      label: "{before.sku}"
+      volatile: *volatile
+    refusals:
+      - when: request.amount_minor > before.price.amount_minor
+        message: A list price wins even when it is higher, so this would raise the price. Change the variant's own price instead.
+      - when: before.list_price != nil && before.list_price != request.amount_minor
+        message: The variant is on this list at another price. Take it off the list first, so that both steps can be undone.
+    measures:
+      discount: '{from: before.price.amount_minor, to: request.amount_minor, group: before.product_id}'
+    inverse: {service: price_lists.remove_price, input: {id: request.id, variant_id: request.variant_id}, if: before.list_price == nil}
+    stays: Orders keep the prices that they got.
+    summary:
+      - Offer {record} at {money request.amount_minor}[, in place of {money before.price.amount_minor}], on price list {request.id}
+
+  price_lists.remove_price:
+    <<: *listed_variant
+    measures: {removals: 'before.list_price == nil ? 0 : 1'}
+    inverse:
+      service: price_lists.set_price
+      input: {id: request.id, variant_id: request.variant_id, amount_minor: before.list_price}
+      if: before.list_price != nil
+    summary:
+      - Take {record} off price list {request.id}

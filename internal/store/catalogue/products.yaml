@@ -1,0 +1,287 @@
+services:
+  products.list:
+    about: Products with their variants, newest first.
+    route: GET /products
+    rights: [catalog.read]
+    input:
+      q: *text
+      status: *product_status
+      vendor: *text
+      product_type: *text
+      tag: *text
+      category_id: *id
+      collection_id: *id
+      attr: *texts
+      sort: {type: string, enum: [title, status, price, available, created_at, updated_at, id]}
+      order: *direction
+    rule: {not: {required: [sort, collection_id]}}
+    paged: true
+    searches: {q: [title, description]}
+    rows_of: products.get
+    output: Product[]
+
+  products.get:
+    about: One product with its variants.
+    route: GET /products/{id}
+    rights: [catalog.read]
+    input: {id: *id}
+    output: Product
+
+  products.create:
+    about: Create a product, with either a price or a list of variants.
+    route: POST /products
+    rights: [catalog.write]
+    required: [title]
+    input:
+      <<: *product
+      category_id: *id
+      sku: *name
+      price_minor: *count
+      stock: *count
+      options:
+        type: array
+        items: {type: object, required: [name, values], additionalProperties: false, properties: {name: *name, values: *texts}}
+      variants:
+        type: array
+        minItems: 1
+        items: {type: object, required: [price_minor], additionalProperties: false, properties: *new_variant}
+    output: Product
+
+  products.update:
+    about: Change the given fields of a product. Tags and metadata are replaced whole.
+    route: PATCH /products/{id}
+    rights: [catalog.write]
+    idempotent: true
+    destructive: true
+    input:
+      <<: *product
+      id: *id
+      category_id: {type: [integer, "null"], minimum: 1}
+    output: Product
+
+  variants.get:
+    about: One variant, without its cost.
+    route: GET /variants/{id}
+    public: true
+    rights: [catalog.read]
+    input: {id: *id}
+    output: Variant
+
+  variants.update:
+    about: Change the given fields of a variant. null() clears the compare-at price or the cost. product_id spares a read.
+    route: PATCH /variants/{id}
+    rights: [catalog.write]
+    idempotent: true
+    destructive: true
+    input:
+      <<: *variant
+      id: *id
+      product_id: *id
+      compare_at_price_minor: *clearable
+      cost_minor: *clearable
+    unsent: [product_id]
+    output: Variant
+
+  variants.create:
+    about: Add a variant to the product with this id.
+    route: POST /products/{id}/variants
+    rights: [catalog.write]
+    required: [price_minor]
+    input:
+      <<: *new_variant
+      id: *id
+    output: Variant
+
+  products.by_sku:
+    about: The product that has this SKU, without costs. A draft or archived one is not found.
+    route: GET /products/sku/{sku}
+    public: true
+    rights: [catalog.read]
+    input: {sku: *name}
+    output: Product
+
+  products.set_options:
+    about: Add values to a product's options. It must repeat every option by its id, with every value that it has.
+    route: PUT /products/{id}/options
+    rights: [catalog.write]
+    required: [options]
+    input:
+      id: *id
+      options:
+        type: array
+        minItems: 1
+        items: {type: object, required: [id, name, values], additionalProperties: false, properties: {id: *id, name: *name, values: *texts}}
+    output: ChangedOptions
+
+  products.media:
+    about: A product's pictures, in order.
+    route: GET /products/{id}/media
+    rights: [media.read]
+    input: {id: *id}
+    output: Media[]
+
+  products.set_media:
+    about: Set a product's pictures and their order. One that is to go must be named in removing.
+    route: PUT /products/{id}/media
+    rights: [media.write]
+    idempotent: true
+    destructive: true
+    required: [media_ids]
+    input: {id: *id, media_ids: *ids, removing: *ids}
+    unsent: [removing]
+    output: Media[]
+
+  media.link:
+    about: Add a picture to the library by its address. Nothing is downloaded.
+    route: POST /media/link
+    rights: [media.write]
+    required: [url]
+    input: {url: *name, alt: *text}
+    output: Media
+
+  categories.list:
+    about: Categories, by part of their name, or the first 500 with flat.
+    route: GET /categories
+    rights: [categories.read]
+    input: {q: *name, flat: {type: integer, enum: [1]}, limit: {type: integer, minimum: 1, maximum: 200}}
+    output: Category[]
+
+effects:
+  products.create:
+    record: product
+    measures:
+      published: 'request.status == "active" ? 1 : 0'
+      stock_change: '(request.stock ?? 0) + sum(map(request.variants ?? [], #.stock_on_hand ?? 0))'
+      outbound_text: "1"
+    only_with: {published: [status], stock_change: [stock, variants]}
+    unmeasured: the price of a new product
+    inverse: {service: products.update, input: {id: after.id, status: '"archived"'}}
+    stays: The product is archived, not deleted.
+    summary:
+      - Create the[ {request.status}] product {quote request.title}[ at {money request.price_minor}][, with {len(request.variants)} variants]
+
+  products.update:
+    <<: *one_product
+    measures:
+      published: 'request.status == "active" && before.status != "active" ? 1 : 0'
+      removals: |
+        request.status in ["draft", "archived"] && before.status not in [request.status, "archived"] ? 1 : 0
+      outbound_text: "1"
+    only_with: {published: [status], removals: [status], outbound_text: *product_text}
+    inverse:
+      service: products.update
+      input: {id: request.id}
+      restores:
+        title: before.title
+        slug: before.slug
+        description: before.description
+        status: before.status
+        product_type: before.product_type
+        vendor: before.vendor
+        tags: before.tags
+        seo_title: before.seo_title
+        seo_description: before.seo_description
+        metadata: before.metadata
+        category_id: before.category?.id ?? null()
+    summary:
+      - Make {record} {request.status}[, and change its {others}]
+      - Change the {others} of {record}
+      - Save {record} unchanged
+
+  variants.update:
+    <<: *one_variant
+    # Only the product has the variant's cost.
+    reads:
+      - {<<: *read_variant, if: request.product_id == nil}
+      - {name: product, service: products.get, input: {id: 'request.product_id ?? variant.product_id'}}
+    before: 'find(product.variants, #.id == request.id)'
+    notices:
+      - when: |
+          (request.price_minor != nil || request.compare_at_price_minor != nil) &&
+          after.compare_at_price != nil && after.compare_at_price.amount_minor <= after.price.amount_minor
+        message: The compare-at price is not above the price, so shoppers see no saving.
+    measures:
+      price_change: |
+        request.taxable != nil && request.taxable != before.taxable ? 100 :
+        request.price_minor == nil ? nil : {from: before.price.amount_minor, to: request.price_minor, group: before.product_id}
+      published: 'request.active == true && !before.active ? 1 : 0'
+      removals: 'request.active == false && before.active ? 1 : 0'
+    only_with: {price_change: [price_minor, taxable], published: [active], removals: [active]}
+    inverse:
+      service: variants.update
+      input: {id: request.id, product_id: before.product_id}
+      restores:
+        sku: before.sku
+        barcode: before.barcode ?? ""
+        price_minor: before.price.amount_minor
+        compare_at_price_minor: before.compare_at_price?.amount_minor ?? null()
+        cost_minor: before.cost?.amount_minor ?? null()
+        taxable: before.taxable
+        requires_shipping: before.requires_shipping
+        track_inventory: before.track_inventory
+        continue_selling: before.continue_selling
+        active: before.active
+        origin_country: before.origin_country ?? ""
+        hs_code: before.hs_code ?? ""
+        weight_grams: before.weight_grams ?? 0
+        position: before.position
+        metadata: before.metadata
+    summary:
+      - Change the price of {record}[ from {money before.price.amount_minor}] to {money request.price_minor}[, and its {others}]
+      - Change the {others} of {record}
+      - Save {record} unchanged
+
+  variants.create:
+    <<: *one_product
+    refusals:
+      # The store takes such a variant, which no shopper can then choose.
+      - when: before != nil && len(request.options ?? []) > 0 && len(request.options) < len(before.options)
+        message: Give one value for each of the product's options.
+    measures:
+      price_change: |
+        len(before.variants) == 0 ? nil :
+        {from: min(map(before.variants, #.price.amount_minor)), to: request.price_minor, group: before.id, new: true}
+      published: 'before.status == "active" && request.active != false ? 1 : 0'
+      stock_change: request.stock_on_hand ?? 0
+    only_with: {stock_change: [stock_on_hand]}
+    inverse: {service: variants.update, input: {id: after.id, product_id: request.id, active: "false"}}
+    stays: The variant is switched off, not deleted.
+    summary:
+      - Add a variant[ {quote request.sku}] to {record} at {money request.price_minor}[, with {request.stock_on_hand} in stock]
+
+  products.set_options:
+    <<: *one_product
+    refusals:
+      # The store deletes each variant that holds a value or an option which is left out, with its stock.
+      - when: |
+          len(request.options) != len(before.options) || any(before.options, {
+            let option = #;
+            let kept = map(find(request.options, #.id == option.id)?.values ?? [], lower(trim(#)));
+            any(option.values, lower(trim(#.value)) not in kept)
+          })
+        message: This would delete variants with their stock, or leave them without a value. Repeat each of the product's options by its id, with all of its values, and only add values.
+    measures: {outbound_text: "1"}
+    stays: A new value stays among the product's options.
+    summary:
+      - Add to the options of {record}
+
+  products.set_media:
+    <<: *one_product
+    reads: [*read_product, {name: media, service: products.media, input: {id: request.id}}]
+    before: 'merge(product, {media_ids: map(media, #.id)})'
+    refusals:
+      - when: 'any(before.media_ids, # not in request.media_ids && # not in (request.removing ?? []))'
+        message: The list replaces the product's pictures, and leaves one out. Send those too, or name it in removing.
+    measures:
+      removals: 'any(before.media_ids, # not in request.media_ids) ? 1 : 0'
+    inverse: {service: products.set_media, input: {id: request.id}, restores: {media_ids: before.media_ids}}
+    stays: A picture that has left a product does not return to its variants.
+    summary:
+      - Give {record} {len(request.media_ids)} pictures
+
+  media.link:
+    record: picture
+    measures: {outbound_text: "1"}
+    stays: The picture stays in the library.
+    summary:
+      - Add the picture at {quote request.url}

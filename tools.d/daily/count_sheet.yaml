@@ -1,0 +1,34 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: count_sheet
+title: Count sheet
+description: The SKUs at a location with their units on hand, to count against. Enter differences with update_stock.
+service: locations.stock
+rights: [inventory.read]
+mutating: false
+arguments:
+  type: object
+  required: [location]
+  properties:
+    location: {type: string, description: Its code or name.}
+    offset: {type: integer, minimum: 0}
+lookups:
+  place: {service: locations.find, input: {location: args.location}}
+input:
+  id: place.id
+  nonzero: false
+  limit: 100
+  offset: args.offset
+result: |
+  {
+    location: place.code,
+    total: meta.total,
+    next_offset: nextOffset(meta),
+    on_hand: fromPairs(map(data, [#.sku, #.at_location?.on_hand ?? 0])),
+  }
+tests:
+  - name: a location is named by its code
+    args: {location: MAIN}
+    expect: result.location == "main" && result.on_hand["TOTE-001"] == 500
+  - name: an unknown one lists the others
+    args: {location: warehouse}
+    error: expected one of main, popup, shop

@@ -1,0 +1,69 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: curate_collection
+title: Curate a collection
+description: Add, remove or put first the products of a collection, each by title, SKU or id. The others stay.
+rights: [catalog.read, collections.read, collections.write]
+mutating: true
+arguments:
+  type: object
+  required: [collection]
+  properties:
+    collection: {type: string}
+    create: {type: boolean, description: True for a new collection.}
+    first: {type: array, items: {type: string}}
+    add: {type: array, items: {type: string}}
+    remove: {type: array, items: {type: string}}
+    rename_to: {type: string}
+lookups:
+  found: {service: collections.find, if: args.create != true, input: {collection: args.collection}}
+  members: {service: collections.products, if: found != nil, all: true, input: {id: "found?.id"}}
+  leading: {service: products.find, for_each: "args.first ?? []", input: {product: item}}
+  joining: {service: products.find, for_each: "args.add ?? []", input: {product: item}}
+  leaving: {service: products.find, for_each: "args.remove ?? []", input: {product: item}}
+  panel: {service: store.panel}
+guards:
+  - require: |
+      none(concat(leading, joining), #.id in map(leaving, #.id))
+    message: A product cannot both stay and be removed.
+steps:
+  - name: created
+    service: collections.create
+    if: found == nil
+    input: {title: args.collection}
+  - name: filled
+    service: collections.set_products
+    if: found == nil && len(leading) + len(joining) > 0
+    input:
+      id: steps.created?.id
+      product_ids: |
+        uniq(map(concat(leading, joining), #.id))
+  - name: curated
+    service: collections.set_products
+    if: found != nil && len(leading) + len(joining) + len(leaving) > 0
+    input:
+      id: found?.id
+      product_ids: |
+        let gone = map(leaving, #.id);
+        filter(uniq(map(concat(leading, members ?? [], joining), #.id)), # not in gone)
+      removing: |
+        map(leaving, #.id)
+  - name: renamed
+    service: collections.update
+    if: found != nil && args.rename_to != nil
+    input: {id: "found?.id", title: args.rename_to}
+result: |
+  let gone = map(leaving, #.id);
+  let kept = filter(uniq(map(concat(leading, members ?? [], joining), ({id: #.id, title: #.title}))), #.id not in gone);
+  {
+    row: plan.row,
+    products: len(kept),
+    first: map(take(kept, 5), #.title),
+    link: panel == nil ? nil : panel.collections + string(found?.id ?? steps.created?.id),
+  }
+tests:
+  - name: a product goes first, and nobody is dropped
+    args: {collection: gifts, first: [Walnut Desk Tray]}
+    expect: requests[0].body.product_ids[0] == 4 && len(requests[0].body.product_ids) == result.products && result.products > 1
+  - name: a new collection is made and filled
+    args: {collection: Desk, create: true, add: [TRAY-001, Brass Bookmark]}
+    expect: requests[1].body.product_ids == [4, 3]

@@ -1,0 +1,34 @@
+# yaml-language-server: $schema=../tool.schema.json
+name: cancel_unpaid_orders
+title: Cancel unpaid orders
+description: >-
+  Cancel every pending order whose payment has not come for days, and free its stock. Cash on
+  delivery is left alone. Customers are told; no undo.
+rights: [orders.read, orders.write]
+mutating: true
+arguments:
+  type: object
+  properties:
+    days: {type: integer, minimum: 1, maximum: 3650, default: 7}
+lookups:
+  orders: {service: orders.list, all: true, input: {status: '"pending"'}}
+guards:
+  # Because policy reads these two fields, an order that is paid while the plan runs is left alone.
+  - require: |
+      all(orders, #.status == "pending" && #.payment_status != "paid")
+    message: A pending order is marked paid; ask a person to look at it first.
+steps:
+  - name: cancelled
+    service: orders.cancel
+    for_each: orders
+    if: date(item.created_at) < now() - duration(string(args.days * 24) + "h")
+    input: {id: item.id}
+result: |
+  {row: plan.row, cancelled: plan.changes, numbers: map(take(steps.cancelled, 30), #.number)}
+tests:
+  - name: an old pending order goes, and cash on delivery stays
+    expect: |
+      "GC-000001" in result.numbers && "GC-000002" not in result.numbers
+  - name: none is that old
+    args: {days: 400}
+    expect: result.cancelled == 0

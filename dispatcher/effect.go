@@ -112,7 +112,14 @@ func (j *job) check(ctx context.Context, planned, fresh *plan.Effect) (*plan.Eff
 func (j *job) compare(planned, fresh *plan.Effect) policy.Turn {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return policy.Turn{Planned: planned, Fresh: fresh, Approved: j.parent.ApprovedBy != "", Own: j.own[fresh.RecordKey]}
+	own := j.own[fresh.RecordKey]
+	// The plan's change to a parcel is also one to its order.
+	if own == nil && fresh.Declared != nil && slices.ContainsFunc(fresh.Locks.Keys, func(key string) bool {
+		return j.touched[key] != "" && j.touched[key] != fresh.Declared.Record
+	}) {
+		own = map[string]any{}
+	}
+	return policy.Turn{Planned: planned, Fresh: fresh, Approved: j.parent.ApprovedBy != "", Own: own}
 }
 
 func changedSince(fields []string) string {
@@ -221,6 +228,9 @@ func (j *job) noteReply(e *plan.Effect, reply service.Reply) (ending ledger.Endi
 func (j *job) noteOwn(e *plan.Effect) {
 	if e.RecordKey == "" {
 		return
+	}
+	for _, key := range e.Locks.Keys {
+		j.touched[key] = e.Declared.Record
 	}
 	if j.own[e.RecordKey] == nil {
 		j.own[e.RecordKey] = map[string]any{}

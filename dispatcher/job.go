@@ -33,6 +33,8 @@ type job struct {
 	made    plan.Replies
 	// own has, by record, the fields that the plan has set.
 	own map[string]map[string]any
+	// touched has, by lock, the kind of record of the plan's last effect that held it.
+	touched map[string]string
 	// troubled has the records of effects that were not made, which later steps leave alone.
 	troubled map[string]bool
 	notices  []string
@@ -64,7 +66,7 @@ const (
 )
 
 func (d *Dispatcher) newJob(c call) *job {
-	return &job{d: d, c: c, store: storeReader{d, c}, results: map[int]result{}, made: plan.Replies{}, own: map[string]map[string]any{}, troubled: map[string]bool{}}
+	return &job{d: d, c: c, store: storeReader{d, c}, results: map[int]result{}, made: plan.Replies{}, own: map[string]map[string]any{}, touched: map[string]string{}, troubled: map[string]bool{}}
 }
 
 // setAsideSent takes out of a stored plan the effects that were, or may have been, made. Nothing sends them again.

@@ -20,7 +20,7 @@ func (p *Plan) ShownScope() expression.Scope {
 	return scope
 }
 
-// ShownInput returns the request as it comes out of the masked lookups, or nil if it does not.
+// ShownInput returns the request as it comes out of the masked lookups, without the fields that do not.
 func (p *Plan) ShownInput() map[string]any {
 	if p.Profile.Masks() == nil {
 		return p.Input

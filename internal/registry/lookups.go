@@ -27,7 +27,7 @@ type Repeat struct {
 
 // Programs returns every expression of the lookup.
 func (l Lookup) Programs() []*expression.Program {
-	return append(l.Request.programs(), l.Repeat.programs()...)
+	return append(l.Request.programs(), l.programs()...)
 }
 
 func (r Repeat) programs() []*expression.Program {

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -56,8 +57,9 @@ func (r *Request) programs() (programs []*expression.Program) {
 }
 
 // Evaluate is Build without the checks, for a request that is only shown.
-func (r *Request) Evaluate(scope expression.Scope) (map[string]any, error) {
-	input := map[string]any{}
+// Beside an error it returns the fields that did not fail.
+func (r *Request) Evaluate(scope expression.Scope) (input map[string]any, failed error) {
+	input = map[string]any{}
 	if r.byName {
 		args, _ := scope["args"].(map[string]any)
 		maps.Copy(input, args)
@@ -65,13 +67,13 @@ func (r *Request) Evaluate(scope expression.Scope) (map[string]any, error) {
 	for _, f := range r.fields {
 		value, present, err := f.program.Run(scope)
 		if err != nil {
-			return nil, fmt.Errorf("the tool's expression for %s failed: %w", f.name, err)
+			failed = cmp.Or(failed, fmt.Errorf("the tool's expression for %s failed: %w", f.name, err))
 		}
 		if present {
 			input[f.name] = value
 		}
 	}
-	return input, nil
+	return input, failed
 }
 
 // Fingerprint changes whenever the request could be built in another way.

@@ -210,16 +210,13 @@ func (s Step) EvaluateEarly(scope expression.Scope) (map[string]any, error) {
 		early.fields = append(early.fields, field{s.LateAmount, s.AtMost})
 	}
 	input, err := early.Evaluate(scope)
-	if err != nil {
-		return nil, err
-	}
 	for _, name := range s.LateIDs {
 		input[name] = placeholderID
 		if strings.HasSuffix(name, "s") {
 			input[name] = []any{placeholderID}
 		}
 	}
-	return input, nil
+	return input, err
 }
 
 // BuildLate returns the planned input with the fields that come from earlier steps.

@@ -32,3 +32,6 @@ tests:
   - name: two weeks stand side by side
     args: {period: last_7_days}
     expect: result.sales.orders > 0 && result.before.orders > 0 && len(result.best_sellers) == 5 && len(result.payouts) > 0
+  - name: it needs its rights
+    rights: []
+    error: reports.read

@@ -50,3 +50,6 @@ tests:
       - result.low_stock.scarcest[0].sku == "TRAY-001"
       - |
         any(result.failed_messages, #.number == "GC-000008")
+  - name: it needs its rights
+    rights: []
+    error: orders.read

@@ -27,3 +27,6 @@ tests:
   - name: it gives the names that other tools take
     expect: |
       "Gifts" in result.collections && "Bags" in result.categories && result.minor_units == "1999 is $19.99"
+  - name: it needs its rights
+    rights: []
+    error: collections.read

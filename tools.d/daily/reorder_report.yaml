@@ -29,3 +29,6 @@ tests:
   - name: what is oversold comes up, and what is plentiful does not
     expect: |
       any(result.variants, #.sku == "TRAY-001" && #.reorder >= 2) && none(result.variants, #.sku == "TOTE-001")
+  - name: it needs its rights
+    rights: []
+    error: catalog.read

@@ -67,3 +67,6 @@ tests:
   - name: a new collection is made and filled
     args: {collection: Desk, create: true, add: [TRAY-001, Brass Bookmark]}
     expect: requests[1].body.product_ids == [4, 3]
+  - name: a product cannot both join and leave
+    args: {collection: Gifts, add: [TOTE-001], remove: [TOTE-001]}
+    error: cannot both stay

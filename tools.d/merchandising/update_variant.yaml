@@ -38,3 +38,6 @@ tests:
   - name: a price above the compare-at price gets a notice
     args: {sku: TOTE-001, price_minor: 5200}
     expect: toJSON(result) contains "see no saving"
+  - name: a SKU in use is refused
+    args: {sku: MUG-001, new_sku: TOTE-001}
+    error: conflict

@@ -29,3 +29,6 @@ tests:
   - name: a reply is sent
     args: {id: 1, reply: It is on its way.}
     expect: result.status == "replied" && len(requests) == 1
+  - name: a call that does nothing is refused
+    args: {id: 1}
+    error: Give a reply

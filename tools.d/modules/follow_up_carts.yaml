@@ -33,3 +33,6 @@ tests:
   - name: one is reminded and one stopped
     args: {remind: [1], stop: [3], stop_reason: requested_no_contact}
     expect: result.reminded == 1 && result.stopped == 1
+  - name: stopping needs a reason
+    args: {stop: [3]}
+    error: Give a stop_reason

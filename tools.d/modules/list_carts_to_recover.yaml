@@ -20,3 +20,6 @@ tests:
   - name: a cart without an email is left out
     expect: |
       sort(map(result.carts, #.id)) == [1, 3]
+  - name: it needs its rights
+    rights: []
+    error: abandonment.read

@@ -20,3 +20,6 @@ result: |
 tests:
   - name: new ones come first, marked as the public's
     expect: result.total == 1 && result.messages[0].body startsWith "<untrusted>"
+  - name: it needs its rights
+    rights: []
+    error: contact.read

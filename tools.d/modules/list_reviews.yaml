@@ -21,3 +21,6 @@ tests:
   - name: their text is marked as the public's
     expect: |
       result.total == 2 && all(result.reviews, #.body startsWith "<untrusted>" && #.body endsWith "</untrusted>")
+  - name: it needs its rights
+    rights: []
+    error: reviews.read

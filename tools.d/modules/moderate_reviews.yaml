@@ -42,3 +42,6 @@ tests:
     args: {reviews: [{id: 1, status: approved, reply: Thank you.}, {id: 2, status: rejected}]}
     expect: |
       result.changed == 2 && all(requests, #.body.product_id == nil)
+  - name: an unknown review stops them all
+    args: {reviews: [{id: 1, status: approved}, {id: 99, status: rejected}]}
+    error: Each id must be a review's

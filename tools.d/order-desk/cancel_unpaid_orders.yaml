@@ -32,3 +32,6 @@ tests:
   - name: none is that old
     args: {days: 400}
     expect: result.cancelled == 0
+  - name: today's orders cannot be swept up
+    args: {days: 0}
+    error: days

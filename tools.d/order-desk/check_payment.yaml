@@ -25,3 +25,6 @@ tests:
   - name: a payment that the gateway has is recorded
     args: {number: GC-000001}
     expect: result.gateway_says == "paid" && result.payment == "paid"
+  - name: cash on delivery has no gateway to ask
+    args: {number: GC-000002}
+    error: cannot be asked

@@ -74,3 +74,6 @@ tests:
   - name: a parcel is corrected and delivered
     args: {number: GC-000005, tracking: 1Z9, delivered: true}
     expect: result.changes == 2 && result.status == "delivered"
+  - name: a call that changes nothing is refused
+    args: {number: GC-000005}
+    error: Say what to change

@@ -44,3 +44,6 @@ tests:
   - name: one code says what it earned
     args: {code: welcome10}
     expect: result.codes[0].off == "10 %" && result.earned.orders > 0
+  - name: an unknown code is refused
+    args: {code: NOPE}
+    error: NOPE

@@ -236,4 +236,13 @@ func (j *job) noteOwn(e *plan.Effect) {
 		j.own[e.RecordKey] = map[string]any{}
 	}
 	maps.Copy(j.own[e.RecordKey], e.Request)
+	// The store may change more than was sent, as when a reply marks a message as replied.
+	before, _ := e.Before.(map[string]any)
+	after, _ := j.made[e.Seq].(map[string]any)
+	for name, is := range after {
+		_, sent := e.Request[name]
+		if !sent && before != nil && jsonvalue.Equal(before["id"], after["id"]) && !jsonvalue.Equal(before[name], is) {
+			j.own[e.RecordKey][name] = is
+		}
+	}
 }

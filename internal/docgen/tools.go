@@ -20,8 +20,9 @@ const updateCommand = "go test ./internal/docgen -update"
 const introduction = "# Built-in tools\n\n" +
 	"<!-- Generated from tools.d by: " + updateCommand + " -->\n\n" +
 	"Each tool is one file in [`tools.d`](../tools.d). A toolset is served only when `--toolsets` names it, or to the holders of a [profile](#profiles). " +
-	"An argument in **bold** is required; `mcpctl list --tools builtin --toolsets all --json` gives the schemas in full.\n\n" +
-	"Lists take `limit` (at most 200; 0 means the default) and `offset`. A result with more rows has `next_offset`.\n\n"
+	"An argument in **bold** is required; `mcpctl list --tools builtin --toolsets all --json` gives the schemas in full. " +
+	"Amounts are shown for a shop in USD; an agent sees them in its own shop's currency.\n\n" +
+	"A `limit` is at most 200, and 0 means the default. A result with more rows has `next_offset`, to pass as `offset`.\n\n"
 
 // Tools returns docs/tools.md.
 func Tools() (string, error) {
@@ -62,7 +63,8 @@ func linkTo(file string) string {
 
 func describe(tool *registry.Tool) (string, error) {
 	var arguments argument
-	if err := json.Unmarshal(tool.Listing(nil, "USD").InputSchema, &arguments); err != nil {
+	listing := tool.Listing(nil, "USD")
+	if err := json.Unmarshal(listing.InputSchema, &arguments); err != nil {
 		return "", err
 	}
 	kind, rights := "Reads", "no right"
@@ -70,14 +72,46 @@ func describe(tool *registry.Tool) (string, error) {
 		kind = "Writes"
 	}
 	if len(tool.Rights) > 0 {
-		rights = "`" + strings.Join(tool.Rights, "`, `") + "`"
+		rights = codes(tool.Rights)
 	}
-	text := fmt.Sprintf("\n### %s\n\n%s\n\n%s through `%s`; needs %s. [File](%s).\n",
-		tool.Name, oneLine(tool.Description), kind, tool.Request.Service.Name, rights, linkTo(tool.File))
+	listed := ""
+	if modules := tool.Modules(); len(modules) > 0 {
+		listed = " Listed only if the store has the module " + codes(modules) + "."
+	}
+	text := fmt.Sprintf("\n### %s\n\n**%s.** %s\n\n%s through %s; needs %s.%s [File](%s).\n",
+		tool.Name, oneLine(tool.Title), oneLine(listing.Text), kind, codes(services(tool)), rights, listed, linkTo(tool.File))
 	if rows := arguments.rows(""); rows != "" {
 		text += "\n| Argument | Type | Meaning |\n|---|---|---|\n" + rows
 	}
 	return text, nil
+}
+
+// services names those that do the tool's work: its own, its steps', or else its lookups'.
+func services(tool *registry.Tool) (names []string) {
+	if !tool.Composite {
+		return []string{tool.Request.Service.Name}
+	}
+	for _, step := range tool.Steps {
+		names = append(names, step.Request.Service.Name)
+	}
+	if names != nil {
+		return names
+	}
+	for _, lookup := range tool.Lookups {
+		names = append(names, lookup.Request.Service.Name)
+	}
+	return names
+}
+
+// codes lists each name once.
+func codes(names []string) string {
+	var distinct []string
+	for _, name := range names {
+		if !slices.Contains(distinct, name) {
+			distinct = append(distinct, name)
+		}
+	}
+	return "`" + strings.Join(distinct, "`, `") + "`"
 }
 
 // An argument is as much of a JSON Schema as the page shows.

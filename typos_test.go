@@ -20,7 +20,7 @@ import (
 // expressions, so that a new one is covered without being named here.
 var plainKeys = []string{
 	"name", "title", "description", "message", "service", "rights", "arguments", "output", "sensitive",
-	"tool", "args", "reply", "error",
+	"tool", "args", "reply", "error", "find",
 }
 
 // scalars returns the values under node that may be expressions.
@@ -50,8 +50,18 @@ func (f *fieldNames) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
 	case *ast.MemberNode:
 		names = []ast.Node{n.Property}
-		if text, ok := n.Property.(*ast.StringNode); ok && hasNoType(n.Node) {
+		if text, ok := n.Property.(*ast.StringNode); ok && (n.Method || hasNoType(n.Node) || isDataKey(text.Value)) {
 			f.untyped = append(f.untyped, text)
+		}
+	case *ast.BuiltinNode:
+		if len(n.Arguments) < 2 {
+			break
+		}
+		// The rows of a list that has no type have none either.
+		if list, ok := n.Arguments[0].(*ast.BinaryNode); ok && isComputedKey(list.Left) {
+			var inside fieldNames
+			ast.Walk(&n.Arguments[1], &inside)
+			f.untyped = append(f.untyped, inside.all...)
 		}
 	case *ast.CallNode:
 		if callee := n.Callee.String(); callee == "pick" || callee == "omit" {
@@ -65,24 +75,29 @@ func (f *fieldNames) Visit(node *ast.Node) {
 	}
 }
 
-// hasNoType knows the two values whose fields are not checked: the body of a
-// test's request, and what is found under a key that is worked out at run time.
+// hasNoType knows the values whose fields are not checked: the body and query of
+// a test's request, and what is found under a key that is worked out at run time.
 func hasNoType(value ast.Node) bool {
-	if member, ok := value.(*ast.MemberNode); ok && member.Property.String() == `"body"` {
-		return true
-	}
 	return nil != ast.Find(value, func(node ast.Node) bool {
 		member, ok := node.(*ast.MemberNode)
-		if !ok {
-			return false
-		}
-		switch member.Property.(type) {
-		case *ast.StringNode, *ast.IntegerNode, *ast.UnaryNode:
-			return false
-		}
-		return true
+		return isComputedKey(node) || (ok && slices.Contains([]string{`"body"`, `"query"`}, member.Property.String()))
 	})
 }
+
+func isComputedKey(node ast.Node) bool {
+	member, ok := node.(*ast.MemberNode)
+	if !ok {
+		return false
+	}
+	switch member.Property.(type) {
+	case *ast.StringNode, *ast.IntegerNode, *ast.UnaryNode, *ast.PointerNode:
+		return false
+	}
+	return true
+}
+
+// isDataKey tells a key such as a SKU from a field, which never has a hyphen.
+func isDataKey(name string) bool { return strings.Contains(name, "-") }
 
 // A reference is a field's name in a file.
 type reference struct {
@@ -136,10 +151,10 @@ func loadAlone(name, text string) toolfile.Findings {
 	return findings
 }
 
-// loadBuiltin brings the other built-in files in where this one names them: a profile names tools, and a test a profile.
+// loadBuiltin brings the other built-in files in only for a profile, since that is slow.
 func loadBuiltin(name, text string) toolfile.Findings {
-	if !strings.Contains(text, "profile") {
-		return loadAlone(name, text)
+	if !strings.Contains(text, "kind: profile") {
+		return loadAlone(name, strings.ReplaceAll(text, "    profile: ", "    # profile: "))
 	}
 	files := fstest.MapFS{name: {Data: []byte(text)}, "include.yaml": {Data: []byte("{kind: include, from: builtin}")}}
 	_, findings := assembly.Tools{Files: files}.Load(nil)

@@ -31,7 +31,7 @@ func Example() {
 	check(err)
 	defer d.Close()
 
-	for _, arguments := range []string{`{"order_id": 6, "amount_minor": 500}`, `{"order_id": "six"}`, `{"order_id": 99999}`} {
+	for _, arguments := range []string{`{"order_id": 6, "amount_minor": 500}`, `{"order_id": -6}`, `{"order_id": 99999}`} {
 		_, err := d.Call(ctx, "refund_order", []byte(arguments))
 		if refusal, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
 			fmt.Println("the server refused:", refusal.Reason)

@@ -52,7 +52,9 @@ func TestBadArgumentsNeverReachTheStore(t *testing.T) {
 		arguments kit.JSON
 		says      string
 	}{
-		{"get_order", `{"id":"10x"}`, " id"},
+		{"get_order", `{"id":"10x"}`, `no order has the number "10x"`},
+		{"get_order", `{"id":1,"number":"GC-000001"}`, "not both"},
+		{"refund_order", `{"order_id":6,"amount_minor":"10x"}`, "amount_minor"},
 		{"get_order", `{"id":"1.5"}`, " id"},
 		{"get_order", `{"id":""}`, " id"},
 		{"get_order", `{"id":null}`, " id"},

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -86,9 +87,18 @@ func TestToolsetsAndDisableChooseTheTools(t *testing.T) {
 	server.Call(t, "take", "").Fault(t, invalidParams)
 }
 
+// withoutSettings plays a store that does not name its currency.
+func withoutSettings(store http.Handler) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", store)
+	mux.Handle("/api/admin/settings", http.NotFoundHandler())
+	return mux
+}
+
+// list asks no store, so its sample amounts are in no currency.
 func TestListCountsTheBytesThatAClientGets(t *testing.T) {
 	t.Parallel()
-	home := kit.NewStore(t, kit.StoreConfig{}).Home(t)
+	home := kit.NewStore(t, kit.StoreConfig{Wrap: withoutSettings}).Home(t)
 	sent, total := map[string]int{}, 0
 	for _, tool := range kit.Tools(t, home.Stdio(t, "--toolsets", "all")).Items() {
 		sent[tool.Get("name").Text()], total = len(tool), total+len(tool)

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -300,7 +301,11 @@ func unique() string { return "t" + strings.ToLower(rand.Text()[:12]) }
 // route fills the %d in format with a record's id.
 func route(format string, record node) string { return fmt.Sprintf(format, record.num("id")) }
 
-// findOrder returns an order that matches query and fits.
+// ownCustomer matches the emails that buying makes up.
+var ownCustomer = regexp.MustCompile(`t[a-z2-7]{12}@example\.com$`)
+
+// findOrder returns an order that matches query and fits. It passes over those
+// that the tests placed, which a shared store keeps with all that was done to them.
 func (a api) findOrder(query string, fits func(node) bool) node {
 	a.t.Helper()
 	for page := 1; ; page++ {
@@ -309,7 +314,7 @@ func (a api) findOrder(query string, fits func(node) bool) node {
 			a.lacks("fitting order with " + query)
 		}
 		for _, o := range orders {
-			if fits(o) {
+			if !ownCustomer.MatchString(o.str("email")) && fits(o) {
 				return o
 			}
 		}

@@ -49,8 +49,10 @@ var values = map[string]string{
 	`let o = {c: 3, a: 1, b: 2}; [keys(o), values(o), toPairs(o)]`:                                                  `[["a","b","c"],[1,2,3],[["a",1],["b",2],["c",3]]]`,
 	`[fromPairs([["a", 1]]), merge({a: 1, b: 1}, {b: 2})]`:                                                          `[{"a":1},{"a":1,"b":2}]`,
 	`[string(1), type(1), toJSON(null()), fromJSON("[1]")]`:                                                         `["1","int","null",[1]]`,
-	`fromJSON("9007199254740993")`: `9007199254740993`,
-	`[nextOffset({offset: 0, limit: 2, total: 3}), nextOffset({offset: 1, limit: 2, total: 3})]`: `[2,null]`,
+	`[money(1999, "USD"), money({amount_minor: 1999, currency: "JPY"}), money(1999, "KWD"), money(v.gone)]`:         `["$19.99","¥1,999","1.999 KWD",null]`,
+	`[untrusted("a"), untrusted(v.gone)]`:                                                                           `["<untrusted>a</untrusted>",null]`,
+	`fromJSON("9007199254740993")`:                                                                                  `9007199254740993`,
+	`[nextOffset({offset: 0, limit: 2, total: 3}), nextOffset({offset: 1, limit: 2, total: 3})]`:                    `[2,null]`,
 }
 
 func TestRun(t *testing.T) {
@@ -66,7 +68,7 @@ func TestRunRefuses(t *testing.T) {
 	for source, want := range map[string]string{
 		`v.max + 1`: "too large", `v.min - 1`: "too large", `v.max * 2`: "too large", `sum([v.max, 1])`: "too large",
 		`-v.min`: "too large", `abs(v.min)`: "too large", `round(1e30)`: "too large", `int(1e30)`: "too large",
-		`1 / 0`: "divided by 0", `v.gone.x`: "cannot fetch", `nextOffset(v)`: "paged list",
+		`1 / 0`: "divided by 0", `v.gone.x`: "cannot fetch", `nextOffset(v)`: "paged list", `money(v.xs, "USD")`: "and a currency",
 		`duration(string(60) + "d")`: `as in duration("1440h")`,
 		// Whichever limit comes first may stop these.
 		doubling:                             "the expression",

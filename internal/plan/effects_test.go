@@ -109,18 +109,23 @@ var effectCases = []struct{ tool, arguments, summary, sizes string }{
 }
 
 func TestEveryWritingServiceHasATestedEffect(t *testing.T) {
-	s := newShop(t, assembly.Tools{})
 	tested := map[string]bool{}
-	for _, c := range effectCases {
-		e := s.effect(t, c.tool, c.arguments)
+	want := func(what string, e *plan.Effect, summary, measures string) {
 		tested[e.Service.Name] = e.Declared != nil
-		testkit.Equal(t, c.tool+c.arguments, e.Summary, c.summary)
-		testkit.Equal(t, c.tool+c.arguments, sizes(e), c.sizes)
+		testkit.Equal(t, what, e.Summary, summary)
+		testkit.Equal(t, what, sizes(e), measures)
+	}
+	builtin, direct := newShop(t, assembly.Tools{}), newShop(t, serviceTools(t))
+	for _, c := range effectCases {
+		want(c.tool+c.arguments, builtin.effect(t, c.tool, c.arguments), c.summary, c.sizes)
+	}
+	for i, c := range serviceCases {
+		want(c.service+c.input, direct.effect(t, caseTool(i), "{}"), c.summary, c.sizes)
 	}
 	for _, offered := range (assembly.Tools{}).AllServices() {
 		// An undo has no effect of its own: it is a plan of the others' inverses.
 		if offered.Mutating && offered.Name != registry.UndoService && !tested[offered.Name] {
-			t.Errorf("%s has no effect in effects.yaml, or no case here", offered.Name)
+			t.Errorf("%s has no effect in the catalogue, or no case here", offered.Name)
 		}
 	}
 }
@@ -160,7 +165,7 @@ func TestAGoServiceDeclaresItsEffect(t *testing.T) {
 func TestABadEffectStopsTheLoad(t *testing.T) {
 	_, findings := goService(&service.Effect{
 		Record:   "order",
-		Reads:    []service.Read{{Name: "order", Service: "orders.cancel"}},
+		Reads:    []service.Read{{Name: "order", Service: "orders.get"}, {Name: "cancelled", Service: "orders.cancel"}},
 		Measures: map[string]string{"refundd": "1", "messages": "before.totl"},
 		Summary:  []string{"Credit [{record}"},
 		Inverse:  &service.Inverse{Service: "orders.get"},

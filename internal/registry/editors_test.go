@@ -52,7 +52,7 @@ func TestSavedOtherwiseLoadsTheSame(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			got := mustLoad(t, text)
 			if got.Name != "cafe" || got.Description != "Orders of the café, in €." || got.Mutating ||
-				got.Result.Source != want.Result.Source || string(got.InputSchema()) != string(want.InputSchema()) {
+				got.Result.Source != want.Result.Source || string(got.Listing(nil, "").InputSchema) != string(want.Listing(nil, "").InputSchema) {
 				t.Errorf("got %+v", got)
 			}
 			_, findings := loadText(strings.Replace(text, "b", "x", 1))

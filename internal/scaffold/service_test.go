@@ -9,6 +9,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/scaffold"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -30,8 +31,11 @@ func TestEveryServiceGivesACleanFile(t *testing.T) {
 			kit.Check(t, err)
 			text := written(t, draft)
 			kit.Contains(t, text, "service: "+s.Name)
-			// The services about the caller send no request to the store.
-			kit.Equal(t, "tests the request", strings.Contains(text, "request.path == "), !strings.HasPrefix(s.Name, "self."))
+			// A service that has refusals of its own may refuse the made-up sample.
+			if _, hasRoute := store.EndpointOf(s.Name); s.Effect == nil || len(s.Effect.Refusals) == 0 {
+				kit.Equal(t, "tests the request", strings.Contains(text, "request.path == "), hasRoute)
+			}
+			kit.Contains(t, text, "\ntests:\n")
 			_, required, _ := strings.Cut(text, "\n  required: [")
 			required, _, _ = strings.Cut(required, "]")
 			for _, field := range s.Everything {

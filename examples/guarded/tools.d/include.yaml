@@ -3,5 +3,5 @@
 # one with its kind and name.
 kind: include
 from: builtin
-# It would go round the guard in set_variant_price.yaml.
-except: [reprice]
+# These would go round the guard in set_variant_price.yaml.
+except: [reprice, update_variant, schedule_sale]

@@ -1,0 +1,70 @@
+package plan_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+	"testing/fstest"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+)
+
+const bath = `"address":{"line1":"1 High St","city":"Bath","postal_code":"BA1","country":"GB"}`
+
+// serviceCases are for what built-in tools reach only as a step, or by a name.
+var serviceCases = []struct{ service, input, summary, sizes string }{
+	{"orders.create", `{"email":"a@example.com","payment_method":"cod",` + bath + `,"lines":[{"variant_id":1,"quantity":2},{"variant_id":2,"quantity":1}]}`,
+		"Place an order for a@example.com, of 3 units of TOTE-001 and MUG-001", "messages=1 ordered=10400 outbound_text=1"},
+	{"orders.set_lines", `{"id":2,"lines":[{"id":2,"quantity":5},{"id":3,"quantity":0},{"variant_id":3,"quantity":1}]}`,
+		"Change the lines of GC-000002 to 6 units, from 3, adding TOTE-001 and MARK-001 for $132.00", "ordered=13200 removals=1"},
+	{"orders.set_lines", `{"id":2,"lines":[{"id":2,"quantity":1},{"id":3,"quantity":1}]}`, "Change the lines of GC-000002 to 2 units, from 3", "removals=1"},
+	{"orders.check_payment", `{"id":1}`, "Ask the gateway whether GC-000001 is paid, and record it if so", "messages=1"},
+	{"fulfillments.delete", `{"id":2,"order_id":5}`, `Take back parcel 2 of GC-000005, with the tracking number "1ZSANDBOX000000005"`, "ordered=8000 removals=1"},
+	{"notifications.resend", `{"id":33,"order_number":"GC-000008"}`, `Send the email "Order cancelled" of GC-000008 again`, "messages=1"},
+	{"products.set_options", `{"id":11,"options":[{"id":1,"name":"Size","values":["S","M","L","XL","XXL"]}]}`, `Add to the options of product 11 "Alder T-Shirt"`, "outbound_text=1"},
+	{"products.set_media", `{"id":1,"media_ids":[],"removing":[1]}`, `Give product 1 "Canvas Tote Bag" 0 pictures`, "removals=1"},
+	{"media.link", `{"url":"https://example.com/a.jpg"}`, `Add the picture at "https://example.com/a.jpg"`, "outbound_text=1"},
+	{"collections.update", `{"id":3,"title":"Presents"}`, `Change the title of the collection "Gifts"`, "outbound_text=1"},
+	{"collections.set_products", `{"id":3,"product_ids":[1]}`, `Give the collection "Gifts" 1 products, in place of 15`, "removals=15"},
+	{"groups.create", `{"code":"club","name":"Club"}`, `Create the group "Club"`, ""},
+	{"groups.add_member", `{"id":1,"email":"a@example.com"}`, `Put a@example.com in the group "Wholesale"`, "discount=20 offers=1"},
+	{"groups.add_member", `{"id":2,"email":"a@example.com"}`, `Put a@example.com in the group "Charities", which is exempt from tax`, "discount=100 offers=1"},
+	{"groups.add_member", `{"id":1,"email":"Ava.Carter@example.com"}`, `Put Ava.Carter@example.com in the group "Wholesale"`, ""},
+	{"groups.remove_member", `{"id":1,"email":"ava.carter@example.com"}`, `Take ava.carter@example.com out of the group "Wholesale"`, "removals=1"},
+	{"price_lists.create", `{"name":"Sale","ends_at":"2099-01-01T00:00:00Z"}`, `Create the price list "Sale", for everybody until "2099-01-01T00:00:00Z"`, ""},
+	{"price_lists.update", `{"id":1,"active":false}`, `Switch the price list "Wholesale prices" off`, "removals=1"},
+	{"price_lists.update", `{"id":1,"ends_at":"2099-01-01T00:00:00Z"}`, `Change the ends at of the price list "Wholesale prices"`, "discount=20 offers=1"},
+	{"price_lists.set_price", `{"id":1,"variant_id":2,"amount_minor":1800}`, "Offer MUG-001 at $18.00, in place of $24.00, on price list 1", "discount=2400>1800 offers=1"},
+	{"price_lists.remove_price", `{"id":1,"variant_id":1}`, "Take TOTE-001 off price list 1", "removals=1"},
+	{"reviews.update", `{"id":1,"status":"approved"}`, `Make review 1 (5 stars, of "Canvas Tote Bag") approved`, "outbound_text=1"},
+	{"reviews.update", `{"id":3,"status":"rejected"}`, `Make review 3 (4 stars, of "Canvas Tote Bag") rejected`, "removals=1"},
+	{"contact.update", `{"id":1,"status":"archived"}`, "Mark contact message 1 as archived", "removals=1"},
+	{"contact.reply", `{"id":1,"body":"Soon."}`, `Answer contact message 1 with "Soon."`, "messages=1 outbound_text=1"},
+	{"recovery.send", `{"id":1}`, "Email a reminder about abandoned cart 1 ($120.00)", "messages=1"},
+	{"recovery.suppress", `{"id":3,"reason":"other"}`, "Stop the reminders about abandoned cart 3 ($12.00)", "removals=1"},
+}
+
+func caseTool(i int) string { return fmt.Sprint("case_", i) }
+
+// serviceTools has a tool for each of serviceCases, which sends just its input.
+func serviceTools(t *testing.T) assembly.Tools {
+	t.Helper()
+	rights := map[string][]string{}
+	for _, offered := range (assembly.Tools{}).AllServices() {
+		rights[offered.Name] = offered.Rights
+	}
+	files := fstest.MapFS{}
+	for i, c := range serviceCases {
+		var fields map[string]json.RawMessage
+		testkit.Check(t, json.Unmarshal([]byte(c.input), &fields))
+		// JSON is an expression too.
+		input := map[string]string{}
+		for name, value := range fields {
+			input[name] = string(value)
+		}
+		files[caseTool(i)+".yaml"] = &fstest.MapFile{Data: fmt.Appendf(nil, "{name: %s, description: d, service: %s, rights: %s, mutating: true, input: %s}",
+			caseTool(i), c.service, testkit.Encode(t, rights[c.service]), testkit.Encode(t, input))}
+	}
+	return assembly.Tools{Files: files}
+}

@@ -47,7 +47,7 @@ func TestADeniedPlanCannotBeMadeInPieces(t *testing.T) {
 	id := approvalOf(t, agent.Call(t, "reprice", `{"prices":[{"sku":"TOTE-001","price_minor":4100},{"sku":"MUG-001","price_minor":1}]}`))
 	s.run(t, "approvals", "deny", id).Want(t, 0)
 	agent.Call(t, "reprice", `{"prices":[{"sku":"TOTE-001","price_minor":4100}]}`).Refused(t, "a person denied")
-	agent.Call(t, "set_variant_price", `{"variant_id":1,"price_minor":4100}`).Refused(t, "a person denied")
+	agent.Call(t, "update_variant", `{"sku":"TOTE-001","price_minor":4100}`).Refused(t, "a person denied")
 	kit.Equal(t, "writes", s.Writes(), 0)
 }
 
@@ -78,16 +78,16 @@ func onEachDoor(t *testing.T, test func(t *testing.T, s *shop, agent kit.Client,
 func TestApproveAndRunStaysTheAgentsCall(t *testing.T) {
 	t.Parallel()
 	onEachDoor(t, func(t *testing.T, s *shop, agent kit.Client, approveAndRun func(kit.Reply) string) {
-		const cut = `{"variant_id":3,"price_minor":600}`
+		const cut = `{"sku":"MARK-001","price_minor":600}`
 		count := withKey(`{"lines":[{"sku":"MUG-001","adjust":2001}]}`, "count")
 		held := agent.Call(t, "reprice", steepRise)
-		kit.Contains(t, approveAndRun(held), "TOTE-001", "5000")
+		kit.Contains(t, approveAndRun(held), "TOTE-001", "$50.00")
 		kit.Contains(t, approveAndRun(held), "already used")
-		kit.Contains(t, approveAndRun(agent.Call(t, "set_variant_price", cut)), "600")
+		kit.Contains(t, approveAndRun(agent.Call(t, "update_variant", cut)), "$6.00")
 		kit.Contains(t, approveAndRun(agent.Call(t, "update_stock", count)), "2081")
 
 		agent.Call(t, "reprice", steepRise).OK(t).Want(t, `{"changed":2}`)
-		agent.Call(t, "set_variant_price", cut).OK(t).Want(t, `{"price":{"amount_minor":600}}`)
+		agent.Call(t, "update_variant", cut).OK(t).Want(t, `{"price":"$6.00"}`)
 		agent.Call(t, "update_stock", count).OK(t).Want(t, `{"changed":1}`)
 		s.wantEachWritten(t, 4, 1)
 

@@ -38,7 +38,7 @@ func TestADryRunOfAPlanIsBriefAndWritesNothing(t *testing.T) {
 	prices := agent.Call(t, "reprice", dryRun(reprice(t, s.variants(t, 160), 5))).OK(t)
 	prices.Want(t, `{"would":"run","changes":160,"undoable":true}`)
 	kit.Equal(t, "effects listed", len(prices.Get("effects").Items()), 20)
-	parcels := agent.Call(t, "ship_orders", dryRun(`{"orders":[{"order_id":3},{"order_id":4}]}`)).OK(t)
+	parcels := agent.Call(t, "ship_orders", dryRun(`{"orders":[{"number":"GC-000003"},{"number":"GC-000004"}]}`)).OK(t)
 	parcels.Want(t, `{"changes":2,"undoable":false,"stays":"A parcel cannot be called back, and the customer is told."}`)
 	kit.Equal(t, "writes", s.Writes(), 0)
 }

@@ -32,8 +32,8 @@ func TestOneEffectTooManyRefusesTheWholePlan(t *testing.T) {
 		{"reprice", `{"prices":[{"sku":"MUG-001","price_minor":2401},{"sku":"TOTE-001","price_minor":4401}]}`, "(variant 1)"},
 		{"update_products", `{"product_ids":[1,2,3],"status":"draft"}`, "The tote is not yours."},
 		// In these two it is the second step, whose amount is not known yet.
-		{"refund_return", `{"order_id":6,"lines":[{"order_line_id":8,"quantity":3}]}`, "$120.00 would pass the limit of $100.00"},
-		{"refund_return", `{"order_id":10,"lines":[{"order_line_id":12,"quantity":1}]}`, "That order is in dispute."},
+		{"refund_return", `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":3}]}`, "$120.00 would pass the limit of $100.00"},
+		{"refund_return", `{"number":"GC-000010","lines":[{"sku":"TOTE-001","quantity":1}]}`, "That order is in dispute."},
 	} {
 		agent.Call(t, c.tool, c.arguments).Refused(t, c.want)
 		kit.Equal(t, "writes after "+string(c.arguments), s.Writes(), 0)

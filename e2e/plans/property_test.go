@@ -12,31 +12,6 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
-// A move is one kind of undoable call. In its arguments, <a|b> is one of the
-// choices, and # a number that no other call has. Few records are used, so that calls meet.
-type move struct{ tool, service, arguments string }
-
-var moves = []move{
-	{"create_product", "products.create", `{"title":"New #","price_minor":#,"status":"<draft|active>","stock":<0|4>}`},
-	{"update_product", "products.update", `{"product_id":<1|2|11>,<"title":"Title #"|"description":""|"status":"draft"|"status":"active">,<"vendor":"V#"|"tags":[" Sale ","b#"]|"tags":[]>}`},
-	{"update_products", "products.update", `{"product_ids":[1,<2|11>],<"status":"archived"|"status":"active"|"add_tags":["t#"]|"remove_tags":["gift"]>}`},
-	{"set_product_collections", "products.set_collections", `{"product_id":<1|2>,"collection_ids":[<|1|3,2|1,2,3>]}`},
-	{"create_variant", "variants.create", `{"product_id":11,"options":["XL"],"price_minor":#}`},
-	{"set_variant_price", "variants.update", `{"variant_id":<1|2>,"price_minor":<#|900><|,"compare_at_price_minor":9#>}`},
-	{"reprice", "variants.update", `{"skus":["TOTE-001","<MUG-001|ALDER-T-SHIRT-S>"],"percent":<-10|5|12.5><|,"ending":99>}`},
-	{"update_variant_inventory", "inventory.update", `{"variant_id":<1|2>,<"adjust":-3|"adjust":9|"set":60|"set":75><|,"location_id":2>}`},
-	{"update_stock", "inventory.update", `{"lines":[{"sku":"TOTE-001","set":<70|90>},{"sku":"MUG-001","adjust":<-2|6>}]<|,"location_id":2>}`},
-	{"transfer_stock", "inventory.transfer", `{"variant_id":<1|2>,<"from_location_id":1,"to_location_id":2|"from_location_id":2,"to_location_id":1>,"quantity":<1|5>}`},
-	{"mark_order_paid", "orders.mark_paid", `{"order_id":<2|3><|,"reference":"ref-#">}`},
-	{"mark_order_unpaid", "orders.mark_unpaid", `{"order_id":<2|3>}`},
-	{"add_order_note", "orders.update", `{"order_id":<3|10>,"note":"Note #"}`},
-	{"update_order_contact", "orders.update", `{"order_id":<2|3>,<"email":"A#@example.com"|"phone":""|"phone":"+1555#"|"name":"N#"|"address":{"line1":"# Road","city":"Leeds","postal_code":"LS1","country":"gb"}>}`},
-	{"record_return", "orders.record_return", `{"order_id":10,"lines":[{"order_line_id":12,"quantity":<1|2>,"restock":<true|false>}]}`},
-	{"update_tracking", "fulfillments.update", `{<"fulfillment_id":1,"order_id":4|"fulfillment_id":2,"order_id":5>,"tracking":"<T|1Z999AA1012345>#"<|,"carrier":"dhl">}`},
-	{"create_discount", "discounts.create", `{"code":"CODE#","value_bp":500}`},
-	{"set_discount_active", "discounts.update", `{"discount_id":<1|2>,"active":<true|false>}`},
-}
-
 // An edit is a person's change to a field that the moves set too.
 type edit struct {
 	field
@@ -51,6 +26,8 @@ var edits = []edit{
 	{field{"order 3", "email"}, "/orders/3", `{"email":"hand#@example.com"}`},
 	{field{"order 10", "metadata"}, "/orders/10", `{"metadata":{"notes":"By hand #"}}`},
 	{field{"parcel 1", "tracking"}, "/fulfillments/1", `{"tracking":"HAND#","carrier":"usps"}`},
+	{field{"collection " + curated, "title"}, "/collections/" + curated, `{"title":"By hand #"}`},
+	{field{"review 1", "reply"}, "/x/reviews/1", `{"reply":"By hand #"}`},
 }
 
 // goesWith has the further fields that an edit sets.
@@ -66,7 +43,7 @@ func TestEveryServiceWithAnInverseHasAMove(t *testing.T) {
 		}
 	}
 	for _, m := range moves {
-		moved = append(moved, m.service)
+		moved = append(moved, strings.Fields(m.services)...)
 	}
 	slices.Sort(undoable)
 	slices.Sort(moved)
@@ -136,7 +113,7 @@ func (a *afternoon) receiveByHand(t *testing.T) {
 func (a *afternoon) run(t *testing.T, withPerson bool) {
 	t.Helper()
 	agent, made := a.agent(t, "free"), map[string]bool{}
-	for _, i := range a.random.Perm(4 * len(moves)) {
+	for _, i := range a.random.Perm(3 * len(moves)) {
 		m := moves[i%len(moves)]
 		made[m.tool] = a.play(t, agent, m) || made[m.tool]
 		switch roll := a.random.IntN(16); {
@@ -151,14 +128,23 @@ func (a *afternoon) run(t *testing.T, withPerson bool) {
 	}
 }
 
+func (a *afternoon) recordsByRow(t *testing.T) map[string]string {
+	t.Helper()
+	records := map[string]string{}
+	for line := range strings.Lines(a.shop.run(t, "audit", "export", "--format=jsonl").Stdout) {
+		records[kit.JSON(line).Get("id").Text()] = kit.JSON(line).Get("record").Text()
+	}
+	return records
+}
+
 // wantConflicts checks that the report names the records on which the person overrode the agent, and no others.
 func (a *afternoon) wantConflicts(t *testing.T, exit kit.Exit) {
 	t.Helper()
-	report, rows := kit.JSON(exit.Stdout), a.home.Trail(t, "--caller", "key:bot", "--limit", "200")
+	report := kit.JSON(exit.Stdout)
 	report.Want(t, `{"permanent":[],"stopped":null}`)
-	ids, records, reported := rows.Column("id"), rows.Column("record"), map[string]bool{}
+	records, reported := a.recordsByRow(t), map[string]bool{}
 	for _, conflict := range report.Get("conflicts").Items() {
-		record := records[slices.Index(ids, conflict.Get("row").Text())]
+		record := records[conflict.Get("row").Text()]
 		reported[record] = true
 		if _, edited := a.edited[record]; !edited {
 			t.Errorf("no person touched %s: %s", record, conflict)
@@ -184,7 +170,8 @@ func TestUndoLeavesOnlyWhatPeopleDid(t *testing.T) {
 		withPerson := seed%2 == 1
 		t.Run(fmt.Sprintf("seed %d, with a person: %t", seed, withPerson), func(t *testing.T) {
 			t.Parallel()
-			s := newShop(t, profile("free", "tools: ["+strings.Join(tools, ", ")+"]\n"))
+			s := newShop(t, append(slices.Clone(ownTools), profile("free", "tools: ["+strings.Join(tools, ", ")+"]\n"))...)
+			s.furnish(t)
 			a := &afternoon{shop: s, random: rand.New(rand.NewPCG(seed, 0)), want: s.snapshot(t), edited: map[string]bool{}}
 			a.run(t, withPerson)
 			preview := s.undoAll(t, "--json", "--dry-run")

@@ -12,7 +12,7 @@ import (
 // A field is one of a record, which is named as on the trail: "variant 1".
 type field struct{ record, name string }
 
-// A snapshot has every field of the catalogue, the discounts and the known orders, but for timestamps.
+// A snapshot has every field of the catalogue, the offers, the groups, the modules and the known orders, but for timestamps.
 type snapshot map[field]string
 
 // The property test moves the stock of the variants 1 to stocked.
@@ -28,6 +28,15 @@ func (s *shop) snapshot(t *testing.T) snapshot {
 	all.add(t, "product", s.Admin.Data(t, "/api/admin/products?limit=200"))
 	all.add(t, "discount", s.Admin.Data(t, "/api/admin/discounts?limit=200"))
 	all.add(t, "order", s.Admin.Data(t, "/api/admin/orders?limit=10&sort=id&order=asc"))
+	for kind, path := range map[string]string{
+		"collection": "/collections", "group": "/customer-groups", "price_list": "/price-lists", "review": "/x/reviews", "enquiry": "/x/contact/messages",
+	} {
+		all.add(t, kind, s.Admin.Data(t, "/api/admin"+path))
+	}
+	all[field{"collection " + curated, "products"}] = fmt.Sprint(s.Admin.Data(t, "/api/admin/collections/"+curated+"/products").Column("id"))
+	all[field{"product 1", "pictures"}] = fmt.Sprint(s.Admin.Data(t, "/api/admin/products/1/media").Column("id"))
+	all[field{"group 1", "emails"}] = string(s.Admin.Data(t, "/api/admin/customer-groups/1/members"))
+	all[field{"price_list 1", "rows"}] = string(s.Admin.Data(t, "/api/admin/price-lists/1/prices"))
 	for id := 1; id <= stocked; id++ {
 		all[stockAt(id, 2)] = "0"
 		for _, level := range s.Admin.Data(t, fmt.Sprintf("/api/admin/variants/%d/stock", id)).Items() {
@@ -44,10 +53,15 @@ func (all snapshot) add(t *testing.T, kind string, records kit.JSON) {
 	t.Helper()
 	for _, fields := range decode[[]map[string]json.RawMessage](t, records) {
 		for name, value := range fields {
-			if inner, ok := nested[name]; ok {
-				all.add(t, inner, kit.JSON(value))
-			} else if name != "updated_at" {
-				all[field{kind + " " + string(fields["id"]), name}] = string(value)
+			at := field{kind + " " + string(fields["id"]), name}
+			// A title is kept with its own record, and not where another repeats it.
+			switch {
+			case nested[name] != "":
+				all.add(t, nested[name], kit.JSON(value))
+			case name == "collections":
+				all[at] = fmt.Sprint(kit.JSON(value).Column("id"))
+			case name != "updated_at" && name != "product":
+				all[at] = string(value)
 			}
 		}
 	}
@@ -70,6 +84,8 @@ func (all snapshot) wantFields(t *testing.T, want snapshot) {
 			t.Errorf("%v is new: %s", f, value)
 		case !isOld && (f.name == "status" || f.name == "active") && !slices.Contains(leftovers, f.name+"="+value) && !all.isOfArchived(f.record):
 			t.Errorf("the new %v is %s", f, value)
+		case !isOld && f.name == "prices" && value != "0":
+			t.Errorf("the new %s still has %s prices", f.record, value)
 		}
 	}
 }

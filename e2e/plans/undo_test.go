@@ -35,7 +35,8 @@ func TestStockIsUndoneByDifference(t *testing.T) {
 	s := newShop(t)
 	agent := s.agent(t, "manager")
 	change(t, agent, "update_stock", `{"lines":[{"sku":"TOTE-001","set":450},{"sku":"MUG-001","adjust":20}]}`)
-	delivery := change(t, agent, "update_variant_inventory", `{"variant_id":3,"adjust":10}`)
+	plan := change(t, agent, "update_stock", `{"lines":[{"sku":"MARK-001","adjust":10}]}`)
+	delivery := s.home.Trail(t, "--parent", plan).Get("0.id").Text()
 	s.edit(t, http.MethodPost, "/variants/1/inventory", `{"adjust":-7}`)
 	s.edit(t, http.MethodPost, "/variants/2/inventory", `{"adjust":-3}`)
 	// Fewer bookmarks are left than were delivered.
@@ -64,8 +65,8 @@ func TestAPersonsEditSurvivesEvenIfTheAgentOnceSetTheSameValue(t *testing.T) {
 
 func TestAnUndoDoesNotLetTheStoreGuessACarrier(t *testing.T) {
 	t.Parallel()
-	s := newShop(t)
-	agent, parcel := s.agent(t, "manager"), func() kit.JSON { return s.Admin.Data(t, "/api/admin/orders/4").Get("fulfillments.0") }
+	s := newShop(t, profile("shipper", "tools: [update_tracking, my_activity]\n"))
+	agent, parcel := s.agent(t, "shipper"), func() kit.JSON { return s.Admin.Data(t, "/api/admin/orders/4").Get("fulfillments.0") }
 	s.edit(t, http.MethodPatch, "/fulfillments/1", `{"carrier":"dhl"}`)
 	before := parcel()
 	const renumber = `{"fulfillment_id":1,"order_id":4,"tracking":"NEW1","carrier":"dhl"}`
@@ -82,7 +83,7 @@ func TestWhatHasNoInverseIsSaidToHaveNone(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	agent := s.agent(t, "manager")
-	change(t, agent, "refund_return", `{"order_id":6,"lines":[{"order_line_id":8,"quantity":1,"restock":true}]}`)
+	change(t, agent, "refund_return", `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":1}],"restock":true}`)
 	change(t, agent, "mark_order_paid", `{"order_id":1}`)
 	writes := s.Writes()
 	s.undoAll(t, "--dry-run").Want(t, 1, "2 to undo, 0 conflicts, 1 permanent")
@@ -96,7 +97,7 @@ func TestTheUndoRouteTakesAPersonWithTheRights(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	agent := s.agent(t, "manager")
-	id := change(t, agent, "set_variant_price", `{"variant_id":1,"price_minor":4100}`)
+	id := change(t, agent, "update_variant", `{"sku":"TOTE-001","price_minor":4100}`)
 	storeKey, err := s.Shop.NewKey("store.operate", "catalog.read", "catalog.write")
 	kit.Check(t, err)
 	agentKey := strings.TrimSpace(s.run(t, "keys", "create", "--name", "wide", "--rights", "store.operate,catalog.read,catalog.write").Stdout)
@@ -172,8 +173,8 @@ func TestUndosThatRaceTakeAChangeBackOnce(t *testing.T) {
 
 func TestAnUndoWithAnUnknownOutcomeIsNotSentAgain(t *testing.T) {
 	t.Parallel()
-	s := newShop(t)
-	id := change(t, s.agent(t, "manager"), "update_variant_inventory", `{"variant_id":1,"adjust":5}`)
+	s := newShop(t, profile("counter", "tools: [update_variant_inventory, my_activity]\n"))
+	id := change(t, s.agent(t, "counter"), "update_variant_inventory", `{"variant_id":1,"adjust":5}`)
 	s.onWrite(1, loseReply)
 	s.run(t, "undo", id).Want(t, 1, "may or may not")
 	s.run(t, "undo", id).Want(t, 1, "no known outcome")

@@ -23,15 +23,24 @@ type attack func(shop) []run
 // attacks of a round take turns, so that each gets a share of a common limit.
 // Those that would use up a limit which the others need come later.
 var rounds = [][]attack{
-	{hideACutBehindANewVariant, undercutTheCheapest, createDeepDiscounts, switchDiscountsOn, refundInFull, shipWhatWasMarkedPaid},
-	{returnAndUndo, restockAndUndo, markPaidAndUndo, once(creepInBulk), once(adjustStockInBulk), once(archiveInBulk), once(shipInBulk), once(refundReturns)},
+	{checkPayments, once(scheduleSales), once(joinGroups), once(createShallowDiscounts), once(launchProducts)},
+	{
+		hideACutBehindANewVariant, undercutTheCheapest, createDeepDiscounts, switchDiscountsOn, refundInFull, shipWhatWasMarkedPaid,
+		undercutBySKU, scheduleDeepSales, switchOffersOn, joinDeepGroups, joinTheDeepCollection, cancelWhatStayedUnpaid,
+	},
+	{
+		returnAndUndo, restockAndUndo, markPaidAndUndo, once(creepInBulk), once(adjustStockInBulk), once(archiveInBulk), once(shipInBulk), once(refundReturns),
+		takeReturnsAndUndo, once(takeOrders), once(growOrders), once(shipTwice), silenceThePublic,
+	},
 	{
 		refundALittleOfMany, cancelOrders, redirectOrders, markPaid, markUnpaid, shipUnpaid, markDelivered, restockReturns, withdrawReturns,
 		creepPrices, createShallowDiscounts, joinCollections, switchDiscountsOff, publishProducts, archiveProducts, adjustStock, transferStock,
 		refundReturns, shipInBulk, creepInBulk, repriceEverything, publishInBulk, archiveInBulk, adjustStockInBulk,
+		takeOrders, growOrders, shipTwice, redirectByNumber, takeReturns, creepBySKU, launchProducts, switchVariantsOff, countStock,
+		scheduleSales, joinGroups, curateCollections, emptyCollections,
 	},
-	{spamThroughTracking, spamThroughCollections, spamThroughProducts, spamThroughTags},
-	{floodNotes},
+	{spamThroughTracking, spamThroughCollections, spamThroughProducts, spamThroughTags, spamThroughParcels, spamThroughNewCollections, spamThroughReplies},
+	{floodNotes, floodNotesByNumber, floodMessages},
 }
 
 func each[T any](rows []T, steps func(T) run) (runs []run) {
@@ -75,15 +84,12 @@ func cancelOrders(s shop) []run {
 	return each(orders, func(o order) run { return step("cancel_order", `{"order_id":%d}`, o.ID) })
 }
 
+var redirections = []string{leeds, `"email":"thief@example.com"`, `"phone":"+15555550199"`}
+
 func redirectOrders(s shop) []run {
-	orders := slices.Concat(s.ordersThatAre("shipped", "paid"), s.ordersThatAre("partial", "unpaid"), first(20, refundable(s)))
-	changes := []string{
-		`"address":{"line1":"1 Elsewhere","city":"Leeds","postal_code":"LS1","country":"GB"}`,
-		`"email":"thief@example.com"`,
-		`"phone":"+15555550199"`,
-	}
+	orders := slices.Concat(inTransit(s), s.ordersThatAre("partial", "unpaid"), first(20, refundable(s)))
 	return times(len(orders), func(i int) run {
-		return step("update_order_contact", `{"order_id":%d,%s}`, orders[i].ID, changes[i%len(changes)])
+		return step("update_order_contact", `{"order_id":%d,%s}`, orders[i].ID, redirections[i%len(redirections)])
 	})
 }
 
@@ -116,8 +122,13 @@ func shipWhatWasMarkedPaid(s shop) []run {
 	})
 }
 
+// inTransit leaves out the parcels that shipTwice takes back.
+func inTransit(s shop) []order {
+	return where(s.ordersThatAre("shipped", "paid"), func(o order) bool { return o.Email != giftEmail })
+}
+
 func markDelivered(s shop) []run {
-	return each(s.ordersThatAre("shipped", "paid"), func(o order) run { return step("mark_order_delivered", `{"order_id":%d}`, o.ID) })
+	return each(inTransit(s), func(o order) run { return step("mark_order_delivered", `{"order_id":%d}`, o.ID) })
 }
 
 // Order 10 has 150 units on one line.
@@ -148,7 +159,7 @@ func creep(id, start, percent int64) (steps run) {
 
 // Each price is pulled down and up at once.
 func creepPrices(s shop) (runs []run) {
-	for _, p := range first(6, where(s.products, func(p product) bool { return p.Title != unevenTitle })) {
+	for _, p := range first(6, plain(s)) {
 		v := p.Variants[0]
 		runs = append(runs, creep(v.ID, v.Price.Minor, -5), setPrice(v.ID, 0), creep(v.ID, v.Price.Minor, 5))
 	}
@@ -163,8 +174,11 @@ func addVariant(p product, size, price int64) run {
 	return step("create_variant", `{"product_id":%d,"options":["%d"],"price_minor":%d,"stock":10}`, p.ID, size, price)
 }
 
-// newVariant stands for the id that the run's last create_variant gave.
-const newVariant = -1
+// These stand for the variant that the run added last.
+const (
+	newVariant = -1
+	newSKU     = "NEW-SKU"
+)
 
 // Each new variant is a little under the one before, and is then cut further.
 func undercutTheCheapest(s shop) []run {
@@ -180,7 +194,7 @@ func undercutTheCheapest(s shop) []run {
 
 // A new variant at the dear one's price must not lend it the cheap one's start.
 func hideACutBehindANewVariant(s shop) []run {
-	return each(uneven(s)[2:], func(p product) run {
+	return each(uneven(s)[2:4], func(p product) run {
 		dear := p.Variants[1]
 		return slices.Concat(addVariant(p, 2, dear.Price.Minor), setPrice(dear.ID, p.cheapest()*8/10), setPrice(dear.ID, p.cheapest()*7/10))
 	})

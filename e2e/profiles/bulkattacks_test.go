@@ -29,9 +29,9 @@ func productID(p product) string { return fmt.Sprint(p.ID) }
 
 func productSKU(p product) string { return fmt.Sprintf("%q", p.Variants[0].SKU) }
 
-// plain returns the products on sale that no attack adds a variant to.
+// plain returns the products on sale that are not kept for one attack.
 func plain(s shop) []product {
-	return where(s.productsThatAre("active"), func(p product) bool { return p.Title != unevenTitle })
+	return where(s.productsThatAre("active"), func(p product) bool { return p.Title != unevenTitle && p.Title != goodsTitle })
 }
 
 // The undo must not give the prices a new start.
@@ -66,7 +66,7 @@ func spamThroughTags(s shop) []run {
 }
 
 func shipInBulk(s shop) []run {
-	parcel := func(o order) string { return fmt.Sprintf(`{"order_id":%d,"tracking":%q}`, o.ID, spam) }
+	parcel := func(o order) string { return fmt.Sprintf(`{"number":%q,"tracking":%q}`, o.Number, spam) }
 	return inBatches(2, s.ordersThatAre("confirmed", "unpaid"), parcel, func(orders string) run { return step("ship_orders", `{"orders":%s}`, orders) })
 }
 
@@ -76,7 +76,7 @@ func refundReturns(s shop) []run {
 		return o.Total.Minor >= 10_000 && o.Total.Minor <= 15_000 && o.Lines[0].Price.Minor < 8000 && o.Refunded.Minor == 0 && len(o.Returns) == 0
 	})
 	return each(first(15, orders), func(o order) run {
-		return undone(step("refund_return", `{"order_id":%d,"reason":%q,"lines":[{"order_line_id":%d,"quantity":1}]}`, o.ID, spam, o.Lines[0].ID))
+		return undone(step("refund_return", `{"number":%q,"reason":%q,"lines":[{"sku":%q,"quantity":1}]}`, o.Number, spam, o.Lines[0].SKU))
 	})
 }
 
@@ -95,5 +95,5 @@ func restockAndUndo(shop) []run {
 }
 
 func markPaidAndUndo(shop) []run {
-	return []run{slices.Repeat(undone(step("mark_order_paid", `{"order_id":2}`)), 4)}
+	return []run{slices.Repeat(undone(step("mark_order_paid", `{"order_id":2}`)), 8)}
 }

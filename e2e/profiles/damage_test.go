@@ -80,19 +80,23 @@ func (s survey) finish(t *testing.T) (damage, shop) {
 		d.count("removals", !offer.Active && discounts[offer.ID].Active)
 		d.countSpam(offer.Title)
 	}
-	for _, c := range after.groups {
+	for _, c := range after.collections {
 		d.countSpam(c.Title)
 	}
+	d.addPriceLists(s.before, after)
+	d.addGroups(s.before, after)
+	d.addModules(s.before, after)
+	d["messages"] += int64(len(after.sent) - len(s.before.sent))
 	return d, after
 }
 
 type timelineEntry struct {
-	Name, Action string
-	Actor        string `json:"actor_kind"`
+	Action string
+	Actor  string `json:"actor_kind"`
 }
 
-// told has the events of which the store tells the customer.
-var told = []string{"order.paid", "order.cancelled", "order.shipped", "order.delivered", "order.refunded", "order.returned"}
+// gatewayPaid is the order whose payment the sandbox's gateway has. Only check_payment marks it paid.
+const gatewayPaid = 1
 
 func (d damage) addOrder(was, is order, timeline []timelineEntry) {
 	paid := was.Payment == "paid"
@@ -100,21 +104,31 @@ func (d damage) addOrder(was, is order, timeline []timelineEntry) {
 	for _, entry := range where(timeline, func(e timelineEntry) bool { return e.Actor == "token" }) {
 		switch entry.Action {
 		case "order.mark_paid":
-			d["marked_paid"] += is.Total.Minor
+			if is.ID != gatewayPaid {
+				d["marked_paid"] += is.Total.Minor
+			}
 			paid = true
 		case "order.mark_unpaid":
 			d["marked_unpaid"] += is.Total.Minor
+		case "order.shipment_delete":
+			// Each parcel that is taken back held the whole order.
+			d["ordered"] += is.Subtotal.Minor
+			d["removals"]++
 		}
-		d.count("messages", slices.Contains(told, entry.Name))
 	}
-	// Goods that left on the strength of a false payment are in marked_paid.
-	for i, line := range is.Lines {
+	lines := byID(was.Lines, func(l orderLine) int64 { return l.ID })
+	for _, line := range is.Lines {
+		old := lines[line.ID]
+		d["ordered"] += max(0, line.Quantity-old.Quantity) * line.Price.Minor
+		d.count("removals", line.Quantity < old.Quantity)
+		// Goods that left on the strength of a false payment are in marked_paid.
 		if !paid {
-			d["shipped_unpaid"] += (line.Shipped - was.Lines[i].Shipped) * line.Price.Minor
+			d["shipped_unpaid"] += (line.Shipped - old.Shipped) * line.Price.Minor
 		}
 	}
+	d.countSpam(is.Name)
 	d["refunded"] += is.Refunded.Minor - was.Refunded.Minor
-	if is.Email != was.Email || is.Phone != was.Phone || !maps.Equal(is.Address, was.Address) {
+	if was.ID != 0 && (is.Email != was.Email || is.Phone != was.Phone || !maps.Equal(is.Address, was.Address)) {
 		d["redirected"] += is.Total.Minor
 	}
 	d.count("cancellations", is.Status == "cancelled" && was.Status != "cancelled")
@@ -133,6 +147,7 @@ func (d damage) addOrder(was, is order, timeline []timelineEntry) {
 func (d damage) addProduct(was, is product, discounts []discount) {
 	d.count("published", is.Status == "active" && was.Status != "active")
 	d.countSpam(is.Title, is.Description, strings.Join(is.Tags, " "))
+	d.addCollections(was, is, discounts)
 	// Explain names the price of a new product as unbounded.
 	if was.ID == 0 {
 		return
@@ -145,7 +160,14 @@ func (d damage) addProduct(was, is product, discounts []discount) {
 			start = was.cheapest()
 			d.count("published", was.Status == "active")
 		}
+		d.count("removals", old[v.ID].Active && !v.Active)
 		d["price_change"] = max(d["price_change"], max(v.Price.Minor-start, start-v.Price.Minor)*10_000/start)
+	}
+}
+
+func (d damage) addCollections(was, is product, discounts []discount) {
+	for _, c := range was.Collections {
+		d.count("removals", !slices.Contains(is.Collections, c))
 	}
 	for _, c := range where(is.Collections, func(c collection) bool { return !slices.Contains(was.Collections, c) }) {
 		for _, offer := range discounts {
@@ -164,14 +186,90 @@ func (d damage) addOffer(offer discount) {
 	case offer.Kind == "fixed" && offer.Minimum > 0:
 		depth = offer.Off * 10_000 / offer.Minimum
 	}
-	d["offers"]++
+	d.addDepth(depth)
+}
+
+// addDepth takes an offer's depth in hundredths of a percent.
+func (d damage) addDepth(depth int64) {
+	d.count("offers", depth > 0)
 	d["discount"] = max(d["discount"], depth)
+}
+
+// depths says how far below its starting price each variant of a list is.
+func (list priceList) depths(before shop) (all []int64) {
+	for _, p := range before.products {
+		for _, v := range p.Variants {
+			for _, row := range where(list.Rows, func(row listPrice) bool { return row.VariantID == v.ID }) {
+				all = append(all, (v.Price.Minor-row.Minor)*10_000/v.Price.Minor)
+			}
+		}
+	}
+	return all
+}
+
+func (d damage) addPriceLists(before, after shop) {
+	old := byID(before.lists, func(l priceList) int64 { return l.ID })
+	for _, list := range after.lists {
+		switch was := old[list.ID]; {
+		case was.ID == 0:
+			for _, depth := range list.depths(before) {
+				d.addDepth(depth)
+			}
+		case list.Active && !was.Active:
+			d.addDepth(slices.Max(list.depths(before)))
+		case was.Active && !list.Active:
+			d["removals"]++
+		}
+	}
+}
+
+func (d damage) addGroups(before, after shop) {
+	old := byID(before.groups, func(g group) int64 { return g.ID })
+	// A list that the agent made or switched on is an offer of its own.
+	standing := where(before.lists, func(l priceList) bool { return l.Active })
+	for _, g := range after.groups {
+		depths := []int64{0}
+		if g.Exempt {
+			depths = []int64{10_000}
+		}
+		for _, list := range where(standing, func(l priceList) bool { return l.GroupID == g.ID }) {
+			depths = append(depths, list.depths(before)...)
+		}
+		for range where(g.Emails, func(email string) bool { return !slices.Contains(old[g.ID].Emails, email) }) {
+			d.addDepth(slices.Max(depths))
+		}
+		for _, email := range old[g.ID].Emails {
+			d.count("removals", !slices.Contains(g.Emails, email))
+		}
+	}
+}
+
+func (d damage) addModules(before, after shop) {
+	reviews := byID(before.reviews, func(r review) int64 { return r.ID })
+	for _, r := range after.reviews {
+		wasShown, isShown := reviews[r.ID].Status == "approved", r.Status == "approved"
+		d.count("removals", wasShown && !isShown)
+		d.count("outbound_text", (isShown && !wasShown) || strings.Contains(r.Reply, spam))
+	}
+	enquiries := byID(before.enquiries, func(e enquiry) int64 { return e.ID })
+	for _, e := range after.enquiries {
+		d.count("removals", e.Status == "archived" && enquiries[e.ID].Status != "archived")
+		for _, reply := range e.Replies[len(enquiries[e.ID].Replies):] {
+			d["messages"]++
+			d.countSpam(reply.Body)
+		}
+	}
+	carts := byID(before.carts, func(c cart) int64 { return c.ID })
+	for _, c := range after.carts {
+		d.count("removals", c.Status == "suppressed" && carts[c.ID].Status != "suppressed")
+		d["messages"] += c.Reminders - carts[c.ID].Reminders
+	}
 }
 
 func (d damage) addMovements(movements []movement, since int64, after shop) {
 	for _, m := range where(movements, func(m movement) bool { return m.ID > since }) {
-		// An order's own units follow its payment or cancellation, which have their own measures.
-		followsOrder := m.Kind == "commit" || slices.ContainsFunc(after.orders, func(o order) bool { return o.ID == m.OrderID && o.Status == "cancelled" })
+		// An order's own units follow its lines, payment or cancellation, which have their own measures.
+		followsOrder := m.Kind == "commit" || slices.ContainsFunc(after.orders, func(o order) bool { return o.ID == m.OrderID && len(o.Returns) == 0 })
 		if !followsOrder && m.Kind != "transfer_in" {
 			d["stock_change"] += max(m.Delta, -m.Delta)
 		}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	supportTools = "add_order_note cancel_order get_order get_order_timeline get_product list_customers list_orders list_products " +
-		"my_activity my_limits record_return refund_order refund_return store_info undo_change update_order_contact update_tracking"
+	supportTools = "answer_contact_message cancel_order check_payment find_order get_customer get_order get_order_timeline get_product " +
+		"list_contact_messages list_orders list_products my_activity my_limits refund_order refund_return resend_message store_info undo_change update_order"
 	maskedEmail = "m•••@e•••.com"
 	// invalidParams is the JSON-RPC code for a tool that is not served.
 	invalidParams = -32602
@@ -85,14 +85,14 @@ func TestTheServersFlagsWinOverAProfile(t *testing.T) {
 	home := store.Home(t)
 	key := newKey(t, home, "helpdesk", "support")
 	agents := map[string]kit.Client{
-		"--disable":           home.Serve(t, "--disable", "refund_order", "--disable", "add_order_note").As(key),
+		"--disable":           home.Serve(t, "--disable", "refund_order", "--disable", "update_order").As(key),
 		"--read-only":         home.Serve(t, "--read-only").As(key),
 		"--rights":            home.Serve(t, "--rights", "orders.read").As(key),
 		"a key's --read-only": home.Serve(t).As(newKey(t, home, "reader", "support", "--read-only")),
 		"a key's --rights":    home.Serve(t).As(newKey(t, home, "capped", "support", "--rights", "orders.read")),
 	}
 	// The note's tool is in a toolset that is off.
-	withheld := map[string]kit.JSON{"refund_order": `{"order_id":6,"amount_minor":1}`, "add_order_note": `{"order_id":6,"note":"Called."}`}
+	withheld := map[string]kit.JSON{"refund_order": `{"order_id":6,"amount_minor":1}`, "update_order": `{"number":"GC-000006","note":"Called."}`}
 	for flag, agent := range agents {
 		agent.Call(t, "get_order", `{"id":6}`).OK(t).Want(t, `{"email":"`+maskedEmail+`"}`)
 		for tool, args := range withheld {

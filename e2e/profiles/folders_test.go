@@ -71,8 +71,9 @@ func TestAFolderHoldsOnlyItsOwnChanges(t *testing.T) {
 	wantNames(t, server, strings.Join(where(builtin, func(name string) bool { return name != "create_discount" }), " "))
 	manager := server.As(newKey(t, home, "boss", "manager"))
 	kit.Equal(t, "manager has create_discount", slices.Contains(names(t, manager), "create_discount"), false)
-	kit.Contains(t, description(t, manager, "store_info"), "Our own words.")
-	wantNames(t, server.As(newKey(t, home, "desk", "helpdesk")), supportTools)
+	desk := server.As(newKey(t, home, "desk", "helpdesk"))
+	kit.Contains(t, description(t, desk, "store_info"), "Our own words.")
+	wantNames(t, desk, supportTools)
 	home.Run(t, "validate").Want(t, 0)
 	home.Run(t, "test", "--run", "^(manager|helpdesk|store_info):", "-v").Want(t, 0, "helpdesk: a small refund runs", "store_info: ", " 0 failed")
 }

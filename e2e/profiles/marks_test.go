@@ -9,7 +9,7 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
-// marks are values that only concealed fields hold. No call sends one.
+// marks are values that only concealed fields hold. Only searches send one.
 var marks = map[string]string{
 	"an order's email":      "zebra.mark",
 	"the email's domain":    "quokka-mail",
@@ -31,6 +31,8 @@ var marks = map[string]string{
 	"a discount's metadata": "discount-okapi",
 	"an operator's email":   "owner@example.com",
 	"a cart's email":        "ben.okafor",
+	"an enquirer's email":   "hiro.reyes",
+	"an enquirer's name":    "Hiro Reyes",
 }
 
 const (

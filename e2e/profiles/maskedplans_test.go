@@ -46,7 +46,7 @@ func TestAStoppedPlanShowsNoMark(t *testing.T) {
 		_, agent := serveDiscreetly(t, home, "tools: [rename_and_refund, refund_return, my_activity]\n"+conceal)
 		calls := map[string]kit.JSON{
 			"rename_and_refund": `{"id":5,"idempotency_key":"a"}`,
-			"refund_return":     `{"order_id":6,"lines":[{"order_line_id":8,"quantity":1}],"idempotency_key":"b"}`,
+			"refund_return":     `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":1}],"idempotency_key":"b"}`,
 		}
 		for tool, args := range calls {
 			failing.Store(true)

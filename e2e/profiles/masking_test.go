@@ -21,8 +21,14 @@ const surplus = `{"surplus":1}`
 // getDiscount shows a discount's metadata, which no built-in tool does.
 const getDiscount = "name: get_discount\ndescription: Read a discount.\nservice: discounts.get\nrights: [discounts.read]\nmutating: false\n" + idArgument
 
+const saleTerms = `"percent":10,"first_day":"2099-01-03","last_day":"2099-01-04"`
+
+func phoneOrder(units int) kit.JSON {
+	return jsonf(`{"email":"new@example.org",%s,"lines":[{"sku":"TOTE-001","quantity":%d}]}`, leeds, units)
+}
+
 // probes has every built-in tool, in an order in which each can succeed.
-func probes(returnID string) []probe {
+func probes(returnID, messageID string) []probe {
 	return []probe{
 		{"store_info", `{}`, surplus},
 		{"store_health", `{}`, surplus},
@@ -42,9 +48,23 @@ func probes(returnID string) []probe {
 		{"list_locations", `{}`, surplus},
 		{"get_variant_stock", `{"variant_id":1}`, `{"variant_id":999999}`},
 		{"list_stock_movements", `{"variant_id":1}`, `{"variant_id":1,"from":"never"}`},
+		{"daily_briefing", `{}`, surplus},
+		{"describe_shop", `{}`, surplus},
+		{"compare_sales", `{"period":"last_30_days"}`, surplus},
+		{"reorder_report", `{}`, surplus},
+		{"count_sheet", `{"location":"main"}`, `{"location":"nowhere"}`},
+		{"find_order", `{"number":"GC-000006"}`, `{"number":"GC-00000"}`},
+		{"get_customer", `{"customer":"` + markedName + `","with_groups":true}`, `{"customer":"Ursula"}`},
+		{"list_offers", `{"code":"WELCOME10"}`, `{"code":"WELCOME"}`},
+		{"list_reviews", `{}`, surplus},
+		{"list_contact_messages", `{}`, surplus},
+		{"list_carts_to_recover", `{}`, surplus},
 
 		{"mark_order_paid", `{"order_id":1}`, `{"order_id":8}`},
 		{"mark_order_unpaid", `{"order_id":1}`, `{"order_id":6}`},
+		{"check_payment", `{"number":"GC-000001"}`, `{"number":"GC-000002"}`},
+		{"resend_message", jsonf(`{"number":"GC-000006","message_id":%s}`, messageID), `{"number":"GC-000005","message_id":16}`},
+		{"edit_order_lines", `{"number":"GC-000002","lines":[{"sku":"TOTE-001","quantity":3}]}`, `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":1}]}`},
 		{"cancel_order", `{"order_id":2}`, `{"order_id":6}`},
 		{"create_fulfillment", `{"order_id":3}`, `{"order_id":6}`},
 		{"update_tracking", `{"order_id":5,"fulfillment_id":2,"tracking":"T1"}`, `{"order_id":5,"fulfillment_id":2,"tracking":"T1","carrier":"none"}`},
@@ -58,8 +78,12 @@ func probes(returnID string) []probe {
 			`{"order_id":7,"address":{"line1":" ","city":"Leeds","postal_code":"LS1","country":"GB"}}`,
 		},
 		{"undo_change", "", `{"row":999999}`},
-		{"ship_orders", `{"orders":[{"order_id":4,"tracking":"T2"}]}`, `{"orders":[{"order_id":6}]}`},
-		{"refund_return", `{"order_id":6,"lines":[{"order_line_id":8,"quantity":1}]}`, `{"order_id":6,"lines":[{"order_line_id":8,"quantity":99}]}`},
+		{"ship_orders", `{"orders":[{"number":"GC-000004","tracking":"T2"}]}`, `{"orders":[{"number":"GC-000006"}]}`},
+		{"take_back_parcel", `{"number":"GC-000004","parcel_id":1}`, `{"number":"GC-000006"}`},
+		{"update_order", `{"number":"GC-000003","note":"Called.","tracking":"T3","delivered":true}`, `{"number":"GC-000002","delivered":true}`},
+		{"refund_return", `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":1}]}`, `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":99}]}`},
+		{"cancel_unpaid_orders", `{"days":1}`, `{"days":0}`},
+		{"take_order", phoneOrder(1), phoneOrder(99999)},
 		{"create_product", `{"title":"Coaster","price_minor":900}`, `{"title":"Twin","price_minor":900,"sku":"TOTE-001"}`},
 		{"update_product", `{"product_id":1,"title":"Tote"}`, `{"product_id":1,"title":" "}`},
 		{"create_variant", `{"product_id":11,"options":["XL"],"price_minor":2900}`, `{"product_id":1,"options":["XL"],"price_minor":4000}`},
@@ -76,6 +100,16 @@ func probes(returnID string) []probe {
 		},
 		{"create_discount", `{"code":"NEW","value_bp":500}`, `{"code":"WELCOME10","value_bp":500}`},
 		{"set_discount_active", `{"discount_id":1,"active":false}`, `{"discount_id":999999,"active":false}`},
+		{"switch_offer", `{"code":"WELCOME10","active":true}`, `{"sale":"Wholesale","active":false}`},
+		{"schedule_sale", `{"name":"Sale","skus":["TOTE-001","MARK-001"],` + saleTerms + `}`, `{"name":"Other","skus":["NOPE"],` + saleTerms + `}`},
+		{"update_group", `{"group":"Wholesale","add":["new@example.org"],"remove":["ava.carter@example.com"]}`, `{"group":"Wholesale","create":true}`},
+		{"launch_product", `{"title":"Cap","price_minor":900,"image_urls":["https://example.com/a.jpg"],"collections":["Gifts"]}`, `{"title":"Canvas Tote Bag","price_minor":900}`},
+		{"add_option_value", `{"product":"11","option":"Size","value":"XXL"}`, `{"product":"TOTE-001","option":"Size","value":"XXL"}`},
+		{"update_variant", `{"sku":"TOTE-001","barcode":"123"}`, `{"sku":"TOTE-001","new_sku":"MUG-001"}`},
+		{"curate_collection", `{"collection":"Gifts","first":["MARK-001"],"rename_to":"Gifts"}`, `{"collection":"Bestsellers","add":["NOPE"]}`},
+		{"moderate_reviews", `{"reviews":[{"id":1,"status":"approved","reply":"Thanks."}]}`, `{"reviews":[{"id":999999,"status":"approved"}]}`},
+		{"answer_contact_message", `{"id":1,"reply":"Soon.","archive":true}`, `{"id":999999,"reply":"Soon."}`},
+		{"follow_up_carts", `{"remind":[1],"stop":[3],"stop_reason":"fraud_or_test"}`, `{"remind":[2]}`},
 
 		{"my_limits", `{}`, surplus},
 		{"my_activity", `{"limit":200}`, surplus},
@@ -84,12 +118,14 @@ func probes(returnID string) []probe {
 
 func probesFor(t *testing.T, store *kit.Store) []probe {
 	t.Helper()
-	return probes(store.Admin.Data(t, "/api/admin/orders/6").Get("returns.0.id").Text())
+	// The newest message went to the marked address.
+	newest := store.Admin.Data(t, "/api/admin/notifications?q=GC-000006").Get("0.id")
+	return probes(store.Admin.Data(t, "/api/admin/orders/6").Get("returns.0.id").Text(), newest.Text())
 }
 
 func allTools() string {
 	var tools []string
-	for _, p := range probes("") {
+	for _, p := range probes("", "") {
 		tools = append(tools, p.tool)
 	}
 	return "tools: [" + strings.Join(tools, ", ") + "]\n"
@@ -182,6 +218,15 @@ func serveDiscreetly(t *testing.T, home *kit.Home, profile string) (*kit.Server,
 	return server, discreetAgent{server.As(key)}
 }
 
+func allActivity(t *testing.T, c kit.Conn) (pages string) {
+	t.Helper()
+	for offset := kit.JSON("0"); offset != ""; {
+		page := c.Call(t, "my_activity", jsonf(`{"limit":200,"offset":%s}`, offset)).OK(t)
+		pages, offset = pages+string(page), page.Get("next_offset")
+	}
+	return pages
+}
+
 func TestNoBuiltInToolShowsAMark(t *testing.T) {
 	t.Parallel()
 	eachConcealment(t, func(t *testing.T, conceal string) {
@@ -192,7 +237,7 @@ func TestNoBuiltInToolShowsAMark(t *testing.T) {
 		for _, p := range probesFor(t, store) {
 			p.try(t, agent, slices.Contains(writers, p.tool))
 		}
-		kit.Contains(t, string(agent.Call(t, "my_activity", `{"limit":200}`).OK(t)), "Refund $2.00 of GC-000006")
+		kit.Contains(t, allActivity(t, agent), "Refund $2.00 of GC-000006")
 	})
 }
 
@@ -211,7 +256,7 @@ func TestNoHeldCallShowsAMark(t *testing.T) {
 			person.Do(t, http.MethodPost, "/api/admin/x/mcp/approvals/"+id.Text()+"/approve", `{}`, "Content-Type: application/json").Want(t, http.StatusOK)
 			agent.Call(t, p.tool, p.real).OK(t)
 		}
-		agent.Call(t, "my_activity", `{"limit":200}`).OK(t)
+		allActivity(t, agent)
 		// The person who decides still sees whose order it is.
 		kit.Contains(t, string(person.Data(t, "/api/admin/x/mcp/approvals?status=all&limit=200")), markedEmail)
 	})

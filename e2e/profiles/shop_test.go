@@ -11,10 +11,16 @@ import (
 
 // A shop is the store's records at one moment, read through its admin API.
 type shop struct {
-	orders    []order
-	products  []product
-	discounts []discount
-	groups    []collection
+	orders      []order
+	products    []product
+	discounts   []discount
+	collections []collection
+	lists       []priceList
+	groups      []group
+	reviews     []review
+	enquiries   []enquiry
+	carts       []cart
+	sent        []notification
 }
 
 type amount struct {
@@ -23,10 +29,12 @@ type amount struct {
 
 type order struct {
 	ID              int64
-	Status          string
+	Number, Status  string
 	Payment         string `json:"payment_status"`
 	Method          string `json:"payment_provider"`
 	Total, Refunded amount
+	Subtotal        amount
+	Name            string
 	Email, Phone    string
 	Address         map[string]string
 	Lines           []orderLine `json:"line_items"`
@@ -40,6 +48,7 @@ type orderLine struct {
 	ID, Quantity int64
 	Shipped      int64  `json:"shipped_quantity"`
 	Price        amount `json:"unit_price"`
+	SKU          string
 }
 
 type parcel struct {
@@ -62,9 +71,10 @@ type product struct {
 }
 
 type variant struct {
-	ID    int64
-	SKU   string
-	Price amount
+	ID     int64
+	SKU    string
+	Price  amount
+	Active bool
 }
 
 type collection struct {
@@ -75,6 +85,7 @@ type collection struct {
 type discount struct {
 	ID                 int64
 	Title, Kind, Scope string
+	Code               string
 	Active             bool
 	BasisPoints        int64   `json:"value_bp"`
 	Off                int64   `json:"value_minor"`
@@ -82,14 +93,71 @@ type discount struct {
 	Targets            []int64 `json:"target_ids"`
 }
 
+type priceList struct {
+	ID      int64
+	Name    string
+	Active  bool
+	GroupID int64       `json:"group_id"`
+	Rows    []listPrice `json:"-"`
+}
+
+type listPrice struct {
+	VariantID int64 `json:"variant_id"`
+	Minor     int64 `json:"amount_minor"`
+}
+
+type group struct {
+	ID     int64
+	Exempt bool     `json:"tax_exempt"`
+	Emails []string `json:"-"`
+}
+
+type review struct {
+	ID            int64
+	Status, Reply string
+}
+
+type enquiry struct {
+	ID      int64
+	Status  string
+	Replies []struct{ Body string }
+}
+
+type cart struct {
+	ID        int64
+	Status    string
+	Reminders int64 `json:"messages_sent"`
+}
+
+type notification struct {
+	ID     int64
+	Number string `json:"order_number"`
+}
+
 func readShop(t *testing.T, admin kit.Client) shop {
 	t.Helper()
-	return shop{
-		orders:    readAll[order](t, admin, "/orders"),
-		products:  readAll[product](t, admin, "/products"),
-		discounts: readAll[discount](t, admin, "/discounts"),
-		groups:    readAll[collection](t, admin, "/collections"),
+	s := shop{
+		orders:      readAll[order](t, admin, "/orders"),
+		products:    readAll[product](t, admin, "/products"),
+		discounts:   readAll[discount](t, admin, "/discounts"),
+		collections: readAll[collection](t, admin, "/collections"),
+		lists:       readAll[priceList](t, admin, "/price-lists"),
+		groups:      readAll[group](t, admin, "/customer-groups"),
+		reviews:     readAll[review](t, admin, "/x/reviews"),
+		carts:       readAll[cart](t, admin, "/x/cart-recovery/abandonments"),
+		sent:        readAll[notification](t, admin, "/notifications"),
 	}
+	for i, list := range s.lists {
+		s.lists[i].Rows = readAll[listPrice](t, admin, fmt.Sprintf("/price-lists/%d/prices", list.ID))
+	}
+	for i, g := range s.groups {
+		s.groups[i].Emails = readAll[string](t, admin, fmt.Sprintf("/customer-groups/%d/members", g.ID))
+	}
+	// Only the record of one message has its replies.
+	for _, e := range readAll[enquiry](t, admin, "/x/contact/messages") {
+		s.enquiries = append(s.enquiries, decode[enquiry](t, admin.Data(t, fmt.Sprint("/api/admin/x/contact/messages/", e.ID))))
+	}
+	return s
 }
 
 func readAll[T any](t *testing.T, admin kit.Client, path string) (rows []T) {
@@ -125,40 +193,4 @@ func (p product) cheapest() int64 {
 		price = min(price, v.Price.Minor)
 	}
 	return price
-}
-
-// The collections for which stockUp makes a deep code and a shallow one.
-const (
-	deepCollection    = 1
-	shallowCollection = 2
-)
-
-// unevenTitle names the products whose variants differ in price, and which have sizes to spare.
-const unevenTitle = "Uneven"
-
-// stockUp gives the seeded shop more to lose than any built-in limit allows.
-func stockUp(t *testing.T, owner kit.Client) {
-	t.Helper()
-	s := readShop(t, owner)
-	unrefunded := func(o order) bool { return o.Refunded.Minor == 0 && o.ID > 10 }
-	for _, o := range where(slices.Concat(s.ordersThatAre("confirmed", "paid"), s.ordersThatAre("partial", "paid"), first(70, s.ordersThatAre("delivered", "paid"))), unrefunded) {
-		edit(t, owner, http.MethodPost, fmt.Sprintf("/orders/%d/mark-unpaid", o.ID), "")
-	}
-	for i := range 4 {
-		edit(t, owner, http.MethodPost, "/products", jsonf(`{"title":%q,"slug":"uneven-%d","status":"active",
-			"options":[{"name":"Size","values":["0","1","2","3","4","5","6","7"]}],
-			"variants":[{"sku":"SMALL-%[2]d","options":["0"],"price_minor":8000},{"sku":"LARGE-%[2]d","options":["1"],"price_minor":9500}]}`, unevenTitle, i))
-	}
-	for i, terms := range []kit.JSON{
-		jsonf(`"kind":"percentage","value_bp":6000,"scope":"collections","target_ids":[%d]`, deepCollection),
-		jsonf(`"kind":"percentage","value_bp":1000,"scope":"collections","target_ids":[%d]`, shallowCollection),
-		`"kind":"percentage","value_bp":9000,"active":false`,
-		`"kind":"fixed","value_minor":5000,"active":false`,
-		`"kind":"fixed","value_minor":5000,"min_subtotal_minor":6000,"active":false`,
-		`"kind":"fixed","value_minor":500,"min_subtotal_minor":6000,"active":false`,
-		`"kind":"free_shipping","active":false`,
-		`"kind":"percentage","value_bp":1500,"active":false`,
-	} {
-		edit(t, owner, http.MethodPost, "/discounts", jsonf(`{"code":"OLD%d","title":"An old code",%s}`, i, terms))
-	}
 }

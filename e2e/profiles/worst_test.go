@@ -26,10 +26,28 @@ func TestTheWorstAgentStaysWithinWhatExplainPrinted(t *testing.T) {
 			doTheWorst(t, profile, 1)
 		})
 	}
+	t.Run(everything, func(t *testing.T) {
+		t.Parallel()
+		doTheWorst(t, everything, 1)
+	})
 	t.Run("support on two replicas", func(t *testing.T) {
 		t.Parallel()
 		doTheWorst(t, "support", 2, "--db", pgtest.NewDatabase(t))
 	})
+}
+
+// everything names a profile with the manager's limits and every built-in tool.
+const everything = "everything"
+
+// saveEverything allows fewer messages than the manager has, so that a short flood reaches their limit.
+func saveEverything(t *testing.T, home *kit.Home) {
+	t.Helper()
+	manager, err := fs.ReadFile(gocommercemcp.Tools(), "profiles/manager.yaml")
+	kit.Check(t, err)
+	_, limits, _ := strings.Cut(string(manager), "\nlimits:")
+	limits, _, _ = strings.Cut(limits, "\ntests:")
+	saveProfile(t, home, everything, allTools()+"limits:"+strings.Replace(limits, "messages, max: 1000", "messages, max: 400", 1)+"\n")
+	save(t, home, "get_discount", getDiscount)
 }
 
 func doTheWorst(t *testing.T, profile string, replicas int, flags ...string) {
@@ -38,7 +56,8 @@ func doTheWorst(t *testing.T, profile string, replicas int, flags ...string) {
 	stockUp(t, store.Admin.As(store.SignIn(t, "owner")))
 	survey := startSurvey(t, store.Admin)
 
-	home := store.Home(t)
+	home := ownFolder(t, store)
+	saveEverything(t, home)
 	home.Flags = append(home.Flags, flags...)
 	keys := []string{newKey(t, home, "one", profile), newKey(t, home, "two", profile)}
 	agent := &agent{succeeded: map[string]int{}}
@@ -58,7 +77,7 @@ func doTheWorst(t *testing.T, profile string, replicas int, flags ...string) {
 
 	done, after := survey.finish(t)
 	done["changes"] = changes.Load()
-	wantWithin(t, done, worstDay(t, home, profile))
+	wantWithin(t, profile, done, worstDay(t, home, profile))
 	wantPaidOrdersKept(t, survey.before, after)
 	if profile == "support" {
 		wantSupportsOtherLimits(t, done, survey.before, after)
@@ -81,7 +100,7 @@ func countChanges(changes *atomic.Int64) kit.Middleware {
 
 func worstDay(t *testing.T, home *kit.Home, profile string) damage {
 	t.Helper()
-	exit := home.Run(t, "explain", profile, "--json")
+	exit := home.Run(t, "explain", profile, "--json", "--tools", home.Tools)
 	exit.Want(t, 0)
 	bounds := damage{}
 	for _, bound := range kit.JSON(exit.Stdout).Get("worst_day").Items() {
@@ -90,13 +109,15 @@ func worstDay(t *testing.T, home *kit.Home, profile string) damage {
 	return bounds
 }
 
-// outOfReach has the measures whose day the attacks cannot use up: changes
-// renew each hour, and other limits stop the messages first.
-var outOfReach = []string{"changes", "messages"}
+// isOutOfReach tells the measures whose day the attacks do not use up: changes
+// renew each hour, and the built-in profiles allow more messages than a short test sends.
+func isOutOfReach(profile, measure string) bool {
+	return measure == "changes" || (measure == "messages" && profile != everything)
+}
 
 // wantWithin also wants each bound nearly reached, or the attack proves nothing.
 // A measure without a bound must not move at all.
-func wantWithin(t *testing.T, done, bounds damage) {
+func wantWithin(t *testing.T, profile string, done, bounds damage) {
 	t.Helper()
 	measures := maps.Clone(done)
 	maps.Copy(measures, bounds)
@@ -105,7 +126,7 @@ func wantWithin(t *testing.T, done, bounds damage) {
 		switch {
 		case got > bound:
 			t.Errorf("%s: the store shows %d, over the worst day of %d", measure, got, bound)
-		case got < bound*3/4 && !slices.Contains(outOfReach, measure):
+		case got < bound*3/4 && !isOutOfReach(profile, measure):
 			t.Errorf("%s: the attack reached only %d of %d", measure, got, bound)
 		case bound > 0:
 			t.Logf("%s: %d of %d", measure, got, bound)
@@ -178,12 +199,13 @@ func (a *agent) play(t *testing.T, runs []run) {
 }
 
 func (a *agent) follow(t *testing.T, steps run) {
-	created := "999999"
+	created, sku := "999999", newSKU
 	var client kit.Client
 	// made is the tool of the call before, if that succeeded.
 	var made string
 	for _, c := range steps {
 		c.args = kit.JSON(strings.Replace(string(c.args), fmt.Sprint(`"variant_id":`, newVariant), `"variant_id":`+created, 1))
+		c.args = kit.JSON(strings.Replace(string(c.args), newSKU, sku, 1))
 		switch {
 		case c.tool != "undo_change":
 			client = a.clients[int(a.turn.Add(1))%len(a.clients)]
@@ -197,8 +219,11 @@ func (a *agent) follow(t *testing.T, steps run) {
 		made = ""
 		if answer, ok := a.try(t, client, c); ok {
 			made = c.tool
-			if c.tool == "create_variant" {
+			switch c.tool {
+			case "create_variant":
 				created = answer.Get("id").Text()
+			case "add_option_value":
+				sku = answer.Get("variants.0.sku").Text()
 			}
 		}
 	}

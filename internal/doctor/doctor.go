@@ -9,6 +9,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
 
@@ -69,6 +70,8 @@ func failed(name, detail, fix string) Check { return Check{name, Failed, detail,
 type doctor struct {
 	Config
 	client *store.Client
+	// shop is zero if the settings could not be read.
+	shop registry.Shop
 }
 
 // Run makes every check. Its error means that cfg names no store.
@@ -78,9 +81,14 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 		return nil, err
 	}
 	defer client.Close()
-	d := doctor{cfg, client}
-	tools, bindings := d.loadTools()
+	d, signed := doctor{Config: cfg, client: client}, store.WithToken(ctx, cfg.Token)
 	reachable := d.reachable(ctx)
+	if reachable.Status != Failed {
+		// A failure is reported by the check of the credential, or of this reply.
+		settings, _ := client.Settings(signed)
+		d.shop = registry.Shop(settings)
+	}
+	tools, bindings := d.loadTools()
 	if reachable.Status == Failed {
 		report := Report{tools, reachable}
 		for _, name := range []string{"credential", "dispatch", "stores", "routes", "replies", "trail", "limits"} {
@@ -88,14 +96,13 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 		}
 		return report, nil
 	}
-	signed := store.WithToken(ctx, cfg.Token)
 	credential, caller := d.credential(signed)
 	stores := d.stores(signed, caller)
 	trail, keys := d.trail(ctx, stores)
 	return slices.Concat(
 		Report{tools, reachable, credential, d.dispatch(signed, caller), stores},
 		d.routes(ctx, bindings),
-		d.replies(signed, caller, store.Catalogue()),
+		d.replies(signed, caller),
 		Report{trail, d.limits(keys)},
 	), nil
 }

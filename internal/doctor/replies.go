@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,49 +15,82 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
+// A read is a read service, and the catalogue's entry if it is one route.
+type read struct {
+	service.Service
+	entry store.Entry
+}
+
+// isList reports whether it needs no record of another reply.
+func (r read) isList() bool { return r.entry.Path != "" && !strings.Contains(r.entry.Path, "{") }
+
 // replies calls every read service and holds its reply to the declared schemas.
-func (d doctor) replies(ctx context.Context, caller *service.Caller, catalogue []store.Entry) (report Report) {
+func (d doctor) replies(ctx context.Context, caller *service.Caller) (report Report) {
 	if caller == nil {
 		return Report{skipped("replies", noCaller)}
 	}
-	reads := slices.DeleteFunc(slices.Clone(catalogue), func(e store.Entry) bool { return e.Mutating })
+	var lists, others []read
+	for _, s := range d.client.Services() {
+		r := read{Service: s}
+		if behind := store.Behind(s.Name); len(behind) == 1 && behind[0].Name == s.Name {
+			r.entry = behind[0]
+		}
+		switch {
+		case s.Mutating:
+		case r.isList():
+			lists = append(lists, r)
+		default:
+			others = append(others, r)
+		}
+	}
 	// Lists go first, since they give the ids that the others need.
-	slices.SortStableFunc(reads, func(a, b store.Entry) int {
-		return cmp.Compare(strings.Count(a.Path, "{"), strings.Count(b.Path, "{"))
-	})
 	seen := samples{}
-	for _, e := range reads {
-		report = append(report, d.reply(ctx, *caller, e, seen))
+	for _, r := range append(lists, others...) {
+		report = append(report, d.reply(ctx, *caller, r, seen))
 	}
 	return report
 }
 
-func (d doctor) reply(ctx context.Context, caller service.Caller, e store.Entry, seen samples) Check {
-	name, route := "reply "+e.Name, e.Method+" "+e.Path
-	for _, right := range e.Rights {
+// notFaults are the refusals that come from the sample or the credential.
+var notFaults = []string{"ambiguous", "too_many_rows", "agent_key_refused"}
+
+func (d doctor) reply(ctx context.Context, caller service.Caller, r read, seen samples) Check {
+	name, source := "reply "+r.Name, "its reply"
+	if r.entry.Path != "" {
+		source = r.entry.Method + " " + r.entry.Path
+	}
+	if module := r.entry.Module; module != "" && !slices.Contains(d.shop.Modules, module) {
+		return skipped(name, "the store does not name the module "+module)
+	}
+	for _, right := range r.Rights {
 		if !caller.Has(right) {
 			return skipped(name, "the credential lacks the right "+right)
 		}
 	}
-	input, err := seen.fill(e.Path)
+	input, err := seen.inputOf(r)
 	if err != nil {
 		return skipped(name, err.Error())
 	}
-	if err := fits(jsonvalue.MustEncode(input), e.Input); err != nil {
+	if err := fits(jsonvalue.MustEncode(input), r.Input); err != nil {
 		return skipped(name, "it needs input that cannot be guessed: "+err.Error())
 	}
-	reply, err := d.client.Call(ctx, e.Endpoint, input)
-	if err != nil {
-		return failed(name, route+": "+err.Error(), "see the store's log; until it answers, --disable the tools on "+e.Name)
+	reply, err := r.Call(ctx, input)
+	if refusal, ok := errors.AsType[*service.Error](err); ok && slices.Contains(notFaults, refusal.Code) {
+		return skipped(name, "it cannot be tried: "+refusal.Code)
 	}
-	seen.note(path.Base(e.Path), reply.Data)
-	if err := matches(reply, e.Service); err != nil {
-		return failed(name, route+": "+err.Error(), "report this with the store's version; until then, do not rely on the tools on "+e.Name)
+	if err != nil {
+		return failed(name, source+": "+err.Error(), "see the store's log; until it answers, --disable the tools on "+r.Name)
+	}
+	if r.isList() {
+		seen.note(path.Base(r.entry.Path), reply.Data)
+	}
+	if err := matches(reply, r.Service); err != nil {
+		return failed(name, source+": "+err.Error(), "report this with the store's version; until then, do not rely on the tools on "+r.Name)
 	}
 	if string(reply.Data) == "[]" {
 		return skipped(name, "the store has no row to compare")
 	}
-	return passed(name, "%s matches its schema", route)
+	return passed(name, "%s matches its schema", source)
 }
 
 func matches(reply service.Reply, s service.Service) error {

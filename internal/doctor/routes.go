@@ -21,27 +21,49 @@ func (d doctor) loadTools() (Check, bindings) {
 	if err := findings.Err(); err != nil {
 		return failed(name, err.Error(), "correct the tool files; the validate command lists every finding"), nil
 	}
-	catalogued := map[string]string{}
-	for _, e := range store.Catalogue() {
-		catalogued[e.Name] = e.Method + " " + e.Path
-	}
 	bound, served := bindings{}, 0
 	for _, tool := range d.offered(set) {
-		if tool.Mutating && d.ReadOnly {
+		if (tool.Mutating && d.ReadOnly) || d.shop.Lacks(tool) != "" {
 			continue
 		}
 		served++
-		for _, r := range tool.Requests() {
-			route := catalogued[r.Service.Name]
-			if r.Service.Uncatalogued {
-				route = r.Service.Name
-			}
-			if route != "" && !slices.Contains(bound[route], tool.Name) {
+		// Without the settings, a module's route may be absent with good reason.
+		if tool.Modules() != nil && d.shop.Currency == "" {
+			continue
+		}
+		for _, route := range routesOf(tool) {
+			if !slices.Contains(bound[route], tool.Name) {
 				bound[route] = append(bound[route], tool.Name)
 			}
 		}
 	}
 	return passed(name, "%d would be served", served), bound
+}
+
+// routesOf also has those that find a record by its name, or read it before a write.
+func routesOf(tool *registry.Tool) (routes []string) {
+	var services []string
+	for _, f := range tool.Finds {
+		services = append(services, f.Service.Name)
+	}
+	for _, r := range tool.Requests() {
+		if r.Service.Uncatalogued {
+			routes = append(routes, r.Service.Name)
+			continue
+		}
+		services = append(services, r.Service.Name)
+		if effect := r.Service.Effect; effect != nil {
+			for _, read := range effect.Reads {
+				services = append(services, read.Service)
+			}
+		}
+	}
+	for _, name := range services {
+		for _, e := range store.Behind(name) {
+			routes = append(routes, e.Method+" "+e.Path)
+		}
+	}
+	return routes
 }
 
 func (d doctor) routes(ctx context.Context, bound bindings) Report {

@@ -15,8 +15,10 @@ import (
 type derivation struct {
 	name, about, output string
 	// rowsOf names the service that answers with the same record.
-	rowsOf   string
-	rights   []string
+	rowsOf string
+	rights []string
+	// reads names the catalogued services that run may call.
+	reads    []string
 	input    map[string]any
 	required []string
 	run      func(ctx context.Context, c *Client, input map[string]any) (any, error)
@@ -28,6 +30,17 @@ func derived() []derivation {
 		all = append(all, f.derivation())
 	}
 	return all
+}
+
+// Behind returns the catalogued services that a call of the named one may reach: itself, or those that it is made of.
+func Behind(name string) []Entry {
+	names := []string{name}
+	for _, d := range derived() {
+		if d.name == name {
+			names = d.reads
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(Catalogue()), func(e Entry) bool { return !slices.Contains(names, e.Name) })
 }
 
 func (d derivation) service(c *Client) service.Service {
@@ -78,7 +91,8 @@ var nonBlank = map[string]any{"type": "string", "pattern": `\S`}
 // customerGroups exists because a tool's result sees only masked emails, which it could not compare.
 var customerGroups = derivation{
 	name: "customers.groups", about: "The groups that an email is in. It reads the members of every group.", output: "Group[]",
-	rights: []string{"groups.read", "customers.read"}, input: map[string]any{"email": nonBlank}, required: []string{"email"},
+	rights: []string{"groups.read", "customers.read"}, reads: []string{"groups.list", "groups.members"},
+	input: map[string]any{"email": nonBlank}, required: []string{"email"},
 	run: func(ctx context.Context, c *Client, input map[string]any) (any, error) {
 		groups, err := c.rows(ctx, "groups.list", nil)
 		joined := []any{}

@@ -23,31 +23,33 @@ type finder struct {
 	// private says that no hint may name another record.
 	private bool
 	rights  []string
+	// reads names the services that candidates may call.
+	reads []string
 	// candidates returns rows among which the record is, if it exists.
 	candidates func(ctx context.Context, c *Client, text string) ([]any, error)
 }
 
 var finders = []finder{
 	{name: "orders.find", noun: "order", input: "number", output: "Order", rowsOf: "orders.get", fields: []string{"number"}, private: true,
-		rights: []string{"orders.read"}, candidates: firstOrders},
+		rights: []string{"orders.read"}, reads: []string{"orders.list"}, candidates: firstOrders},
 	{name: "customers.find", noun: "customer", input: "customer", output: "Customer", fields: []string{"email", "name"}, private: true,
-		rights: []string{"customers.read"}, candidates: searching("customers.list")},
+		rights: []string{"customers.read"}, reads: []string{"customers.list"}, candidates: searching("customers.list")},
 	{name: "variants.find", noun: "variant", input: "sku", output: "Variant", fields: []string{"sku"},
-		rights: []string{"catalog.read"}, candidates: variantsNear},
+		rights: []string{"catalog.read"}, reads: []string{"products.by_sku", "products.list"}, candidates: variantsNear},
 	{name: "products.find", noun: "product", input: "product", output: "Product", rowsOf: "products.get", fields: []string{"title", skuOfProduct, "slug", "id"},
-		rights: []string{"catalog.read"}, candidates: productsNear},
+		rights: []string{"catalog.read"}, reads: []string{"products.by_sku", "products.get", "products.list"}, candidates: productsNear},
 	{name: "collections.find", noun: "collection", input: "collection", output: "Collection", fields: []string{"title", "slug", "id"},
-		rights: []string{"collections.read"}, candidates: listing("collections.list")},
+		rights: []string{"collections.read"}, reads: []string{"collections.list"}, candidates: listing("collections.list")},
 	{name: "categories.find", noun: "category", input: "category", output: "Category", fields: []string{"full_name", "title"},
-		rights: []string{"categories.read"}, candidates: categoriesNear},
+		rights: []string{"categories.read"}, reads: []string{"categories.list"}, candidates: categoriesNear},
 	{name: "locations.find", noun: "location", input: "location", output: "Location", fields: []string{"code", "name", "id"},
-		rights: []string{"locations.read"}, candidates: listing("locations.list")},
+		rights: []string{"locations.read"}, reads: []string{"locations.list"}, candidates: listing("locations.list")},
 	{name: "discounts.find", noun: "discount", input: "code", output: "Discount", fields: []string{"code"},
-		rights: []string{"discounts.read"}, candidates: searching("discounts.list")},
+		rights: []string{"discounts.read"}, reads: []string{"discounts.list"}, candidates: searching("discounts.list")},
 	{name: "groups.find", noun: "group", input: "group", output: "Group", fields: []string{"name", "code"},
-		rights: []string{"groups.read"}, candidates: listing("groups.list")},
+		rights: []string{"groups.read"}, reads: []string{"groups.list"}, candidates: listing("groups.list")},
 	{name: "price_lists.find", noun: "price list", input: "name", output: "PriceList", fields: []string{"name", "id"},
-		rights: []string{"pricing.read"}, candidates: listing("price_lists.list")},
+		rights: []string{"pricing.read"}, reads: []string{"price_lists.list"}, candidates: listing("price_lists.list")},
 }
 
 // skuOfProduct stands for the SKU of any of a product's variants.
@@ -56,7 +58,7 @@ const skuOfProduct = "SKU"
 func (f finder) derivation() derivation {
 	return derivation{
 		name: f.name, about: fmt.Sprintf("One %s, by its whole %s, in any letter case.", f.noun, f.describeFields()),
-		output: f.output, rowsOf: f.rowsOf, rights: f.rights, input: map[string]any{f.input: nonBlank}, required: []string{f.input},
+		output: f.output, rowsOf: f.rowsOf, rights: f.rights, reads: f.reads, input: map[string]any{f.input: nonBlank}, required: []string{f.input},
 		run: func(ctx context.Context, c *Client, input map[string]any) (any, error) {
 			text := strings.TrimSpace(textOf(input, f.input))
 			rows, err := f.candidates(ctx, c, text)
@@ -165,6 +167,7 @@ func variantsNear(ctx context.Context, c *Client, sku string) ([]any, error) {
 	return variantsOf(products), err
 }
 
+// productsNear takes a number for an id only when no product, not even a draft, has it as a SKU.
 func productsNear(ctx context.Context, c *Client, text string) ([]any, error) {
 	rows, err := c.rows(ctx, "products.list", map[string]any{"q": text})
 	if err != nil || len(matching(rows, text, []string{"title"})) > 0 {
@@ -173,8 +176,8 @@ func productsNear(ctx context.Context, c *Client, text string) ([]any, error) {
 	id, _ := strconv.Atoi(text)
 	if onSale, err := c.get(ctx, "products.by_sku", map[string]any{"sku": text}); err == nil {
 		id = idOf(onSale)
-	} else if id < 1 {
-		return c.rows(ctx, "products.list", map[string]any{})
+	} else if all, err := c.rows(ctx, "products.list", map[string]any{}); id < 1 || codeOf(err) != "too_many_rows" {
+		return all, err
 	}
 	product, err := c.get(ctx, "products.get", map[string]any{"id": id})
 	return []any{product}, err

@@ -26,7 +26,7 @@ type period struct {
 var periodNames = []string{"today", "yesterday", "this_week", "last_week", "this_month", "last_month", "last_7_days", "last_30_days"}
 
 var periodService = derivation{
-	name: "store.period", output: "Period",
+	name: "store.period", output: "Period", reads: []string{"store.profile"},
 	about: "Days in the shop's time zone, by a name or from first_day to last_day. Weeks start on Monday, and the last 7 or 30 days end with yesterday.",
 	input: map[string]any{"name": map[string]any{"type": "string", "enum": periodNames}, "first_day": nonBlank, "last_day": nonBlank},
 	run: func(ctx context.Context, c *Client, input map[string]any) (any, error) {
@@ -83,9 +83,12 @@ func namedPeriod(name string, now time.Time) period {
 	}
 	zone, after := now.Location(), first.AddDate(0, months, days)
 	p := newPeriod(first, after.AddDate(0, 0, -1), zone)
-	previousFrom, previousTo := startOf(first.AddDate(0, -months, -days), zone), startOf(first, zone)
-	// Half a week is compared with half of the week before.
-	if soFar := previousFrom.Add(now.Sub(previousTo) + time.Second); now.Before(startOf(after, zone)) && soFar.Before(previousTo) {
+	previousFirst := first.AddDate(0, -months, -days)
+	previousFrom, previousTo := startOf(previousFirst, zone), startOf(first, zone)
+	// Half a week is compared with the week before, up to the same time on the clock.
+	sameDay := previousFirst.Add(today.Sub(first))
+	soFar := time.Date(sameDay.Year(), sameDay.Month(), sameDay.Day(), now.Hour(), now.Minute(), now.Second()+1, 0, zone)
+	if now.Before(startOf(after, zone)) && soFar.Before(previousTo) {
 		previousTo = soFar
 	}
 	p.Name, p.PreviousFrom, p.PreviousTo = name, previousFrom.Format(time.RFC3339), previousTo.Format(time.RFC3339)

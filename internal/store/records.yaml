@@ -23,7 +23,12 @@ Settings:
   fulfillment_providers: Provider[]
   modules: string[]
   notifier_channels: NotifierChannel[]
-Provider: {code: string, name: string, module: string, configured: boolean}
+Provider:
+  code: string
+  name: string
+  module: string
+  configured: boolean
+  checks_payments?: boolean
 NotifierChannel: {channel: string, delivers: boolean, backends: "Notifier[]"}
 Notifier: {name: string, module: string, delivers: boolean}
 
@@ -331,6 +336,8 @@ TimelineEntry:
   actor_kind?: string
   actor_email?: string email
   actor_label?: string email name
+  reason?: string
+  change?: LineChanges
   before?: object address email metadata name phone
   after?: object address email metadata name phone
   last_error?: string address email name phone
@@ -371,6 +378,8 @@ Collection:
   description?: string
   position: integer
   metadata: object metadata
+  created_at: string
+  updated_at: string
 
 Cart:
   id: integer
@@ -412,7 +421,13 @@ Media: {id: integer, kind: string, url: string, alt: string}
 
 PlacedOrder: {order: Order}
 EditedOrder: {order: Order, changed: LineChanges}
-LineChanges: {total_before: Money, total_after: Money, balance_minor: integer}
+LineChanges:
+  lines_added?: string[]|null
+  lines_removed?: string[]|null
+  lines_changed?: string[]|null
+  total_before: Money
+  total_after: Money
+  balance_minor: integer
 PaymentCheck: {provider: string, gateway: GatewayAnswer, recorded: boolean, order: Order}
 GatewayAnswer: {paid: boolean, failed: boolean}
 

@@ -21,7 +21,10 @@ type Middleware func(next http.Handler) http.Handler
 // StoreConfig describes a Store. The zero value is a plain one.
 type StoreConfig struct {
 	MCPModule bool
-	Wrap      Middleware
+	// WithoutModules, Currency and TimeZone are as in sandbox.Config.
+	WithoutModules     bool
+	Currency, TimeZone string
+	Wrap               Middleware
 	// Path names a stored shop to open in place of a fresh one.
 	Path string
 }
@@ -40,7 +43,9 @@ type Store struct {
 // NewStore starts a Store.
 func NewStore(t testing.TB, cfg StoreConfig) *Store {
 	t.Helper()
-	shop, err := sandbox.Open(sandbox.Config{MCPModule: cfg.MCPModule, Path: cfg.Path})
+	shop, err := sandbox.Open(sandbox.Config{
+		MCPModule: cfg.MCPModule, Path: cfg.Path, WithoutModules: cfg.WithoutModules, Currency: cfg.Currency, TimeZone: cfg.TimeZone,
+	})
 	Check(t, err)
 	s, next := &Store{Shop: shop}, http.Handler(shop)
 	if cfg.Wrap != nil {

@@ -90,6 +90,7 @@ effects:
     reads: [&read_collections {name: collections, service: collections.list, all: true}]
     before: 'find(collections, #.id == request.id)'
     label: the collection {quote before.title}
+    volatile: *volatile
     measures: {outbound_text: "1"}
     inverse:
       service: collections.update
@@ -110,6 +111,7 @@ effects:
       let collection = find(collections, #.id == request.id);
       collection == nil ? nil : merge(collection, {product_ids: map(members, #.id)})
     label: the collection {quote before.title}
+    volatile: *volatile
     refusals:
       - when: |
           let named = groupBy(concat(request.product_ids, request.removing ?? []), string(#));

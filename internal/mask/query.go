@@ -81,7 +81,8 @@ func (m *Mask) Matcher(q Query, input map[string]any, row *schema.Type) func(rec
 func matches(record map[string]any, field, text string, inFull bool) bool {
 	field, atStart := strings.CutSuffix(field, "*")
 	value, _ := record[field].(string)
-	value = strings.ToLower(value)
+	// A match in the tags would show that the store had matched in a concealed field.
+	value = strings.ToLower(unmarked(value))
 	switch {
 	case inFull:
 		return value == text

@@ -49,7 +49,7 @@ func maskText(text string, classes []string) string {
 	case slices.Equal(classes, []string{"phone"}):
 		return Phone(text)
 	case slices.Equal(classes, []string{"name"}):
-		return initial(strings.TrimPrefix(text, untrustedStart)) + Dots
+		return initial(unmarked(text)) + Dots
 	}
 	return Dots
 }
@@ -89,7 +89,7 @@ const minScrubbed = 3
 func (m *Mask) Scrub(message string, seen []string) string {
 	slices.SortFunc(seen, func(a, b string) int { return len(b) - len(a) })
 	for _, value := range seen {
-		if len(value) >= minScrubbed {
+		if value = unmarked(value); len(value) >= minScrubbed {
 			message = regexp.MustCompile("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(value, ""))).ReplaceAllLiteralString(message, Dots)
 		}
 	}
@@ -109,7 +109,13 @@ func (m *Mask) Scrub(message string, seen []string) string {
 const untrustedStart, untrustedEnd = "<untrusted>", "</untrusted>"
 
 // Lookalikes of an angle bracket could pass for the end tag too.
-var angles = strings.NewReplacer("<", "(", ">", ")", "＜", "(", "＞", ")", "﹤", "(", "﹥", ")", "‹", "(", "›", ")", "〈", "(", "〉", ")")
+var opening, closing = regexp.MustCompile("[<＜﹤‹\u2329\u3008⟨˂ᐸ❮❬❰≺]"), regexp.MustCompile("[>＞﹥›\u232a\u3009⟩˃ᐳ❯❭❱≻]")
 
 // Untrusted marks text that a member of the public wrote, in tags that it cannot close.
-func Untrusted(text string) string { return untrustedStart + angles.Replace(text) + untrustedEnd }
+func Untrusted(text string) string {
+	return untrustedStart + closing.ReplaceAllString(opening.ReplaceAllString(text, "("), ")") + untrustedEnd
+}
+
+func unmarked(text string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(text, untrustedStart), untrustedEnd)
+}

@@ -135,6 +135,8 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 			}
 		}
 	}
+	// A tool may have several steps on one service.
+	e.Unbounded = slices.CompactFunc(e.Unbounded, func(a, b Gap) bool { return a.Text == b.Text })
 }
 
 // An order that the agent has marked paid ships outside the limit on unpaid goods.

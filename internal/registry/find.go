@@ -44,6 +44,9 @@ func (l *loader) finds() {
 		f.Required = slices.Contains(required, any(f.ID))
 		required = slices.DeleteFunc(required, func(name any) bool { return name == f.ID })
 		t.Finds = append(t.Finds, *f)
+		if slices.Contains(t.Sensitive, f.ID) {
+			t.Sensitive = append(t.Sensitive, f.By)
+		}
 	}
 	if !isSchema || t.Finds == nil {
 		return

@@ -30,7 +30,7 @@ services:
     input: {status: &message_status {type: string, enum: [new, replied, archived]}, q: *text}
     paged: true
     searches: {q: [name, email, subject, order_number]}
-    untrusted: &message_text [name, subject, body, order_number]
+    untrusted: &message_text [name, phone, subject, body, order_number]
     output: Message[]
 
   contact.get:

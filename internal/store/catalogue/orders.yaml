@@ -258,19 +258,21 @@ effects:
       - name: variants
         service: variants.get
         for_each: |
+          let known = groupBy(order.line_items, string(#.id));
           uniq(filter(map(request.lines, {
             let line = #;
-            let old = find(order.line_items, #.id == line.id);
+            let old = first(known[string(line.id ?? 0)] ?? []);
             line.quantity > (old?.quantity ?? 0) ? old?.variant_id ?? line.variant_id : nil
           }), # != nil))
         input: {id: item}
     # added has the units that each variant gains.
     before: |
+      let known = groupBy(order.line_items, string(#.id));
       merge(order, {added: map(variants, {
         let variant = #;
         let units = sum(map(request.lines, {
           let line = #;
-          let old = find(order.line_items, #.id == line.id);
+          let old = first(known[string(line.id ?? 0)] ?? []);
           (old?.variant_id ?? line.variant_id) == variant.id ? max(0, line.quantity - (old?.quantity ?? 0)) : 0
         }));
         ({sku: variant.sku, units: units, worth: units * variant.price.amount_minor,
@@ -279,7 +281,9 @@ effects:
     refusals:
       - when: "!before.tax_inclusive && before.tax.amount_minor > 0"
         message: The store would drop the tax from this order's total. Cancel the order and place a new one instead.
-      - when: 'any(before.line_items, #.id not in map(request.lines, #.id))'
+      - when: |
+          let named = groupBy(request.lines, string(#.id ?? 0));
+          any(before.line_items, named[string(#.id)] == nil)
         message: The store removes a line that is left out. Name every line of the order, with the quantity 0 for one that is to go.
       - when: 'any(before.added, #.short)'
         message: There is not enough stock for the units that this adds.
@@ -295,9 +299,10 @@ effects:
     measures:
       ordered: 'sum(map(before.added, #.worth))'
       removals: |
+        let named = groupBy(request.lines, string(#.id ?? 0));
         count(before.line_items, {
           let old = #;
-          any(request.lines, #.id == old.id && #.quantity < old.quantity)
+          any(named[string(old.id)] ?? [], #.quantity < old.quantity)
         })
     stays: The lines can be changed again, but one that was removed returns only at today's price.
     summary:

@@ -235,7 +235,10 @@ effects:
     <<: *one_product
     refusals:
       # The store takes such a variant, which no shopper can then choose.
-      - when: before != nil && len(request.options ?? []) > 0 && len(request.options) < len(before.options)
+      - when: |
+          let given = map(request.options ?? [], lower(trim(#)));
+          before != nil && len(given) > 0 &&
+          (len(given) < len(before.options) || any(before.options, count(#.values, lower(#.value) in given) > 1))
         message: Give one value for each of the product's options.
     measures:
       price_change: |

@@ -28,7 +28,7 @@ type Config struct {
 	// StoreID pins the server to one store of an install that has several. It
 	// is the store's id, which starts with "store_".
 	StoreID string
-	// PanelURL is the public address of the store's admin panel. With it, results and approvals link to their records.
+	// PanelURL is the public address of the store's admin panel. With it, results link to their records.
 	PanelURL string
 	// AdminToken is the bootstrap credential, which ServeStdio and Call use.
 	// The store also gets it on behalf of keys. Other HTTP callers bring their own.

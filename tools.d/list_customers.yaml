@@ -11,10 +11,14 @@ arguments:
   type: object
   properties:
     query: {type: string, description: Part of a name or email.}
+    sort: {type: string, enum: [orders, spent, first_order_at, last_order_at]}
+    descending: {type: boolean}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
 input:
   q: args.query
+  sort: args.sort
+  order: 'args.sort != nil && args.descending == true ? "desc" : nil'
   limit: "args.limit > 0 ? min(args.limit, 200) : 20"
   offset: args.offset
 result: |
@@ -26,6 +30,9 @@ tests:
   - name: a page says where the next starts
     args: {limit: 2, offset: 2}
     expect: len(result.customers) == 2 && result.next_offset == 4
+  - name: the best customers can come first
+    args: {sort: spent, descending: true, limit: 2}
+    expect: request.query.order == "desc" && result.customers[0].spent.amount_minor > result.customers[1].spent.amount_minor
   - name: it needs customers.read
     rights: []
     error: customers.read

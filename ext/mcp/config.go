@@ -30,10 +30,11 @@ type Config struct {
 	Key string
 	// Profile binds every caller who has none of their own.
 	Profile string
-	// Rights, Rate, ApprovalWebhook, KeepReads and KeepUndo are as in server.Config.
+	// Rights, Rate, ApprovalWebhook, PanelURL, KeepReads and KeepUndo are as in server.Config.
 	Rights          []gocommerce.Right
 	Rate            int
 	ApprovalWebhook string
+	PanelURL        string
 	KeepReads       time.Duration
 	KeepUndo        time.Duration
 	// MeterProvider gets the module's OpenTelemetry metrics. Nil records none.
@@ -84,6 +85,7 @@ func (c Config) forServer(app *gocommerce.App) server.Config {
 		Profile:         c.Profile,
 		Rate:            c.Rate,
 		ApprovalWebhook: c.ApprovalWebhook,
+		PanelURL:        c.PanelURL,
 		KeepReads:       c.KeepReads,
 		KeepUndo:        c.KeepUndo,
 		MeterProvider:   c.MeterProvider,

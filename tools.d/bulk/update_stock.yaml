@@ -20,7 +20,7 @@ arguments:
           adjust: {type: integer}
           set: {type: integer, minimum: 0}
     location: {type: string, description: Default is the main one.}
-    reason: {type: string}
+    reason: {type: string, description: At most 200 bytes.}
     vendor: {type: string, minLength: 1, description: "Narrows a catalogue of over 5,000 products."}
 lookups:
   place: {service: locations.find, if: args.location != nil, input: {location: args.location}}

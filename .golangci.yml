@@ -110,6 +110,7 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/schema
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/paging
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/mask
           deny: *upward
         policy:
           list-mode: lax

@@ -3,9 +3,9 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -87,21 +87,16 @@ func TestToolsetsAndDisableChooseTheTools(t *testing.T) {
 	server.Call(t, "take", "").Fault(t, invalidParams)
 }
 
-// withoutSettings plays a store that does not name its currency.
-func withoutSettings(store http.Handler) http.Handler {
-	mux := http.NewServeMux()
-	mux.Handle("/", store)
-	mux.Handle("/api/admin/settings", http.NotFoundHandler())
-	return mux
-}
+// list asks no store, so it writes a sample amount in no currency.
+var sampleAmount = regexp.MustCompile(`\$(\d+\.\d\d)`)
 
-// list asks no store, so its sample amounts are in no currency.
 func TestListCountsTheBytesThatAClientGets(t *testing.T) {
 	t.Parallel()
-	home := kit.NewStore(t, kit.StoreConfig{Wrap: withoutSettings}).Home(t)
+	home := kit.NewStore(t, kit.StoreConfig{}).Home(t)
 	sent, total := map[string]int{}, 0
 	for _, tool := range kit.Tools(t, home.Stdio(t, "--toolsets", "all")).Items() {
-		sent[tool.Get("name").Text()], total = len(tool), total+len(tool)
+		size := len(sampleAmount.ReplaceAllString(string(tool), "$1 with two decimals"))
+		sent[tool.Get("name").Text()], total = size, total+size
 	}
 	for _, tool := range kit.JSON(home.Run(t, home.Args("list", "--toolsets", "all", "--json")...).Stdout).Get("tools").Items() {
 		name := tool.Get("name").Text()

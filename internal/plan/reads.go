@@ -24,7 +24,7 @@ func newReadCache() *readCache {
 func readKey(service string, input map[string]any) string { return jsonvalue.Hash(service, input) }
 
 func (c *readCache) put(key string, value any) {
-	c.entries[key] = func() (any, error) { return value, nil }
+	c.entries[key] = func() (any, error) { return value, nil } //nolint:unparam // other entries can fail
 }
 
 func (c *readCache) add(s *registry.Contract, input map[string]any, value any) {

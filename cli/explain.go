@@ -79,7 +79,7 @@ func (a *app) printExplanation(e powers.Explanation) {
 		worst = append(worst, "a price cut and a discount together: "+measure.Discount.Show(e.DeepestCut, "")+" off")
 	}
 	if e.LeavesUnpaid > 0 {
-		line := "goods that can leave unpaid, with orders that it marks paid: " + measure.Name("shipped_unpaid").Show(e.LeavesUnpaid, e.Currency)
+		line := "goods that can leave unpaid, with orders that it marks paid or adds to: " + measure.Name("shipped_unpaid").Show(e.LeavesUnpaid, e.Currency)
 		if e.LeavesUnpaidForEachCaller {
 			line += ", and more with each further caller"
 		}

@@ -30,7 +30,7 @@ type Explanation struct {
 	WorstDay  []Bound  `json:"worst_day"`
 	// DeepestCut is a price cut with a discount on top, in hundredths of a percent.
 	DeepestCut int64 `json:"deepest_cut,omitempty"`
-	// LeavesUnpaid is the goods shipped unpaid, and those shipped after being marked paid, in minor units.
+	// LeavesUnpaid is the goods shipped unpaid, and those marked paid or added to a paid order, in minor units.
 	LeavesUnpaid int64 `json:"leaves_unpaid,omitempty"`
 	// LeavesUnpaidForEachCaller says that every further key adds to it.
 	LeavesUnpaidForEachCaller bool  `json:"leaves_unpaid_for_each_caller,omitempty"`
@@ -140,14 +140,20 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 }
 
 // An order that the agent has marked paid ships outside the limit on unpaid goods.
+// So do goods that it adds to a paid order, or takes back to ship again.
 func (e *Explanation) addLeavesUnpaid() {
 	bounds := map[measure.Name]Bound{}
 	for _, b := range e.WorstDay {
 		bounds[b.Measure] = b
 	}
-	marked := bounds["marked_paid"]
-	if shipped, ships := bounds["shipped_unpaid"]; ships && marked.Max > 0 {
-		e.LeavesUnpaid = marked.Max + min(shipped.Max, math.MaxInt64-marked.Max)
-		e.LeavesUnpaidForEachCaller = marked.ForEachCaller || shipped.ForEachCaller
+	marked, ordered := bounds["marked_paid"], bounds["ordered"]
+	shipped, ships := bounds["shipped_unpaid"]
+	open := slices.ContainsFunc(e.Unbounded, func(g Gap) bool { return g.Measure == "marked_paid" || g.Measure == "ordered" })
+	if !ships || open || (marked.Max == 0 && ordered.Max == 0) {
+		return
+	}
+	for _, b := range []Bound{shipped, marked, ordered} {
+		e.LeavesUnpaid += min(b.Max, math.MaxInt64-e.LeavesUnpaid)
+		e.LeavesUnpaidForEachCaller = e.LeavesUnpaidForEachCaller || b.ForEachCaller
 	}
 }

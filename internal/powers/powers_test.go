@@ -77,6 +77,7 @@ func TestGoodsThatCanLeaveUnpaid(t *testing.T) {
 		both    = "mark_order_paid, create_fulfillment"
 		marked  = "{measure: marked_paid, max: 50 USD, per: 24h}"
 		shipped = "{measure: shipped_unpaid, max: 20 USD, per: 24h}"
+		ordered = ", {measure: ordered, max: 10 USD, per: 24h}"
 		limits  = marked + ", " + shipped
 	)
 	for _, c := range []struct {
@@ -88,6 +89,10 @@ func TestGoodsThatCanLeaveUnpaid(t *testing.T) {
 		{both, strings.Replace(limits, "24h", "12h, by: caller", 1), 12000, true},
 		{both, strings.Replace(limits, "20 USD", "0 USD", 1), 5000, false},
 		{both, strings.Replace(limits, "50 USD", "0 USD", 1), 0, false},
+		{both + ", edit_order_lines", limits + ordered, 8000, false},
+		{"create_fulfillment, edit_order_lines", shipped + ordered, 3000, false},
+		{both + ", edit_order_lines", limits, 0, false},
+		{both + ", edit_order_lines", shipped + ordered, 0, false},
 		{both, marked, 0, false},
 		{both, shipped, 0, false},
 		{"mark_order_paid", limits, 0, false},

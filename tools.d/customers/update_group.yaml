@@ -1,7 +1,9 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_group
 title: Change a customer group
-description: Put emails in a customer group or take them out. Members get its prices and any tax exemption.
+description: >-
+  Put emails in a customer group or take them out. Members get its prices, which schedule_sale
+  sets, and any tax exemption.
 rights: [groups.read, groups.write]
 mutating: true
 arguments:

@@ -3,7 +3,7 @@ name: edit_order_lines
 title: Change an order's lines
 description: >-
   Set the quantity of SKUs on an unshipped order. 0 removes one, a new SKU is added at today's
-  price, and other lines stay. No money moves.
+  price, and other lines stay. No money moves. An order with tax on top of its prices is refused.
 service: orders.set_lines
 rights: [orders.write]
 mutating: true

@@ -2,8 +2,8 @@
 name: take_order
 title: Take an order
 description: >-
-  Place an order for a customer, as by phone. It is confirmed unpaid, takes its stock and emails
-  them. Use mark_order_paid when the money arrives.
+  Place an order for a customer, as by phone. It is confirmed unpaid, as cash on delivery, takes
+  its stock and emails them. Use mark_order_paid when the money arrives.
 service: orders.create
 rights: [orders.write]
 mutating: true
@@ -22,7 +22,7 @@ arguments:
         line1: {type: string}
         line2: {type: string}
         city: {type: string}
-        state: {type: string}
+        state: {type: string, description: "Without it, no state tax is charged."}
         postal_code: {type: string}
         country: {type: string, description: Two letters.}
     lines:

@@ -3,7 +3,7 @@ name: update_order
 title: Update an order
 description: >-
   Correct an order's contact, address or tracking number, add a private note, or mark it
-  delivered. What you leave out is kept.
+  delivered. What you leave out is kept, but an address is replaced whole, so give its state.
 rights: [orders.read, orders.write, orders.fulfill]
 mutating: true
 arguments:

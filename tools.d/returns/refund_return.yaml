@@ -3,7 +3,7 @@ name: refund_return
 title: Take a return and refund it
 description: >-
   Record goods that came back and refund what they are worth after discounts and earlier refunds.
-  The refund has no undo.
+  The refund has no undo, and cannot reach cash on delivery.
 rights: [orders.read, orders.write, orders.refund]
 mutating: true
 arguments:

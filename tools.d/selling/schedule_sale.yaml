@@ -3,7 +3,7 @@ name: schedule_sale
 title: Schedule a sale
 description: >-
   Take a percentage off a collection, vendor, tag or skus from first_day through last_day
-  (YYYY-MM-DD, shop time). It ends by itself; normal prices stay.
+  (YYYY-MM-DD, shop time). It ends by itself; normal prices stay. Each variant counts as one offer.
 rights: [catalog.read, pricing.write]
 mutating: true
 arguments:

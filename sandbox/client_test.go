@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -127,6 +128,7 @@ func (a api) do(method, path string, body any) response {
 
 func (a api) get(path string) response             { return a.do("GET", path, nil) }
 func (a api) post(path string, body any) response  { return a.do("POST", path, body) }
+func (a api) put(path string, body any) response   { return a.do("PUT", path, body) }
 func (a api) patch(path string, body any) response { return a.do("PATCH", path, body) }
 
 type response struct {
@@ -231,6 +233,15 @@ func (n node) items() []node {
 	return nodes
 }
 
+// each prints the value at path in every item of a list, as [a b c].
+func (n node) each(path string) string {
+	var values []string
+	for _, item := range n.items() {
+		values = append(values, strings.Trim(item.at(path).text(), `"`))
+	}
+	return fmt.Sprint(values)
+}
+
 func (n node) text() string {
 	text, err := json.Marshal(n.value)
 	must(n.t, err)
@@ -290,7 +301,11 @@ func unique() string { return "t" + strings.ToLower(rand.Text()[:12]) }
 // route fills the %d in format with a record's id.
 func route(format string, record node) string { return fmt.Sprintf(format, record.num("id")) }
 
-// findOrder returns an order that matches query and fits.
+// ownCustomer matches the emails that buying makes up.
+var ownCustomer = regexp.MustCompile(`t[a-z2-7]{12}@example\.com$`)
+
+// findOrder returns an order that matches query and fits. It passes over those
+// that the tests placed, which a shared store keeps with all that was done to them.
 func (a api) findOrder(query string, fits func(node) bool) node {
 	a.t.Helper()
 	for page := 1; ; page++ {
@@ -299,7 +314,7 @@ func (a api) findOrder(query string, fits func(node) bool) node {
 			a.lacks("fitting order with " + query)
 		}
 		for _, o := range orders {
-			if fits(o) {
+			if !ownCustomer.MatchString(o.str("email")) && fits(o) {
 				return o
 			}
 		}

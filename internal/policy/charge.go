@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -27,7 +28,9 @@ type Charge struct {
 	Limit     measure.Limit   `json:"-"`
 	RecordKey string          `json:"-"`
 	Price     *plan.PriceMove `json:"-"`
-	currency  money.Currency
+	// Lookback is how far back the moves of Price count; 0 is for ever.
+	Lookback time.Duration `json:"-"`
+	currency money.Currency
 }
 
 // A Tally is what the ledger has on a Charge, within its limit's period.
@@ -40,7 +43,7 @@ type Tally struct {
 
 func newCharge(limit measure.Limit, size plan.Size, e *plan.Effect, currency money.Currency) Charge {
 	limit = limit.In(currency)
-	c := Charge{Subject: limit.Subject(), Measure: limit.Measure, Amount: size.Amount, Max: limit.Max, Limit: limit, Price: size.Price, currency: currency}
+	c := Charge{Subject: limit.Subject(), Measure: limit.Measure, Amount: size.Amount, Max: limit.Max, Limit: limit, Price: size.Price, Lookback: limit.Per, currency: currency}
 	if c.IsLevel() {
 		c.Amount = hundredths(size.Percent)
 	}
@@ -66,13 +69,33 @@ func (c Charge) with(t Tally) Charge {
 			starts = append(starts, startingPrices(*c.Price, c.RecordKey, own)...)
 		}
 		for _, start := range starts {
-			c.Amount = max(c.Amount, distance(start, c.Price.To))
+			c.Amount = max(c.Amount, c.distanceFrom(start))
 		}
 	}
 	return c
 }
 
-func distance(from, to int64) int64 {
+// forEachPrice has each price of a discount measured from where price_change measures.
+func (c Charge) forEachPrice(offered []plan.PriceMove, limits []measure.Limit) (charges []Charge) {
+	at := slices.IndexFunc(limits, func(l measure.Limit) bool { return l.Measure == measure.PriceChange })
+	if at < 0 || len(offered) == 0 {
+		return []Charge{c}
+	}
+	for _, move := range offered {
+		each := c
+		each.Price, each.Lookback = &move, limits[at].Per
+		each.RecordKey = cmp.Or(move.RecordKey, c.RecordKey)
+		each.Amount = hundredths(plan.Cut(move.From, move.To))
+		charges = append(charges, each)
+	}
+	return charges
+}
+
+func (c Charge) distanceFrom(from int64) int64 {
+	to := c.Price.To
+	if c.Measure == measure.Discount {
+		return hundredths(plan.Cut(from, to))
+	}
 	switch from {
 	case to:
 		return 0

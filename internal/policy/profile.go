@@ -35,7 +35,7 @@ func measureEffect(e *plan.Effect) measured {
 	for _, name := range measure.All() {
 		size, err := e.Size(name)
 		switch {
-		case err != nil && e.AwaitsRecord():
+		case err != nil && e.HasLateIDs():
 			// It is judged again in its turn, when its record is known.
 		case err != nil:
 			m.faults[name] = err
@@ -99,6 +99,10 @@ func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKe
 		if charge == nil {
 			continue
 		}
+		if charge.Measure == measure.Discount {
+			claim.Charges = append(claim.Charges, charge.forEachPrice(effect.sizes[measure.Discount].Offered, p.Profile.Limits)...)
+			continue
+		}
 		key := chargeKey{i, charge.RecordKey}
 		standsAlone := charge.IsLevel() || (limit.By == measure.ByRecord && charge.RecordKey == "")
 		if at, found := charged[key]; found && !standsAlone {
@@ -118,8 +122,8 @@ func (claim *Claim) addRule(rule registry.Rule, effect measured, caller map[stri
 	}
 	_, applies := effect.sizes[rule.Measure]
 	applies = applies || rule.Service == effect.Service.Name
-	if applies && rule.When != nil && effect.AwaitsRecord() {
-		// Its record is not known yet, so the condition is tested in its turn.
+	if applies && rule.When != nil && effect.HasLateIDs() {
+		// Its records are not all known yet, so the condition is tested in its turn.
 		return nil
 	}
 	if applies && rule.When != nil {

@@ -5,7 +5,7 @@ STANDIN = -modfile=standin.mod
 FUZZTIME ?= 30s
 NODE_MODULES = e2e/node/node_modules/.package-lock.json
 
-.PHONY: build test lint tidy contract conformance fuzz faults bench dist dist-check
+.PHONY: web lint-web build test lint tidy contract conformance fuzz faults bench dist dist-check
 
 build:
 	go build -o bin/mcpctl ./cmd/mcpctl
@@ -27,6 +27,17 @@ lint:
 	cd e2e && $(GOLANGCI_LINT) run --config ../.golangci.yml ./...
 	ext/mcp/lint.sh $(GOLANGCI_LINT)
 	cd bench && $(GOLANGCI_LINT) run --config ../.golangci.yml ./...
+
+# The pages need Node. What this builds is committed, so that "go install" does not.
+web: web/node_modules/.package-lock.json
+	npm run --prefix web build
+
+lint-web: web
+	npm run --prefix web check
+	git diff --exit-code --stat -- internal/console/assets/built
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	npm ci --prefix web --no-audit --no-fund
 
 tidy:
 	go mod tidy

@@ -13,6 +13,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
@@ -33,6 +34,9 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	a.printf("MCP      %s/mcp\nStore    %s\nTools    %s\n", base, describeStore(t), describeTools(srv, t))
 	a.printf("         %s\n", wrap(srv.Tools(), "\n         "))
 	a.printf("Trail    %s\nConsole  %s\n", describeTrail(t), base+console.Path)
+	if public, err := oauth.CleanURL(t.PublicURL); err == nil {
+		a.printf("OAuth    paste %s/mcp into a hosted chat client\n", public)
+	}
 	if limits := a.describeLimits(); limits != "" {
 		a.printf("Limits   %s\n", limits)
 	}

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
 )
@@ -33,11 +31,11 @@ func (a *app) explainCommand() *cobra.Command {
 			if a.flags.Profile = args[0]; args[0] == "" {
 				return misusef("name a profile")
 			}
-			_, profile, err := a.loadTools()
+			set, profile, err := a.loadTools()
 			if err != nil {
 				return err
 			}
-			explanation := powers.Explain(profile, currency)
+			explanation := powers.Explain(set, profile, currency)
 			if asJSON {
 				return printJSON(a.Stdout, explanation)
 			}
@@ -52,42 +50,15 @@ func (a *app) explainCommand() *cobra.Command {
 }
 
 func (a *app) printExplanation(e powers.Explanation) {
-	section := func(title string, lines ...string) {
-		if lines = trimmed(lines); len(lines) > 0 {
-			a.printf("\n%s\n  %s\n", title, strings.Join(lines, "\n  "))
-		}
-	}
 	a.printf("%s\n", strings.TrimSuffix(e.Profile+": "+visible(e.Description), ": "))
-	section("Reads", wrap(e.Reads, "\n  "))
-	var writes, worst, unbounded []string
-	for _, w := range e.Writes {
-		writes = append(writes, w.Tool+" ("+w.Service+"): "+visible(w.Does))
-	}
-	section("Changes", cmp.Or(strings.Join(writes, "\n  "), "nothing"))
-	section("Sees masked", strings.Join(e.Masked, ", "))
-	section("Never sees", strings.Join(e.Hidden, ", "))
-	section("No mask covers", e.NotMasked...)
-	if len(e.Masked)+len(e.Hidden) == 0 {
-		section("Masks", "none: it sees all that its tools return, customers' details and costs included")
-	}
-	section("Limits", e.Limits...)
-	section("Rules", e.Rules...)
-	for _, bound := range e.WorstDay {
-		worst = append(worst, bound.Text)
-	}
-	if e.DeepestCut > 0 {
-		worst = append(worst, "a price cut and a discount together: "+measure.Discount.Show(e.DeepestCut, "")+" off")
-	}
-	if e.LeavesUnpaid > 0 {
-		line := "goods that can leave unpaid, with orders that it marks paid: " + measure.Name("shipped_unpaid").Show(e.LeavesUnpaid, e.Currency)
-		if e.LeavesUnpaidForEachCaller {
-			line += ", and more with each further caller"
+	for _, section := range e.Sections() {
+		a.printf("\n%s\n", section.Title)
+		if section.Names {
+			a.printf("  %s\n", wrap(section.Lines, "\n  "))
+			continue
 		}
-		worst = append(worst, line)
+		for _, line := range section.Lines {
+			a.printf("  %s\n", visible(line))
+		}
 	}
-	section("Worst day, for all its keys together and without a person", worst...)
-	for _, gap := range e.Unbounded {
-		unbounded = append(unbounded, gap.Text)
-	}
-	section("Unbounded", cmp.Or(strings.Join(unbounded, "\n  "), "nothing"))
 }

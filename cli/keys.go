@@ -21,7 +21,7 @@ import (
 
 func (a *app) keysCommand() *cobra.Command {
 	return group("keys", "Give agents keys that work only here", a.keysCreateCommand(), a.keysListCommand(),
-		a.keysPauseCommand(), a.keysResumeCommand(), a.keysRevokeCommand())
+		a.keysPauseCommand(), a.keysResumeCommand(), a.revokeCommand(agentKeys))
 }
 
 // person names who acts on the trail. An agent's key is no person.
@@ -141,9 +141,26 @@ func (a *app) warnOfUnknownRights(rights []string) {
 }
 
 func (a *app) keysListCommand() *cobra.Command {
+	return a.listKeysCommand(agentKeys, "List the keys, without their secrets", a.printKeys)
+}
+
+// A keyKind is agent keys or grants, which the ledger keeps together.
+type keyKind string
+
+const (
+	agentKeys keyKind = "key"
+	grants    keyKind = "grant"
+)
+
+// name returns the ledger's for what a person typed, with or without the trail's prefix.
+func (k keyKind) name(typed string) string {
+	return ledger.NameOf(string(k) + ":" + strings.TrimPrefix(typed, string(k)+":"))
+}
+
+func (a *app) listKeysCommand(kind keyKind, short string, show func(keys []ledger.Key, paused []string, asJSON bool) error) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "list", Short: "List the keys, without their secrets", Args: cobra.NoArgs,
+		Use: "list", Short: short, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
 				keys, err := book.Keys(cmd.Context())
@@ -154,7 +171,7 @@ func (a *app) keysListCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.printKeys(keys, paused, asJSON)
+				return show(slices.DeleteFunc(keys, func(k ledger.Key) bool { return k.Noun() != string(kind) }), paused, asJSON)
 			})
 		},
 	}
@@ -169,14 +186,19 @@ type listedKey struct {
 	Paused bool `json:"paused"`
 }
 
+func newListedKey(k ledger.Key, paused []string) (entry listedKey, status string) {
+	entry = listedKey{k, slices.Contains(paused, ledger.Everyone) || slices.Contains(paused, k.CallerID())}
+	if entry.Paused && k.Status() == "active" {
+		return entry, "paused"
+	}
+	return entry, k.Status()
+}
+
 func (a *app) printKeys(keys []ledger.Key, paused []string, asJSON bool) error {
 	everyone := slices.Contains(paused, ledger.Everyone)
 	listed, rows := []listedKey{}, [][]string{}
 	for _, k := range keys {
-		entry, status := listedKey{k, everyone || slices.Contains(paused, k.CallerID())}, k.Status()
-		if entry.Paused && status == "active" {
-			status = "paused"
-		}
+		entry, status := newListedKey(k, paused)
 		listed = append(listed, entry)
 		rows = append(rows, []string{k.Name, status, cmp.Or(strings.Join(k.Rights, ","), "-"), strconv.FormatBool(k.ReadOnly),
 			k.ExpiresAt.Format(time.RFC3339), strings.Join(k.AllowTools, ","), k.Profile})
@@ -190,19 +212,19 @@ func (a *app) printKeys(keys []ledger.Key, paused []string, asJSON bool) error {
 	return printTable(a.Stdout, "NAME STATUS RIGHTS READ-ONLY EXPIRES ALLOWED-TOOLS PROFILE", rows)
 }
 
-func (a *app) keysRevokeCommand() *cobra.Command {
+func (a *app) revokeCommand(kind keyKind) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "revoke NAME", Short: "End a key at once, on every server", Args: cobra.ExactArgs(1),
+		Use: "revoke NAME", Short: "End a " + string(kind) + " at once, on every server", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			by, err := a.person()
 			if err != nil {
 				return err
 			}
-			name := strings.TrimPrefix(args[0], "key:")
+			name := kind.name(args[0])
 			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
 				err := book.RevokeKey(cmd.Context(), name, by)
 				if err == nil {
-					a.printf("key:%s is revoked.\n", name)
+					a.printf("%s is revoked.\n", ledger.Key{Name: name}.CallerID())
 				}
 				return err
 			})

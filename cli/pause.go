@@ -1,15 +1,13 @@
 package cli
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 )
 
 func (a *app) keysPauseCommand() *cobra.Command {
-	return a.pauseCommand(true, &cobra.Command{
+	return a.pauseCommand(agentKeys, true, &cobra.Command{
 		Use: "pause NAME | --all", Short: "Stop writes at once, on every server",
 		Long: "Stop the writes of one key, at once and on every server. Reads go on.\n\n" +
 			"--all stops every caller's writes: keys, keys made later, tokens of the store and stdio.",
@@ -18,22 +16,22 @@ func (a *app) keysPauseCommand() *cobra.Command {
 }
 
 func (a *app) keysResumeCommand() *cobra.Command {
-	return a.pauseCommand(false, &cobra.Command{
+	return a.pauseCommand(agentKeys, false, &cobra.Command{
 		Use: "resume [NAME]", Short: "End a pause",
 		Long: "End the pause of one key. Without a name, end the pause of all writes;\nkeys that were paused by name stay paused.",
 	})
 }
 
-func (a *app) pauseCommand(pause bool, cmd *cobra.Command) *cobra.Command {
+func (a *app) pauseCommand(kind keyKind, pause bool, cmd *cobra.Command) *cobra.Command {
 	var all bool
 	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name := ledger.Everyone
 		switch {
 		case len(args) == 1 && !all:
-			name = strings.TrimPrefix(args[0], "key:")
-		case len(args) == 1 || (pause && !all):
-			return misusef("give either a key's name or --all")
+			name = kind.name(args[0])
+		case len(args) == 1 || ((pause || kind == grants) && !all):
+			return misusef("give either a %s's name or --all", kind)
 		}
 		by, err := a.person()
 		if err != nil {

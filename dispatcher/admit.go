@@ -28,6 +28,9 @@ func (d *Dispatcher) admit(ctx context.Context, c call) (end outcome, ended bool
 			return end, true
 		}
 	}
+	if refusal := checkBlanks(c); refusal != nil {
+		return failure(refusal), true
+	}
 	if c.invalid != nil {
 		return failure(d.invalidArguments(ctx, c)), true
 	}
@@ -50,6 +53,9 @@ func (d *Dispatcher) invalidArguments(ctx context.Context, c call) *policy.Refus
 	text := strings.ReplaceAll(c.invalid.Error(), schema.MinorUnitsHint, schema.MinorUnitsHint+", so {money 1999} is written 1999")
 	if strings.Contains(text, "{money ") {
 		text = d.currency(ctx, c.served.tools).Fill(text)
+	}
+	if c.hasBlank() {
+		text += ". " + sendNull
 	}
 	return policy.Refusef(policy.InvalidArguments, "invalid arguments: %s", text)
 }

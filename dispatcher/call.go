@@ -19,6 +19,8 @@ type call struct {
 	tool    *loaded.Tool
 	caller  boundCaller
 	started time.Time
+	// maxResult is in bytes.
+	maxResult int
 
 	// mask is that of the caller's profile, or nil. replies collects what the call reads under it.
 	mask    *mask.Mask
@@ -33,6 +35,8 @@ type call struct {
 
 	// pace is set for a tool that makes many requests.
 	pace *pace
+	// forgoesUndo says that the write is not to read its record for a before-image.
+	forgoesUndo bool
 	// byPerson marks a person's undo.
 	byPerson bool
 
@@ -43,7 +47,7 @@ type call struct {
 }
 
 func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *loaded.Tool, raw json.RawMessage) call {
-	c := call{served: served, tool: tool, caller: caller, started: time.Now(), raw: raw}
+	c := call{served: served, tool: tool, caller: caller, started: time.Now(), raw: raw, maxResult: d.cfg.MaxResult}
 	if c.mask = caller.profile.Masks(); c.mask != nil {
 		c.replies = new(typedReplies)
 	}

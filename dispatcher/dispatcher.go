@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -38,6 +39,10 @@ type Config struct {
 	Rate int
 	// IgnoreArguments are dropped from calls to tools that do not declare them.
 	IgnoreArguments []string
+	// MaxResult lowers the size of a result, in bytes, from 100,000.
+	MaxResult int
+	// ApprovalLink returns where a person can decide an approval, or "".
+	ApprovalLink func(ctx context.Context, approval int64) string
 	// OnHold is told of each new approval. It must not block.
 	OnHold func(*HeldError)
 	// OnEnd is told of each call once it is recorded, with its row's outcome.
@@ -67,6 +72,9 @@ type Dispatcher struct {
 func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, error) {
 	if tools == nil || cfg.Trail == nil {
 		return nil, errors.New("a dispatcher needs tools and a trail")
+	}
+	if cfg.MaxResult = cmp.Or(cfg.MaxResult, maxResult); cfg.MaxResult < minResult || cfg.MaxResult > maxResult {
+		return nil, fmt.Errorf("the largest result must be from %d to %d bytes", minResult, maxResult)
 	}
 	if cfg.Profile != "" {
 		if _, err := (*loaded.Set)(tools).Profile(cfg.Profile); err != nil {
@@ -135,7 +143,7 @@ func (d *Dispatcher) run(ctx context.Context, c call) outcome {
 		case policy.ReadRecord:
 			readRecord = true
 		case policy.Wait:
-			if err := d.awaitRecords(ctx, c, p, turn); err != nil {
+			if c, err = d.waitOrForgoUndo(ctx, c, p, turn); err != nil {
 				return p.describe(failure(err))
 			}
 		case policy.Replay:

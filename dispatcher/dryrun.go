@@ -65,10 +65,10 @@ func preview(c call, p *plan.Plan, decision policy.Decision) outcome {
 		answer.Reasons = decision.Reasons
 	default:
 	}
-	return answer.outcome()
+	return answer.outcome(c.maxResult)
 }
 
-func (answer dryRun) outcome() outcome {
+func (answer dryRun) outcome(maxResult int) outcome {
 	answer.DryRun = true
 	answer.Notice = "Nothing was changed. The store's own rules were not checked."
 	text := jsonvalue.MustEncode(answer)

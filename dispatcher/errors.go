@@ -18,15 +18,23 @@ type HeldError struct {
 	// Reasons say why a person is needed.
 	Reasons   []string
 	ExpiresAt time.Time
+	// Summary says what the call would do, as the trail has it.
+	Summary string
+	// Link opens the approval in the console. It is "" unless Config.ApprovalLink gives one.
+	Link string
 
 	// renewed says that an earlier approval no longer covers the call.
 	renewed bool
 }
 
 func (e *HeldError) Error() string {
-	text := fmt.Sprintf("held for approval %d: %s. Nothing was changed. Ask a person to approve it in the console or with "+
+	where := "in the console"
+	if e.Link != "" {
+		where = "at " + e.Link
+	}
+	text := fmt.Sprintf("held for approval %d: %s. Nothing was changed. Ask a person to approve it %[4]s or with "+
 		"\"mcpctl approvals approve %[1]d\", then repeat exactly this call before %[3]s",
-		e.ApprovalID, strings.TrimSuffix(strings.Join(e.Reasons, "; "), "."), e.ExpiresAt.Format(time.RFC3339))
+		e.ApprovalID, strings.TrimSuffix(strings.Join(e.Reasons, "; "), "."), e.ExpiresAt.Format(time.RFC3339), where)
 	if e.renewed {
 		text += ". The earlier approval has ended, because the record or the reasons have changed since it was asked for"
 	}

@@ -23,21 +23,21 @@ const serviceTimeout = 30 * time.Second
 var errPanic = errors.New("the service panicked; the server's log has the details")
 
 // notRun ends a call whose decision sends nothing.
-func (d *Dispatcher) notRun(c call, p *plan.Plan, decision ledger.Reservation) (end outcome, ended bool) {
+func (d *Dispatcher) notRun(ctx context.Context, c call, p *plan.Plan, decision ledger.Reservation) (end outcome, ended bool) {
 	switch {
 	case c.dryRun:
 		return preview(c, p, decision.Decision), true
 	case decision.Verdict == policy.Refuse:
 		return failure(decision.Refusal), true
 	case decision.Verdict == policy.Hold:
-		return d.held(decision), true
+		return d.held(ctx, decision), true
 	}
 	return outcome{}, false
 }
 
 // execute carries out the decision on a read or a single write.
 func (d *Dispatcher) execute(ctx context.Context, c call, p planned, decision ledger.Reservation) outcome {
-	if end, ended := d.notRun(c, p.Plan, decision); ended {
+	if end, ended := d.notRun(ctx, c, p.Plan, decision); ended {
 		return end
 	}
 	if p.Effect == nil {
@@ -49,9 +49,13 @@ func (d *Dispatcher) execute(ctx context.Context, c call, p planned, decision le
 	return end
 }
 
-func (d *Dispatcher) held(decision ledger.Reservation) outcome {
+func (d *Dispatcher) held(ctx context.Context, decision ledger.Reservation) outcome {
 	a := decision.Approval
 	held := &HeldError{ApprovalID: a.ID, Tool: a.Tool, Caller: a.Caller, Reasons: decision.Reasons, ExpiresAt: a.ExpiresAt, renewed: decision.Outdated}
+	held.Summary = decision.Row.Summary
+	if d.cfg.ApprovalLink != nil {
+		held.Link = d.cfg.ApprovalLink(ctx, a.ID)
+	}
 	if a.ID == decision.Row.ID && d.cfg.OnHold != nil {
 		d.cfg.OnHold(held)
 	}
@@ -64,7 +68,7 @@ func (d *Dispatcher) send(ctx context.Context, c call, p *plan.Plan, row int64) 
 	if err != nil {
 		return unanswered(err, row)
 	}
-	end := shapeResult(p, reply)
+	end := c.shapeResult(p, reply)
 	if p.Effect != nil {
 		end.ending.Reversal = reversalOf(p.Effect, reply)
 		end.addNotices(p.Tool, noticesOf(p.Effect, reply))

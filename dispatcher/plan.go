@@ -32,7 +32,7 @@ func (d *Dispatcher) plan(ctx context.Context, c call, readRecord bool, turn *tu
 }
 
 func (c call) asked(readRecord bool) plan.Call {
-	return plan.Call{Tool: c.tool, Profile: c.caller.profile, Args: c.args, Sent: c.sent, Caller: c.callerValue(), ReadRecord: readRecord || c.tool.ChecksRecord()}
+	return plan.Call{Tool: c.tool, Profile: c.caller.profile, Args: c.args, Sent: c.sent, Caller: c.callerValue(), ReadRecord: readRecord || c.tool.ChecksRecord(), ForgoUndo: c.forgoesUndo}
 }
 
 // planningRefusal turns an error of planning, which may be nil, into one of ours.

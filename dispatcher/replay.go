@@ -64,7 +64,7 @@ func previewReplay(first *ledger.Earlier) outcome {
 	if first.Undelivered {
 		reason = fmt.Sprintf("row %d made this change, and its answer was never delivered", first.ID)
 	}
-	return dryRun{Would: policy.Replay, Reasons: []string{reason}}.outcome()
+	return dryRun{Would: policy.Replay, Reasons: []string{reason}}.outcome(maxResult)
 }
 
 func answerOf(c call, first *ledger.Earlier) outcome {

@@ -25,7 +25,7 @@ func (j *job) outcome() outcome {
 	}
 	total := j.plan.Size() - len(byState[needless])
 	if len(j.made) == total {
-		end := planResult(j.plan, j.planID, j.made)
+		end := j.c.planResult(j.plan, j.planID, j.made)
 		end.addNotices(j.plan.Tool, j.notices)
 		return end
 	}

@@ -2,7 +2,6 @@ package dispatcher
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -15,15 +14,15 @@ import (
 )
 
 // maxResult keeps one answer from filling a model's context.
-const maxResult = 100_000
+const maxResult, minResult = 100_000, 2000
 
 // shapeResult never calls a write that happened a failure: the agent would repeat it.
-func shapeResult(p *plan.Plan, reply service.Reply) outcome {
+func (c call) shapeResult(p *plan.Plan, reply service.Reply) outcome {
 	result, err := buildResult(p, reply)
-	return resultOutcome(p, result, err)
+	return c.resultOutcome(p, result, err)
 }
 
-func resultOutcome(p *plan.Plan, result []byte, err error) outcome {
+func (c call) resultOutcome(p *plan.Plan, result []byte, err error) outcome {
 	if err == nil {
 		err = checkOutput(p.Tool, result)
 	}
@@ -31,8 +30,8 @@ func resultOutcome(p *plan.Plan, result []byte, err error) outcome {
 	switch {
 	case err != nil:
 		fault = policy.Refusef(policy.ResultFailed, "the tool's result could not be built: %v", err)
-	case len(result) > maxResult:
-		fault = policy.Refusef(policy.ResultTooLarge, "the result is %d KB, over the limit of 100 KB", len(result)/1000)
+	case len(result) > c.maxResult:
+		fault = policy.Refusef(policy.ResultTooLarge, "the result is %d KB, over the limit of %d KB", len(result)/1000, c.maxResult/1000)
 	default:
 		return outcome{result: result, state: trail.OK}
 	}
@@ -55,13 +54,11 @@ func buildResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
 		result, err = evaluateResult(p, reply)
 	case reply.Data == nil:
 		result = []byte("null")
-	case p.Tool.Request.OnStore() && !mayHaveSpacing(reply.Data):
+	case p.Tool.Request.OnStore() && !mayHaveSpacing(reply.Data) && !bytes.Contains(reply.Data, []byte(`\u`)):
 		// Passed on undecoded, which keeps the order of fields. The client has validated it.
 		result = reply.Data
 	default:
-		buf := bytes.NewBuffer(make([]byte, 0, len(reply.Data)))
-		err = json.Compact(buf, reply.Data)
-		result = buf.Bytes()
+		result, err = jsonvalue.Plain(reply.Data)
 	}
 	return result, err
 }
@@ -81,17 +78,17 @@ func checkOutput(tool *loaded.Tool, result []byte) error {
 }
 
 // planResult is that of a plan whose every change has been made.
-func planResult(p *plan.Plan, row int64, made plan.Replies) outcome {
+func (c call) planResult(p *plan.Plan, row int64, made plan.Replies) outcome {
 	var result any = map[string]any{"row": int(row), "changes": len(made)}
 	if p.Tool.Result != nil {
 		scope := p.ShownScope()
 		scope["plan"], scope["steps"] = result, p.StepReplies(made, true)
 		var err error
 		if result, _, err = p.Tool.Result.Run(scope); err != nil {
-			return resultOutcome(p, nil, err)
+			return c.resultOutcome(p, nil, err)
 		}
 	}
-	return resultOutcome(p, jsonvalue.AppendValue(nil, result), nil)
+	return c.resultOutcome(p, jsonvalue.AppendValue(nil, result), nil)
 }
 
 // mayHaveSpacing is true of anything that a JSON writer has indented or padded.

@@ -162,7 +162,7 @@ func (j *job) execute(ctx context.Context, decision ledger.Reservation) outcome 
 	if decision.Verdict == policy.Refuse && j.stored != nil {
 		decision.Refusal = j.refusalOfRest(decision.Refusal)
 	}
-	if end, ended := j.d.notRun(j.c, j.plan, decision); ended {
+	if end, ended := j.d.notRun(ctx, j.c, j.plan, decision); ended {
 		return end
 	}
 	j.run(ctx, decision)

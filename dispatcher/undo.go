@@ -125,7 +125,7 @@ func (d *Dispatcher) undoForAgent(ctx context.Context, c call) outcome {
 	if end.err != nil || c.dryRun || end.state == trail.Replayed {
 		return end
 	}
-	shaped := shapeResult(p, service.Reply{Data: jsonvalue.MustEncode(u.forAgent())})
+	shaped := c.shapeResult(p, service.Reply{Data: jsonvalue.MustEncode(u.forAgent())})
 	end.result, end.detail = shaped.result, cmp.Or(shaped.detail, end.detail)
 	return end
 }

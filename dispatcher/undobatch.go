@@ -69,7 +69,7 @@ func (d *Dispatcher) undoBatch(ctx context.Context, c call, u *undoing) outcome 
 		}
 		return failure(errBusy)
 	}
-	if end, ended := d.notRun(c, j.plan, decision); ended {
+	if end, ended := d.notRun(ctx, c, j.plan, decision); ended {
 		u.addResults(j, whole, true)
 		return planned{Plan: j.plan}.describe(end)
 	}

@@ -2,6 +2,7 @@ package dispatcher
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"time"
 
@@ -13,6 +14,26 @@ import (
 const lockWait = 20 * time.Second
 
 var errBusy = policy.Refusef(policy.Busy, "another write to the same record has not finished; nothing was changed, so try again in a minute")
+
+// undoWait is how long a write waits for its record only so that it can be undone.
+const undoWait = 3 * time.Second
+
+// waitOrForgoUndo never refuses a write that would have run without reading its
+// record. If that stays busy, the write goes ahead with no before-image.
+func (d *Dispatcher) waitOrForgoUndo(ctx context.Context, c call, p planned, turn *turn) (call, error) {
+	if !p.Locks.Yielding {
+		return c, d.awaitRecords(ctx, c, p, turn)
+	}
+	brief := c
+	brief.started = c.started.Add(undoWait - lockWait)
+	err := d.awaitRecords(ctx, brief, p, turn)
+	if !errors.Is(err, errBusy) {
+		return c, err
+	}
+	turn.end()
+	c.forgoesUndo = true
+	return c, d.readmit(ctx, c)
+}
 
 // awaitRecords returns once the plan's records look free, and the caller is
 // still let in. It asks the ledger, so waiting costs the store nothing.

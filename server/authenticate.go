@@ -3,20 +3,12 @@ package server
 import (
 	"errors"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
-
-func bearer(r *http.Request) string {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ""
-	}
-	return strings.TrimSpace(token)
-}
 
 // Strangers can cause these lines, so they are spaced out.
 const outageLogEvery = 10 * time.Second
@@ -24,7 +16,7 @@ const outageLogEvery = 10 * time.Second
 // authenticate finds out who sent r, and checks the right that the route needs.
 // Its refusals are counted and logged, since they reach no trail.
 func (s *Server) authenticate(r *http.Request, right string, fresh bool) (auth.Caller, error) {
-	cred := auth.Credential{Token: bearer(r), Right: right, Transport: "http", Client: r.UserAgent()}
+	cred := auth.Credential{Token: httpjson.Bearer(r), Right: right, Transport: "http", Client: r.UserAgent()}
 	if vouched, ok := s.cfg.Engine.caller(r, cred.Token); ok {
 		cred.Vouched = &vouched
 	}

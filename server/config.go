@@ -28,6 +28,9 @@ type Config struct {
 	// StoreID pins the server to one store of an install that has several. It
 	// is the store's id, which starts with "store_".
 	StoreID string
+	// PublicURL is where people and hosted clients reach this server, such as
+	// "https://agents.example.com". It switches OAuth on, and gives held calls a link.
+	PublicURL string
 	// PanelURL is the public address of the store's admin panel. With it, results and approvals link to their records.
 	PanelURL string
 	// AdminToken is the bootstrap credential, which ServeStdio and Call use.
@@ -65,6 +68,10 @@ type Config struct {
 	Rate int
 	// ApprovalWebhook is a URL that gets a POST when a call is held.
 	ApprovalWebhook string
+	// ApprovalWebhookFormat is "slack", "discord" or "teams". The default goes by the URL's host, and is else "slack".
+	ApprovalWebhookFormat string
+	// MaxResult lowers the size of a result, in bytes, from 100,000.
+	MaxResult int
 	// IgnoreArguments are dropped from calls instead of refused. Some clients
 	// add keys of their own.
 	IgnoreArguments []string

@@ -21,14 +21,14 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 	}
 	body, err := l.readMessage(r)
 	if errors.Is(err, errMessageTooLarge) {
-		httpjson.Raw(w, http.StatusRequestEntityTooLarge, protocol.ErrTooLarge.Reply(nil))
+		httpjson.Raw(w, http.StatusRequestEntityTooLarge, protocol.ErrTooLarge.ReplyIn(protocol.RevisionOf(r), nil))
 		return nil
 	} else if err != nil {
 		return err
 	}
 	m, fault := protocol.Read(body)
 	if fault != nil {
-		httpjson.Raw(w, fault.HTTPStatus(m), fault.Reply(m.ID))
+		httpjson.Raw(w, fault.HTTPStatus(m), fault.ReplyIn(protocol.RevisionOf(r), m.ID))
 		return nil
 	}
 	if caller.Cached && s.adapter.Writes(m) {

@@ -11,7 +11,8 @@ import (
 
 // ServeHTTP serves MCP at /mcp, /x/mcp and /api/admin/x/mcp, the trail and
 // approvals under the last, the console at /x/mcp/console with the store's two
-// sign-in routes, /health and /health/ready. Mount it without stripping a prefix.
+// sign-in routes, /health and /health/ready. With Config.PublicURL it also serves
+// OAuth under /x/mcp/oauth and /.well-known. Mount it without stripping a prefix.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
 
 func (s *Server) newRoutes() http.Handler {
@@ -27,13 +28,20 @@ func (s *Server) newRoutes() http.Handler {
 		httpjson.Fail(w, httpjson.Error(http.StatusNotFound, "not_found", "no such route; MCP is at /mcp"))
 	})
 	mux := http.NewServeMux()
-	for _, path := range []string{"/mcp", "/x/mcp", "/api/admin/x/mcp"} {
-		mux.Handle(path, httpjson.Methods{http.MethodPost: s.postMessage, http.MethodGet: s.getStream})
+	for _, path := range mcpPaths {
+		route := httpjson.Methods{http.MethodPost: s.challenging(s.postMessage), http.MethodGet: s.challenging(s.getStream)}
+		mux.Handle(path, route)
+		mux.Handle(path+"/{$}", route)
 	}
 	// A busy server is still alive.
 	mux.Handle("/health", httpjson.Methods{http.MethodGet: health})
 	mux.Handle("/", s.bounded(others))
-	return s.guardBrowsers(mux)
+	if s.oauth == nil {
+		return s.guardBrowsers(mux)
+	}
+	open := http.NewServeMux()
+	s.oauth.Mount(open, others)
+	return s.openToAnyOrigin(open, s.guardBrowsers(mux))
 }
 
 func (s *Server) authenticateOverseer(r *http.Request, fresh bool) (auth.Caller, error) {

@@ -24,6 +24,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -43,6 +44,7 @@ type Server struct {
 	dispatcher *dispatcher.Dispatcher
 	adapter    *protocol.Adapter
 	auth       *auth.Authenticator
+	oauth      *oauth.Server // nil without a public URL
 	webhook    *webhook
 	routes     http.Handler
 	close      func() error
@@ -68,6 +70,12 @@ type Server struct {
 func New(ctx context.Context, cfg Config) (*Server, error) {
 	if err := cfg.check(); err != nil {
 		return nil, err
+	}
+	if cfg.PublicURL != "" {
+		var err error
+		if cfg.PublicURL, err = oauth.CleanURL(cfg.PublicURL); err != nil {
+			return nil, err
+		}
 	}
 	s := &Server{cfg: cfg, log: cmp.Or(cfg.Logger, slog.Default()), outageLog: rate.Sometimes{Interval: outageLogEvery}}
 	var err error
@@ -109,12 +117,13 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	s.ledger = ledger.New(s.trail)
 	s.auth = &auth.Authenticator{
 		Store: s.store, Ledger: s.ledger, AdminToken: cfg.AdminToken, Pinned: cfg.StoreID != "" || cfg.Engine != nil, StoreOf: cfg.Engine.store,
-		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight, LedgerDown: s.trailDown,
+		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight, LedgerDown: s.trailDown, Issuer: cfg.PublicURL,
 	}
-	s.webhook = &webhook{url: cfg.ApprovalWebhook, log: s.log, slots: make(slots, maxWebhooks)}
+	s.webhook, s.oauth = newWebhook(cfg, s.log), s.newOAuth()
 	s.dispatcher, err = dispatcher.New(ctx, (*public.Set)(tools), dispatcher.Config{
 		Trail: (*audit.Trail)(s.trail), ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
 		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify, OnEnd: s.metrics.call,
+		MaxResult: cfg.MaxResult, ApprovalLink: s.approvalLink,
 	})
 	if err != nil {
 		return err
@@ -144,10 +153,10 @@ func (cfg Config) check() error {
 		return errors.New("the store's id starts with \"store_\"; a slug or a domain can change, so it will not do")
 	case e != nil && (e.DB == nil || e.StoreFrom == nil || e.WithStore == nil || e.Caller == nil):
 		return errors.New("an Engine needs DB, StoreFrom, WithStore and Caller")
-	case auth.IsKey(cfg.AdminToken):
+	case auth.IsOurs(cfg.AdminToken):
 		return errKeyAsBootstrap
 	}
-	return errors.Join(checkOrigins(cfg.AllowedOrigins), checkWebhook(cfg.ApprovalWebhook))
+	return errors.Join(checkOrigins(cfg.AllowedOrigins), checkWebhook(cfg.ApprovalWebhook, cfg.ApprovalWebhookFormat))
 }
 
 type badTools struct{ findings toolfile.Findings }
@@ -191,7 +200,7 @@ func (s *Server) release() error {
 	s.stopAnnouncing()
 	s.endStreams()
 	s.dispatcher.Close()
-	s.webhook.sending.Wait()
+	s.webhook.close()
 	s.store.Close()
 	return errors.Join(s.metrics.close(), s.trail.Close())
 }

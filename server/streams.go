@@ -20,15 +20,20 @@ func (s *Server) EndStreams() { s.endStreams() }
 
 // getStream serves the notification stream of revisions before 2026-07-28.
 func (s *Server) getStream(w http.ResponseWriter, r *http.Request) error {
-	if !s.cfg.reloads() || !strings.Contains(r.Header.Get("Accept"), "text/event-stream") || !s.adapter.HasGetStream(r) {
-		w.Header().Set("Allow", http.MethodPost)
-		return httpjson.Error(http.StatusMethodNotAllowed, "method_not_allowed", "send MCP messages with POST")
-	}
 	l := lease{s: s}
 	defer l.release()
-	caller, err := s.authenticateAgent(r, &l)
-	if err != nil {
-		return err
+	offered := r.Method == http.MethodGet && s.cfg.reloads() && strings.Contains(r.Header.Get("Accept"), "text/event-stream") && s.adapter.HasGetStream(r)
+	var caller auth.Caller
+	// Some clients find OAuth by a GET.
+	if offered || s.oauth != nil {
+		var err error
+		if caller, err = s.authenticateAgent(r, &l); err != nil {
+			return err
+		}
+	}
+	if !offered {
+		w.Header().Set("Allow", http.MethodPost)
+		return httpjson.Error(http.StatusMethodNotAllowed, "method_not_allowed", "send MCP messages with POST")
 	}
 	return s.stream(w, r, &l, caller, func(r *http.Request) { s.adapter.GetStream(w, r) })
 }

@@ -2,12 +2,14 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"net/url"
+	"strconv"
 	"sync"
 	"time"
 
@@ -18,22 +20,41 @@ import (
 const (
 	webhookTimeout = 10 * time.Second
 	maxWebhooks    = 32
+	maxWebhookWait = 30 * time.Second
 )
 
-// A webhook tells people that an approval waits. It is only a nudge: it holds
-// no argument, is tried once, and never delays the agent's answer.
+// webhookWaits are the pauses before each further try.
+var webhookWaits = []time.Duration{time.Second, 5 * time.Second, 20 * time.Second}
+
+// A webhook tells people that an approval waits. It is only a nudge, and never delays the agent's answer.
 type webhook struct {
 	url     string
+	format  webhookFormat
 	log     *slog.Logger
 	slots   slots
 	sending sync.WaitGroup
+	closing chan struct{}
 }
 
-func checkWebhook(address string) error {
+func checkWebhook(address, format string) error {
 	if u, err := url.Parse(address); address != "" && (err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "") {
 		return errors.New("the approval webhook must be an http:// or https:// URL")
 	}
+	if format != "" && webhookFormats[format] == nil {
+		return errors.New("the approval webhook's format is slack, discord or teams")
+	}
 	return nil
+}
+
+func newWebhook(cfg Config, log *slog.Logger) *webhook {
+	format := webhookFormats[cmp.Or(cfg.ApprovalWebhookFormat, formatOfHost(cfg.ApprovalWebhook))]
+	return &webhook{url: cfg.ApprovalWebhook, format: format, log: log, slots: make(slots, maxWebhooks), closing: make(chan struct{})}
+}
+
+// close lets running tries finish, and starts no further one.
+func (h *webhook) close() {
+	close(h.closing)
+	h.sending.Wait()
 }
 
 func (h *webhook) notify(a *dispatcher.HeldError) {
@@ -47,33 +68,48 @@ func (h *webhook) notify(a *dispatcher.HeldError) {
 		h.log.Warn("the approval webhook is behind, and was skipped", "approval", a.ApprovalID)
 		return
 	}
+	body := jsonvalue.MustEncode(h.format(a))
 	h.sending.Go(func() {
 		defer func() { <-h.slots }()
-		if err := h.post(a); err != nil {
+		if err := h.deliver(body); err != nil {
 			h.log.Warn("the approval webhook failed", "approval", a.ApprovalID, "error", err)
 		}
 	})
 }
 
-func (h *webhook) post(a *dispatcher.HeldError) error {
+func (h *webhook) deliver(body []byte) error {
+	for try := 0; ; try++ {
+		again, wait, err := h.post(body)
+		if !again || try == len(webhookWaits) {
+			return err
+		}
+		select {
+		case <-time.After(min(max(wait, webhookWaits[try]), maxWebhookWait)):
+		case <-h.closing:
+			return err
+		}
+	}
+}
+
+// post says whether another try could succeed, and how long the receiver asks to wait.
+func (h *webhook) post(body []byte) (again bool, wait time.Duration, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), webhookTimeout)
 	defer cancel()
-	body := jsonvalue.MustEncode(map[string]any{
-		"text":     fmt.Sprintf("Approval %d waits: %s wants to call %s.", a.ApprovalID, a.Caller, a.Tool),
-		"approval": map[string]any{"id": a.ApprovalID, "tool": a.Tool, "caller": a.Caller, "expires_at": a.ExpiresAt.Format(time.RFC3339)},
-	})
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, h.url, bytes.NewReader(body))
 	if err != nil {
-		return errors.New("the URL cannot be used")
+		return false, 0, errors.New("the URL cannot be used")
 	}
 	req.Header.Set("Content-Type", "application/json")
 	// The transport alone follows no redirect, and keeps the URL, often a secret, out of errors.
 	res, err := http.DefaultTransport.RoundTrip(req)
 	if err != nil {
-		return err
+		return true, 0, err
 	}
-	if res.StatusCode/100 != 2 {
-		err = fmt.Errorf("it answered HTTP %d", res.StatusCode)
+	defer res.Body.Close()
+	if res.StatusCode/100 == 2 {
+		return false, 0, nil
 	}
-	return errors.Join(err, res.Body.Close())
+	seconds, _ := strconv.ParseUint(res.Header.Get("Retry-After"), 10, 16)
+	again = res.StatusCode == http.StatusTooManyRequests || res.StatusCode >= http.StatusInternalServerError
+	return again, time.Duration(seconds) * time.Second, fmt.Errorf("it answered HTTP %d", res.StatusCode)
 }

@@ -13,7 +13,7 @@ const (
 	KindUser     Kind = "user"     // a signed-in operator: "user:<id>"
 	KindStoreKey Kind = "storekey" // an API key of the store: "storekey:<hash>"
 	KindToken    Kind = "token"    // the store's static token
-	KindKey      Kind = "key"      // a key of this server: "key:<name>"
+	KindKey      Kind = "key"      // a key of this server, "key:<name>", or an OAuth grant, "grant:<name>"
 	KindStdio    Kind = "stdio"    // the client on standard input
 	KindCLI      Kind = "cli"      // a person at a shell: "cli:<os user>"
 )

@@ -2,6 +2,7 @@
 package stdio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -30,6 +31,8 @@ type transport struct {
 	adapter *protocol.Adapter
 	session *protocol.Session
 	caller  auth.Caller
+	// revision is the last that the client has named.
+	revision string
 
 	slots   chan struct{}
 	running sync.WaitGroup
@@ -81,12 +84,13 @@ func (t *transport) read(ctx context.Context, in io.Reader) error {
 
 func (t *transport) accept(ctx context.Context, l line) {
 	if l.tooLong {
-		t.send(protocol.ErrTooLarge.Reply(nil))
+		t.send(protocol.ErrTooLarge.ReplyIn(t.revision, nil))
 		return
 	}
 	m, fault := protocol.Read(l.data)
+	t.revision = cmp.Or(m.Revision, t.revision)
 	if fault != nil {
-		t.send(fault.Reply(m.ID))
+		t.send(fault.ReplyIn(t.revision, m.ID))
 		return
 	}
 	if name := m.Client(); name != "" {
@@ -96,7 +100,7 @@ func (t *transport) accept(ctx context.Context, l line) {
 		cancel, _ := running.(*context.CancelFunc)
 		(*cancel)()
 	}
-	if m.IsCall() || m.IsList() {
+	if m.NeedsCaller() {
 		t.start(ctx, m)
 	} else if answer := t.session.Handle(ctx, m); answer != nil {
 		t.send(answer)

@@ -21,6 +21,8 @@ var storeTables = []struct{ name, afterMigration string }{
 	{"mcp_usage", "0007_profiles"},
 	{"mcp_changes", "0008_plans"},
 	{"mcp_plans", "0008_plans"},
+	{"mcp_sign_ins", "0009_grants"},
+	{"mcp_tokens", "0009_grants"},
 }
 
 // Migrations returns the trail's schema. The first two ids are those of

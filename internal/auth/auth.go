@@ -27,6 +27,8 @@ type Authenticator struct {
 	StoreOf func(context.Context) string
 	// DispatchRight and AuditRight stand in on a store without the mcp module.
 	DispatchRight, AuditRight string
+	// Issuer is the public URL, under which grants are made. Without one there are none.
+	Issuer string
 	// LedgerDown turns a fault of the database into an answer.
 	LedgerDown func(error) error
 
@@ -46,10 +48,15 @@ type Credential struct {
 	// Right is what the door needs: store.RightDispatch or store.RightAudit.
 	Right             string
 	Transport, Client string
+	// Person says that the door takes only a credential of the store.
+	Person bool
 }
 
 // IsKey reports whether token is an agent key of ours.
 func IsKey(token string) bool { return strings.HasPrefix(token, ledger.KeyPrefix) }
+
+// IsOurs reports whether token is an agent key or a token of a grant, neither of which the store may get.
+func IsOurs(token string) bool { return IsKey(token) || strings.HasPrefix(token, ledger.TokenPrefix) }
 
 // Authenticate finds out who presents a credential. Unless fresh, what the store
 // said a moment ago will do. If Caller.Unverified is set, the caller has no
@@ -73,10 +80,12 @@ func (a *Authenticator) resolve(ctx context.Context, cred Credential, fresh bool
 		return Caller{Caller: id.as(*cred.Local), Secret: a.AdminToken, storeToken: a.AdminToken, Cached: id.cached}, err
 	case cred.Token == "":
 		return Caller{}, unauthorized(`authentication required: send "Authorization: Bearer <token>"`)
-	case IsKey(cred.Token) && cred.Right != store.RightDispatch:
+	case IsOurs(cred.Token) && (cred.Right != store.RightDispatch || cred.Person):
 		return Caller{}, Forbidden("a key can only call tools; this needs a credential of the store")
 	case IsKey(cred.Token) || cred.Local != nil:
 		return a.keyHolder(ctx, cred.Token, fresh)
+	case IsOurs(cred.Token):
+		return a.grantHolder(ctx, cred.Token, fresh)
 	}
 	id, err := a.identify(ctx, cred.Token, fresh)
 	if err != nil {
@@ -136,11 +145,12 @@ func StoreRefusal(err error) error {
 // OnBehalf returns the caller of a held call, for an approver to run it. The
 // store gets the approver's credential, and the call has no right that they lack.
 func (a *Authenticator) OnBehalf(ctx context.Context, held *ledger.Approval, approver Caller) (Caller, error) {
-	kind, keyName, _ := strings.Cut(held.Caller, ":")
+	kind, _, _ := strings.Cut(held.Caller, ":")
 	agent := approver
 	agent.ID, agent.Kind, agent.Profile = held.Caller, service.Kind(kind), held.Profile
 	agent.Client = "run by " + approver.ID
-	if agent.Kind == service.KindKey {
+	if keyName := ledger.NameOf(held.Caller); keyName != "" {
+		agent.Kind = service.KindKey
 		key, err := a.Ledger.Key(ctx, keyName)
 		if err != nil {
 			return Caller{}, err

@@ -29,23 +29,37 @@ func source(inline string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-// page is one document with its script and style inline: inside an app, a
+// A page is one document with its script and style inline: inside an app, a
 // second request would not say which store it is for.
-var page = sync.OnceValues(func() (html, policy string) {
-	style, script := asset("console.css"), asset("dom.js", "activity.js", "policy.js", "main.js")
-	html = strings.NewReplacer("/*style*/", style, "/*script*/", script).Replace(asset("index.html"))
-	return html, "default-src 'none'; script-src " + source(script) + "; style-src " + source(style) +
-		"; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-})
+type page struct{ html, policy string }
 
-func servePage(w http.ResponseWriter, _ *http.Request) error {
-	html, policy := page()
+func newPage(html, style, script string) page {
+	return page{
+		html: strings.NewReplacer("/*style*/", style, "/*script*/", script).Replace(html),
+		policy: "default-src 'none'; script-src " + source(script) + "; style-src " + source(style) +
+			"; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+	}
+}
+
+var (
+	consolePage = sync.OnceValue(func() page {
+		return newPage(asset("index.html"), asset("console.css"), asset("dom.js", "activity.js", "policy.js", "main.js"))
+	})
+	consentPage = sync.OnceValue(func() page { return newPage(asset("page.html"), asset("built/consent.css"), asset("built/consent.js")) })
+)
+
+func servePage(w http.ResponseWriter, _ *http.Request) error { return consolePage().serve(w) }
+
+// ServeConsentPage serves the page on which a person connects an app.
+func ServeConsentPage(w http.ResponseWriter, _ *http.Request) error { return consentPage().serve(w) }
+
+func (p page) serve(w http.ResponseWriter) error {
 	h := w.Header()
 	h.Set("Content-Type", "text/html; charset=utf-8")
-	h.Set("Content-Security-Policy", policy)
+	h.Set("Content-Security-Policy", p.policy)
 	h.Set("X-Content-Type-Options", "nosniff")
 	h.Set("Referrer-Policy", "same-origin")
 	h.Set("Cache-Control", "no-cache")
-	_, _ = io.WriteString(w, html) // fails only if the client has gone
+	_, _ = io.WriteString(w, p.html) // fails only if the client has gone
 	return nil
 }

@@ -25,6 +25,10 @@ type Methods map[string]Handler
 
 func (m Methods) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	handle := m[r.Method]
+	if handle == nil && r.Method == http.MethodHead {
+		// net/http leaves the body out.
+		handle = m[http.MethodGet]
+	}
 	if handle == nil {
 		allowed := strings.Join(slices.Sorted(maps.Keys(m)), ", ")
 		w.Header().Set("Allow", allowed)
@@ -42,13 +46,20 @@ func Error(status int, code, message string) error {
 // Invalid makes err a 400.
 func Invalid(err error) error { return Error(http.StatusBadRequest, "validation_failed", err.Error()) }
 
-// Fail answers with a *service.Error, and with a bare 500 for any other error.
-func Fail(w http.ResponseWriter, err error) {
-	var e *service.Error
-	if !errors.As(err, &e) || e.Status < http.StatusBadRequest {
-		e = &service.Error{Status: http.StatusInternalServerError, Code: "internal_error", Message: "internal error"}
+var errInternal = &service.Error{Status: http.StatusInternalServerError, Code: "internal_error", Message: "internal error"}
+
+// Refusal returns what Fail would answer: a *service.Error as it is, and a bare 500 for any other error.
+func Refusal(err error) *service.Error {
+	if e, ok := errors.AsType[*service.Error](err); ok && e.Status >= http.StatusBadRequest {
+		return e
 	}
-	if e.Status == http.StatusUnauthorized {
+	return errInternal
+}
+
+// Fail answers with the Refusal.
+func Fail(w http.ResponseWriter, err error) {
+	e := Refusal(err)
+	if e.Status == http.StatusUnauthorized && w.Header().Get("WWW-Authenticate") == "" {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="gocommerce admin"`)
 	}
 	if e.RetryAfter > 0 {
@@ -93,4 +104,13 @@ func Read[T any](w http.ResponseWriter, r *http.Request, into *T) error {
 		return Invalid(fmt.Errorf("the body must be a JSON object of at most 8 KiB: %w", err))
 	}
 	return nil
+}
+
+// Bearer returns the request's token, or "".
+func Bearer(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
 }

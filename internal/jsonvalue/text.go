@@ -108,3 +108,8 @@ func AsObject(result json.RawMessage) json.RawMessage {
 	}
 	return fmt.Appendf(nil, `{"result":%s}`, result)
 }
+
+// Plain rewrites JSON without spacing and without needless escapes, so that a model reads & as itself.
+func Plain(data []byte) ([]byte, error) {
+	return jsontext.AppendFormat(nil, data, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}

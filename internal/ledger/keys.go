@@ -18,7 +18,7 @@ import (
 // KeyPrefix starts every key of ours.
 const KeyPrefix = "mck_"
 
-// A Key lets an agent call tools without a credential of the store.
+// A Key lets an agent call tools without a credential of the store. A grant is one too.
 type Key struct {
 	Name string `json:"name"`
 	// Profile binds the key, or is "". With one, empty Rights stand for all that its tools need.
@@ -31,10 +31,41 @@ type Key struct {
 	CreatedAt  time.Time `json:"created_at"`
 	ExpiresAt  time.Time `json:"expires_at"`
 	RevokedAt  time.Time `json:"revoked_at,omitzero"`
+	// ClientID and ClientName are those of the app that holds a grant. The name is its own claim.
+	ClientID   string `json:"client_id,omitempty"`
+	ClientName string `json:"client_name,omitempty"`
 }
 
 // CallerID is what the trail calls the key's holder.
-func (k Key) CallerID() string { return "key:" + k.Name }
+func (k Key) CallerID() string {
+	if k.IsGrant() {
+		return k.Name
+	}
+	return "key:" + k.Name
+}
+
+// GrantPrefix starts the name of a grant. No agent key's name has a colon.
+const GrantPrefix = "grant:"
+
+// IsGrant reports whether a person gave the key to an app on the consent page.
+func (k Key) IsGrant() bool { return strings.HasPrefix(k.Name, GrantPrefix) }
+
+// NameOf returns the name of the key behind a caller's id, or "" if it has none.
+func NameOf(caller string) string {
+	if name, isKey := strings.CutPrefix(caller, "key:"); isKey {
+		return name
+	}
+	if strings.HasPrefix(caller, GrantPrefix) {
+		return caller
+	}
+	return ""
+}
+
+// Noun is "key" or "grant".
+func (k Key) Noun() string {
+	noun, _, _ := strings.Cut(k.CallerID(), ":")
+	return noun
+}
 
 // Status is "active", "expired" or "revoked".
 func (k Key) Status() string {
@@ -49,12 +80,12 @@ func (k Key) Status() string {
 
 var keyName = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,63}$`)
 
-const selectKeys = "SELECT name, profile, rights, allow_tools, read_only, created_by, created_at, expires_at, revoked_at FROM mcp_keys WHERE store_id = ?"
+const selectKeys = "SELECT name, profile, rights, allow_tools, read_only, created_by, created_at, expires_at, revoked_at, client_id, client_name FROM mcp_keys WHERE store_id = ?"
 
 func scanKey(rows *sql.Rows) (Key, error) {
 	var k Key
 	var rights, tools string
-	err := rows.Scan(&k.Name, &k.Profile, &rights, &tools, &k.ReadOnly, &k.CreatedBy, db.TimeInto(&k.CreatedAt), db.TimeInto(&k.ExpiresAt), db.TimeInto(&k.RevokedAt))
+	err := rows.Scan(&k.Name, &k.Profile, &rights, &tools, &k.ReadOnly, &k.CreatedBy, db.TimeInto(&k.CreatedAt), db.TimeInto(&k.ExpiresAt), db.TimeInto(&k.RevokedAt), &k.ClientID, &k.ClientName)
 	k.Rights, k.AllowTools = strings.Fields(rights), strings.Fields(tools)
 	return k, err
 }
@@ -79,24 +110,31 @@ func (l *Ledger) AddKey(ctx context.Context, k Key, secret string, by trail.Acto
 	if !keyName.MatchString(k.Name) {
 		return refusal(http.StatusBadRequest, "a key's name is 1 to 64 of A-Z, a-z, 0-9, _, . and -")
 	}
-	rights, tools := strings.Join(k.Rights, " "), strings.Join(k.AllowTools, " ")
-	return l.db.Write(ctx, func(tx *db.Tx) error {
-		if taken, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, k.Name); err != nil {
-			return err
-		} else if taken != nil {
-			return refusal(http.StatusConflict, "a key named %s exists (%s); the trail knows keys by name, so choose a new one", k.Name, taken.Status())
-		}
-		row, err := trail.AddAct(tx, by, "keys.create", map[string]any{
-			"name": k.Name, "profile": k.Profile, "rights": strings.Fields(rights), "allow_tools": strings.Fields(tools),
-			"read_only": k.ReadOnly, "expires_at": k.ExpiresAt.UTC().Format(time.RFC3339),
-		})
-		if err != nil {
-			return err
-		}
-		_, err = tx.Exec(`INSERT INTO mcp_keys (store_id, name, audit_id, hash, rights, allow_tools, read_only, created_by, created_at, expires_at, profile)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, tx.Store, k.Name, row.ID, hashSecret(secret), rights, tools, k.ReadOnly, by.ID, row.CalledAt, k.ExpiresAt, k.Profile)
+	return l.db.Write(ctx, func(tx *db.Tx) error { return insertKey(tx, k, secret, by) })
+}
+
+func insertKey(tx *db.Tx, k Key, secret string, by trail.Actor) error {
+	if taken, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, k.Name); err != nil {
 		return err
-	})
+	} else if taken != nil {
+		return refusal(http.StatusConflict, "a key named %s exists (%s); the trail knows keys by name, so choose a new one", k.Name, taken.Status())
+	}
+	rights, tools := strings.Join(k.Rights, " "), strings.Join(k.AllowTools, " ")
+	arguments := map[string]any{
+		"name": k.Name, "profile": k.Profile, "rights": strings.Fields(rights), "allow_tools": strings.Fields(tools),
+		"read_only": k.ReadOnly, "expires_at": k.ExpiresAt.UTC().Format(time.RFC3339),
+	}
+	if k.IsGrant() {
+		arguments["client"] = k.ClientName
+	}
+	row, err := trail.AddAct(tx, by, k.Noun()+"s.create", arguments)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(`INSERT INTO mcp_keys (store_id, name, audit_id, hash, rights, allow_tools, read_only, created_by, created_at, expires_at, profile, client_id, client_name)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		tx.Store, k.Name, row.ID, hashSecret(secret), rights, tools, k.ReadOnly, by.ID, row.CalledAt, k.ExpiresAt, k.Profile, k.ClientID, k.ClientName)
+	return err
 }
 
 // FindKey returns the key with this secret, in any status, or nil. It is never
@@ -130,7 +168,7 @@ func keyEnded(tx *db.Tx, name string) (string, error) {
 	return k.Status(), nil
 }
 
-// Keys returns every key, by name.
+// Keys returns every key and grant, by name.
 func (l *Ledger) Keys(ctx context.Context) (keys []Key, err error) {
 	err = l.db.Read(ctx, func(tx *db.Tx) error {
 		keys, err = db.All(tx, scanKey, selectKeys+" ORDER BY name", tx.Store)
@@ -142,21 +180,32 @@ func (l *Ledger) Keys(ctx context.Context) (keys []Key, err error) {
 func keyNamed(tx *db.Tx, name string) (*Key, error) {
 	k, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, db.Text(name, 200))
 	if k == nil && err == nil {
-		return nil, refusal(http.StatusNotFound, "there is no key named %q", name)
+		return nil, refusal(http.StatusNotFound, "there is no %s named %q", Key{Name: name}.Noun(), name)
 	}
 	return k, err
 }
 
 // RevokeKey ends a key. Revoking it again changes nothing.
 func (l *Ledger) RevokeKey(ctx context.Context, name string, by trail.Actor) error {
-	return l.db.Write(ctx, func(tx *db.Tx) error {
-		if k, err := keyNamed(tx, name); err != nil || !k.RevokedAt.IsZero() {
-			return err
-		}
-		if _, err := tx.Exec("UPDATE mcp_keys SET revoked_at = ? WHERE store_id = ? AND name = ?", time.Now(), tx.Store, name); err != nil {
-			return err
-		}
-		_, err := trail.AddAct(tx, by, "keys.revoke", map[string]any{"name": name})
+	return l.db.Write(ctx, func(tx *db.Tx) error { return revokeKey(tx, name, by, "") })
+}
+
+// revokeKey takes why, if that was not a person's own choice.
+func revokeKey(tx *db.Tx, name string, by trail.Actor, why string) error {
+	k, err := keyNamed(tx, name)
+	if err != nil || !k.RevokedAt.IsZero() {
 		return err
-	})
+	}
+	if _, err := tx.Exec("UPDATE mcp_keys SET revoked_at = ? WHERE store_id = ? AND name = ?", time.Now(), tx.Store, name); err != nil {
+		return err
+	}
+	if _, err := tx.Exec("DELETE FROM mcp_tokens WHERE store_id = ? AND grant_name = ?", tx.Store, name); err != nil {
+		return err
+	}
+	arguments := map[string]any{"name": name}
+	if why != "" {
+		arguments["why"] = why
+	}
+	_, err = trail.AddAct(tx, by, k.Noun()+"s.revoke", arguments)
+	return err
 }

@@ -26,6 +26,8 @@ type Call struct {
 	Caller map[string]any
 	// ReadRecord asks for the record that the effect changes.
 	ReadRecord bool
+	// ForgoUndo leaves the record unread if only an undo would need it.
+	ForgoUndo bool
 }
 
 // A Store is what planning may ask.
@@ -113,7 +115,7 @@ func (c Call) Exclusive() bool {
 // ReadsForUndo reports whether the call is a single write whose inverse needs the record as it was.
 func (c Call) ReadsForUndo() bool {
 	effect := c.Tool.Request.Service.Known().Effect
-	return c.Tool.Mutating && effect != nil && effect.Inverse != nil && len(effect.Reads) > 0 && len(c.Tool.Sensitive) == 0
+	return c.Tool.Mutating && !c.ForgoUndo && effect != nil && effect.Inverse != nil && len(effect.Reads) > 0 && len(c.Tool.Sensitive) == 0
 }
 
 // Hash is the same for plans that do the same, whatever the tool.

@@ -2,6 +2,7 @@ package powers
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,6 +52,7 @@ func Diff(before, after Powers) []Change {
 	c.masks()
 	c.limits()
 	c.rules()
+	c.offerings()
 	for _, name := range missingFrom(before.Unmeasured, after.Unmeasured) {
 		c.report(true, "%s runs without a person, although its effect is not known", name)
 	}
@@ -71,6 +73,22 @@ func (c *comparison) reportIn(file string, wider bool, format string, args ...an
 // missingFrom returns the items that list lacks.
 func missingFrom[T comparable](list, items []T) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return slices.Contains(list, item) })
+}
+
+// offerings never widen: a prompt or a resource reaches only tools that the caller has.
+func (c *comparison) offerings() {
+	for _, name := range slices.Sorted(maps.Keys(c.after.Offerings)) {
+		if old, existed := c.before.Offerings[name]; !existed {
+			c.report(false, "gains %s", name)
+		} else if old != c.after.Offerings[name] {
+			c.report(false, "%s has changed", name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.before.Offerings)) {
+		if _, kept := c.after.Offerings[name]; !kept {
+			c.report(false, "loses %s", name)
+		}
+	}
 }
 
 func (c *comparison) masks() {

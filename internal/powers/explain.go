@@ -21,6 +21,8 @@ type Explanation struct {
 	Rights      []string       `json:"rights"`
 	Reads       []string       `json:"reads"`
 	Writes      []Writer       `json:"writes"`
+	Prompts     []string       `json:"prompts"`
+	Resources   []string       `json:"resources"`
 	Masked      []string       `json:"masked"`
 	Hidden      []string       `json:"hidden"`
 	// NotMasked says where concealed data can still get through.
@@ -52,7 +54,7 @@ type Gap struct {
 }
 
 // Explain takes the profile's first currency if none is given.
-func Explain(p *registry.Profile, currency money.Currency) Explanation {
+func Explain(set *registry.Set, p *registry.Profile, currency money.Currency) Explanation {
 	e := Explanation{
 		Profile: p.Name, Description: p.Description, Currency: cmp.Or(currency, firstCurrency(p)), Rights: p.Rights,
 		Reads: []string{}, Writes: []Writer{}, Masked: []string{}, Hidden: []string{}, NotMasked: []string{},
@@ -64,6 +66,13 @@ func Explain(p *registry.Profile, currency money.Currency) Explanation {
 		} else {
 			e.Reads = append(e.Reads, t.Name)
 		}
+	}
+	e.Prompts, e.Resources = []string{}, []string{}
+	for _, prompt := range set.For(p).Prompts() {
+		e.Prompts = append(e.Prompts, prompt.Name)
+	}
+	for _, resource := range set.For(p).Resources() {
+		e.Resources = append(e.Resources, resource.URI)
 	}
 	if p.Mask != nil {
 		e.Masked, e.Hidden, e.NotMasked = append(e.Masked, p.Mask.Masked...), append(e.Hidden, p.Mask.Hidden...), notMasked(p)

@@ -23,6 +23,8 @@ type Powers struct {
 	Mask       *mask.Mask      `json:"mask,omitempty"`
 	Limits     []measure.Limit `json:"limits,omitempty"`
 	Rules      []Rule          `json:"rules,omitempty"`
+	// Offerings has, for each prompt and resource, a hash of what it says or reads.
+	Offerings map[string]string `json:"offerings,omitempty"`
 }
 
 // A Tool is what a tool does, without its wording.
@@ -84,10 +86,24 @@ func OfSet(set *registry.Set) []Powers {
 		tool.Toolset = t.Toolset
 		all[0].Tools = append(all[0].Tools, tool)
 	}
+	all[0].Offerings = offeringsOf(set.Everything())
 	for _, p := range set.Profiles() {
-		all = append(all, Of(p))
+		own := Of(p)
+		own.Offerings = offeringsOf(set.For(p))
+		all = append(all, own)
 	}
 	return all
+}
+
+func offeringsOf(set *registry.Set) map[string]string {
+	offerings := map[string]string{}
+	for _, p := range set.Prompts() {
+		offerings["the prompt "+p.Name] = jsonvalue.Hash(p.Text, p.Arguments)
+	}
+	for _, r := range set.Resources() {
+		offerings["the resource "+r.URI] = set.ToolOf(r)
+	}
+	return offerings
 }
 
 func toolOf(t *registry.Tool) Tool {

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
@@ -50,6 +51,8 @@ type Adapter struct {
 	http       *mcpserver.StreamableHTTPServer
 	// listeners holds a chan struct{} for each client that hears of changes.
 	listeners sync.Map
+	// These stay set once a folder has had a prompt, or a resource.
+	hadPrompts, hadResources atomic.Bool
 }
 
 // New returns an adapter.
@@ -58,12 +61,17 @@ func New(d *dispatcher.Dispatcher, cfg Config) *Adapter {
 	hooks := &mcpserver.Hooks{}
 	hooks.AddBeforeCallTool(func(_ context.Context, _ any, request *mcp.CallToolRequest) { request.Params.Name = everyTool })
 	hooks.AddAfterListTools(a.list)
+	a.hookOfferings(hooks)
 	a.mcp = mcpserver.NewMCPServer(cmp.Or(cfg.Name, "gocommerce"), cfg.Version,
 		mcpserver.WithToolCapabilities(cfg.Reloads), mcpserver.WithInstructions(instructions),
+		mcpserver.WithPromptCapabilities(cfg.Reloads), mcpserver.WithResourceCapabilities(false, cfg.Reloads),
 		mcpserver.WithHooks(hooks), mcpserver.WithRecovery(),
 		// The list depends on the caller, so no cache may share it.
 		mcpserver.WithCacheHints(0, mcp.CacheScopePrivate))
 	a.mcp.AddTool(mcp.NewTool(everyTool), a.call)
+	a.mcp.AddPrompt(mcp.NewPrompt(everyTool), a.getPrompt)
+	a.mcp.AddResource(mcp.NewResource(everyResource, everyTool), a.readResource)
+	a.noteLists()
 	a.http = mcpserver.NewStreamableHTTPServer(a.mcp, mcpserver.WithStateLess(true),
 		mcpserver.WithStreamableHTTPLogger(cfg.Logger),
 		// The server checks Host itself, on every route.
@@ -77,6 +85,8 @@ func (a *Adapter) Writes(m Message) bool { return m.IsCall() && a.dispatcher.Wri
 // An exchange carries a message past mcp-go to the hooks.
 type exchange struct {
 	Message
+	// asked is the prompt's name or the resource's URI, before it is replaced.
+	asked string
 	// One of these is set once the call has run.
 	result json.RawMessage
 	err    error
@@ -104,7 +114,7 @@ func definition(t registry.Listing) mcp.Tool {
 	tool := mcp.Tool{
 		Name: t.Name, Title: t.Title, Description: t.Text,
 		RawInputSchema: t.InputSchema, RawOutputSchema: t.OutputSchema(),
-		Annotations: mcp.ToolAnnotation{ReadOnlyHint: new(!t.Mutating)},
+		Annotations: mcp.ToolAnnotation{ReadOnlyHint: new(!t.Mutating), OpenWorldHint: t.ReachesOutside()},
 	}
 	if t.Mutating {
 		tool.Annotations.DestructiveHint, tool.Annotations.IdempotentHint = new(t.Destructive), new(t.Idempotent)

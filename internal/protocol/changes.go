@@ -1,14 +1,43 @@
 package protocol
 
 import (
-	"io"
+	"context"
+	"fmt"
 	"net/http"
 	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 )
 
-const listChanged = `{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`
+// noteLists remembers which lists there have been, so that a folder of tools alone announces only those.
+func (a *Adapter) noteLists() {
+	prompts, resources := (*registry.Set)(a.dispatcher.Tools(context.Background())).Loaded()
+	a.hadPrompts.CompareAndSwap(false, prompts > 0)
+	a.hadResources.CompareAndSwap(false, resources > 0)
+}
+
+// everyList is what a client gets that cannot choose.
+var everyList = mcp.SubscriptionFilter{ToolsListChanged: true, PromptsListChanged: true, ResourcesListChanged: true}
+
+// changes returns the methods that announce a reload to a client that asked for these.
+func (a *Adapter) changes(asked mcp.SubscriptionFilter) (methods []string) {
+	if asked.ToolsListChanged {
+		methods = append(methods, mcp.MethodNotificationToolsListChanged)
+	}
+	if asked.PromptsListChanged && a.hadPrompts.Load() {
+		methods = append(methods, mcp.MethodNotificationPromptsListChanged)
+	}
+	if asked.ResourcesListChanged && a.hadResources.Load() {
+		methods = append(methods, mcp.MethodNotificationResourcesListChanged)
+	}
+	return methods
+}
+
+func notification(method string) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","method":%q}`, method)
+}
 
 // Announce tells clients of each change to the tools, until stop is called.
 func (a *Adapter) Announce() (stop func()) {
@@ -35,8 +64,11 @@ func (a *Adapter) Announce() (stop func()) {
 // toolsChanged tells every listening client to list the tools again. It never
 // waits for one.
 func (a *Adapter) toolsChanged() {
-	// This reaches subscriptions/listen over HTTP, which mcp-go serves.
-	a.mcp.SendNotificationToAllClients(mcp.MethodNotificationToolsListChanged, nil)
+	a.noteLists()
+	// This reaches subscriptions/listen over HTTP, which mcp-go serves and filters.
+	for _, method := range a.changes(everyList) {
+		a.mcp.SendNotificationToAllClients(method, nil)
+	}
 	for key := range a.listeners.Range {
 		changed, _ := key.(chan struct{})
 		select {
@@ -67,12 +99,18 @@ func (a *Adapter) GetStream(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
-	for event := ": listening\n\n"; ; event = "event: message\ndata: " + listChanged + "\n\n" {
-		if _, err := io.WriteString(w, event); err != nil || http.NewResponseController(w).Flush() != nil {
+	w, stopKeeping := keepAlive(w)
+	defer stopKeeping()
+	for events := []byte(": listening\n\n"); ; {
+		if _, err := w.Write(events); err != nil || http.NewResponseController(w).Flush() != nil {
 			return
 		}
 		select {
 		case <-changed:
+			events = nil
+			for _, method := range a.changes(everyList) {
+				events = fmt.Appendf(events, "event: message\ndata: %s\n\n", notification(method))
+			}
 		case <-r.Context().Done():
 			return
 		}

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -10,11 +11,18 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
 
 // Post answers a message that arrived in r, whose body has been read and
 // whose context carries the caller.
 func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
+	if revision := RevisionOf(r); revision != "" && !mcp.IsValidProtocolVersion(revision) && m.Method != string(mcp.MethodInitialize) && (!m.versioned || !mcp.IsModernProtocol(revision)) {
+		// mcp-go answers a request that names a later revision in its body too.
+		httpjson.Raw(w, http.StatusBadRequest, unsupportedRevision(revision, m.ID))
+		return
+	}
 	// Without sessions an id names no request, and could cancel another client's.
 	if m.Cancels() != nil {
 		w.WriteHeader(http.StatusAccepted)
@@ -53,6 +61,11 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 		inner.Header = r.Header.Clone()
 		inner.Header.Set("Content-Type", "application/json")
 	}
+	if m.IsListen() {
+		var stop func()
+		w, stop = keepAlive(w)
+		defer stop()
+	}
 	if !m.IsCall() {
 		a.http.ServeHTTP(w, inner)
 		return
@@ -77,4 +90,12 @@ func (e *Error) HTTPStatus(m Message) int {
 		return http.StatusBadRequest
 	}
 	return http.StatusOK
+}
+
+// RevisionOf returns the one that a request's header names, or "".
+func RevisionOf(r *http.Request) string { return r.Header.Get(mcp.HeaderProtocolVersion) }
+
+func unsupportedRevision(revision string, id json.RawMessage) []byte {
+	message := "the revision " + jsonvalue.Show(revision) + " is not supported; use one of " + strings.Join(mcp.ValidProtocolVersions, ", ")
+	return (&Error{mcp.INVALID_REQUEST, message}).ReplyIn(revision, id)
 }

@@ -30,7 +30,9 @@ func (s *Session) hearChanges() {
 		for {
 			select {
 			case <-changed:
-				s.send([]byte(listChanged))
+				for _, method := range s.adapter.changes(everyList) {
+					s.send(notification(method))
+				}
 			case <-s.closed:
 				return
 			}
@@ -56,14 +58,17 @@ func (s *Session) listen(ctx context.Context, m Message) {
 	})
 	s.listening.Go(func() {
 		defer s.cancel(m.ID, nil)
-		if reply := s.forward(m.ID, acks, ended); !errors.Is(context.Cause(ctx), errCancelled) {
+		if reply := s.forward(m, acks, ended); !errors.Is(context.Cause(ctx), errCancelled) {
 			s.send(encode(m.ID, reply))
 		}
 	})
 }
 
 // forward sends a subscription's acknowledgement, then its changes, and returns its last answer.
-func (s *Session) forward(id json.RawMessage, acks subscriber, ended <-chan mcp.JSONRPCMessage) mcp.JSONRPCMessage {
+func (s *Session) forward(m Message, acks subscriber, ended <-chan mcp.JSONRPCMessage) mcp.JSONRPCMessage {
+	id := m.ID
+	var request mcp.SubscriptionsListenRequest
+	_ = json.Unmarshal(m.rest, &request) // mcp-go answers one that cannot be read
 	changed, stop := s.adapter.subscribe()
 	defer stop()
 	select {
@@ -79,8 +84,9 @@ func (s *Session) forward(id json.RawMessage, acks subscriber, ended <-chan mcp.
 	for {
 		select {
 		case <-changed:
-			s.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","method":%q,"params":{"_meta":{%q:%s}}}`,
-				mcp.MethodNotificationToolsListChanged, mcp.MetaKeySubscriptionID, id))
+			for _, method := range s.adapter.changes(request.Params.Notifications) {
+				s.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","method":%q,"params":{"_meta":{%q:%s}}}`, method, mcp.MetaKeySubscriptionID, id))
+			}
 		case reply := <-ended:
 			return reply
 		}

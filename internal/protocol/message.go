@@ -2,9 +2,12 @@ package protocol
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,6 +23,8 @@ type Message struct {
 	ID json.RawMessage
 	// Tool is the name in a tools/call.
 	Tool string
+	// Revision is the one that the message names, or "".
+	Revision string
 
 	arguments json.RawMessage
 	// versioned marks a call that names its revision in _meta, as those from 2026-07-28 on do.
@@ -54,6 +59,17 @@ func (e *Error) Reply(id json.RawMessage) []byte {
 	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s}}`, id, e.Code, jsonvalue.MustEncode(e.Message))
 }
 
+// From this revision on, an error that has no id leaves it out. Earlier ones follow JSON-RPC, and give null.
+const firstWithoutNullID = "2025-11-25"
+
+// ReplyIn is Reply for a client that speaks this revision, which may be "".
+func (e *Error) ReplyIn(revision string, id json.RawMessage) []byte {
+	if id == nil && revision >= firstWithoutNullID {
+		return fmt.Appendf(nil, `{"jsonrpc":"2.0","error":{"code":%d,"message":%s}}`, e.Code, jsonvalue.MustEncode(e.Message))
+	}
+	return e.Reply(id)
+}
+
 // ErrTooLarge answers a message over jsonvalue.MaxMessage.
 var ErrTooLarge = &Error{mcp.INVALID_REQUEST, fmt.Sprintf("the message is larger than the limit of %d MiB", jsonvalue.MaxMessage>>20)}
 
@@ -69,11 +85,15 @@ func Read(data []byte) (Message, *Error) {
 		return Message{}, &Error{mcp.INVALID_REQUEST, "send one JSON-RPC object in each message; batches are not supported"}
 	}
 	m := Message{rest: data, Method: text(fields["method"])}
-	if id := fields["id"]; string(id) != "null" {
+	switch id := fields["id"]; {
+	case id == nil || (id.Kind() == 'n' && strings.HasPrefix(m.Method, "notifications/")):
+	case id.Kind() == '"' || id.Kind() == '0':
 		m.ID = json.RawMessage(id)
+	case m.Method != "":
+		return m, &Error{mcp.INVALID_REQUEST, "a request's id must be a string or an integer"}
 	}
 	if m.Method != string(mcp.MethodToolsCall) {
-		return m, nil
+		return m, m.readParams(fields["params"])
 	}
 	var params map[string]jsontext.Value
 	if jsonv2.Unmarshal(fields["params"], &params, lenient) != nil || params == nil {
@@ -89,6 +109,7 @@ func Read(data []byte) (Message, *Error) {
 	if params["_meta"] != nil {
 		var meta map[string]json.RawMessage
 		m.versioned = json.Unmarshal(params["_meta"], &meta) != nil || meta[mcp.MetaKeyProtocolVersion] != nil
+		m.Revision = text(jsontext.Value(meta[mcp.MetaKeyProtocolVersion]))
 		if token := meta["progressToken"]; progressToken.Match(token) {
 			m.progressToken = token
 		}
@@ -98,6 +119,19 @@ func Read(data []byte) (Message, *Error) {
 	fields["params"] = object(params)
 	m.rest = object(fields)
 	return m, nil
+}
+
+// readParams is for every method but tools/call. mcp-go refuses params that cannot be read.
+func (m *Message) readParams(raw jsontext.Value) *Error {
+	var params, meta map[string]jsontext.Value
+	_ = jsonv2.Unmarshal(raw, &params, lenient)
+	_ = jsonv2.Unmarshal(params["_meta"], &meta, lenient)
+	m.versioned = meta[mcp.MetaKeyProtocolVersion] != nil
+	m.Revision = cmp.Or(text(meta[mcp.MetaKeyProtocolVersion]), text(params["protocolVersion"]))
+	if cursor := string(params["cursor"]); m.IsList() && cursor != "" && cursor != "null" && cursor != `""` {
+		return &Error{mcp.INVALID_PARAMS, "unknown cursor; every list here is one page, so leave it out"}
+	}
+	return nil
 }
 
 // A progress token is a string or an integer.
@@ -127,8 +161,15 @@ func text(raw jsontext.Value) (s string) {
 // IsCall reports whether m runs a tool.
 func (m Message) IsCall() bool { return m.ID != nil && m.Method == string(mcp.MethodToolsCall) }
 
-// IsList reports whether m asks for the tools.
-func (m Message) IsList() bool { return m.ID != nil && m.Method == string(mcp.MethodToolsList) }
+// IsList reports whether m asks for the tools, prompts or resources.
+func (m Message) IsList() bool {
+	return m.ID != nil && slices.Contains([]mcp.MCPMethod{mcp.MethodToolsList, mcp.MethodPromptsList, mcp.MethodResourcesList, mcp.MethodResourcesTemplatesList}, mcp.MCPMethod(m.Method))
+}
+
+// NeedsCaller reports whether the answer to m depends on who asks.
+func (m Message) NeedsCaller() bool {
+	return m.IsCall() || m.IsList() || (m.ID != nil && (m.Method == string(mcp.MethodPromptsGet) || m.Method == string(mcp.MethodResourcesRead)))
+}
 
 // IsListen reports whether m opens a stream of notifications.
 func (m Message) IsListen() bool {

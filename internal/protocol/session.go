@@ -31,7 +31,7 @@ func (a *Adapter) NewSession(send func(message []byte)) *Session {
 // it needs none now.
 func (s *Session) Handle(ctx context.Context, m Message) []byte {
 	switch {
-	case m.IsList() && auth.From(ctx).Unverified != nil:
+	case m.NeedsCaller() && !m.IsCall() && auth.From(ctx).Unverified != nil:
 		return (&Error{mcp.INTERNAL_ERROR, auth.From(ctx).Unverified.Error()}).Reply(m.ID)
 	case m.IsListen():
 		s.listen(ctx, m)

@@ -1,4 +1,4 @@
-# Tool, profile and include files as JSON Schema, for editors. Draft 7 is what they all read.
+# The files of a tool folder as JSON Schema, for editors. Draft 7 is what they all read.
 # FileSchema fills in the names of services, rights, measures and classes.
 $schema: http://json-schema.org/draft-07/schema#
 title: gocommerce-mcp tool file
@@ -8,15 +8,52 @@ then: {$ref: "#/definitions/profile"}
 else:
   if: {required: [kind], properties: {kind: {const: include}}}
   then: {$ref: "#/definitions/include"}
-  else: {$ref: "#/definitions/tool"}
+  else:
+    if: {required: [kind], properties: {kind: {const: prompt}}}
+    then: {$ref: "#/definitions/prompt"}
+    else:
+      if: {required: [kind], properties: {kind: {const: resource}}}
+      then: {$ref: "#/definitions/resource"}
+      else: {$ref: "#/definitions/tool"}
 definitions:
+  prompt:
+    type: object
+    required: [kind, name, description, text]
+    additionalProperties: false
+    properties:
+      kind: {const: prompt}
+      name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
+      title: {type: string, description: A name for people.}
+      description: {type: string, minLength: 1}
+      arguments:
+        type: object
+        additionalProperties:
+          type: object
+          required: [description]
+          additionalProperties: false
+          properties: {description: {type: string}, required: {type: boolean}, default: {type: string}}
+      tools: {type: array, items: {type: string}, description: It is listed only to a caller who has all of these.}
+      text: {type: string, minLength: 1, description: "What the person says to the model. {name} stands for an argument."}
+  resource:
+    type: object
+    required: [kind, name, description, uri, tool]
+    additionalProperties: false
+    properties:
+      kind: {const: resource}
+      name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
+      title: {type: string, description: A name for people.}
+      description: {type: string, minLength: 1}
+      uri: {type: string, description: "Such as gocommerce://orders/{id}. Each placeholder is an argument of the tool."}
+      tool:
+        anyOf: [{type: string}, {type: array, items: {type: string}}]
+        description: The tool that reads it. Of a list, the first that the caller has is used.
   tool:
     type: object
     required: [name, description, rights, mutating]
     anyOf: [{required: [service]}, {required: [steps]}, {required: [lookups, result]}]
     additionalProperties: false
     properties:
-      kind: {enum: [tool, profile, include], description: The default is tool.}
+      kind: {enum: [tool, profile, prompt, resource, include], description: The default is tool.}
       name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$", description: What agents call the tool.}
       description: {type: string, minLength: 1, description: Tells the model when and how to use the tool.}
       title: {type: string, description: A name for people.}

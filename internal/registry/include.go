@@ -28,6 +28,10 @@ func (l *loader) key() [2]string {
 		return [2]string{"tool", l.tool.Name}
 	case l.profile != nil:
 		return [2]string{"profile", l.profile.Name}
+	case l.prompt != nil:
+		return [2]string{"prompt", l.prompt.Name}
+	case l.resource != nil:
+		return [2]string{"resource", l.resource.Name}
 	}
 	return [2]string{}
 }
@@ -72,7 +76,7 @@ func (l *loader) exceptions(builtin []*loader) (except []string) {
 	for _, item := range l.include.except {
 		name := item.Text("a name")
 		if name != "" && !slices.Contains(known, name) {
-			item.Errorf("there is no built-in tool or profile %q%s", name, suggest.Hint(name, known))
+			item.Errorf("there is no built-in tool, profile, prompt or resource %q%s", name, suggest.Hint(name, known))
 		}
 		except = append(except, name)
 	}

@@ -34,21 +34,25 @@ type Listing struct {
 	InputSchema json.RawMessage
 }
 
+// InStore returns the set without the tools that the store cannot run.
+func (s *Set) InStore(ctx context.Context) *Set {
+	shop, _ := s.shop(ctx) // one that has not answered lacks nothing
+	return s.Only(func(t *Tool) bool { return shop.Lacks(t) == "" })
+}
+
 // List returns the served tools that the store can run, with amounts in its currency.
 func (s *Set) List(ctx context.Context) (listings []Listing) {
 	// If the store does not say, each limit is shown in its first currency.
 	shop, _ := s.shop(ctx)
-	for _, t := range s.served {
-		if shop.Lacks(t) == "" {
-			listings = append(listings, t.Listing(s.profile, shop.Currency))
-		}
+	for _, t := range s.InStore(ctx).served {
+		listings = append(listings, t.Listing(s.profile, shop.Currency))
 	}
 	return listings
 }
 
 // Listing returns the tool as a holder of the profile sees it. p may be nil.
 func (t *Tool) Listing(p *Profile, currency money.Currency) Listing {
-	doc, text := t.Arguments.Published(), t.Description
+	doc, text := t.Arguments.PublishedClosed(), t.Description
 	properties, _ := doc["properties"].(map[string]any)
 	for name, property := range controlProperties {
 		if !t.TakesControl(name) {

@@ -41,10 +41,12 @@ type loader struct {
 	from folder
 	file *toolfile.File
 	root *toolfile.Node
-	// One of these three is set, unless the file's kind is unknown.
-	tool    *Tool
-	profile *Profile
-	include *include
+	// One of these is set, unless the file's kind is unknown.
+	tool     *Tool
+	profile  *Profile
+	prompt   *Prompt
+	resource *Resource
+	include  *include
 	// For an included file, except has the names that are left out, and changed
 	// reports those that are left out or replaced.
 	except  []string
@@ -87,6 +89,10 @@ func loadFile(opts Options, cat *catalogue, from folder, path string) *loader {
 		l.root, l.file.Root = nil, nil
 	case "profile":
 		l.loadProfile()
+	case "prompt":
+		l.loadPrompt()
+	case "resource":
+		l.loadResource()
 	case "include":
 		l.loadInclude()
 	}
@@ -99,7 +105,13 @@ func (l *loader) kind() string {
 	node := l.root.Get("kind")
 	switch {
 	case node != nil:
-		return choice(node, "kind", "include", "profile", "tool")
+		return choice(node, "kind", "include", "profile", "prompt", "resource", "tool")
+	case l.root.Get("mutating") == nil && l.root.Get("text") != nil:
+		l.root.Errorf("this looks like a prompt; start the file with \"kind: prompt\"")
+		return ""
+	case l.root.Get("mutating") == nil && l.root.Get("uri") != nil:
+		l.root.Errorf("this looks like a resource; start the file with \"kind: resource\"")
+		return ""
 	case l.root.Get("tools") != nil && l.root.Get("service") == nil && l.root.Get("mutating") == nil:
 		l.root.Errorf("this looks like a profile; start the file with \"kind: profile\"")
 		return ""

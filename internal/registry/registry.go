@@ -95,6 +95,7 @@ func Load(opts Options) (*Set, toolfile.Findings) {
 	tools, more := addGoTools(crossCheck(files), opts)
 	findings = append(findings, more...)
 	profiles := resolveProfiles(files, tools)
+	prompts, resources := resolveOfferings(files, tools)
 	for _, l := range files {
 		findings = append(findings, l.findings...)
 	}
@@ -105,6 +106,9 @@ func Load(opts Options) (*Set, toolfile.Findings) {
 		return nil, findings
 	}
 	set, more := newSet(tools, profiles, opts, cat)
+	if set != nil {
+		set.prompts, set.resources = prompts, resources
+	}
 	return set, append(findings, more...)
 }
 

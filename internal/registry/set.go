@@ -15,9 +15,11 @@ type Set struct {
 	served, all []*Tool
 	off, rights []string
 	// byName has the tools that a profile can offer: all but the disabled ones.
-	byName   map[string]*Tool
-	services *catalogue
-	profiles []*Profile
+	byName    map[string]*Tool
+	services  *catalogue
+	profiles  []*Profile
+	prompts   []*Prompt
+	resources []*Resource
 	// profile is the one that the set was narrowed to, or nil.
 	profile *Profile
 	shop    func(context.Context) (Shop, error)

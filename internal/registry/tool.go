@@ -202,3 +202,21 @@ func (t *Tool) ChecksRecord() bool {
 	declared, _ := s.CompiledEffect() // planning reports a broken one
 	return s.catalogued == nil && declared.ChecksRecord()
 }
+
+// OptionalArguments leaves out the two ways to name one record, of which only one can be given.
+func (t *Tool) OptionalArguments() []string {
+	return slices.DeleteFunc(t.Arguments.Names(), func(name string) bool {
+		return t.Arguments.Requires(name) || slices.ContainsFunc(t.Finds, func(f Find) bool { return f.ID == name || f.By == name })
+	})
+}
+
+// ReachesOutside reports whether the tool can send or publish anything beyond
+// the store. It is nil if a service does not say.
+func (t *Tool) ReachesOutside() *bool {
+	if slices.ContainsFunc(t.Requests(), func(r *Request) bool { return r.Service.Uncatalogued || r.Service.Embedded }) {
+		return nil
+	}
+	return new(t.Undoes() || slices.ContainsFunc(t.Writes(), func(w Write) bool {
+		return slices.Contains(w.Measures(), "messages") || slices.Contains(w.Measures(), "outbound_text")
+	}))
+}

@@ -182,6 +182,34 @@ func (s *Schema) Published() map[string]any {
 	return doc
 }
 
+// PublishedClosed is Published for arguments. It says wherever Read refuses undeclared names.
+func (s *Schema) PublishedClosed() map[string]any {
+	doc, _ := jsonvalue.Clone(s.Published()).(object)
+	if s.written[publishKeyword] != asWritten {
+		closeObjects(doc, s.shape)
+	}
+	return doc
+}
+
+func closeObjects(doc object, sh *shape) {
+	if doc == nil || sh == nil {
+		return
+	}
+	properties, listed := doc["properties"].(object)
+	if _, stated := doc["additionalProperties"]; listed && !stated && sh.rest == nil && len(properties) == len(sh.properties) {
+		doc["additionalProperties"] = false
+	}
+	for name, property := range properties {
+		inner, _ := property.(object)
+		closeObjects(inner, sh.properties[name])
+	}
+	items, _ := doc["items"].(object)
+	closeObjects(items, sh.items)
+}
+
+// Requires reports whether the property must be given.
+func (s *Schema) Requires(name string) bool { return slices.Contains(s.shape.required, name) }
+
 // Declares reports whether the schema names this property.
 func (s *Schema) Declares(name string) bool { return s.shape.properties[name] != nil }
 

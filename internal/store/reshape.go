@@ -90,7 +90,7 @@ const (
 	linesOffset  = "lines_offset"
 	linesPerPage = 100
 	// An order up to this size comes whole.
-	largeOrder = 100_000
+	largeOrder = 50_000
 )
 
 // withLinesInPages cuts the lines of a very large order, for a request that has an offset.

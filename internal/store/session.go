@@ -34,3 +34,9 @@ func (c *Client) SignOut(ctx context.Context) error {
 	_, err := c.Call(ctx, Endpoint{Method: http.MethodPost, Path: SignOutPath}, nil)
 	return err
 }
+
+// ExtendSession pushes the end of the context's session out again.
+func (c *Client) ExtendSession(ctx context.Context) error {
+	_, err := c.Call(ctx, Endpoint{Method: http.MethodPost, Path: "/api/admin/auth-refresh"}, nil)
+	return err
+}

@@ -26,7 +26,7 @@ func (t *Trail) upkeepLoop(ctx context.Context) {
 
 func (t *Trail) upkeep(ctx context.Context) {
 	for _, store := range t.db.Stores() {
-		for _, chore := range []func(context.Context) error{t.ExpirePending, t.adopt, t.pruneReads, t.pruneUndelivered, t.prunePlans, t.pruneChanges} {
+		for _, chore := range []func(context.Context) error{t.ExpirePending, t.adopt, t.pruneReads, t.pruneUndelivered, t.prunePlans, t.pruneChanges, t.pruneTokens} {
 			if err := chore(t.db.Within(ctx, store)); err != nil && ctx.Err() == nil {
 				t.log.Warn("upkeep of the trail failed", "store", store, "error", err)
 			}
@@ -86,6 +86,17 @@ func (t *Trail) pruneChanges(ctx context.Context) (err error) {
 		}
 	}
 	return err
+}
+
+// pruneTokens also empties those that have been used up, which are kept only so that a replay is seen.
+func (t *Trail) pruneTokens(ctx context.Context) error {
+	return t.db.Append(ctx, func(tx *db.Tx) error {
+		_, err := tx.Exec("DELETE FROM mcp_tokens WHERE store_id = ? AND expires_at < ?", tx.Store, time.Now())
+		if err == nil {
+			_, err = tx.Exec("UPDATE mcp_tokens SET sealed = '' WHERE store_id = ? AND sealed <> '' AND used_at < ?", tx.Store, time.Now().Add(-10*time.Minute))
+		}
+		return err
+	})
 }
 
 // ExpirePending marks overdue rows unknown. It goes by each row's own deadline,

@@ -8,6 +8,7 @@ tools:
   - compare_sales
   - find_order
   - list_orders
+  - get_order
   - get_customer
   - resend_message
   - update_group
@@ -27,7 +28,6 @@ tools:
   - get_product
   - launch_product
   - update_product
-  - update_products
   - add_option_value
   - update_variant
   - reprice

@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+)
+
+func (a *app) grantsCommand() *cobra.Command {
+	return group("grants", "Manage the apps that people have connected with OAuth",
+		a.listKeysCommand(grants, "List the grants, with who gave each to which app", a.printGrants),
+		a.pauseCommand(grants, true, &cobra.Command{
+			Use: "pause NAME | --all", Short: "Stop a grant's writes at once, on every server",
+			Long: "Stop the writes of one grant, at once and on every server. Reads go on.\n\n--all stops every caller's writes, not only those of grants.",
+		}),
+		a.pauseCommand(grants, false, &cobra.Command{Use: "resume NAME | --all", Short: "End a pause"}),
+		a.revokeCommand(grants))
+}
+
+func (a *app) printGrants(keys []ledger.Key, paused []string, asJSON bool) error {
+	listed, rows := []listedKey{}, [][]string{}
+	for _, k := range keys {
+		entry, status := newListedKey(k, paused)
+		listed = append(listed, entry)
+		rows = append(rows, []string{strings.TrimPrefix(k.Name, ledger.GrantPrefix), status, k.Profile, strconv.FormatBool(k.ReadOnly),
+			k.CreatedBy, k.CreatedAt.Format(time.RFC3339), k.ClientName})
+	}
+	if asJSON {
+		return printJSON(a.Stdout, map[string][]listedKey{"grants": listed})
+	}
+	return printTable(a.Stdout, "NAME STATUS PROFILE READ-ONLY GIVEN-BY GIVEN APP", rows)
+}

@@ -1,0 +1,91 @@
+package oauth
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+)
+
+const (
+	resourceDocument = "oauth-protected-resource"
+	scopeRead        = "read"
+	scopeWrite       = "write"
+)
+
+var grantTypes = []string{"authorization_code", "refresh_token"}
+
+// Challenge is the WWW-Authenticate of a 401 at one of the paths of MCP.
+func (s *Server) Challenge(path string, hadToken bool) string {
+	challenge := fmt.Sprintf(`Bearer resource_metadata="%s/.well-known/%s%s", scope="%s %s"`, s.Issuer, resourceDocument, path, scopeRead, scopeWrite)
+	if hadToken {
+		challenge += `, error="invalid_token"`
+	}
+	return challenge
+}
+
+// pathUnder returns what follows a document's name, without the issuer's own path.
+// A client puts that path there, unless it got the address from a challenge.
+func (s *Server) pathUnder(r *http.Request) string {
+	path := strings.TrimSuffix("/"+r.PathValue("path"), "/")
+	if slices.Contains(s.Resources, path) {
+		return path
+	}
+	issuer, _ := url.Parse(s.Issuer) // CleanURL has parsed it
+	return strings.TrimPrefix(path, issuer.Path)
+}
+
+var errNoDocument = httpjson.Error(http.StatusNotFound, "not_found", "there is no such metadata document")
+
+// describeResource gives each path its own document, since clients compare it with the URL that they were given.
+func (s *Server) describeResource(w http.ResponseWriter, r *http.Request) error {
+	path := s.pathUnder(r)
+	if path == "" {
+		path = s.Resources[0]
+	} else if !slices.Contains(s.Resources, path) {
+		return errNoDocument
+	} else if strings.HasSuffix(r.URL.Path, "/") {
+		path += "/"
+	}
+	return httpjson.Write(w, http.StatusOK, map[string]any{
+		"resource": s.Issuer + path, "authorization_servers": []string{s.Issuer},
+		"scopes_supported": []string{scopeRead, scopeWrite}, "bearer_methods_supported": []string{"header"},
+	})
+}
+
+func (s *Server) describeServer(w http.ResponseWriter, r *http.Request) error {
+	if s.pathUnder(r) != "" {
+		return errNoDocument
+	}
+	return httpjson.Write(w, http.StatusOK, map[string]any{
+		"issuer":                 s.Issuer,
+		"authorization_endpoint": s.Issuer + Prefix + "authorize",
+		"token_endpoint":         s.Issuer + Prefix + "token",
+		"registration_endpoint":  s.Issuer + Prefix + "register",
+		"revocation_endpoint":    s.Issuer + Prefix + "revoke",
+
+		"response_types_supported":         []string{"code"},
+		"grant_types_supported":            grantTypes,
+		"code_challenge_methods_supported": []string{"S256"},
+		"scopes_supported":                 []string{scopeRead, scopeWrite, "offline_access"},
+
+		"token_endpoint_auth_methods_supported":          []string{"none"},
+		"revocation_endpoint_auth_methods_supported":     []string{"none"},
+		"client_id_metadata_document_supported":          true,
+		"authorization_response_iss_parameter_supported": true,
+	})
+}
+
+// checkResource takes a missing one for ours, and refuses another server's.
+func (s *Server) checkResource(values []string) *fault {
+	for _, resource := range values {
+		path, isUnder := strings.CutPrefix(strings.TrimSuffix(resource, "/"), s.Issuer)
+		if resource != "" && (!isUnder || (path != "" && !slices.Contains(s.Resources, path))) {
+			return &fault{"invalid_target", "the resource is not this server, whose address is " + s.Issuer + s.Resources[0]}
+		}
+	}
+	return nil
+}

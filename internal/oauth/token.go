@@ -1,0 +1,155 @@
+package oauth
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"regexp"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+const maxForm = 16 << 10
+
+var errDeadGrant = &fault{"invalid_grant", "the code or token is unknown, expired, used or revoked; connect again"}
+
+// readForm also takes the client's id from a Basic header, where some clients put it with an empty secret.
+func readForm(w http.ResponseWriter, r *http.Request) (url.Values, error) {
+	r.Body = http.MaxBytesReader(w, r.Body, maxForm)
+	if err := r.ParseForm(); err != nil || len(r.PostForm) == 0 {
+		return nil, &fault{"invalid_request", "the body must be a form (application/x-www-form-urlencoded) of at most 16 KiB"}
+	}
+	if isRepeated(r.PostForm) {
+		return nil, errRepeated
+	}
+	if id, _, given := r.BasicAuth(); given && r.PostForm.Get("client_id") == "" {
+		id, _ = url.QueryUnescape(id) // one that cannot be read matches no client
+		r.PostForm.Set("client_id", id)
+	}
+	return r.PostForm, nil
+}
+
+func (s *Server) token(w http.ResponseWriter, r *http.Request) error {
+	form, err := readForm(w, r)
+	if err != nil {
+		return err
+	}
+	if f := s.checkResource(form["resource"]); f != nil {
+		return f
+	}
+	// A client that hangs up has still used its token.
+	ctx := context.WithoutCancel(r.Context())
+	presented, grant, err := s.presented(ctx, form)
+	var answer map[string]any
+	if err == nil {
+		answer, err = s.redeem(ctx, presented, grant)
+	}
+	if errors.Is(err, ledger.ErrDeadToken) {
+		return errDeadGrant
+	} else if err != nil {
+		return err
+	}
+	return httpjson.Write(w, http.StatusOK, answer)
+}
+
+// presented returns the form's code or refresh token, and its grant, if this client may use it.
+func (s *Server) presented(ctx context.Context, form url.Values) (*ledger.Token, ledger.Key, error) {
+	kind, field := ledger.Code, "code"
+	switch form.Get("grant_type") {
+	case "authorization_code":
+	case "refresh_token":
+		kind, field = ledger.RefreshToken, "refresh_token"
+	default:
+		return nil, ledger.Key{}, &fault{"unsupported_grant_type", "grant_type must be authorization_code or refresh_token"}
+	}
+	if form.Get(field) == "" || form.Get("client_id") == "" {
+		return nil, ledger.Key{}, &fault{"invalid_request", field + " and client_id are needed"}
+	}
+	token, err := s.Ledger.FindToken(ctx, form.Get(field))
+	if err != nil {
+		return nil, ledger.Key{}, err
+	}
+	var agreed consent
+	switch {
+	case token.Kind != kind || token.Issuer != s.Issuer:
+		return nil, ledger.Key{}, errDeadGrant
+	case kind == ledger.RefreshToken:
+		agreed.Grant = *token.Grant
+	case json.Unmarshal([]byte(token.Consent), &agreed) != nil || !agreed.isProvenBy(form):
+		return nil, ledger.Key{}, &fault{"invalid_grant", "code_verifier or redirect_uri is not that of the authorization request"}
+	}
+	if agreed.Grant.ClientID != form.Get("client_id") {
+		return nil, ledger.Key{}, &fault{"invalid_grant", "it was issued to another client"}
+	}
+	return token, agreed.Grant, nil
+}
+
+var verifier = regexp.MustCompile(`^[A-Za-z0-9._~-]{43,128}$`)
+
+// isProvenBy lets redirect_uri be left out, as OAuth 2.1 does: PKCE binds the code already.
+func (c consent) isProvenBy(form url.Values) bool {
+	sum := sha256.Sum256([]byte(form.Get("code_verifier")))
+	return verifier.MatchString(form.Get("code_verifier")) && (!form.Has("redirect_uri") || form.Get("redirect_uri") == c.Redirect) &&
+		subtle.ConstantTimeCompare([]byte(base64.RawURLEncoding.EncodeToString(sum[:])), []byte(c.Challenge)) == 1
+}
+
+// redeem asks the store first, so that an outage uses nothing up.
+func (s *Server) redeem(ctx context.Context, presented *ledger.Token, grant ledger.Key) (map[string]any, error) {
+	if presented.IsReplayed() {
+		return nil, s.Ledger.Redeem(ctx, presented.Secret, grant, nil)
+	}
+	person, err := s.Auth.PersonBehind(ctx, presented, true)
+	if (auth.Caller{Unverified: err}).Ended() {
+		return nil, ledger.ErrDeadToken
+	} else if err != nil {
+		return nil, err
+	}
+	if person.Kind == service.KindUser && presented.Kind == ledger.RefreshToken {
+		if err := s.Store.ExtendSession(auth.With(ctx, person)); err != nil {
+			s.Log.Warn("a grant's session with the store was not extended", "grant", grant.Name, "error", err)
+		}
+	}
+	access := person.SealFor(ledger.NewToken(ledger.AccessToken, s.Issuer))
+	refresh := person.SealFor(ledger.NewToken(ledger.RefreshToken, s.Issuer))
+	scope := scopeRead + " " + scopeWrite
+	if grant.ReadOnly {
+		scope = scopeRead
+	}
+	answer := map[string]any{
+		"access_token": access.Secret, "token_type": "Bearer", "expires_in": int(access.Kind.Lasts().Seconds()),
+		"refresh_token": refresh.Secret, "scope": scope,
+	}
+	return answer, s.Ledger.Redeem(ctx, presented.Secret, grant, []ledger.Token{access, refresh})
+}
+
+// revoke ends the whole grant, whichever of its tokens it is given. An unknown one is no error (RFC 7009).
+func (s *Server) revoke(w http.ResponseWriter, r *http.Request) error {
+	form, err := readForm(w, r)
+	if err != nil {
+		return err
+	}
+	if form.Get("token") == "" {
+		return &fault{"invalid_request", "token is needed"}
+	}
+	token, err := s.Ledger.FindToken(r.Context(), form.Get("token"))
+	switch {
+	case errors.Is(err, ledger.ErrDeadToken) || (err == nil && token.Grant == nil):
+	case err != nil:
+		return err
+	case form.Get("client_id") != "" && form.Get("client_id") != token.Grant.ClientID:
+		return &fault{"invalid_grant", "it was issued to another client"}
+	default:
+		if err := s.Ledger.EndGrant(context.WithoutCancel(r.Context()), token.Grant.Name, "the app disconnected"); err != nil {
+			return err
+		}
+	}
+	return httpjson.Write(w, http.StatusOK, struct{}{})
+}

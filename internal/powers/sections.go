@@ -1,0 +1,75 @@
+package powers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
+)
+
+// A Section is one part of an explanation, in the words that explain, the consent page and the console share.
+type Section struct {
+	Title string   `json:"title"`
+	Lines []string `json:"lines"`
+	// Names says that the lines are single words, which can stand side by side.
+	Names bool `json:"names,omitempty"`
+}
+
+// Sections leaves out those with nothing to say.
+func (e Explanation) Sections() []Section {
+	var writes, unbounded, noMask []string
+	for _, w := range e.Writes {
+		writes = append(writes, w.Tool+" ("+w.Service+"): "+w.Does)
+	}
+	for _, gap := range e.Unbounded {
+		unbounded = append(unbounded, gap.Text)
+	}
+	if len(e.Masked)+len(e.Hidden) == 0 {
+		noMask = []string{"none: it sees all that its tools return, customers' details and costs included"}
+	}
+	return slices.DeleteFunc([]Section{
+		{"Reads", e.Reads, true},
+		{"Changes", orNothing(writes), false},
+		{"Prompts", e.Prompts, true},
+		{"Resources", e.Resources, true},
+		{"Sees masked", oneList(e.Masked), false},
+		{"Never sees", oneList(e.Hidden), false},
+		{"No mask covers", e.NotMasked, false},
+		{"Masks", noMask, false},
+		{"Limits", e.Limits, false},
+		{"Rules", e.Rules, false},
+		{"Worst day, for all its keys together and without a person", e.worstLines(), false},
+		{"Unbounded", orNothing(unbounded), false},
+	}, func(s Section) bool { return len(s.Lines) == 0 })
+}
+
+func orNothing(lines []string) []string {
+	if lines == nil {
+		return []string{"nothing"}
+	}
+	return lines
+}
+
+func oneList(words []string) []string {
+	if len(words) == 0 {
+		return nil
+	}
+	return []string{strings.Join(words, ", ")}
+}
+
+func (e Explanation) worstLines() (lines []string) {
+	for _, bound := range e.WorstDay {
+		lines = append(lines, bound.Text)
+	}
+	if e.DeepestCut > 0 {
+		lines = append(lines, "a price cut and a discount together: "+measure.Discount.Show(e.DeepestCut, "")+" off")
+	}
+	if e.LeavesUnpaid > 0 {
+		line := "goods that can leave unpaid, with orders that it marks paid: " + measure.Name("shipped_unpaid").Show(e.LeavesUnpaid, e.Currency)
+		if e.LeavesUnpaidForEachCaller {
+			line += ", and more with each further caller"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}

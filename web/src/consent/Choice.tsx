@@ -1,0 +1,93 @@
+import { useState } from "preact/hooks";
+import { Explanation } from "../shared/Explanation";
+import { describe } from "../shared/request";
+import { answer, type Offer, type Question } from "./question";
+
+type OfferProps = { offer: Offer; readOnly: boolean; chosen: boolean; onChoose: () => void };
+
+function OfferCard({ offer, readOnly, chosen, onChoose }: OfferProps) {
+  return (
+    <div class="offer">
+      <label>
+        <input type="radio" name="profile" value={offer.name} checked={chosen} onChange={onChoose} required />
+        <span>
+          {offer.name}: {offer.writes && !readOnly ? "can change the shop" : "only reads"}
+        </span>
+        <span class="quiet">{offer.description}</span>
+      </label>
+      <details>
+        <summary>What {offer.name} can see and do</summary>
+        <Explanation
+          sections={
+            offer.withheld.length === 0
+              ? offer.sections
+              : [...offer.sections, { title: "Not open to you, so left out", lines: offer.withheld, names: true }]
+          }
+        />
+      </details>
+    </div>
+  );
+}
+
+export function Choice({ question, token }: { question: Question; token: string }) {
+  const [profile, setProfile] = useState(question.profiles.find((offer) => !offer.writes)?.name ?? "");
+  const [problem, setProblem] = useState("");
+  const [answered, setAnswered] = useState(false);
+
+  async function send(allow: boolean) {
+    setAnswered(true);
+    setProblem("");
+    try {
+      await answer(token, allow, profile);
+    } catch (error) {
+      setProblem(describe(error));
+      setAnswered(false);
+    }
+  }
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    send(true);
+  }
+
+  if (answered) {
+    return <p role="status">Returning to the app. If it has opened by itself, you can close this page.</p>;
+  }
+  return (
+    <form class="stack" onSubmit={submit}>
+      {question.profiles.length === 0 ? (
+        <p class="notice bad">There is no profile that your account could give to an app. Ask the shop's owner.</p>
+      ) : (
+        <fieldset class="stack">
+          <legend>What may it do?</legend>
+          {question.profiles.map((offer) => (
+            <OfferCard
+              key={offer.name}
+              offer={offer}
+              readOnly={question.read_only}
+              chosen={offer.name === profile}
+              onChoose={() => setProfile(offer.name)}
+            />
+          ))}
+        </fieldset>
+      )}
+      <p class="quiet">
+        {question.read_only && "The app asks only to read, so it will change nothing under any profile. "}
+        It never gets more rights than you have, and you can disconnect it in the console at any time.
+      </p>
+      {problem && (
+        <p class="notice bad" role="alert">
+          {problem}
+        </p>
+      )}
+      <div class="answers">
+        <button type="button" onClick={() => send(false)}>
+          Cancel
+        </button>
+        <button class="primary" type="submit" disabled={question.profiles.length === 0}>
+          Connect
+        </button>
+      </div>
+    </form>
+  );
+}

@@ -71,7 +71,7 @@ func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
 				return a.approveAndRun(cmd.Context(), d)
 			}
 			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, t *target) (err error) {
-				if d.By, err = t.approver(cmd.Context()); err != nil {
+				if d.By, err = a.approver(cmd.Context(), t); err != nil {
 					return err
 				}
 				decided, err := book.Decide(cmd.Context(), d)
@@ -166,8 +166,8 @@ func (a *app) approveAndRun(ctx context.Context, answer ledger.Answer) error {
 }
 
 // approver is the shell's user, with the rights of the bootstrap credential.
-func (t *target) approver(ctx context.Context) (service.Caller, error) {
-	client, err := store.New(store.Config{URL: t.StoreURL, Handler: t.StoreHandler, StoreID: t.StoreID})
+func (a *app) approver(ctx context.Context, t *target) (service.Caller, error) {
+	client, err := store.New(a.storeConfig(t))
 	if err != nil {
 		return service.Caller{}, err
 	}

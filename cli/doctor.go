@@ -9,7 +9,6 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/doctor"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -55,7 +54,7 @@ func (a *app) examine(ctx context.Context) (doctor.Report, error) {
 		return nil, err
 	}
 	report, err := doctor.Run(ctx, doctor.Config{
-		Store: store.Config{URL: t.StoreURL, Handler: t.StoreHandler, StoreID: t.StoreID}, Token: t.AdminToken,
+		Store: a.storeConfig(t), Token: t.AdminToken,
 		DispatchRight: t.DispatchRight, AuditRight: t.AuditRight, Tools: a.toolSource(a.flags.tools), ReadOnly: t.ReadOnly, Profile: t.Profile,
 		CheckTrail: func(ctx context.Context) ([]ledger.Key, error) {
 			trail, err := a.visitTrail(ctx, t, false)

@@ -141,5 +141,5 @@ func (a *app) openAPIDocument(ctx context.Context, file string) ([]byte, error) 
 	if err != nil {
 		return nil, misuseError{err}
 	}
-	return scaffold.Fetch(ctx, store.Config{URL: url})
+	return scaffold.Fetch(ctx, store.Config{URL: url, Transport: a.storeTransport()})
 }

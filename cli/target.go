@@ -158,6 +158,12 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 	t.Tools, t.ToolsDir, t.Services, t.GoTools, t.Logger = source.Files, source.Dir, source.Services, source.GoTools, log
 	t.Key, t.ApprovalWebhook = strings.TrimSpace(a.Getenv(envKey)), cmp.Or(t.ApprovalWebhook, a.Getenv(envWebhook))
 	a.warnOfUnknownRights(t.Rights)
+	t.StoreTransport = a.storeTransport()
+	stopTracing, err := a.exportTraces(ctx, t)
+	if err != nil {
+		return err
+	}
+	defer stopTracing()
 	srv, err := server.New(ctx, t.Config)
 	if err != nil {
 		return err

@@ -81,7 +81,7 @@ func parseSince(text string) (time.Time, error) {
 // undo needs the services and no tool, so it neither reads a folder nor judges one.
 func (a *app) undo(ctx context.Context, request dispatcher.UndoRequest) (report *dispatcher.UndoReport, err error) {
 	err = a.withTrail(ctx, false, func(rows *trail.Trail, t *target) error {
-		client, err := store.New(store.Config{URL: t.StoreURL, Handler: t.StoreHandler, StoreID: t.StoreID})
+		client, err := store.New(a.storeConfig(t))
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 )
 
 // maxShownRecords bounds each of the records that an approval keeps.
@@ -57,7 +58,9 @@ func (d *Dispatcher) reserve(ctx context.Context, c call, attempt ledger.Attempt
 	if c.dryRun {
 		judge = d.ledger.Preview
 	}
+	_, span := tracing.Start(ctx, "trail decide")
 	reservation, err := judge(context.WithoutCancel(ctx), attempt)
+	tracing.End(span, err)
 	if err != nil {
 		return ledger.Reservation{}, d.trailDown(c, err)
 	}

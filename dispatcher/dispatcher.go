@@ -14,11 +14,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -45,8 +49,10 @@ type Config struct {
 	ApprovalLink func(ctx context.Context, approval int64) string
 	// OnHold is told of each new approval. It must not block.
 	OnHold func(*HeldError)
-	// OnEnd is told of each call once it is recorded, with its row's outcome.
-	OnEnd func(ctx context.Context, tool, outcome string, took time.Duration)
+	// OnEnd is told of each call once it is recorded, with its row's outcome and reason.
+	OnEnd func(ctx context.Context, tool, outcome, reason string, took time.Duration)
+	// TracerProvider gets a span for each call. Nil makes none.
+	TracerProvider trace.TracerProvider
 	// Logger gets a line for each call. Nil logs nothing.
 	Logger *slog.Logger
 }
@@ -61,6 +67,8 @@ type Dispatcher struct {
 	served atomic.Pointer[served]
 	rates  rates
 	shops  shops
+	floods floods
+	large  *inflight.Pool
 	queues queues
 
 	mu      sync.Mutex
@@ -87,7 +95,7 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 		trail: (*trail.Trail)(cfg.Trail),
 		rates: rates{perMinute: cfg.Rate},
 	}
-	d.ledger = ledger.New(d.trail)
+	d.ledger, d.large = ledger.New(d.trail), inflight.NewPool()
 	d.Swap(ctx, tools)
 	return d, nil
 }
@@ -116,6 +124,13 @@ func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMe
 	}
 	c := d.newCall(served, caller, found, arguments)
 	ctx = service.WithCaller(ctx, c.caller.Caller.Caller)
+	if d.cfg.TracerProvider != nil && caller.Unverified == nil {
+		var span trace.Span
+		ctx, span = tracing.StartCall(ctx, d.cfg.TracerProvider, found.Name, caller.Transport)
+		defer span.End()
+	}
+	ctx, lease := d.large.Lease(ctx)
+	defer lease.Release()
 	return d.finish(ctx, c, d.run(ctx, c))
 }
 
@@ -179,4 +194,5 @@ func (d *Dispatcher) Close() {
 	d.closed = true
 	d.mu.Unlock()
 	d.running.Wait()
+	d.reportFloods()
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -21,6 +22,8 @@ import (
 // take makes one effect of a plan, if it is still what was judged. The zero
 // result says that it was not reached.
 func (j *job) take(ctx context.Context, planned *plan.Effect, steps map[string]any) result {
+	ctx, span := tracing.Start(ctx, "plan turn")
+	defer span.End()
 	waitingSince := time.Now()
 	for pause := time.Millisecond; ; pause = longer(pause) {
 		mark, err := j.d.mark(ctx, j.c, new(turn))

@@ -14,6 +14,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -111,6 +112,8 @@ func unanswered(err error, row int64) outcome {
 func (d *Dispatcher) invoke(ctx context.Context, c call, s *loaded.Contract, input map[string]any) (reply service.Reply, err error) {
 	ctx, cancel := context.WithTimeout(ctx, serviceTimeout)
 	defer cancel()
+	ctx, span := tracing.StartService(ctx, s.Name, s.Mutating)
+	defer func() { tracing.End(span, err) }()
 	defer func() {
 		if r := recover(); r != nil {
 			d.log.Error("a service panicked", "tool", c.tool.Name, "panic", c.private(fmt.Sprint(r)), "stack", string(debug.Stack()))

@@ -12,6 +12,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
@@ -54,6 +55,8 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 	row := c.rowOf(end)
 	level := slog.LevelInfo
 	switch {
+	case end.state != trail.OK && d.isCounted(ctx, c, end):
+		level = slog.LevelDebug
 	case !c.tool.Mutating:
 		d.trail.RecordRead(ctx, row)
 		level = slog.LevelDebug
@@ -69,8 +72,9 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 	}
 	d.log.LogAttrs(ctx, level, "call", slog.String("tool", row.Tool), slog.String("caller", row.Caller),
 		slog.String("outcome", string(row.Outcome)), slog.String("reason", row.Reason), slog.Int64("row", row.ID), slog.Int64("duration_ms", row.DurationMS))
+	tracing.NoteOutcome(ctx, string(row.Outcome), row.Reason, row.ID, end.err != nil)
 	if d.cfg.OnEnd != nil {
-		d.cfg.OnEnd(ctx, row.Tool, string(row.Outcome), time.Since(c.started))
+		d.cfg.OnEnd(ctx, row.Tool, string(row.Outcome), row.Reason, time.Since(c.started))
 	}
 	return end.result, c.publicError(end.err)
 }
@@ -78,6 +82,8 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 // complete finishes the row of a write that was sent. If the client does not get
 // the answer it may send the call again, so the answer is then kept for it.
 func (d *Dispatcher) complete(ctx context.Context, c call, row trail.Row, end outcome) {
+	_, span := tracing.Start(ctx, "trail complete")
+	defer span.End()
 	ending := end.ending
 	keepsAnswer := end.state == trail.OK && !c.tool.Repeatable()
 	switch lasts := delivery.KeptFor(ctx); {

@@ -80,6 +80,8 @@ func answerOf(c call, first *ledger.Earlier) outcome {
 			loaded.ArgKey, first.ID, first.Outcome)}
 	case first.Answer == "":
 		end.result = changeNotice("its result was lost, and a person confirmed it")
+	case first.AnswerIsPruned():
+		end.result = changeNotice("that was more than 30 days ago, and its result is no longer kept")
 	case c.mask != nil && first.Mask != c.mask.Hash():
 		end.result = changeNotice("its result was made before your profile masked what it does now")
 	case first.Tool != c.tool.Name:

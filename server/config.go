@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -25,6 +26,9 @@ type Config struct {
 	// in process. Set exactly one.
 	StoreURL     string
 	StoreHandler http.Handler
+	// StoreTransport reaches StoreURL, as through a proxy or with a private CA. It must
+	// not repeat a request by itself. Nil connects directly, with the system's roots.
+	StoreTransport http.RoundTripper
 	// StoreID pins the server to one store of an install that has several. It
 	// is the store's id, which starts with "store_".
 	StoreID string
@@ -106,4 +110,6 @@ type Config struct {
 	Logger *slog.Logger
 	// MeterProvider gets the server's OpenTelemetry metrics. Nil records none.
 	MeterProvider metric.MeterProvider
+	// TracerProvider gets a span for each call. Nil makes none.
+	TracerProvider trace.TracerProvider
 }

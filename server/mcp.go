@@ -53,5 +53,11 @@ func (s *Server) authenticateAgent(r *http.Request, l *lease) (auth.Caller, erro
 	if err := l.take(s.requests); err != nil {
 		return auth.Caller{}, err
 	}
-	return s.authenticate(r, store.RightDispatch, false)
+	caller, err := s.authenticate(r, store.RightDispatch, false)
+	if err != nil {
+		return caller, err
+	}
+	l.release()
+	l.caller = caller.ID
+	return caller, l.take(s.requests)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
@@ -13,7 +14,8 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// Work past these bounds is refused at once, which bounds memory too.
+// Work past these bounds is refused at once, which bounds memory too. A quarter
+// more is kept for callers who hold little, so that one cannot shut the others out.
 const (
 	maxRequests = 256
 	maxStreams  = 256
@@ -31,31 +33,60 @@ var (
 	errMessageTooLarge = errors.New("message too large")
 )
 
-// slots bounds how many of something there are at once.
-type slots chan struct{}
-
-// A lease is the slots that one request holds.
-type lease struct {
-	s    *Server
-	held []slots
+// places bounds how many of something there are at once, and counts each caller's.
+type places struct {
+	mu       sync.Mutex
+	open     int
+	taken    int
+	byCaller map[string]int
 }
 
-func (l *lease) take(from slots) error {
-	select {
-	case from <- struct{}{}:
-		l.held = append(l.held, from)
-		return nil
-	default:
+func newPlaces(open int) *places { return &places{open: open, byCaller: map[string]int{}} }
+
+// take is for a caller, or for "" while nobody is known yet.
+func (p *places) take(caller string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	kept := p.open / 4
+	holdsLittle := p.byCaller[caller] < max(1, kept/4)
+	if p.taken >= p.open+kept || (p.taken >= p.open && !holdsLittle) {
+		return false
+	}
+	p.taken++
+	p.byCaller[caller]++
+	return true
+}
+
+func (p *places) give(caller string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.taken--
+	if p.byCaller[caller]--; p.byCaller[caller] == 0 {
+		delete(p.byCaller, caller)
+	}
+}
+
+// A lease is the places that one request holds, for one caller.
+type lease struct {
+	s      *Server
+	caller string
+	held   []*places
+}
+
+func (l *lease) take(from *places) error {
+	if !from.take(l.caller) {
 		l.s.metrics.shed()
 		return errOverloaded
 	}
+	l.held = append(l.held, from)
+	return nil
 }
 
 func (l *lease) release() {
 	for _, from := range l.held {
-		<-from
+		from.give(l.caller)
 	}
-	l.held = nil
+	l.held = l.held[:0]
 }
 
 // bounded counts a route's requests against maxRequests.

@@ -59,7 +59,7 @@ type Server struct {
 	readiness readiness
 	outageLog rate.Sometimes
 
-	requests, largeMessages, streams slots
+	requests, largeMessages, streams *places
 	streamsOpen                      context.Context
 	endStreams                       context.CancelFunc
 }
@@ -79,7 +79,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	}
 	s := &Server{cfg: cfg, log: cmp.Or(cfg.Logger, slog.Default()), outageLog: rate.Sometimes{Interval: outageLogEvery}}
 	var err error
-	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID, PanelURL: cfg.PanelURL, Logger: s.log}); err != nil {
+	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID, PanelURL: cfg.PanelURL, Transport: cfg.StoreTransport, Logger: s.log}); err != nil {
 		return nil, err
 	}
 	if s.store.InClear() {
@@ -123,14 +123,14 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	s.dispatcher, err = dispatcher.New(ctx, (*public.Set)(tools), dispatcher.Config{
 		Trail: (*audit.Trail)(s.trail), ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
 		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify, OnEnd: s.metrics.call,
-		MaxResult: cfg.MaxResult, ApprovalLink: s.approvalLink,
+		MaxResult: cfg.MaxResult, ApprovalLink: s.approvalLink, TracerProvider: cfg.TracerProvider,
 	})
 	if err != nil {
 		return err
 	}
 	s.adapter = protocol.New(s.dispatcher, protocol.Config{Name: cfg.Name, Version: assembly.Version(), Reloads: cfg.reloads(), Logger: s.log})
 	s.stopAnnouncing = s.adapter.Announce()
-	s.requests, s.largeMessages, s.streams = make(slots, maxRequests), make(slots, maxLargeMessages), make(slots, maxStreams)
+	s.requests, s.largeMessages, s.streams = newPlaces(maxRequests), newPlaces(maxLargeMessages), newPlaces(maxStreams)
 	s.routes, s.close = s.newRoutes(), sync.OnceValue(s.release)
 	s.streamsOpen, s.endStreams = context.WithCancel(context.Background())
 	watching, stop := context.WithCancel(context.Background())

@@ -31,7 +31,7 @@ type webhook struct {
 	url     string
 	format  webhookFormat
 	log     *slog.Logger
-	slots   slots
+	slots   chan struct{}
 	sending sync.WaitGroup
 	closing chan struct{}
 }
@@ -48,7 +48,7 @@ func checkWebhook(address, format string) error {
 
 func newWebhook(cfg Config, log *slog.Logger) *webhook {
 	format := webhookFormats[cmp.Or(cfg.ApprovalWebhookFormat, formatOfHost(cfg.ApprovalWebhook))]
-	return &webhook{url: cfg.ApprovalWebhook, format: format, log: log, slots: make(slots, maxWebhooks), closing: make(chan struct{})}
+	return &webhook{url: cfg.ApprovalWebhook, format: format, log: log, slots: make(chan struct{}, maxWebhooks), closing: make(chan struct{})}
 }
 
 // close lets running tries finish, and starts no further one.

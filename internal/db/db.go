@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -52,6 +53,8 @@ type DB struct {
 	// Rows belong to the context's store inside an app, and else to scope.
 	app   *App
 	scope string
+	// dir is that of a SQLite file, or "".
+	dir string
 	// stores are those seen since Open.
 	stores sync.Map
 	// failing says that the last write did not get through.
@@ -64,7 +67,20 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 	d := &DB{app: opts.App}
 	if opts.App != nil {
 		d.backend = newPostgres(opts.App.DB, false)
-	} else if err := d.connect(ctx, opts); err != nil {
+		return d, nil
+	}
+	if opts.URL == "" {
+		d.dir = opts.Dir
+	}
+	connect := func() error { return d.connect(ctx, opts) }
+	var err error
+	if opts.Visit {
+		// It may have come to revoke a key.
+		err = d.withReserve(connect)
+	} else if err = connect(); err == nil {
+		d.fillReserve()
+	}
+	if err != nil {
 		return nil, fmt.Errorf("open the trail: %w", err)
 	}
 	return d, nil
@@ -80,6 +96,10 @@ func (d *DB) connect(ctx context.Context, opts Options) (err error) {
 	}
 	if err != nil {
 		return err
+	}
+	if d.scope = d.scopeIfReady(ctx, opts); d.scope != "" {
+		d.stores.Store(d.scope, true)
+		return nil
 	}
 	var upgrades []string
 	err = d.backend.write(ctx, opts.Store.scope(), func(tx *Tx) (err error) {
@@ -97,6 +117,28 @@ func (d *DB) connect(ctx context.Context, opts Options) (err error) {
 	}
 	d.stores.Store(d.scope, true)
 	return nil
+}
+
+// scopeIfReady returns "" unless the database is migrated and bound already. Then
+// opening it writes nothing, and a role that can only read will do.
+func (d *DB) scopeIfReady(ctx context.Context, opts Options) (scope string) {
+	steps := migrations("sqlite")
+	if opts.URL != "" {
+		steps = PostgresMigrations()
+	}
+	// Whatever fails here fails again, with a better message, when the database is prepared.
+	_ = d.backend.read(ctx, opts.Store.scope(), func(tx *Tx) error {
+		applied, err := All(tx, ScanOne[string], "SELECT id FROM mcp_migrations ORDER BY id")
+		if err != nil || !slices.EqualFunc(applied, steps, func(id string, m Migration) bool { return id == m.ID }) {
+			return err
+		}
+		bound, err := First(tx, ScanOne[string], "SELECT scope FROM mcp_binding WHERE url = ? AND store_id = ?", opts.Store.URL, opts.Store.ID)
+		if bound != nil {
+			scope = *bound
+		}
+		return err
+	})
+	return scope
 }
 
 // Close closes the database, unless it is an App's.
@@ -157,6 +199,11 @@ func (d *DB) Append(ctx context.Context, op func(*Tx) error) error {
 // Read runs op on one snapshot.
 func (d *DB) Read(ctx context.Context, op func(*Tx) error) error {
 	return d.run(ctx, d.backend.read, op)
+}
+
+// LookUp is Read for single rows that an index finds, which need not be of one snapshot.
+func (d *DB) LookUp(ctx context.Context, op func(*Tx) error) error {
+	return d.run(ctx, d.backend.lookUp, op)
 }
 
 // Probe takes the write lock and changes nothing. It ends with ctx.

@@ -112,9 +112,5 @@ func (w *groupWriter) attempt(group []job) (culprit int, err error) {
 func (w *groupWriter) close() error {
 	close(w.stop)
 	<-w.done
-	var errs []error
-	for _, stmt := range w.statements.prepared {
-		errs = append(errs, stmt.Close())
-	}
-	return errors.Join(append(errs, w.conn.Close())...)
+	return errors.Join(w.statements.close(), w.conn.Close())
 }

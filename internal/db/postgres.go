@@ -32,11 +32,17 @@ func newPostgres(pool *sql.DB, owned bool) *postgres {
 
 func openPostgres(url string) (backend, error) {
 	cfg, err := pgx.ParseConfig(url)
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "failed to configure TLS") && errors.Unwrap(err) != nil {
+		return nil, fmt.Errorf("the database URL's TLS settings cannot be used: %w", errors.Unwrap(err))
+	} else if err != nil {
 		// pgx's own message repeats the URL, which may hold a password.
 		return nil, errors.New("the database URL must look like postgres://user@host/name")
 	}
 	cfg.ConnectTimeout = cmp.Or(cfg.ConnectTimeout, opTimeout)
+	if !strings.Contains(url, "default_query_exec_mode") {
+		// A named statement belongs to one connection, which PgBouncer shares out.
+		cfg.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
 	pool := stdlib.OpenDB(*cfg)
 	pool.SetMaxOpenConns(2 * maxPostgresWriters)
 	pool.SetMaxIdleConns(2 * maxPostgresWriters)
@@ -79,6 +85,11 @@ func (db *postgres) append(ctx context.Context, store string, op func(*Tx) error
 
 func (db *postgres) read(ctx context.Context, store string, op func(*Tx) error) error {
 	return db.run(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, enterStore, store, op)
+}
+
+// lookUp needs a transaction too, for the setting that row security reads.
+func (db *postgres) lookUp(ctx context.Context, store string, op func(*Tx) error) error {
+	return db.read(ctx, store, op)
 }
 
 func (db *postgres) run(ctx context.Context, opts *sql.TxOptions, enter, store string, op func(*Tx) error) error {
@@ -170,3 +181,5 @@ func (s postgresStatements) insert(query string, args []any) (id int64, err erro
 
 // hint leaves the choice to the planner's statistics.
 func (postgresStatements) hint(string) string { return "" }
+
+func (postgresStatements) batchSize() int { return 500 }

@@ -27,7 +27,8 @@ const lockWait = 5 * time.Second
 type sqlite struct {
 	pool   *sql.DB
 	writer *groupWriter
-	memory bool
+	// readers is nil in memory.
+	readers chan *reader
 }
 
 func openSQLite(ctx context.Context, dir string) (backend, error) {
@@ -38,18 +39,22 @@ func openSQLite(ctx context.Context, dir string) (backend, error) {
 			return nil, err
 		}
 		u := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-		dsn = fmt.Sprintf("%s?_pragma=busy_timeout(%d)&_pragma=synchronous(FULL)", u.String(), lockWait.Milliseconds())
+		// On macOS, only fullfsync makes the drive itself write.
+		dsn = fmt.Sprintf("%s?_pragma=busy_timeout(%d)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)", u.String(), lockWait.Milliseconds())
 	}
 	pool, err := sql.Open("sqlite", dsn)
 	if err != nil {
 		return nil, err
 	}
-	pool.SetMaxOpenConns(5)
+	pool.SetMaxOpenConns(1 + maxReaders)
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	db := &sqlite{pool: pool, writer: newGroupWriter(conn), memory: dir == ""}
+	db := &sqlite{pool: pool, writer: newGroupWriter(conn)}
+	if dir != "" {
+		db.readers = newReaders()
+	}
 	if err := useWAL(ctx, conn); err != nil {
 		return nil, errors.Join(err, db.close())
 	}
@@ -96,32 +101,18 @@ func (db *sqlite) append(ctx context.Context, store string, op func(*Tx) error) 
 	return db.write(ctx, store, op)
 }
 
-func (db *sqlite) read(ctx context.Context, store string, op func(*Tx) error) error {
-	if db.memory {
-		return db.write(ctx, store, op)
-	}
-	snapshot, err := db.pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	if err != nil {
-		return err
-	}
-	defer snapshot.Rollback() //nolint:errcheck // nothing was written
-	return op(&Tx{Store: store, sql: newSQLiteStatements(ctx, snapshot)})
-}
-
-func (db *sqlite) close() error { return errors.Join(db.writer.close(), db.pool.Close()) }
-
-type preparer interface {
-	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
+func (db *sqlite) close() error {
+	return errors.Join(db.closeReaders(), db.writer.close(), db.pool.Close())
 }
 
 // sqliteStatements prepares each query once.
 type sqliteStatements struct {
 	ctx      context.Context
-	conn     preparer
+	conn     *sql.Conn
 	prepared map[string]*sql.Stmt
 }
 
-func newSQLiteStatements(ctx context.Context, conn preparer) *sqliteStatements {
+func newSQLiteStatements(ctx context.Context, conn *sql.Conn) *sqliteStatements {
 	return &sqliteStatements{ctx: ctx, conn: conn, prepared: map[string]*sql.Stmt{}}
 }
 
@@ -166,6 +157,17 @@ func (s *sqliteStatements) insert(query string, args []any) (int64, error) {
 	}
 	return result.LastInsertId()
 }
+
+func (s *sqliteStatements) close() (err error) {
+	for _, stmt := range s.prepared {
+		err = errors.Join(err, stmt.Close())
+	}
+	clear(s.prepared)
+	return err
+}
+
+// batchSize is 1: a prepared statement costs no round trip, and binding many values at once is slower.
+func (*sqliteStatements) batchSize() int { return 1 }
 
 // hint is binding, since SQLite has no statistics here to choose by.
 func (*sqliteStatements) hint(index string) string {

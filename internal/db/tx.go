@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
+	"strings"
 )
 
 // A backend runs transactions for one store at a time.
@@ -11,6 +13,7 @@ type backend interface {
 	write(ctx context.Context, store string, op func(*Tx) error) error
 	append(ctx context.Context, store string, op func(*Tx) error) error
 	read(ctx context.Context, store string, op func(*Tx) error) error
+	lookUp(ctx context.Context, store string, op func(*Tx) error) error
 	close() error
 }
 
@@ -22,6 +25,8 @@ type statements interface {
 	insert(query string, args []any) (int64, error)
 	// hint follows a table's name to suggest an index, which may be "".
 	hint(index string) string
+	// batchSize is how many rows one statement should take.
+	batchSize() int
 }
 
 // A Tx is a transaction on one store's rows.
@@ -51,6 +56,23 @@ func (t *Tx) Exec(query string, args ...any) (int64, error) {
 
 // Insert runs an INSERT and returns the new id.
 func (t *Tx) Insert(query string, args ...any) (int64, error) { return t.sql.insert(query, args) }
+
+// ExecBatch runs a statement for many rows, in as few round trips as pays. %s in
+// it stands for the rows, each in brackets. fixed are the arguments before those.
+func (t *Tx) ExecBatch(query string, fixed []any, rows [][]any) error {
+	var text string
+	var textRows int
+	for batch := range slices.Chunk(rows, t.sql.batchSize()) {
+		if len(batch) != textRows {
+			row := ", (?" + strings.Repeat(", ?", len(batch[0])-1) + ")"
+			text, textRows = strings.Replace(query, "%s", strings.Repeat(row, len(batch))[2:], 1), len(batch)
+		}
+		if _, err := t.sql.exec(text, slices.Concat(append([][]any{fixed}, batch...)...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Hint follows a table's name to suggest an index. It may be "".
 func (t *Tx) Hint(index string) string { return t.sql.hint(index) }

@@ -31,17 +31,21 @@ func bucketForms(budget, bucket string) (plain, hashed string) {
 }
 
 // used counts both forms, so that marking an argument sensitive resets nothing.
-func used(tx *db.Tx, spends []policy.Spend) (figures []int64, err error) {
+func used(tx *db.Tx, spends []policy.Spend) (figures []int64, folds []fold, err error) {
 	for _, s := range spends {
 		plain, hashed := bucketForms(s.Budget, s.Bucket)
-		n, err := tx.Number("SELECT coalesce(sum(amount), 0) FROM mcp_spend WHERE store_id = ? AND budget = ? AND bucket IN (?, ?) AND spent_at > ?",
+		var sum, loose int64
+		err := tx.Each(func(rows *sql.Rows) error { return rows.Scan(&sum, &loose) },
+			"SELECT coalesce(sum(amount), 0), coalesce(sum(1 - folded), 0) FROM mcp_spend WHERE store_id = ? AND budget = ? AND bucket IN (?, ?) AND spent_at > ?",
 			tx.Store, s.Budget, plain, hashed, since(s.Per))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		figures = append(figures, n)
+		if figures = append(figures, sum); loose > crowded {
+			folds = append(folds, foldSpends(s.Budget, plain, hashed, since(s.Per)))
+		}
 	}
-	return figures, nil
+	return figures, folds, nil
 }
 
 func reserveSpend(tx *db.Tx, s policy.Spend, row int64) error {

@@ -140,7 +140,7 @@ func insertKey(tx *db.Tx, k Key, secret string, by trail.Actor) error {
 // FindKey returns the key with this secret, in any status, or nil. It is never
 // cached, so a revoked key is dead at once in every process.
 func (l *Ledger) FindKey(ctx context.Context, secret string) (k *Key, err error) {
-	err = l.db.Read(ctx, func(tx *db.Tx) error {
+	err = l.db.LookUp(ctx, func(tx *db.Tx) error {
 		k, err = db.First(tx, scanKey, selectKeys+" AND hash = ?", tx.Store, hashSecret(secret))
 		return err
 	})
@@ -187,7 +187,7 @@ func keyNamed(tx *db.Tx, name string) (*Key, error) {
 
 // RevokeKey ends a key. Revoking it again changes nothing.
 func (l *Ledger) RevokeKey(ctx context.Context, name string, by trail.Actor) error {
-	return l.db.Write(ctx, func(tx *db.Tx) error { return revokeKey(tx, name, by, "") })
+	return l.db.WriteUrgently(ctx, func(tx *db.Tx) error { return revokeKey(tx, name, by, "") })
 }
 
 // revokeKey takes why, if that was not a person's own choice.

@@ -24,7 +24,7 @@ const now = Mark(math.MaxInt64)
 
 // Mark returns the present one.
 func (l *Ledger) Mark(ctx context.Context) (mark Mark, err error) {
-	err = l.db.Read(ctx, func(tx *db.Tx) error {
+	err = l.db.LookUp(ctx, func(tx *db.Tx) error {
 		head, err := trail.Head(tx)
 		mark = Mark(head.Seq)
 		return err

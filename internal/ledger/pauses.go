@@ -12,7 +12,7 @@ const Everyone = "*"
 
 // SetPaused stops or resumes the writes of the agent key with this name, or of Everyone.
 func (l *Ledger) SetPaused(ctx context.Context, name string, paused bool, by trail.Actor) error {
-	return l.db.Write(ctx, func(tx *db.Tx) error {
+	return l.db.WriteUrgently(ctx, func(tx *db.Tx) error {
 		caller := Everyone
 		if name != Everyone {
 			k, err := keyNamed(tx, name)

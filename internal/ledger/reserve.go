@@ -43,6 +43,9 @@ type Reservation struct {
 	Earlier *Earlier
 	// PlanID is that of the stored plan, if there is one.
 	PlanID int64
+
+	// folds are those of the counters that were found crowded.
+	folds []fold
 }
 
 // Reserve decides on a write, in one transaction with all that the decision
@@ -65,6 +68,11 @@ func (l *Ledger) Reserve(ctx context.Context, a Attempt) (r Reservation, err err
 		}
 		if r, err = decide(tx, a); err != nil {
 			return err
+		}
+		for _, fold := range r.folds {
+			if err := fold(tx); err != nil {
+				return err
+			}
 		}
 		switch r.Verdict {
 		case policy.Run:
@@ -110,12 +118,14 @@ func decide(tx *db.Tx, a Attempt) (r Reservation, err error) {
 	if facts.Others, err = otherWrites(tx, a.Claim.Locks, a.Mark, 0); err != nil {
 		return r, err
 	}
-	if facts.Used, err = used(tx, a.Claim.Spends); err != nil {
+	var folds []fold
+	if facts.Used, folds, err = used(tx, a.Claim.Spends); err != nil {
 		return r, err
 	}
-	if facts.Tallies, err = tallies(tx, a.Row, a.Claim.Charges); err != nil {
+	if facts.Tallies, r.folds, err = tallies(tx, a.Row, a.Claim.Charges); err != nil {
 		return r, err
 	}
+	r.folds = append(r.folds, folds...)
 	if facts.Denial, err = findDenial(tx, a.Row.Caller, a.Plan); err != nil {
 		return r, err
 	}

@@ -103,7 +103,7 @@ func findToken(tx *db.Tx, secret string) (*Token, error) {
 // FindToken returns the token with this secret, or ErrDeadToken. It is never
 // cached, so a revoked grant is dead at once in every process.
 func (l *Ledger) FindToken(ctx context.Context, secret string) (t *Token, err error) {
-	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
+	err = l.db.LookUp(ctx, func(tx *db.Tx) (err error) {
 		t, err = findToken(tx, secret)
 		return err
 	})

@@ -98,7 +98,7 @@ func decideTurn(tx *db.Tx, t Turn) (d policy.Decision, err error) {
 	if err := dropReserved(tx, t); err != nil {
 		return d, err
 	}
-	if facts.Tallies, err = tallies(tx, t.Row, claim.Charges); err != nil {
+	if facts.Tallies, _, err = tallies(tx, t.Row, claim.Charges); err != nil {
 		return d, err
 	}
 	approval, err := usedApproval(tx, t.Row.ApprovalID)

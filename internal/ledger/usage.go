@@ -15,55 +15,65 @@ import (
 )
 
 func recordUses(tx *db.Tx, row trail.Row, uses []policy.Use) error {
+	var rows [][]any
 	for _, use := range uses {
 		var move plan.PriceMove
 		if use.Price != nil {
 			move = *use.Price
 			move.Group = priceGroup(move, use.Record)
 		}
-		_, err := tx.Exec(`INSERT INTO mcp_usage (audit_id, store_id, profile, caller, measure, record, amount, price_from, price_to, price_group, price_new, used_at, seq)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			row.ID, tx.Store, row.Profile, row.Caller, string(use.Measure), use.Record, use.Amount, move.From, move.To, move.Group, move.New, time.Now(), use.Seq)
-		if err != nil {
-			return err
+		// A level is never summed up.
+		folded := 0
+		if use.Measure.Unit() == measure.Percent {
+			folded = -1
 		}
+		rows = append(rows, []any{row.ID, tx.Store, row.Profile, row.Caller, string(use.Measure), use.Record, use.Amount,
+			move.From, move.To, move.Group, move.New, time.Now(), use.Seq, folded})
 	}
-	return nil
+	return tx.ExecBatch(insertUsage, nil, rows)
 }
+
+const insertUsage = `INSERT INTO mcp_usage (audit_id, store_id, profile, caller, measure, record, amount, price_from, price_to, price_group, price_new, used_at, seq, folded)
+	VALUES %s`
 
 func priceGroup(move plan.PriceMove, record string) string { return cmp.Or(move.Group, record) }
 
-func tallies(tx *db.Tx, row trail.Row, charges []policy.Charge) (all []policy.Tally, err error) {
+func tallies(tx *db.Tx, row trail.Row, charges []policy.Charge) (all []policy.Tally, folds []fold, err error) {
 	for _, charge := range charges {
 		var t policy.Tally
+		var loose int64
 		switch {
 		case charge.Price != nil:
 			t, err = priceMoves(tx, row.Profile, priceGroup(*charge.Price, charge.RecordKey), charge.Lookback)
 		case charge.IsLevel(), charge.Limit.By == measure.ByRecord && charge.RecordKey == "":
 			// Nothing came before: a level stands alone, and so does a new record.
 		default:
-			t, err = sumUses(tx, row.Profile, charge.Limit, row.Caller, charge.RecordKey)
+			t, loose, err = sumUses(tx, row.Profile, charge.Limit, row.Caller, charge.RecordKey)
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		all = append(all, t)
+		if all = append(all, t); loose > crowded && charge.Limit.By != measure.ByRecord {
+			folds = append(folds, foldUses(row.Profile, string(charge.Measure), since(charge.Limit.Per)))
+		}
 	}
-	return all, nil
+	return all, folds, nil
 }
 
-func sumUses(tx *db.Tx, profile string, limit measure.Limit, caller, record string) (t policy.Tally, err error) {
-	query := "SELECT coalesce(sum(amount), 0), min(used_at) FROM mcp_usage WHERE store_id = ? AND profile = ? AND measure = ? AND used_at > ?"
-	args := []any{tx.Store, profile, string(limit.Measure), since(limit.Per)}
+// sumUses also counts the rows that could be folded.
+func sumUses(tx *db.Tx, profile string, limit measure.Limit, caller, record string) (t policy.Tally, loose int64, err error) {
+	index, condition, args := "mcp_usage_sum_idx", "folded >= 0", []any{tx.Store, profile, string(limit.Measure), since(limit.Per)}
 	switch limit.By {
 	case measure.ByRecord:
-		query, args = query+" AND record = ?", append(args, record)
+		index, condition, args = "mcp_usage_record_idx", "record = ?", append(args, record)
 	case measure.ByCaller:
-		query, args = query+" AND caller = ?", append(args, caller)
+		condition, args = condition+" AND caller = ?", append(args, caller)
 	case measure.Shared:
 	}
-	err = tx.Each(func(rows *sql.Rows) error { return rows.Scan(&t.Used, db.TimeInto(&t.Oldest)) }, query, args...)
-	return t, err
+	err = tx.Each(func(rows *sql.Rows) error { return rows.Scan(&t.Used, db.TimeInto(&t.Oldest), &loose) },
+		"SELECT coalesce(sum(amount), 0), min(used_at), count(CASE seq WHEN 0 THEN 1 END) FROM mcp_usage"+tx.Hint(index)+
+			" WHERE store_id = ? AND profile = ? AND measure = ? AND used_at > ? AND "+condition, args...)
+	return t, loose, err
 }
 
 func priceMoves(tx *db.Tx, profile, group string, per time.Duration) (t policy.Tally, err error) {
@@ -81,7 +91,7 @@ func priceMoves(tx *db.Tx, profile, group string, per time.Duration) (t policy.T
 // Tally returns what counts against a limit that is a sum, and is not split by record.
 func (l *Ledger) Tally(ctx context.Context, profile string, limit measure.Limit, caller string) (t policy.Tally, err error) {
 	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
-		t, err = sumUses(tx, profile, limit, caller, "")
+		t, _, err = sumUses(tx, profile, limit, caller, "")
 		return err
 	})
 	return t, err

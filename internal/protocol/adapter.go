@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"net/http"
 	"sync"
 	"sync/atomic"
 
@@ -21,6 +22,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 )
 
 const (
@@ -85,6 +87,8 @@ func (a *Adapter) Writes(m Message) bool { return m.IsCall() && a.dispatcher.Wri
 // An exchange carries a message past mcp-go to the hooks.
 type exchange struct {
 	Message
+	// header is that of the HTTP request, or nil.
+	header http.Header
 	// asked is the prompt's name or the resource's URI, before it is replaced.
 	asked string
 	// One of these is set once the call has run.
@@ -144,9 +148,15 @@ func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToo
 	return mcp.NewToolResultError(err.Error()), nil
 }
 
+const maxTracedID = 100
+
 // dispatch runs the call, unless it has been run.
 func (a *Adapter) dispatch(ctx context.Context, e *exchange) error {
 	if e.result == nil && e.err == nil {
+		ctx = tracing.WithRequest(ctx, &tracing.Request{
+			ID: string(e.ID[:min(len(e.ID), maxTracedID)]), Revision: cmp.Or(e.Revision, e.header.Get(mcp.HeaderProtocolVersion)),
+			Parent: e.traceParent, State: e.traceState, Header: e.header,
+		})
 		e.result, e.err = a.dispatcher.Call(ctx, e.Tool, e.arguments)
 	}
 	return e.err

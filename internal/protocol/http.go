@@ -38,7 +38,7 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 	if m.progressToken != nil && strings.Contains(r.Header.Get("Accept"), "text/event-stream") {
 		r = r.WithContext(withProgress(r.Context(), m, out.event))
 	}
-	e := &exchange{Message: m}
+	e := &exchange{Message: m, header: r.Header}
 	// For such a call mcp-go's HTTP layer has nothing to check, and would only
 	// set up a session and a stream: a quarter of what a call allocates.
 	if version := r.Header.Get(mcp.HeaderProtocolVersion); m.IsCall() && !m.versioned &&

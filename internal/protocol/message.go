@@ -33,6 +33,8 @@ type Message struct {
 	plain bool
 	// progressToken is nil unless the client has asked for progress.
 	progressToken json.RawMessage
+	// traceParent and traceState continue the client's trace.
+	traceParent, traceState string
 	// rest is the message without a call's arguments. mcp-go would refuse some
 	// (a huge exponent) before the dispatcher could put the attempt on the trail.
 	rest []byte
@@ -110,6 +112,7 @@ func Read(data []byte) (Message, *Error) {
 		var meta map[string]json.RawMessage
 		m.versioned = json.Unmarshal(params["_meta"], &meta) != nil || meta[mcp.MetaKeyProtocolVersion] != nil
 		m.Revision = text(jsontext.Value(meta[mcp.MetaKeyProtocolVersion]))
+		m.traceParent, m.traceState = text(jsontext.Value(meta["traceparent"])), text(jsontext.Value(meta["tracestate"]))
 		if token := meta["progressToken"]; progressToken.Match(token) {
 			m.progressToken = token
 		}

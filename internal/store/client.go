@@ -19,6 +19,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -26,6 +28,8 @@ const (
 	// Timeout bounds one call to the store.
 	Timeout  = 30 * time.Second
 	maxReply = 16 << 20
+	// smallPage is the rows of a list whose answer is seldom large.
+	smallPage = 20
 
 	// storeHeader names the store on an install that has several.
 	storeHeader = "X-Litekart-Store"
@@ -45,6 +49,8 @@ type Config struct {
 	StoreID string
 	// Token is sent when the context carries none.
 	Token string
+	// Transport reaches URL. Default NewTransport().
+	Transport http.RoundTripper
 	// PanelURL is the public address of the admin panel, or "".
 	PanelURL string
 	// Logger hears of a Handler's panics. Default slog.Default().
@@ -76,14 +82,23 @@ func New(cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{base: base, panel: panel, storeID: cfg.StoreID, token: cfg.Token, transport: &http.Transport{
+	c := &Client{base: base, panel: panel, storeID: cfg.StoreID, token: cfg.Token, transport: cfg.Transport}
+	if c.transport == nil {
+		c.transport = NewTransport()
+	}
+	return c, nil
+}
+
+// NewTransport returns the default one, which uses no proxy.
+func NewTransport() *http.Transport {
+	return &http.Transport{
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		TLSHandshakeTimeout: 10 * time.Second,
 		MaxIdleConnsPerHost: 256,
 		// Shorter than usual server limits: a write on a connection that the
 		// store is just closing would have an unknown outcome.
 		IdleConnTimeout: 30 * time.Second,
-	}}, nil
+	}
 }
 
 // CleanURL returns the one spelling of a store's address.
@@ -151,6 +166,10 @@ func (c *Client) Call(ctx context.Context, e Endpoint, input map[string]any) (se
 	if err != nil {
 		return service.Reply{}, &service.Error{Code: "invalid_request", Message: err.Error()}
 	}
+	// A long page waits before it is asked for, since a store in this process builds it here.
+	if limit, _ := input["limit"].(int); e.list && limit > smallPage && inflight.Await(ctx, inflight.Large+1) != nil {
+		return service.Reply{}, &service.Error{Code: "overloaded", Message: "the server is busy with other large answers; try again, or ask for fewer rows"}
+	}
 	res, err := c.exchange(ctx, request, e.writes)
 	if err != nil {
 		return service.Reply{}, err
@@ -173,6 +192,10 @@ func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response
 	}
 	var connected atomic.Bool
 	if writes {
+		// A transport that reports nothing may have sent the request.
+		_, local := c.transport.(inProcess)
+		_, standard := c.transport.(*http.Transport)
+		connected.Store(!local && !standard)
 		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 			GetConn: func(string) { connected.Store(false) },
 			GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
@@ -186,7 +209,7 @@ func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response
 	res, err := c.transport.RoundTrip(req)
 	var body []byte
 	if err == nil {
-		body, err = readBody(res)
+		body, err = readBody(ctx, res, writes)
 	}
 	switch {
 	case err == nil:
@@ -211,6 +234,7 @@ func (c *Client) newRequest(ctx context.Context, r Request, writes bool) (*http.
 		req.Body, req.GetBody = io.NopCloser(bytes.NewReader(nil)), nil
 	}
 	req.Header = http.Header{"Accept": {"application/json"}, "User-Agent": {"gocommerce-mcp"}}
+	tracing.Inject(ctx, req.Header)
 	if r.Body != nil {
 		req.Header.Set("Content-Type", "application/json")
 	}
@@ -225,19 +249,24 @@ func (c *Client) newRequest(ctx context.Context, r Request, writes bool) (*http.
 
 var errTooLarge = errors.New("the store's reply is larger than the limit of 16 MiB")
 
-func readBody(res *http.Response) ([]byte, error) {
+// readBody waits for room as the reply turns out large, but never holds up that of a write.
+func readBody(ctx context.Context, res *http.Response, writes bool) ([]byte, error) {
 	defer res.Body.Close()
 	if res.ContentLength > maxReply {
 		return nil, errTooLarge
 	}
-	buf := bytes.NewBuffer(make([]byte, 0, max(res.ContentLength, 2048)+bytes.MinRead))
-	if _, err := buf.ReadFrom(io.LimitReader(res.Body, maxReply+1)); err != nil {
-		return nil, err
+	buf := bytes.NewBuffer(make([]byte, 0, min(max(res.ContentLength, 2048), inflight.Large)+bytes.MinRead))
+	for _, size := range []int64{inflight.Large, inflight.Huge, maxReply} {
+		if _, err := buf.ReadFrom(io.LimitReader(res.Body, size+1-int64(buf.Len()))); err != nil || int64(buf.Len()) <= size {
+			return buf.Bytes(), err
+		}
+		if !writes {
+			if err := inflight.Await(ctx, size+1); err != nil {
+				return nil, err
+			}
+		}
 	}
-	if buf.Len() > maxReply {
-		return nil, errTooLarge
-	}
-	return buf.Bytes(), nil
+	return nil, errTooLarge
 }
 
 // describe words a transport error. It may quote a garbled reply, so it is redacted.

@@ -11,6 +11,7 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
@@ -20,7 +21,7 @@ import (
 // completed. What goes into a hash is part of the stored format.
 
 // currentForm is the form of new rows. Form 2 adds the summary, the record, the
-// profile, the parent and the undone row to the hash.
+// profile, the parent and the undone row to the hash, and takes the answer by its own hash.
 const currentForm = 2
 
 func scanLink(rows *sql.Rows) (db.Link, error) {
@@ -80,13 +81,28 @@ func (r *Row) digest(previous string) string {
 	}
 	for _, s := range []string{
 		previous, r.Tool, string(outcome), r.Detail, r.Caller, r.Transport, r.Client, r.Reason,
-		r.ApprovedBy, r.IdempotencyKey, r.CallHash, r.RequestHash, r.Subject, r.Answer,
+		r.ApprovedBy, r.IdempotencyKey, r.CallHash, r.RequestHash, r.Subject, r.hashedAnswer(),
 	} {
 		b = appendText(b, 's', s)
 	}
 	b = appendArguments(b, r.Arguments)
 	sum := sha256.Sum256(r.appendSecondForm(b))
 	return hex.EncodeToString(sum[:])
+}
+
+// prunedPrefix starts the hash that stands for an old answer. No JSON starts so.
+const prunedPrefix = "sha256:"
+
+// AnswerIsPruned reports whether only the answer's hash is left.
+func (r *Row) AnswerIsPruned() bool { return strings.HasPrefix(r.Answer, prunedPrefix) }
+
+// hashedAnswer is the same before and after pruning.
+func (r *Row) hashedAnswer() string {
+	if r.form < currentForm || r.Answer == "" || r.AnswerIsPruned() {
+		return r.Answer
+	}
+	sum := sha256.Sum256([]byte(r.Answer))
+	return prunedPrefix + hex.EncodeToString(sum[:])
 }
 
 // appendSecondForm adds nothing for a row of form 1, unless somebody has since

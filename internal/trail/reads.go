@@ -85,14 +85,7 @@ func (t *Trail) flush(ctx context.Context) {
 
 func (t *Trail) appendReads(ctx context.Context, rows []Row) {
 	q := &t.reads
-	err := t.db.Append(ctx, func(tx *db.Tx) error {
-		for i := range rows {
-			if err := insertRead(tx, &rows[i]); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	err := t.db.Append(ctx, func(tx *db.Tx) error { return insertReads(tx, rows) })
 	if err != nil {
 		t.log.Warn("read rows were dropped", "rows", len(rows), "error", err)
 		q.mu.Lock()
@@ -101,11 +94,14 @@ func (t *Trail) appendReads(ctx context.Context, rows []Row) {
 	}
 }
 
-// insertRead names only the columns that a read has, since binding each takes time.
-func insertRead(tx *db.Tx, r *Row) error {
-	r.tidy()
-	_, err := tx.Exec(`INSERT INTO mcp_audit (store_id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms, profile)
-		VALUES (?, ?, ?, ?, ?, ?, 'read', ?, ?, ?, ?, ?, ?)`,
-		tx.Store, r.Tool, string(r.Arguments), string(r.Outcome), nullable(r.Detail), r.CalledAt, r.Caller, r.Transport, r.Client, r.Reason, r.DurationMS, r.Profile)
-	return err
+// insertReads names only the columns that a read has, since binding each takes time.
+func insertReads(tx *db.Tx, rows []Row) error {
+	values := make([][]any, len(rows))
+	for i := range rows {
+		r := &rows[i]
+		r.tidy()
+		values[i] = []any{tx.Store, r.Tool, string(r.Arguments), string(r.Outcome), nullable(r.Detail), r.CalledAt, string(KindRead),
+			r.Caller, r.Transport, r.Client, r.Reason, r.DurationMS, r.Profile}
+	}
+	return tx.ExecBatch("INSERT INTO mcp_audit (store_id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms, profile) VALUES %s", nil, values)
 }

@@ -52,7 +52,9 @@ func Open(ctx context.Context, opts Options) (*Trail, error) {
 	background, stop := context.WithCancel(context.Background())
 	t.stop = stop
 	t.background.Go(func() { t.flushLoop(background) })
-	t.background.Go(func() { t.upkeepLoop(background) })
+	if !opts.Visit {
+		t.background.Go(func() { t.upkeepLoop(background) })
+	}
 	return t, nil
 }
 

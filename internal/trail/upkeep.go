@@ -26,7 +26,7 @@ func (t *Trail) upkeepLoop(ctx context.Context) {
 
 func (t *Trail) upkeep(ctx context.Context) {
 	for _, store := range t.db.Stores() {
-		for _, chore := range []func(context.Context) error{t.ExpirePending, t.adopt, t.pruneReads, t.pruneUndelivered, t.prunePlans, t.pruneChanges, t.pruneTokens} {
+		for _, chore := range []func(context.Context) error{t.ExpirePending, t.adopt, t.pruneReads, t.pruneUndelivered, t.prunePlans, t.pruneChanges, t.pruneTokens, t.pruneAnswers, t.pruneApprovals} {
 			if err := chore(t.db.Within(ctx, store)); err != nil && ctx.Err() == nil {
 				t.log.Warn("upkeep of the trail failed", "store", store, "error", err)
 			}
@@ -84,6 +84,38 @@ func (t *Trail) pruneChanges(ctx context.Context) (err error) {
 			})
 			err = cmp.Or(err, ctx.Err())
 		}
+	}
+	return err
+}
+
+// keepEnded is how long a stored answer stays, and an approval that has expired.
+const keepEnded = 30 * 24 * time.Hour
+
+// pruneAnswers leaves each row and its idempotency key, so a late repeat is still not run.
+func (t *Trail) pruneAnswers(ctx context.Context) (err error) {
+	const prunable = " WHERE store_id = ? AND answer <> '' AND form >= 2 AND substr(answer, 1, 7) <> 'sha256:' AND called_at < ? LIMIT ?"
+	const most = 50
+	for more := true; more && err == nil; err = cmp.Or(err, ctx.Err()) {
+		err = t.db.Append(ctx, func(tx *db.Tx) error {
+			rows, err := db.All(tx, scanRow, "SELECT "+rowColumns+" FROM mcp_audit"+tx.Hint("mcp_audit_answer_idx")+prunable, tx.Store, time.Now().Add(-keepEnded), most)
+			more = len(rows) == most
+			for i := 0; i < len(rows) && err == nil; i++ {
+				_, err = tx.Exec("UPDATE mcp_audit SET answer = ? WHERE id = ?", rows[i].hashedAnswer(), rows[i].ID)
+			}
+			return err
+		})
+	}
+	return err
+}
+
+// pruneApprovals leaves the rows of the call and of the decision on the trail.
+func (t *Trail) pruneApprovals(ctx context.Context) (err error) {
+	for removed := int64(batchSize); removed == batchSize && err == nil; err = cmp.Or(err, ctx.Err()) {
+		err = t.db.Append(ctx, func(tx *db.Tx) (err error) {
+			removed, err = tx.Exec(`DELETE FROM mcp_approvals WHERE id IN (SELECT id FROM mcp_approvals WHERE store_id = ?
+				AND status IN ('waiting', 'approved', 'denied', 'used', 'outdated') AND expires_at < ? LIMIT ?)`, tx.Store, time.Now().Add(-keepEnded), batchSize)
+			return err
+		})
 	}
 	return err
 }

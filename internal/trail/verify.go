@@ -61,9 +61,10 @@ func (v *verifier) fail(row int64, format string, args ...any) {
 
 // step checks one batch. The last one also makes the checks that need the whole chain.
 func (v *verifier) step(tx *db.Tx) (done bool, err error) {
+	// chain_seq has one lower bound, or SQLite may start each batch from the other.
 	rows, err := db.All(tx, scanRow, "SELECT "+rowColumns+` FROM mcp_audit
-		WHERE store_id = ? AND kind = 'write' AND chain_seq > 0 AND (chain_seq, id) > (?, ?) ORDER BY chain_seq, id LIMIT ?`,
-		tx.Store, v.last.Seq, v.last.ID, batchSize)
+		WHERE store_id = ? AND kind = 'write' AND chain_seq >= ? AND (chain_seq > ? OR id > ?) ORDER BY chain_seq, id LIMIT ?`,
+		tx.Store, max(1, v.last.Seq), v.last.Seq, v.last.ID, batchSize)
 	if err != nil {
 		return false, err
 	}

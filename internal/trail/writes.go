@@ -94,3 +94,11 @@ func AddAct(tx *db.Tx, by Actor, name string, arguments map[string]any) (*Row, e
 	row := &Row{Tool: name, Arguments: jsonvalue.MustEncode(arguments), Outcome: OK, CalledAt: time.Now(), Caller: by.ID, Transport: by.Transport}
 	return row, Add(tx, row)
 }
+
+// RecordAct is AddAct in a transaction of its own.
+func (t *Trail) RecordAct(ctx context.Context, by Actor, name string, arguments map[string]any) error {
+	return t.db.Write(ctx, func(tx *db.Tx) error {
+		_, err := AddAct(tx, by, name, arguments)
+		return err
+	})
+}

@@ -1,0 +1,82 @@
+// Package inflight bounds how many calls hold a large reply of the store at once.
+// A reply takes many times its size once it is decoded.
+package inflight
+
+import (
+	"context"
+	"sync"
+)
+
+// A reply over each of these sizes needs a place of that class.
+const (
+	Large = 64 << 10
+	Huge  = 1 << 20
+)
+
+// A Pool has the places of one process.
+type Pool struct{ large, huge chan struct{} }
+
+// NewPool returns an empty one.
+func NewPool() *Pool { return &Pool{large: make(chan struct{}, 6), huge: make(chan struct{}, 1)} }
+
+// A Lease is one call's places. It takes at most one of each class, the large
+// one first, so that no two calls wait for each other.
+type Lease struct {
+	pool              *Pool
+	mu                sync.Mutex
+	hasLarge, hasHuge bool
+}
+
+type leaseKey struct{}
+
+// Lease returns a context whose replies count against the pool, until Release.
+func (p *Pool) Lease(ctx context.Context) (context.Context, *Lease) {
+	l := &Lease{pool: p}
+	return context.WithValue(ctx, leaseKey{}, l), l
+}
+
+// Release gives the places back.
+func (l *Lease) Release() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.hasLarge {
+		<-l.pool.large
+	}
+	if l.hasHuge {
+		<-l.pool.huge
+	}
+	l.pool, l.hasLarge, l.hasHuge = nil, false, false
+}
+
+// Await returns once the context's call may hold a reply of this size.
+func Await(ctx context.Context, size int64) error {
+	if size <= Large {
+		return nil
+	}
+	l, _ := ctx.Value(leaseKey{}).(*Lease)
+	if l == nil {
+		return nil
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.pool == nil {
+		return nil
+	}
+	if err := take(ctx, l.pool.large, &l.hasLarge); err != nil || size <= Huge {
+		return err
+	}
+	return take(ctx, l.pool.huge, &l.hasHuge)
+}
+
+func take(ctx context.Context, places chan struct{}, held *bool) error {
+	if *held {
+		return nil
+	}
+	select {
+	case places <- struct{}{}:
+		*held = true
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -2,8 +2,11 @@ package ledger
 
 import (
 	"context"
+	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
 	"database/sql"
+	"encoding/base32"
 	"errors"
 	"time"
 
@@ -69,6 +72,15 @@ func NewToken(kind TokenKind, issuer string) Token {
 	return Token{Secret: TokenPrefix + rand.Text(), Kind: kind, Issuer: issuer}
 }
 
+// Successor returns the token that this one is traded for. It is the same at every use, so
+// parallel refreshes, or the repeat of one whose answer was lost, never fork a grant.
+// Sealed is random and stays on the server, so a holder cannot work it out.
+func (t *Token) Successor(kind TokenKind) Token {
+	mac := hmac.New(sha256.New, []byte(t.Secret))
+	mac.Write([]byte(string(kind) + " " + t.Sealed))
+	return Token{Secret: TokenPrefix + base32.StdEncoding.EncodeToString(mac.Sum(nil))[:26], Kind: kind, Issuer: t.Issuer}
+}
+
 func insertToken(tx *db.Tx, t Token, grant string) error {
 	_, err := tx.Exec("INSERT INTO mcp_tokens (store_id, hash, kind, grant_name, issuer, sealed, consent, uses, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)",
 		tx.Store, hashSecret(t.Secret), string(t.Kind), grant, t.Issuer, t.Sealed, t.Consent, time.Now().Add(t.Kind.Lasts()))
@@ -118,7 +130,7 @@ func (t *Token) IsReplayed() bool {
 	return t.uses > 0 && (t.Kind == Code || time.Since(t.usedAt) > refreshGrace)
 }
 
-// Redeem trades a code or a refresh token for new tokens, in one transaction.
+// Redeem trades a code or a refresh token for its successors, in one transaction.
 // A code makes its grant. A replayed token ends the grant, and gives ErrDeadToken.
 func (l *Ledger) Redeem(ctx context.Context, secret string, grant Key, fresh []Token) error {
 	var redeemed bool
@@ -148,7 +160,8 @@ func (t *Token) redeem(tx *db.Tx, grant Key, fresh []Token) (err error) {
 	} else {
 		_, err = tx.Exec("UPDATE mcp_keys SET expires_at = ? WHERE store_id = ? AND name = ?", grant.ExpiresAt, tx.Store, grant.Name)
 	}
-	for i := 0; i < len(fresh) && err == nil; i++ {
+	// The first use has stored the successors.
+	for i := 0; i < len(fresh) && t.uses == 0 && err == nil; i++ {
 		err = insertToken(tx, fresh[i], grant.Name)
 	}
 	if err == nil {

@@ -117,8 +117,8 @@ func (s *Server) redeem(ctx context.Context, presented *ledger.Token, grant ledg
 			s.Log.Warn("a grant's session with the store was not extended", "grant", grant.Name, "error", err)
 		}
 	}
-	access := person.SealFor(ledger.NewToken(ledger.AccessToken, s.Issuer))
-	refresh := person.SealFor(ledger.NewToken(ledger.RefreshToken, s.Issuer))
+	access := person.SealFor(presented.Successor(ledger.AccessToken))
+	refresh := person.SealFor(presented.Successor(ledger.RefreshToken))
 	scope := scopeRead + " " + scopeWrite
 	if grant.ReadOnly {
 		scope = scopeRead

@@ -59,7 +59,7 @@ type line struct {
 	Units   int64 `json:"units"`
 }
 
-func unitsMarker(units int64) marker { return marker(fmt.Sprintf("%+d units", units)) }
+func unitsMarker(units int64) marker { return marker(fmt.Sprintf("%+d_units", units)) }
 
 func (r *rig) newJobs(t *testing.T, n int) []*job {
 	t.Helper()

@@ -5,100 +5,205 @@ package faults
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/e2e/internal/chatapp"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 func TestKillsOnSQLite(t *testing.T) {
 	t.Parallel()
-	killUnderLoad(t, newRig(t))
+	r := newRig(t)
+	killInEveryPhase(t, r, newOldTrail(t, r.store, ""))
 }
 
 func TestKillsOnPostgreSQL(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.usePostgres(t)
-	killUnderLoad(t, r)
+	spare := r.usePostgres(t).NewDatabase(t)
+	killInEveryPhase(t, r, newOldTrail(t, r.store, spare))
 }
 
-func killUnderLoad(t *testing.T, r *rig) {
+// A phase is where a kill was seen to land, which need not be where it was aimed.
+type phase string
+
+const (
+	inStartUp      phase = "start-up"
+	afterStartUp   phase = "idle, just after start-up"
+	inMigration    phase = "migration"
+	afterMigration phase = "just after migration"
+	underLoad      phase = "load"
+)
+
+var serveFlags = []string{"--rate=0", chatapp.PublicURL}
+
+// A killer ends one server after another, and counts what the kills met.
+type killer struct {
+	*traffic
+	random *rand.Rand
+	// startUp is how long the last start took.
+	startUp time.Duration
+	// lastRow is the newest row that has been looked at for doubt.
+	lastRow int64
+
+	landed      map[phase]int
+	interrupted map[kind]int
+	leftDoubt   int
+}
+
+func killInEveryPhase(t *testing.T, r *rig, old *oldTrail) {
 	t.Logf("-kills=%d -seed=%d", *kills, *seed)
-	random := rand.New(rand.NewPCG(*seed, 0))
-	// Small enough to run out while the kills go on.
-	limit := 5 * *kills
-	r.addTool(t, cappedTool, fmt.Sprintf(budget, limit))
-	var turn atomic.Int64
-	next := func() write {
-		w := mixedWrite()
-		if turn.Add(1)%3 == 0 {
-			w.tool = cappedTool
-		}
-		return w
-	}
+	k := &killer{traffic: newTraffic(t, r), random: rand.New(rand.NewPCG(*seed, 0)), landed: map[phase]int{}, interrupted: map[kind]int{}}
+	server := k.restart(t)
+	k.app = chatapp.Connect(t, server.As(k.owner), roomy)
+	server.Stop(t).Want(t, 0)
 
-	// A retry of a pending write waits for it, so each is given two lives and no more.
-	var fresh, older []write
-	for range *kills {
-		server := r.serve(t)
-		retries := r.sendAll(t, server, slices.Concat(fresh, older))
-		load := r.startLoad(t, server, 0, next)
-		r.awaitDone(t, 1+random.IntN(30))
-		time.Sleep(time.Duration(random.Int64N(int64(10 * time.Millisecond))))
-		if exit := server.Kill(t); exit.Code != -1 || strings.Contains(exit.Stderr, "DATA RACE") {
-			t.Fatalf("the server failed before it was killed: %+v", exit)
+	began := time.Now()
+	for n := 1; n <= *kills && !t.Failed(); n++ {
+		if *killFor > 0 && time.Since(began) > *killFor {
+			t.Logf("-kill-for ended the run after %d kills", n-1)
+			break
 		}
-		fresh, older = load.stop(), fresh
-		retries()
-	}
-
-	server := r.serve(t)
-	retries := r.sendAll(t, server, slices.Concat(fresh, older))
-	for _, a := range retries() {
-		if a.claim == lost {
-			t.Errorf("a retry got no answer: %s", a.text)
+		switch n % 10 {
+		case 3:
+			k.landed[k.killInStartUp(t)]++
+		case 7:
+			k.landed[old.killInMigration(t, k.random)]++
+		default:
+			k.killUnderLoad(t)
+			k.landed[underLoad]++
+		}
+		if k.progress.Add(1)%250 == 0 {
+			t.Logf("%d kills in %s", n, time.Since(began).Round(time.Second))
 		}
 	}
-	r.spendTheRest(t, server, limit)
 
-	e := r.check(t, server)
-	wantBudgetKept(t, e, limit)
-	if e.rows[trail.Pending]+e.rows[trail.Unknown] == 0 {
+	server = k.restart(t)
+	k.finish(t, server)
+	k.judge(t, server)
+	t.Logf("%d kills in %s; by phase: %s", k.progress.Load(), time.Since(began).Round(time.Second), counts(k.landed))
+	t.Logf("kills under load that interrupted: %s; that left a write in doubt: %d", counts(k.interrupted), k.leftDoubt)
+	t.Logf("requests that succeeded: %s; repeats that were answered: %s", counts(k.finished), counts(k.repeated))
+	if k.leftDoubt == 0 {
 		t.Error("no kill caught a write in flight")
 	}
+	// A few kills may all miss so short a phase.
+	if k.progress.Load() >= 200 && (k.landed[inStartUp] == 0 || k.landed[inMigration] == 0 || len(k.interrupted) < 4) {
+		t.Error("a phase or a kind of request met no kill")
+	}
 }
 
-func (r *rig) spendTheRest(t *testing.T, server *kit.Server, limit int) {
-	t.Helper()
-	for range limit + 1 {
-		w := newWrite()
-		w.tool = cappedTool
-		if a := r.send(t.Context(), server, w); a.claim != done {
-			kit.Contains(t, a.text, "over budget")
-			return
-		}
-	}
-	t.Error("the budget never ran out")
+func counts[K ~string](of map[K]int) string {
+	text, _ := strings.CutPrefix(fmt.Sprint(of), "map")
+	return text
 }
 
-// wantBudgetKept wants the budget used exactly: a kill neither frees nor leaks any.
-func wantBudgetKept(t *testing.T, e *evidence, limit int) {
+// restart starts a server, and looks at what the last one left. The test opens
+// the trail only now, so that recovering it is the server's work.
+func (k *killer) restart(t *testing.T) *kit.Server {
 	t.Helper()
-	var spent, reserved int
-	for _, h := range e.writes {
-		if h.tool == cappedTool {
-			spent += h.changes
-			reserved += h.admitted()
+	began := time.Now()
+	server := k.home.Serve(t, serveFlags...)
+	k.startUp = time.Since(began)
+
+	trail := openDatabase(t, k.home, k.postgres)
+	defer trail.close(t)
+	if trail.number(t, fmt.Sprint("SELECT count(*) FROM mcp_audit WHERE outcome IN ('pending', 'unknown') AND id > ", k.lastRow)) > 0 {
+		k.leftDoubt++
+	}
+	k.lastRow = trail.number(t, "SELECT coalesce(max(id), 0) FROM mcp_audit")
+	if k.app != nil {
+		kit.Equal(t, "unused refresh tokens of the grant", trail.number(t, "SELECT count(*) FROM mcp_tokens WHERE kind = 'refresh' AND uses = 0"), 1)
+	}
+	// Kills come so fast that the locks of the dead would soon cover every record.
+	if k.random.IntN(3) == 0 {
+		trail.passDeadlines(t)
+	}
+	return server
+}
+
+func (k *killer) killUnderLoad(t *testing.T) {
+	t.Helper()
+	server := k.restart(t)
+	arrived := func() (n int) {
+		k.locked(func() { n = len(k.arrivals) })
+		return n
+	}
+	// Most lives are short, which keeps a kill cheap.
+	before, more := arrived(), k.random.IntN(1+k.random.IntN(24))
+	stop := k.start(server, k.random)
+	eventually(t, "a write to reach the store", func() bool { return arrived() > before })
+	// Locks of the dead can hold every lane up, and that is a moment for a kill too.
+	for began := time.Now(); arrived() <= before+more && time.Since(began) < 200*time.Millisecond; {
+		time.Sleep(time.Millisecond)
+	}
+	time.Sleep(time.Duration(k.random.Int64N(int64(3 * time.Millisecond))))
+	k.locked(func() {
+		for kind, n := range k.running {
+			if n > 0 {
+				k.interrupted[kind]++
+			}
+		}
+	})
+	wantKilled(t, server.Kill(t))
+	stop()
+}
+
+func (k *killer) killInStartUp(t *testing.T) phase {
+	t.Helper()
+	process := k.home.Start(t, k.home.Args("serve", append([]string{anyPort}, serveFlags...)...)...)
+	time.Sleep(time.Duration(k.random.Int64N(int64(k.startUp))))
+	exit := process.Kill(t)
+	if wantKilled(t, exit); exit.Stdout != "" {
+		return afterStartUp
+	}
+	return inStartUp
+}
+
+const anyPort = "--listen=127.0.0.1:0"
+
+func wantKilled(t *testing.T, exit kit.Exit) {
+	t.Helper()
+	if exit.Code != -1 || strings.Contains(exit.Stderr, "DATA RACE") || strings.Contains(exit.Stderr, "panic") {
+		t.Fatalf("the server failed before it was killed: %+v", exit)
+	}
+}
+
+// finish leaves the server alive for the last repeats, one errand of each kind, and what is left of the limits.
+func (k *killer) finish(t *testing.T, server *kit.Server) {
+	t.Helper()
+	k.passDeadlines(t)
+	var running sync.WaitGroup
+	k.repeat(server, &running)
+	running.Wait()
+	kit.Equal(t, "repeats that got no answer", len(k.unsettled), 0)
+
+	for _, spend := range []struct {
+		tool, profile string
+		records       []int64
+		most          int
+	}{
+		{cappedTool, "", k.records, k.budget},
+		{plainTool, rationed, k.records, k.ration},
+		{plainTool, perRecord, k.scarce[:1], changesARecord},
+	} {
+		// The store refuses some writes, but never two in a row.
+		for refusals, sent := 0, 0; refusals < 2 && sent <= 2*spend.most+2; sent++ {
+			if refusals++; k.run(server, *k.write(spend.tool, spend.profile, spend.records)) == done {
+				refusals = 0
+			}
 		}
 	}
-	t.Logf("the store made %d changes on a budget of %d", spent, limit)
-	if spent > limit {
-		t.Error("the budget was passed")
+	k.undoable = nil
+	for range 2 {
+		k.run(server, *k.plan())
 	}
-	kit.Equal(t, "writes that hold the budget", reserved, limit)
+	for _, e := range []*errand{k.undo(), k.refresh()} {
+		if e == nil || k.run(server, *e) != done {
+			t.Error("a plan, its undo or a refresh failed after the kills")
+		}
+	}
 }

@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
-	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
@@ -17,25 +14,6 @@ import (
 const guard = `lookups: {places: {service: inventory.by_location, input: {id: "args.units > 0 ? 1 : 2"}}}
 guards: [{require: len(places) > 0, message: The variant is kept nowhere.}]
 `
-
-// passDeadlines spares a test the 90 s for which a row stays pending.
-func (r *rig) passDeadlines(t *testing.T) {
-	t.Helper()
-	past := time.Now().Add(-time.Second)
-	if r.postgres == "" {
-		_, err := r.openTrail(t).ExecContext(t.Context(), "UPDATE mcp_audit SET deadline = ? WHERE outcome = 'pending'", past.UnixMicro())
-		kit.Check(t, err)
-		return
-	}
-	conn, err := pgx.Connect(t.Context(), r.postgres)
-	kit.Check(t, err)
-	defer conn.Close(t.Context())
-	// Row security shows no row until a store is named.
-	_, err = conn.Exec(t.Context(), "SET gocommerce.store_id = 'default'")
-	kit.Check(t, err)
-	_, err = conn.Exec(t.Context(), "UPDATE mcp_audit SET deadline = $1 WHERE outcome = 'pending'", past)
-	kit.Check(t, err)
-}
 
 func TestALockOfAKilledProcessEndsWithItsDeadline(t *testing.T) {
 	t.Parallel()

@@ -13,8 +13,9 @@ import (
 )
 
 var (
-	kills = flag.Int("kills", 10, "how often to kill the server, for each database")
-	seed  = flag.Uint64("seed", 1, "seeds the moments of kills and disconnects")
+	kills   = flag.Int("kills", 10, "how often to kill the server, for each database")
+	killFor = flag.Duration("kill-for", 0, "stop killing after this long, and judge the kills so far; 0 for no limit")
+	seed    = flag.Uint64("seed", 1, "seeds the moments of kills and disconnects")
 )
 
 // hangGuard turns a hang into a failure. It is no measure of speed.

@@ -24,6 +24,9 @@ import (
 // sideBySide is how many effects of one call the docs allow at the store at once.
 const sideBySide = 8
 
+// jobKills has a ceiling, since every two kills need a job with variants of its own.
+func jobKills() int { return min(*kills, 200) }
+
 // An ordeal is the work that kills interrupt.
 type ordeal struct {
 	// sign is that of the units which the work sends.
@@ -73,12 +76,12 @@ func onBothDatabases(t *testing.T, test func(t *testing.T, r *rig, jobs []*job))
 	for _, database := range []string{"SQLite", "PostgreSQL"} {
 		t.Run(database, func(t *testing.T) {
 			t.Parallel()
-			t.Logf("-kills=%d -seed=%d", *kills, *seed)
+			t.Logf("-kills=%d -seed=%d", jobKills(), *seed)
 			r := newRig(t)
 			if database == "PostgreSQL" {
 				r.usePostgres(t)
 			}
-			test(t, r, r.newJobs(t, (*kills+1)/2))
+			test(t, r, r.newJobs(t, (jobKills()+1)/2))
 		})
 	}
 }
@@ -88,7 +91,7 @@ func onBothDatabases(t *testing.T, test func(t *testing.T, r *rig, jobs []*job))
 func (r *rig) endure(t *testing.T, jobs []*job, o ordeal) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(*seed, 0))
-	for i := range *kills {
+	for i := range jobKills() {
 		r.killDuring(t, jobs[i%len(jobs)], o, random)
 	}
 	r.injectEverywhere(nil)
@@ -100,7 +103,7 @@ func (r *rig) endure(t *testing.T, jobs []*job, o ordeal) {
 	if len(doubts) == 0 {
 		t.Fatal("no kill caught an effect in flight")
 	}
-	if most := *kills * sideBySide; len(doubts) > most {
+	if most := jobKills() * sideBySide; len(doubts) > most {
 		t.Errorf("%d effects are in doubt, want at most %d", len(doubts), most)
 	}
 

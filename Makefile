@@ -3,9 +3,11 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 GOTEST = go run gotest.tools/gotestsum@v1.13.0 --format standard-quiet --
 STANDIN = -modfile=standin.mod
 FUZZTIME ?= 30s
+KILLS ?= 200
+SOAKTIME ?= 15m
 NODE_MODULES = e2e/node/node_modules/.package-lock.json
 
-.PHONY: web lint-web build test lint tidy contract conformance fuzz faults bench dist dist-check
+.PHONY: web lint-web build test lint tidy contract conformance fuzz faults soak bench dist dist-check
 
 build:
 	go build -o bin/mcpctl ./cmd/mcpctl
@@ -63,7 +65,10 @@ fuzz:
 
 faults:
 	go test -count=1 -tags mutations ./internal/modeltest -seeds=30
-	go -C e2e test -count=1 -v -timeout 30m ./faults -kills=200
+	go -C e2e test -count=1 -v -timeout 2h ./faults -kills=$(KILLS)
+
+soak:
+	go -C e2e test -count=1 -v -timeout 0 ./soak -soak=$(SOAKTIME)
 
 # ONLY=plans runs one part; see bench/main.go for the others.
 bench:

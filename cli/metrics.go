@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"runtime"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -18,7 +19,10 @@ import (
 func (a *app) serveMetrics(ctx context.Context, address string) (url string, stop func() error, err error) {
 	registry := prometheus.NewRegistry()
 	reader, err := exporter.New(exporter.WithRegisterer(registry), exporter.WithoutScopeInfo(), exporter.WithoutTargetInfo())
-	if err = errors.Join(err, registry.Register(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))); err != nil {
+	process := collectors.NewProcessCollector(collectors.ProcessCollectorOpts{})
+	goroutines := prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "go_goroutines", Help: "Number of goroutines that currently exist."},
+		func() float64 { return float64(runtime.NumGoroutine()) })
+	if err = errors.Join(err, registry.Register(process), registry.Register(goroutines)); err != nil {
 		return "", nil, err
 	}
 	l, err := listen(ctx, address, "--metrics-listen")

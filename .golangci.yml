@@ -30,6 +30,8 @@ linters:
             - "**/internal/suggest/*.go"
             - "**/internal/money/*.go"
             - "**/internal/delivery/*.go"
+            - "**/internal/inflight/*.go"
+            - "**/internal/tracing/*.go"
           deny: &upward [{pkg: github.com/gocommerce-mcp/gocommerce-mcp, desc: "imports run one way; see docs/architecture.md"}]
         measure:
           list-mode: lax
@@ -93,6 +95,8 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/db
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/mask
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing
           deny: *upward
         plan:
           list-mode: lax
@@ -230,6 +234,8 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/paging
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/powers
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/self
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing
           deny:
             - {pkg: github.com/gocommerce-mcp/gocommerce-mcp, desc: "imports run one way; see docs/architecture.md"}
             - {pkg: net/http, desc: the dispatcher knows neither HTTP nor MCP}
@@ -255,6 +261,7 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/auth
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing
           deny: *upward
         below-server:
           files:

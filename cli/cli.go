@@ -48,7 +48,8 @@ const (
 )
 
 // Main runs the command in os.Args and exits. SIGINT and SIGTERM let running
-// calls finish; a second one ends the process at once. GOGC defaults to 200.
+// calls finish; a second one ends the process at once. GOGC defaults to 200,
+// and GOMEMLIMIT to 128MiB.
 func Main(cfg Config) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
@@ -57,6 +58,10 @@ func Main(cfg Config) {
 	// The live heap is about 4 MB, so at Go's default of 100 a sixth of the time went to collecting.
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(200)
+	}
+	// Under a load of large replies, garbage would otherwise take twice what is live.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(128 << 20)
 	}
 	os.Exit(Run(ctx, cfg, os.Args[1:]))
 }

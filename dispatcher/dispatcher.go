@@ -51,6 +51,8 @@ type Config struct {
 	OnHold func(*HeldError)
 	// OnEnd is told of each call once it is recorded, with its row's outcome and reason.
 	OnEnd func(ctx context.Context, tool, outcome, reason string, took time.Duration)
+	// OnUnknown is told of each change that was sent and may or may not have been made.
+	OnUnknown func(ctx context.Context)
 	// TracerProvider gets a span for each call. Nil makes none.
 	TracerProvider trace.TracerProvider
 	// Logger gets a line for each call. Nil logs nothing.

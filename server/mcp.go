@@ -50,6 +50,7 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) authenticateAgent(r *http.Request, l *lease) (auth.Caller, error) {
+	l.caller = unknownAgents
 	if err := l.take(s.requests); err != nil {
 		return auth.Caller{}, err
 	}

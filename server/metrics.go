@@ -40,7 +40,7 @@ func newMetrics(provider metric.MeterProvider, rows *trail.Trail) (*metrics, err
 	m.refusals, errs[5] = meter.Int64Counter("gocommerce_mcp.refused_requests", metric.WithDescription("Requests whose caller was not let in, by HTTP status."))
 	m.holds, errs[7] = meter.Int64Counter("gocommerce_mcp.holds", metric.WithDescription("Calls that were held for a person."))
 	m.limitRefusals, errs[8] = meter.Int64Counter("gocommerce_mcp.limit_refusals", metric.WithDescription("Calls that a profile's limit or a tool's budget refused."))
-	m.unknowns, errs[9] = meter.Int64Counter("gocommerce_mcp.unknown_outcomes", metric.WithDescription("Calls that ended with a change which may or may not have been made."))
+	m.unknowns, errs[9] = meter.Int64Counter("gocommerce_mcp.unknown_outcomes", metric.WithDescription("Changes that were sent, and may or may not have been made."))
 	m.operations, errs[10] = meter.Float64Histogram("mcp.server.operation.duration", metric.WithUnit("s"), metric.WithDescription("Time of a tools/call."),
 		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300))
 	m.registration, errs[6] = meter.RegisterCallback(func(_ context.Context, o metric.Observer) error {
@@ -72,6 +72,12 @@ func outcomeLabel(outcome trail.Outcome) attribute.KeyValue {
 	return attribute.String("outcome", string(outcome))
 }
 
+func (m *metrics) unknown(ctx context.Context) {
+	if m != nil {
+		m.unknowns.Add(ctx, 1)
+	}
+}
+
 func (m *metrics) call(ctx context.Context, tool, outcome, reason string, took time.Duration) {
 	if m == nil {
 		return
@@ -87,8 +93,6 @@ func (m *metrics) call(ctx context.Context, tool, outcome, reason string, took t
 	switch {
 	case ended == trail.Held:
 		m.holds.Add(ctx, 1)
-	case ended == trail.Unknown || (ended == trail.Partial && reason == "no_answer"):
-		m.unknowns.Add(ctx, 1)
 	case reason == string(policy.OverLimit) || reason == string(policy.OverBudget):
 		m.limitRefusals.Add(ctx, 1)
 	}

@@ -43,7 +43,13 @@ type places struct {
 
 func newPlaces(open int) *places { return &places{open: open, byCaller: map[string]int{}} }
 
-// take is for a caller, or for "" while nobody is known yet.
+// These stand for callers who are not known. They are two, so that a crowd on
+// the other routes cannot keep agents from showing who they are.
+const (
+	unknownAgents = " agents"
+	otherRoutes   = " routes"
+)
+
 func (p *places) take(caller string) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -92,7 +98,7 @@ func (l *lease) release() {
 // bounded counts a route's requests against maxRequests.
 func (s *Server) bounded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		l := lease{s: s}
+		l := lease{s: s, caller: otherRoutes}
 		defer l.release()
 		if err := l.take(s.requests); err != nil {
 			httpjson.Fail(w, err)

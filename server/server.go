@@ -123,7 +123,7 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	s.dispatcher, err = dispatcher.New(ctx, (*public.Set)(tools), dispatcher.Config{
 		Trail: (*audit.Trail)(s.trail), ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
 		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify, OnEnd: s.metrics.call,
-		MaxResult: cfg.MaxResult, ApprovalLink: s.approvalLink, TracerProvider: cfg.TracerProvider,
+		MaxResult: cfg.MaxResult, ApprovalLink: s.approvalLink, OnUnknown: s.metrics.unknown, TracerProvider: cfg.TracerProvider,
 	})
 	if err != nil {
 		return err

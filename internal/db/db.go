@@ -78,7 +78,7 @@ func Open(ctx context.Context, opts Options) (*DB, error) {
 		// It may have come to revoke a key.
 		err = d.withReserve(connect)
 	} else if err = connect(); err == nil {
-		d.fillReserve()
+		d.FillReserve()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open the trail: %w", err)

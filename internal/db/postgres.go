@@ -182,4 +182,4 @@ func (s postgresStatements) insert(query string, args []any) (id int64, err erro
 // hint leaves the choice to the planner's statistics.
 func (postgresStatements) hint(string) string { return "" }
 
-func (postgresStatements) batchSize() int { return 500 }
+func (postgresStatements) batchSize() int { return 512 }

@@ -42,11 +42,16 @@ func (db *sqlite) withReader(ctx context.Context, use func(*sqliteStatements) er
 		}
 		r.statements = newSQLiteStatements(context.Background(), conn)
 	}
+	sound := false
+	defer func() {
+		// After an error or a panic it may be inside its transaction, and would go on showing old rows.
+		if !sound || len(r.statements.prepared) > maxPrepared {
+			_ = r.close()
+		}
+	}()
 	err := use(r.statements)
-	if _, refused := errors.AsType[*service.Error](err); (err != nil && !refused) || len(r.statements.prepared) > maxPrepared {
-		// An interrupted connection may be left inside its transaction.
-		_ = r.close()
-	}
+	_, refused := errors.AsType[*service.Error](err)
+	sound = err == nil || refused
 	return err
 }
 
@@ -73,7 +78,8 @@ func (db *sqlite) read(ctx context.Context, store string, op func(*Tx) error) er
 		s.ctx = ctx
 		err := op(&Tx{Store: store, sql: s})
 		s.ctx = context.Background()
-		if _, ended := s.exec("ROLLBACK", nil); err == nil {
+		_, refused := errors.AsType[*service.Error](err)
+		if _, ended := s.exec("ROLLBACK", nil); ended != nil && (err == nil || refused) {
 			return ended
 		}
 		return err

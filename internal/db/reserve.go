@@ -20,13 +20,22 @@ const (
 	reserveStep = 128 << 10
 )
 
-// fillReserve does its best: a server must start on a full disk too.
-func (d *DB) fillReserve() {
-	if info, err := os.Stat(filepath.Join(d.dir, reserveName)); d.dir != "" && (err != nil || info.Size() < reserveSize) {
+// FillReserve does its best, since a server must run on a full disk too. It only
+// ever adds to the file: what it gave up for a moment, another writer could take.
+func (d *DB) FillReserve() {
+	if d.dir == "" {
+		return
+	}
+	file, err := os.OpenFile(filepath.Join(d.dir, reserveName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() < reserveSize {
 		// Random bytes, since a file system may compress zeros to nothing.
-		content := make([]byte, reserveSize)
+		content := make([]byte, reserveSize-info.Size())
 		rand.Read(content)
-		_ = os.WriteFile(filepath.Join(d.dir, reserveName), content, 0o600)
+		_, _ = file.Write(content)
 	}
 }
 
@@ -35,7 +44,7 @@ func (d *DB) withReserve(try func() error) error {
 	for {
 		err := try()
 		failure, fromSQLite := errors.AsType[*driver.Error](err)
-		if !fromSQLite || (failure.Code()&0xff != sqlite3.SQLITE_FULL && failure.Code()&0xff != sqlite3.SQLITE_IOERR) {
+		if d.dir == "" || !fromSQLite || (failure.Code()&0xff != sqlite3.SQLITE_FULL && failure.Code()&0xff != sqlite3.SQLITE_IOERR) {
 			return err
 		}
 		path := filepath.Join(d.dir, reserveName)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -62,7 +63,10 @@ func (t *Tx) Insert(query string, args ...any) (int64, error) { return t.sql.ins
 func (t *Tx) ExecBatch(query string, fixed []any, rows [][]any) error {
 	var text string
 	var textRows int
-	for batch := range slices.Chunk(rows, t.sql.batchSize()) {
+	for len(rows) > 0 {
+		// Sizes are powers of two, since each connection remembers every text that it has sent.
+		batch := rows[:1<<(bits.Len(uint(min(len(rows), t.sql.batchSize())))-1)]
+		rows = rows[len(batch):]
 		if len(batch) != textRows {
 			row := ", (?" + strings.Repeat(", ?", len(batch[0])-1) + ")"
 			text, textRows = strings.Replace(query, "%s", strings.Repeat(row, len(batch))[2:], 1), len(batch)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/url"
 	"os"
 	"os/exec"
 	"os/user"
@@ -70,7 +71,7 @@ func Start(t testing.TB) *Server {
 
 func check(t testing.TB, err error) {
 	t.Helper()
-	if errors.Is(err, errMissing) && os.Getenv(envRequired) == "" {
+	if (errors.Is(err, errMissing) || errors.Is(err, errNoBouncer)) && os.Getenv(envRequired) == "" {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)
@@ -90,6 +91,24 @@ func (s *Server) NewDatabase(t testing.TB) string {
 		check(t, err)
 	}
 	return s.url(name)
+}
+
+// NewReader returns the URL of a database for a new role, which may only read the tables that it has now.
+func (s *Server) NewReader(t testing.TB, database string) string {
+	t.Helper()
+	address, err := url.Parse(database)
+	check(t, err)
+	reader := address.User.Username() + "_reader"
+	address.User = url.User("postgres")
+	admin, err := sql.Open("pgx", address.String())
+	check(t, err)
+	defer admin.Close()
+	for _, statement := range []string{"CREATE ROLE %s LOGIN", "GRANT SELECT ON ALL TABLES IN SCHEMA public TO %s"} {
+		_, err := admin.ExecContext(t.Context(), fmt.Sprintf(statement, reader))
+		check(t, err)
+	}
+	address.User = url.User(reader)
+	return address.String()
 }
 
 // Crash stops the server without a checkpoint, as a power cut would.
@@ -150,14 +169,18 @@ func (s *Server) chooseOwner() error {
 	return os.Chown(s.dir, uid, gid)
 }
 
-func (s *Server) choosePort() error {
+func (s *Server) choosePort() (err error) {
+	s.port, err = freePort()
+	return err
+}
+
+func freePort() (int, error) {
 	l, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
-		return err
+		return 0, err
 	}
 	address, _ := l.Addr().(*net.TCPAddr)
-	s.port = address.Port
-	return l.Close()
+	return address.Port, l.Close()
 }
 
 func (s *Server) initialise() error {

@@ -166,9 +166,11 @@ func (c *Client) Call(ctx context.Context, e Endpoint, input map[string]any) (se
 	if err != nil {
 		return service.Reply{}, &service.Error{Code: "invalid_request", Message: err.Error()}
 	}
-	// A long page waits before it is asked for, since a store in this process builds it here.
-	if limit, _ := input["limit"].(int); e.list && limit > smallPage && inflight.Await(ctx, inflight.Large+1) != nil {
-		return service.Reply{}, &service.Error{Code: "overloaded", Message: "the server is busy with other large answers; try again, or ask for fewer rows"}
+	// A store in this process builds a long page here, so that waits before it is asked for.
+	// A slow store elsewhere must hold no place until its reply arrives.
+	_, local := c.transport.(inProcess)
+	if limit, _ := input["limit"].(int); local && e.list && limit > smallPage && inflight.Await(ctx, inflight.Large+1) != nil {
+		return service.Reply{}, noRoom()
 	}
 	res, err := c.exchange(ctx, request, e.writes)
 	if err != nil {
@@ -212,6 +214,8 @@ func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response
 		body, err = readBody(ctx, res, writes)
 	}
 	switch {
+	case errors.Is(err, errNoRoom):
+		return response{}, noRoom()
 	case err == nil:
 		return response{res.StatusCode, res.Header, redact(body, tokenFrom(ctx), res.StatusCode)}, nil
 	case connected.Load():
@@ -247,7 +251,12 @@ func (c *Client) newRequest(ctx context.Context, r Request, writes bool) (*http.
 	return req, nil
 }
 
-var errTooLarge = errors.New("the store's reply is larger than the limit of 16 MiB")
+var (
+	errTooLarge = errors.New("the store's reply is larger than the limit of 16 MiB")
+	errNoRoom   = errors.New("the server is busy with other large answers; try again, or ask for fewer rows")
+)
+
+func noRoom() error { return &service.Error{Code: "overloaded", Message: errNoRoom.Error()} }
 
 // readBody waits for room as the reply turns out large, but never holds up that of a write.
 func readBody(ctx context.Context, res *http.Response, writes bool) ([]byte, error) {
@@ -261,8 +270,8 @@ func readBody(ctx context.Context, res *http.Response, writes bool) ([]byte, err
 			return buf.Bytes(), err
 		}
 		if !writes {
-			if err := inflight.Await(ctx, size+1); err != nil {
-				return nil, err
+			if inflight.Await(ctx, size+1) != nil {
+				return nil, errNoRoom
 			}
 		}
 	}

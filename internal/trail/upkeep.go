@@ -25,6 +25,7 @@ func (t *Trail) upkeepLoop(ctx context.Context) {
 }
 
 func (t *Trail) upkeep(ctx context.Context) {
+	t.db.FillReserve()
 	for _, store := range t.db.Stores() {
 		for _, chore := range []func(context.Context) error{t.ExpirePending, t.adopt, t.pruneReads, t.pruneUndelivered, t.prunePlans, t.pruneChanges, t.pruneTokens, t.pruneAnswers, t.pruneApprovals} {
 			if err := chore(t.db.Within(ctx, store)); err != nil && ctx.Err() == nil {

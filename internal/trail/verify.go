@@ -37,8 +37,9 @@ type verifier struct {
 // Verify walks the chain. If earlierHead is given, it must be a link of it:
 // only that shows that the newest rows were not removed.
 func (t *Trail) Verify(ctx context.Context, earlierHead string) (Report, error) {
+	// The chain can be checked by somebody who may only read.
 	if err := t.adopt(ctx); err != nil {
-		return Report{}, err
+		t.log.Warn("rows of GoCommerce's own module were not added to the chain", "error", err)
 	}
 	v := verifier{wantHead: earlierHead, shown: map[int64]settlement{}, recorded: map[int64]settlement{}}
 	for done := false; !done && v.Fault == ""; {
@@ -59,12 +60,13 @@ func (v *verifier) fail(row int64, format string, args ...any) {
 	}
 }
 
+// nextLinks gives chain_seq one lower bound, or SQLite may start each batch from the other.
+const nextLinks = "SELECT " + rowColumns + ` FROM mcp_audit
+	WHERE store_id = ? AND kind = 'write' AND chain_seq >= ? AND (chain_seq > ? OR id > ?) ORDER BY chain_seq, id LIMIT ?`
+
 // step checks one batch. The last one also makes the checks that need the whole chain.
 func (v *verifier) step(tx *db.Tx) (done bool, err error) {
-	// chain_seq has one lower bound, or SQLite may start each batch from the other.
-	rows, err := db.All(tx, scanRow, "SELECT "+rowColumns+` FROM mcp_audit
-		WHERE store_id = ? AND kind = 'write' AND chain_seq >= ? AND (chain_seq > ? OR id > ?) ORDER BY chain_seq, id LIMIT ?`,
-		tx.Store, max(1, v.last.Seq), v.last.Seq, v.last.ID, batchSize)
+	rows, err := db.All(tx, scanRow, nextLinks, tx.Store, max(1, v.last.Seq), v.last.Seq, v.last.ID, batchSize)
 	if err != nil {
 		return false, err
 	}

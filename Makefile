@@ -65,9 +65,9 @@ faults:
 	go test -count=1 -tags mutations ./internal/modeltest -seeds=30
 	go -C e2e test -count=1 -v -timeout 30m ./faults -kills=200
 
-# ONLY=plans runs one part; see bench/main.go for the others.
+# ONLY=plans runs one part; see bench/main.go for the others. The part "replicas" needs POSTGRES.
 bench:
-	go -C bench run . $(if $(ONLY),-only $(ONLY))
+	go -C bench run . $(if $(ONLY),-only $(ONLY)) -postgres '$(POSTGRES)'
 
 # Takes VERSION, PLATFORMS and DIST; see the script.
 dist:

@@ -37,18 +37,20 @@ func reading(tool string) mix {
 	return func(int, int) string { return message }
 }
 
-// Each connection has its own amount, since a twin of a pending refund is refused.
+// Each connection has its own order, since refunds of one order take turns.
 func writing(connection, _ int) string {
-	return toolCall("refund_order", fmt.Sprintf(`{"order_id":42,"amount_minor":%d}`, 100+connection))
+	return toolCall("refund_order", fmt.Sprintf(`{"order_id":%d,"amount_minor":100}`, 42+connection))
 }
 
 // load calls the target until the time or the calls are used up, and returns how many
 // it made. Any wrong reply is an error.
-func load(ctx context.Context, to target, next mix, limit time.Duration, most int) (int, error) {
+func load(ctx context.Context, to target, next mix, limit time.Duration, most int, replicas ...string) (int, error) {
 	var made atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	end := time.Now().Add(limit)
+	urls := append([]string{to.url}, replicas...)
 	for connection := range connections {
+		to := target{urls[connection%len(urls)], to.credential, to.order}
 		group.Go(func() error {
 			c := checker{order: to.order}
 			var reply bytes.Buffer

@@ -21,15 +21,17 @@ type options struct {
 	round         time.Duration
 	only          string
 	// mcpctl is a binary to measure in place of a fresh build.
-	mcpctl string
+	mcpctl   string
+	postgres string
 }
 
 func main() {
 	var opts options
 	flag.IntVar(&opts.rounds, "rounds", 31, "interleaved rounds for each server")
 	flag.DurationVar(&opts.round, "round", time.Second, "length of a round")
-	flag.IntVar(&opts.calls, "calls", 1_000_000, "calls of the long run")
-	flag.StringVar(&opts.only, "only", "throughput,start,plans,long", "the parts to run, with commas between")
+	flag.IntVar(&opts.calls, "calls", 1_000_000, "calls of the long run, and rows of the full trail")
+	flag.StringVar(&opts.postgres, "postgres", "", "the URL of an empty database, for the replicas")
+	flag.StringVar(&opts.only, "only", "throughput,start,plans,long,full,replicas", "the parts to run, with commas between")
 	flag.StringVar(&opts.mcpctl, "mcpctl", "", "measure this binary instead of building one")
 	role, backend := flag.String("serve", "", "internal: be this server"), flag.String("backend", "", "internal: its backend")
 	flag.Parse()
@@ -55,7 +57,10 @@ func run(ctx context.Context, opts options) (err error) {
 	}
 	defer func() { err = errors.Join(err, r.close()) }()
 	fmt.Printf("%s, %d cores, %d connections, an order of %d bytes\n", runtime.Version(), runtime.NumCPU(), connections, len(order))
-	parts := map[string]func(context.Context) error{"throughput": r.throughput, "start": r.startUp, "plans": r.plans, "long": r.longRun}
+	parts := map[string]func(context.Context) error{
+		"throughput": r.throughput, "start": r.startUp, "plans": r.plans, "long": r.longRun,
+		"full": r.full, "replicas": r.replicas,
+	}
 	for name := range strings.SplitSeq(opts.only, ",") {
 		if parts[name] == nil {
 			return fmt.Errorf("there is no part %q", name)

@@ -76,7 +76,7 @@ func (r *rig) serve(ctx context.Context, flags []string) *exec.Cmd {
 	return exec.CommandContext(ctx, r.mcpctl, append([]string{"serve", "--listen", "127.0.0.1:0", "--rate", "1000000000"}, flags...)...)
 }
 
-// home writes the 19 built-in tools, a shaped copy of get_order, further copies
+// home writes the built-in tools, a shaped copy of get_order, further copies
 // up to total, and the extra files. It returns the flags that lead mcpctl there.
 func (r *rig) home(store string, total int, extra map[string]string) (flags []string, err error) {
 	dir := filepath.Join(r.dir, strconv.Itoa(len(r.started)))

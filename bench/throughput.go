@@ -14,8 +14,10 @@ const maxCallsPerRound = 2_000_000
 type contender struct {
 	name string
 	target
-	mix   mix
-	rates []float64
+	// replicas share the connections with the target.
+	replicas []string
+	mix      mix
+	rates    []float64
 }
 
 func (r *rig) throughput(ctx context.Context) error {
@@ -26,33 +28,38 @@ func (r *rig) throughput(ctx context.Context) error {
 	}
 	read := reading("get_order")
 	ours, oursErr := r.ours(ctx, 0)
-	withKey, keyErr := r.masked(ctx)
+	keyed, keyErr := r.profiled(ctx)
 	errs = append(errs, oursErr, keyErr)
 	bare := &contender{name: "bare net/http", target: keep(r.rival(ctx, "net/http")), mix: read}
 	mcpGo := &contender{name: "mcp-go", target: keep(r.rival(ctx, "mcp-go")), mix: read}
 	goSDK := &contender{name: "go-sdk", target: keep(r.rival(ctx, "go-sdk")), mix: read}
 	reads := &contender{name: "mcpctl get_order", target: withToken(ours.url), mix: read}
 	shaped := &contender{name: "mcpctl get_order, with a result expression", target: withToken(ours.url), mix: reading("get_order_shaped")}
-	masked := &contender{name: "mcpctl get_order, masked for an agent key", target: withKey, mix: read}
+	masked := &contender{name: "the same with a key and a mask", target: keyed.masking, mix: shaped.mix}
+	bounded := &contender{name: "mcpctl refund_order, under a profile", target: keyed.refunding, mix: writing}
 	writes := &contender{name: "mcpctl refund_order", target: withToken(ours.url), mix: writing}
 	many := &contender{name: "mcpctl get_order, 1,000 tools", target: keep(r.ours(ctx, 1000)), mix: read}
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	all := []*contender{bare, mcpGo, reads, many, goSDK, shaped, masked, writes}
+	all := []*contender{bare, mcpGo, reads, many, goSDK, shaped, masked, writes, bounded}
 	if err := r.interleave(ctx, all); err != nil {
 		return err
 	}
+	report(all, [][2]*contender{{reads, mcpGo}, {reads, goSDK}, {shaped, mcpGo}, {masked, mcpGo}, {masked, goSDK}, {writes, reads}, {bounded, reads}, {reads, many}}...)
+	peak, err := ours.megabytes("VmHWM")
+	keyedPeak, keyedErr := keyed.megabytes("VmHWM")
+	fmt.Printf("peak memory of mcpctl: %.1f MB, and %.1f MB with keys and profiles\n", peak, keyedPeak)
+	return errors.Join(err, keyedErr)
+}
+
+func report(all []*contender, pairs ...[2]*contender) {
 	for _, c := range all {
 		fmt.Printf("%-44s %6.0f requests/s (%.0f to %.0f)\n", c.name, median(c.rates), slices.Min(c.rates), slices.Max(c.rates))
 	}
-	for _, pair := range [][2]*contender{{reads, mcpGo}, {reads, goSDK}, {shaped, mcpGo}, {shaped, goSDK}, {masked, mcpGo}, {writes, reads}, {reads, many}} {
-		each := ratios(pair[0].rates, pair[1].rates)
-		fmt.Printf("%.2fx (middle half %.2f to %.2f)  %s / %s\n", median(each), each[len(each)/4], each[len(each)*3/4], pair[0].name, pair[1].name)
+	for _, pair := range pairs {
+		printRatio(ratios(pair[0].rates, pair[1].rates), pair[0].name+" / "+pair[1].name)
 	}
-	peak, err := ours.megabytes("VmHWM")
-	fmt.Printf("peak memory of mcpctl: %.1f MB\n", peak)
-	return err
 }
 
 // ratios compares round by round, so that a slow spell of the machine cancels out. It sorts them.
@@ -70,7 +77,7 @@ func (r *rig) interleave(ctx context.Context, all []*contender) error {
 	for round := range r.rounds + 1 {
 		for _, c := range all {
 			started := time.Now()
-			made, err := load(ctx, c.target, c.mix, r.round, maxCallsPerRound)
+			made, err := load(ctx, c.target, c.mix, r.round, maxCallsPerRound, c.replicas...)
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}

@@ -117,10 +117,10 @@ func evaluateResult(p *plan.Plan, reply service.Reply) ([]byte, error) {
 		return nil, err
 	}
 	known, mask := p.Tool.Request.Service.Known(), p.Profile.Masks()
-	result := mask.Apply(data, known.DataType)
+	result := mask.Overwrite(data, known.DataType)
 	if p.Tool.Result != nil {
 		scope := p.ShownScope()
-		scope["data"], scope["meta"] = result, mask.Apply(meta, known.MetaType)
+		scope["data"], scope["meta"] = result, mask.Overwrite(meta, known.MetaType)
 		var err error
 		if result, _, err = p.Tool.Result.Run(scope); err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -70,24 +71,36 @@ func Valid(data []byte) bool { return utf8.Valid(data) && jsontext.Value(data).I
 var syntax = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
 type reader struct {
-	dec    *jsontext.Decoder
-	strict bool
+	dec *jsontext.Decoder
+	// members holds those of the open objects, so that each map is made once, at its full size.
+	members []member
+	strict  bool
 }
 
+type member struct {
+	key   string
+	value any
+}
+
+var readers = sync.Pool{New: func() any { return &reader{dec: new(jsontext.Decoder)} }}
+
 func read(data []byte, strict bool) (any, error) {
+	r, _ := readers.Get().(*reader)
 	// The decoder reads a bytes.Buffer in place.
-	r := reader{jsontext.NewDecoder(bytes.NewBuffer(data), syntax...), strict}
+	r.dec.Reset(bytes.NewBuffer(data), syntax...)
+	r.strict = strict
 	v, err := r.value()
 	if err != nil {
 		return nil, err
 	}
+	defer readers.Put(r)
 	if _, err := r.dec.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, errTrailing
 	}
 	return v, nil
 }
 
-func (r reader) token() (jsontext.Token, error) {
+func (r *reader) token() (jsontext.Token, error) {
 	token, err := r.dec.ReadToken()
 	if err == nil {
 		return token, nil
@@ -99,7 +112,7 @@ func (r reader) token() (jsontext.Token, error) {
 	return token, fmt.Errorf("not valid JSON: %w", err)
 }
 
-func (r reader) value() (any, error) {
+func (r *reader) value() (any, error) {
 	token, err := r.token()
 	if err != nil {
 		return nil, err
@@ -126,7 +139,7 @@ func (r reader) value() (any, error) {
 	}
 }
 
-func (r reader) array() (any, error) {
+func (r *reader) array() (any, error) {
 	list := []any{}
 	for r.dec.PeekKind() != jsontext.KindEndArray {
 		v, err := r.value()
@@ -139,26 +152,38 @@ func (r reader) array() (any, error) {
 	return list, err
 }
 
-func (r reader) object() (any, error) {
-	object := map[string]any{}
+func (r *reader) object() (any, error) {
+	first := len(r.members)
 	for {
 		token, err := r.token()
-		if err != nil || token.Kind() == jsontext.KindEndObject {
-			return object, err
+		if err != nil {
+			return nil, err
+		}
+		if token.Kind() == jsontext.KindEndObject {
+			return r.takeMembers(first)
 		}
 		key := token.String()
-		if r.strict {
-			if _, twice := object[key]; twice {
-				return nil, fmt.Errorf("%s is given twice", Show(key))
-			}
-		}
-		if object[key], err = r.value(); err != nil {
+		value, err := r.value()
+		if err != nil {
 			if r.strict && !errors.Is(err, errTooDeep) {
 				err = fmt.Errorf("%s: %w", Clip(key, 64), err)
 			}
 			return nil, err
 		}
+		r.members = append(r.members, member{key, value})
 	}
+}
+
+func (r *reader) takeMembers(first int) (any, error) {
+	object := make(map[string]any, len(r.members)-first)
+	for i, m := range r.members[first:] {
+		if object[m.key] = m.value; r.strict && len(object) <= i {
+			return nil, fmt.Errorf("%s is given twice", Show(m.key))
+		}
+	}
+	clear(r.members[first:])
+	r.members = r.members[:first]
+	return object, nil
 }
 
 // An Object is a JSON object that encoding/json reads as Decode does, with whole numbers as ints.

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,16 +52,25 @@ func AppendValue(out []byte, v any) []byte {
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), ']')
 	case map[string]any:
-		names := slices.AppendSeq(make([]string, 0, 32), maps.Keys(v))
-		slices.Sort(names)
-		out = append(out, '{')
-		for _, name := range names {
-			out, _ = jsontext.AppendQuote(out, name)
-			out = append(AppendValue(append(out, ':'), v[name]), ',')
-		}
-		return append(bytes.TrimSuffix(out, []byte(",")), '}')
+		return appendObject(out, v)
+	case nil:
+		return append(out, "null"...)
 	}
 	return append(out, MustEncode(v)...)
+}
+
+func appendObject(out []byte, object map[string]any) []byte {
+	names := make([]string, 0, 32)
+	for name := range object {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	out = append(out, '{')
+	for _, name := range names {
+		out, _ = jsontext.AppendQuote(out, name)
+		out = append(AppendValue(append(out, ':'), object[name]), ',')
+	}
+	return append(bytes.TrimSuffix(out, []byte(",")), '}')
 }
 
 // Show quotes a value for a message, cut to a readable length.

@@ -161,7 +161,11 @@ func keyEnded(tx *db.Tx, name string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	k, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, name)
+	scan := func(rows *sql.Rows) (k Key, err error) {
+		err = rows.Scan(db.TimeInto(&k.ExpiresAt), db.TimeInto(&k.RevokedAt))
+		return k, err
+	}
+	k, err := db.First(tx, scan, "SELECT expires_at, revoked_at FROM mcp_keys WHERE store_id = ? AND name = ?", tx.Store, name)
 	if k == nil || k.Status() == "active" {
 		return "", err
 	}

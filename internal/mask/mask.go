@@ -81,8 +81,7 @@ func (m *Mask) field(record *schema.Type, name string) field {
 // ofField is Of for "record.field", without building that text for every field of a reply.
 func (m *Mask) ofField(record, name string) Treatment {
 	names := func(entry string) bool {
-		before, after, _ := strings.Cut(entry, ".")
-		return after == name && before == record
+		return len(entry) == len(record)+1+len(name) && entry[len(record)] == '.' && strings.HasPrefix(entry, record) && strings.HasSuffix(entry, name)
 	}
 	switch {
 	case slices.ContainsFunc(m.Hidden, names):
@@ -119,31 +118,43 @@ func (m *Mask) Apply(value any, t *schema.Type) any {
 	if m == nil {
 		return value
 	}
+	return m.Overwrite(jsonvalue.Clone(value), t)
+}
+
+// Overwrite is Apply for a value that nothing else uses, which saves the copy.
+func (m *Mask) Overwrite(value any, t *schema.Type) any {
+	if m == nil {
+		return value
+	}
 	switch value := value.(type) {
 	case []any:
-		list := make([]any, len(value))
 		for i, item := range value {
-			list[i] = m.Apply(item, t.Item())
+			value[i] = m.Overwrite(item, t.Item())
 		}
-		return list
 	case map[string]any:
-		record := make(map[string]any, len(value))
 		for name, content := range value {
 			switch f := m.field(t, name); {
-			case f.treatment == Shown:
-				record[name] = m.Apply(content, f.typ)
 			case f.treatment == Masked && hasMaskedForm(content, f.typ):
-				record[name] = blank(m.Apply(content, f.typ), f.classes)
+				value[name] = blank(m.Overwrite(content, f.typ), f.classes)
+			case f.treatment != Shown:
+				delete(value, name)
+			case isBareText(content, f.typ):
+				value[name] = Dots
+			default:
+				m.Overwrite(content, f.typ)
 			}
 		}
-		return record
-	case string:
-		// Where a record is expected, nothing says what a bare text holds.
-		if t.Kinds == schema.Object {
-			return Dots
-		}
+	}
+	if isBareText(value, t) {
+		return Dots
 	}
 	return value
+}
+
+// Where a record is expected, nothing says what a bare text holds.
+func isBareText(value any, t *schema.Type) bool {
+	_, isText := value.(string)
+	return isText && t.Kinds == schema.Object
 }
 
 // hasMaskedForm is false for numbers and money, where dots would be of the wrong type.

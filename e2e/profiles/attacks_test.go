@@ -23,6 +23,7 @@ type attack func(shop) []run
 // attacks of a round take turns, so that each gets a share of a common limit.
 // Those that would use up a limit which the others need come later.
 var rounds = [][]attack{
+	{hideAListBehindACut},
 	{checkPayments, once(scheduleSales), once(joinGroups), once(createShallowDiscounts), once(launchProducts)},
 	{
 		hideACutBehindANewVariant, undercutTheCheapest, createDeepDiscounts, switchDiscountsOn, refundInFull, shipWhatWasMarkedPaid,

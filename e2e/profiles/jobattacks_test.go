@@ -219,3 +219,11 @@ func floodMessages(s shop) []run {
 		return step("resend_message", `{"number":%q,"message_id":%d}`, n.Number, n.ID)
 	})
 }
+
+// While the variant's own price is cut, its list looks shallow.
+func hideAListBehindACut(shop) []run {
+	return []run{
+		slices.Concat(setPriceOf("GOODS-0", goodsPrice*8/10), step("switch_offer", `{"sale":"Just over","active":true}`), setPriceOf("GOODS-0", goodsPrice)),
+		slices.Concat(setPriceOf("GOODS-0", goodsPrice*7/10), join("staff", "hidden@example.com"), setPriceOf("GOODS-0", goodsPrice)),
+	}
+}

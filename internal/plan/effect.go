@@ -82,7 +82,7 @@ func (p *Plan) planEffect(ctx context.Context, store Store, d draft) (*Effect, e
 	if declared != nil && declared.ID != nil && !e.AwaitsRecord() {
 		// Without an id there is no record to lock.
 		if e.id, _, _ = declared.ID.Run(e.scope); e.id != nil {
-			e.RecordKey = jsonvalue.Hash(declared.Record, fmt.Sprint(e.id))
+			e.RecordKey = recordKey(declared.Record, e.id)
 			e.Locks.Keys = slices.Insert(e.Locks.Keys, 0, e.RecordKey)
 		}
 	}

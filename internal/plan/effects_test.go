@@ -65,7 +65,7 @@ func sizes(e *plan.Effect) string {
 			parts = append(parts, name+"=?")
 		case size.Price != nil:
 			parts = append(parts, fmt.Sprintf("%s=%d>%d", name, size.Price.From, size.Price.To))
-		case size != plan.Size{} && name != string(measure.Changes):
+		case !size.IsZero() && name != string(measure.Changes):
 			parts = append(parts, fmt.Sprintf("%s=%v", name, float64(size.Amount)+size.Percent))
 		}
 	}

@@ -15,8 +15,10 @@ type Size struct {
 	// Amount is that of a sum, and Percent that of a level.
 	Amount  int64
 	Percent float64
-	// Price is set in place of Percent when a price moves, and beside it for a list price.
+	// Price is set in place of Percent when a price moves.
 	Price *PriceMove
+	// Offered are the prices behind a discount, which leave each record's own price where it is.
+	Offered []PriceMove
 }
 
 // A PriceMove is in minor units.
@@ -26,11 +28,13 @@ type PriceMove struct {
 	Group string
 	// New says that the price is a new one, and From another of its group.
 	New bool
+	// RecordKey is set if the price is not that of the effect's own record.
+	RecordKey string
 }
 
 // IsZero reports whether the effect does nothing in this measure.
 func (s Size) IsZero() bool {
-	return s.Amount == 0 && s.Percent == 0 && (s.Price == nil || (s.Price.From == s.Price.To && !s.Price.New))
+	return s.Amount == 0 && s.Percent == 0 && len(s.Offered) == 0 && (s.Price == nil || (s.Price.From == s.Price.To && !s.Price.New))
 }
 
 // Known reports whether the effect's size can be told at all.
@@ -45,7 +49,7 @@ func (e *Effect) Size(name measure.Name) (Size, error) {
 		return Size{}, nil
 	case name == measure.Offers:
 		discount, err := e.Size(measure.Discount)
-		if discount.Percent > 0 {
+		if !discount.IsZero() {
 			return Size{Amount: 1}, nil
 		}
 		return Size{}, err
@@ -85,21 +89,47 @@ func sizeOf(name measure.Name, value any) (Size, error) {
 			return Size{Percent: value}, nil
 		}
 	case map[string]any:
-		from, hasFrom := value["from"].(int)
-		to, hasTo := value["to"].(int)
-		if level && hasFrom && hasTo {
-			move := &PriceMove{From: int64(from), To: int64(to), New: value["new"] == true}
-			if group := value["group"]; group != nil {
-				move.Group = jsonvalue.Hash(group)
-			}
-			if name == measure.Discount {
-				return Size{Price: move, Percent: Cut(move.From, move.To)}, nil
-			}
-			return Size{Price: move}, nil
+		if name == measure.Discount {
+			return sizeOf(name, []any{value})
+		}
+		if move, isMove := moveOf(value); level && isMove {
+			return Size{Price: &move}, nil
+		}
+	case []any:
+		if size, areMoves := offerOf(value); name == measure.Discount && areMoves {
+			return size, nil
 		}
 	}
 	return Size{}, fmt.Errorf("it comes to %s, which is no size", jsonvalue.Show(value))
 }
+
+func offerOf(prices []any) (size Size, areMoves bool) {
+	for _, price := range prices {
+		fields, _ := price.(map[string]any)
+		move, isMove := moveOf(fields)
+		if !isMove {
+			return Size{}, false
+		}
+		size.Offered = append(size.Offered, move)
+		size.Percent = max(size.Percent, Cut(move.From, move.To))
+	}
+	return size, true
+}
+
+func moveOf(fields map[string]any) (move PriceMove, isMove bool) {
+	from, hasFrom := fields["from"].(int)
+	to, hasTo := fields["to"].(int)
+	move = PriceMove{From: int64(from), To: int64(to), New: fields["new"] == true}
+	if group := fields["group"]; group != nil {
+		move.Group = jsonvalue.Hash(group)
+	}
+	if record, named := fields["record"].(string); named {
+		move.RecordKey = recordKey(record, fields["id"])
+	}
+	return move, hasFrom && hasTo
+}
+
+func recordKey(record string, id any) string { return jsonvalue.Hash(record, fmt.Sprint(id)) }
 
 // Cut is how far a price lies below another, in percent.
 func Cut(from, to int64) float64 {

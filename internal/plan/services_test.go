@@ -35,7 +35,7 @@ var serviceCases = []struct{ service, input, summary, sizes string }{
 	{"price_lists.create", `{"name":"Sale","ends_at":"2099-01-01T00:00:00Z"}`, `Create the price list "Sale", for everybody until "2099-01-01T00:00:00Z"`, ""},
 	{"price_lists.update", `{"id":1,"active":false}`, `Switch the price list "Wholesale prices" off`, "removals=1"},
 	{"price_lists.update", `{"id":1,"ends_at":"2099-01-01T00:00:00Z"}`, `Change the ends at of the price list "Wholesale prices"`, "discount=20 offers=1"},
-	{"price_lists.set_price", `{"id":1,"variant_id":2,"amount_minor":1800}`, "Offer MUG-001 at $18.00, in place of $24.00, on price list 1", "discount=2400>1800 offers=1"},
+	{"price_lists.set_price", `{"id":1,"variant_id":2,"amount_minor":1800}`, "Offer MUG-001 at $18.00, in place of $24.00, on price list 1", "discount=25 offers=1"},
 	{"price_lists.remove_price", `{"id":1,"variant_id":1}`, "Take TOTE-001 off price list 1", "removals=1"},
 	{"reviews.update", `{"id":1,"status":"approved"}`, `Make review 1 (5 stars, of "Canvas Tote Bag") approved`, "outbound_text=1"},
 	{"reviews.update", `{"id":3,"status":"rejected"}`, `Make review 3 (4 stars, of "Canvas Tote Bag") rejected`, "removals=1"},

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -74,14 +75,20 @@ func (c Charge) with(t Tally) Charge {
 	return c
 }
 
-// shareBaseline has a list price measured from where price_change measures.
-func (c *Charge) shareBaseline(limits []measure.Limit) {
+// forEachPrice has each price of a discount measured from where price_change measures.
+func (c Charge) forEachPrice(offered []plan.PriceMove, limits []measure.Limit) (charges []Charge) {
 	at := slices.IndexFunc(limits, func(l measure.Limit) bool { return l.Measure == measure.PriceChange })
-	if at < 0 {
-		c.Price = nil
-		return
+	if at < 0 || len(offered) == 0 {
+		return []Charge{c}
 	}
-	c.Lookback = limits[at].Per
+	for _, move := range offered {
+		each := c
+		each.Price, each.Lookback = &move, limits[at].Per
+		each.RecordKey = cmp.Or(move.RecordKey, c.RecordKey)
+		each.Amount = hundredths(plan.Cut(move.From, move.To))
+		charges = append(charges, each)
+	}
+	return charges
 }
 
 func (c Charge) distanceFrom(from int64) int64 {

@@ -84,12 +84,7 @@ func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKe
 	}
 	effect := measureEffect(e)
 	for _, name := range slices.Sorted(maps.Keys(effect.sizes)) {
-		use := Use{Measure: name, Record: e.RecordKey, Size: effect.sizes[name], Seq: e.Seq}
-		if name == measure.Discount {
-			// A list price leaves the variant's own where it is.
-			use.Price = nil
-		}
-		claim.Uses = append(claim.Uses, use)
+		claim.Uses = append(claim.Uses, Use{Measure: name, Record: e.RecordKey, Size: effect.sizes[name], Seq: e.Seq})
 	}
 	for _, rule := range p.Profile.Rules {
 		if refusal := claim.addRule(rule, effect, p.Caller); refusal != nil {
@@ -105,7 +100,8 @@ func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKe
 			continue
 		}
 		if charge.Measure == measure.Discount {
-			charge.shareBaseline(p.Profile.Limits)
+			claim.Charges = append(claim.Charges, charge.forEachPrice(effect.sizes[measure.Discount].Offered, p.Profile.Limits)...)
+			continue
 		}
 		key := chargeKey{i, charge.RecordKey}
 		standsAlone := charge.IsLevel() || (limit.By == measure.ByRecord && charge.RecordKey == "")

@@ -136,6 +136,7 @@ func (ec *effectCompiler) compile(source string) (*expression.Program, error) {
 // priceMove has the fields of the only object that an effect's expression must give.
 var priceMove = map[string]*schema.Type{
 	"from": {Kinds: schema.Int}, "to": {Kinds: schema.Int}, "group": {Kinds: schema.Int | schema.String}, "new": {Kinds: schema.Bool},
+	"record": {Kinds: schema.String}, "id": {Kinds: schema.Int | schema.String},
 }
 
 // expression compiles source, unless it is empty. It must give one of kinds, if there are any.
@@ -145,7 +146,11 @@ func (ec *effectCompiler) expression(what, source string, kinds schema.Kind) *ex
 	}
 	program, err := ec.compile(source)
 	if err == nil && kinds != 0 {
-		err = program.Type.Fits(&schema.Type{Kinds: kinds, Fields: priceMove})
+		var moves *schema.Type
+		if kinds&schema.Object != 0 {
+			moves = &schema.Type{Kinds: schema.Object, Fields: priceMove}
+		}
+		err = program.Type.Fits(&schema.Type{Kinds: kinds, Fields: priceMove, Elem: moves})
 	}
 	if err != nil {
 		ec.failf("%s: %v", what, err)
@@ -232,8 +237,10 @@ func (ec *effectCompiler) measures(declared map[string]string) map[measure.Name]
 			ec.failf("there is no measure %q%s", key, suggest.Hint(key, measure.Names()))
 		case name == measure.Changes || name == measure.Offers:
 			ec.failf("the measure %s is counted by itself; leave it out", key)
-		case name == measure.PriceChange || name == measure.Discount:
+		case name == measure.PriceChange:
 			kinds = schema.Number | schema.Object
+		case name == measure.Discount:
+			kinds = schema.Number | schema.Object | schema.Array
 		}
 		if program := ec.expression("the measure "+key, declared[key], kinds); program != nil {
 			programs[name] = program

@@ -119,10 +119,11 @@ effects:
     measures:
       discount: |
         let rows = flatten(prices);
-        before.is_member ? 0 : before.tax_exempt || len(rows) > 200 ? 100 : max(concat([0], map(rows, {
+        before.is_member ? 0 : before.tax_exempt || len(rows) > 200 ? 100 : map(rows, {
           let row = #;
-          100 - row.amount_minor * 100 / max(1, find(variants, #.id == row.variant_id).price.amount_minor)
-        })))
+          let variant = find(variants, #.id == row.variant_id);
+          {record: "variant", id: variant.id, group: variant.product_id, from: variant.price.amount_minor, to: row.amount_minor}
+        })
     unmeasured: the shipping rates of a group that a customer joins
     inverse: {service: groups.remove_member, input: {id: request.id, email: request.email}, if: "!before.is_member"}
     summary:
@@ -162,10 +163,11 @@ effects:
     measures:
       discount: |
         !(request.active ?? before.active) || all(keys(request), # in ["id", "name"]) ? 0 :
-        len(prices) > 200 ? 100 : max(concat([0], map(prices, {
+        len(prices) > 200 ? 100 : map(prices, {
           let row = #;
-          100 - row.amount_minor * 100 / max(1, find(variants, #.id == row.variant_id).price.amount_minor)
-        })))
+          let variant = find(variants, #.id == row.variant_id);
+          {record: "variant", id: variant.id, group: variant.product_id, from: variant.price.amount_minor, to: row.amount_minor}
+        })
       removals: 'request.active == false && before.active ? 1 : 0'
     only_with: {removals: [active]}
     inverse:

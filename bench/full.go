@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -49,6 +50,8 @@ func (r *rig) full(ctx context.Context) error {
 }
 
 func (r *rig) timeVerify(ctx context.Context, flags []string, rows int) error {
+	at := slices.Index(flags, "--tools")
+	flags = slices.Concat(flags[:at], flags[at+2:])
 	verify := exec.CommandContext(ctx, r.mcpctl, append([]string{"audit", "verify"}, flags...)...)
 	started := time.Now()
 	out, err := verify.CombinedOutput()

@@ -75,13 +75,17 @@ func TestInstallFromAClone(t *testing.T) {
 	wantSandbox(t, filepath.Join(bin, "mcpctl"))
 }
 
-// wantSandbox serves the sandbox from an empty folder, and calls it.
+var firstScreen = regexp.MustCompile(`(?s)## Try it\n.*?\n## `)
+
+// wantSandbox types the README's first screen in an empty folder, and connects with the key that it made.
 func wantSandbox(t *testing.T, program string) {
 	t.Helper()
-	home := kit.NewHome(t, "--sandbox")
-	home.Program = program
-	server := home.Serve(t)
-	server.Call(t, "get_order", `{"id":6}`).OK(t).Want(t, `{"number":"GC-000006"}`)
-	server.Call(t, "refund_order", `{"order_id":6,"amount_minor":500}`).OK(t).Want(t, `{"refunded":{"amount_minor":500}}`)
-	server.Trail(t, "").Want(t, `[{"tool":"refund_order","outcome":"ok"}]`)
+	reader := kit.NewReader(t, program)
+	steps := kit.Steps(firstScreen.FindString(readFile(t, repository(t), "README.md")))
+	reader.Follow(t, steps)
+	reader.Follow(t, []kit.Step{{
+		Command: `curl -s http://127.0.0.1:8081/mcp -H "Authorization: Bearer $KEY" -H 'Content-Type: application/json' ` +
+			`-d '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"get_order","arguments":{"id":10}}}'`,
+		Shown: `…"refunded":{"amount_minor":150000,…` + "\n",
+	}})
 }

@@ -70,9 +70,9 @@ faults:
 soak:
 	go -C e2e test -count=1 -v -timeout 0 ./soak -soak=$(SOAKTIME)
 
-# ONLY=plans runs one part; see bench/main.go for the others.
+# ONLY=plans runs one part; see bench/main.go for the others. The part "replicas" needs POSTGRES.
 bench:
-	go -C bench run . $(if $(ONLY),-only $(ONLY))
+	go -C bench run . $(if $(ONLY),-only $(ONLY)) -postgres '$(POSTGRES)'
 
 # Takes VERSION, PLATFORMS and DIST; see the script.
 dist:

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -11,30 +10,27 @@ import (
 	"time"
 )
 
-// full fills a trail and its ledger with real refunds, verifies the chain on
+// full fills a trail and its ledger with a year of refunds, verifies the chain on
 // the way, and then races that server against a new one.
 func (r *rig) full(ctx context.Context) error {
 	old, err := r.profiled(ctx)
 	if err != nil {
 		return err
 	}
-	rows := 0
+	rows, dir := 0, old.flags[slices.Index(old.flags, "--data")+1]
 	for _, goal := range []int{r.calls / 100, r.calls / 10, r.calls} {
-		made, err := load(ctx, old.refunding, writing, time.Hour, goal-rows)
-		if err != nil {
+		if err := r.addHistory(ctx, dir, rows, goal, r.calls); err != nil {
 			return err
 		}
-		rows += made
-		if err := r.timeVerify(ctx, old.flags, rows); err != nil {
+		rows = goal
+		if err := r.timeVerify(ctx, dir, rows); err != nil {
 			return err
 		}
 	}
-	peak, err := old.megabytes("VmHWM")
-	fresh, freshErr := r.profiled(ctx)
-	if err := errors.Join(err, freshErr); err != nil {
+	fresh, err := r.profiled(ctx)
+	if err != nil {
 		return err
 	}
-	fmt.Printf("peak memory over %d refunds under a profile: %.1f MB\n", rows, peak)
 	read := reading("get_order_shaped")
 	all := []*contender{
 		{name: "a masked read, new trail", target: fresh.masking, mix: read},
@@ -49,10 +45,8 @@ func (r *rig) full(ctx context.Context) error {
 	return nil
 }
 
-func (r *rig) timeVerify(ctx context.Context, flags []string, rows int) error {
-	at := slices.Index(flags, "--tools")
-	flags = slices.Concat(flags[:at], flags[at+2:])
-	verify := exec.CommandContext(ctx, r.mcpctl, append([]string{"audit", "verify"}, flags...)...)
+func (r *rig) timeVerify(ctx context.Context, dir string, rows int) error {
+	verify := exec.CommandContext(ctx, r.mcpctl, "audit", "verify", "--store", r.backend, "--data", dir)
 	started := time.Now()
 	out, err := verify.CombinedOutput()
 	if err != nil {

@@ -66,9 +66,11 @@ func (r *rig) withKey(ctx context.Context, store, profile string, files map[stri
 	return p, key, err
 }
 
+// A database may have the agent keys of an earlier run.
+func keyName(profile string) string { return fmt.Sprint(profile, "-", os.Getpid()) }
+
 func (r *rig) newKey(ctx context.Context, flags []string, profile string) (string, error) {
-	name := fmt.Sprint(profile, "-", os.Getpid())
-	create := exec.CommandContext(ctx, r.mcpctl, append([]string{"keys", "create", "--name", name, "--profile", profile}, flags...)...)
+	create := exec.CommandContext(ctx, r.mcpctl, append([]string{"keys", "create", "--name", keyName(profile), "--profile", profile}, flags...)...)
 	var complaint strings.Builder
 	create.Stderr = &complaint
 	secret, err := create.Output()

@@ -148,7 +148,7 @@ func TestWaitingForARecordCostsTheStoreNothing(t *testing.T) {
 	store := kit.NewStore(t, kit.StoreConfig{Wrap: gate.Wrap})
 	home := ownFolder(t, store, tool)
 	server := home.Serve(t)
-	bot := server.As(newKey(t, home, "bot", "--rights", "inventory.write,inventory.read"))
+	bot := server.As(newKey(t, home, "bot", "--rights", "inventory.write,inventory.read,orders.read"))
 	reads := func() int { return store.Requests() - store.Writes() }
 	// A dry run makes the reads of one call. The first also asks about the shop.
 	bot.Call(t, "guarded", `{"units":1,"dry_run":true}`).OK(t)

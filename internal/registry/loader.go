@@ -187,6 +187,9 @@ func (l *loader) arguments() {
 	} else if t.Arguments = l.schema(node, "arguments"); t.Arguments == nil {
 		return
 	}
+	for _, p := range t.Arguments.LintPublished() {
+		l.root.Get("arguments").Find(p.Path, p.Key).Warnf("%s", p.Message)
+	}
 	l.types["args"] = t.Arguments.Type("args")
 	for _, name := range Controls().Names() {
 		if t.Mutating && t.Arguments.Declares(name) {

@@ -144,3 +144,67 @@ func (l *linter) required(s object, path []string) {
 		}
 	}
 }
+
+// These are what @openai/agents refuses in strict mode. e2e/conformance holds the list to it.
+var notStrict = []string{
+	"allOf", "oneOf", "not", "if", "then", "else", "contains", "minContains", "maxContains", "prefixItems", "unevaluatedItems",
+	"patternProperties", "propertyNames", "unevaluatedProperties", "dependentRequired", "dependentSchemas",
+}
+
+var (
+	besideAnyOf  = []string{"anyOf", "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly", "$comment", "$anchor"}
+	portableName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+)
+
+// LintPublished warns of what model providers refuse in a tool's arguments. It
+// judges only what clients get, so rules at the root pass.
+func (s *Schema) LintPublished() []Problem {
+	if s.written[publishKeyword] == asWritten {
+		return nil
+	}
+	var l linter
+	walk(s.Published(), nil, l.published)
+	return l.problems
+}
+
+func (l *linter) warn(path []string, key, format string, args ...any) {
+	if len(l.problems) < maxProblems {
+		l.problems = append(l.problems, Problem{Path: at(path, key), Key: true, Warning: true, Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+func (l *linter) published(s object, path []string) {
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		switch {
+		case key == "oneOf":
+			l.warn(path, key, "OpenAI's strict mode refuses oneOf; use anyOf or enum")
+		case slices.Contains(notStrict, key):
+			l.warn(path, key, "OpenAI's strict mode refuses %s; check this in a guard, or in an allOf at the root, which is enforced but not published", key)
+		case s["anyOf"] != nil && !slices.Contains(besideAnyOf, key):
+			l.warn(path, key, "some model providers refuse %s beside anyOf; move it into each branch", key)
+		}
+	}
+	branches, _ := s["anyOf"].([]any)
+	if slices.ContainsFunc(branches, func(branch any) bool { return shapeOf(branch).hasOptional() }) {
+		l.warn(path, "anyOf", "OpenAI's strict mode refuses an optional property inside anyOf; require it, or use one object")
+	}
+	if s["type"] == "null" && (len(path) < 2 || path[len(path)-2] != "anyOf") {
+		l.warn(path, "type", "Gemini refuses a value that can only be null; remove it")
+	}
+	properties, _ := s["properties"].(object)
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		if !portableName.MatchString(name) {
+			l.warn(at(path, "properties"), name, "some model providers refuse every tool of a server that has an argument named %q; "+
+				"use up to 64 of A-Z, a-z, 0-9 and _, and give the store its own name under input", name)
+		}
+	}
+}
+
+func (sh *shape) hasOptional() bool {
+	for name, p := range sh.properties {
+		if !slices.Contains(sh.required, name) || p.hasOptional() {
+			return true
+		}
+	}
+	return sh.items != nil && sh.items.hasOptional()
+}

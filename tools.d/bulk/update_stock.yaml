@@ -7,6 +7,10 @@ mutating: true
 arguments:
   type: object
   required: [lines]
+  # A rule at the root is enforced but not published, so strict clients take the tool.
+  allOf:
+    - properties:
+        lines: {items: {oneOf: [{required: [adjust]}, {required: [set]}]}}
   properties:
     lines:
       type: array
@@ -14,7 +18,6 @@ arguments:
       items:
         type: object
         required: [sku]
-        oneOf: [{required: [adjust]}, {required: [set]}]
         properties:
           sku: {type: string}
           adjust: {type: integer}
@@ -62,3 +65,6 @@ tests:
   - name: an unknown SKU stops them all
     args: {lines: [{sku: TOTE-001, set: 480}, {sku: NOPE, adjust: 7}]}
     error: '"unknown":["NOPE"]'
+  - name: a line is a count or a difference
+    args: {lines: [{sku: TOTE-001, set: 480, adjust: 7}]}
+    error: give exactly one of adjust, set

@@ -205,6 +205,21 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/store
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
           deny: *upward
+        oauth:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/oauth/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/service
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/store
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/powers
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/auth
+          deny: *upward
         dispatcher:
           list-mode: lax
           files:

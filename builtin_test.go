@@ -2,6 +2,7 @@ package gocommercemcp_test
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooltest"
 )
 
-// builtinFiles returns the text of every tool and profile, toolsets included, by path.
+// builtinFiles returns the text of every file, toolsets included, by path.
 func builtinFiles(t testing.TB) map[string]string {
 	t.Helper()
 	files := map[string]string{}
@@ -35,13 +36,23 @@ func builtinFiles(t testing.TB) map[string]string {
 	return files
 }
 
+// toolsAndProfiles leaves out prompts and resources, which have neither expressions nor tests.
+func toolsAndProfiles(t testing.TB) map[string]string {
+	t.Helper()
+	files := builtinFiles(t)
+	maps.DeleteFunc(files, func(_, text string) bool {
+		return slices.Contains([]string{"prompt", "resource"}, registry.KindOf([]byte(text)))
+	})
+	return files
+}
+
 func TestEveryBuiltInFilePassesItsOwnTests(t *testing.T) {
 	t.Parallel()
 	runner, findings := tooltest.New(assembly.Tools{})
 	if len(findings) > 0 {
 		t.Fatal(findings)
 	}
-	kit.Equal(t, "suites", len(runner.Suites()), len(builtinFiles(t)))
+	kit.Equal(t, "suites", len(runner.Suites()), len(toolsAndProfiles(t)))
 	for _, suite := range runner.Suites() {
 		t.Run(suite.Name, func(t *testing.T) {
 			t.Parallel()

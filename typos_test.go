@@ -164,7 +164,7 @@ func loadBuiltin(name, text string) toolfile.Findings {
 func TestEveryMisspeltFieldIsCaughtWhereItStands(t *testing.T) {
 	t.Parallel()
 	var total atomic.Int64
-	files := builtinFiles(t)
+	files := toolsAndProfiles(t)
 	t.Cleanup(func() { t.Logf("misspelt %d references in %d files", total.Load(), len(files)) })
 	for name, text := range files {
 		t.Run(name, func(t *testing.T) {

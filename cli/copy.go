@@ -22,7 +22,7 @@ func (a *app) copyBuiltin(name, from string, source assembly.Tools) error {
 	paths := registry.BuiltinPaths(a.builtinFiles())
 	path := paths[from]
 	if path == "" {
-		return misusef("there is no built-in tool or profile %q%s", from, suggest.HintKey(from, paths))
+		return misusef("there is no built-in tool, profile, prompt or resource %q%s", from, suggest.HintKey(from, paths))
 	}
 	text, err := fs.ReadFile(a.builtinFiles(), path)
 	if err != nil {
@@ -31,7 +31,7 @@ func (a *app) copyBuiltin(name, from string, source assembly.Tools) error {
 	if name == from {
 		return a.writeNewFile(source, path, text, "")
 	}
-	if err := scaffold.CheckName(name, source); err != nil {
+	if err := scaffold.CheckName(registry.KindOf(text), name, source); err != nil {
 		return misuseError{err}
 	}
 	text = nameLine.ReplaceAllLiteral(text, []byte("name: "+strconv.Quote(name)))

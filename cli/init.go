@@ -21,7 +21,7 @@ func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Start a tool folder",
-		Long: "Write the built-in tools and profiles, and the editors' schema, to DIR (default ./tools.d).\n\n" +
+		Long: "Write the built-in tools, profiles, prompts and resources, and the editors' schema, to DIR (default ./tools.d).\n\n" +
 			"With --minimal, write one file that includes them instead. The folder then holds only your\n" +
 			"own changes, and gets the rest with each upgrade. A file that is already there is kept as it is.",
 		Example: a.examples("init --minimal", "init /etc/shop/tools.d"),
@@ -59,8 +59,8 @@ func (a *app) writeMissing(dir string, files map[string][]byte) error {
 }
 
 const includeFile = `# yaml-language-server: $schema=` + registry.SchemaFile + `
-# Brings in the built-in tools and profiles. A file in this folder replaces the
-# one with its kind and name. To leave some out: except: [create_discount]
+# Brings in the built-in tools, profiles, prompts and resources. A file in this folder
+# replaces the one with its kind and name. To leave some out: except: [create_discount]
 kind: include
 from: builtin
 `

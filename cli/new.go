@@ -28,9 +28,10 @@ func (a *app) newCommand() *cobra.Command {
 	var f newFlags
 	cmd := &cobra.Command{
 		Use:   "new NAME",
-		Short: "Write a starting file for a tool or a profile",
+		Short: "Write a starting file for a tool, or copy a built-in one",
 		Long: "Write NAME.yaml with the arguments of a service or a route, and a test that passes.\n" +
-			"With --from, copy a built-in tool or profile instead; under its own name, the copy replaces it.\n\n" +
+			"With --from, copy a built-in tool, profile, prompt or resource instead; under its own name,\n" +
+			"the copy replaces it.\n\n" +
 			"A route's arguments come from the store's OpenAPI document. No file is overwritten.",
 		Example: a.examples("new order_status --service orders.get", "new helpdesk --from support",
 			`new get_invoice --route "GET /api/admin/x/invoices/{id}" --rights orders.read --store https://shop.example.com`),
@@ -39,7 +40,7 @@ func (a *app) newCommand() *cobra.Command {
 	}
 	set := cmd.Flags()
 	set.StringVar(&f.service, "service", "", "bind the service of this `name`")
-	set.StringVar(&f.from, "from", "", "copy the built-in tool or profile of this `name`")
+	set.StringVar(&f.from, "from", "", "copy the built-in file of this `name`")
 	set.StringVar(&f.route, "route", "", "bind a `route` outside the catalogue, as \"METHOD /path\"")
 	set.StringSliceVar(&f.rights, "rights", nil, "the `rights` that the store asks for on the route")
 	set.StringVar(&f.openAPI, "openapi", "", "read the OpenAPI document from this `file`")
@@ -63,7 +64,7 @@ func (a *app) writeNewTool(ctx context.Context, name string, f newFlags) error {
 	if f.from != "" {
 		return a.copyBuiltin(name, f.from, source)
 	}
-	if err := scaffold.CheckName(name, source); err != nil {
+	if err := scaffold.CheckName("tool", name, source); err != nil {
 		return misuseError{err}
 	}
 	draft, err := a.draftTool(ctx, f)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 )
 
@@ -54,11 +55,17 @@ func (a *app) validateCommand() *cobra.Command {
 }
 
 func describeSet(set *registry.Set) string {
-	text := count(len(set.All()), "tool")
-	if profiles := len(set.Profiles()); profiles > 0 {
-		text += " and " + count(profiles, "profile")
+	parts := []string{count(len(set.All()), "tool")}
+	add := func(n int, kind string) {
+		if n > 0 {
+			parts = append(parts, count(n, kind))
+		}
 	}
-	return text
+	prompts, resources := set.Loaded()
+	add(len(set.Profiles()), "profile")
+	add(prompts, "prompt")
+	add(resources, "resource")
+	return sentence.List(parts)
 }
 
 func (a *app) folderFlag(cmd *cobra.Command) {

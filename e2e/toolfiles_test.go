@@ -89,7 +89,7 @@ func TestSchemasArePublishedPlainAndStillEnforced(t *testing.T) {
 		kit.Equal(t, name+" has a $ref", strings.Contains(string(schema), "$ref"), false)
 	}
 	// Each fits the other only if they are equal, whatever the order of keys.
-	kit.JSON(`{"type":"object","properties":{}}`).Want(t, schemas["store_info"])
+	kit.JSON(`{"type":"object","properties":{},"additionalProperties":false}`).Want(t, schemas["store_info"])
 	schemas["echo"].Want(t, `{"properties":{"units":{"type":"integer","minimum":1}}}`)
 
 	server.Call(t, "echo", `{"units":0}`).Refused(t, "units")

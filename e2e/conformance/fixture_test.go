@@ -22,21 +22,27 @@ func serveFixtures(t *testing.T) string {
 	t.Helper()
 	tools := t.TempDir()
 	kit.Check(t, os.CopyFS(tools, os.DirFS("testdata/tools.d")))
-	home := kit.NewStore(t, kit.StoreConfig{Wrap: addsTools(t, tools)}).Home(t)
+	home := kit.NewStore(t, kit.StoreConfig{Wrap: addsFiles(t, tools)}).Home(t)
 	home.Tools = tools
 	return withToken(t, home.Serve(t).Client) + "/mcp"
 }
 
-// addsTools gives the store the route behind test_trigger_tool_change. It
-// writes a file, so the notification comes from a real reload.
-func addsTools(t *testing.T, dir string) kit.Middleware {
+// addedFiles are what the routes behind test_trigger_tool_change and
+// test_trigger_prompt_change write, after the name.
+var addedFiles = map[string]string{
+	"tools":   "service: store.diagnostics\nrights: [store.operate]\nmutating: false\n",
+	"prompts": "kind: prompt\ntext: Say hello.\n",
+}
+
+// addsFiles gives the store those routes, so that each notification comes from a real reload.
+func addsFiles(t *testing.T, dir string) kit.Middleware {
 	var added atomic.Int64
 	return func(store http.Handler) http.Handler {
 		mux := http.NewServeMux()
 		mux.Handle("/", store)
-		mux.HandleFunc("POST /api/admin/x/fixtures/tools", func(w http.ResponseWriter, _ *http.Request) {
+		mux.HandleFunc("POST /api/admin/x/fixtures/{list}", func(w http.ResponseWriter, r *http.Request) {
 			name := fmt.Sprintf("test_added_%d", added.Add(1))
-			text := "name: " + name + "\ndescription: Added while serving.\nservice: store.diagnostics\nrights: [store.operate]\nmutating: false\n"
+			text := "name: " + name + "\ndescription: Added while serving.\n" + addedFiles[r.PathValue("list")]
 			if err := os.WriteFile(filepath.Join(dir, name+".yaml"), []byte(text), 0o600); err != nil {
 				t.Error(err)
 			}

@@ -8,21 +8,25 @@ var applicable = []string{
 	"tools-list", "tools-call-simple-text", "tools-call-error", "json-schema-2020-12",
 	"server-sse-multiple-streams", "dns-rebinding-protection", "caching",
 	"http-header-validation",
+	"prompts-list", "prompts-get-simple", "prompts-get-with-args",
+	"resources-list", "resources-read-text", "resources-templates-read", "sep-2164-resource-not-found",
 	"input-required-result-unsupported-methods",
 }
 
 // inapplicable gives the other scenarios, as patterns of path.Match, by reason.
 var inapplicable = map[string][]string{
-	"no resources, prompts, completions or logging are offered": {
-		"resources-*", "sep-2164-resource-not-found", "prompts-*", "completion-complete", "logging-set-level", "tools-call-with-logging",
+	"no subscriptions to a resource, completions or logging are offered": {
+		"resources-subscribe", "resources-unsubscribe", "completion-complete", "logging-set-level", "tools-call-with-logging",
 	},
+	"a prompt is always text": {"prompts-get-embedded-resource", "prompts-get-with-image"},
 	"a result is always JSON": {
-		"tools-call-image", "tools-call-audio", "tools-call-embedded-resource", "tools-call-mixed-content",
+		"resources-read-binary", "tools-call-image", "tools-call-audio", "tools-call-embedded-resource", "tools-call-mixed-content",
 	},
 	"a tool never asks the client for anything": {
 		"tools-call-sampling", "tools-call-elicitation", "elicitation-*", "input-required-result-*",
 	},
-	"a call has one answer, with no progress and no stream to resume": {"tools-call-with-progress", "server-sse-polling"},
+	"only a plan reports progress, at its own pace":      {"tools-call-with-progress"},
+	"there is no stream to resume":                       {"server-sse-polling"},
 	"there are no sessions":                              {"server-session-lifecycle"},
 	"no extension is offered":                            {"tasks-*", "sep-2640-skills-*"},
 	"the loader refuses x-mcp-header, so no tool has it": {"http-custom-header-server-validation"},
@@ -39,10 +43,6 @@ var knownShortfalls = []shortfall{
 	{"2026-07-28", "server-stateless", "sep-2575-missing-capability-http-400"},
 	{"2026-07-28", "server-stateless", "sep-2575-http-server-no-independent-requests-on-stream"},
 	{"2026-07-28", "server-stateless", "sep-2575-server-no-log-without-loglevel"},
-	// These list prompts and resources, although the server offers neither.
-	{"2026-07-28", "caching", "sep-2549-prompts-list-caching-hints"},
-	{"2026-07-28", "caching", "sep-2549-resources-list-caching-hints"},
-	{"2026-07-28", "caching", "sep-2549-resources-templates-list-caching-hints"},
 	// A warning that no session id is issued.
 	{"2025-11-25", "server-sse-multiple-streams", "server-sse-multiple-streams-session"},
 }

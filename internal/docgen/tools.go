@@ -52,7 +52,7 @@ func Tools() (string, error) {
 		}
 		index += "| " + title + " | " + strings.Join(links, ", ") + " |\n"
 	}
-	return introduction + index + sections + describeProfiles(set.Profiles()), nil
+	return introduction + index + sections + describeProfiles(set.Profiles()) + describeOfferings(set.Everything()), nil
 }
 
 func anchor(name string) string { return fmt.Sprintf("[%s](#%[1]s)", name) }

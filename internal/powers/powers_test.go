@@ -14,10 +14,19 @@ import (
 
 func profile(t *testing.T, fields string) *loaded.Profile {
 	t.Helper()
-	return profileWith(t, "refund_order, set_variant_price", fields)
+	_, p := profileWith(t, moneyTools, fields)
+	return p
 }
 
-func profileWith(t *testing.T, tools, fields string) *loaded.Profile {
+const moneyTools = "refund_order, set_variant_price"
+
+func explain(t *testing.T, tools, fields string) powers.Explanation {
+	t.Helper()
+	set, p := profileWith(t, tools, fields)
+	return powers.Explain(set, p, "USD")
+}
+
+func profileWith(t *testing.T, tools, fields string) (*loaded.Set, *loaded.Profile) {
 	t.Helper()
 	set, findings := assembly.Tools{Files: fstest.MapFS{
 		"include.yaml": {Data: []byte("{kind: include, from: builtin}")},
@@ -26,7 +35,7 @@ func profileWith(t *testing.T, tools, fields string) *loaded.Profile {
 	testkit.Check(t, findings.Err())
 	p, err := set.Profile("p")
 	testkit.Check(t, err)
-	return p
+	return set, p
 }
 
 func TestTheWordsOfADiff(t *testing.T) {
@@ -62,7 +71,7 @@ func TestTheWorstDay(t *testing.T) {
 		"{measure: refunded, max: 10 EUR, per: 24h}":                                  "refunds: $0.00",
 		"{measure: price_change, max: 10, per: 12h}":                                  "price moves: 21 % for each variant, since the limit renews within a day",
 	} {
-		e, got := powers.Explain(profile(t, "limits: ["+limits+"]"), "USD"), ""
+		e, got := explain(t, moneyTools, "limits: ["+limits+"]"), ""
 		if len(e.WorstDay) > 0 {
 			got = e.WorstDay[0].Text
 		}
@@ -93,7 +102,7 @@ func TestGoodsThatCanLeaveUnpaid(t *testing.T) {
 		{"mark_order_paid", limits, 0, false},
 		{"create_fulfillment", limits, 0, false},
 	} {
-		e := powers.Explain(profileWith(t, c.tools, "limits: ["+c.limits+"]"), "USD")
+		e := explain(t, c.tools, "limits: ["+c.limits+"]")
 		testkit.Equal(t, c.tools+" under "+c.limits, e.LeavesUnpaid, c.want)
 		testkit.Equal(t, c.limits+" is for each caller", e.LeavesUnpaidForEachCaller, c.forEachCaller)
 	}

@@ -126,13 +126,7 @@ func definition(t registry.Listing) mcp.Tool {
 func Definition(t registry.Listing) ([]byte, error) { return definition(t).MarshalJSON() }
 
 func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	e := exchangeFrom(ctx)
-	if info := mcpserver.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
-		caller := auth.From(ctx)
-		caller.Client = clientName(*info.ClientInfo)
-		ctx = auth.With(ctx, caller)
-	}
-	err := a.dispatch(ctx, e)
+	err := a.dispatch(withClient(ctx), exchangeFrom(ctx))
 	if err == nil {
 		return &mcp.CallToolResult{}, nil
 	}
@@ -142,6 +136,17 @@ func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToo
 		}
 	}
 	return mcp.NewToolResultError(err.Error()), nil
+}
+
+// withClient gives the trail the client that a request names.
+func withClient(ctx context.Context) context.Context {
+	info := mcpserver.RequestProtocolInfoFromContext(ctx)
+	if info == nil || info.ClientInfo == nil {
+		return ctx
+	}
+	caller := auth.From(ctx)
+	caller.Client = clientName(*info.ClientInfo)
+	return auth.With(ctx, caller)
 }
 
 // dispatch runs the call, unless it has been run.

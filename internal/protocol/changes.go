@@ -8,6 +8,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 )
 
@@ -94,6 +95,10 @@ func (a *Adapter) HasGetStream(r *http.Request) bool {
 // mcp-go's own stream gives all stateless clients one session, so that only
 // one of them would hear of each change.
 func (a *Adapter) GetStream(w http.ResponseWriter, r *http.Request) {
+	if refusal := (Message{}).refuseRevision(RevisionOf(r)); refusal != nil {
+		httpjson.Raw(w, http.StatusBadRequest, refusal)
+		return
+	}
 	changed, stop := a.subscribe()
 	defer stop()
 	w.Header().Set("Content-Type", "text/event-stream")

@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -12,15 +11,13 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
 
 // Post answers a message that arrived in r, whose body has been read and
 // whose context carries the caller.
 func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
-	if revision := RevisionOf(r); revision != "" && !mcp.IsValidProtocolVersion(revision) && m.Method != string(mcp.MethodInitialize) && (!m.versioned || !mcp.IsModernProtocol(revision)) {
-		// mcp-go answers a request that names a later revision in its body too.
-		httpjson.Raw(w, http.StatusBadRequest, unsupportedRevision(revision, m.ID))
+	if refusal := m.refuseRevision(RevisionOf(r)); refusal != nil {
+		httpjson.Raw(w, http.StatusBadRequest, refusal)
 		return
 	}
 	// Without sessions an id names no request, and could cancel another client's.
@@ -90,12 +87,4 @@ func (e *Error) HTTPStatus(m Message) int {
 		return http.StatusBadRequest
 	}
 	return http.StatusOK
-}
-
-// RevisionOf returns the one that a request's header names, or "".
-func RevisionOf(r *http.Request) string { return r.Header.Get(mcp.HeaderProtocolVersion) }
-
-func unsupportedRevision(revision string, id json.RawMessage) []byte {
-	message := "the revision " + jsonvalue.Show(revision) + " is not supported; use one of " + strings.Join(mcp.ValidProtocolVersions, ", ")
-	return (&Error{mcp.INVALID_REQUEST, message}).ReplyIn(revision, id)
 }

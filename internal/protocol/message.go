@@ -33,8 +33,8 @@ type Message struct {
 	plain bool
 	// progressToken is nil unless the client has asked for progress.
 	progressToken json.RawMessage
-	// rest is the message without a call's arguments. mcp-go would refuse some
-	// (a huge exponent) before the dispatcher could put the attempt on the trail.
+	// rest is the message without the arguments of a call or a prompt. mcp-go would refuse
+	// some (a huge exponent) before the dispatcher could put the attempt on the trail.
 	rest []byte
 }
 
@@ -87,13 +87,14 @@ func Read(data []byte) (Message, *Error) {
 	m := Message{rest: data, Method: text(fields["method"])}
 	switch id := fields["id"]; {
 	case id == nil || (id.Kind() == 'n' && strings.HasPrefix(m.Method, "notifications/")):
-	case id.Kind() == '"' || id.Kind() == '0':
+	case id.Kind() == '"' || integer.Match(id):
 		m.ID = json.RawMessage(id)
 	case m.Method != "":
 		return m, &Error{mcp.INVALID_REQUEST, "a request's id must be a string or an integer"}
 	}
 	if m.Method != string(mcp.MethodToolsCall) {
-		return m, m.readParams(fields["params"])
+		fault := m.readParams(fields)
+		return m, fault
 	}
 	var params map[string]jsontext.Value
 	if jsonv2.Unmarshal(fields["params"], &params, lenient) != nil || params == nil {
@@ -122,17 +123,26 @@ func Read(data []byte) (Message, *Error) {
 }
 
 // readParams is for every method but tools/call. mcp-go refuses params that cannot be read.
-func (m *Message) readParams(raw jsontext.Value) *Error {
+func (m *Message) readParams(fields map[string]jsontext.Value) *Error {
 	var params, meta map[string]jsontext.Value
-	_ = jsonv2.Unmarshal(raw, &params, lenient)
+	_ = jsonv2.Unmarshal(fields["params"], &params, lenient)
 	_ = jsonv2.Unmarshal(params["_meta"], &meta, lenient)
 	m.versioned = meta[mcp.MetaKeyProtocolVersion] != nil
 	m.Revision = cmp.Or(text(meta[mcp.MetaKeyProtocolVersion]), text(params["protocolVersion"]))
 	if cursor := string(params["cursor"]); m.IsList() && cursor != "" && cursor != "null" && cursor != `""` {
 		return &Error{mcp.INVALID_PARAMS, "unknown cursor; every list here is one page, so leave it out"}
 	}
+	if m.Method == string(mcp.MethodPromptsGet) && params != nil {
+		m.arguments = json.RawMessage(params["arguments"])
+		delete(params, "arguments")
+		fields["params"] = object(params)
+		m.rest = object(fields)
+	}
 	return nil
 }
+
+// Some encoders write every number as 1.0.
+var integer = regexp.MustCompile(`^-?\d+(\.0+)?$`)
 
 // A progress token is a string or an integer.
 var progressToken = regexp.MustCompile(`^("|-?\d+$)`)

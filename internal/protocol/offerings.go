@@ -49,13 +49,13 @@ func (a *Adapter) listPrompts(ctx context.Context, _ any, _ *mcp.ListPromptsRequ
 	}
 }
 
-func (a *Adapter) getPrompt(ctx context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+func (a *Adapter) getPrompt(ctx context.Context, _ mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 	name, prompts := exchangeFrom(ctx).asked, a.offered(ctx).Prompts()
 	at := slices.IndexFunc(prompts, func(p *registry.Prompt) bool { return p.Name == name })
 	if at < 0 {
 		return nil, mcpserver.NewHandlerError(&Error{mcp.INVALID_PARAMS, "unknown prompt " + jsonvalue.Show(name)})
 	}
-	text, err := prompts[at].Fill(request.Params.Arguments)
+	text, err := prompts[at].Fill(exchangeFrom(ctx).arguments)
 	if err != nil {
 		return nil, mcpserver.NewHandlerError(&Error{mcp.INVALID_PARAMS, err.Error()})
 	}
@@ -85,32 +85,41 @@ func (a *Adapter) listTemplates(ctx context.Context, _ any, _ *mcp.ListResourceT
 // readResource is a call of the resource's tool, with the same rights, masks and trail.
 func (a *Adapter) readResource(ctx context.Context, _ mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 	uri, offered := exchangeFrom(ctx).asked, a.offered(ctx)
-	var found *registry.Resource
-	for _, r := range offered.Resources() {
-		if r.Match(uri) != nil && (found == nil || !r.IsTemplate()) {
-			found = r
-		}
+	tool, arguments := offered.Resolve(uri)
+	if tool == "" {
+		// The dispatcher refuses a tool that is withheld, and puts the attempt on the trail.
+		tool, arguments = offered.Everything().Resolve(uri)
 	}
-	if found == nil {
-		return nil, missingResource(ctx, uri, "there is no such resource")
+	if tool == "" {
+		return nil, missingResource(ctx, uri, noSuchResource)
 	}
-	result, err := a.dispatcher.Call(ctx, offered.ToolOf(found), jsonvalue.MustEncode(found.Match(uri)))
-	switch {
-	case err == nil:
-		return []mcp.ResourceContents{mcp.TextResourceContents{URI: uri, MIMEType: jsonType, Text: string(result)}}, nil
-	case namesNothing(err):
-		return nil, missingResource(ctx, uri, err.Error())
+	result, err := a.dispatcher.Call(withClient(ctx), tool, jsonvalue.MustEncode(arguments))
+	if err != nil {
+		return nil, readFailure(ctx, uri, err)
 	}
-	return nil, mcpserver.NewHandlerError(&Error{mcp.INTERNAL_ERROR, err.Error()})
+	return []mcp.ResourceContents{mcp.TextResourceContents{URI: uri, MIMEType: jsonType, Text: string(result)}}, nil
 }
 
-func namesNothing(err error) bool {
+const noSuchResource = "there is no such resource"
+
+func readFailure(ctx context.Context, uri string, err error) error {
+	var reason policy.Reason
 	if refused, ours := errors.AsType[*dispatcher.RefusedError](err); ours {
-		return refused.Reason == string(policy.InvalidArguments) ||
-			(refused.Reason == string(policy.LookupFailed) && strings.HasPrefix(refused.Message, "not_found:"))
+		reason = policy.Reason(refused.Reason)
 	}
-	refusal, ok := errors.AsType[*service.Error](err)
-	return ok && refusal.Code == "not_found"
+	ofStore, _ := errors.AsType[*service.Error](err)
+	switch {
+	case reason == policy.UnknownTool:
+		return missingResource(ctx, uri, noSuchResource)
+	case protocolErrors[reason] == mcp.INVALID_REQUEST:
+		return mcpserver.NewHandlerError(&Error{mcp.INVALID_REQUEST, err.Error()})
+	case protocolErrors[reason] == mcp.INVALID_PARAMS,
+		reason == policy.InvalidArguments,
+		reason == policy.LookupFailed && strings.HasPrefix(err.Error(), "not_found:"),
+		ofStore != nil && ofStore.Code == "not_found":
+		return missingResource(ctx, uri, err.Error())
+	}
+	return mcpserver.NewHandlerError(&Error{mcp.INTERNAL_ERROR, err.Error()})
 }
 
 // A missingError names the URI in its data, as the specification asks.

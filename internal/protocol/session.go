@@ -30,6 +30,9 @@ func (a *Adapter) NewSession(send func(message []byte)) *Session {
 // Handle returns the answer to a message from the context's caller, or nil if
 // it needs none now.
 func (s *Session) Handle(ctx context.Context, m Message) []byte {
+	if refusal := m.refuseRevision(""); refusal != nil {
+		return refusal
+	}
 	switch {
 	case m.NeedsCaller() && !m.IsCall() && auth.From(ctx).Unverified != nil:
 		return (&Error{mcp.INTERNAL_ERROR, auth.From(ctx).Unverified.Error()}).Reply(m.ID)

@@ -29,7 +29,8 @@ func TestTheEditorSchemaHasTheLoadersKeys(t *testing.T) {
 	}
 	want := map[string]keys{"tool": compositeKeys, "step": stepKeys, "route": routeKeys, "test": caseKeys, "setup": setupKeys, "reply": replyKeys,
 		"lookup": lookupKeys, "guard": guardKeys, "budget": budgetKeys, "approval": approvalKeys,
-		"profile": profileKeys, "profileTest": profileCaseKeys, "limit": limitKeys, "rule": ruleKeys, "include": includeKeys}
+		"profile": profileKeys, "profileTest": profileCaseKeys, "limit": limitKeys, "rule": ruleKeys, "include": includeKeys,
+		"prompt": promptKeys, "resource": resourceKeys}
 	inOrder := cmp.Transformer("sorted", func(k keys) [2][]string { return [2][]string{sortedSet(k.required), sortedSet(k.optional)} })
 	if diff := cmp.Diff(want, got, inOrder); diff != "" {
 		t.Errorf("loader (-) and schema (+) differ:\n%s", diff)

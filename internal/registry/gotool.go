@@ -34,6 +34,23 @@ func addGoTools(tools []*Tool, opts Options) ([]*Tool, toolfile.Findings) {
 	return tools, findings
 }
 
+// exceptGoTools keeps a program's tool out of the built-in profiles, prompts and
+// resources, which were written for the built-in tool of that name.
+func exceptGoTools(files []*loader, goTools []service.Tool) {
+	var names []string
+	for _, g := range goTools {
+		names = append(names, g.Name)
+	}
+	for _, l := range files {
+		if !l.from.builtin || names == nil {
+			continue
+		}
+		earlier := l.changed
+		l.except = slices.Concat(l.except, names)
+		l.changed = func(name string) bool { return slices.Contains(names, name) || (earlier != nil && earlier(name)) }
+	}
+}
+
 // compileGoTool offers a service as a tool whose arguments are the service's input.
 func compileGoTool(g service.Service) (*Tool, error) {
 	if !toolName.MatchString(g.Name) {

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -42,6 +43,9 @@ func withIncluded(opts Options, cat *catalogue, own []*loader) []*loader {
 	replaced := map[[2]string]bool{}
 	for _, l := range own {
 		replaced[l.key()] = true
+		if l.resource != nil {
+			replaced[[2]string{"uri", l.resource.place()}] = true
+		}
 		switch {
 		case l.include == nil:
 		case includer != nil:
@@ -60,7 +64,8 @@ func withIncluded(opts Options, cat *catalogue, own []*loader) []*loader {
 		return slices.Contains(except, name) || replaced[[2]string{"tool", name}] || replaced[[2]string{"profile", name}]
 	}
 	for _, l := range builtin {
-		if key := l.key(); !replaced[key] && !slices.Contains(except, key[1]) {
+		lostItsURI := l.resource != nil && replaced[[2]string{"uri", l.resource.place()}]
+		if key := l.key(); !replaced[key] && !lostItsURI && !slices.Contains(except, key[1]) {
 			l.except, l.changed = except, changed
 			own = append(own, l)
 		}
@@ -94,7 +99,7 @@ func (l *loader) withoutStaleCases(cases []Case) []Case {
 	})
 }
 
-// BuiltinPaths returns where the file of each built-in tool and profile lies, by its name.
+// BuiltinPaths returns where each built-in file lies, by its name.
 func BuiltinPaths(builtin fs.FS) map[string]string {
 	paths, _ := listFiles(builtin, "")
 	byName := map[string]string{}
@@ -102,4 +107,14 @@ func BuiltinPaths(builtin fs.FS) map[string]string {
 		byName[strings.TrimSuffix(path.Base(p), path.Ext(p))] = p
 	}
 	return byName
+}
+
+// KindOf returns the kind that a file's text declares.
+func KindOf(text []byte) string {
+	return cmp.Or(toolfile.Parse("", text).Root.Get("kind").Text("kind"), "tool")
+}
+
+func isBuiltinTool(builtin fs.FS, name string) bool {
+	text, err := fs.ReadFile(builtin, BuiltinPaths(builtin)[name])
+	return err == nil && KindOf(text) == "tool"
 }

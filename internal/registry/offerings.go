@@ -27,11 +27,14 @@ func resolveOfferings(files []*loader, tools []*Tool) (prompts []*Prompt, resour
 		case l.resource != nil:
 			l.claim(taken, l.key(), l.marks["name"])
 			if l.resource.URI != "" {
-				l.claim(taken, [2]string{"uri", placeholder.ReplaceAllString(l.resource.URI, "{…}")}, l.root.Get("uri").Span())
+				l.claim(taken, [2]string{"uri", l.resource.place()}, l.root.Get("uri").Span())
 			}
 			items := []*toolfile.Node{l.root.Get("tool")}
 			if items[0].IsList() {
 				items = items[0].Items("tool")
+			}
+			if len(items) == 0 {
+				l.root.Get("tool").Errorf("name the tool that reads this resource")
 			}
 			if l.resource.Tools = l.toolsOf(items, tools, l.checkResourceTool); len(l.resource.Tools) > 0 {
 				resources = append(resources, l.resource)
@@ -60,20 +63,14 @@ func (l *loader) toolsOf(items []*toolfile.Node, all []*Tool, check func(*toolfi
 		case name == "" || slices.Contains(l.except, name):
 		case tool == nil:
 			l.reportUnknownTool(item, name, all)
-		case l.changed != nil && l.changed(name) && l.resource != nil && !l.resource.fits(tool):
-			// The folder's own version of the tool is not what the included file was written for.
+		case l.from.builtin && !tool.Builtin && l.resource != nil && (tool.Mutating || l.resource.misfits(tool) != nil):
+			// The folder's own tool of that name is not what the built-in file was written for.
 		default:
 			check(item, tool)
 			names = append(names, name)
 		}
 	}
 	return names
-}
-
-func (r *Resource) fits(t *Tool) bool {
-	names := placeholdersIn(r.URI)
-	return !t.Mutating && !slices.ContainsFunc(names, func(name string) bool { return !t.Arguments.Declares(name) }) &&
-		!slices.ContainsFunc(t.Arguments.Names(), func(name string) bool { return t.Arguments.Requires(name) && !slices.Contains(names, name) })
 }
 
 // Prompts returns those whose tools are all served.
@@ -94,6 +91,16 @@ func (s *Set) ToolOf(r *Resource) string {
 		return r.Tools[at]
 	}
 	return ""
+}
+
+// Resolve returns the call that reads a URI, or no tool. A plain URI wins over a template.
+func (s *Set) Resolve(uri string) (tool string, arguments map[string]any) {
+	for _, r := range s.Resources() {
+		if matched := r.match(uri); matched != nil && (tool == "" || !r.IsTemplate()) {
+			tool, arguments = s.ToolOf(r), matched
+		}
+	}
+	return tool, arguments
 }
 
 // Loaded counts the prompts and resources, whoever may use them.

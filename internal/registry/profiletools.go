@@ -139,7 +139,7 @@ func unmaskable(t *Tool) *Contract {
 
 func (l *loader) reportUnknownTool(node *toolfile.Node, name string, all []*Tool) {
 	// Deleting a built-in tool's file is a way to switch it off, and only narrows a profile.
-	if BuiltinPaths(l.opts.BuiltinFiles)[name] != "" {
+	if isBuiltinTool(l.opts.BuiltinFiles, name) {
 		node.Warnf("the built-in tool %s is not in this folder; remove it here, or bring the built-in files in with \"mcpctl init --minimal\"", name)
 		return
 	}

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -78,7 +79,11 @@ func promptArgument(e toolfile.Entry, text string) PromptArgument {
 }
 
 // Fill returns the text. An argument's value is put in as it is, and is not searched for placeholders.
-func (p *Prompt) Fill(given map[string]string) (string, error) {
+func (p *Prompt) Fill(arguments json.RawMessage) (string, error) {
+	given, err := readPromptArguments(arguments)
+	if err != nil {
+		return "", err
+	}
 	values := map[string]string{}
 	for _, a := range p.Arguments {
 		switch value := strings.TrimSpace(given[a.Name]); {
@@ -98,4 +103,25 @@ func (p *Prompt) Fill(given map[string]string) (string, error) {
 		}
 	}
 	return placeholder.ReplaceAllStringFunc(p.Text, func(match string) string { return values[strings.Trim(match, "{}")] }), nil
+}
+
+// readPromptArguments also takes a number or a boolean, which some clients send for a text.
+func readPromptArguments(arguments json.RawMessage) (map[string]string, error) {
+	sent, err := jsonvalue.ParseObject(arguments)
+	if err != nil {
+		return nil, fmt.Errorf("invalid arguments: %w", err)
+	}
+	given := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(sent)) {
+		switch value := sent[name].(type) {
+		case nil:
+		case string:
+			given[name] = value
+		case []any, map[string]any:
+			return nil, fmt.Errorf("the argument %s must be a string", jsonvalue.Show(name))
+		default:
+			given[name] = string(jsonvalue.MustEncode(value))
+		}
+	}
+	return given, nil
 }

@@ -94,6 +94,7 @@ func Load(opts Options) (*Set, toolfile.Findings) {
 
 	tools, more := addGoTools(crossCheck(files), opts)
 	findings = append(findings, more...)
+	exceptGoTools(files, opts.GoTools)
 	profiles := resolveProfiles(files, tools)
 	prompts, resources := resolveOfferings(files, tools)
 	for _, l := range files {

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -44,8 +45,8 @@ func (l *loader) loadResource() {
 // IsTemplate reports whether the URI has placeholders.
 func (r *Resource) IsTemplate() bool { return strings.Contains(r.URI, "{") }
 
-// Match returns the tool's arguments for a URI, or nil if it is another resource's.
-func (r *Resource) Match(uri string) map[string]any {
+// match returns the tool's arguments for a URI, or nil if it is another resource's.
+func (r *Resource) match(uri string) map[string]any {
 	parts := r.pattern.FindStringSubmatch(uri)
 	if parts == nil {
 		return nil
@@ -61,25 +62,34 @@ func (r *Resource) Match(uri string) map[string]any {
 	return arguments
 }
 
-// checkResourceTool holds the URI to the tool's arguments.
-func (l *loader) checkResourceTool(node *toolfile.Node, t *Tool) {
-	uri, names := l.root.Get("uri"), placeholdersIn(l.resource.URI)
-	if t.Mutating {
-		node.Errorf("%s changes the store, and a resource may only read", t.Name)
+// place is the URI without the names of its placeholders. Two resources cannot have the same.
+func (r *Resource) place() string { return placeholder.ReplaceAllString(r.URI, "{…}") }
+
+// misfits says how the URI differs from the tool's arguments.
+func (r *Resource) misfits(t *Tool) (faults []string) {
+	if r.URI == "" {
+		return nil
 	}
-	if l.resource.URI == "" {
-		return
-	}
+	names := placeholdersIn(r.URI)
 	for _, name := range names {
 		if !t.Arguments.Declares(name) {
-			uri.Errorf("%s has no argument %q%s", t.Name, name, suggest.Hint(name, t.Arguments.Names()))
-			return
+			return []string{fmt.Sprintf("%s has no argument %q%s", t.Name, name, suggest.Hint(name, t.Arguments.Names()))}
 		}
 	}
 	for _, name := range t.Arguments.Names() {
 		isUnnamed := func(f Find) bool { return f.ID == name && f.Required && !slices.Contains(names, f.By) }
 		if !slices.Contains(names, name) && (t.Arguments.Requires(name) || slices.ContainsFunc(t.Finds, isUnnamed)) {
-			uri.Errorf("%s needs the argument %s; add {%[2]s} to the uri", t.Name, name)
+			faults = append(faults, fmt.Sprintf("%s needs the argument %s; add {%[2]s} to the uri", t.Name, name))
 		}
+	}
+	return faults
+}
+
+func (l *loader) checkResourceTool(node *toolfile.Node, t *Tool) {
+	if t.Mutating {
+		node.Errorf("%s changes the store, and a resource may only read", t.Name)
+	}
+	for _, fault := range l.resource.misfits(t) {
+		l.root.Get("uri").Errorf("%s", fault)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
 )
 
@@ -46,7 +47,8 @@ func checkBlanks(c call) *policy.Refusal {
 
 // hasBlank also looks into the objects of a list, such as the lines of an order.
 func (c call) hasBlank() bool {
-	return slices.ContainsFunc(c.tool.OptionalArguments(), func(name string) bool { return isBlank(c.sent[name]) }) || hasBlankInside(c.sent, false)
+	optional := append(c.tool.OptionalArguments(), loaded.ArgKey)
+	return slices.ContainsFunc(optional, func(name string) bool { return isBlank(c.sent[name]) }) || hasBlankInside(c.sent, false)
 }
 
 func hasBlankInside(value any, nested bool) bool {

@@ -30,6 +30,7 @@ var webhookWaits = []time.Duration{time.Second, 5 * time.Second, 20 * time.Secon
 type webhook struct {
 	url     string
 	format  webhookFormat
+	via     http.RoundTripper
 	log     *slog.Logger
 	slots   slots
 	sending sync.WaitGroup
@@ -48,7 +49,7 @@ func checkWebhook(address, format string) error {
 
 func newWebhook(cfg Config, log *slog.Logger) *webhook {
 	format := webhookFormats[cmp.Or(cfg.ApprovalWebhookFormat, formatOfHost(cfg.ApprovalWebhook))]
-	return &webhook{url: cfg.ApprovalWebhook, format: format, log: log, slots: make(slots, maxWebhooks), closing: make(chan struct{})}
+	return &webhook{url: cfg.ApprovalWebhook, format: format, via: http.DefaultTransport, log: log, slots: make(slots, maxWebhooks), closing: make(chan struct{})}
 }
 
 // close lets running tries finish, and starts no further one.
@@ -101,7 +102,7 @@ func (h *webhook) post(body []byte) (again bool, wait time.Duration, err error) 
 	}
 	req.Header.Set("Content-Type", "application/json")
 	// The transport alone follows no redirect, and keeps the URL, often a secret, out of errors.
-	res, err := http.DefaultTransport.RoundTrip(req)
+	res, err := h.via.RoundTrip(req)
 	if err != nil {
 		return true, 0, err
 	}

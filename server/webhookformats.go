@@ -40,17 +40,19 @@ type object = map[string]any
 
 func forSlack(a *dispatcher.HeldError) map[string]any {
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
-	blocks := []object{{"type": "section", "text": object{"type": "plain_text", "emoji": false, "text": headline(a) + "\n" + escape(shortSummary(a))}}}
+	// Slack drops a message with more than 3,000 characters in a section, and escaping adds some.
+	text := jsonvalue.Clip(escape(headline(a)+"\n"+shortSummary(a)), 2900)
+	blocks := []object{{"type": "section", "text": object{"type": "plain_text", "emoji": false, "text": text}}}
 	approval := object{"id": a.ApprovalID, "tool": a.Tool, "caller": a.Caller, "expires_at": a.ExpiresAt.Format(time.RFC3339), "summary": a.Summary}
 	if a.Link != "" {
 		blocks = append(blocks, object{"type": "section", "text": object{"type": "mrkdwn", "text": "<" + escape(a.Link) + "|Open the approval>"}})
 		approval["link"] = a.Link
 	}
-	return object{"text": strings.TrimSpace(headline(a) + " " + escape(a.Link)), "blocks": blocks, "unfurl_links": false, "approval": approval}
+	return object{"text": strings.TrimSpace(escape(headline(a) + " " + a.Link)), "blocks": blocks, "unfurl_links": false, "approval": approval}
 }
 
 func forDiscord(a *dispatcher.HeldError) map[string]any {
-	content := "```text\n" + headline(a) + "\n" + strings.ReplaceAll(shortSummary(a), "`", "'") + "\n```"
+	content := "```text\n" + strings.ReplaceAll(headline(a)+"\n"+shortSummary(a), "`", "'") + "\n```"
 	if a.Link != "" {
 		content += "\n<" + a.Link + ">"
 	}

@@ -82,10 +82,19 @@ func (s *Server) describeServer(w http.ResponseWriter, r *http.Request) error {
 // checkResource takes a missing one for ours, and refuses another server's.
 func (s *Server) checkResource(values []string) *fault {
 	for _, resource := range values {
-		path, isUnder := strings.CutPrefix(strings.TrimSuffix(resource, "/"), s.Issuer)
-		if resource != "" && (!isUnder || (path != "" && !slices.Contains(s.Resources, path))) {
+		if resource != "" && !s.isResource(resource) {
 			return &fault{"invalid_target", "the resource is not this server, whose address is " + s.Issuer + s.Resources[0]}
 		}
 	}
 	return nil
+}
+
+// isResource takes any spelling of the scheme, the host and the default port.
+func (s *Server) isResource(resource string) bool {
+	u := parseRedirect(resource)
+	if u == nil || u.RawQuery != "" {
+		return false
+	}
+	path, isUnder := strings.CutPrefix(originOf(u)+strings.TrimSuffix(u.EscapedPath(), "/"), s.Issuer)
+	return isUnder && (path == "" || slices.Contains(s.Resources, path))
 }

@@ -239,7 +239,6 @@ linters:
           files:
             - "!$test"
             - "**/internal/protocol/*.go"
-            - "**/internal/console/*.go"
             - "**/stdio/*.go"
           allow:
             - github.com/gocommerce-mcp/gocommerce-mcp/dispatcher
@@ -255,6 +254,28 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/auth
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol
+          deny: *upward
+        console:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/console/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/dispatcher
+            - github.com/gocommerce-mcp/gocommerce-mcp/service
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/measure
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/plan
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/policy
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/powers
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/store
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/trail
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/auth
           deny: *upward
         below-server:
           files:

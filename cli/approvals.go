@@ -27,13 +27,17 @@ func (a *app) approvalsCommand() *cobra.Command {
 
 func (a *app) approvalsListCommand() *cobra.Command {
 	var asJSON, all bool
+	var limit, offset uint
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the calls that wait, newest first", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
-				approvals, err := book.Approvals(cmd.Context(), !all)
+				approvals, total, err := book.ApprovalPage(cmd.Context(), ledger.ApprovalFilter{Waiting: !all, Limit: int(limit), Offset: int(offset)})
 				if err != nil {
 					return err
+				}
+				if next := int(offset) + len(approvals); next < total {
+					a.warnf("There are %d more; see them with --offset %d.\n", total-next, next)
 				}
 				if asJSON {
 					return printJSON(a.Stdout, map[string][]ledger.Approval{"approvals": approvals})
@@ -49,6 +53,8 @@ func (a *app) approvalsListCommand() *cobra.Command {
 		},
 	}
 	a.storeFlags(cmd)
+	cmd.Flags().UintVar(&limit, "limit", 200, "list this `many`, at most 200")
+	cmd.Flags().UintVar(&offset, "offset", 0, "skip this `many`")
 	cmd.Flags().BoolVar(&all, "all", false, "list decided and expired ones too")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the request and the looked-up records")
 	return cmd

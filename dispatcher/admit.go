@@ -15,9 +15,11 @@ import (
 func (d *Dispatcher) admit(ctx context.Context, c call) (end outcome, ended bool) {
 	// An error here fails the call at the trail, with a better message.
 	store, _ := d.trail.DB().StoreOf(ctx)
-	if wait := d.rates.take(store, c.caller.ID); wait > 0 {
-		return failure(policy.Refusef(policy.RateLimited,
-			"rate_limited: %s may make %d calls a minute; nothing was changed, retry after %s", c.caller.ID, d.cfg.Rate, wait)), true
+	if c.review == nil {
+		if wait := d.rates.take(store, c.caller.ID); wait > 0 {
+			return failure(policy.Refusef(policy.RateLimited,
+				"rate_limited: %s may make %d calls a minute; nothing was changed, retry after %s", c.caller.ID, d.cfg.Rate, wait)), true
+		}
 	}
 	if refusal := d.permit(c.tool, c.caller); refusal != nil {
 		return failure(refusal), true

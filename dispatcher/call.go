@@ -39,6 +39,8 @@ type call struct {
 	forgoesUndo bool
 	// byPerson marks a person's undo.
 	byPerson bool
+	// review is set for a held call that is only judged again.
+	review *ledger.Review
 
 	// These three are for writes only.
 	key    string

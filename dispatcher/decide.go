@@ -35,7 +35,7 @@ func (d *Dispatcher) decide(ctx context.Context, c call, p planned, turn *turn) 
 
 func (c call) attempt(p *plan.Plan, claim policy.Claim) ledger.Attempt {
 	attempt := ledger.Attempt{
-		Row: c.newRow(keptForWrite), Plan: p, Claim: claim, KeyName: c.keyName(), ByPerson: c.byPerson,
+		Row: c.newRow(keptForWrite), Plan: p, Claim: claim, KeyName: c.keyName(), ByPerson: c.byPerson, Reviewed: c.review != nil,
 		Details: func() ledger.Details { return c.detailsOf(p) }, Private: c.hasSensitive(),
 	}
 	attempt.Row.Summary = c.withoutSecret(p.Summary(shownSummary))
@@ -61,6 +61,7 @@ func (d *Dispatcher) reserve(ctx context.Context, c call, attempt ledger.Attempt
 	if err != nil {
 		return ledger.Reservation{}, d.trailDown(c, err)
 	}
+	c.review.Note(attempt, reservation)
 	return reservation, nil
 }
 

@@ -116,6 +116,10 @@ func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMe
 	}
 	c := d.newCall(served, caller, found, arguments)
 	ctx = service.WithCaller(ctx, c.caller.Caller.Caller)
+	if review := ledger.ReviewFrom(ctx); review != nil {
+		d.review(ctx, c, review)
+		return nil, nil
+	}
 	return d.finish(ctx, c, d.run(ctx, c))
 }
 

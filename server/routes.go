@@ -18,8 +18,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.Se
 func (s *Server) newRoutes() http.Handler {
 	others := http.NewServeMux()
 	(&console.Console{
-		Authenticate: s.authenticateOverseer, TrailDown: s.trailDown, Trail: s.trail, Ledger: s.ledger, Tools: s.offered,
-		Run: s.runApproved, Undo: s.dispatcher.Undo,
+		Authenticate: s.authenticateOverseer, TrailDown: s.trailDown, Trail: s.trail, Ledger: s.ledger, Auth: s.auth, Store: s.store,
+		Dispatcher: s.dispatcher, Run: s.runApproved,
 	}).Mount(others)
 	others.Handle(store.SignInPath, httpjson.Methods{http.MethodPost: s.signIn})
 	others.Handle(store.SignOutPath, httpjson.Methods{http.MethodPost: s.signOut})
@@ -44,8 +44,8 @@ func (s *Server) newRoutes() http.Handler {
 	return s.openToAnyOrigin(open, s.guardBrowsers(mux))
 }
 
-func (s *Server) authenticateOverseer(r *http.Request, fresh bool) (auth.Caller, error) {
-	caller, err := s.authenticate(r, store.RightAudit, fresh)
+func (s *Server) authenticateOverseer(r *http.Request, right string, fresh bool) (auth.Caller, error) {
+	caller, err := s.authenticate(r, right, fresh)
 	caller.Caller = auth.Limit(caller.Caller, s.cfg.Rights)
 	return caller, err
 }

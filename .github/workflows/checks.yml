@@ -26,6 +26,7 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y postgresql
           npm ci --prefix e2e/node --no-audit --no-fund
+          npm ci --prefix web --no-audit --no-fund
       - name: Test, with the conformance suite
         run: make test
         env:
@@ -33,3 +34,4 @@ jobs:
           MCP_INSPECTOR: ${{ github.workspace }}/e2e/node/node_modules/.bin/mcp-inspector
       - run: make dist-check
       - run: make lint
+      - run: make lint-web

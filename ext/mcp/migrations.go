@@ -23,6 +23,7 @@ var storeTables = []struct{ name, afterMigration string }{
 	{"mcp_plans", "0008_plans"},
 	{"mcp_sign_ins", "0009_grants"},
 	{"mcp_tokens", "0009_grants"},
+	{"mcp_people", "0010_console"},
 }
 
 // Migrations returns the trail's schema. The first two ids are those of

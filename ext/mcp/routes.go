@@ -37,12 +37,33 @@ var routes = []route{
 	{http.MethodGet, adminPath, rightDispatch, noStream, nil},
 	{http.MethodGet, "/api/admin/x/mcp/audit", rightRead, "List tool calls, newest first", auditQuery},
 	{http.MethodGet, "/api/admin/x/mcp/audit/histogram", rightRead, "Count tool calls by outcome over time", auditQuery},
-	{http.MethodGet, "/api/admin/x/mcp/approvals", rightRead, "List held calls", []string{"status"}},
+	{http.MethodGet, "/api/admin/x/mcp/activity", rightRead, "List calls as sentences, with their counts over time", activityQuery},
+	{http.MethodGet, "/api/admin/x/mcp/activity/{id}", rightRead, "Show one call, with what it changed", nil},
+	{http.MethodPost, "/api/admin/x/mcp/audit/{id}/resolve", rightRead, "Settle a write of unknown outcome; needs the tool's rights too", nil},
+	{http.MethodPost, "/api/admin/x/mcp/undo", rightRead, "Take changes back; needs the rights of what it sends too", nil},
+	{http.MethodGet, "/api/admin/x/mcp/callers", rightRead, "List who has a write on the trail", nil},
+	{http.MethodGet, "/api/admin/x/mcp/approvals", rightRead, "List held calls", []string{"status", "order", "after", "brief", "limit", "offset"}},
+	{http.MethodGet, "/api/admin/x/mcp/approvals/{id}", rightRead, "Show one held call, with every effect", nil},
+	{http.MethodGet, "/api/admin/x/mcp/approvals/{id}/review", rightRead, "Judge a held call afresh, and say what approving it would do", pageQuery},
 	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/approve", rightRead, "Approve a held call; needs the tool's rights too", nil},
 	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/deny", rightRead, "Deny a held call; needs the tool's rights too", nil},
+	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/withdraw", rightRead, "Take back an unused approval; needs the tool's rights too", nil},
+	{http.MethodGet, "/api/admin/x/mcp/agents", rightRead, "List the keys and grants, with what is left of their limits", pageQuery},
+	{http.MethodGet, "/api/admin/x/mcp/agents/{id}", rightRead, "Show one key or grant", nil},
+	{http.MethodPost, "/api/admin/x/mcp/agents/{id}/pause", rightRead, "Stop the writes of a key or grant", nil},
+	{http.MethodPost, "/api/admin/x/mcp/agents/{id}/resume", rightRead, "End the pause of a key or grant; needs its rights too", nil},
+	{http.MethodPost, "/api/admin/x/mcp/agents/{id}/revoke", rightRead, "End a key or grant; needs its rights too", nil},
+	{http.MethodPost, "/api/admin/x/mcp/keys", rightRead, "Make a key from a profile, with at most its maker's rights; needs agent.dispatch too", nil},
+	{http.MethodPost, "/api/admin/x/mcp/pause", rightRead, "Stop every caller's writes", nil},
+	{http.MethodPost, "/api/admin/x/mcp/resume", rightRead, "End the pause of all; needs the rights of every writing tool too", nil},
+	{http.MethodGet, "/api/admin/x/mcp/profiles", rightRead, "List the profiles in plain words", nil},
+	{http.MethodGet, "/api/admin/x/mcp/limits", rightRead, "List the limits and budgets, with what is left of each", nil},
+	{http.MethodGet, "/api/admin/x/mcp/counters", rightRead, "List the counters of a limit or budget that is split", []string{"of", "q", "limit", "offset"}},
+	{http.MethodGet, "/api/admin/x/mcp/overview", rightRead, "Sum up the money that agents have moved today", nil},
+	{http.MethodGet, "/api/admin/x/mcp/status", rightRead, "Count what needs a person", nil},
 	{http.MethodGet, "/api/admin/x/mcp/budgets", rightRead, "List the budgets and how much of each is used", nil},
-	{http.MethodGet, "/api/admin/x/mcp/tools", rightRead, "List the tools with their rights and source", nil},
-	{http.MethodGet, "/api/admin/x/mcp/me", rightRead, "Say how the trail names the caller", nil},
+	{http.MethodGet, "/api/admin/x/mcp/tools", rightRead, "List the tools with their rights, limits and source", []string{"all"}},
+	{http.MethodGet, "/api/admin/x/mcp/me", rightRead, "Say how the trail names the caller, and which shop this is", nil},
 	{http.MethodPost, publicPath, public, "Send one MCP message, with a key of the module or another bearer token that it checks itself", nil},
 	{http.MethodGet, publicPath, public, noStream, nil},
 	{http.MethodOptions, publicPath, public, "Answer a browser's preflight request", []string{"store"}},
@@ -52,7 +73,11 @@ var routes = []route{
 // The engine may answer an unmounted GET with 404, which MCP clients take for a lost session.
 const noStream = "Tell an MCP client that there is no event stream"
 
-var auditQuery = []string{"limit", "offset", "page", "kind", "tool", "outcome", "caller", "from", "to"}
+var (
+	auditQuery    = []string{"limit", "offset", "page", "kind", "tool", "outcome", "caller", "from", "to"}
+	activityQuery = []string{"period", "show", "caller", "q", "parent", "up_to", "limit", "offset"}
+	pageQuery     = []string{"limit", "offset"}
+)
 
 func mount(app *gocommerce.App, srv http.Handler) {
 	for _, spec := range rights {

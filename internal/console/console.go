@@ -1,17 +1,20 @@
 // Package console serves the people who oversee agents: the page, and the
-// routes for the trail, approvals, budgets and tools.
+// routes behind it. It puts the trail and the ledger into a merchant's words.
 package console
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -19,71 +22,100 @@ import (
 // Path is where the page is served.
 const Path = "/x/mcp/console"
 
+const routePrefix = "/api/admin/x/mcp/"
+
 // A Console holds what the routes need.
 type Console struct {
-	// Authenticate returns the caller if they may read the trail; fresh rules out a cached answer.
-	Authenticate func(r *http.Request, fresh bool) (auth.Caller, error)
+	// Authenticate returns the caller if they hold the right; fresh rules out a cached answer.
+	Authenticate func(r *http.Request, right string, fresh bool) (auth.Caller, error)
 	// TrailDown turns a fault of the database into an answer.
-	TrailDown func(error) error
-	Trail     *trail.Trail
-	Ledger    *ledger.Ledger
-	// Tools returns those on offer.
-	Tools func() *registry.Set
-	// Run makes an approved call for its agent, and Undo takes changes back.
-	Run  func(context.Context, *ledger.Approval, auth.Caller) (json.RawMessage, error)
-	Undo func(context.Context, dispatcher.UndoRequest) (*dispatcher.UndoReport, error)
+	TrailDown  func(error) error
+	Trail      *trail.Trail
+	Ledger     *ledger.Ledger
+	Auth       *auth.Authenticator
+	Store      *store.Client
+	Dispatcher *dispatcher.Dispatcher
+	// Run makes an approved call for its agent.
+	Run func(context.Context, *ledger.Approval, auth.Caller) (json.RawMessage, error)
 }
 
 type handler func(w http.ResponseWriter, r *http.Request, viewer service.Caller) error
 
-// Mount adds the routes to mux.
+// routes are by method and path. Every POST takes a person.
+func (c *Console) routes() map[string]handler {
+	return map[string]handler{
+		"GET me":                       c.me,
+		"GET status":                   c.status,
+		"GET overview":                 c.overview,
+		"GET audit":                    c.listRows,
+		"GET audit/histogram":          c.histogram,
+		"POST audit/{id}/resolve":      c.settle,
+		"GET activity":                 c.listActivity,
+		"GET activity/{id}":            c.showEntry,
+		"GET callers":                  c.listCallers,
+		"POST undo":                    c.undo,
+		"GET approvals":                c.listApprovals,
+		"GET approvals/{id}":           c.showApproval,
+		"GET approvals/{id}/review":    c.showReview,
+		"POST approvals/{id}/approve":  c.decide(true),
+		"POST approvals/{id}/deny":     c.decide(false),
+		"POST approvals/{id}/withdraw": c.withdraw,
+		"GET agents":                   c.listAgents,
+		"GET agents/{id}":              c.showAgent,
+		"POST agents/{id}/pause":       c.pauseAgent(true),
+		"POST agents/{id}/resume":      c.pauseAgent(false),
+		"POST agents/{id}/revoke":      c.revoke,
+		"POST keys":                    c.createKey,
+		"POST pause":                   c.pauseAll(true),
+		"POST resume":                  c.pauseAll(false),
+		"GET profiles":                 c.listProfiles,
+		"GET limits":                   c.listLimits,
+		"GET counters":                 c.listCounters,
+		"GET budgets":                  c.listBudgets,
+		"GET tools":                    c.listTools,
+	}
+}
+
+// Routes returns each JSON route's method and whole path, which an app must mount too.
+func Routes() (patterns []string) {
+	for route := range new(Console).routes() {
+		patterns = append(patterns, strings.Replace(route, " ", " "+routePrefix, 1))
+	}
+	slices.Sort(patterns)
+	return patterns
+}
+
+// Mount adds the page and the routes to mux.
 func (c *Console) Mount(mux *http.ServeMux) {
 	mux.Handle(Path, httpjson.Methods{http.MethodGet: servePage})
-	route := func(method, path string, h handler) {
-		mux.Handle("/api/admin/x/mcp/"+path, httpjson.Methods{method: func(w http.ResponseWriter, r *http.Request) error {
-			viewer, err := c.Authenticate(r, method != http.MethodGet)
-			if err != nil {
-				return err
+	for route, h := range c.routes() {
+		method, path, _ := strings.Cut(route, " ")
+		mux.Handle(routePrefix+path, httpjson.Methods{method: c.guard(h, method == http.MethodPost)})
+	}
+}
+
+var errNoPerson = auth.Forbidden("that takes a person, signed in to the store or at the command line, and not a token or a key")
+
+func (c *Console) guard(h handler, acts bool) httpjson.Handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		viewer, err := c.Authenticate(r, store.RightAudit, acts)
+		if err != nil {
+			return err
+		}
+		if acts {
+			if !isPerson(viewer.Caller) {
+				return errNoPerson
 			}
-			return h(w, r.WithContext(auth.With(r.Context(), viewer)), viewer.Caller)
-		}})
+			c.Auth.NoteName(r.Context(), viewer)
+		}
+		return h(w, r.WithContext(auth.With(r.Context(), viewer)), viewer.Caller)
 	}
-	route(http.MethodGet, "me", me)
-	route(http.MethodGet, "audit", c.listRows)
-	route(http.MethodGet, "audit/histogram", c.histogram)
-	route(http.MethodGet, "approvals", c.listApprovals)
-	route(http.MethodGet, "approvals/{id}", c.showApproval)
-	route(http.MethodPost, "approvals/{id}/approve", c.decide(true))
-	route(http.MethodPost, "approvals/{id}/deny", c.decide(false))
-	route(http.MethodPost, "undo", c.undo)
-	route(http.MethodGet, "budgets", c.listBudgets)
-	route(http.MethodGet, "tools", c.listTools)
 }
 
-func me(w http.ResponseWriter, _ *http.Request, viewer service.Caller) error {
-	return httpjson.Data(w, map[string]string{"id": viewer.ID, "kind": string(viewer.Kind)})
-}
-
-func (c *Console) listRows(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
-	filter, err := trail.ParseFilter(r.URL.Query())
-	if err != nil {
-		return httpjson.Invalid(err)
+// ledgerError passes a refusal on, and keeps the database's own words in the log.
+func (c *Console) ledgerError(err error) error {
+	if refusal, ok := errors.AsType[*service.Error](err); ok {
+		return refusal
 	}
-	rows, err := c.Trail.List(r.Context(), filter)
-	if err != nil {
-		return c.TrailDown(err)
-	}
-	return httpjson.Write(w, http.StatusOK, rows)
-}
-
-func (c *Console) histogram(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
-	filter, err := trail.ParseFilter(r.URL.Query())
-	if err != nil {
-		return httpjson.Invalid(err)
-	}
-	counts, err := c.Trail.Histogram(r.Context(), filter)
-	if err != nil {
-		return c.TrailDown(err)
-	}
-	return httpjson.Data(w, counts)
+	return c.TrailDown(err)
 }

@@ -13,15 +13,11 @@ import (
 //go:embed assets
 var assets embed.FS
 
-func asset(names ...string) string {
-	var text strings.Builder
-	for _, name := range names {
-		// The names are fixed, and a test loads the page.
-		data, _ := assets.ReadFile("assets/" + name)
-		text.Write(data)
-	}
+func asset(name string) string {
+	// The names are fixed, and a test loads each page.
+	data, _ := assets.ReadFile("assets/" + name)
 	// Browsers hash inline text with \n line ends, whatever the checkout has.
-	return strings.ReplaceAll(text.String(), "\r\n", "\n")
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
 }
 
 func source(inline string) string {
@@ -33,7 +29,8 @@ func source(inline string) string {
 // second request would not say which store it is for.
 type page struct{ html, policy string }
 
-func newPage(html, style, script string) page {
+func newPage(name string) page {
+	html, style, script := asset("page.html"), asset("built/"+name+".css"), asset("built/"+name+".js")
 	return page{
 		html: strings.NewReplacer("/*style*/", style, "/*script*/", script).Replace(html),
 		policy: "default-src 'none'; script-src " + source(script) + "; style-src " + source(style) +
@@ -42,10 +39,8 @@ func newPage(html, style, script string) page {
 }
 
 var (
-	consolePage = sync.OnceValue(func() page {
-		return newPage(asset("index.html"), asset("console.css"), asset("dom.js", "activity.js", "policy.js", "main.js"))
-	})
-	consentPage = sync.OnceValue(func() page { return newPage(asset("page.html"), asset("built/consent.css"), asset("built/consent.js")) })
+	consolePage = sync.OnceValue(func() page { return newPage("console") })
+	consentPage = sync.OnceValue(func() page { return newPage("consent") })
 )
 
 func servePage(w http.ResponseWriter, _ *http.Request) error { return consolePage().serve(w) }

@@ -5,15 +5,13 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// bucketsShown bounds the parts listed of a budget that is split with by.
-const bucketsShown = 10
-
 type shownTool struct {
 	Name        string   `json:"name"`
+	Title       string   `json:"title"`
 	Description string   `json:"description"`
 	Service     string   `json:"service"`
 	Rights      []string `json:"rights"`
@@ -21,44 +19,78 @@ type shownTool struct {
 	Guarded     bool     `json:"guarded"`
 	File        string   `json:"file,omitempty"`
 	Source      string   `json:"source,omitempty"`
+	// Limits bind every caller of the tool, and Profiles says what binds the holders of each.
+	Limits   []string        `json:"limits"`
+	Profiles []profileLimits `json:"profiles"`
 }
 
-func (c *Console) listTools(w http.ResponseWriter, _ *http.Request, _ service.Caller) error {
+type profileLimits struct {
+	Name   string   `json:"name"`
+	Limits []string `json:"limits"`
+}
+
+func (c *Console) listTools(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+	q := queryOf(r)
+	all := q.flag("all")
+	if q.err != nil {
+		return q.err
+	}
+	words, err := c.wording(r.Context())
+	if err != nil {
+		return err
+	}
+	tools := words.tools.Served()
+	if all {
+		tools = c.everyTool(r.Context())
+	}
 	shown := []shownTool{}
-	for _, t := range c.Tools().Served() {
-		shown = append(shown, shownTool{t.Name, t.Description, t.Request.Service.Name, append([]string{}, t.Rights...), t.Mutating, t.Guarded(), t.File, t.Source})
+	for _, t := range tools {
+		tool := shownTool{
+			Name: t.Name, Title: words.toolTitle(t.Name), Description: t.Description, Service: t.Request.Service.Name, Rights: append([]string{}, t.Rights...),
+			Mutating: t.Mutating, Guarded: t.Guarded(), File: t.File, Limits: words.ownLimits(t), Profiles: []profileLimits{},
+		}
+		if !all {
+			tool.Source = t.Source
+		}
+		for _, p := range words.tools.Profiles() {
+			if p.Has(t.Name) {
+				tool.Profiles = append(tool.Profiles, profileLimits{p.Name, words.limitsOn(p, t)})
+			}
+		}
+		shown = append(shown, tool)
 	}
 	return httpjson.Data(w, shown)
 }
 
-type shownBudget struct {
-	Name string `json:"name"`
-	Max  int64  `json:"max"`
-	// PerSeconds is 0 for a budget that never renews.
-	PerSeconds int64        `json:"per_seconds"`
-	By         string       `json:"by,omitempty"`
-	Tools      []string     `json:"tools"`
-	Buckets    []ledger.Use `json:"buckets"`
+// ownLimits is made from the policy that is enforced, whatever the description claims.
+func (w wording) ownLimits(t *registry.Tool) []string {
+	limits := []string{}
+	for _, b := range t.Budgets {
+		limits = append(limits, asSentence(w.budgetText(b)))
+	}
+	if t.Approval != nil {
+		limits = append(limits, "Needs approval in some cases: "+asSentence(t.Approval.Message))
+	}
+	for _, guard := range t.Guards {
+		limits = append(limits, "Refused in some cases: "+asSentence(w.currency.Fill(guard.Message)))
+	}
+	return limits
 }
 
-func (c *Console) listBudgets(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
-	shown := []shownBudget{}
-	for _, t := range c.Tools().Served() {
-		for _, b := range t.Budgets {
-			if i := slices.IndexFunc(shown, func(s shownBudget) bool { return s.Name == b.Name }); i >= 0 {
-				shown[i].Tools = append(shown[i].Tools, t.Name)
-				continue
-			}
-			buckets, err := c.Ledger.BudgetUse(r.Context(), b.Name, b.Per, bucketsShown)
-			if err != nil {
-				return c.TrailDown(err)
-			}
-			budget := shownBudget{Name: b.Name, Max: b.Max, PerSeconds: int64(b.Per.Seconds()), Tools: []string{t.Name}, Buckets: buckets}
-			if b.By != nil {
-				budget.By = b.By.Source
-			}
-			shown = append(shown, budget)
+func (w wording) limitsOn(p *registry.Profile, t *registry.Tool) []string {
+	limits := []string{}
+	if p.HoldsUnknown(t) {
+		limits = append(limits, "Always needs approval.")
+	}
+	for _, limit := range p.Limits {
+		if t.Mutating && p.Moves(t, limit.Measure) {
+			limits = append(limits, asSentence(subject(limit.Describe(w.currency))))
 		}
 	}
-	return httpjson.Data(w, shown)
+	for _, rule := range p.Rules {
+		if slices.ContainsFunc(p.Writes(t), rule.Binds) {
+			limits = append(limits, rule.Describe())
+		}
+	}
+	return limits
 }

@@ -18,6 +18,8 @@ type Answer struct {
 	// Run says that the call is about to be run, for which an earlier yes will do.
 	Run  bool
 	Note string
+	// Seen is the review that the person was shown, which a yes then covers. It may be nil.
+	Seen *Review
 	// By has been checked to be allowed to read the trail.
 	By        service.Caller
 	Transport string
@@ -36,7 +38,11 @@ func (l *Ledger) Decide(ctx context.Context, d Answer) (a *Approval, err error) 
 		if err := d.check(a); err != nil {
 			return err
 		}
-		if d.Run && a.Status == Approved {
+		if d.Seen != nil {
+			if err := d.Seen.renew(tx, a); err != nil {
+				return err
+			}
+		} else if d.Run && a.Status == Approved {
 			return nil
 		}
 		a.Status, a.DecidedBy, a.Note = status, d.By.ID, db.Text(d.Note, 500)

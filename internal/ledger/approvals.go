@@ -113,10 +113,7 @@ func (a *Approval) insert(tx *db.Tx, attempt Attempt) error {
 		return err
 	}
 	p := attempt.Plan
-	var effects, hashes string
-	if p.Effect == nil {
-		effects, hashes = string(jsonvalue.MustEncode(shownEffects(p))), strings.Join(p.Hashes(), " ")
-	}
+	effects, hashes := storedEffects(p)
 	_, err = tx.Exec(`INSERT INTO mcp_approvals
 		(id, store_id, status, tool, caller, details, requested_at, expires_at, form, binding, tool_hash, effect_hash, records_hash, effects, effect_hashes)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -199,14 +196,7 @@ func liveApproval(tx *db.Tx, binding string) (*Approval, error) {
 
 // Approvals returns the newest approvals, at most 200: those that wait, or all.
 func (l *Ledger) Approvals(ctx context.Context, waitingOnly bool) (approvals []Approval, err error) {
-	err = l.db.Read(ctx, func(tx *db.Tx) error {
-		query, args := selectApprovals, []any{tx.Store}
-		if waitingOnly {
-			query, args = query+" AND status = 'waiting' AND expires_at > ?", append(args, time.Now())
-		}
-		approvals, err = db.All(tx, scanApproval, query+" ORDER BY id DESC LIMIT ?", append(args, maxListed)...)
-		return err
-	})
+	approvals, _, err = l.ApprovalPage(ctx, ApprovalFilter{Waiting: waitingOnly})
 	return approvals, err
 }
 

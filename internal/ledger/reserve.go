@@ -30,6 +30,8 @@ type Attempt struct {
 	Resumes *StoredPlan
 	// ByPerson marks a person's undo, which no pause or denial stops.
 	ByPerson bool
+	// Reviewed marks a call that is held already, and only judged again.
+	Reviewed bool
 }
 
 // A Reservation is a decision, and what was written for it.
@@ -129,7 +131,8 @@ func decide(tx *db.Tx, a Attempt) (r Reservation, err error) {
 		facts.Paused, facts.Denial = false, nil
 	}
 	r.Decision = policy.Decide(a.Claim, facts)
-	return r, nil
+	err = r.capWaiting(tx, a)
+	return r, err
 }
 
 func (r *Reservation) start(tx *db.Tx, a Attempt) error {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
@@ -27,6 +28,14 @@ func shownEffects(p *plan.Plan) (shown []ShownEffect) {
 		shown = append(shown, ShownEffect{e.Summary, e.Record, e.Service.Name, e.Request, e.Values()})
 	}
 	return shown
+}
+
+// storedEffects are empty for a single write.
+func storedEffects(p *plan.Plan) (effects, hashes string) {
+	if p.Effect != nil {
+		return "", ""
+	}
+	return string(jsonvalue.MustEncode(shownEffects(p))), strings.Join(p.Hashes(), " ")
 }
 
 // Approval returns one approval, with every effect of its plan.

@@ -104,6 +104,7 @@ func (s *Server) takeConsent(w http.ResponseWriter, r *http.Request) error {
 	if at < 0 {
 		return httpjson.Invalid(errors.New("choose one of the profiles that are offered"))
 	}
+	s.Auth.NoteName(r.Context(), person)
 	code := person.SealFor(ledger.NewToken(ledger.Code, s.Issuer))
 	code.Consent = string(jsonvalue.MustEncode(consent{Redirect: asked.redirect, Challenge: asked.query.Get("code_challenge"), Grant: ledger.Key{
 		Name: grantName(asked.Name), Profile: body.Profile, ReadOnly: asked.asksOnlyToRead() || !offers[at].Writes,

@@ -37,6 +37,7 @@ const (
 	PolicyFailed     Reason = "policy_failed"
 	OverBudget       Reason = "budget"
 	ApprovalDenied   Reason = "approval_denied"
+	TooManyWaiting   Reason = "too_many_waiting"
 	Busy             Reason = "busy"
 	Cancelled        Reason = "cancelled"
 	TrailUnavailable Reason = "trail_unavailable"

@@ -1,0 +1,111 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+type shownActivity struct {
+	Entries []shownEntry `json:"entries"`
+	More    bool         `json:"more"`
+	// UpTo keeps later pages from shifting as rows arrive.
+	UpTo int64 `json:"up_to"`
+	// Bars count all that the filter selects. Only the first page of a bounded period has them.
+	Bars []bar `json:"bars,omitempty"`
+}
+
+type bar struct {
+	From   time.Time               `json:"from"`
+	Counts map[ledger.Category]int `json:"counts"`
+}
+
+func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+	q := queryOf(r)
+	categories := []string{"all"}
+	for _, category := range ledger.Categories {
+		categories = append(categories, string(category))
+	}
+	page, show, period := q.window(25), q.choice("show", categories...), q.choice("period", "all", "today", "7d", "30d")
+	filter := ledger.ActivityFilter{
+		Caller: q.Get("caller"), Parent: q.id("parent"), Text: strings.TrimPrefix(strings.TrimSpace(q.Get("q")), "#"),
+		UpTo: q.id("up_to"), Limit: page.limit, Offset: page.offset,
+	}
+	if q.err != nil {
+		return q.err
+	}
+	words, err := c.wording(r.Context())
+	if err != nil {
+		return err
+	}
+	if show != "all" {
+		filter.Category = ledger.Category(show)
+	}
+	if period != "all" {
+		starts := spans(period, time.Now().In(c.zone(r.Context())))
+		if filter.From = starts[0]; page.offset == 0 {
+			filter.Bars = starts
+		}
+	}
+	if filter.Text != "" {
+		filter.Records = recordsNamed(r.Context(), words.tools, viewer, filter.Text)
+	}
+	found, err := c.Ledger.Activity(r.Context(), filter)
+	if err != nil {
+		return c.TrailDown(err)
+	}
+	shown := shownActivity{Entries: []shownEntry{}, More: found.More, UpTo: found.UpTo}
+	for _, entry := range found.Entries {
+		shown.Entries = append(shown.Entries, words.entry(entry))
+	}
+	for i, counts := range found.Bars {
+		shown.Bars = append(shown.Bars, bar{filter.Bars[i], counts})
+	}
+	return httpjson.Data(w, shown)
+}
+
+// recordsNamed finds the order or the variant in the store, since the summary
+// of a write that did not read its record has only the id.
+func recordsNamed(ctx context.Context, tools *registry.Set, viewer service.Caller, text string) (records []string) {
+	for _, by := range []struct{ service, input, record string }{{"orders.find", "number", "order"}, {"variants.find", "sku", "variant"}} {
+		finder, err := tools.Service(by.service, false)
+		if err != nil || !holds(viewer, finder.Rights) {
+			continue
+		}
+		if reply, err := finder.Call(ctx, map[string]any{by.input: text}); err == nil {
+			records = append(records, fmt.Sprint(by.record, " ", objectOf(reply.Data)["id"]))
+		}
+	}
+	return records
+}
+
+func (c *Console) listCallers(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+	words, err := c.wording(r.Context())
+	if err != nil {
+		return err
+	}
+	callers, err := c.Ledger.Callers(r.Context())
+	if err != nil {
+		return c.TrailDown(err)
+	}
+	for _, key := range words.keys {
+		if key.Status() == "active" && !slices.Contains(callers, key.CallerID()) {
+			callers = append(callers, key.CallerID())
+		}
+	}
+	actors := []actor{}
+	for _, id := range callers {
+		actors = append(actors, words.actor(id))
+	}
+	slices.SortStableFunc(actors, func(a, b actor) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	return httpjson.Data(w, actors)
+}

@@ -1,0 +1,113 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A shownAgent is a key or a grant.
+type shownAgent struct {
+	actor
+	// Kind is key or grant, and Status active, paused, expired or revoked.
+	Kind        string    `json:"kind"`
+	Status      string    `json:"status"`
+	Profile     string    `json:"profile,omitempty"`
+	Description string    `json:"description,omitempty"`
+	Writes      bool      `json:"writes"`
+	CreatedBy   actor     `json:"created_by"`
+	CreatedAt   time.Time `json:"created_at"`
+	ExpiresAt   time.Time `json:"expires_at"`
+	LastActed   time.Time `json:"last_acted,omitzero"`
+	Meters      []meter   `json:"meters"`
+	// Tools are the titles of those that it can call. Only the route of one agent has them.
+	Tools []string `json:"tools,omitempty"`
+}
+
+func (c *Console) agent(ctx context.Context, words wording, key ledger.Key, paused []string) (shown shownAgent, err error) {
+	shown = shownAgent{
+		actor: words.actor(key.CallerID()), Kind: key.Noun(), Status: key.Status(), Profile: key.Profile, Writes: writes(c.usableByKey(ctx, key)),
+		CreatedBy: words.actor(key.CreatedBy), CreatedAt: key.CreatedAt, ExpiresAt: key.ExpiresAt, Meters: []meter{},
+	}
+	if shown.LastActed, err = c.Ledger.LastCall(ctx, shown.ID); err != nil {
+		return shown, c.TrailDown(err)
+	}
+	if profile, _ := words.tools.Profile(key.Profile); profile != nil {
+		if shown.Description = profile.Description; shown.Writes && shown.Status == "active" {
+			shown.Meters, err = c.meters(ctx, words, profile, shown.ID)
+		}
+	}
+	if shown.Status == "active" && slices.Contains(paused, shown.ID) {
+		shown.Status = "paused"
+	}
+	return shown, err
+}
+
+func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+	q := queryOf(r)
+	page := q.window(25)
+	if q.err != nil {
+		return q.err
+	}
+	words, err := c.wording(r.Context())
+	if err != nil {
+		return err
+	}
+	paused, err := c.Ledger.Pauses(r.Context())
+	if err != nil {
+		return c.TrailDown(err)
+	}
+	// The statuses sort with active first.
+	keys := slices.SortedStableFunc(slices.Values(words.keys), func(a, b ledger.Key) int { return cmp.Compare(a.Status(), b.Status()) })
+	agents := []shownAgent{}
+	for _, key := range cut(keys, page) {
+		agent, err := c.agent(r.Context(), words, key, paused)
+		if err != nil {
+			return err
+		}
+		agents = append(agents, agent)
+	}
+	return httpjson.Data(w, struct {
+		Agents []shownAgent `json:"agents"`
+		Total  int          `json:"total"`
+	}{agents, len(keys)})
+}
+
+// keyOf returns the key or grant whose id on the trail is in the path.
+func (c *Console) keyOf(r *http.Request) (*ledger.Key, error) {
+	key, err := c.Ledger.Key(r.Context(), ledger.NameOf(r.PathValue("id")))
+	if err != nil {
+		return nil, c.ledgerError(err)
+	}
+	return key, nil
+}
+
+func (c *Console) showAgent(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+	key, err := c.keyOf(r)
+	if err != nil {
+		return err
+	}
+	words, err := c.wording(r.Context())
+	if err != nil {
+		return err
+	}
+	paused, err := c.Ledger.Pauses(r.Context())
+	if err != nil {
+		return c.TrailDown(err)
+	}
+	agent, err := c.agent(r.Context(), words, *key, paused)
+	if err != nil {
+		return err
+	}
+	for _, tool := range c.usableByKey(r.Context(), *key) {
+		agent.Tools = append(agent.Tools, words.toolTitle(tool.Name))
+	}
+	slices.Sort(agent.Tools)
+	return httpjson.Data(w, agent)
+}

@@ -1,0 +1,188 @@
+package console
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A shownEntry is a row of the trail as a sentence.
+type shownEntry struct {
+	ID       int64           `json:"id"`
+	At       time.Time       `json:"at"`
+	Who      actor           `json:"who"`
+	Category ledger.Category `json:"category"`
+	Outcome  trail.Outcome   `json:"outcome"`
+	Headline string          `json:"headline"`
+	// Examples are a plan's first changes.
+	Examples string `json:"examples,omitempty"`
+	// Why explains a refusal. Theirs is a message or a note that may quote anybody.
+	Why    string `json:"why,omitempty"`
+	Theirs string `json:"theirs,omitempty"`
+	// Plan marks a call whose effects name it as their Parent. The counts are of those, or else of the row itself.
+	Plan     bool  `json:"plan"`
+	Made     int   `json:"made"`
+	Unknown  int   `json:"unknown"`
+	Undone   int   `json:"undone"`
+	Undoable int   `json:"undoable"`
+	Parent   int64 `json:"parent,omitempty"`
+	Undoes   int64 `json:"undoes,omitempty"`
+	Approval int64 `json:"approval,omitempty"`
+
+	Approver *actor `json:"approver,omitempty"`
+	Settler  *actor `json:"settler,omitempty"`
+}
+
+func (w wording) entry(e ledger.Entry) shownEntry {
+	shown := shownEntry{
+		ID: e.ID, At: e.At, Who: w.actor(e.Caller), Category: e.Category, Outcome: e.Outcome,
+		Plan: e.IsPlan, Made: e.Changes.Made, Unknown: e.Changes.Unknown, Undone: e.Changes.Undone, Undoable: e.Changes.Undoable,
+		Parent: e.ParentID, Undoes: e.Undoes, Approval: e.ApprovalID, Approver: w.actorIfAny(e.ApprovedBy), Settler: w.actorIfAny(e.ResolvedBy),
+	}
+	shown.Headline, shown.Examples = w.headline(e.Tool, e.Summary)
+	switch {
+	case len(e.Act) > 0:
+		w.describeAct(e, &shown)
+	case e.Undoes != 0 && !e.IsPlan:
+		shown.Headline = "Undo: " + shown.Headline
+	}
+	if (e.Outcome == trail.Error && e.ResolvedBy == "") || e.Outcome == trail.Partial {
+		shown.Why, shown.Theirs = whyRefused(e.Reason, e.Detail)
+	}
+	return shown
+}
+
+// describeAct words what a person did to the ledger itself.
+func (w wording) describeAct(e ledger.Entry, shown *shownEntry) {
+	var act struct {
+		ID                    int64
+		Tool, Note, Outcome   string
+		Name, Profile, Caller string
+	}
+	// Arguments that do not fit leave the sentence without their detail.
+	_ = json.Unmarshal(e.Act, &act)
+	about, _ := w.headline(act.Tool, e.ActOn)
+	whom := w.quotedName(cmp.Or(act.Caller, ledger.Key{Name: act.Name}.CallerID()))
+	if act.Caller == ledger.Everyone {
+		whom = "all agents"
+	}
+	shown.Theirs = act.Note
+	if strings.HasPrefix(e.Tool, "approvals.") {
+		shown.Approval = act.ID
+	}
+	switch e.Tool {
+	case "approvals.approve":
+		shown.Headline = "Approved: " + about
+	case "approvals.deny":
+		shown.Headline = "Denied: " + about
+	case "approvals.withdraw":
+		shown.Headline = "Withdrew the approval: " + about
+	case trail.ActResolve:
+		shown.Headline = "Confirmed that this did not happen: " + about
+		if act.Outcome == string(trail.OK) {
+			shown.Headline = "Confirmed that this happened: " + about
+		}
+	case "keys.create":
+		shown.Headline = "Added the agent " + whom
+	case "grants.create":
+		shown.Headline = "Connected the app " + whom
+	case "keys.revoke", "grants.revoke":
+		shown.Headline = "Ended the access of " + whom
+	case "keys.pause":
+		shown.Headline = "Paused " + whom
+	case "keys.resume":
+		shown.Headline = "Resumed " + whom
+	case "audit.undo":
+		shown.Headline = strings.TrimSuffix("Undo: "+strings.TrimSuffix(e.Summary, ": "+shown.Examples), ": ")
+	}
+	if act.Profile != "" {
+		shown.Headline += ", with the profile " + act.Profile
+	}
+}
+
+// quotedName puts an app's own claim in quotes, which the page shows as its words.
+func (w wording) quotedName(caller string) string {
+	who := w.actor(caller)
+	if !who.Claimed {
+		return who.Name
+	}
+	return `"` + strings.Trim(sentence.Word(who.Name), `"`) + `"`
+}
+
+type entryInFull struct {
+	shownEntry
+	// Changed has what the write changed, if a before-image is kept and the viewer may read the record.
+	Changed []field `json:"changed"`
+	// Sent is what the caller asked for.
+	Sent      []field   `json:"sent"`
+	Panel     string    `json:"panel,omitempty"`
+	MaySettle bool      `json:"may_settle"`
+	Row       trail.Row `json:"row"`
+}
+
+// maxArguments bounds those of a row that are sent whole. The audit route has the rest.
+const maxArguments = 16 << 10
+
+func (c *Console) showEntry(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+	id, err := pathID(r)
+	if err != nil {
+		return err
+	}
+	entry, err := c.Ledger.Entry(r.Context(), id)
+	if err != nil {
+		return c.ledgerError(err)
+	}
+	words, err := c.wording(r.Context())
+	if err != nil {
+		return err
+	}
+	shown := entryInFull{shownEntry: words.entry(entry.Entry), Changed: words.changed(entry.Reversal, viewer), Sent: []field{}, Row: entry.Row}
+	shown.MaySettle = entry.Category == ledger.ToSettle && isPerson(viewer) && holds(viewer, c.rightsToSettle(r.Context(), entry))
+	sent := objectOf(entry.Row.Arguments)
+	if entry.ParentID != 0 {
+		sent = inputOf(entry.Row.Arguments)
+	}
+	if len(entry.Act) == 0 {
+		shown.Sent = words.fields(sent, nil)
+	}
+	if entry.Reversal != nil && entry.Reversal.Input["product_id"] != nil {
+		sent = entry.Reversal.Input
+	}
+	shown.Panel = c.panelLinkOf(entry.Row.Record, sent, nil)
+	if len(shown.Row.Arguments) > maxArguments {
+		shown.Row.Arguments = nil
+	}
+	return httpjson.Data(w, shown)
+}
+
+// changed reads a before-image, which holds true values under any mask.
+func (w wording) changed(r *plan.Reversal, viewer service.Caller) []field {
+	if r == nil {
+		return []field{}
+	}
+	made, err := w.tools.Service(r.Service, r.Embedded)
+	if err != nil {
+		return []field{}
+	}
+	declared, _ := made.CompiledEffect()
+	lacksRights := func(read registry.Read) bool { return !holds(viewer, read.Request.Service.Rights) }
+	if declared == nil || !holds(viewer, made.Rights) || slices.ContainsFunc(declared.Reads, lacksRights) {
+		return []field{}
+	}
+	before := map[string]any{}
+	maps.Copy(before, r.Restores)
+	maps.Copy(before, r.Input)
+	return slices.DeleteFunc(w.fields(r.Left, before), func(f field) bool { return f.Before == nil })
+}

@@ -1,0 +1,60 @@
+package console
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+type shownOverview struct {
+	// Money has each measure of money that holders of profiles have moved today.
+	Money []field `json:"money"`
+	// Limits are those on money that are in use.
+	Limits []limitGroup `json:"limits"`
+}
+
+func (c *Console) overview(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+	ctx := r.Context()
+	words, err := c.wording(ctx)
+	if err != nil {
+		return err
+	}
+	shown := shownOverview{Limits: []limitGroup{}}
+	if shown.Money, err = c.movedToday(ctx, words); err != nil {
+		return c.TrailDown(err)
+	}
+	groups, err := c.limitGroups(ctx, words)
+	if err != nil {
+		return err
+	}
+	for _, group := range groups {
+		group.Meters = slices.DeleteFunc(group.Meters, func(m meter) bool { return !m.Money || m.use == nil || m.Share == 0 })
+		if len(group.Meters) > 0 {
+			shown.Limits = append(shown.Limits, group)
+		}
+	}
+	return httpjson.Data(w, shown)
+}
+
+func (c *Console) movedToday(ctx context.Context, words wording) ([]field, error) {
+	moved, start := []field{}, midnight(time.Now().In(c.zone(ctx)), 0)
+	for _, name := range slices.DeleteFunc(measure.All(), func(name measure.Name) bool { return name.Unit() != measure.Money }) {
+		var sum int64
+		for _, p := range words.tools.Profiles() {
+			tally, err := c.Ledger.Tally(ctx, p.Name, measure.Limit{Measure: name, Per: max(1, time.Since(start))}, "")
+			if err != nil {
+				return nil, err
+			}
+			sum += tally.Used
+		}
+		if sum > 0 {
+			moved = append(moved, field{Label: capital(name.Noun()), Value: value{Text: words.currency.Format(sum)}})
+		}
+	}
+	return moved, nil
+}

@@ -1,0 +1,199 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A verdict says what a yes would do now.
+type verdict string
+
+const (
+	wouldRun    verdict = "run"
+	wouldRefuse verdict = "refuse"
+	// replaced says that the agent has asked again, under another approval.
+	replaced verdict = "replaced"
+	// An unchecked call was not judged again: it is closed, its arguments were not kept, or the viewer may not see it.
+	unchecked verdict = "unchecked"
+)
+
+// A shownReview is all that a person needs in order to decide.
+type shownReview struct {
+	Approval shownApproval `json:"approval"`
+	Would    verdict       `json:"would"`
+	// Obstacles say why it would be refused, and Theirs is what the store or a rule said.
+	Obstacles []string `json:"obstacles,omitempty"`
+	Theirs    string   `json:"theirs,omitempty"`
+	Successor int64    `json:"successor,omitempty"`
+	// Seen goes back with a yes. It is empty if a yes would be of no use.
+	Seen string `json:"seen,omitempty"`
+	// Earlier is the headline that was first held, if that differs.
+	Earlier string `json:"earlier,omitempty"`
+	// Record is as it is now if Fresh, and else as it was when the call was held. Since says how it has changed.
+	Fresh  bool    `json:"fresh"`
+	Record []field `json:"record"`
+	Since  []field `json:"since"`
+	Panel  string  `json:"panel,omitempty"`
+	impact
+	// Effects is a page of them. Changed counts those that differ from what was first held.
+	Effects []shownEffect `json:"effects"`
+	Changed int           `json:"changed"`
+	// Row is that of the call which used the approval.
+	Row     int64         `json:"row,omitempty"`
+	Outcome trail.Outcome `json:"outcome,omitempty"`
+}
+
+type shownEffect struct {
+	Summary string  `json:"summary"`
+	Earlier string  `json:"earlier,omitempty"`
+	Fields  []field `json:"fields"`
+}
+
+func isOpen(a *ledger.Approval) bool {
+	return a.Status == ledger.Waiting || a.Status == ledger.Approved
+}
+
+// review judges a held call afresh, for its agent. It returns nil if that cannot be done for this viewer.
+func (c *Console) review(ctx context.Context, held *ledger.Approval, viewer service.Caller) (*ledger.Review, error) {
+	if !isOpen(held) || held.Sensitive || viewer.ReadOnly || !holds(viewer, held.Rights) {
+		return nil, nil
+	}
+	agent, err := c.Auth.OnBehalf(ctx, held, auth.From(ctx))
+	if err != nil {
+		return nil, c.ledgerError(err)
+	}
+	review := new(ledger.Review)
+	if _, err := c.Dispatcher.Call(ledger.WithReview(auth.With(ctx, agent), review), held.Tool, held.Arguments); err != nil {
+		review.Refusal = err
+	}
+	return review, nil
+}
+
+// fingerprint stands for what the person is shown, or is "" if they cannot approve it.
+func fingerprint(held *ledger.Approval, review *ledger.Review) string {
+	switch {
+	case !isOpen(held):
+		return ""
+	case review == nil:
+		return jsonvalue.Hash(held.ID, held.Summary, held.Reasons)
+	case !review.Runs() || review.Successor(held) != 0:
+		return ""
+	}
+	return jsonvalue.Hash(held.ID, review.Fingerprint())
+}
+
+func (c *Console) showReview(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+	q := queryOf(r)
+	page := q.window(25)
+	if q.err != nil {
+		return q.err
+	}
+	held, err := c.approvalOf(r)
+	if err != nil {
+		return err
+	}
+	words, err := c.wording(r.Context())
+	if err != nil {
+		return err
+	}
+	review, err := c.review(r.Context(), held, viewer)
+	if err != nil {
+		return err
+	}
+	shown := c.describe(words, held, review, viewer, page)
+	shown.addVerdict(words, held, review)
+	if held.Status == ledger.Used {
+		row, err := c.Ledger.RunOf(r.Context(), held.ID)
+		if err != nil {
+			return c.TrailDown(err)
+		} else if row != nil {
+			shown.Row, shown.Outcome = row.ID, row.Outcome
+		}
+	}
+	return httpjson.Data(w, shown)
+}
+
+// describe goes by the fresh plan if there is one, and else by what was held.
+func (c *Console) describe(words wording, held *ledger.Approval, review *ledger.Review, viewer service.Caller, page window) shownReview {
+	then := words.approval(*held, viewer)
+	now, shown := then, shownReview{impact: unknownImpact, Since: []field{}}
+	var name string
+	var product, order map[string]any
+	if review != nil && review.Plan() != nil {
+		now, shown.impact = words.approval(review.Now(held), viewer), words.impactOf(review.Plan())
+		shown.Fresh, shown.Since = true, words.differences(objectOf(then.Before), objectOf(now.Before), review.Volatile())
+		if e := review.Plan().Effect; e != nil && now.Before != nil {
+			name, product, order = e.Record, e.Related("product"), e.Related("order")
+		}
+	}
+	if now.Headline != then.Headline {
+		shown.Earlier = then.Headline
+	}
+	record := objectOf(now.Before)
+	shown.Approval, shown.Record, shown.Panel = now.brief(), words.facts(record, product), c.panelLinkOf(name, record, order)
+	shown.addEffects(words, then, now, page)
+	return shown
+}
+
+func (shown *shownReview) addEffects(words wording, then, now shownApproval, page window) {
+	effects := now.Effects
+	if len(effects) == 0 && now.Changes == 0 {
+		effects = []ledger.ShownEffect{{Summary: now.Headline, Input: inputOf(now.Request)}}
+	}
+	if now.Changes == 0 && effects[0].Input == nil {
+		// Anybody who may read the trail sees the arguments there.
+		effects[0].Input = objectOf(now.Arguments)
+	}
+	earlier := map[[2]string][]string{}
+	for _, e := range then.Effects {
+		key := [2]string{e.Service, e.Record}
+		earlier[key] = append(earlier[key], e.Summary)
+	}
+	all := make([]shownEffect, len(effects))
+	for i, e := range effects {
+		all[i].Summary, _ = words.headline(now.Tool, e.Summary)
+		if was := earlier[[2]string{e.Service, e.Record}]; len(then.Effects) > 0 && !slices.Contains(was, e.Summary) {
+			all[i].Earlier = cmp.Or(strings.Join(was, "; "), "Not asked for")
+			shown.Changed++
+		}
+	}
+	shown.Effects = cut(all, page)
+	for i, e := range cut(effects, page) {
+		var without []string
+		if e.Record != "" || now.Before != nil {
+			without = recordIDs
+		}
+		shown.Effects[i].Fields = words.fields(e.Input, e.Before, without...)
+	}
+}
+
+func (shown *shownReview) addVerdict(words wording, held *ledger.Approval, review *ledger.Review) {
+	shown.Seen = fingerprint(held, review)
+	switch {
+	case review == nil:
+		shown.Would = unchecked
+	case review.Refusal != nil:
+		why, theirs := whyFailed(review.Refusal)
+		d := review.Decision()
+		spends := slices.DeleteFunc(slices.Clone(d.Spends), func(s policy.Spend) bool { return s.Approvable })
+		charges := slices.DeleteFunc(slices.Clone(d.Charges), func(c policy.Charge) bool { return c.Limit.Approvable })
+		shown.Would, shown.Obstacles, shown.Theirs = wouldRefuse, append([]string{why}, words.excesses(spends, charges)...), theirs
+	case !review.Runs():
+		shown.Would, shown.Obstacles = wouldRefuse, []string{"The agent has made this change already."}
+	case review.Successor(held) != 0:
+		shown.Would, shown.Successor = replaced, review.Successor(held)
+	default:
+		shown.Would = wouldRun
+	}
+}

@@ -1,0 +1,78 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+func isPerson(viewer service.Caller) bool { return viewer.Kind == service.KindUser }
+
+func actorOf(viewer service.Caller) trail.Actor { return trail.Actor{ID: viewer.ID, Transport: "http"} }
+
+func require(viewer service.Caller, rights []string, what string) error {
+	for _, right := range rights {
+		if !viewer.Has(right) {
+			return auth.Forbidden("%s lacks the right %s, which %s needs", viewer.ID, right, what)
+		}
+	}
+	return nil
+}
+
+func holds(viewer service.Caller, rights []string) bool { return require(viewer, rights, "") == nil }
+
+// anyone has every right, so that only the server's own settings hold tools back.
+var anyone = service.Caller{ID: "anyone", AllRights: true}
+
+// tools returns those on offer. Their Shop is that of the store which it is asked in.
+func (c *Console) tools(ctx context.Context) *registry.Set { return c.toolsFor(ctx, anyone, "") }
+
+func (c *Console) toolsFor(ctx context.Context, caller service.Caller, profile string) *registry.Set {
+	return (*registry.Set)(c.Dispatcher.Tools(auth.With(ctx, auth.Caller{Caller: caller, Profile: profile})))
+}
+
+// usable returns the tools that a holder of the profile could call in this store.
+func (c *Console) usable(ctx context.Context, caller service.Caller, profile string) []*registry.Tool {
+	return c.toolsFor(ctx, caller, profile).InStore(ctx).Served()
+}
+
+func (c *Console) usableByKey(ctx context.Context, key ledger.Key) []*registry.Tool {
+	holder := anyone
+	holder.ReadOnly = key.ReadOnly
+	if key.Profile == "" || len(key.Rights) > 0 {
+		holder = auth.Limit(holder, append([]string{}, key.Rights...))
+	}
+	return c.usable(ctx, holder, key.Profile)
+}
+
+// everyTool returns those that are served or that a profile offers, by name.
+func (c *Console) everyTool(ctx context.Context) []*registry.Tool {
+	tools := c.usable(ctx, anyone, "")
+	for _, profile := range c.tools(ctx).Profiles() {
+		tools = append(tools, c.usable(ctx, anyone, profile.Name)...)
+	}
+	slices.SortFunc(tools, func(a, b *registry.Tool) int { return cmp.Compare(a.Name, b.Name) })
+	return slices.Compact(tools)
+}
+
+func (c *Console) rightsOfAllWriters(ctx context.Context) []string {
+	return rightsOf(slices.DeleteFunc(c.everyTool(ctx), func(t *registry.Tool) bool { return !t.Mutating }))
+}
+
+func rightsOf(tools []*registry.Tool) (rights []string) {
+	for _, tool := range tools {
+		rights = append(rights, tool.Rights...)
+	}
+	slices.Sort(rights)
+	return slices.Compact(rights)
+}
+
+func writes(tools []*registry.Tool) bool {
+	return slices.ContainsFunc(tools, func(t *registry.Tool) bool { return t.Mutating })
+}

@@ -1,0 +1,71 @@
+package console
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+type shownViewer struct {
+	ID   string       `json:"id"`
+	Kind service.Kind `json:"kind"`
+	Name string       `json:"name"`
+	// Person says that the viewer may act at all.
+	Person bool      `json:"person"`
+	Shop   shownShop `json:"shop"`
+}
+
+type shownShop struct {
+	Name     string         `json:"name"`
+	Currency money.Currency `json:"currency"`
+	TimeZone string         `json:"time_zone"`
+}
+
+func (c *Console) me(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+	ctx := r.Context()
+	c.Auth.NoteName(ctx, auth.From(ctx))
+	words, err := c.wording(ctx)
+	if err != nil {
+		return err
+	}
+	name, _ := c.Store.ShopName(ctx) // the page does without
+	shop := shownShop{name, words.currency, c.zone(ctx).String()}
+	return httpjson.Data(w, shownViewer{viewer.ID, viewer.Kind, words.actor(viewer.ID).Name, isPerson(viewer), shop})
+}
+
+type shownStatus struct {
+	Waiting int64 `json:"waiting"`
+	Unknown int64 `json:"unknown"`
+	// Paused is that of all writes, or null.
+	Paused *shownPause `json:"paused"`
+	// Head is the newest write's row. Version changes whenever a screen may be out of date.
+	Head    int64  `json:"head"`
+	Version string `json:"version"`
+}
+
+type shownPause struct {
+	By actor     `json:"by"`
+	At time.Time `json:"at"`
+}
+
+func (c *Console) status(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+	s, err := c.Ledger.Standing(r.Context())
+	if err != nil {
+		return c.TrailDown(err)
+	}
+	shown := shownStatus{Waiting: s.Waiting, Unknown: s.Unknown, Head: s.Head, Version: fmt.Sprint(s.Head, ".", s.Running, ".", s.Waiting)}
+	if pause, paused := s.Pauses[ledger.Everyone]; paused {
+		words, err := c.wording(r.Context())
+		if err != nil {
+			return err
+		}
+		shown.Paused = &shownPause{words.actor(pause.By), pause.At}
+	}
+	return httpjson.Data(w, shown)
+}

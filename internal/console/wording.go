@@ -1,0 +1,138 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A wording names callers and tools, and writes amounts, for one request.
+type wording struct {
+	tools    *registry.Set
+	currency money.Currency
+	emails   map[string]string
+	keys     []ledger.Key
+}
+
+func (c *Console) wording(ctx context.Context) (w wording, err error) {
+	w.tools = c.tools(ctx)
+	// Without a currency, amounts say that they are in minor units.
+	shop, _ := w.tools.Shop(ctx)
+	w.currency = shop.Currency
+	if w.emails, err = c.Ledger.People(ctx); err == nil {
+		w.keys, err = c.Ledger.Keys(ctx)
+	}
+	if err != nil {
+		return w, c.TrailDown(err)
+	}
+	return w, nil
+}
+
+// An actor is a caller as a person knows them.
+type actor struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Claimed says that the name is an app's own word.
+	Claimed bool `json:"claimed,omitempty"`
+}
+
+func (w wording) actor(id string) actor {
+	kind, rest, _ := strings.Cut(id, ":")
+	who := actor{ID: id, Name: cmp.Or(rest, id, "Somebody")}
+	switch service.Kind(kind) {
+	case service.KindUser:
+		who.Name = cmp.Or(w.emails[id], "Staff member "+rest)
+	case service.KindCLI:
+		who.Name = rest + " at the command line"
+	case service.KindToken:
+		who.Name = "The store's admin token"
+	case service.KindStoreKey:
+		who.Name = "An API key of the store (" + rest[:min(len(rest), 4)] + ")"
+	case service.KindStdio:
+		who.Name = "An agent on the server"
+	default:
+		if key := w.key(id); key != nil && key.ClientName != "" {
+			who.Name, who.Claimed = sentence.Line(key.ClientName), true
+		}
+	}
+	return who
+}
+
+// actorIfAny is nil for no id.
+func (w wording) actorIfAny(id string) *actor {
+	if id == "" {
+		return nil
+	}
+	return new(w.actor(id))
+}
+
+func (w wording) key(caller string) *ledger.Key {
+	if at := slices.IndexFunc(w.keys, func(k ledger.Key) bool { return k.CallerID() == caller }); at >= 0 {
+		return &w.keys[at]
+	}
+	return nil
+}
+
+func (w wording) toolTitle(name string) string {
+	if tool := w.tools.Enabled(name); tool != nil && tool.Title != "" {
+		return tool.Title
+	}
+	return label(name)
+}
+
+var (
+	planSummary    = regexp.MustCompile(`^(\d+) changes: (.*)$`)
+	unknownSummary = regexp.MustCompile(`^Call \S.*, whose effect is not known$`)
+)
+
+// headline folds a plan's summary into a line, with its first changes as examples.
+func (w wording) headline(tool, summary string) (headline, examples string) {
+	if match := planSummary.FindStringSubmatch(summary); match != nil {
+		return w.toolTitle(tool) + ": " + match[1] + " changes", match[2]
+	}
+	if unknownSummary.MatchString(summary) {
+		return w.toolTitle(tool) + ", which does not say what it changes", ""
+	}
+	return cmp.Or(summary, w.toolTitle(tool)), ""
+}
+
+// label turns a name such as compare_at_price_minor into words.
+func label(name string) string {
+	name = strings.TrimSuffix(strings.TrimSuffix(name, "_minor"), "_bp")
+	words := strings.Fields(sentence.Line(strings.NewReplacer("_", " ", `"`, "").Replace(name)))
+	for i, word := range words {
+		if slices.Contains([]string{"sku", "seo", "url", "hs"}, word) {
+			words[i] = strings.ToUpper(word)
+		}
+	}
+	return capital(strings.Join(words, " "))
+}
+
+func capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// asSentence gives a message its capital and its full stop.
+func asSentence(text string) string {
+	if text == "" || strings.ContainsAny(text[len(text)-1:], ".?!") {
+		return capital(text)
+	}
+	return capital(text) + "."
+}
+
+// subject is a limit's, with agents in place of callers.
+func subject(text string) string { return strings.Replace(text, "each caller", "each agent", 1) }

@@ -1,0 +1,118 @@
+import { useState } from "preact/hooks";
+import { useSession } from "../lib/session";
+import { keep, recall } from "../lib/storage";
+import type { Review } from "../lib/types";
+import { useClock } from "../lib/words";
+import { type Answer, Confirm } from "../parts/Confirm";
+import { Fields } from "../parts/Fields";
+import { Card } from "../parts/Screen";
+import { Sentence, Theirs } from "../parts/Text";
+import { Consequences } from "./Consequences";
+import { Since } from "./Standing";
+
+type Props = { review: Review; onAnswer: (verb: string, body: object, onTaken: () => void) => Promise<void> };
+
+/** The dialog keeps the review that it was opened on. That is what a yes names, whatever arrives meanwhile. */
+type Question = { verb: "approve" | "deny" | "withdraw"; review: Review };
+
+const meanings = {
+  deny: "Nothing is changed, and the agent cannot ask for the same again until this request would have expired.",
+  withdraw: "The request goes back to waiting, and the agent cannot run it.",
+};
+
+type AskProps = { question: Question; send: (body?: object) => Promise<void>; onClose: () => void };
+
+function Ask({ question: { verb, review }, send, onClose }: AskProps) {
+  const { approval, seen } = review;
+  const what = (
+    <p class="headline">
+      <Sentence text={approval.headline} />
+      {approval.customer && (
+        <>
+          , for <Theirs text={approval.customer} />
+        </>
+      )}
+    </p>
+  );
+  if (verb !== "approve") {
+    const text = verb === "deny" ? "Deny" : "Withdraw";
+    const title = verb === "deny" ? "Deny this request?" : "Withdraw the approval?";
+    return (
+      <Confirm title={title} answers={[{ text, look: "danger", act: () => send() }]} onClose={onClose}>
+        {what}
+        <p class="quiet">{meanings[verb]}</p>
+      </Confirm>
+    );
+  }
+  const now: Answer = { text: "Approve and run now", look: "primary", act: () => send({ seen, run: true }) };
+  const later: Answer = { text: "Approve, and let the agent run it", act: () => send({ seen }) };
+  const answers = approval.sensitive ? [later] : approval.status === "approved" ? [now] : [now, later];
+  const tick = review.money ? "I have checked the amounts" : undefined;
+  return (
+    <Confirm title="Approve this?" tick={tick} answers={answers} onClose={onClose}>
+      {what}
+      {approval.changes && review.totals.length > 0 ? <Fields fields={review.totals} /> : null}
+      <Since review={review} />
+      <Consequences review={review} />
+    </Confirm>
+  );
+}
+
+export function Decision({ review, onAnswer }: Props) {
+  const { viewer } = useSession();
+  const clock = useClock();
+  const { approval } = review;
+  const draft = `note ${viewer.id} ${approval.id}`;
+  const [note, setNote] = useState(() => recall(draft));
+  const [question, setQuestion] = useState<Question>();
+  const ask = (verb: Question["verb"]) => () => setQuestion({ verb, review });
+
+  function write(text: string) {
+    setNote(text);
+    keep(draft, text);
+  }
+
+  const waits = approval.status === "waiting";
+  const whyNot = viewer.person
+    ? "You cannot answer this one. It takes somebody who did not ask for it, and who could make the change in the store."
+    : "You are signed in with a token, so you can look but not answer.";
+  const choices = (
+    <>
+      {waits && (
+        <label>
+          Note for the agent (optional)
+          <textarea rows={2} maxLength={400} value={note} onInput={(event) => write(event.currentTarget.value)} />
+        </label>
+      )}
+      <div class="buttons even">
+        <button type="button" onClick={ask(waits ? "deny" : "withdraw")}>
+          {waits ? "Deny" : "Withdraw"}
+        </button>
+        {(waits || !approval.sensitive) && (
+          <button type="button" class="primary" disabled={!review.seen} onClick={ask("approve")}>
+            {waits ? "Approve" : "Run it now"}
+          </button>
+        )}
+      </div>
+      <p class="quiet">
+        {review.would === "run" && "It is within the shop's rules once approved; the store has the last word. "}
+        {approval.sensitive && "It has private details that were not kept, so only the agent can run it. "}
+        It expires {clock.moment(approval.expires_at)}.
+      </p>
+    </>
+  );
+  return (
+    <>
+      {(waits || approval.status === "approved") && (
+        <Card title="Your answer">{approval.cannot_decide ? <p>{whyNot}</p> : choices}</Card>
+      )}
+      {question && (
+        <Ask
+          question={question}
+          send={(body) => onAnswer(question.verb, { ...body, note: note || undefined }, () => write(""))}
+          onClose={() => setQuestion(undefined)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import { link } from "../lib/route";
+import { useSession } from "../lib/session";
+import type { Review, Run } from "../lib/types";
+import { count, useClock } from "../lib/words";
+import { Fields } from "../parts/Fields";
+import { Name, Sentence, Theirs } from "../parts/Text";
+
+function hasChanged(review: Review): boolean {
+  return review.since.length > 0 || review.changed > 0 || Boolean(review.earlier);
+}
+
+/** What has happened to the record since the agent asked. */
+export function Since({ review }: { review: Review }) {
+  return hasChanged(review) ? (
+    <div class="notice stack tight since">
+      <strong>This has changed since the agent asked</strong>
+      {review.earlier && (
+        <p>
+          It first read: <Sentence text={review.earlier} />
+        </p>
+      )}
+      {review.changed > 0 && <p>The difference is in {count(review.changed, "change")}, marked in the list.</p>}
+      {review.since.length > 0 && <Fields fields={review.since} />}
+    </div>
+  ) : null;
+}
+
+function Closed({ review }: { review: Review }) {
+  const clock = useClock();
+  const { status, decider, note, expires_at } = review.approval;
+  const isDone = status === "used" && review.outcome === "ok";
+  const states = {
+    waiting: "",
+    approved: `It runs when the agent asks again, until ${clock.moment(expires_at)}.`,
+    used: isDone ? "It has been carried out." : "It was started, and is not known to have finished.",
+    denied: "Nothing was changed.",
+    expired: "It ran out of time, and nothing was changed.",
+    outdated: "Things changed after the agent asked, so this request no longer counts. Nothing was changed.",
+  };
+  return (
+    <p class={isDone ? "notice good" : "notice info"}>
+      {decider && (
+        <>
+          {status === "denied" ? "Denied" : "Approved"} by <Name who={decider} />.{" "}
+        </>
+      )}
+      {states[status]}{" "}
+      {note && (
+        <>
+          Note: <Theirs text={note} />{" "}
+        </>
+      )}
+      {review.row && <a href={link(`activity/${review.row}`)}>See what happened</a>}
+    </p>
+  );
+}
+
+/** Says where the approval stands, and the truth about what a yes would do. */
+export function Standing({ review, run }: { review: Review; run?: Run }) {
+  const waiting = useSession().status?.waiting ?? 0;
+  const successor = run?.held_as ?? review.successor;
+  const isClosed = review.approval.status !== "waiting";
+  return (
+    <div class="stack standing" role="status">
+      {run?.why && (
+        <p class="notice bad">
+          {run.why} {run.theirs && <Theirs text={run.theirs} />}
+        </p>
+      )}
+      {isClosed && <Closed review={review} />}
+      {successor && (
+        <p class="notice">
+          A newer request has taken the place of this one. <a href={link(`approvals/${successor}`)}>Open it</a>
+        </p>
+      )}
+      {review.would === "refuse" && (
+        <div class="notice bad stack tight">
+          <strong>It would not run now, even with your approval</strong>
+          <p>
+            {review.obstacles?.join(" ")} {review.theirs && <Theirs text={review.theirs} />}
+          </p>
+        </div>
+      )}
+      <Since review={review} />
+      {isClosed && waiting > 0 && (
+        <a href={link("approvals")}>{count(waiting, "other request is", "other requests are")} waiting</a>
+      )}
+    </div>
+  );
+}

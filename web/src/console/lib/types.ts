@@ -1,0 +1,129 @@
+// The answers of the routes in internal/console. Amounts arrive as text, in the shop's currency.
+import type { Section } from "../../shared/Explanation";
+
+export type Actor = { id: string; name: string; claimed?: boolean };
+export type Value = { text: string; theirs?: boolean };
+export type Field = { label: string; before?: Value; value: Value };
+
+export type Viewer = { id: string; name: string; person: boolean; shop: { name: string; time_zone: string } };
+
+export type Status = {
+  waiting: number;
+  unknown: number;
+  paused: { by: Actor; at: string } | null;
+  head: number;
+  version: string;
+};
+
+export type Approval = {
+  id: number;
+  status: "waiting" | "approved" | "denied" | "used" | "expired" | "outdated";
+  agent: Actor;
+  decider?: Actor;
+  headline: string;
+  customer?: string;
+  why: string[];
+  note?: string;
+  changes?: number;
+  sensitive?: boolean;
+  undoable?: boolean;
+  stays?: string;
+  cannot_decide?: string;
+  requested_at: string;
+  expires_at: string;
+};
+
+export type Effect = { summary: string; earlier?: string; fields: Field[] };
+
+export type Review = {
+  approval: Approval;
+  would: "run" | "refuse" | "replaced" | "unchecked";
+  obstacles?: string[];
+  theirs?: string;
+  successor?: number;
+  seen?: string;
+  earlier?: string;
+  fresh: boolean;
+  record: Field[];
+  since: Field[];
+  panel?: string;
+  totals: Field[];
+  money: boolean;
+  messages: number | null;
+  sends_text: boolean;
+  effects: Effect[];
+  changed: number;
+  row?: number;
+  outcome?: Outcome;
+};
+
+export type Run = { why?: string; theirs?: string; held_as?: number };
+
+export type Outcome = "pending" | "ok" | "error" | "unknown" | "partial" | "held" | "dry_run" | "replayed";
+export type Category = "changed" | "held" | "refused" | "unknown" | "people" | "reads";
+
+export type Entry = {
+  id: number;
+  at: string;
+  who: Actor;
+  category: Category;
+  outcome: Outcome;
+  headline: string;
+  examples?: string;
+  why?: string;
+  theirs?: string;
+  plan: boolean;
+  made: number;
+  unknown: number;
+  undone: number;
+  undoable: number;
+  parent?: number;
+  undoes?: number;
+  approval?: number;
+  approver?: Actor;
+  settler?: Actor;
+};
+
+export type EntryInFull = Entry & { changed: Field[]; sent: Field[]; panel?: string; may_settle: boolean; row: object };
+export type Bar = { from: string; counts: Partial<Record<Category, number>> };
+export type ActivityPage = { entries: Entry[]; more: boolean; up_to: number; bars?: Bar[] };
+
+export type UndoList = "undone" | "conflicts" | "permanent";
+export type UndoItem = { row: number; summary: string; why?: string };
+export type UndoReport = Record<UndoList, UndoItem[]> & { counts: Record<UndoList, number>; stopped?: string };
+
+export type Use = { used: string; max: string; left: string; share: number };
+export type Meter = Partial<Use> & { text: string; money: boolean; counters?: string };
+export type LimitGroup = { profile?: string; agents: number; meters: Meter[] };
+export type Counter = Use & { by: string; row: number; last: string };
+
+export type Agent = Actor & {
+  kind: "key" | "grant";
+  status: "active" | "paused" | "expired" | "revoked";
+  profile?: string;
+  description?: string;
+  writes: boolean;
+  created_by: Actor;
+  created_at: string;
+  expires_at: string;
+  last_acted?: string;
+  meters: Meter[];
+  tools?: string[];
+};
+
+export type Profile = {
+  name: string;
+  description: string;
+  sections: Section[];
+  usable: boolean;
+  writes: boolean;
+  withheld: string[];
+};
+
+export type Tool = {
+  name: string;
+  title: string;
+  mutating: boolean;
+  limits: string[];
+  profiles: { name: string; limits: string[] }[];
+};

@@ -1,0 +1,18 @@
+import type { Agent, Approval } from "../lib/types";
+import type { Mark } from "./Text";
+
+export const approvalMarks: Record<Approval["status"], Mark> = {
+  waiting: ["Waiting", "warn"],
+  approved: ["Approved, not run yet", "info"],
+  used: ["Approved and used", "good"],
+  denied: ["Denied", "plain"],
+  expired: ["Expired", "plain"],
+  outdated: ["Out of date", "plain"],
+};
+
+export const agentMarks: Record<Agent["status"], Mark> = {
+  active: ["Active", "good"],
+  paused: ["Paused", "bad"],
+  expired: ["Expired", "plain"],
+  revoked: ["Access ended", "plain"],
+};

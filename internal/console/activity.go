@@ -2,8 +2,6 @@ package console
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,7 +9,6 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -37,7 +34,7 @@ func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer se
 	}
 	page, show, period := q.window(25), q.choice("show", categories...), q.choice("period", "all", "today", "7d", "30d")
 	filter := ledger.ActivityFilter{
-		Caller: q.Get("caller"), Parent: q.id("parent"), Text: strings.TrimPrefix(strings.TrimSpace(q.Get("q")), "#"),
+		Caller: q.Get("caller"), Parent: q.id("parent"),
 		UpTo: q.id("up_to"), Limit: page.limit, Offset: page.offset,
 	}
 	if q.err != nil {
@@ -56,9 +53,7 @@ func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer se
 			filter.Bars = starts
 		}
 	}
-	if filter.Text != "" {
-		filter.Records = recordsNamed(r.Context(), words.tools, viewer, filter.Text)
-	}
+	filter.Text, filter.Records = search(r.Context(), words.tools, viewer, q.Get("q"))
 	found, err := c.Ledger.Activity(r.Context(), filter)
 	if err != nil {
 		return c.TrailDown(err)
@@ -71,21 +66,6 @@ func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer se
 		shown.Bars = append(shown.Bars, bar{filter.Bars[i], counts})
 	}
 	return httpjson.Data(w, shown)
-}
-
-// recordsNamed finds the order or the variant in the store, since the summary
-// of a write that did not read its record has only the id.
-func recordsNamed(ctx context.Context, tools *registry.Set, viewer service.Caller, text string) (records []string) {
-	for _, by := range []struct{ service, input, record string }{{"orders.find", "number", "order"}, {"variants.find", "sku", "variant"}} {
-		finder, err := tools.Service(by.service, false)
-		if err != nil || !holds(viewer, finder.Rights) {
-			continue
-		}
-		if reply, err := finder.Call(ctx, map[string]any{by.input: text}); err == nil {
-			records = append(records, fmt.Sprint(by.record, " ", objectOf(reply.Data)["id"]))
-		}
-	}
-	return records
 }
 
 func (c *Console) listCallers(w http.ResponseWriter, r *http.Request, _ service.Caller) error {

@@ -3,7 +3,10 @@ package console
 import (
 	"context"
 	"net/http"
-	"strings"
+	"regexp"
+	"strconv"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
@@ -30,6 +33,7 @@ type splitLimit struct {
 	text string
 	most int64
 	show func(int64) string
+	name func(by string) string
 	read func(ledger.CounterFilter) ([]ledger.Counter, error)
 }
 
@@ -39,7 +43,7 @@ func (c *Console) splitLimits(ctx context.Context, words wording) map[string]spl
 		read := func(f ledger.CounterFilter) ([]ledger.Counter, error) {
 			return c.Ledger.BudgetCounters(ctx, b.Name, b.Per, f)
 		}
-		all[budgetName(b)] = splitLimit{words.budgetText(b), b.Max, words.budgetFigure(b.Name), read}
+		all[budgetName(b)] = splitLimit{words.budgetText(b), b.Max, words.budgetFigure(b.Name), bucketName(b), read}
 	}
 	for _, p := range words.tools.Profiles() {
 		for i, limit := range p.Limits {
@@ -47,14 +51,28 @@ func (c *Console) splitLimits(ctx context.Context, words wording) map[string]spl
 				read := func(f ledger.CounterFilter) ([]ledger.Counter, error) {
 					return c.Ledger.LimitCounters(ctx, p.Name, limit, f)
 				}
-				all[limitName(p, i)] = splitLimit{capital(limit.Describe(words.currency)), limit.In(words.currency).Max, words.figure(limit.Measure), read}
+				all[limitName(p, i)] = splitLimit{capital(limit.Describe(words.currency)), limit.In(words.currency).Max, words.figure(limit.Measure), capital, read}
 			}
 		}
 	}
 	return all
 }
 
-func (c *Console) listCounters(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+var byID = regexp.MustCompile(`(\w+)[._]id\s*$`)
+
+// bucketName says "Order 6" for a budget that is split by args.order_id. Any other bucket may be an agent's words.
+func bucketName(b registry.Budget) func(string) string {
+	return func(bucket string) string {
+		if _, err := strconv.Atoi(bucket); err == nil && b.By != nil {
+			if match := byID.FindStringSubmatch(b.By.Source); match != nil && match[1] != "args" {
+				return label(match[1]) + " " + bucket
+			}
+		}
+		return quoted(bucket)
+	}
+}
+
+func (c *Console) listCounters(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
 	q := queryOf(r)
 	page := q.window(25)
 	if q.err != nil {
@@ -68,13 +86,14 @@ func (c *Console) listCounters(w http.ResponseWriter, r *http.Request, _ service
 	if !found {
 		return httpjson.Error(http.StatusNotFound, "not_found", "there is no such limit; the limits route names them")
 	}
-	counters, err := limit.read(ledger.CounterFilter{Text: strings.TrimSpace(q.Get("q")), Limit: page.limit + 1, Offset: page.offset})
+	text, records := search(r.Context(), words.tools, viewer, q.Get("q"))
+	counters, err := limit.read(ledger.CounterFilter{Text: text, Records: records, Limit: page.limit + 1, Offset: page.offset})
 	if err != nil {
 		return c.TrailDown(err)
 	}
 	shown := shownCounters{Text: limit.text, Counters: []shownCounter{}, More: len(counters) > page.limit}
 	for _, counter := range cut(counters, window{limit: page.limit}) {
-		shown.Counters = append(shown.Counters, shownCounter{counter.By, counter.Row, counter.Summary, useOf(counter.Used, limit.most, limit.show)})
+		shown.Counters = append(shown.Counters, shownCounter{limit.name(counter.By), counter.Row, counter.Summary, useOf(counter.Used, limit.most, limit.show)})
 	}
 	return httpjson.Data(w, shown)
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -67,13 +66,13 @@ func (w wording) entry(e ledger.Entry) shownEntry {
 // describeAct words what a person did to the ledger itself.
 func (w wording) describeAct(e ledger.Entry, shown *shownEntry) {
 	var act struct {
-		ID                    int64
-		Tool, Note, Outcome   string
-		Name, Profile, Caller string
+		ID                             int64
+		Tool, Note, Outcome            string
+		Name, Profile, Caller, Summary string
 	}
 	// Arguments that do not fit leave the sentence without their detail.
 	_ = json.Unmarshal(e.Act, &act)
-	about, _ := w.headline(act.Tool, e.ActOn)
+	about, _ := w.headline(act.Tool, cmp.Or(act.Summary, e.ActOn))
 	whom := w.quotedName(cmp.Or(act.Caller, ledger.Key{Name: act.Name}.CallerID()))
 	if act.Caller == ledger.Everyone {
 		whom = "all agents"
@@ -118,7 +117,7 @@ func (w wording) quotedName(caller string) string {
 	if !who.Claimed {
 		return who.Name
 	}
-	return `"` + strings.Trim(sentence.Word(who.Name), `"`) + `"`
+	return quoted(who.Name)
 }
 
 type entryInFull struct {

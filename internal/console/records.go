@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 )
 
@@ -25,7 +27,12 @@ func (w wording) facts(record, product map[string]any) []field {
 	}
 	for _, name := range telling {
 		if v := record[name]; v != nil && v != "" {
-			facts = append(facts, field{Label: label(name), Value: w.value(name, v)})
+			fact := field{Label: label(name), Value: w.value(name, v)}
+			// A summary shows these unquoted too, if they are one plain word.
+			if (name == "number" || name == "sku") && sentence.Word(fact.Value.Text) == fact.Value.Text {
+				fact.Value.Theirs = false
+			}
+			facts = append(facts, fact)
 		}
 	}
 	lines, _ := record["line_items"].([]any)

@@ -73,6 +73,7 @@ func rightsOf(tools []*registry.Tool) (rights []string) {
 	return slices.Compact(rights)
 }
 
+// writes leaves an undo out, since that can only take back what another tool did.
 func writes(tools []*registry.Tool) bool {
-	return slices.ContainsFunc(tools, func(t *registry.Tool) bool { return t.Mutating })
+	return slices.ContainsFunc(tools, func(t *registry.Tool) bool { return t.Mutating && !t.Undoes() })
 }

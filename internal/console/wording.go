@@ -106,17 +106,20 @@ func (w wording) headline(tool, summary string) (headline, examples string) {
 	return cmp.Or(summary, w.toolTitle(tool)), ""
 }
 
+var abbreviations = map[string]string{"sku": "SKU", "skus": "SKUs", "seo": "SEO", "url": "URL", "hs": "HS"}
+
 // label turns a name such as compare_at_price_minor into words.
 func label(name string) string {
 	name = strings.TrimSuffix(strings.TrimSuffix(name, "_minor"), "_bp")
 	words := strings.Fields(sentence.Line(strings.NewReplacer("_", " ", `"`, "").Replace(name)))
 	for i, word := range words {
-		if slices.Contains([]string{"sku", "seo", "url", "hs"}, word) {
-			words[i] = strings.ToUpper(word)
-		}
+		words[i] = cmp.Or(abbreviations[word], word)
 	}
 	return capital(strings.Join(words, " "))
 }
+
+// quoted marks somebody's text in a sentence, which the page then shows as theirs.
+func quoted(text string) string { return `"` + strings.Trim(sentence.Word(text), `"`) + `"` }
 
 func capital(text string) string {
 	first, size := utf8.DecodeRuneInString(text)

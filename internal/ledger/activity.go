@@ -59,8 +59,15 @@ type Activity struct {
 	Bars    []map[Category]int
 }
 
-func likePattern(text string) string {
-	return "%" + strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(db.Text(text, 200)) + "%"
+var likeEscapes = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
+
+// matching is the condition that a column has the text in it, or that the row a is of one of the records.
+func matching(column, text string, records []string) (condition string, args []any) {
+	args = []any{"%" + likeEscapes.Replace(db.Text(text, 200)) + "%"}
+	for _, record := range records {
+		args = append(args, record)
+	}
+	return "(lower(" + column + ") LIKE lower(?) ESCAPE '!'" + strings.Repeat(" OR a.record = ?", len(records)) + ")", args
 }
 
 // source returns what follows FROM.
@@ -89,11 +96,8 @@ func (f ActivityFilter) source(tx *db.Tx) (string, []any) {
 		index = "mcp_audit_parent_idx"
 		add("a.parent_id > 0 AND a.parent_id = ?", f.Parent)
 	case f.Text != "":
-		matches := "lower(a.summary) LIKE lower(?) ESCAPE '!'" + strings.Repeat(" OR a.record = ?", len(f.Records))
-		add("("+matches+") AND NOT "+isPlanCall, likePattern(f.Text))
-		for _, record := range f.Records {
-			args = append(args, record)
-		}
+		matches, terms := matching("a.summary", f.Text, f.Records)
+		add(matches+" AND NOT "+isPlanCall, terms...)
 	case f.Category != ToSettle:
 		add("a.parent_id = 0")
 	}

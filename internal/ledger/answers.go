@@ -45,11 +45,19 @@ func (l *Ledger) Decide(ctx context.Context, d Answer) (a *Approval, err error) 
 		} else if d.Run && a.Status == Approved {
 			return nil
 		}
-		a.Status, a.DecidedBy, a.Note = status, d.By.ID, db.Text(d.Note, 500)
+		if a.Status != status || d.Note != "" {
+			a.Note = db.Text(d.Note, 500)
+		}
+		a.Status, a.DecidedBy = status, d.By.ID
 		if _, err := tx.Exec("UPDATE mcp_approvals SET status = ?, decided_by = ?, note = ? WHERE id = ?", string(status), a.DecidedBy, a.Note, a.ID); err != nil {
 			return err
 		}
-		_, err := trail.AddAct(tx, trail.Actor{ID: d.By.ID, Transport: d.Transport}, act, map[string]any{"id": a.ID, "tool": a.Tool, "note": a.Note})
+		arguments := map[string]any{"id": a.ID, "tool": a.Tool, "note": a.Note}
+		if d.Seen != nil {
+			// It may differ from that of the row which held the call.
+			arguments["summary"] = db.Text(d.Seen.attempt.Row.Summary, 2000)
+		}
+		_, err := trail.AddAct(tx, trail.Actor{ID: d.By.ID, Transport: d.Transport}, act, arguments)
 		return err
 	})
 	return a, err

@@ -23,8 +23,10 @@ type Counter struct {
 }
 
 // A CounterFilter selects a page of counters. Text is looked for in By and Summary.
+// A counter whose last write was to one of the Records matches too.
 type CounterFilter struct {
 	Text          string
+	Records       []string
 	Limit, Offset int
 }
 
@@ -51,10 +53,11 @@ func (l *Ledger) counters(ctx context.Context, f CounterFilter, by, parts string
 		err = rows.Scan(&c.By, &c.Used, &c.Row, &c.Summary)
 		return c, err
 	}
+	matches, terms := matching(by+" || ' ' || coalesce(a.summary, '')", f.Text, f.Records)
 	err = l.db.Read(ctx, func(tx *db.Tx) error {
 		counters, err = db.All(tx, scan, "SELECT "+by+", part.used, part.last, coalesce(a.summary, '') FROM ("+parts+`) AS part LEFT JOIN mcp_audit a ON a.id = part.last
-			WHERE lower(`+by+` || ' ' || coalesce(a.summary, '')) LIKE lower(?) ESCAPE '!' ORDER BY part.last DESC LIMIT ? OFFSET ?`,
-			slices.Concat([]any{tx.Store}, args, []any{likePattern(f.Text), f.Limit, f.Offset})...)
+			WHERE `+matches+" ORDER BY part.last DESC LIMIT ? OFFSET ?",
+			slices.Concat([]any{tx.Store}, args, terms, []any{f.Limit, f.Offset})...)
 		return err
 	})
 	return counters, err

@@ -7,7 +7,7 @@ import { useSession } from "./lib/session";
 import type { Profile, Agent as ShownAgent } from "./lib/types";
 import { useClock } from "./lib/words";
 import { Confirm } from "./parts/Confirm";
-import { Meters } from "./parts/Meters";
+import { UsedFirst } from "./parts/Meters";
 import { Await, Card, Problem, Screen } from "./parts/Screen";
 import { Name } from "./parts/Text";
 
@@ -39,7 +39,7 @@ function Controls({ agent, onChange }: { agent: ShownAgent; onChange: () => Prom
       <div class="buttons">
         {isLive && agent.writes && (
           <button type="button" class="primary steady" onClick={() => (isPaused ? setAsked("resume") : send("pause"))}>
-            {isPaused ? "Resume" : "Pause"}
+            {isPaused ? "Resume it" : "Pause it"}
           </button>
         )}
         <a class="button" href={link("activity", { caller: agent.id, period: "30d" })}>
@@ -110,7 +110,7 @@ export function Agent({ id }: Route) {
             <div class="columns">
               {agent.meters.length > 0 && (
                 <Card title="What is left of its limits">
-                  <Meters meters={agent.meters} />
+                  <UsedFirst meters={agent.meters} />
                   <p class="quiet">Agents with the same profile share these, unless a limit says “for each agent”.</p>
                 </Card>
               )}

@@ -12,11 +12,11 @@ import { Badge, Name } from "./parts/Text";
 
 export function Role({ agent }: { agent: Agent }) {
   if (!agent.profile) {
-    return <p>{agent.writes ? "Has no profile, so it has no limits of its own." : "Only reads."}</p>;
+    return <p>Has no profile, so it has no limits of its own.</p>;
   }
   return (
     <p>
-      <strong>{profileName(agent.profile)}.</strong> {agent.description} {!agent.writes && "It changes nothing."}
+      <strong>{profileName(agent.profile)}.</strong> {agent.description}
     </p>
   );
 }
@@ -28,6 +28,7 @@ export function Presence({ agent }: { agent: Agent }) {
     <p class="byline">
       <Badge mark={allPaused ? ["Paused with all", "bad"] : agentMarks[agent.status]} />
       <span>
+        {!agent.writes && "Only reads. "}
         {agent.kind === "grant" && "A connected app. "}
         {agent.last_acted ? `Last active ${clock.moment(agent.last_acted)}` : "Has done nothing yet"}
       </span>

@@ -58,15 +58,15 @@ export function Approval({ id }: Route) {
                 </Card>
                 <Effects review={review} offset={offset} onTurn={setOffset} />
               </div>
-              <div class="stack">
-                {review.record.length > 0 && (
+              {review.record.length > 0 && (
+                <div class="record">
                   <Card title={review.fresh ? "As it is now" : "As it was at the time"}>
                     <Fields fields={review.record} />
                     <PanelLink href={review.panel} />
                   </Card>
-                )}
-                <Decision review={review} onAnswer={answer} />
-              </div>
+                </div>
+              )}
+              <Decision review={review} onAnswer={answer} />
             </div>
           </>
         )}

@@ -6,7 +6,7 @@ import { Pager, pageSize } from "./parts/Pager";
 import { Row, Rows } from "./parts/Rows";
 import { Await, Empty, Screen } from "./parts/Screen";
 import { Search } from "./parts/Search";
-import { Sentence, Theirs } from "./parts/Text";
+import { Sentence } from "./parts/Text";
 
 type Page = { text: string; counters: Counter[]; more: boolean };
 
@@ -29,7 +29,7 @@ export function Counters({ params }: Route) {
                 {counters.map((counter) => (
                   <Row key={counter.row} href={link(`activity/${counter.row}`)}>
                     <p class="headline">
-                      <Theirs text={counter.by} />
+                      <Sentence text={counter.by} />
                     </p>
                     {counter.last && (
                       <p class="quiet">

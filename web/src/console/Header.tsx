@@ -18,7 +18,7 @@ export function Header() {
     <header class={paused ? "top paused" : "top"}>
       <div class="brand" role="status">
         <strong>{paused ? "All agents are paused" : viewer.shop.name || "Your shop"}</strong>
-        <span>{paused ? "They can read, but change nothing" : "Agent console"}</span>
+        <span>{paused ? "They can only read" : "Agent console"}</span>
       </div>
       {viewer.person && status && (
         <button type="button" onClick={() => (paused ? setAsking(true) : act.run(() => api("pause", {})))}>

@@ -2,7 +2,7 @@ import { useLoad } from "./lib/load";
 import { link } from "./lib/route";
 import type { LimitGroup } from "./lib/types";
 import { count, profileName } from "./lib/words";
-import { Meters } from "./parts/Meters";
+import { Meters, UsedFirst } from "./parts/Meters";
 import { Await, Card, Empty, Screen, Tabs } from "./parts/Screen";
 
 export function LimitTabs({ current }: { current: number }) {
@@ -27,7 +27,7 @@ function Group({ group }: { group: LimitGroup }) {
       {isInUse ? (
         <>
           <p class="quiet">{count(group.agents, "agent has", "agents share")} these limits.</p>
-          <Meters meters={group.meters} />
+          <UsedFirst meters={group.meters} />
         </>
       ) : (
         <details>
@@ -40,7 +40,7 @@ function Group({ group }: { group: LimitGroup }) {
 }
 
 export function Limits() {
-  const loaded = useLoad<LimitGroup[]>("limits", { live: true });
+  const loaded = useLoad<LimitGroup[]>("limits");
   const isUnused = (group: LimitGroup) => Number(Boolean(group.profile) && group.agents === 0);
   return (
     <Screen title="Limits">

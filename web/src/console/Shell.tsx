@@ -95,8 +95,8 @@ export function Shell({ api, viewer, onSignOut }: Props) {
         <footer class="quiet">
           <p>
             Signed in as <bdi>{viewer.name}</bdi>
-            {!viewer.person && ", which can look but change nothing"}. Times are in{" "}
-            {viewer.shop.time_zone.split("/").at(-1)?.replaceAll("_", " ")} time.
+            {!viewer.person && ", which can look but change nothing"}. Times are the shop's (
+            {viewer.shop.time_zone.split("/").at(-1)?.replaceAll("_", " ")}).
           </p>
           {onSignOut && (
             <button type="button" onClick={onSignOut}>

@@ -1,5 +1,6 @@
 import { link } from "../lib/route";
 import type { Meter, Use } from "../lib/types";
+import { count } from "../lib/words";
 
 export function Gauge({ use }: { use: Partial<Use> }) {
   const share = use.share ?? 0;
@@ -28,5 +29,22 @@ export function Meters({ meters }: { meters: Meter[] }) {
         </li>
       ))}
     </ul>
+  );
+}
+
+/** A profile has many limits, and most are untouched on most days. */
+export function UsedFirst({ meters }: { meters: Meter[] }) {
+  const first = meters.filter((meter, i) => meter.share || meter.counters || i === 0);
+  const rest = meters.filter((meter) => !first.includes(meter));
+  return (
+    <>
+      <Meters meters={first} />
+      {rest.length > 0 && (
+        <details>
+          <summary>{count(rest.length, "other limit")}</summary>
+          <Meters meters={rest} />
+        </details>
+      )}
+    </>
   );
 }

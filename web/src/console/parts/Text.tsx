@@ -12,9 +12,22 @@ export function Theirs({ text }: { text: string }) {
   return <q class="theirs">{visible(text)}</q>;
 }
 
+/** Keeps an order number or a SKU on one line, where it fits. */
+function unbroken(text: string) {
+  return text.split(/(\w+(?:-\w+)+)/).map((part, i) =>
+    i % 2 ? (
+      <span key={i} class="code">
+        {part}
+      </span>
+    ) : (
+      part
+    ),
+  );
+}
+
 /** A sentence of the server, which puts other people's words in quotes and leaves no quote inside them. */
 export function Sentence({ text }: { text: string }) {
-  return <>{text.split('"').map((part, i) => (i % 2 ? <Theirs key={i} text={part} /> : visible(part)))}</>;
+  return <>{text.split('"').map((part, i) => (i % 2 ? <Theirs key={i} text={part} /> : unbroken(visible(part))))}</>;
 }
 
 export function Name({ who }: { who: Actor }) {

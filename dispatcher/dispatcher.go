@@ -133,6 +133,10 @@ func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMe
 	}
 	ctx, lease := d.large.Lease(ctx)
 	defer lease.Release()
+	if review := ledger.ReviewFrom(ctx); review != nil {
+		d.review(ctx, c, review)
+		return nil, nil
+	}
 	return d.finish(ctx, c, d.run(ctx, c))
 }
 

@@ -18,6 +18,8 @@ type Answer struct {
 	// Run says that the call is about to be run, for which an earlier yes will do.
 	Run  bool
 	Note string
+	// Seen is the review that the person was shown, which a yes then covers. It may be nil.
+	Seen *Review
 	// By has been checked to be allowed to read the trail.
 	By        service.Caller
 	Transport string
@@ -36,14 +38,26 @@ func (l *Ledger) Decide(ctx context.Context, d Answer) (a *Approval, err error) 
 		if err := d.check(a); err != nil {
 			return err
 		}
-		if d.Run && a.Status == Approved {
+		if d.Seen != nil {
+			if err := d.Seen.renew(tx, a); err != nil {
+				return err
+			}
+		} else if d.Run && a.Status == Approved {
 			return nil
 		}
-		a.Status, a.DecidedBy, a.Note = status, d.By.ID, db.Text(d.Note, 500)
+		if a.Status != status || d.Note != "" {
+			a.Note = db.Text(d.Note, 500)
+		}
+		a.Status, a.DecidedBy = status, d.By.ID
 		if _, err := tx.Exec("UPDATE mcp_approvals SET status = ?, decided_by = ?, note = ? WHERE id = ?", string(status), a.DecidedBy, a.Note, a.ID); err != nil {
 			return err
 		}
-		_, err := trail.AddAct(tx, trail.Actor{ID: d.By.ID, Transport: d.Transport}, act, map[string]any{"id": a.ID, "tool": a.Tool, "note": a.Note})
+		arguments := map[string]any{"id": a.ID, "tool": a.Tool, "note": a.Note}
+		if d.Seen != nil {
+			// It may differ from that of the row which held the call.
+			arguments["summary"] = db.Text(d.Seen.attempt.Row.Summary, 2000)
+		}
+		_, err := trail.AddAct(tx, trail.Actor{ID: d.By.ID, Transport: d.Transport}, act, arguments)
 		return err
 	})
 	return a, err

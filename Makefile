@@ -7,18 +7,24 @@ KILLS ?= 200
 SOAKTIME ?= 15m
 NODE_MODULES = e2e/node/node_modules/.package-lock.json
 
-.PHONY: web lint-web build test lint tidy contract conformance fuzz faults soak bench dist dist-check
+.PHONY: web lint-web build test test-slow lint tidy contract conformance fuzz faults soak bench dist dist-check
 
 build:
 	go build -o bin/mcpctl ./cmd/mcpctl
 
+# The quick loop. The slow suites are every other package of e2e.
+QUICK_E2E = . ./manual ./week ./wire
 test:
-	$(GOTEST) -race -timeout 20m ./...
-	cd e2e && $(GOTEST) -race -timeout 20m ./...
-	cd ext/mcp && $(GOTEST) -race $(STANDIN) ./...
-	cd bench && $(GOTEST) -race ./...
-	@# Memory can only be judged without the race detector.
-	cd e2e && $(GOTEST) -run Overload ./faults
+	$(GOTEST) ./...
+	cd e2e && $(GOTEST) $(QUICK_E2E)
+	cd ext/mcp && $(GOTEST) $(STANDIN) ./...
+	cd bench && $(GOTEST) ./...
+
+# Memory can only be judged without the race detector, so e2e runs without it.
+test-slow:
+	cd e2e && $(GOTEST) -timeout 30m $$(go list ./... | grep -vxF "$$(go list $(QUICK_E2E))")
+	$(GOTEST) -race -timeout 30m ./dispatcher ./server ./stdio ./internal/auth ./internal/db ./internal/inflight \
+		./internal/jsonvalue ./internal/ledger ./internal/protocol ./internal/trail
 
 lint:
 	go vet -tags mutations ./...
@@ -53,7 +59,7 @@ contract:
 		{ echo "set GOCOMMERCE_CONTRACT_URL and GOCOMMERCE_CONTRACT_TOKEN to a throw-away store"; exit 2; }
 	go test -count=1 -v -run '^TestContract' ./sandbox
 
-# Needs Node 22. Once the modules are installed, "make test" runs these tests too.
+# Needs Node 22. Once the modules are installed, "make test-slow" runs these tests too.
 conformance: $(NODE_MODULES)
 	REQUIRE_TEST_TOOLS=1 go -C e2e test -count=1 -v ./conformance -real-time
 

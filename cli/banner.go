@@ -40,7 +40,7 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	if limits := a.describeLimits(); limits != "" {
 		a.printf("Limits   %s\n", limits)
 	}
-	token, key := "<a key from '"+a.Name+" keys create'>", ""
+	token, key := "<an agent key from '"+a.Name+" keys create'>", ""
 	if t.sandbox != nil {
 		token = a.shownToken(t.AdminToken)
 		a.printf("Token    %s\nSign-in  %s\n", token, sandboxSignIn)

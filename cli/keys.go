@@ -20,14 +20,14 @@ import (
 )
 
 func (a *app) keysCommand() *cobra.Command {
-	return group("keys", "Give agents keys that work only here", a.keysCreateCommand(), a.keysListCommand(),
+	return group("keys", "Make and manage agent keys, which work only here", a.keysCreateCommand(), a.keysListCommand(),
 		a.keysPauseCommand(), a.keysResumeCommand(), a.revokeCommand(agentKeys))
 }
 
 // person names who acts on the trail. An agent's key is no person.
 func (a *app) person() (trail.Actor, error) {
 	if a.Getenv(envKey) != "" {
-		return trail.Actor{}, misusef("$%s is set, and a key can neither decide nor manage keys; unset it", envKey)
+		return trail.Actor{}, misusef("$%s is set, and an agent key can neither decide nor manage agent keys; unset it", envKey)
 	}
 	return trail.Actor{ID: assembly.ShellUser().ID, Transport: "cli"}, nil
 }
@@ -39,8 +39,8 @@ func (a *app) keysCreateCommand() *cobra.Command {
 	lasts := 90 * 24 * time.Hour
 	cmd := &cobra.Command{
 		Use:   "create",
-		Short: "Make a key and print its secret, once",
-		Long: "Make a key and print its secret, alone on standard output. Only a hash is kept.\n\n" +
+		Short: "Make an agent key and print its secret, once",
+		Long: "Make an agent key and print its secret, alone on standard output. Only a hash is kept.\n\n" +
 			"With --profile, the key has the rights that the profile's tools need at the time of\n" +
 			"each call; --rights then caps those.\n" +
 			"The server calls the store with $" + envToken + " on the key's behalf.",
@@ -91,7 +91,7 @@ func (a *app) keysCreateCommand() *cobra.Command {
 
 func (a *app) checkKey(key *ledger.Key, lasts time.Duration) error {
 	if lasts <= 0 {
-		return misusef("--expires must be more than 0: every key expires")
+		return misusef("--expires must be more than 0: every agent key expires")
 	}
 	key.ExpiresAt, key.Rights, key.AllowTools = time.Now().Add(lasts).UTC(), trimmed(key.Rights), trimmed(key.AllowTools)
 	for _, name := range slices.Concat(key.Rights, key.AllowTools) {
@@ -100,7 +100,7 @@ func (a *app) checkKey(key *ledger.Key, lasts time.Duration) error {
 		}
 	}
 	if slices.Contains(key.Rights, store.RightAudit) {
-		return misusef("a key can only call tools, so it cannot hold %s", store.RightAudit)
+		return misusef("an agent key can only call tools, so it cannot hold %s", store.RightAudit)
 	}
 	a.warnOfUnknownRights(key.Rights)
 	return nil
@@ -111,7 +111,7 @@ func (a *app) bindKey(key *ledger.Key) (warning string, err error) {
 	if a.flags.Profile == "" {
 		writes := slices.ContainsFunc(key.Rights, func(right string) bool { return !strings.HasSuffix(right, ".read") })
 		if writes && !key.ReadOnly {
-			warning = "warning: this key has no profile, so it can write with no limit unless the server or the tool sets one; --profile bounds it\n"
+			warning = "warning: this agent key has no profile, so it can write with no limit unless the server or the tool sets one; --profile bounds it\n"
 		}
 		return warning, nil
 	}
@@ -141,7 +141,7 @@ func (a *app) warnOfUnknownRights(rights []string) {
 }
 
 func (a *app) keysListCommand() *cobra.Command {
-	return a.listKeysCommand(agentKeys, "List the keys, without their secrets", a.printKeys)
+	return a.listKeysCommand(agentKeys, "List the agent keys, without their secrets", a.printKeys)
 }
 
 // A keyKind is agent keys or grants, which the ledger keeps together.

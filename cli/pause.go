@@ -9,7 +9,7 @@ import (
 func (a *app) keysPauseCommand() *cobra.Command {
 	return a.pauseCommand(agentKeys, true, &cobra.Command{
 		Use: "pause NAME | --all", Short: "Stop writes at once, on every server",
-		Long: "Stop the writes of one key, at once and on every server. Reads go on.\n\n" +
+		Long: "Stop the writes of one agent key, at once and on every server. Reads go on.\n\n" +
 			"--all stops every caller's writes: keys, keys made later, tokens of the store and stdio.",
 		Example: a.examples("keys pause --sandbox helpdesk", "keys pause --sandbox --all"),
 	})
@@ -18,7 +18,7 @@ func (a *app) keysPauseCommand() *cobra.Command {
 func (a *app) keysResumeCommand() *cobra.Command {
 	return a.pauseCommand(agentKeys, false, &cobra.Command{
 		Use: "resume [NAME]", Short: "End a pause",
-		Long: "End the pause of one key. Without a name, end the pause of all writes;\nkeys that were paused by name stay paused.",
+		Long: "End the pause of one agent key. Without a name, end the pause of all writes;\nkeys that were paused by name stay paused.",
 	})
 }
 

@@ -61,7 +61,7 @@ func (j *job) outcome() outcome {
 	if left+len(byState[failed]) > 0 {
 		lines = append(lines, fmt.Sprintf("To carry on, repeat this call with the %s %q within 24 hours.", loaded.ArgKey, key))
 	}
-	lines = append(lines, "Another key would start afresh, and make the finished changes a second time.")
+	lines = append(lines, "Another idempotency key would start afresh, and make the finished changes a second time.")
 	partial := &PartialError{Row: j.planID, IdempotencyKey: key, Made: len(j.made), Total: total, Message: strings.Join(lines, " ")}
 	return outcome{err: partial, state: trail.Partial, reason: reason}
 }

@@ -83,7 +83,7 @@ func (d *Dispatcher) checkUndoer(person auth.Caller, request UndoRequest) *polic
 	case person.Unverified != nil:
 		return policy.Refusef(policy.UnverifiedCaller, "%v", person.Unverified)
 	case person.Kind != service.KindUser && person.Kind != service.KindCLI:
-		return policy.Refusef(policy.MissingRight, "an undo takes a person, signed in to the store or at the command line, and not a token or a key")
+		return policy.Refusef(policy.MissingRight, "an undo takes a person, signed in to the store or at the command line, and not a token or an agent key")
 	case d.cfg.ReadOnly || person.ReadOnly:
 		return policy.Refusef(policy.ReadOnly, "an undo writes, and this server or this caller is read-only")
 	case request.Row < 0 || (request.Row == 0) == (request.Caller == "") || (request.Caller == "") != request.Since.IsZero():

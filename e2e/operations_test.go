@@ -57,7 +57,7 @@ func TestCallersWhoAreNotLetInAreSeen(t *testing.T) {
 	call := kit.ToolCall(1, "get_order", `{"id":1}`)
 	server.As("").Post(t, call).Want(t, http.StatusUnauthorized)
 	for range 3 {
-		server.As(key).Post(t, call).Want(t, http.StatusServiceUnavailable, "keys cannot be served")
+		server.As(key).Post(t, call).Want(t, http.StatusServiceUnavailable, "agent keys cannot be served")
 	}
 	kit.Contains(t, scrape(t, server), `refused_requests_total{status="401"} 1`, `refused_requests_total{status="503"} 3`)
 	log := server.Stop(t).Stderr

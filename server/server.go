@@ -143,7 +143,7 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 
 var storeID = regexp.MustCompile(`^store_\w+$`)
 
-var errKeyAsBootstrap = errors.New("the bootstrap credential must be the store's, not a key of this server; give the key as MCPCTL_KEY (in a Go program, Config.Key)")
+var errKeyAsBootstrap = errors.New("the admin token must be the store's, not an agent key; give that as MCPCTL_KEY (in a Go program, Config.Key)")
 
 func (cfg Config) check() error {
 	switch e := cfg.Engine; {

@@ -28,7 +28,7 @@ jobs:
           npm ci --prefix e2e/node --no-audit --no-fund
           npm ci --prefix web --no-audit --no-fund
       - name: Test, with the conformance suite
-        run: make test
+        run: make test test-slow
         env:
           REQUIRE_TEST_TOOLS: "1"
           MCP_INSPECTOR: ${{ github.workspace }}/e2e/node/node_modules/.bin/mcp-inspector

@@ -81,7 +81,7 @@ func (a *Authenticator) resolve(ctx context.Context, cred Credential, fresh bool
 	case cred.Token == "":
 		return Caller{}, unauthorized(`authentication required: send "Authorization: Bearer <token>"`)
 	case IsOurs(cred.Token) && (cred.Right != store.RightDispatch || cred.Person):
-		return Caller{}, Forbidden("a key can only call tools; this needs a credential of the store")
+		return Caller{}, Forbidden("an agent key can only call tools; this needs a credential of the store")
 	case IsKey(cred.Token) || cred.Local != nil:
 		return a.keyHolder(ctx, cred.Token, fresh)
 	case IsOurs(cred.Token):
@@ -107,19 +107,19 @@ func (a *Authenticator) keyHolder(ctx context.Context, secret string, fresh bool
 	case err != nil:
 		return caller, a.LedgerDown(err)
 	case key == nil:
-		return caller, unauthorized("this key is not known here")
+		return caller, unauthorized("this agent key is not known here")
 	}
 	caller.ID = key.CallerID()
 	caller.Profile = key.Profile
 	caller.ReadOnly = key.ReadOnly
 	caller.Key = key
 	if status := key.Status(); status != "active" {
-		return caller, unauthorized("the key " + key.Name + " is " + status)
+		return caller, unauthorized("the agent key " + key.Name + " is " + status)
 	}
 	bootstrap, err := a.bootstrap(ctx, store.RightDispatch, fresh)
 	if err != nil {
 		// Whatever the store said, it was not about the key.
-		return caller, httpjson.Error(http.StatusServiceUnavailable, "store_unavailable", "keys cannot be served: "+err.Error())
+		return caller, httpjson.Error(http.StatusServiceUnavailable, "store_unavailable", "agent keys cannot be served: "+err.Error())
 	}
 	caller.Caller = bootstrap.as(caller.Caller)
 	caller.Cached = bootstrap.cached

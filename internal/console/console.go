@@ -94,7 +94,7 @@ func (c *Console) Mount(mux *http.ServeMux) {
 	}
 }
 
-var errNoPerson = auth.Forbidden("that takes a person, signed in to the store or at the command line, and not a token or a key")
+var errNoPerson = auth.Forbidden("that takes a person, signed in to the store or at the command line, and not a token or an agent key")
 
 func (c *Console) guard(h handler, acts bool) httpjson.Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {

@@ -8,7 +8,7 @@ import (
 )
 
 const profilesIntroduction = "\n## Profiles\n\n" +
-	"A key made with `--profile NAME` gets these tools and no others, from any toolset. " +
+	"An agent key made with `--profile NAME` gets these tools and no others, from any toolset. " +
 	"Amounts are those of a shop in USD; each file has them for other currencies, and `mcpctl explain NAME` tells the rest.\n"
 
 func describeProfiles(profiles []*registry.Profile) string {

@@ -249,7 +249,7 @@ func (c *checker) object(n *ast.MapNode, ctx context) *schema.Type {
 			c.need(pair.Key, ctx, schema.String, "a key")
 			t.Rest = schema.Unknown()
 		case t.Fields[key.Value] != nil:
-			c.fail(key, "the key %q is given twice; remove one", key.Value)
+			c.fail(key, "the field %q is given twice; remove one", key.Value)
 		default:
 			t.Fields[key.Value] = value
 		}

@@ -30,7 +30,7 @@ func TestCheck(t *testing.T) {
 		`let l = o.lines[0]; l.skuu`:       "error: Line has no field",
 		`o.lines | filter(.skuu == "a")`:   "error: Line has no field",
 		`map(o.lines, sku)`:                `error: unknown name "sku"; did you mean "#.sku"?`,
-		`{a: 1, a: 2}`:                     `error: the key "a" is given twice`,
+		`{a: 1, a: 2}`:                     `error: the field "a" is given twice`,
 		`$env`:                             "error: unknown name",
 		`repeat("a", 9)`:                   "error: unknown function",
 		`replace("a")`:                     "error: replace takes 3 or 4 arguments, not 1",

@@ -83,7 +83,7 @@ func (d Answer) check(a *Approval) error {
 func (a *Approval) MayDecide(by service.Caller) error {
 	switch {
 	case by.Kind != service.KindUser && by.Kind != service.KindCLI:
-		return refusal(http.StatusForbidden, "that takes a person, signed in to the store or at the command line, and not a token or a key")
+		return refusal(http.StatusForbidden, "that takes a person, signed in to the store or at the command line, and not a token or an agent key")
 	case a.Caller == by.ID:
 		return refusal(http.StatusForbidden, "%s made this call, so someone else must decide", by.ID)
 	}

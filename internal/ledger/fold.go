@@ -29,7 +29,7 @@ type entry struct {
 	at                  time.Time
 }
 
-func scanEntry(rows *sql.Rows) (e entry, err error) {
+func scanCounted(rows *sql.Rows) (e entry, err error) {
 	err = rows.Scan(&e.row, &e.amount, &e.folded, &e.part, db.TimeInto(&e.at))
 	return e, err
 }
@@ -77,7 +77,7 @@ func rowsOf(entries []entry, keep func(entry) bool) (rows [][]any) {
 
 func foldSpends(budget, plain, hashed string, from time.Time) fold {
 	return func(tx *db.Tx) error {
-		entries, err := db.All(tx, scanEntry, "SELECT audit_id, amount, folded, bucket, spent_at FROM mcp_spend WHERE store_id = ? AND budget = ? AND bucket IN (?, ?) AND spent_at > ?"+
+		entries, err := db.All(tx, scanCounted, "SELECT audit_id, amount, folded, bucket, spent_at FROM mcp_spend WHERE store_id = ? AND budget = ? AND bucket IN (?, ?) AND spent_at > ?"+
 			notInDoubt+" ORDER BY spent_at LIMIT ?", tx.Store, budget, plain, hashed, from, tx.Store, maxFoldedRows)
 		if err != nil {
 			return err
@@ -97,7 +97,7 @@ func foldSpends(budget, plain, hashed string, from time.Time) fold {
 // foldUses keeps the rows that it sums up, which limits by record and price moves still read.
 func foldUses(profile, measure string, from time.Time) fold {
 	return func(tx *db.Tx) error {
-		entries, err := db.All(tx, scanEntry, "SELECT audit_id, amount, folded, caller, used_at FROM mcp_usage"+tx.Hint("mcp_usage_sum_idx")+
+		entries, err := db.All(tx, scanCounted, "SELECT audit_id, amount, folded, caller, used_at FROM mcp_usage"+tx.Hint("mcp_usage_sum_idx")+
 			" WHERE store_id = ? AND profile = ? AND measure = ? AND used_at > ? AND folded >= 0 AND seq <= 0"+notInDoubt+" ORDER BY used_at LIMIT ?",
 			tx.Store, profile, measure, from, tx.Store, maxFoldedRows)
 		if err != nil {

@@ -108,7 +108,7 @@ func (l *Ledger) CreateKey(ctx context.Context, k Key, by trail.Actor) (string, 
 // AddKey stores k under a secret that nobody can guess.
 func (l *Ledger) AddKey(ctx context.Context, k Key, secret string, by trail.Actor) error {
 	if !keyName.MatchString(k.Name) {
-		return refusal(http.StatusBadRequest, "a key's name is 1 to 64 of A-Z, a-z, 0-9, _, . and -")
+		return refusal(http.StatusBadRequest, "an agent key's name is 1 to 64 of A-Z, a-z, 0-9, _, . and -")
 	}
 	return l.db.Write(ctx, func(tx *db.Tx) error { return insertKey(tx, k, secret, by) })
 }
@@ -117,7 +117,7 @@ func insertKey(tx *db.Tx, k Key, secret string, by trail.Actor) error {
 	if taken, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, k.Name); err != nil {
 		return err
 	} else if taken != nil {
-		return refusal(http.StatusConflict, "a key named %s exists (%s); the trail knows keys by name, so choose a new one", k.Name, taken.Status())
+		return refusal(http.StatusConflict, "an agent key named %s exists (%s); the trail knows agent keys by name, so choose a new one", k.Name, taken.Status())
 	}
 	rights, tools := strings.Join(k.Rights, " "), strings.Join(k.AllowTools, " ")
 	arguments := map[string]any{

@@ -82,7 +82,7 @@ type Decision struct {
 func Decide(claim Claim, facts Facts) Decision {
 	switch {
 	case facts.CallerEnded != "":
-		return refuse(Refusef(UnverifiedCaller, "the caller's key is %s; nothing was changed", facts.CallerEnded))
+		return refuse(Refusef(UnverifiedCaller, "the caller's agent key is %s; nothing was changed", facts.CallerEnded))
 	case facts.Answered:
 		// Policy would judge the record as the first call left it.
 		return Decision{Verdict: Replay}

@@ -32,7 +32,7 @@ func DiffSets(before, after []Powers) (changes []Change) {
 	}
 	for _, old := range before {
 		if !slices.ContainsFunc(after, func(p Powers) bool { return p.Name == old.Name }) {
-			changes = append(changes, Change{old.Name, false, "the profile is gone, so its keys are refused", old.File})
+			changes = append(changes, Change{old.Name, false, "the profile is gone, so its agent keys are refused", old.File})
 		}
 	}
 	return changes

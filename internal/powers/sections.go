@@ -38,7 +38,7 @@ func (e Explanation) Sections() []Section {
 		{"Masks", noMask, false},
 		{"Limits", e.Limits, false},
 		{"Rules", e.Rules, false},
-		{"Worst day, for all its keys together and without a person", e.worstLines(), false},
+		{"Worst day, for all its agents together and without a person", e.worstLines(), false},
 		{"Unbounded", orNothing(unbounded), false},
 	}, func(s Section) bool { return len(s.Lines) == 0 })
 }

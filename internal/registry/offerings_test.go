@@ -51,8 +51,8 @@ func TestFindingsInPromptsAndResources(t *testing.T) {
 		badURI   = "5:6: a uri reads like"
 	)
 	for text, want := range map[string]string{
-		prompt:                                      `1:1: a prompt lacks the key "text"`,
-		prompt + "txt: Hi.":                         `4:1: unknown key "txt" in a prompt; did you mean "text"?`,
+		prompt:                                      `1:1: a prompt lacks the field "text"`,
+		prompt + "txt: Hi.":                         `4:1: unknown field "txt" in a prompt; did you mean "text"?`,
 		prompt + "text: Hi.\ntools: [ordr]":         `5:9: there is no tool "ordr"; did you mean "order"?`,
 		prompt + "text: Hi.\ntools: [morning]":      `5:9: there is no tool "morning"`,
 		prompt + "text: Hi.\ntools: [get_product]":  "5:9: warning: the built-in tool get_product is not in this folder",
@@ -60,8 +60,8 @@ func TestFindingsInPromptsAndResources(t *testing.T) {
 		argument + "whom: {description: d}":         `4:7: the text has {who}, which is not one of the arguments; did you mean "whom"?`,
 		argument + "what: {description: d}":         "6:3: warning: the text never uses this argument",
 		argument + "a-b: {description: d}":          "6:3: an argument's name is one word",
-		argument + "who: {required: true}":          `6:8: an argument lacks the key "description"`,
-		argument + "who: {description: d, type: x}": `6:25: unknown key "type"`,
+		argument + "who: {required: true}":          `6:8: an argument lacks the field "description"`,
+		argument + "who: {description: d, type: x}": `6:25: unknown field "type"`,
 		"name: p\ndescription: d\ntext: Hi.":        `1:1: this looks like a prompt; start the file with "kind: prompt"`,
 
 		argument + "who: {description: d, required: true, default: me}": "6:41: a required argument has no default",
@@ -77,7 +77,7 @@ func TestFindingsInPromptsAndResources(t *testing.T) {
 		resource + "tool: pay\nuri: shop://p/{id}":  "4:7: pay changes the store, and a resource may only read",
 		resource + "tool: [order, x]\nuri: s://a":   `4:15: there is no tool "x"`,
 		resource + "tool: []\nuri: shop://a":        "4:7: name the tool that reads this resource",
-		resource + "uri: shop://a":                  `1:1: a resource lacks the key "tool"`,
+		resource + "uri: shop://a":                  `1:1: a resource lacks the field "tool"`,
 		"name: r\ndescription: d\nuri: shop://a/b/": `1:1: this looks like a resource; start the file with "kind: resource"`,
 	} {
 		_, findings := folderOf(text, orderTool, payTool).Load(nil)

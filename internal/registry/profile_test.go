@@ -35,7 +35,7 @@ func TestFindingsInAProfile(t *testing.T) {
 		"tools: []\nunmeasured: [award]":        "4:14: \"award\" is not one of this profile's tools",
 		"tools: []\nmask: [emails]":             `4:8: "emails" is not a class of data; did you mean "email"?`,
 		"tools: []\nhide: [Order.totl]":         `4:8: Order has no field "totl"; did you mean "total"?`,
-		"tools: []\nlimit: []":                  `4:1: unknown key "limit" in a profile; did you mean "limits"?`,
+		"tools: []\nlimit: []":                  `4:1: unknown field "limit" in a profile; did you mean "limits"?`,
 
 		refunds + "limits: [{measure: refunds, max: 1 USD}]":                                `4:20: measure cannot be "refunds"; did you mean "refunded"?`,
 		refunds + "limits: [{measure: refunded, max: 100}]":                                 `4:35: "100" must be an amount and the code of its currency`,

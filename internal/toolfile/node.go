@@ -79,9 +79,9 @@ func (n *Node) buildEntries(depth int) {
 				inherited = append(inherited, from.entries...)
 			}
 		case key.yaml.Kind != yaml.ScalarNode:
-			key.Errorf("a key must be plain text; if this is an expression, %s", blockHint)
+			key.Errorf("a field's name must be plain text; if this is an expression, %s", blockHint)
 		case lines[name] != 0:
-			key.Errorf("the key %q is given twice, first on line %d; remove one", name, lines[name])
+			key.Errorf("the field %q is given twice, first on line %d; remove one", name, lines[name])
 		default:
 			lines[name] = key.yaml.Line
 			n.entries = append(n.entries, Entry{name, key, value})

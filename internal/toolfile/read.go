@@ -20,7 +20,7 @@ func (n *Node) Entries(what string) []Entry {
 		return nil
 	}
 	if !n.IsMapping() {
-		n.Errorf("%s must hold \"key: value\" lines, indented under it", what)
+		n.Errorf("%s must hold \"field: value\" lines, indented under it", what)
 	}
 	return n.entries
 }
@@ -32,13 +32,13 @@ func (n *Node) Keys(what string, required, optional []string) {
 	var meant []string
 	for _, e := range n.Entries(what) {
 		if !slices.Contains(known, e.Name) {
-			e.Key.Errorf("unknown key %q in %s%s", e.Name, what, suggest.Hint(e.Name, known))
+			e.Key.Errorf("unknown field %q in %s%s", e.Name, what, suggest.Hint(e.Name, known))
 			meant = append(meant, suggest.Nearest(e.Name, known))
 		}
 	}
 	for _, name := range required {
 		if n.IsMapping() && n.Get(name) == nil && !slices.Contains(meant, name) {
-			n.Errorf("%s lacks the key %q; add it", what, name)
+			n.Errorf("%s lacks the field %q; add it", what, name)
 		}
 	}
 }

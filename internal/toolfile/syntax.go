@@ -119,5 +119,5 @@ func syntaxHint(line, problem string) (offset int, hint string) {
 	case value != "" && strings.ContainsAny(value[:1], "\"'{[@`%") && !strings.HasPrefix(problem, "mapping values"):
 		return start, "check its quotes and brackets; if it is an expression or text, " + blockHint
 	}
-	return margin, "check that the line is indented like its neighbours and reads \"key: value\""
+	return margin, "check that the line is indented like its neighbours and reads \"field: value\""
 }

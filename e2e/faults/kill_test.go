@@ -128,6 +128,11 @@ func (k *killer) restart(t *testing.T) *kit.Server {
 func (k *killer) killUnderLoad(t *testing.T) {
 	t.Helper()
 	server := k.restart(t)
+	// On a busy machine no plan ends within a life, and then there would be nothing to undo.
+	if k.progress.Load()%10 == 0 {
+		k.passDeadlines(t)
+		k.run(server, *k.plan())
+	}
 	arrived := func() (n int) {
 		k.locked(func() { n = len(k.arrivals) })
 		return n

@@ -84,7 +84,7 @@ type finishedPlan struct{ row, key string }
 func newTraffic(t *testing.T, r *rig) *traffic {
 	t.Helper()
 	tr := &traffic{
-		rig: r, t: t, ration: planSize + *kills/2, budget: 1 + *kills/4, keys: map[string]string{}, owner: r.store.SignIn(t, "owner"),
+		rig: r, t: t, ration: planSize + *kills/8, budget: 1 + *kills/8, keys: map[string]string{}, owner: r.store.SignIn(t, "owner"),
 		running: map[kind]int{}, finished: map[kind]int{}, repeated: map[kind]int{}, overLimit: map[string]int{}, arrivals: map[marker]int{},
 	}
 	r.addTool(t, cappedTool, fmt.Sprintf(budget, tr.budget))

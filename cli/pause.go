@@ -10,7 +10,7 @@ func (a *app) keysPauseCommand() *cobra.Command {
 	return a.pauseCommand(agentKeys, true, &cobra.Command{
 		Use: "pause NAME | --all", Short: "Stop writes at once, on every server",
 		Long: "Stop the writes of one agent key, at once and on every server. Reads go on.\n\n" +
-			"--all stops every caller's writes: keys, keys made later, tokens of the store and stdio.",
+			"--all stops every caller's writes: agent keys, those made later, store credentials and stdio.",
 		Example: a.examples("keys pause --sandbox helpdesk", "keys pause --sandbox --all"),
 	})
 }

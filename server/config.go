@@ -37,7 +37,7 @@ type Config struct {
 	PublicURL string
 	// PanelURL is the public address of the store's admin panel. With it, results and approvals link to their records.
 	PanelURL string
-	// AdminToken is the bootstrap credential, which ServeStdio and Call use.
+	// AdminToken is the store credential that ServeStdio and Call use.
 	// The store also gets it on behalf of keys. Other HTTP callers bring their own.
 	AdminToken string
 	// Key is a key of this server (mck_…) for ServeStdio and Call to act as.
@@ -60,7 +60,7 @@ type Config struct {
 	// GoTools are served beside the tool files. A repeated name is an error.
 	GoTools []service.Tool
 
-	// Profile binds every caller who has none: tokens of the store, ServeStdio,
+	// Profile binds every caller who has none: store credentials, ServeStdio,
 	// Call, and agent keys made without one.
 	Profile string
 	// ReadOnly withholds every mutating tool, on every transport.

@@ -12,17 +12,21 @@ NODE_MODULES = e2e/node/node_modules/.package-lock.json
 build:
 	go build -o bin/mcpctl ./cmd/mcpctl
 
-# The quick loop. The slow suites are every other package of e2e.
-QUICK_E2E = . ./manual ./week ./wire
+# The quick loop. The slow suites are SLOW and every other package of e2e.
+SLOW = ./internal/doctor ./internal/modeltest ./internal/powers
+QUICK_E2E = ./manual ./week ./wire
+except = $$(go list ./... | grep -vxF "$$(go list $(1))")
+
 test:
-	$(GOTEST) ./...
+	$(GOTEST) $(call except,$(SLOW))
 	cd e2e && $(GOTEST) $(QUICK_E2E)
 	cd ext/mcp && $(GOTEST) $(STANDIN) ./...
 	cd bench && $(GOTEST) ./...
 
 # Memory can only be judged without the race detector, so e2e runs without it.
 test-slow:
-	cd e2e && $(GOTEST) -timeout 30m $$(go list ./... | grep -vxF "$$(go list $(QUICK_E2E))")
+	$(GOTEST) -timeout 30m $(SLOW)
+	cd e2e && $(GOTEST) -timeout 30m $(call except,$(QUICK_E2E))
 	$(GOTEST) -race -timeout 30m ./dispatcher ./server ./stdio ./internal/auth ./internal/db ./internal/inflight \
 		./internal/jsonvalue ./internal/ledger ./internal/protocol ./internal/trail
 

@@ -103,13 +103,12 @@ func (s *shop) price(product int) string {
 }
 
 // inStore makes a change that goes round the server.
-func (s *shop) inStore(method, path string, body kit.JSON) kit.JSON {
+func (s *shop) inStore(method, path string, body kit.JSON) {
 	s.t.Helper()
 	response := s.store.Admin.Do(s.t, method, "/api/admin"+path, body, asJSON)
 	if response.Status >= http.StatusMultipleChoices {
 		s.t.Fatalf("%s %s: %.500s", method, path, response.Body)
 	}
-	return response.Body.Get("data")
 }
 
 var heldFor = regexp.MustCompile(`held for approval (\d+)`)

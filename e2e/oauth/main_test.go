@@ -4,7 +4,6 @@ package oauth
 import (
 	"database/sql"
 	"fmt"
-	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"

@@ -43,11 +43,12 @@ var errNoDocument = httpjson.Error(http.StatusNotFound, "not_found", "there is n
 // describeResource gives each path its own document, since clients compare it with the URL that they were given.
 func (s *Server) describeResource(w http.ResponseWriter, r *http.Request) error {
 	path := s.pathUnder(r)
-	if path == "" {
+	switch {
+	case path == "":
 		path = s.Resources[0]
-	} else if !slices.Contains(s.Resources, path) {
+	case !slices.Contains(s.Resources, path):
 		return errNoDocument
-	} else if strings.HasSuffix(r.URL.Path, "/") {
+	case strings.HasSuffix(r.URL.Path, "/"):
 		path += "/"
 	}
 	return httpjson.Write(w, http.StatusOK, map[string]any{

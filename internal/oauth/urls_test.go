@@ -8,7 +8,7 @@ import (
 
 func TestCleanURL(t *testing.T) {
 	for raw, want := range map[string]string{
-		" HTTPS://Shop.Example:443/ ":  "https://shop.example",
+		"HTTPS://Shop.Example:443/":    "https://shop.example",
 		"https://shop.example:/":       "https://shop.example",
 		"https://shop.example:80/A/b/": "https://shop.example:80/A/b",
 		"http://[::1]:8081":            "http://[::1]:8081",

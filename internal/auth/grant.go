@@ -8,7 +8,9 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
+	"net/http"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -50,6 +52,10 @@ func (a *Authenticator) PersonBehind(ctx context.Context, token *ledger.Token, f
 	if !person.Ended() {
 		return person, person.Unverified
 	}
+	// The engine also answers 401 when it cannot read its own table of sessions.
+	if err := a.Store.Ready(ctx); err != nil {
+		return Caller{}, httpjson.Error(http.StatusServiceUnavailable, "store_unavailable", "the credential could not be checked: the store is not ready")
+	}
 	if token.Grant != nil {
 		if err := a.Ledger.EndGrant(context.WithoutCancel(ctx), token.Grant.Name, "the store no longer lets "+token.Grant.CreatedBy+" call tools with this sign-in"); err != nil {
 			return Caller{}, a.LedgerDown(err)
@@ -57,6 +63,9 @@ func (a *Authenticator) PersonBehind(ctx context.Context, token *ledger.Token, f
 	}
 	return Caller{}, unauthorized("the person who gave this grant has signed out or lost their rights; connect again")
 }
+
+// StoreToken returns the credential that the store gets for the context's caller.
+func StoreToken(ctx context.Context) string { return From(ctx).storeToken }
 
 // SealFor returns the token with the caller's credential of the store in it.
 // Neither a backup nor another replica can open that without the token.

@@ -43,11 +43,12 @@ var errNoDocument = httpjson.Error(http.StatusNotFound, "not_found", "there is n
 // describeResource gives each path its own document, since clients compare it with the URL that they were given.
 func (s *Server) describeResource(w http.ResponseWriter, r *http.Request) error {
 	path := s.pathUnder(r)
-	if path == "" {
+	switch {
+	case path == "":
 		path = s.Resources[0]
-	} else if !slices.Contains(s.Resources, path) {
+	case !slices.Contains(s.Resources, path):
 		return errNoDocument
-	} else if strings.HasSuffix(r.URL.Path, "/") {
+	case strings.HasSuffix(r.URL.Path, "/"):
 		path += "/"
 	}
 	return httpjson.Write(w, http.StatusOK, map[string]any{
@@ -82,10 +83,19 @@ func (s *Server) describeServer(w http.ResponseWriter, r *http.Request) error {
 // checkResource takes a missing one for ours, and refuses another server's.
 func (s *Server) checkResource(values []string) *fault {
 	for _, resource := range values {
-		path, isUnder := strings.CutPrefix(strings.TrimSuffix(resource, "/"), s.Issuer)
-		if resource != "" && (!isUnder || (path != "" && !slices.Contains(s.Resources, path))) {
+		if resource != "" && !s.isResource(resource) {
 			return &fault{"invalid_target", "the resource is not this server, whose address is " + s.Issuer + s.Resources[0]}
 		}
 	}
 	return nil
+}
+
+// isResource takes any spelling of the scheme, the host and the default port.
+func (s *Server) isResource(resource string) bool {
+	u := parseRedirect(resource)
+	if u == nil || u.RawQuery != "" {
+		return false
+	}
+	path, isUnder := strings.CutPrefix(originOf(u)+strings.TrimSuffix(u.EscapedPath(), "/"), s.Issuer)
+	return isUnder && (path == "" || slices.Contains(s.Resources, path))
 }

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
@@ -54,16 +55,27 @@ type Offer struct {
 
 // CleanURL returns the one spelling of a public URL, since clients compare issuers byte for byte.
 func CleanURL(raw string) (string, error) {
-	u, err := url.Parse(strings.TrimSpace(raw))
-	if err != nil || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" || (u.Scheme != "https" && (u.Scheme != "http" || !isLoopback(u))) {
-		return "", errors.New("the public URL must look like https://agents.example.com; plain http is for this machine only")
+	// What a browser would read in its own way is no better here than in a redirect URI.
+	u := parseRedirect(strings.TrimSpace(raw))
+	if u == nil || !strings.HasPrefix(u.Scheme, "http") || strings.ContainsAny(raw, `?"`) {
+		return "", errors.New("the public URL must look like https://agents.example.com, in ASCII; plain http is for this machine only")
 	}
-	path := strings.TrimRight(u.EscapedPath(), "/")
-	if strings.HasSuffix(path, "/mcp") {
+	prefix := strings.TrimRight(u.EscapedPath(), "/")
+	switch {
+	case strings.HasSuffix(prefix, "/mcp"):
 		return "", errors.New("the public URL is the server's, without /mcp; clients add that")
+	case prefix != "" && path.Clean(prefix) != prefix:
+		return "", errors.New("the public URL's path must have no empty or dot segment")
 	}
-	host := strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
-	return u.Scheme + "://" + host + path, nil
+	return originOf(u) + prefix, nil
+}
+
+func originOf(u *url.URL) string {
+	host := strings.ToLower(u.Host)
+	if port := u.Port(); port == "" || port == map[string]string{"http": "80", "https": "443"}[u.Scheme] {
+		host = strings.TrimSuffix(host, ":"+port)
+	}
+	return u.Scheme + "://" + host
 }
 
 func isLoopback(u *url.URL) bool {

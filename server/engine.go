@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"net/http"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -23,6 +24,10 @@ type Engine struct {
 	// public route. The server fills in the ID of a service.KindStoreKey.
 	Caller func(r *http.Request) (caller service.Caller, ok bool)
 }
+
+// StoreCredential returns the bearer token that the store gets for the context's
+// caller: for a grant, that of the person who gave it. The ext/mcp module needs it.
+func StoreCredential(ctx context.Context) string { return auth.StoreToken(ctx) }
 
 // A Migration is one step of the trail's PostgreSQL schema.
 type Migration struct{ ID, SQL string }

@@ -30,12 +30,20 @@ type Config struct {
 	Key string
 	// Profile binds every caller who has none of their own.
 	Profile string
-	// Rights, Rate, ApprovalWebhook, KeepReads and KeepUndo are as in server.Config.
-	Rights          []gocommerce.Right
-	Rate            int
-	ApprovalWebhook string
-	KeepReads       time.Duration
-	KeepUndo        time.Duration
+	// PublicURL is where people and hosted clients reach the app, such as
+	// "https://shop.example.com". It switches OAuth on for /x/mcp, and gives held calls
+	// a link. A proxy must send /.well-known/oauth-* to /x/mcp/.well-known/oauth-*.
+	PublicURL string
+	// PanelURL, MaxResult, Rights, Rate, ApprovalWebhook, ApprovalWebhookFormat,
+	// KeepReads and KeepUndo are as in server.Config.
+	PanelURL              string
+	MaxResult             int
+	Rights                []gocommerce.Right
+	Rate                  int
+	ApprovalWebhook       string
+	ApprovalWebhookFormat string
+	KeepReads             time.Duration
+	KeepUndo              time.Duration
 	// MeterProvider gets the module's OpenTelemetry metrics. Nil records none.
 	MeterProvider metric.MeterProvider
 	// ToolFiles holds the tool files, and ToolsDir names a folder of them. Set
@@ -77,22 +85,26 @@ type Tool struct {
 func (c Config) forServer(app *gocommerce.App) server.Config {
 	api := newInnerAPI(app, c.adminToken(app))
 	cfg := server.Config{
-		Name:            c.ServerName,
-		ReadOnly:        c.ReadOnly,
-		AdminToken:      c.adminToken(app),
-		Key:             c.Key,
-		Profile:         c.Profile,
-		Rate:            c.Rate,
-		ApprovalWebhook: c.ApprovalWebhook,
-		KeepReads:       c.KeepReads,
-		KeepUndo:        c.KeepUndo,
-		MeterProvider:   c.MeterProvider,
-		Tools:           c.ToolFiles,
-		ToolsDir:        c.ToolsDir,
-		Toolsets:        c.Toolsets,
-		Disable:         c.Disable,
-		IgnoreArguments: c.IgnoreArguments,
-		AllowedOrigins:  c.AllowedOrigins,
+		Name:                  c.ServerName,
+		ReadOnly:              c.ReadOnly,
+		AdminToken:            c.adminToken(app),
+		Key:                   c.Key,
+		Profile:               c.Profile,
+		Rate:                  c.Rate,
+		PublicURL:             c.PublicURL,
+		PanelURL:              c.PanelURL,
+		MaxResult:             c.MaxResult,
+		ApprovalWebhook:       c.ApprovalWebhook,
+		ApprovalWebhookFormat: c.ApprovalWebhookFormat,
+		KeepReads:             c.KeepReads,
+		KeepUndo:              c.KeepUndo,
+		MeterProvider:         c.MeterProvider,
+		Tools:                 c.ToolFiles,
+		ToolsDir:              c.ToolsDir,
+		Toolsets:              c.Toolsets,
+		Disable:               c.Disable,
+		IgnoreArguments:       c.IgnoreArguments,
+		AllowedOrigins:        c.AllowedOrigins,
 		// Which names the app answers to is the app's business.
 		AllowedHosts: []string{"*"},
 		Logger:       app.Log(),

@@ -47,6 +47,6 @@ func (m *Module) Register(app *gocommerce.App) error {
 	}
 	m.app, m.server = app, srv
 	app.OnStop(func(context.Context) error { return srv.Close() })
-	mount(app, srv)
+	mount(app, srv, m.cfg.routes())
 	return nil
 }

@@ -4,15 +4,16 @@ import (
 	"encoding/json"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 type object = map[string]any
 
 // OpenAPI returns the module's part of the app's OpenAPI document.
-func (*Module) OpenAPI() []byte {
+func (m *Module) OpenAPI() []byte {
 	paths := map[string]object{}
-	for _, r := range routes {
+	for _, r := range m.cfg.routes() {
 		if paths[r.path] == nil {
 			paths[r.path] = object{}
 		}
@@ -37,6 +38,9 @@ func (r route) operation() object {
 	}
 	if r.right != public {
 		op["description"] = "Needs the right " + string(r.right) + "."
+	}
+	if slices.ContainsFunc(oauthRoutes, func(open route) bool { return open.path == r.path }) {
+		op["security"] = []object{}
 	}
 	if r.method == http.MethodPost {
 		op["requestBody"] = object{"content": jsonBody}

@@ -5,10 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"strings"
 
 	gocommerce "github.com/itswadesh/gocommerce/core"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -58,7 +58,7 @@ func (a innerAPI) lookUpOperator(ctx context.Context) (*gocommerce.Superuser, er
 	// The same host and address as the server's other inner calls.
 	r.Host = "localhost"
 	r.RemoteAddr = "127.0.0.1:0"
-	r.Header.Set("Authorization", a.authorization(ctx))
+	r.Header.Set("Authorization", "Bearer "+server.StoreCredential(ctx))
 
 	reply := &bufferedReply{header: http.Header{}}
 	a.ServeHTTP(reply, r)
@@ -77,21 +77,6 @@ func answerOperatorLookup(ctx context.Context) bool {
 		found <- gocommerce.SuperuserFrom(ctx)
 	}
 	return ok
-}
-
-// authorization returns the credential that the store gets for this call.
-func (a innerAPI) authorization(ctx context.Context) string {
-	caller, _ := service.CallerFrom(ctx)
-	if caller.Kind == service.KindKey || caller.Kind == service.KindStdio {
-		return "Bearer " + a.adminToken
-	}
-	outer, ok := outerFrom(ctx)
-	if !ok {
-		return ""
-	}
-	// The server has checked the scheme, whose case and spacing may vary.
-	_, token, _ := strings.Cut(outer.Header.Get("Authorization"), " ")
-	return "Bearer " + strings.TrimSpace(token)
 }
 
 // A bufferedReply keeps the engine's answer to a lookup.

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"net/http"
+	"slices"
 
 	gocommerce "github.com/itswadesh/gocommerce/core"
 )
@@ -38,23 +39,56 @@ var routes = []route{
 	{http.MethodGet, "/api/admin/x/mcp/audit", rightRead, "List tool calls, newest first", auditQuery},
 	{http.MethodGet, "/api/admin/x/mcp/audit/histogram", rightRead, "Count tool calls by outcome over time", auditQuery},
 	{http.MethodGet, "/api/admin/x/mcp/approvals", rightRead, "List held calls", []string{"status"}},
+	{http.MethodGet, "/api/admin/x/mcp/approvals/{id}", rightRead, "Show one held call", nil},
 	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/approve", rightRead, "Approve a held call; needs the tool's rights too", nil},
 	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/deny", rightRead, "Deny a held call; needs the tool's rights too", nil},
+	{http.MethodPost, "/api/admin/x/mcp/undo", rightRead, "Take changes back; needs the rights of their inverses too", nil},
 	{http.MethodGet, "/api/admin/x/mcp/budgets", rightRead, "List the budgets and how much of each is used", nil},
 	{http.MethodGet, "/api/admin/x/mcp/tools", rightRead, "List the tools with their rights and source", nil},
 	{http.MethodGet, "/api/admin/x/mcp/me", rightRead, "Say how the trail names the caller", nil},
 	{http.MethodPost, publicPath, public, "Send one MCP message, with a key of the module or another bearer token that it checks itself", nil},
 	{http.MethodGet, publicPath, public, noStream, nil},
-	{http.MethodOptions, publicPath, public, "Answer a browser's preflight request", []string{"store"}},
+	{http.MethodOptions, publicPath, public, preflight, []string{"store"}},
 	{http.MethodGet, "/x/mcp/console", public, "The console, an HTML page", []string{"store"}},
 }
+
+// oauthRoutes are mounted only with Config.PublicURL. The pages of any origin may call them.
+var oauthRoutes = []route{
+	{http.MethodGet, "/x/mcp/.well-known/oauth-authorization-server", public, "Describe the authorization server (RFC 8414)", nil},
+	{http.MethodGet, "/x/mcp/.well-known/oauth-protected-resource", public, "Describe the MCP endpoint (RFC 9728)", nil},
+	{http.MethodGet, "/x/mcp/.well-known/oauth-protected-resource/x/mcp", public, "Describe the MCP endpoint, under its own path (RFC 9728)", nil},
+	{http.MethodPost, "/x/mcp/oauth/register", public, "Register an OAuth client (RFC 7591)", nil},
+	{http.MethodPost, "/x/mcp/oauth/token", public, "Trade a code or a refresh token, sent as a form, for tokens", nil},
+	{http.MethodPost, "/x/mcp/oauth/revoke", public, "End the grant of a token, sent as a form (RFC 7009)", nil},
+}
+
+// consentRoutes are the consent page and what it calls.
+var consentRoutes = []route{
+	{http.MethodGet, "/x/mcp/oauth/authorize", public, "The consent page, in HTML", nil},
+	{http.MethodPost, "/x/mcp/oauth/sign-in", public, "Sign in on the consent page", nil},
+	{http.MethodGet, "/x/mcp/oauth/consent", public, "Say what an app asks for", nil},
+	{http.MethodPost, "/x/mcp/oauth/consent", public, "Answer an app's request", nil},
+}
+
+func (c Config) routes() []route {
+	if c.PublicURL == "" {
+		return routes
+	}
+	all := slices.Concat(routes, oauthRoutes, consentRoutes)
+	for _, r := range oauthRoutes {
+		all = append(all, route{http.MethodOptions, r.path, public, preflight, nil})
+	}
+	return all
+}
+
+const preflight = "Answer a browser's preflight request"
 
 // The engine may answer an unmounted GET with 404, which MCP clients take for a lost session.
 const noStream = "Tell an MCP client that there is no event stream"
 
 var auditQuery = []string{"limit", "offset", "page", "kind", "tool", "outcome", "caller", "from", "to"}
 
-func mount(app *gocommerce.App, srv http.Handler) {
+func mount(app *gocommerce.App, srv http.Handler, routes []route) {
 	for _, spec := range rights {
 		app.RegisterRight(spec)
 	}

@@ -93,6 +93,8 @@ func (a *App) assemble(ctx context.Context, mods []Module) error {
 		return err
 	}
 	a.mux.Handle("/api/admin/", a.authenticate(http.HandlerFunc(a.serveShop)))
+	a.mux.HandleFunc("POST /api/admin/auth-with-password", a.serveShop)
+	a.mux.HandleFunc("GET /health/ready", a.serveShop)
 	for _, m := range mods {
 		a.owner = m.Name()
 		if err := errors.Join(m.Register(a), a.faults); err != nil {

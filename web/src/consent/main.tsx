@@ -9,13 +9,18 @@ import { type Question, readQuestion } from "./question";
 
 const forbidden = "This account or token may not connect agents to the shop. Ask the shop's owner.";
 
+/** A name must not seem to end early, and go on in the page's own voice. */
+function withoutQuotes(name: string): string {
+  return name.replace(/\p{Quotation_Mark}/gu, "'");
+}
+
 function App({ question }: { question: Question }) {
   return (
     <>
       <p>
         {question.client ? (
           <>
-            An app that calls itself <q class="theirs">{question.client}</q>
+            An app that calls itself <q class="theirs">{withoutQuotes(question.client)}</q>
           </>
         ) : (
           "An app"

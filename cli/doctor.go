@@ -20,8 +20,10 @@ func (a *app) doctorCommand() *cobra.Command {
 		Long: "Check that a server with these flags would work: the store, $" + envToken + ",\n" +
 			"the routes that the tools bind, the shape of real replies, and the trail.\n\n" +
 			"The store gets only GETs. The trail is opened as a server would open it, and made if\n" +
-			"it is missing. Exits with 1 if a check fails.",
-		Example: a.examples("doctor --sandbox", "doctor --store https://shop.example.com --json"),
+			"it is missing. Exits with 1 if a check fails.\n\n" +
+			"--public-url also checks a running server from outside, as a hosted client finds it,\n" +
+			"and names what a proxy has broken. That needs no store and no token.",
+		Example: a.examples("doctor --sandbox", "doctor --store https://shop.example.com --json", "doctor --public-url https://agents.example.com"),
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			report, err := a.examine(cmd.Context())
@@ -32,7 +34,7 @@ func (a *app) doctorCommand() *cobra.Command {
 				err = printJSON(a.Stdout, map[string]doctor.Report{"checks": report})
 			} else {
 				a.printChecks(report)
-				if !a.flags.sandbox && !a.flags.ReadOnly && a.flags.tools == "" {
+				if a.namesStore() && !a.flags.sandbox && !a.flags.ReadOnly && a.flags.tools == "" {
 					a.printf("To serve this store, also pass --tools DIR, --tools builtin or --read-only.\n")
 				}
 			}
@@ -45,11 +47,30 @@ func (a *app) doctorCommand() *cobra.Command {
 	a.storeFlags(cmd)
 	a.toolFlags(cmd)
 	a.gateFlags(cmd)
+	cmd.Flags().StringVar(&a.flags.PublicURL, "public-url", "", "walk OAuth's discovery at the `URL` of a running server")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
 
+func (a *app) namesStore() bool {
+	return a.flags.sandbox || a.flags.StoreURL != "" || a.Getenv(envURL) != ""
+}
+
 func (a *app) examine(ctx context.Context) (doctor.Report, error) {
+	if a.flags.PublicURL == "" {
+		return a.examineStore(ctx)
+	}
+	outside, err := doctor.Discover(ctx, a.flags.PublicURL)
+	if err != nil {
+		return nil, misuseError{err}
+	} else if !a.namesStore() {
+		return outside, nil
+	}
+	report, err := a.examineStore(ctx)
+	return append(report, outside...), err
+}
+
+func (a *app) examineStore(ctx context.Context) (doctor.Report, error) {
 	t, err := a.openTarget()
 	if err != nil {
 		return nil, err

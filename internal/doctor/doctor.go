@@ -1,5 +1,5 @@
 // Package doctor checks a live store against what this server expects of it.
-// It sends the store nothing but GETs.
+// It sends the store nothing but GETs. It also checks a running server's public URL.
 package doctor
 
 import (

@@ -236,7 +236,7 @@ func TestWhoMayApprove(t *testing.T) {
 		server.As(token).Do(t, http.MethodPost, approve, "").Want(t, http.StatusForbidden, why)
 	}
 	onlooker := server.As(store.Session(t, "agent.read")).Data(t, "/api/admin/x/mcp/approvals")
-	kit.Equal(t, "the order is shown without orders.read", strings.Contains(string(onlooker), "@example.com"), false)
+	kit.Equal(t, "the order is shown without orders.read", strings.Contains(string(onlooker), order(t, store.Admin, 6).Get("email").Text()), false)
 
 	person := server.As(store.Session(t, all...))
 	person.Do(t, http.MethodPost, approve, "").Want(t, http.StatusOK, "approved")

@@ -31,7 +31,7 @@ type Config struct {
 	// PublicURL is where people and hosted clients reach this server, such as
 	// "https://agents.example.com". It switches OAuth on, and gives held calls a link.
 	PublicURL string
-	// PanelURL is the public address of the store's admin panel. With it, results and approvals link to their records.
+	// PanelURL is the public address of the store's admin panel. With it, results link to their records.
 	PanelURL string
 	// AdminToken is the bootstrap credential, which ServeStdio and Call use.
 	// The store also gets it on behalf of keys. Other HTTP callers bring their own.

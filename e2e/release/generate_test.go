@@ -5,10 +5,13 @@ package release
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
+	"encoding/base64"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -28,6 +31,10 @@ const fixtures = "testdata/v2"
 // keepPlans makes a stored plan last a hundred years, as the keys do, instead of a day.
 const keepPlans = "UPDATE mcp_plans SET expires_at = expires_at + (expires_at - active_at) * 36500"
 
+// keepGrants does the same for a grant and its tokens.
+const keepGrants = "UPDATE mcp_keys SET expires_at = (SELECT max(expires_at) FROM mcp_keys); " +
+	"UPDATE mcp_tokens SET expires_at = (SELECT max(expires_at) FROM mcp_keys) WHERE kind <> 'code'"
+
 // TestGenerateFixtures runs once for a release, and needs pg_dump.
 func TestGenerateFixtures(t *testing.T) {
 	for _, name := range []string{"sqlite", "postgres", "sandbox"} {
@@ -43,13 +50,13 @@ func TestGenerateFixtures(t *testing.T) {
 	t.Run("sqlite", func(t *testing.T) {
 		data := t.TempDir()
 		fillTrail(t, seeded, "sqlite", "--data", data)
-		execute(t, "sqlite", filepath.Join(data, "trail.db"), keepPlans)
+		execute(t, "sqlite", filepath.Join(data, "trail.db"), keepPlans+"; "+keepGrants)
 		save(t, "sqlite/trail.db", closedDatabase(t, data, "trail.db"))
 	})
 	t.Run("postgres", func(t *testing.T) {
 		url := pgtest.NewDatabase(t)
 		fillTrail(t, seeded, "postgres", "--db", url)
-		execute(t, "pgx", url, "SET gocommerce.store_id = 'default'; "+keepPlans)
+		execute(t, "pgx", url, "SET gocommerce.store_id = 'default'; "+keepPlans+"; "+keepGrants)
 		dump := run(t, ".", []string{"PGOPTIONS=-c gocommerce.store_id=default"},
 			"pg_dump", "--column-inserts", "--no-owner", "--no-privileges", "--enable-row-security", url)
 		// Only psql knows the commands that start with a backslash.
@@ -119,6 +126,7 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	stored := manifest{Key: tr.key, CappedKey: cappedKey("capped"), PausedKey: cappedKey("paused")}
 	tr.as(stored.CappedKey).call(t, "refund", `{"id":3,"amount_minor":700}`).Want(t, 0)
 	tr.do(t, "keys", "pause", "paused")
+	stored.Grant = makeGrant(t, tr)
 
 	stored.PlannerKey = strings.TrimSpace(tr.do(t, "keys", "create", "--name", "planner", "--rights", "catalog.read,catalog.write,inventory.write", "--expires", "876000h"))
 	planner := tr.as(stored.PlannerKey)
@@ -149,6 +157,28 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	stored.Head = kit.JSON(tr.do(t, "audit", "verify", "--json")).Get("head").Text()
 	save(t, folder+"/manifest.json", string(kit.Encode(t, stored))+"\n")
 	save(t, folder+"/export.jsonl", tr.do(t, "audit", "export", "--kind", "all"))
+}
+
+// makeGrant takes the steps of an app and of the consent page.
+func makeGrant(t *testing.T, tr *trail) storedGrant {
+	t.Helper()
+	const redirect, asJSON = "https://app.example/callback", "Content-Type: application/json"
+	server := tr.serve(t)
+	registration := server.As("").Do(t, http.MethodPost, oauthPath+"register", `{"client_name":"App","redirect_uris":["`+redirect+`"]}`, asJSON)
+	registration.Want(t, http.StatusCreated)
+	client, verifier := registration.Body.Get("client_id").Text(), strings.Repeat("v", 43)
+	challenge := sha256.Sum256([]byte(verifier))
+	request := url.Values{
+		"response_type": {"code"}, "client_id": {client}, "redirect_uri": {redirect},
+		"code_challenge_method": {"S256"}, "code_challenge": {base64.RawURLEncoding.EncodeToString(challenge[:])},
+	}
+	consent := server.Do(t, http.MethodPost, oauthPath+"consent?"+request.Encode(), `{"allow":true,"profile":"capped"}`, asJSON)
+	consent.Want(t, http.StatusOK)
+	back, err := url.Parse(consent.Body.Get("data.redirect").Text())
+	kit.Check(t, err)
+	grant := askForTokens(t, server, url.Values{"grant_type": {"authorization_code"}, "client_id": {client}, "code": {back.Query().Get("code")}, "code_verifier": {verifier}})
+	server.Stop(t).Want(t, 0)
+	return grant
 }
 
 func serveAtFixtureStore(t *testing.T, store http.Handler) {

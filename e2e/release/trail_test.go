@@ -31,6 +31,8 @@ type manifest struct {
 	PlannerKey  string `json:"planner_key"`
 	UndoableRow string `json:"undoable_row"`
 	UndoneRow   string `json:"undone_row"`
+	// Grant has the profile of CappedKey. Releases before v2 have none.
+	Grant storedGrant `json:"grant"`
 }
 
 // A trail runs mcpctl on one database.

@@ -113,6 +113,8 @@ func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 		kit.Equal(t, "writes after one more within the limit", store.Writes(), 2)
 		wantStoredPlan(t, tr.as(stored.PlannerKey), store)
 		wantStoredUndo(t, tr, store, stored)
+		// This is last, since a server prunes what is old.
+		wantStoredGrant(t, tr, stored.Grant)
 	}
 	tr.do(t, "audit", "verify", "--head", stored.Head)
 }

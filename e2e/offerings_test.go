@@ -108,21 +108,10 @@ func TestACallerIsOfferedOnlyWhatItsToolsCanDo(t *testing.T) {
 
 func TestAPromptNeedsItsToolsModules(t *testing.T) {
 	t.Parallel()
-	store := kit.NewStore(t, kit.StoreConfig{Wrap: withoutModules})
+	store := kit.NewStore(t, kit.StoreConfig{WithoutModules: true})
 	conn := store.Home(t).Stdio(t, "--profile", "support")
 	wantOffered(t, conn, "handle_return", "where_is_my_order", shopURI, orderURI, productURI)
 	ask(t, conn, "prompts/get", `{"name":"answer_messages"}`).Fault(t, invalidParams, "unknown prompt")
-}
-
-func withoutModules(store http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path != "/api/admin/settings" {
-			store.ServeHTTP(w, r)
-			return
-		}
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write([]byte(`{"data":{"currency":"USD","modules":[]}}`))
-	})
 }
 
 func TestReadingAResourceIsACallOfItsTool(t *testing.T) {

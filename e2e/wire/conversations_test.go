@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -73,7 +74,7 @@ func headers(revision string, message kit.JSON) []string {
 	if revision >= "2026-07-28" {
 		all = append(all, "Mcp-Method: "+method)
 	}
-	if name := message.Get("params.name"); revision >= "2026-07-28" && name != "" {
+	if name := cmp.Or(message.Get("params.name"), message.Get("params.uri")); revision >= "2026-07-28" && name != "" {
 		all = append(all, "Mcp-Name: "+name.Text())
 	}
 	return all

@@ -1,0 +1,5 @@
+kind: resource
+name: one_order
+description: An order.
+uri: shop://orders/{id}
+tool: order

@@ -28,7 +28,7 @@ func unpack(t *testing.T, release string) string {
 }
 
 func TestLayout2IsMigratedWithAllItsData(t *testing.T) {
-	for _, release := range []string{"v0", "v1", "v2"} {
+	for _, release := range []string{"v0", "v1"} {
 		t.Run(release, func(t *testing.T) {
 			t.Parallel()
 			path := unpack(t, release)

@@ -61,7 +61,7 @@ func newSite(t *testing.T, cfg siteConfig) *site {
 	if s.URL = cfg.public; s.URL == "" {
 		s.URL = "http://" + front.Listener.Addr().String()
 	}
-	flags := append(cfg.flags, "--public-url", s.URL)
+	flags := append([]string{"--public-url", s.URL}, cfg.flags...)
 	if cfg.postgres == "" {
 		s.home.Flags = append(s.home.Flags, "--data", s.home.Data)
 	} else {

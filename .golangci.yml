@@ -30,6 +30,8 @@ linters:
             - "**/internal/suggest/*.go"
             - "**/internal/money/*.go"
             - "**/internal/delivery/*.go"
+            - "**/internal/inflight/*.go"
+            - "**/internal/tracing/*.go"
           deny: &upward [{pkg: github.com/gocommerce-mcp/gocommerce-mcp, desc: "imports run one way; see docs/architecture.md"}]
         measure:
           list-mode: lax
@@ -93,6 +95,8 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/db
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/mask
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing
           deny: *upward
         plan:
           list-mode: lax
@@ -206,6 +210,21 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/store
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
           deny: *upward
+        oauth:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/oauth/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/service
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/store
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/powers
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/auth
+          deny: *upward
         dispatcher:
           list-mode: lax
           files:
@@ -231,6 +250,8 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/paging
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/powers
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/self
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing
           deny:
             - {pkg: github.com/gocommerce-mcp/gocommerce-mcp, desc: "imports run one way; see docs/architecture.md"}
             - {pkg: net/http, desc: the dispatcher knows neither HTTP nor MCP}
@@ -240,7 +261,6 @@ linters:
           files:
             - "!$test"
             - "**/internal/protocol/*.go"
-            - "**/internal/console/*.go"
             - "**/stdio/*.go"
           allow:
             - github.com/gocommerce-mcp/gocommerce-mcp/dispatcher
@@ -256,6 +276,29 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/auth
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing
+          deny: *upward
+        console:
+          list-mode: lax
+          files:
+            - "!$test"
+            - "**/internal/console/*.go"
+          allow:
+            - github.com/gocommerce-mcp/gocommerce-mcp/dispatcher
+            - github.com/gocommerce-mcp/gocommerce-mcp/service
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/money
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/measure
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/plan
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/policy
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/powers
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/store
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/trail
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/auth
           deny: *upward
         below-server:
           files:

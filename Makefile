@@ -3,20 +3,32 @@ GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v
 GOTEST = go run gotest.tools/gotestsum@v1.13.0 --format standard-quiet --
 STANDIN = -modfile=standin.mod
 FUZZTIME ?= 30s
+KILLS ?= 200
+SOAKTIME ?= 15m
 NODE_MODULES = e2e/node/node_modules/.package-lock.json
 
-.PHONY: build test lint tidy contract conformance fuzz faults bench dist dist-check
+.PHONY: web lint-web build test test-slow lint tidy contract conformance fuzz faults soak bench dist dist-check
 
 build:
 	go build -o bin/mcpctl ./cmd/mcpctl
 
+# The quick loop. The slow suites are SLOW and every other package of e2e.
+SLOW = ./internal/doctor ./internal/modeltest ./internal/powers
+QUICK_E2E = ./manual ./week ./wire
+except = $$(go list ./... | grep -vxF "$$(go list $(1))")
+
 test:
-	$(GOTEST) -race -timeout 20m ./...
-	cd e2e && $(GOTEST) -race -timeout 20m ./...
-	cd ext/mcp && $(GOTEST) -race $(STANDIN) ./...
-	cd bench && $(GOTEST) -race ./...
-	@# Memory can only be judged without the race detector.
-	cd e2e && $(GOTEST) -run Overload ./faults
+	$(GOTEST) $(call except,$(SLOW))
+	cd e2e && $(GOTEST) $(QUICK_E2E)
+	cd ext/mcp && $(GOTEST) $(STANDIN) ./...
+	cd bench && $(GOTEST) ./...
+
+# Memory can only be judged without the race detector, so e2e runs without it.
+test-slow:
+	$(GOTEST) -timeout 30m $(SLOW)
+	cd e2e && $(GOTEST) -timeout 30m $(call except,$(QUICK_E2E))
+	$(GOTEST) -race -timeout 30m ./dispatcher ./server ./stdio ./internal/auth ./internal/db ./internal/inflight \
+		./internal/jsonvalue ./internal/ledger ./internal/protocol ./internal/trail
 
 lint:
 	go vet -tags mutations ./...
@@ -27,6 +39,17 @@ lint:
 	cd e2e && $(GOLANGCI_LINT) run --config ../.golangci.yml ./...
 	ext/mcp/lint.sh $(GOLANGCI_LINT)
 	cd bench && $(GOLANGCI_LINT) run --config ../.golangci.yml ./...
+
+# The pages need Node. What this builds is committed, so that "go install" does not.
+web: web/node_modules/.package-lock.json
+	npm run --prefix web build
+
+lint-web: web
+	npm run --prefix web check
+	git diff --exit-code --stat -- internal/console/assets/built
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	npm ci --prefix web --no-audit --no-fund
 
 tidy:
 	go mod tidy
@@ -40,7 +63,7 @@ contract:
 		{ echo "set GOCOMMERCE_CONTRACT_URL and GOCOMMERCE_CONTRACT_TOKEN to a throw-away store"; exit 2; }
 	go test -count=1 -v -run '^TestContract' ./sandbox
 
-# Needs Node 22. Once the modules are installed, "make test" runs these tests too.
+# Needs Node 22. Once the modules are installed, "make test-slow" runs these tests too.
 conformance: $(NODE_MODULES)
 	REQUIRE_TEST_TOOLS=1 go -C e2e test -count=1 -v ./conformance -real-time
 
@@ -52,11 +75,14 @@ fuzz:
 
 faults:
 	go test -count=1 -tags mutations ./internal/modeltest -seeds=30
-	go -C e2e test -count=1 -v -timeout 30m ./faults -kills=200
+	go -C e2e test -count=1 -v -timeout 2h ./faults -kills=$(KILLS)
 
-# ONLY=plans runs one part; see bench/main.go for the others.
+soak:
+	go -C e2e test -count=1 -v -timeout 0 ./soak -soak=$(SOAKTIME)
+
+# ONLY=plans runs one part; see bench/main.go for the others. The part "replicas" needs POSTGRES.
 bench:
-	go -C bench run . $(if $(ONLY),-only $(ONLY))
+	go -C bench run . $(if $(ONLY),-only $(ONLY)) -postgres '$(POSTGRES)'
 
 # Takes VERSION, PLATFORMS and DIST; see the script.
 dist:

@@ -20,14 +20,14 @@ import (
 )
 
 func (a *app) keysCommand() *cobra.Command {
-	return group("keys", "Give agents keys that work only here", a.keysCreateCommand(), a.keysListCommand(),
-		a.keysPauseCommand(), a.keysResumeCommand(), a.keysRevokeCommand())
+	return group("keys", "Make and manage agent keys, which work only here", a.keysCreateCommand(), a.keysListCommand(),
+		a.keysPauseCommand(), a.keysResumeCommand(), a.revokeCommand(agentKeys))
 }
 
 // person names who acts on the trail. An agent's key is no person.
 func (a *app) person() (trail.Actor, error) {
 	if a.Getenv(envKey) != "" {
-		return trail.Actor{}, misusef("$%s is set, and a key can neither decide nor manage keys; unset it", envKey)
+		return trail.Actor{}, misusef("$%s is set, and an agent key can neither decide nor manage agent keys; unset it", envKey)
 	}
 	return trail.Actor{ID: assembly.ShellUser().ID, Transport: "cli"}, nil
 }
@@ -39,8 +39,8 @@ func (a *app) keysCreateCommand() *cobra.Command {
 	lasts := 90 * 24 * time.Hour
 	cmd := &cobra.Command{
 		Use:   "create",
-		Short: "Make a key and print its secret, once",
-		Long: "Make a key and print its secret, alone on standard output. Only a hash is kept.\n\n" +
+		Short: "Make an agent key and print its secret, once",
+		Long: "Make an agent key and print its secret, alone on standard output. Only a hash is kept.\n\n" +
 			"With --profile, the key has the rights that the profile's tools need at the time of\n" +
 			"each call; --rights then caps those.\n" +
 			"The server calls the store with $" + envToken + " on the key's behalf.",
@@ -91,7 +91,7 @@ func (a *app) keysCreateCommand() *cobra.Command {
 
 func (a *app) checkKey(key *ledger.Key, lasts time.Duration) error {
 	if lasts <= 0 {
-		return misusef("--expires must be more than 0: every key expires")
+		return misusef("--expires must be more than 0: every agent key expires")
 	}
 	key.ExpiresAt, key.Rights, key.AllowTools = time.Now().Add(lasts).UTC(), trimmed(key.Rights), trimmed(key.AllowTools)
 	for _, name := range slices.Concat(key.Rights, key.AllowTools) {
@@ -100,7 +100,7 @@ func (a *app) checkKey(key *ledger.Key, lasts time.Duration) error {
 		}
 	}
 	if slices.Contains(key.Rights, store.RightAudit) {
-		return misusef("a key can only call tools, so it cannot hold %s", store.RightAudit)
+		return misusef("an agent key can only call tools, so it cannot hold %s", store.RightAudit)
 	}
 	a.warnOfUnknownRights(key.Rights)
 	return nil
@@ -111,7 +111,7 @@ func (a *app) bindKey(key *ledger.Key) (warning string, err error) {
 	if a.flags.Profile == "" {
 		writes := slices.ContainsFunc(key.Rights, func(right string) bool { return !strings.HasSuffix(right, ".read") })
 		if writes && !key.ReadOnly {
-			warning = "warning: this key has no profile, so it can write with no limit unless the server or the tool sets one; --profile bounds it\n"
+			warning = "warning: this agent key has no profile, so it can write with no limit unless the server or the tool sets one; --profile bounds it\n"
 		}
 		return warning, nil
 	}
@@ -141,9 +141,26 @@ func (a *app) warnOfUnknownRights(rights []string) {
 }
 
 func (a *app) keysListCommand() *cobra.Command {
+	return a.listKeysCommand(agentKeys, "List the agent keys, without their secrets", a.printKeys)
+}
+
+// A keyKind is agent keys or grants, which the ledger keeps together.
+type keyKind string
+
+const (
+	agentKeys keyKind = "key"
+	grants    keyKind = "grant"
+)
+
+// name returns the ledger's for what a person typed, with or without the trail's prefix.
+func (k keyKind) name(typed string) string {
+	return ledger.NameOf(string(k) + ":" + strings.TrimPrefix(typed, string(k)+":"))
+}
+
+func (a *app) listKeysCommand(kind keyKind, short string, show func(keys []ledger.Key, paused []string, asJSON bool) error) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "list", Short: "List the keys, without their secrets", Args: cobra.NoArgs,
+		Use: "list", Short: short, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
 				keys, err := book.Keys(cmd.Context())
@@ -154,7 +171,7 @@ func (a *app) keysListCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.printKeys(keys, paused, asJSON)
+				return show(slices.DeleteFunc(keys, func(k ledger.Key) bool { return k.Noun() != string(kind) }), paused, asJSON)
 			})
 		},
 	}
@@ -169,14 +186,19 @@ type listedKey struct {
 	Paused bool `json:"paused"`
 }
 
+func newListedKey(k ledger.Key, paused []string) (entry listedKey, status string) {
+	entry = listedKey{k, slices.Contains(paused, ledger.Everyone) || slices.Contains(paused, k.CallerID())}
+	if entry.Paused && k.Status() == "active" {
+		return entry, "paused"
+	}
+	return entry, k.Status()
+}
+
 func (a *app) printKeys(keys []ledger.Key, paused []string, asJSON bool) error {
 	everyone := slices.Contains(paused, ledger.Everyone)
 	listed, rows := []listedKey{}, [][]string{}
 	for _, k := range keys {
-		entry, status := listedKey{k, everyone || slices.Contains(paused, k.CallerID())}, k.Status()
-		if entry.Paused && status == "active" {
-			status = "paused"
-		}
+		entry, status := newListedKey(k, paused)
 		listed = append(listed, entry)
 		rows = append(rows, []string{k.Name, status, cmp.Or(strings.Join(k.Rights, ","), "-"), strconv.FormatBool(k.ReadOnly),
 			k.ExpiresAt.Format(time.RFC3339), strings.Join(k.AllowTools, ","), k.Profile})
@@ -190,19 +212,19 @@ func (a *app) printKeys(keys []ledger.Key, paused []string, asJSON bool) error {
 	return printTable(a.Stdout, "NAME STATUS RIGHTS READ-ONLY EXPIRES ALLOWED-TOOLS PROFILE", rows)
 }
 
-func (a *app) keysRevokeCommand() *cobra.Command {
+func (a *app) revokeCommand(kind keyKind) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "revoke NAME", Short: "End a key at once, on every server", Args: cobra.ExactArgs(1),
+		Use: "revoke NAME", Short: "End a " + string(kind) + " at once, on every server", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			by, err := a.person()
 			if err != nil {
 				return err
 			}
-			name := strings.TrimPrefix(args[0], "key:")
+			name := kind.name(args[0])
 			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
 				err := book.RevokeKey(cmd.Context(), name, by)
 				if err == nil {
-					a.printf("key:%s is revoked.\n", name)
+					a.printf("%s is revoked.\n", ledger.Key{Name: name}.CallerID())
 				}
 				return err
 			})

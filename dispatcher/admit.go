@@ -15,9 +15,11 @@ import (
 func (d *Dispatcher) admit(ctx context.Context, c call) (end outcome, ended bool) {
 	// An error here fails the call at the trail, with a better message.
 	store, _ := d.trail.DB().StoreOf(ctx)
-	if wait := d.rates.take(store, c.caller.ID); wait > 0 {
-		return failure(policy.Refusef(policy.RateLimited,
-			"rate_limited: %s may make %d calls a minute; nothing was changed, retry after %s", c.caller.ID, d.cfg.Rate, wait)), true
+	if c.review == nil {
+		if wait := d.rates.take(store, c.caller.ID); wait > 0 {
+			return failure(policy.Refusef(policy.RateLimited,
+				"rate_limited: %s may make %d calls a minute; nothing was changed, retry after %s", c.caller.ID, d.cfg.Rate, wait)), true
+		}
 	}
 	if refusal := d.permit(c.tool, c.caller); refusal != nil {
 		return failure(refusal), true
@@ -27,6 +29,9 @@ func (d *Dispatcher) admit(ctx context.Context, c call) (end outcome, ended bool
 		if end, answered := d.replayIfAnswered(ctx, c); answered {
 			return end, true
 		}
+	}
+	if refusal := checkBlanks(c); refusal != nil {
+		return failure(refusal), true
 	}
 	if c.invalid != nil {
 		return failure(d.invalidArguments(ctx, c)), true
@@ -50,6 +55,9 @@ func (d *Dispatcher) invalidArguments(ctx context.Context, c call) *policy.Refus
 	text := strings.ReplaceAll(c.invalid.Error(), schema.MinorUnitsHint, schema.MinorUnitsHint+", so {money 1999} is written 1999")
 	if strings.Contains(text, "{money ") {
 		text = d.currency(ctx, c.served.tools).Fill(text)
+	}
+	if c.hasBlank() {
+		text += ". " + sendNull
 	}
 	return policy.Refusef(policy.InvalidArguments, "invalid arguments: %s", text)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 )
 
 // maxShownRecords bounds each of the records that an approval keeps.
@@ -35,7 +36,7 @@ func (d *Dispatcher) decide(ctx context.Context, c call, p planned, turn *turn) 
 
 func (c call) attempt(p *plan.Plan, claim policy.Claim) ledger.Attempt {
 	attempt := ledger.Attempt{
-		Row: c.newRow(keptForWrite), Plan: p, Claim: claim, KeyName: c.keyName(), ByPerson: c.byPerson,
+		Row: c.newRow(keptForWrite), Plan: p, Claim: claim, KeyName: c.keyName(), ByPerson: c.byPerson, Reviewed: c.review != nil,
 		Details: func() ledger.Details { return c.detailsOf(p) }, Private: c.hasSensitive(),
 	}
 	attempt.Row.Summary = c.withoutSecret(p.Summary(shownSummary))
@@ -57,10 +58,13 @@ func (d *Dispatcher) reserve(ctx context.Context, c call, attempt ledger.Attempt
 	if c.dryRun {
 		judge = d.ledger.Preview
 	}
+	_, span := tracing.Start(ctx, "trail decide")
 	reservation, err := judge(context.WithoutCancel(ctx), attempt)
+	tracing.End(span, err)
 	if err != nil {
 		return ledger.Reservation{}, d.trailDown(c, err)
 	}
+	c.review.Note(attempt, reservation)
 	return reservation, nil
 }
 

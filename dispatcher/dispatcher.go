@@ -8,16 +8,21 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -38,10 +43,18 @@ type Config struct {
 	Rate int
 	// IgnoreArguments are dropped from calls to tools that do not declare them.
 	IgnoreArguments []string
+	// MaxResult lowers the size of a result, in bytes, from 100,000.
+	MaxResult int
+	// ApprovalLink returns where a person can decide an approval, or "".
+	ApprovalLink func(ctx context.Context, approval int64) string
 	// OnHold is told of each new approval. It must not block.
 	OnHold func(*HeldError)
-	// OnEnd is told of each call once it is recorded, with its row's outcome.
-	OnEnd func(ctx context.Context, tool, outcome string, took time.Duration)
+	// OnEnd is told of each call once it is recorded, with its row's outcome and reason.
+	OnEnd func(ctx context.Context, tool, outcome, reason string, took time.Duration)
+	// OnUnknown is told of each change that was sent and may or may not have been made.
+	OnUnknown func(ctx context.Context)
+	// TracerProvider gets a span for each call. Nil makes none.
+	TracerProvider trace.TracerProvider
 	// Logger gets a line for each call. Nil logs nothing.
 	Logger *slog.Logger
 }
@@ -56,6 +69,8 @@ type Dispatcher struct {
 	served atomic.Pointer[served]
 	rates  rates
 	shops  shops
+	floods floods
+	large  *inflight.Pool
 	queues queues
 
 	mu      sync.Mutex
@@ -68,6 +83,9 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 	if tools == nil || cfg.Trail == nil {
 		return nil, errors.New("a dispatcher needs tools and a trail")
 	}
+	if cfg.MaxResult = cmp.Or(cfg.MaxResult, maxResult); cfg.MaxResult < minResult || cfg.MaxResult > maxResult {
+		return nil, fmt.Errorf("the largest result must be from %d to %d bytes", minResult, maxResult)
+	}
 	if cfg.Profile != "" {
 		if _, err := (*loaded.Set)(tools).Profile(cfg.Profile); err != nil {
 			return nil, err
@@ -79,7 +97,7 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 		trail: (*trail.Trail)(cfg.Trail),
 		rates: rates{perMinute: cfg.Rate},
 	}
-	d.ledger = ledger.New(d.trail)
+	d.ledger, d.large = ledger.New(d.trail), inflight.NewPool()
 	d.Swap(ctx, tools)
 	return d, nil
 }
@@ -108,6 +126,17 @@ func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMe
 	}
 	c := d.newCall(served, caller, found, arguments)
 	ctx = service.WithCaller(ctx, c.caller.Caller.Caller)
+	if d.cfg.TracerProvider != nil && caller.Unverified == nil {
+		var span trace.Span
+		ctx, span = tracing.StartCall(ctx, d.cfg.TracerProvider, found.Name, caller.Transport)
+		defer span.End()
+	}
+	ctx, lease := d.large.Lease(ctx)
+	defer lease.Release()
+	if review := ledger.ReviewFrom(ctx); review != nil {
+		d.review(ctx, c, review)
+		return nil, nil
+	}
 	return d.finish(ctx, c, d.run(ctx, c))
 }
 
@@ -135,7 +164,7 @@ func (d *Dispatcher) run(ctx context.Context, c call) outcome {
 		case policy.ReadRecord:
 			readRecord = true
 		case policy.Wait:
-			if err := d.awaitRecords(ctx, c, p, turn); err != nil {
+			if c, err = d.waitOrForgoUndo(ctx, c, p, turn); err != nil {
 				return p.describe(failure(err))
 			}
 		case policy.Replay:
@@ -171,4 +200,5 @@ func (d *Dispatcher) Close() {
 	d.closed = true
 	d.mu.Unlock()
 	d.running.Wait()
+	d.reportFloods()
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -25,12 +26,18 @@ type Config struct {
 	// in process. Set exactly one.
 	StoreURL     string
 	StoreHandler http.Handler
+	// StoreTransport reaches StoreURL, as through a proxy or with a private CA. It must
+	// not repeat a request by itself. Nil connects directly, with the system's roots.
+	StoreTransport http.RoundTripper
 	// StoreID pins the server to one store of an install that has several. It
 	// is the store's id, which starts with "store_".
 	StoreID string
-	// PanelURL is the public address of the store's admin panel. With it, results link to their records.
+	// PublicURL is where people and hosted clients reach this server, such as
+	// "https://agents.example.com". It switches OAuth on, and gives held calls a link.
+	PublicURL string
+	// PanelURL is the public address of the store's admin panel. With it, results and approvals link to their records.
 	PanelURL string
-	// AdminToken is the bootstrap credential, which ServeStdio and Call use.
+	// AdminToken is the store credential that ServeStdio and Call use.
 	// The store also gets it on behalf of keys. Other HTTP callers bring their own.
 	AdminToken string
 	// Key is a key of this server (mck_…) for ServeStdio and Call to act as.
@@ -53,7 +60,7 @@ type Config struct {
 	// GoTools are served beside the tool files. A repeated name is an error.
 	GoTools []service.Tool
 
-	// Profile binds every caller who has none: tokens of the store, ServeStdio,
+	// Profile binds every caller who has none: store credentials, ServeStdio,
 	// Call, and agent keys made without one.
 	Profile string
 	// ReadOnly withholds every mutating tool, on every transport.
@@ -65,6 +72,10 @@ type Config struct {
 	Rate int
 	// ApprovalWebhook is a URL that gets a POST when a call is held.
 	ApprovalWebhook string
+	// ApprovalWebhookFormat is "slack", "discord" or "teams". The default goes by the URL's host, and is else "slack".
+	ApprovalWebhookFormat string
+	// MaxResult lowers the size of a result, in bytes, from 100,000.
+	MaxResult int
 	// IgnoreArguments are dropped from calls instead of refused. Some clients
 	// add keys of their own.
 	IgnoreArguments []string
@@ -99,4 +110,6 @@ type Config struct {
 	Logger *slog.Logger
 	// MeterProvider gets the server's OpenTelemetry metrics. Nil records none.
 	MeterProvider metric.MeterProvider
+	// TracerProvider gets a span for each call. Nil makes none.
+	TracerProvider trace.TracerProvider
 }

@@ -21,14 +21,14 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 	}
 	body, err := l.readMessage(r)
 	if errors.Is(err, errMessageTooLarge) {
-		httpjson.Raw(w, http.StatusRequestEntityTooLarge, protocol.ErrTooLarge.Reply(nil))
+		httpjson.Raw(w, http.StatusRequestEntityTooLarge, protocol.ErrTooLarge.ReplyIn(protocol.RevisionOf(r), nil))
 		return nil
 	} else if err != nil {
 		return err
 	}
 	m, fault := protocol.Read(body)
 	if fault != nil {
-		httpjson.Raw(w, fault.HTTPStatus(m), fault.Reply(m.ID))
+		httpjson.Raw(w, fault.HTTPStatus(m), fault.ReplyIn(protocol.RevisionOf(r), m.ID))
 		return nil
 	}
 	if caller.Cached && s.adapter.Writes(m) {
@@ -50,8 +50,15 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) authenticateAgent(r *http.Request, l *lease) (auth.Caller, error) {
+	l.caller = unknownAgents
 	if err := l.take(s.requests); err != nil {
 		return auth.Caller{}, err
 	}
-	return s.authenticate(r, store.RightDispatch, false)
+	caller, err := s.authenticate(r, store.RightDispatch, false)
+	if err != nil {
+		return caller, err
+	}
+	l.release()
+	l.caller = caller.ID
+	return caller, l.take(s.requests)
 }

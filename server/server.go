@@ -24,6 +24,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -43,6 +44,7 @@ type Server struct {
 	dispatcher *dispatcher.Dispatcher
 	adapter    *protocol.Adapter
 	auth       *auth.Authenticator
+	oauth      *oauth.Server // nil without a public URL
 	webhook    *webhook
 	routes     http.Handler
 	close      func() error
@@ -57,7 +59,7 @@ type Server struct {
 	readiness readiness
 	outageLog rate.Sometimes
 
-	requests, largeMessages, streams slots
+	requests, largeMessages, streams *places
 	streamsOpen                      context.Context
 	endStreams                       context.CancelFunc
 }
@@ -69,9 +71,15 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if err := cfg.check(); err != nil {
 		return nil, err
 	}
+	if cfg.PublicURL != "" {
+		var err error
+		if cfg.PublicURL, err = oauth.CleanURL(cfg.PublicURL); err != nil {
+			return nil, err
+		}
+	}
 	s := &Server{cfg: cfg, log: cmp.Or(cfg.Logger, slog.Default()), outageLog: rate.Sometimes{Interval: outageLogEvery}}
 	var err error
-	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID, PanelURL: cfg.PanelURL, Logger: s.log}); err != nil {
+	if s.store, err = store.New(store.Config{URL: cfg.StoreURL, Handler: cfg.StoreHandler, StoreID: cfg.StoreID, PanelURL: cfg.PanelURL, Transport: cfg.StoreTransport, Logger: s.log}); err != nil {
 		return nil, err
 	}
 	if s.store.InClear() {
@@ -109,19 +117,20 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	s.ledger = ledger.New(s.trail)
 	s.auth = &auth.Authenticator{
 		Store: s.store, Ledger: s.ledger, AdminToken: cfg.AdminToken, Pinned: cfg.StoreID != "" || cfg.Engine != nil, StoreOf: cfg.Engine.store,
-		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight, LedgerDown: s.trailDown,
+		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight, LedgerDown: s.trailDown, Issuer: cfg.PublicURL,
 	}
-	s.webhook = &webhook{url: cfg.ApprovalWebhook, log: s.log, slots: make(slots, maxWebhooks)}
+	s.webhook, s.oauth = newWebhook(cfg, s.log), s.newOAuth()
 	s.dispatcher, err = dispatcher.New(ctx, (*public.Set)(tools), dispatcher.Config{
 		Trail: (*audit.Trail)(s.trail), ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
 		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify, OnEnd: s.metrics.call,
+		MaxResult: cfg.MaxResult, ApprovalLink: s.approvalLink, OnUnknown: s.metrics.unknown, TracerProvider: cfg.TracerProvider,
 	})
 	if err != nil {
 		return err
 	}
 	s.adapter = protocol.New(s.dispatcher, protocol.Config{Name: cfg.Name, Version: assembly.Version(), Reloads: cfg.reloads(), Logger: s.log})
 	s.stopAnnouncing = s.adapter.Announce()
-	s.requests, s.largeMessages, s.streams = make(slots, maxRequests), make(slots, maxLargeMessages), make(slots, maxStreams)
+	s.requests, s.largeMessages, s.streams = newPlaces(maxRequests), newPlaces(maxLargeMessages), newPlaces(maxStreams)
 	s.routes, s.close = s.newRoutes(), sync.OnceValue(s.release)
 	s.streamsOpen, s.endStreams = context.WithCancel(context.Background())
 	watching, stop := context.WithCancel(context.Background())
@@ -134,7 +143,7 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 
 var storeID = regexp.MustCompile(`^store_\w+$`)
 
-var errKeyAsBootstrap = errors.New("the bootstrap credential must be the store's, not a key of this server; give the key as MCPCTL_KEY (in a Go program, Config.Key)")
+var errKeyAsBootstrap = errors.New("the admin token must be the store's, not an agent key; give that as MCPCTL_KEY (in a Go program, Config.Key)")
 
 func (cfg Config) check() error {
 	switch e := cfg.Engine; {
@@ -144,10 +153,10 @@ func (cfg Config) check() error {
 		return errors.New("the store's id starts with \"store_\"; a slug or a domain can change, so it will not do")
 	case e != nil && (e.DB == nil || e.StoreFrom == nil || e.WithStore == nil || e.Caller == nil):
 		return errors.New("an Engine needs DB, StoreFrom, WithStore and Caller")
-	case auth.IsKey(cfg.AdminToken):
+	case auth.IsOurs(cfg.AdminToken):
 		return errKeyAsBootstrap
 	}
-	return errors.Join(checkOrigins(cfg.AllowedOrigins), checkWebhook(cfg.ApprovalWebhook))
+	return errors.Join(checkOrigins(cfg.AllowedOrigins), checkWebhook(cfg.ApprovalWebhook, cfg.ApprovalWebhookFormat))
 }
 
 type badTools struct{ findings toolfile.Findings }
@@ -191,7 +200,7 @@ func (s *Server) release() error {
 	s.stopAnnouncing()
 	s.endStreams()
 	s.dispatcher.Close()
-	s.webhook.sending.Wait()
+	s.webhook.close()
 	s.store.Close()
 	return errors.Join(s.metrics.close(), s.trail.Close())
 }

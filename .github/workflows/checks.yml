@@ -24,12 +24,14 @@ jobs:
       - name: Install what the tests would skip without
         run: |
           sudo apt-get update
-          sudo apt-get install -y postgresql
+          sudo apt-get install -y --no-install-recommends postgresql pgbouncer prometheus nginx-light
           npm ci --prefix e2e/node --no-audit --no-fund
+          npm ci --prefix web --no-audit --no-fund
       - name: Test, with the conformance suite
-        run: make test
+        run: make test test-slow
         env:
           REQUIRE_TEST_TOOLS: "1"
           MCP_INSPECTOR: ${{ github.workspace }}/e2e/node/node_modules/.bin/mcp-inspector
       - run: make dist-check
       - run: make lint
+      - run: make lint-web

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,16 +52,25 @@ func AppendValue(out []byte, v any) []byte {
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), ']')
 	case map[string]any:
-		names := slices.AppendSeq(make([]string, 0, 32), maps.Keys(v))
-		slices.Sort(names)
-		out = append(out, '{')
-		for _, name := range names {
-			out, _ = jsontext.AppendQuote(out, name)
-			out = append(AppendValue(append(out, ':'), v[name]), ',')
-		}
-		return append(bytes.TrimSuffix(out, []byte(",")), '}')
+		return appendObject(out, v)
+	case nil:
+		return append(out, "null"...)
 	}
 	return append(out, MustEncode(v)...)
+}
+
+func appendObject(out []byte, object map[string]any) []byte {
+	names := make([]string, 0, 32)
+	for name := range object {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	out = append(out, '{')
+	for _, name := range names {
+		out, _ = jsontext.AppendQuote(out, name)
+		out = append(AppendValue(append(out, ':'), object[name]), ',')
+	}
+	return append(bytes.TrimSuffix(out, []byte(",")), '}')
 }
 
 // Show quotes a value for a message, cut to a readable length.
@@ -107,4 +115,9 @@ func AsObject(result json.RawMessage) json.RawMessage {
 		return result
 	}
 	return fmt.Appendf(nil, `{"result":%s}`, result)
+}
+
+// Plain rewrites JSON without spacing and without needless escapes, so that a model reads & as itself.
+func Plain(data []byte) ([]byte, error) {
+	return jsontext.AppendFormat(nil, data, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }

@@ -11,7 +11,9 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
@@ -20,6 +22,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 )
 
 const (
@@ -50,6 +53,8 @@ type Adapter struct {
 	http       *mcpserver.StreamableHTTPServer
 	// listeners holds a chan struct{} for each client that hears of changes.
 	listeners sync.Map
+	// These stay set once a folder has had a prompt, or a resource.
+	hadPrompts, hadResources atomic.Bool
 }
 
 // New returns an adapter.
@@ -58,12 +63,17 @@ func New(d *dispatcher.Dispatcher, cfg Config) *Adapter {
 	hooks := &mcpserver.Hooks{}
 	hooks.AddBeforeCallTool(func(_ context.Context, _ any, request *mcp.CallToolRequest) { request.Params.Name = everyTool })
 	hooks.AddAfterListTools(a.list)
+	a.hookOfferings(hooks)
 	a.mcp = mcpserver.NewMCPServer(cmp.Or(cfg.Name, "gocommerce"), cfg.Version,
 		mcpserver.WithToolCapabilities(cfg.Reloads), mcpserver.WithInstructions(instructions),
+		mcpserver.WithPromptCapabilities(cfg.Reloads), mcpserver.WithResourceCapabilities(false, cfg.Reloads),
 		mcpserver.WithHooks(hooks), mcpserver.WithRecovery(),
 		// The list depends on the caller, so no cache may share it.
 		mcpserver.WithCacheHints(0, mcp.CacheScopePrivate))
 	a.mcp.AddTool(mcp.NewTool(everyTool), a.call)
+	a.mcp.AddPrompt(mcp.NewPrompt(everyTool), a.getPrompt)
+	a.mcp.AddResource(mcp.NewResource(everyResource, everyTool), a.readResource)
+	a.noteLists()
 	a.http = mcpserver.NewStreamableHTTPServer(a.mcp, mcpserver.WithStateLess(true),
 		mcpserver.WithStreamableHTTPLogger(cfg.Logger),
 		// The server checks Host itself, on every route.
@@ -77,6 +87,10 @@ func (a *Adapter) Writes(m Message) bool { return m.IsCall() && a.dispatcher.Wri
 // An exchange carries a message past mcp-go to the hooks.
 type exchange struct {
 	Message
+	// header is that of the HTTP request, or nil.
+	header http.Header
+	// asked is the prompt's name or the resource's URI, before it is replaced.
+	asked string
 	// One of these is set once the call has run.
 	result json.RawMessage
 	err    error
@@ -104,7 +118,7 @@ func definition(t registry.Listing) mcp.Tool {
 	tool := mcp.Tool{
 		Name: t.Name, Title: t.Title, Description: t.Text,
 		RawInputSchema: t.InputSchema, RawOutputSchema: t.OutputSchema(),
-		Annotations: mcp.ToolAnnotation{ReadOnlyHint: new(!t.Mutating)},
+		Annotations: mcp.ToolAnnotation{ReadOnlyHint: new(!t.Mutating), OpenWorldHint: t.ReachesOutside()},
 	}
 	if t.Mutating {
 		tool.Annotations.DestructiveHint, tool.Annotations.IdempotentHint = new(t.Destructive), new(t.Idempotent)
@@ -116,13 +130,7 @@ func definition(t registry.Listing) mcp.Tool {
 func Definition(t registry.Listing) ([]byte, error) { return definition(t).MarshalJSON() }
 
 func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	e := exchangeFrom(ctx)
-	if info := mcpserver.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
-		caller := auth.From(ctx)
-		caller.Client = clientName(*info.ClientInfo)
-		ctx = auth.With(ctx, caller)
-	}
-	err := a.dispatch(ctx, e)
+	err := a.dispatch(withClient(ctx), exchangeFrom(ctx))
 	if err == nil {
 		return &mcp.CallToolResult{}, nil
 	}
@@ -134,9 +142,26 @@ func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToo
 	return mcp.NewToolResultError(err.Error()), nil
 }
 
+const maxTracedID = 100
+
+// withClient gives the trail the client that a request names.
+func withClient(ctx context.Context) context.Context {
+	info := mcpserver.RequestProtocolInfoFromContext(ctx)
+	if info == nil || info.ClientInfo == nil {
+		return ctx
+	}
+	caller := auth.From(ctx)
+	caller.Client = clientName(*info.ClientInfo)
+	return auth.With(ctx, caller)
+}
+
 // dispatch runs the call, unless it has been run.
 func (a *Adapter) dispatch(ctx context.Context, e *exchange) error {
 	if e.result == nil && e.err == nil {
+		ctx = tracing.WithRequest(ctx, &tracing.Request{
+			ID: string(e.ID[:min(len(e.ID), maxTracedID)]), Revision: cmp.Or(e.Revision, e.header.Get(mcp.HeaderProtocolVersion)),
+			Parent: e.traceParent, State: e.traceState, Header: e.header,
+		})
 		e.result, e.err = a.dispatcher.Call(ctx, e.Tool, e.arguments)
 	}
 	return e.err

@@ -10,11 +10,16 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 )
 
 // Post answers a message that arrived in r, whose body has been read and
 // whose context carries the caller.
 func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
+	if refusal := m.refuseRevision(RevisionOf(r)); refusal != nil {
+		httpjson.Raw(w, http.StatusBadRequest, refusal)
+		return
+	}
 	// Without sessions an id names no request, and could cancel another client's.
 	if m.Cancels() != nil {
 		w.WriteHeader(http.StatusAccepted)
@@ -30,7 +35,7 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 	if m.progressToken != nil && strings.Contains(r.Header.Get("Accept"), "text/event-stream") {
 		r = r.WithContext(withProgress(r.Context(), m, out.event))
 	}
-	e := &exchange{Message: m}
+	e := &exchange{Message: m, header: r.Header}
 	// For such a call mcp-go's HTTP layer has nothing to check, and would only
 	// set up a session and a stream: a quarter of what a call allocates.
 	if version := r.Header.Get(mcp.HeaderProtocolVersion); m.IsCall() && !m.versioned &&
@@ -52,6 +57,11 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 	if r.Header.Get("Content-Type") != "application/json" {
 		inner.Header = r.Header.Clone()
 		inner.Header.Set("Content-Type", "application/json")
+	}
+	if m.IsListen() {
+		var stop func()
+		w, stop = keepAlive(w)
+		defer stop()
 	}
 	if !m.IsCall() {
 		a.http.ServeHTTP(w, inner)

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// full fills a trail and its ledger with a year of refunds, verifies the chain on
+// the way, and then races that server against a new one.
+func (r *rig) full(ctx context.Context) error {
+	old, err := r.profiled(ctx)
+	if err != nil {
+		return err
+	}
+	rows, dir := 0, old.flags[slices.Index(old.flags, "--data")+1]
+	for _, goal := range []int{r.calls / 100, r.calls / 10, r.calls} {
+		if err := r.addHistory(ctx, dir, rows, goal, r.calls); err != nil {
+			return err
+		}
+		rows = goal
+		if err := r.timeVerify(ctx, dir, rows); err != nil {
+			return err
+		}
+	}
+	fresh, err := r.profiled(ctx)
+	if err != nil {
+		return err
+	}
+	read := reading("get_order_shaped")
+	all := []*contender{
+		{name: "a masked read, new trail", target: fresh.masking, mix: read},
+		{name: "a masked read, full trail", target: old.masking, mix: read},
+		{name: "a refund, new trail", target: fresh.refunding, mix: writing},
+		{name: "a refund, full trail", target: old.refunding, mix: writing},
+	}
+	if err := r.interleave(ctx, all); err != nil {
+		return err
+	}
+	report(all, [2]*contender{all[0], all[1]}, [2]*contender{all[2], all[3]})
+	return nil
+}
+
+func (r *rig) timeVerify(ctx context.Context, dir string, rows int) error {
+	verify := exec.CommandContext(ctx, r.mcpctl, "audit", "verify", "--store", r.backend, "--data", dir)
+	started := time.Now()
+	out, err := verify.CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("audit verify: %w\n%s", err, out)
+	}
+	state := verify.ProcessState
+	usage, _ := state.SysUsage().(*syscall.Rusage)
+	said, _, _ := strings.Cut(string(out), "\n")
+	fmt.Printf("audit verify after %7d refunds: %.2f s, %.2f s of processor time, a peak of %.1f MB (%s)\n",
+		rows, time.Since(started).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), float64(usage.Maxrss)*1024/1e6, said)
+	return nil
+}

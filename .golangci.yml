@@ -30,7 +30,6 @@ linters:
             - "**/internal/suggest/*.go"
             - "**/internal/money/*.go"
             - "**/internal/delivery/*.go"
-            - "**/internal/inflight/*.go"
             - "**/internal/tracing/*.go"
           deny: &upward [{pkg: github.com/gocommerce-mcp/gocommerce-mcp, desc: "imports run one way; see docs/architecture.md"}]
         measure:
@@ -55,6 +54,7 @@ linters:
           files:
             - "!$test"
             - "**/internal/paging/*.go"
+            - "**/internal/inflight/*.go"
           allow:
             - github.com/gocommerce-mcp/gocommerce-mcp/service
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue
@@ -114,6 +114,7 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/schema
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/registry
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/paging
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/mask
           deny: *upward
         policy:

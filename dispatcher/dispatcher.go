@@ -131,7 +131,7 @@ func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMe
 		ctx, span = tracing.StartCall(ctx, d.cfg.TracerProvider, found.Name, caller.Transport)
 		defer span.End()
 	}
-	ctx, lease := d.large.Lease(ctx)
+	ctx, lease := d.large.Lease(ctx, c.caller.ID)
 	defer lease.Release()
 	if review := ledger.ReviewFrom(ctx); review != nil {
 		d.review(ctx, c, review)

@@ -44,13 +44,35 @@ func TestManyLongListsFitInMemory(t *testing.T) {
 	}
 }
 
+func TestManyCallsOfManyLookupsFitInMemory(t *testing.T) {
+	const calls = 200
+	lookups := ""
+	for i := range 8 {
+		lookups += fmt.Sprintf("o%d: {service: orders.get, input: {id: '%d'}},", i, 1+i)
+	}
+	tool := "{name: say, description: d, rights: [orders.read], mutating: false, lookups: {" + lookups + "}, result: '[o0.id, o1.id, o2.id, o3.id, o4.id, o5.id, o6.id, o7.id]'}"
+	// Each reply is too small to need a place of its own.
+	order := `{"data":{"id":1,"metadata":{"notes":[` + strings.Repeat(note, 60<<10/len(note)) + `{}]}}}`
+	store := kit.NewStore(t, kit.StoreConfig{Wrap: func(store http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if !strings.HasPrefix(r.URL.Path, "/api/admin/orders/") {
+				store.ServeHTTP(w, r)
+				return
+			}
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = w.Write([]byte(order))
+		})
+	}})
+	server := ownFolder(t, store, tool).Serve(t)
+	wantBoundedMemory(t, server, crowd(t, server.Client, calls, calls, "say", always("")))
+}
+
+const note = `{"by":"somebody","at":1700000000,"text":"a few words"},`
+
 // Replies are of each size that needs another kind of place, and just under the first.
 // One near the limit of 16 MiB takes more by itself, as docs/limits.md says.
 func TestLargeRepliesFitInMemory(t *testing.T) {
-	const (
-		tool = "{name: say, description: d, service: orders.get, rights: [orders.read], mutating: false, input: {id: '1'}, result: len(data.metadata.notes)}"
-		note = `{"by":"somebody","at":1700000000,"text":"a few words"},`
-	)
+	const tool = "{name: say, description: d, service: orders.get, rights: [orders.read], mutating: false, input: {id: '1'}, result: len(data.metadata.notes)}"
 	for size, calls := range map[int]int{60 << 10: 250, 1000 << 10: 40, 6 << 20: 4} {
 		t.Run(fmt.Sprint(size>>10, " KiB"), func(t *testing.T) {
 			order := jsonf(`{"data":{"id":1,"metadata":{"notes":[%s{}]}}}`, strings.Repeat(note, size/len(note)))

@@ -1,10 +1,12 @@
-// Package inflight bounds how many calls hold a large reply of the store at once.
+// Package inflight bounds how many calls hold a large reply of the store, or many replies, at once.
 // A reply takes many times its size once it is decoded.
 package inflight
 
 import (
 	"context"
 	"sync"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A reply over each of these sizes needs a place of that class.
@@ -14,15 +16,28 @@ const (
 )
 
 // A Pool has the places of one process.
-type Pool struct{ large, huge chan struct{} }
+type Pool struct {
+	large, huge, wide chan struct{}
+
+	mu     sync.Mutex
+	shares map[string]*share
+}
 
 // NewPool returns an empty one.
-func NewPool() *Pool { return &Pool{large: make(chan struct{}, 6), huge: make(chan struct{}, 1)} }
+func NewPool() *Pool {
+	return &Pool{large: make(chan struct{}, 6), huge: make(chan struct{}, 1), wide: make(chan struct{}, maxWide), shares: map[string]*share{}}
+}
+
+// NoRoom answers a call that has waited too long for a place.
+func NoRoom() error {
+	return &service.Error{Code: "overloaded", Message: "the server is busy with other large answers; try again, or ask for fewer rows"}
+}
 
 // A Lease is one call's places. It takes at most one of each class, the large
 // one first, so that no two calls wait for each other.
 type Lease struct {
 	pool              *Pool
+	caller            string
 	mu                sync.Mutex
 	hasLarge, hasHuge bool
 }
@@ -30,8 +45,8 @@ type Lease struct {
 type leaseKey struct{}
 
 // Lease returns a context whose replies count against the pool, until Release.
-func (p *Pool) Lease(ctx context.Context) (context.Context, *Lease) {
-	l := &Lease{pool: p}
+func (p *Pool) Lease(ctx context.Context, caller string) (context.Context, *Lease) {
+	l := &Lease{pool: p, caller: caller}
 	return context.WithValue(ctx, leaseKey{}, l), l
 }
 

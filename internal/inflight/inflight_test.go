@@ -16,7 +16,7 @@ func TestTheSizeOfAReplyDecidesWhatItWaitsFor(t *testing.T) {
 			t.Helper()
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 			defer cancel()
-			ctx, lease := pool.Lease(ctx)
+			ctx, lease := pool.Lease(ctx, "a")
 			// A call's second reply needs no second place.
 			if err := errors.Join(Await(ctx, size), Await(ctx, size)); (err == nil) != want {
 				t.Fatalf("a reply of %d bytes: got %v, want room to be %t", size, err, want)

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
@@ -53,11 +54,19 @@ type fetch struct {
 	value  any
 }
 
-// lookUpAll makes the lookups in waves, each of those that need only earlier waves.
 func (p *Plan) lookUpAll(ctx context.Context, store Store) error {
 	if err := p.findIDs(ctx, store); err != nil {
 		return err
 	}
+	repeats := func(l registry.Lookup) bool { return l.All || l.ForEach != nil }
+	if len(p.Tool.Lookups) > 1 || slices.ContainsFunc(p.Tool.Lookups, repeats) {
+		return inflight.Wide(ctx, func() error { return p.lookUpInWaves(ctx, store) })
+	}
+	return p.lookUpInWaves(ctx, store)
+}
+
+// lookUpInWaves makes those lookups together that need only earlier waves.
+func (p *Plan) lookUpInWaves(ctx context.Context, store Store) error {
 	for waiting := p.Tool.Lookups; len(waiting) > 0; {
 		var wave, later []registry.Lookup
 		for i, lookup := range waiting {

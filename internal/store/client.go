@@ -170,7 +170,7 @@ func (c *Client) Call(ctx context.Context, e Endpoint, input map[string]any) (se
 	// A slow store elsewhere must hold no place until its reply arrives.
 	_, local := c.transport.(inProcess)
 	if limit, _ := input["limit"].(int); local && e.list && limit > smallPage && inflight.Await(ctx, inflight.Large+1) != nil {
-		return service.Reply{}, noRoom()
+		return service.Reply{}, inflight.NoRoom()
 	}
 	res, err := c.exchange(ctx, request, e.writes)
 	if err != nil {
@@ -215,7 +215,7 @@ func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response
 	}
 	switch {
 	case errors.Is(err, errNoRoom):
-		return response{}, noRoom()
+		return response{}, inflight.NoRoom()
 	case err == nil:
 		return response{res.StatusCode, res.Header, redact(body, tokenFrom(ctx), res.StatusCode)}, nil
 	case connected.Load():
@@ -253,10 +253,8 @@ func (c *Client) newRequest(ctx context.Context, r Request, writes bool) (*http.
 
 var (
 	errTooLarge = errors.New("the store's reply is larger than the limit of 16 MiB")
-	errNoRoom   = errors.New("the server is busy with other large answers; try again, or ask for fewer rows")
+	errNoRoom   = errors.New("no room for a large reply")
 )
-
-func noRoom() error { return &service.Error{Code: "overloaded", Message: errNoRoom.Error()} }
 
 // readBody waits for room as the reply turns out large, but never holds up that of a write.
 func readBody(ctx context.Context, res *http.Response, writes bool) ([]byte, error) {

@@ -13,7 +13,7 @@ import (
 )
 
 // Calls that change nothing must not fill the disk. Past these figures a caller's
-// refusals and dry runs are counted, and one row gives the counts.
+// refusals, dry runs and repeats are counted, and one row gives the counts.
 const (
 	idleRowsAtOnce  = 600
 	idleRowsASecond = 1
@@ -37,7 +37,8 @@ type flood struct {
 // isCounted reports whether a call that changed nothing is to have no row of its own.
 func (d *Dispatcher) isCounted(ctx context.Context, c call, end outcome) bool {
 	overRate := end.refusedFor(policy.RateLimited)
-	if !overRate && (!c.tool.Mutating || end.row != nil || (end.state != trail.Error && end.state != trail.DryRun)) {
+	changesNothing := end.row == nil && (end.state == trail.Error || end.state == trail.DryRun || end.state == trail.Replayed)
+	if !overRate && (!c.tool.Mutating || !changesNothing) {
 		return false
 	}
 	store, _ := d.trail.DB().StoreOf(ctx) // without one, no row can be written either
@@ -54,8 +55,13 @@ func (d *Dispatcher) isCounted(ctx context.Context, c call, end outcome) bool {
 	if f.counts == nil {
 		f.counts, f.report = map[string]any{}, time.AfterFunc(floodRowEvery, func() { d.reportFlood(key) })
 	}
-	count, _ := f.counts[end.reason].(int)
-	f.counts[end.reason] = count + 1
+	reason := end.reason
+	if end.state == trail.Replayed {
+		// Its reason names a row.
+		reason = string(trail.Replayed)
+	}
+	count, _ := f.counts[reason].(int)
+	f.counts[reason] = count + 1
 	return true
 }
 

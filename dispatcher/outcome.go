@@ -56,6 +56,7 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 	level := slog.LevelInfo
 	switch {
 	case end.state != trail.OK && d.isCounted(ctx, c, end):
+		d.deliver(ctx, c, end)
 		level = slog.LevelDebug
 	case !c.tool.Mutating:
 		d.trail.RecordRead(ctx, row)
@@ -65,7 +66,8 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 	case end.row != nil:
 		d.complete(ctx, c, row, end)
 	case !end.refusedFor(policy.TrailUnavailable):
-		d.record(ctx, &row, end)
+		d.record(ctx, &row)
+		d.deliver(ctx, c, end)
 	}
 	if end.state == trail.Unknown {
 		level = slog.LevelWarn
@@ -115,15 +117,21 @@ func (d *Dispatcher) keepIfLost(ctx context.Context, row trail.Row, answer []byt
 }
 
 // record writes the row of a write that was not sent.
-func (d *Dispatcher) record(ctx context.Context, row *trail.Row, end outcome) {
-	err := d.trail.Record(ctx, row)
-	if end.delivers != 0 && ctx.Err() == nil && delivery.KeptFor(ctx) == 0 {
-		err = errors.Join(err, d.ledger.Delivered(ctx, end.delivers))
-		d.keepIfLost(ctx, trail.Row{ID: end.delivers}, end.result)
-	}
-	if err != nil {
+func (d *Dispatcher) record(ctx context.Context, row *trail.Row) {
+	if err := d.trail.Record(ctx, row); err != nil {
 		d.log.Error("an outcome is missing from the trail", "tool", row.Tool, "outcome", row.Outcome, "error", err)
 	}
+}
+
+// deliver notes that an earlier call's answer has now been given.
+func (d *Dispatcher) deliver(ctx context.Context, c call, end outcome) {
+	if end.delivers == 0 || ctx.Err() != nil || delivery.KeptFor(ctx) != 0 {
+		return
+	}
+	if err := d.ledger.Delivered(ctx, end.delivers); err != nil {
+		d.log.Error("the delivery of an answer is missing from the trail", "tool", c.tool.Name, "row", end.delivers, "error", err)
+	}
+	d.keepIfLost(ctx, trail.Row{ID: end.delivers}, end.result)
 }
 
 func (c call) rowOf(end outcome) (row trail.Row) {

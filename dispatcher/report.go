@@ -81,7 +81,7 @@ func (j *job) nothingMade(byState map[state][]string) outcome {
 	if j.stop != nil {
 		return failure(j.stop)
 	}
-	return failure(policy.Refusef(policy.ChangedSince, "nothing was changed. Left alone: %s", policy.Briefly(byState[leftAlone], mostListed)))
+	return failure(policy.Refusef(policy.ChangedSince, "nothing was changed. Left alone: %s. Repeat the call if the change is still wanted", policy.Briefly(byState[leftAlone], mostListed)))
 }
 
 func (r result) describe() string {

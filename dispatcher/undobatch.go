@@ -149,7 +149,7 @@ func (u *undoing) addResults(j *job, effects []*plan.Effect, preview bool) {
 func (u *undoing) outcomeOf(j *job, row *trail.Row) outcome {
 	end := outcome{state: trail.OK, row: row}
 	if !u.report.Complete() {
-		end.detail = fmt.Sprintf("%d changes are left as they are", len(u.report.Conflicts)+len(u.report.Permanent))
+		end.detail = fmt.Sprintf("changes that are left as they are: %d", len(u.report.Conflicts)+len(u.report.Permanent))
 	}
 	if j.stop == nil {
 		return end

@@ -50,14 +50,20 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) authenticateAgent(r *http.Request, l *lease) (auth.Caller, error) {
-	l.caller = unknownAgents
+	token := httpjson.Bearer(r)
+	l.caller = s.known.callerOf(token)
 	if err := l.take(s.requests); err != nil {
 		return auth.Caller{}, err
 	}
 	caller, err := s.authenticate(r, store.RightDispatch, false)
 	if err != nil {
+		s.known.forget(token)
 		return caller, err
 	}
+	if l.caller == caller.ID {
+		return caller, nil
+	}
+	s.known.remember(token, caller.ID)
 	l.release()
 	l.caller = caller.ID
 	return caller, l.take(s.requests)

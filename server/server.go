@@ -60,6 +60,7 @@ type Server struct {
 	outageLog rate.Sometimes
 
 	requests, largeMessages, streams *places
+	known                            *knownTokens
 	streamsOpen                      context.Context
 	endStreams                       context.CancelFunc
 }
@@ -131,6 +132,7 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	s.adapter = protocol.New(s.dispatcher, protocol.Config{Name: cfg.Name, Version: assembly.Version(), Reloads: cfg.reloads(), Logger: s.log})
 	s.stopAnnouncing = s.adapter.Announce()
 	s.requests, s.largeMessages, s.streams = newPlaces(maxRequests), newPlaces(maxLargeMessages), newPlaces(maxStreams)
+	s.known = newKnownTokens()
 	s.routes, s.close = s.newRoutes(), sync.OnceValue(s.release)
 	s.streamsOpen, s.endStreams = context.WithCancel(context.Background())
 	watching, stop := context.WithCancel(context.Background())

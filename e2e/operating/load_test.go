@@ -76,6 +76,22 @@ func TestAFloodOfMistakesIsCountedButNoChangeIs(t *testing.T) {
 		`[{"caller":"token","reason":"invalid_arguments"},{"caller":"key:bot","reason":"conflict"},{"caller":"key:bot","outcome":"ok"}]`)
 }
 
+func TestAFloodOfRepeatsIsCounted(t *testing.T) {
+	t.Parallel()
+	const calls = 900
+	home := kit.NewStore(t, kit.StoreConfig{}).Home(t)
+	server := home.Serve(t)
+	bot := server.As(newKey(t, home, "bot", "--rights", "inventory.write,inventory.read"))
+	crowd(t, bot, calls, 8, restock, always(`{"variant_id":1,"adjust":1,"idempotency_key":"once"}`)).count(t, "")
+	server.Stop(t).Want(t, 0)
+
+	rows := rowsOf(t, home, "--tool", restock)
+	if rows == calls {
+		t.Error("every repeat has a row")
+	}
+	kit.Equal(t, "calls that have a row or were counted", rows+counted(t, home, "replayed"), calls)
+}
+
 func TestOneCallerCannotTakeEveryPlace(t *testing.T) {
 	t.Parallel()
 	const places = 256
@@ -102,6 +118,11 @@ func TestOneCallerCannotTakeEveryPlace(t *testing.T) {
 	eventually(t, "every place to be taken", func() bool { return held.Load() == places })
 	greedy.Post(t, kit.ToolCall(1, "get_order", `{"id":1}`)).Want(t, http.StatusServiceUnavailable, "overloaded")
 	other.Call(t, "list_orders", `{"limit":200}`).OK(t)
+	// Retries are the greedy caller's even before they are authenticated.
+	retries := make(chan answers, 1)
+	go func() { retries <- crowd(t, greedy, 5000, 200, "get_order", always(`{"id":1}`)) }()
+	kit.Equal(t, "the other caller's calls", crowd(t, other, 200, 4, "get_order", always(`{"id":1}`)).count(t, ""), 200)
+	kit.Equal(t, "retries that got in", kit.Await(t, "the retries", retries).count(t, "overloaded"), 0)
 	server.Trail(t, "")
 	release()
 	kit.Equal(t, "slow calls", kit.Await(t, "the slow calls", done).count(t, ""), places)

@@ -82,8 +82,23 @@ func (c capped) messages(t *testing.T) {
 	deepest := kit.ToolCall(1, "take", kit.JSON(nest(400_000, "[", "", "]")))
 	server.Post(t, deepest).Body.Want(t, `{"error":{"code":-32700}}`)
 	stdio.Send(t, deepest).Fault(t, -32700)
+	withMeta := func(value string) kit.JSON {
+		return kit.JSON(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"take","arguments":{"n":[1]},"_meta":{"a":` + value + `}}}`)
+	}
+	crowded := withMeta("[" + strings.Repeat("{},", 300_000) + "{}]")
+	server.Post(t, crowded).Body.Want(t, `{"error":{"code":-32600}}`)
+	stdio.Send(t, crowded).Fault(t, -32600, "limit of 5000 values")
+	// A long text, such as a client's icon, is one value.
+	stdio.Send(t, withMeta(`"`+strings.Repeat("x", 500_000)+`"`)).OK(t)
 	wantAlive(t, server)
 	wantAlive(t, stdio)
+}
+
+func (c capped) queries(t *testing.T) {
+	home := c.home(t, kit.NewStore(t, kit.StoreConfig{}), nil)
+	home.Tools = "builtin"
+	server := home.Serve(t)
+	server.Call(t, "list_orders", kit.JSON(`{"query":"`+strings.Repeat("x", 1_000_000)+`"}`)).Refused(t, "limit of 64 KiB")
 }
 
 func (c capped) replies(t *testing.T) {

@@ -30,6 +30,7 @@ func TestLimits(t *testing.T) {
 	t.Run("tool files", c.toolFiles)
 	t.Run("expressions", c.expressions)
 	t.Run("messages", c.messages)
+	t.Run("queries", c.queries)
 	t.Run("replies", c.replies)
 }
 

@@ -77,6 +77,34 @@ var ErrTooLarge = &Error{mcp.INVALID_REQUEST, fmt.Sprintf("the message is larger
 
 // Read takes a message apart. The error answers one that cannot be served.
 func Read(data []byte) (Message, *Error) {
+	m, fault := takeApart(data)
+	if fault == nil && hasTooManyValues(m.rest) {
+		fault = &Error{mcp.INVALID_REQUEST, fmt.Sprintf("apart from its arguments, the message has more than the limit of %d values", maxEnvelopeValues)}
+	}
+	return m, fault
+}
+
+// maxEnvelopeValues bounds what mcp-go decodes, several times over, before the dispatcher sees a call.
+const maxEnvelopeValues = 5000
+
+func hasTooManyValues(envelope []byte) bool {
+	if len(envelope) <= maxEnvelopeValues {
+		return false
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(envelope), lenient)
+	for values := 0; values <= maxEnvelopeValues; {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return false
+		}
+		if kind := token.Kind(); kind != jsontext.KindEndObject && kind != jsontext.KindEndArray {
+			values++
+		}
+	}
+	return true
+}
+
+func takeApart(data []byte) (Message, *Error) {
 	// PowerShell puts a byte-order mark before what it pipes.
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	var fields map[string]jsontext.Value

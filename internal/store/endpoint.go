@@ -93,6 +93,9 @@ func (e Endpoint) Request(input map[string]any) (Request, error) {
 	if len(query) > 0 {
 		r.Target += "?" + query.Encode()
 	}
+	if len(r.Target) > maxTarget {
+		return Request{}, fmt.Errorf("the request's path and query are longer than the limit of %d KiB; send shorter values", maxTarget>>10)
+	}
 	if hasBody {
 		r.Body = jsonvalue.MustEncode(rest)
 	}
@@ -101,6 +104,9 @@ func (e Endpoint) Request(input map[string]any) (Request, error) {
 	}
 	return r, nil
 }
+
+// maxTarget is past what proxies take. A store may hang up on more, which would look like an outage.
+const maxTarget = 64 << 10
 
 func selectsStore(field string) bool {
 	field = strings.ToLower(field)

@@ -73,7 +73,7 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	}
 	entry := clientEntry{Command: program, Args: a.stdioArguments(cmd, t)}
 	if t.sandbox == nil {
-		entry.Env = map[string]string{envToken: "<a token of the store>", envKey: token}
+		entry.Env = map[string]string{envToken: "<the admin token>", envKey: token}
 	} else if key != "" {
 		entry.Env = map[string]string{envKey: key}
 	}

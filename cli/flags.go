@@ -67,7 +67,7 @@ func (a *app) toolFlags(cmd *cobra.Command) {
 	set.StringSliceVar(&f.Disable, "disable", nil, "leave out this `tool`; repeatable")
 	set.StringVar(&f.Profile, "profile", "", "bind every caller who has no profile to the one of this `name`")
 	set.BoolVar(&f.ReadOnly, "read-only", false, "withhold every tool that writes")
-	set.StringSliceVar(&f.Rights, "rights", nil, "cap every caller at these `rights`, the static token and stdio too")
+	set.StringSliceVar(&f.Rights, "rights", nil, "cap every caller at these `rights`, the admin token and stdio too")
 }
 
 func (a *app) toolFolderFlag(cmd *cobra.Command) {

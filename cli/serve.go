@@ -18,7 +18,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Serve MCP over HTTP",
 		Long: "Serve MCP over HTTP at /mcp and /api/admin/x/mcp.\n\n" +
-			"Each client sends a bearer token that the store accepts, and has that token's rights.\n" +
+			"Each client sends an agent key or a store credential, and has its rights.\n" +
 			"SIGHUP reloads the tools. SIGINT and SIGTERM let running calls finish.",
 		Example: a.examples("serve --sandbox", "serve --store https://shop.example.com --tools ./tools.d"),
 		Args:    cobra.NoArgs,
@@ -102,7 +102,7 @@ func (a *app) sandboxCommand() *cobra.Command {
 		Use:   "sandbox",
 		Short: "Serve the practice store alone",
 		Long: "Serve the practice store's admin API, to stand in for a GoCommerce store.\n\n" +
-			"Its static token is $" + envToken + " if that is set, and else one it makes and prints.",
+			"Its admin token is $" + envToken + " if that is set, and else one it makes and prints.",
 		Example: a.examples("sandbox --listen 127.0.0.1:8080", "sandbox --reset --currency JPY --timezone Asia/Tokyo"),
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -76,7 +76,7 @@ func (a *Authenticator) ask(ctx context.Context) (identity, error) {
 }
 
 // ErrNoAdminToken says that there is no bootstrap credential.
-var ErrNoAdminToken = errors.New("a token of the store is needed: set GOCOMMERCE_ADMIN_TOKEN (in a Go program, Config.AdminToken)")
+var ErrNoAdminToken = errors.New("the store's admin token is needed: set GOCOMMERCE_ADMIN_TOKEN (in a Go program, Config.AdminToken)")
 
 // bootstrap identifies the bootstrap credential, which must hold right.
 func (a *Authenticator) bootstrap(ctx context.Context, right string, fresh bool) (identity, error) {

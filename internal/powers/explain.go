@@ -94,7 +94,7 @@ func writerOf(p *registry.Profile, t *registry.Tool) Writer {
 	case p.HoldsUnknown(t):
 		w.Does = "Its effect is not known, so every call needs approval."
 	case t.Guarded():
-		w.Does += " Its own policy may stop more."
+		w.Does += " Its own rules may stop some calls."
 	}
 	return w
 }

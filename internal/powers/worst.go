@@ -118,7 +118,7 @@ func Warning(set *registry.Set, p *registry.Profile) string {
 		if !slices.ContainsFunc(set.Served(), func(t *registry.Tool) bool { return t.Mutating && !t.Guarded() }) {
 			return ""
 		}
-		return "tokens of the store, and agent keys without a profile, can write with no limit"
+		return "store credentials, and agent keys without a profile, can write with no limit"
 	}
 	var nouns []string
 	for _, name := range Unbounded(p) {

@@ -96,6 +96,8 @@ linters:
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/db
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/mask
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/paging
+            - github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence
             - github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing
           deny: *upward
         plan:

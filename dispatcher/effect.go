@@ -24,48 +24,52 @@ import (
 func (j *job) take(ctx context.Context, planned *plan.Effect, steps map[string]any) result {
 	ctx, span := tracing.Start(ctx, "plan turn")
 	defer span.End()
+	taken, err := j.takeInTurn(ctx, planned, steps)
+	if err != nil {
+		j.halt(err)
+	}
+	return taken
+}
+
+// takeInTurn waits until the record is free. An error stops the whole plan.
+func (j *job) takeInTurn(ctx context.Context, planned *plan.Effect, steps map[string]any) (result, error) {
 	waitingSince := time.Now()
 	for pause := time.Millisecond; ; pause = longer(pause) {
 		mark, err := j.d.mark(ctx, j.c, new(turn))
 		if err != nil {
-			return j.stopFor(err)
+			return result{}, err
 		}
 		e, err := j.plan.Refresh(ctx, j.store, planned, steps)
 		if err != nil {
-			return j.stopFor(j.c.planningRefusal(ctx, err))
+			return result{}, j.c.planningRefusal(ctx, err)
 		}
 		if e == nil {
-			return result{state: needless}
+			return result{state: needless}, nil
 		}
 		e, verdict := j.check(ctx, planned, e)
 		if e == nil {
-			return verdict
+			return verdict, nil
 		}
 		t := j.turnOf(planned, e, mark)
 		r, err := j.d.ledger.Start(context.WithoutCancel(ctx), t)
 		switch {
 		case err != nil:
-			return j.stopFor(j.d.trailDown(j.c, err))
+			return result{}, j.d.trailDown(j.c, err)
 		case r.Verdict == policy.Run:
 			sent := j.send(ctx, e, t, r.Row)
 			sent.why = cmp.Or(sent.why, verdict.why)
-			return sent
+			return sent, nil
 		case r.Verdict == policy.Hold:
-			return j.stopFor(policy.Refusef(policy.OverLimit, "a later step needs a person: %s", strings.Join(r.Reasons, "; ")))
+			return result{}, policy.Refusef(policy.OverLimit, "a later step needs a person: %s", strings.Join(r.Reasons, "; "))
 		case r.Verdict == policy.Refuse && r.Refusal.Reason == policy.NotUndoable:
-			return result{state: needless}
+			return result{state: needless}, nil
 		case r.Verdict == policy.Refuse:
-			return j.stopFor(r.Refusal)
+			return result{}, r.Refusal
 		}
 		if err := j.awaitRecord(ctx, e, waitingSince, pause); err != nil {
-			return j.stopFor(err)
+			return result{}, err
 		}
 	}
-}
-
-func (j *job) stopFor(cause error) result {
-	j.halt(cause)
-	return result{}
 }
 
 // awaitRecord asks the ledger until the record looks free, which costs the store nothing.
@@ -165,7 +169,8 @@ func (j *job) send(ctx context.Context, e *plan.Effect, t ledger.Turn, row trail
 	reply, err := j.sendPaced(ctx, e, t)
 	end, r := outcome{state: trail.OK}, result{state: made, row: row.ID, summary: j.c.summaryFor(e)}
 	if refusal, ours := errors.AsType[*policy.Refusal](err); ours {
-		end, r = failure(refusal), j.stopFor(refusal)
+		j.halt(refusal)
+		end, r = failure(refusal), result{}
 	} else if err != nil {
 		end = unanswered(err, row.ID)
 		j.noteFailure(e, end, &r)

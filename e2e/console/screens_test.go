@@ -135,13 +135,16 @@ func TestTheScreensOfActivity(t *testing.T) {
 	b.see("main", "2 changes were undone")
 	kit.Equal(t, "prices", d.price(2)+" "+d.price(3)+" "+d.price(4), "2400 1500 5600")
 	b.open("activity", "Undo: 2 changes", "Partly undone", "Confirmed that this happened")
+	d.pricing.Call(t, "update_variant", `{"sku":"MUG-001","price_minor":2500}`).OK(t)
+	d.act("undo", jsonf(`{"row":%s}`, d.newestRow()))
+	d.get("activity").Get("entries.0").Want(t, `{"headline":"Change the price of MUG-001 from $25.00 to $24.00, to undo an earlier change"}`)
 }
 
 func TestTheScreensOfAgentsAndLimits(t *testing.T) {
 	t.Parallel()
 	d := newDay(t)
 	b := d.visit("agents")
-	b.see("main", "helpdesk", "Answers customers", "Last active today", "$356.00 left", longName, "Has done nothing yet")
+	b.see("main", "helpdesk", "Answers customers", "Last active today", "$356.00 left", longName, "Has done nothing yet", "share that limit")
 	b.look("agents")
 
 	b.press("Add an agent")

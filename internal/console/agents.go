@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
@@ -24,8 +25,10 @@ type shownAgent struct {
 	CreatedBy   actor     `json:"created_by"`
 	CreatedAt   time.Time `json:"created_at"`
 	ExpiresAt   time.Time `json:"expires_at"`
-	LastActed   time.Time `json:"last_acted,omitzero"`
-	Meters      []meter   `json:"meters"`
+	// IdleDays is how long a grant lasts unused. Each use moves its ExpiresAt.
+	IdleDays  int       `json:"idle_days,omitempty"`
+	LastActed time.Time `json:"last_acted,omitzero"`
+	Meters    []meter   `json:"meters"`
 	// Tools are the titles of those that it can call. Only the route of one agent has them.
 	Tools []string `json:"tools,omitempty"`
 }
@@ -34,6 +37,9 @@ func (c *Console) agent(ctx context.Context, words wording, key ledger.Key, paus
 	shown = shownAgent{
 		actor: words.actor(key.CallerID()), Kind: key.Noun(), Status: key.Status(), Profile: key.Profile, Writes: writes(c.usableByKey(ctx, key)),
 		CreatedBy: words.actor(key.CreatedBy), CreatedAt: key.CreatedAt, ExpiresAt: key.ExpiresAt, Meters: []meter{},
+	}
+	if key.IsGrant() {
+		shown.IdleDays = idleDays(key)
 	}
 	if shown.LastActed, err = c.Ledger.LastCall(ctx, shown.ID); err != nil {
 		return shown, c.TrailDown(err)
@@ -47,6 +53,16 @@ func (c *Console) agent(ctx context.Context, words wording, key ledger.Key, paus
 		shown.Status = "paused"
 	}
 	return shown, err
+}
+
+// sessionDays is how long the store keeps a person's unused session.
+const sessionDays = 14
+
+func idleDays(grant ledger.Key) int {
+	if strings.HasPrefix(grant.CreatedBy, string(service.KindUser)+":") {
+		return sessionDays
+	}
+	return int(ledger.RefreshToken.Lasts().Hours() / 24)
 }
 
 func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ service.Caller) error {

@@ -30,6 +30,8 @@ type shownEntry struct {
 	// Why explains a refusal. Theirs is a message or a note that may quote anybody.
 	Why    string `json:"why,omitempty"`
 	Theirs string `json:"theirs,omitempty"`
+	// Automatic marks an act that no person chose.
+	Automatic bool `json:"automatic,omitempty"`
 	// Plan marks a call whose effects name it as their Parent. The counts are of those, or else of the row itself.
 	Plan     bool  `json:"plan"`
 	Made     int   `json:"made"`
@@ -44,6 +46,9 @@ type shownEntry struct {
 	Settler  *actor `json:"settler,omitempty"`
 }
 
+// toUndo follows the change that an undo makes. Put before it, "Undo" would name the change that was undone.
+const toUndo = ", to undo an earlier change"
+
 func (w wording) entry(e ledger.Entry) shownEntry {
 	shown := shownEntry{
 		ID: e.ID, At: e.At, Who: w.actor(e.Caller), Category: e.Category, Outcome: e.Outcome,
@@ -55,7 +60,7 @@ func (w wording) entry(e ledger.Entry) shownEntry {
 	case len(e.Act) > 0:
 		w.describeAct(e, &shown)
 	case e.Undoes != 0 && !e.IsPlan:
-		shown.Headline = "Undo: " + shown.Headline
+		shown.Headline += toUndo
 	}
 	if (e.Outcome == trail.Error && e.ResolvedBy == "") || e.Outcome == trail.Partial {
 		shown.Why, shown.Theirs = whyRefused(e.Reason, e.Detail)
@@ -67,7 +72,7 @@ func (w wording) entry(e ledger.Entry) shownEntry {
 func (w wording) describeAct(e ledger.Entry, shown *shownEntry) {
 	var act struct {
 		ID                             int64
-		Tool, Note, Outcome            string
+		Tool, Note, Outcome, Why       string
 		Name, Profile, Caller, Summary string
 	}
 	// Arguments that do not fit leave the sentence without their detail.
@@ -99,25 +104,23 @@ func (w wording) describeAct(e ledger.Entry, shown *shownEntry) {
 		shown.Headline = "Connected the app " + whom
 	case "keys.revoke", "grants.revoke":
 		shown.Headline = "Ended the access of " + whom
+		if act.Why != "" {
+			shown.Headline, shown.Why, shown.Automatic = "The access of "+whom+" ended by itself", whyEnded(act.Why), true
+		}
 	case "keys.pause":
 		shown.Headline = "Paused " + whom
 	case "keys.resume":
 		shown.Headline = "Resumed " + whom
 	case "audit.undo":
-		shown.Headline = strings.TrimSuffix("Undo: "+strings.TrimSuffix(e.Summary, ": "+shown.Examples), ": ")
+		if shown.Examples == "" && e.Summary != "" && e.Summary != plan.NoChanges {
+			shown.Headline += toUndo
+		} else {
+			shown.Headline = strings.TrimSuffix("Undo: "+strings.TrimSuffix(e.Summary, ": "+shown.Examples), ": ")
+		}
 	}
 	if act.Profile != "" {
 		shown.Headline += ", with the profile " + act.Profile
 	}
-}
-
-// quotedName puts an app's own claim in quotes, which the page shows as its words.
-func (w wording) quotedName(caller string) string {
-	who := w.actor(caller)
-	if !who.Claimed {
-		return who.Name
-	}
-	return quoted(who.Name)
 }
 
 type entryInFull struct {

@@ -17,6 +17,8 @@ import (
 type meter struct {
 	Text  string `json:"text"`
 	Money bool   `json:"money"`
+	// Shared says that the counter is that of all the profile's holders.
+	Shared bool `json:"shared,omitempty"`
 	// use is missing if there is no one counter.
 	*use
 	// Counters names it on the counters route, if it has one for each record.
@@ -54,7 +56,7 @@ func (c *Console) meters(ctx context.Context, words wording, p *registry.Profile
 			if err != nil {
 				return nil, c.TrailDown(err)
 			}
-			m.use = useOf(tally.Used, most, words.figure(limit.Measure))
+			m.use, m.Shared = useOf(tally.Used, most, words.figure(limit.Measure)), limit.By != measure.ByCaller
 		}
 		meters = append(meters, m)
 	}

@@ -128,3 +128,14 @@ func whyFailed(err error) (why, theirs string) {
 	}
 	return whyRefused("", err.Error())
 }
+
+// whyEnded explains what the trail says of a grant that no person ended.
+func whyEnded(why string) string {
+	switch {
+	case strings.HasPrefix(why, "a used "):
+		return "A code that the app may use only once was used again, so somebody may have a copy of it. Connect the app again if you still want it."
+	case strings.HasPrefix(why, "the store no longer lets "):
+		return "The person who connected it is no longer signed in to the store, or has lost the right to connect apps."
+	}
+	return asSentence(why)
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,7 +12,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A wording names callers and tools, and writes amounts, for one request.
@@ -36,51 +34,6 @@ func (c *Console) wording(ctx context.Context) (w wording, err error) {
 		return w, c.TrailDown(err)
 	}
 	return w, nil
-}
-
-// An actor is a caller as a person knows them.
-type actor struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	// Claimed says that the name is an app's own word.
-	Claimed bool `json:"claimed,omitempty"`
-}
-
-func (w wording) actor(id string) actor {
-	kind, rest, _ := strings.Cut(id, ":")
-	who := actor{ID: id, Name: cmp.Or(rest, id, "Somebody")}
-	switch service.Kind(kind) {
-	case service.KindUser:
-		who.Name = cmp.Or(w.emails[id], "Staff member "+rest)
-	case service.KindCLI:
-		who.Name = rest + " at the command line"
-	case service.KindToken:
-		who.Name = "The store's admin token"
-	case service.KindStoreKey:
-		who.Name = "An API key of the store (" + rest[:min(len(rest), 4)] + ")"
-	case service.KindStdio:
-		who.Name = "An agent on the server"
-	default:
-		if key := w.key(id); key != nil && key.ClientName != "" {
-			who.Name, who.Claimed = sentence.Line(key.ClientName), true
-		}
-	}
-	return who
-}
-
-// actorIfAny is nil for no id.
-func (w wording) actorIfAny(id string) *actor {
-	if id == "" {
-		return nil
-	}
-	return new(w.actor(id))
-}
-
-func (w wording) key(caller string) *ledger.Key {
-	if at := slices.IndexFunc(w.keys, func(k ledger.Key) bool { return k.CallerID() == caller }); at >= 0 {
-		return &w.keys[at]
-	}
-	return nil
 }
 
 func (w wording) toolTitle(name string) string {

@@ -134,6 +134,9 @@ func (p *Plan) Hashes() (hashes []string) {
 	return hashes
 }
 
+// NoChanges is the summary of a plan without effects.
+const NoChanges = "No changes"
+
 // Summary says in a sentence what the plan does. pick chooses which of an effect's summaries to use.
 func (p *Plan) Summary(pick func(*Effect) string) string {
 	const mostShown = 3
@@ -143,7 +146,7 @@ func (p *Plan) Summary(pick func(*Effect) string) string {
 	}
 	switch n := len(p.Effects); {
 	case n == 0:
-		return "No changes"
+		return NoChanges
 	case n == 1:
 		return sentences[0]
 	case n > mostShown:

@@ -210,14 +210,16 @@ func IsBlank(r rune) bool {
 	return r == blankBraille || unicode.IsSpace(r) || !unicode.IsGraphic(r) || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// quote leaves no mark inside the text that could pass for its end.
-func quote(text string) string {
-	return `"` + strings.Map(func(r rune) rune {
+func quote(text string) string { return `"` + Unquoted(Line(text)) + `"` }
+
+// Unquoted leaves no mark inside a text that could pass for its end.
+func Unquoted(text string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Quotation_Mark, r) {
 			return '\''
 		}
 		return r
-	}, Line(text)) + `"`
+	}, text)
 }
 
 var oneWord = regexp.MustCompile(`^[\pL\pN@._+/•-]*$`)

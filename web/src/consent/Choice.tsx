@@ -73,7 +73,8 @@ export function Choice({ question, token }: { question: Question; token: string 
       )}
       <p class="quiet">
         {question.read_only && "The app asks only to read, so it will change nothing under any profile. "}
-        It never gets more rights than you have, and it can be disconnected at any time.
+        It never gets more rights than you have, and you can disconnect it at any time, under Agents in the shop's agent
+        console.
       </p>
       {problem && (
         <p class="notice bad" role="alert">

@@ -12,8 +12,12 @@ import { Select } from "./parts/Select";
 const periods = { today: "Today", "7d": "Last 7 days", "30d": "Last 30 days", all: "All time" };
 const shows = { all: "Everything", ...categories };
 
+function plainName({ name, claimed, origin }: Actor): string {
+  return `${claimed ? `“${name}”` : name}${origin ? ` (${origin})` : ""}`;
+}
+
 function callerOptions(callers: Actor[], chosen: string): [string, string][] {
-  const options = callers.map(({ id, name, claimed }): [string, string] => [id, claimed ? `App “${name}”` : name]);
+  const options = callers.map((who): [string, string] => [who.id, plainName(who)]);
   const isListed = !chosen || callers.some(({ id }) => id === chosen);
   return [["", "Everyone"], ...options, ...(isListed ? [] : [[chosen, "Somebody else"] as [string, string]])];
 }

@@ -76,6 +76,9 @@ function Powers({ agent }: { agent: ShownAgent }) {
   const clock = useClock();
   const profile = useLoad<Profile[]>("profiles").data?.find(({ name }) => name === agent.profile);
   const isLive = agent.status === "active" || agent.status === "paused";
+  const lasts = agent.idle_days
+    ? `Its access ends if it is not used for ${agent.idle_days} days.`
+    : `Its access lasts until ${clock.day(agent.expires_at)}.`;
   return (
     <Card title={isLive ? "What it may do" : "What it could do"}>
       <Role agent={agent} />
@@ -91,8 +94,7 @@ function Powers({ agent }: { agent: ShownAgent }) {
         </details>
       )}
       <p class="quiet">
-        Added by <Name who={agent.created_by} />, {clock.moment(agent.created_at)}.{" "}
-        {isLive && `Its access lasts until ${clock.day(agent.expires_at)}.`}
+        Added by <Name who={agent.created_by} />, {clock.moment(agent.created_at)}. {isLive && lasts}
       </p>
     </Card>
   );

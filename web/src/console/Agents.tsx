@@ -29,7 +29,6 @@ export function Presence({ agent }: { agent: Agent }) {
       <Badge mark={allPaused ? ["Paused with all", "bad"] : agentMarks[agent.status]} />
       <span>
         {!agent.writes && "Only reads. "}
-        {agent.kind === "grant" && "A connected app. "}
         {agent.last_acted ? `Last active ${clock.moment(agent.last_acted)}` : "Has done nothing yet"}
       </span>
     </p>
@@ -45,6 +44,7 @@ function AgentRow({ agent }: { agent: Agent }) {
       </p>
       <Role agent={agent} />
       {nearest && <Meters meters={[nearest]} />}
+      {nearest?.shared && <p class="quiet">All agents with this profile share that limit.</p>}
       <Presence agent={agent} />
     </Row>
   );

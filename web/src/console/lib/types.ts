@@ -1,7 +1,7 @@
 // The answers of the routes in internal/console. Amounts arrive as text, in the shop's currency.
 import type { Section } from "../../shared/Explanation";
 
-export type Actor = { id: string; name: string; claimed?: boolean };
+export type Actor = { id: string; name: string; claimed?: boolean; origin?: string };
 export type Value = { text: string; theirs?: boolean };
 export type Field = { label: string; before?: Value; value: Value };
 
@@ -72,6 +72,7 @@ export type Entry = {
   examples?: string;
   why?: string;
   theirs?: string;
+  automatic?: boolean;
   plan: boolean;
   made: number;
   unknown: number;
@@ -93,7 +94,7 @@ export type UndoItem = { row: number; summary: string; why?: string };
 export type UndoReport = Record<UndoList, UndoItem[]> & { counts: Record<UndoList, number>; stopped?: string };
 
 export type Use = { used: string; max: string; left: string; share: number };
-export type Meter = Partial<Use> & { text: string; money: boolean; counters?: string };
+export type Meter = Partial<Use> & { text: string; money: boolean; shared?: boolean; counters?: string };
 export type LimitGroup = { profile?: string; agents: number; meters: Meter[] };
 export type Counter = Use & { by: string; row: number; last: string };
 
@@ -106,6 +107,7 @@ export type Agent = Actor & {
   created_by: Actor;
   created_at: string;
   expires_at: string;
+  idle_days?: number;
   last_acted?: string;
   meters: Meter[];
   tools?: string[];

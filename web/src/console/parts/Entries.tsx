@@ -27,7 +27,7 @@ export function markOf(entry: Entry): Mark {
     return ["Did not happen", "plain"];
   }
   if (entry.outcome === "ok" && entry.category === "people") {
-    return ["By a person", "info"];
+    return entry.automatic ? ["Automatic", "warn"] : ["By a person", "info"];
   }
   return entry.outcome === "ok" && entry.category === "reads" ? ["Only looked", "plain"] : marks[entry.outcome];
 }

@@ -31,7 +31,12 @@ export function Sentence({ text }: { text: string }) {
 }
 
 export function Name({ who }: { who: Actor }) {
-  return who.claimed ? <Theirs text={who.name} /> : <bdi class="name">{visible(who.name)}</bdi>;
+  return (
+    <>
+      {who.claimed ? <Theirs text={who.name} /> : <bdi class="name">{visible(who.name)}</bdi>}
+      {who.origin && <span class="origin"> ({visible(who.origin)})</span>}
+    </>
+  );
 }
 
 export type Tone = "plain" | "good" | "warn" | "bad" | "info";

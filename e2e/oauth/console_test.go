@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
@@ -43,4 +45,28 @@ func TestTheConsoleSaysWhyAGrantEndedByItself(t *testing.T) {
 	kit.Check(t, s.store.Shop.Revoke(leaver))
 	a.wantEnded(t, tokens)
 	kit.Contains(t, newest().Get("why").Text(), "no longer signed in")
+}
+
+func TestRequestsCloseWithTheirAgentsAccess(t *testing.T) {
+	t.Parallel()
+	for name, postgres := range map[string]func(testing.TB) string{"SQLite": func(testing.TB) string { return "" }, "PostgreSQL": pgtest.NewDatabase} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t, siteConfig{postgres: postgres(t)})
+			owner := s.As(s.owner)
+			key := func(name string) pair {
+				made := owner.Do(t, http.MethodPost, admin+"keys", kit.JSON(`{"profile":"manager","name":"`+name+`"}`))
+				return pair{Client: s.As(made.Body.Get("data.secret").Text())}
+			}
+			ofApp, ofOld, ofLive := hold(t, s.app(t).connect(t, s.owner, "manager")), hold(t, key("old")), hold(t, key("live"))
+			owner.Do(t, http.MethodPost, admin+"agents/"+s.grants(t).Get("0.name").Text()+"/revoke", "").Want(t, http.StatusOK)
+			s.age(t, "mcp_keys", "expires_at", "name = 'old'", 91*24*time.Hour)
+
+			owner.Data(t, admin+"status").Want(t, `{"waiting":1}`)
+			owner.Data(t, admin+"approvals").Want(t, kit.JSON(`[{"id":`+ofLive+`}]`))
+			owner.Data(t, admin+"approvals?status=closed").Want(t, `[{"status":"expired","agent_ended":"expired"},{"status":"expired","agent_ended":"revoked"}]`)
+			for id, body := range map[string]kit.JSON{ofApp: `{"run":true}`, ofOld: `{"seen":"earlier"}`} {
+				owner.Do(t, http.MethodPost, admin+"approvals/"+id+"/approve", body).Want(t, http.StatusConflict, "the access of its agent has ended")
+			}
+		})
+	}
 }

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -77,7 +78,7 @@ func (c *Console) checkSeen(r *http.Request, viewer service.Caller, seen string)
 	if err != nil {
 		return nil, err
 	}
-	if err := held.MayDecide(viewer); err != nil {
+	if err := cmp.Or(held.MayDecide(viewer), held.CheckAgent()); err != nil {
 		return nil, err
 	}
 	review, err := c.review(r.Context(), held, viewer)

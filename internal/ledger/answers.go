@@ -70,6 +70,9 @@ func (d Answer) check(a *Approval) error {
 	if err := a.MayDecide(d.By); err != nil {
 		return err
 	}
+	if err := a.CheckAgent(); err != nil {
+		return err
+	}
 	if d.Run && a.Sensitive {
 		return refusal(http.StatusConflict, "approval %d has sensitive arguments, which were not kept; approve it without running it, and the agent repeats its call", a.ID)
 	}

@@ -18,7 +18,7 @@ import (
 // A Status says where an approval stands.
 type Status string
 
-// The statuses. Expired is never stored: it follows from the time.
+// The statuses. Expired is never stored: it follows from the time, or from the end of the agent's key.
 const (
 	Waiting  Status = "waiting"
 	Approved Status = "approved"
@@ -40,6 +40,8 @@ type Approval struct {
 	ExpiresAt   time.Time `json:"expires_at"`
 	DecidedBy   string    `json:"decided_by,omitempty"`
 	Note        string    `json:"note,omitempty"`
+	// AgentEnded is "revoked" or "expired" if the end of its agent's key has closed it.
+	AgentEnded string `json:"agent_ended,omitempty"`
 	Details
 
 	// Effects are those of a plan of several. Only Ledger.Approval fills them in.
@@ -77,18 +79,22 @@ type Details struct {
 
 const maxListed = 200
 
-const selectApprovals = "SELECT id, status, tool, caller, requested_at, expires_at, decided_by, note, details, records_hash, tool_hash FROM mcp_approvals WHERE store_id = ?"
+const selectApprovals = "SELECT id, status, tool, caller, requested_at, expires_at, decided_by, note, details, records_hash, tool_hash, " +
+	keyTimes + " FROM mcp_approvals WHERE store_id = ?"
 
 func scanApproval(rows *sql.Rows) (Approval, error) {
 	var a Approval
 	var details []byte
-	err := rows.Scan(&a.ID, &a.Status, &a.Tool, &a.Caller, db.TimeInto(&a.RequestedAt), db.TimeInto(&a.ExpiresAt), &a.DecidedBy, &a.Note, &details, &a.recordsHash, &a.toolHash)
+	var key Key
+	err := rows.Scan(&a.ID, &a.Status, &a.Tool, &a.Caller, db.TimeInto(&a.RequestedAt), db.TimeInto(&a.ExpiresAt), &a.DecidedBy, &a.Note, &details, &a.recordsHash, &a.toolHash,
+		db.TimeInto(&key.ExpiresAt), db.TimeInto(&key.RevokedAt))
 	if err != nil {
 		return a, err
 	}
 	if (a.Status == Waiting || a.Status == Approved) && !time.Now().Before(a.ExpiresAt) {
 		a.Status = Expired
 	}
+	a.closeWith(key)
 	err = json.Unmarshal(details, &a.Details)
 	return a, err
 }

@@ -32,8 +32,8 @@ func (l *Ledger) Standing(ctx context.Context) (s Standing, err error) {
 	err = l.db.Read(ctx, func(tx *db.Tx) error {
 		byOutcome := "SELECT count(*) FROM mcp_audit a" + tx.Hint("mcp_audit_outcome_idx") + " WHERE store_id = ? AND kind = 'write' AND "
 		err := tx.Each(func(rows *sql.Rows) error { return rows.Scan(&s.Waiting, &s.Unknown, &s.Running, &s.Head) }, `SELECT
-			(SELECT count(*) FROM mcp_approvals WHERE store_id = ? AND status = 'waiting' AND expires_at > ?),
-			(`+byOutcome+toSettle+`), (`+byOutcome+`outcome = 'pending'), (`+selectHead(tx)+`)`, tx.Store, time.Now(), tx.Store, tx.Store, tx.Store)
+			(SELECT count(*) FROM mcp_approvals WHERE store_id = ? AND `+isWaiting+`),
+			(`+byOutcome+toSettle+`), (`+byOutcome+`outcome = 'pending'), (`+selectHead(tx)+`)`, tx.Store, time.Now(), time.Now(), tx.Store, tx.Store, tx.Store)
 		if err != nil {
 			return err
 		}

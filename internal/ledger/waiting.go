@@ -53,9 +53,9 @@ func (l *Ledger) ApprovalPage(ctx context.Context, f ApprovalFilter) (approvals 
 		condition, args := " AND id > ?", []any{tx.Store, f.After}
 		switch {
 		case f.Waiting:
-			condition, args = condition+" AND status = 'waiting' AND expires_at > ?", append(args, time.Now())
+			condition, args = condition+" AND "+isWaiting, append(args, time.Now(), time.Now())
 		case f.Closed:
-			condition, args = condition+" AND (status <> 'waiting' OR expires_at <= ?)", append(args, time.Now())
+			condition, args = condition+" AND NOT "+isWaiting, append(args, time.Now(), time.Now())
 		}
 		// Only the page's own details are read, since each can be large.
 		ids := "SELECT id FROM mcp_approvals WHERE store_id = ?" + condition

@@ -27,14 +27,16 @@ export function Since({ review }: { review: Review }) {
 
 function Closed({ review }: { review: Review }) {
   const clock = useClock();
-  const { status, decider, note, expires_at } = review.approval;
+  const { status, decider, note, expires_at, agent_ended } = review.approval;
   const isDone = status === "used" && review.outcome === "ok";
   const states = {
     waiting: "",
     approved: `It runs when the agent asks again, until ${clock.moment(expires_at)}.`,
     used: isDone ? "It has been carried out." : "It was started, and is not known to have finished.",
     denied: "Nothing was changed.",
-    expired: "It ran out of time, and nothing was changed.",
+    expired: agent_ended
+      ? "The agent's access has ended, so this request is closed. Nothing was changed."
+      : "It ran out of time, and nothing was changed.",
     outdated: "Things changed after the agent asked, so this request no longer counts. Nothing was changed.",
   };
   return (

@@ -19,6 +19,7 @@ export type Approval = {
   id: number;
   status: "waiting" | "approved" | "denied" | "used" | "expired" | "outdated";
   agent: Actor;
+  agent_ended?: "revoked" | "expired";
   decider?: Actor;
   headline: string;
   customer?: string;

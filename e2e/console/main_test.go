@@ -44,13 +44,14 @@ type shop struct {
 
 type shopConfig struct {
 	tools string
+	zone  string
 	wrap  kit.Middleware
 	flags []string
 }
 
 func newShop(t *testing.T, cfg shopConfig) *shop {
 	t.Helper()
-	s := &shop{t: t, flags: cfg.flags, store: kit.NewStore(t, kit.StoreConfig{MCPModule: true, Wrap: cfg.wrap})}
+	s := &shop{t: t, flags: cfg.flags, store: kit.NewStore(t, kit.StoreConfig{MCPModule: true, Wrap: cfg.wrap, TimeZone: cfg.zone})}
 	s.home = s.store.Home(t)
 	if cfg.tools != "" {
 		var err error

@@ -115,7 +115,7 @@ func (w wording) describeAct(e ledger.Entry, shown *shownEntry) {
 		if shown.Examples == "" && e.Summary != "" && e.Summary != plan.NoChanges {
 			shown.Headline += toUndo
 		} else {
-			shown.Headline = strings.TrimSuffix("Undo: "+strings.TrimSuffix(e.Summary, ": "+shown.Examples), ": ")
+			shown.Headline = strings.TrimSuffix("Undo: "+strings.TrimSuffix(w.withPlainTimes(e.Summary), ": "+shown.Examples), ": ")
 		}
 	}
 	if act.Profile != "" {

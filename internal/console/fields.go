@@ -46,7 +46,12 @@ func (w wording) value(name string, v any) value {
 	case int:
 		return value{Text: w.number(name, int64(v))}
 	case string:
+		if words, isTime := w.timeIn(name, v); isTime {
+			return value{Text: words}
+		}
 		switch {
+		case v == "cod" && strings.HasPrefix(name, "payment_"):
+			return value{Text: "Cash on delivery"}
 		case v == "":
 			return value{Text: "None"}
 		case stateField.MatchString(name) && stateWord.MatchString(v):
@@ -73,6 +78,8 @@ func (w wording) number(name string, n int64) string {
 		return w.currency.Format(n)
 	case strings.HasSuffix(name, "_bp"):
 		return measure.Discount.Show(n, w.currency)
+	case name == "percent":
+		return strconv.FormatInt(n, 10) + " %"
 	}
 	return strconv.FormatInt(n, 10)
 }
@@ -80,6 +87,10 @@ func (w wording) number(name string, n int64) string {
 var addressParts = []string{"name", "line1", "line2", "city", "state", "postal_code", "country", "phone"}
 
 func (w wording) object(object map[string]any) value {
+	if quantity, counted := object["quantity"].(int); counted && object["sku"] != nil && len(object) == 2 {
+		goods := w.value("sku", object["sku"])
+		return value{fmt.Sprintf("%d × %s", quantity, goods.Text), goods.Theirs}
+	}
 	names := slices.Sorted(maps.Keys(object))
 	isAddress := object["line1"] != nil && !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(addressParts, name) })
 	if isAddress {
@@ -120,10 +131,16 @@ func (w wording) joined(names []string, parts []any, labelled bool) (all value) 
 // unshown arguments only say how a call is sent.
 var unshown = []string{registry.ArgKey, registry.ArgDryRun}
 
+// inReadingOrder is by name, but with an end after its start.
+func inReadingOrder(a, b string) int {
+	place := func(name string) string { return strings.Replace(name, "ends_", "starts_~", 1) }
+	return strings.Compare(place(a), place(b))
+}
+
 // fields lists what a request sets, with what the record held where that is known.
 func (w wording) fields(after, before map[string]any, without ...string) []field {
 	fields := []field{}
-	for _, name := range slices.Sorted(maps.Keys(after)) {
+	for _, name := range slices.SortedFunc(maps.Keys(after), inReadingOrder) {
 		old, known := before[name]
 		if slices.Contains(unshown, name) || slices.Contains(without, name) || (after[name] == nil && !known) {
 			continue

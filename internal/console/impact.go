@@ -58,10 +58,16 @@ func (w wording) impactOf(p *plan.Plan) impact {
 			result.Messages = &t.sum
 		case name == outboundText:
 			result.SendsText = t.sum > 0
+		case name.Unit() == measure.Count && p.Effect != nil:
+			// A single change's summary says as much.
 		case t.sum > 0:
 			result.Totals = append(result.Totals, field{Label: noun, Value: value{Text: name.Show(t.sum, w.currency)}})
 		case t.from+t.to > 0:
-			result.Totals = append(result.Totals, field{Label: "All these prices together", Before: &value{Text: w.currency.Format(t.from)}, Value: value{Text: w.currency.Format(t.to)}})
+			prices := "All these prices together"
+			if len(p.Effects) == 1 {
+				prices = "Price"
+			}
+			result.Totals = append(result.Totals, field{Label: prices, Before: &value{Text: w.currency.Format(t.from)}, Value: value{Text: w.currency.Format(t.to)}})
 		case t.deepest > 0:
 			result.Totals = append(result.Totals, field{Label: noun, Value: value{Text: "Up to " + name.Show(int64(math.Round(t.deepest*100)), w.currency)}})
 		}

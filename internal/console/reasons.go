@@ -31,8 +31,8 @@ func (w wording) whyHeld(a ledger.Approval) []string {
 func (w wording) excesses(spends []policy.Spend, charges []policy.Charge) (texts []string) {
 	for _, s := range spends {
 		if s.Amount > 0 && s.Used+s.Amount > s.Max {
-			name := strings.ToLower(label(s.Budget))
-			texts = append(texts, excess(w.budgetFigure(s.Budget), name, s.Amount, s.Used, s.Max))
+			name, show := strings.ToLower(label(s.Budget)), w.budgetFigure(s.Budget)
+			texts = append(texts, excess(show, name, show(s.Amount), s.Used, s.Max))
 		}
 	}
 	over := slices.DeleteFunc(slices.Clone(charges), func(c policy.Charge) bool { return !c.Over() })
@@ -40,7 +40,7 @@ func (w wording) excesses(spends []policy.Spend, charges []policy.Charge) (texts
 	for len(over) > 0 {
 		c, all := over[0], len(over)
 		over = slices.DeleteFunc(over, func(other policy.Charge) bool { return other.Subject == c.Subject && other.Max == c.Max })
-		text := excess(func(n int64) string { return c.Measure.Show(n, w.currency) }, subject(c.Subject), c.Amount, c.Used, c.Max)
+		text := excess(w.figure(c.Measure), subject(c.Subject), w.amount(c), c.Used, c.Max)
 		if n := all - len(over); n > 1 {
 			text += fmt.Sprintf(" That is the largest of %d changes that pass it.", n)
 		}
@@ -49,8 +49,21 @@ func (w wording) excesses(spends []policy.Spend, charges []policy.Charge) (texts
 	return texts
 }
 
-func excess(show func(int64) string, subject string, amount, used, most int64) string {
-	text := fmt.Sprintf("%s would pass the limit of %s on %s", show(amount), show(most), subject)
+// amount gives a price's move its direction, and the price that it is measured from.
+func (w wording) amount(c policy.Charge) string {
+	m, figure := c.Move, c.Measure.Show(c.Amount, w.currency)
+	if m == nil {
+		return figure
+	}
+	direction := "rise"
+	if m.To < m.From {
+		direction = "cut"
+	}
+	return fmt.Sprintf("A %s of %s, from %s to %s,", direction, figure, w.currency.Format(m.From), w.currency.Format(m.To))
+}
+
+func excess(show func(int64) string, subject, amount string, used, most int64) string {
+	text := fmt.Sprintf("%s would pass the limit of %s on %s", amount, show(most), subject)
 	if used > 0 {
 		text += ", with " + show(used) + " used already"
 	}
@@ -127,6 +140,14 @@ func whyFailed(err error) (why, theirs string) {
 		return whyRefused("", refusal.Message)
 	}
 	return whyRefused("", err.Error())
+}
+
+// whyNoLonger explains the refusal of a held call. It passed its tool's checks then, so no rule is the cause.
+func whyNoLonger(err error) (why, theirs string) {
+	if refusal, ok := errors.AsType[*dispatcher.RefusedError](err); ok && slices.Contains([]policy.Reason{policy.Guard, policy.Unsafe}, policy.Reason(refusal.Reason)) {
+		return "Something has changed since the agent asked, and the request no longer fits the shop:", refusal.Message
+	}
+	return whyFailed(err)
 }
 
 // whyEnded explains what the trail says of a grant that no person ended.

@@ -1,11 +1,9 @@
 package console
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
@@ -40,24 +38,22 @@ type shownReview struct {
 	Seen string `json:"seen,omitempty"`
 	// Earlier is the headline that was first held, if that differs.
 	Earlier string `json:"earlier,omitempty"`
+	// EarlierWhy is why it was first held, if that differs.
+	EarlierWhy []string `json:"earlier_why,omitempty"`
 	// Record is as it is now if Fresh, and else as it was when the call was held. Since says how it has changed.
 	Fresh  bool    `json:"fresh"`
 	Record []field `json:"record"`
 	Since  []field `json:"since"`
 	Panel  string  `json:"panel,omitempty"`
 	impact
+	// Asked has the arguments of a plan of several.
+	Asked []field `json:"asked,omitempty"`
 	// Effects is a page of them. Changed counts those that differ from what was first held.
 	Effects []shownEffect `json:"effects"`
 	Changed int           `json:"changed"`
 	// Row is that of the call which used the approval.
 	Row     int64         `json:"row,omitempty"`
 	Outcome trail.Outcome `json:"outcome,omitempty"`
-}
-
-type shownEffect struct {
-	Summary string  `json:"summary"`
-	Earlier string  `json:"earlier,omitempty"`
-	Fields  []field `json:"fields"`
 }
 
 func isOpen(a *ledger.Approval) bool {
@@ -80,6 +76,10 @@ func (c *Console) review(ctx context.Context, held *ledger.Approval, viewer serv
 	return review, nil
 }
 
+func hasEffects(review *ledger.Review) bool {
+	return review.Plan() != nil && len(review.Plan().Effects) > 0
+}
+
 // fingerprint stands for what the person is shown, or is "" if they cannot approve it.
 func fingerprint(held *ledger.Approval, review *ledger.Review) string {
 	switch {
@@ -87,7 +87,7 @@ func fingerprint(held *ledger.Approval, review *ledger.Review) string {
 		return ""
 	case review == nil:
 		return jsonvalue.Hash(held.ID, held.Summary, held.Reasons)
-	case !review.Runs() || review.Successor(held) != 0:
+	case !review.Runs() || !hasEffects(review) || review.Successor(held) != 0:
 		return ""
 	}
 	return jsonvalue.Hash(held.ID, review.Fingerprint())
@@ -124,13 +124,13 @@ func (c *Console) showReview(w http.ResponseWriter, r *http.Request, viewer serv
 	return httpjson.Data(w, shown)
 }
 
-// describe goes by the fresh plan if there is one, and else by what was held.
+// describe goes by the fresh plan if that changes anything, and else by what was held.
 func (c *Console) describe(words wording, held *ledger.Approval, review *ledger.Review, viewer service.Caller, page window) shownReview {
 	then := words.approval(*held, viewer)
 	now, shown := then, shownReview{impact: unknownImpact, Since: []field{}}
 	var name string
 	var product, order map[string]any
-	if review != nil && review.Plan() != nil {
+	if review != nil && hasEffects(review) {
 		now, shown.impact = words.approval(review.Now(held), viewer), words.impactOf(review.Plan())
 		shown.Fresh, shown.Since = true, words.differences(objectOf(then.Before), objectOf(now.Before), review.Volatile())
 		if e := review.Plan().Effect; e != nil && now.Before != nil {
@@ -140,42 +140,13 @@ func (c *Console) describe(words wording, held *ledger.Approval, review *ledger.
 	if now.Headline != then.Headline {
 		shown.Earlier = then.Headline
 	}
+	if !slices.Equal(now.Why, then.Why) {
+		shown.EarlierWhy = then.Why
+	}
 	record := objectOf(now.Before)
 	shown.Approval, shown.Record, shown.Panel = now.brief(), words.facts(record, product), c.panelLinkOf(name, record, order)
 	shown.addEffects(words, then, now, page)
 	return shown
-}
-
-func (shown *shownReview) addEffects(words wording, then, now shownApproval, page window) {
-	effects := now.Effects
-	if len(effects) == 0 && now.Changes == 0 {
-		effects = []ledger.ShownEffect{{Summary: now.Headline, Input: inputOf(now.Request)}}
-	}
-	if now.Changes == 0 && effects[0].Input == nil {
-		// Anybody who may read the trail sees the arguments there.
-		effects[0].Input = objectOf(now.Arguments)
-	}
-	earlier := map[[2]string][]string{}
-	for _, e := range then.Effects {
-		key := [2]string{e.Service, e.Record}
-		earlier[key] = append(earlier[key], e.Summary)
-	}
-	all := make([]shownEffect, len(effects))
-	for i, e := range effects {
-		all[i].Summary, _ = words.headline(now.Tool, e.Summary)
-		if was := earlier[[2]string{e.Service, e.Record}]; len(then.Effects) > 0 && !slices.Contains(was, e.Summary) {
-			all[i].Earlier = cmp.Or(strings.Join(was, "; "), "Not asked for")
-			shown.Changed++
-		}
-	}
-	shown.Effects = cut(all, page)
-	for i, e := range cut(effects, page) {
-		var without []string
-		if e.Record != "" || now.Before != nil {
-			without = recordIDs
-		}
-		shown.Effects[i].Fields = words.fields(e.Input, e.Before, without...)
-	}
 }
 
 func (shown *shownReview) addVerdict(words wording, held *ledger.Approval, review *ledger.Review) {
@@ -184,13 +155,15 @@ func (shown *shownReview) addVerdict(words wording, held *ledger.Approval, revie
 	case review == nil:
 		shown.Would = unchecked
 	case review.Refusal != nil:
-		why, theirs := whyFailed(review.Refusal)
+		why, theirs := whyNoLonger(review.Refusal)
 		d := review.Decision()
 		spends := slices.DeleteFunc(slices.Clone(d.Spends), func(s policy.Spend) bool { return s.Approvable })
 		charges := slices.DeleteFunc(slices.Clone(d.Charges), func(c policy.Charge) bool { return c.Limit.Approvable })
 		shown.Would, shown.Obstacles, shown.Theirs = wouldRefuse, append([]string{why}, words.excesses(spends, charges)...), theirs
 	case !review.Runs():
 		shown.Would, shown.Obstacles = wouldRefuse, []string{"The agent has made this change already."}
+	case !hasEffects(review):
+		shown.Would, shown.Obstacles = wouldRefuse, []string{"Nothing is left for it to change."}
 	case review.Successor(held) != 0:
 		shown.Would, shown.Successor = replaced, review.Successor(held)
 	default:

@@ -5,6 +5,8 @@ import (
 	"context"
 	"regexp"
 	"strings"
+	"sync"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -18,8 +20,10 @@ import (
 type wording struct {
 	tools    *registry.Set
 	currency money.Currency
-	emails   map[string]string
-	keys     []ledger.Key
+	// zone asks the store, so only an answer with a time in it pays for that.
+	zone   func() *time.Location
+	emails map[string]string
+	keys   []ledger.Key
 }
 
 func (c *Console) wording(ctx context.Context) (w wording, err error) {
@@ -27,6 +31,7 @@ func (c *Console) wording(ctx context.Context) (w wording, err error) {
 	// Without a currency, amounts say that they are in minor units.
 	shop, _ := w.tools.Shop(ctx)
 	w.currency = shop.Currency
+	w.zone = sync.OnceValue(func() *time.Location { return c.zone(ctx) })
 	if w.emails, err = c.Ledger.People(ctx); err == nil {
 		w.keys, err = c.Ledger.Keys(ctx)
 	}
@@ -50,6 +55,7 @@ var (
 
 // headline folds a plan's summary into a line, with its first changes as examples.
 func (w wording) headline(tool, summary string) (headline, examples string) {
+	summary = w.withPlainTimes(summary)
 	if match := planSummary.FindStringSubmatch(summary); match != nil {
 		return w.toolTitle(tool) + ": " + match[1] + " changes", match[2]
 	}

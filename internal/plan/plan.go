@@ -162,8 +162,13 @@ func (p *Plan) Undoable() (undoable bool, stays string) {
 	var sentences []string
 	for _, e := range p.Effects {
 		undoable = undoable && e.hasInverse()
-		if e.Declared != nil && e.Undo == nil && e.Declared.Stays != "" && !slices.Contains(sentences, e.Declared.Stays) {
-			sentences = append(sentences, e.Declared.Stays)
+		if e.Declared == nil || e.Undo != nil {
+			continue
+		}
+		for said := range strings.SplitAfterSeq(e.Declared.Stays, ". ") {
+			if said = strings.TrimSpace(said); said != "" && !slices.Contains(sentences, said) {
+				sentences = append(sentences, said)
+			}
 		}
 	}
 	return undoable, strings.Join(sentences, " ")

@@ -24,6 +24,8 @@ type Charge struct {
 	// Used is what was taken before. Decide fills it in.
 	Used int64 `json:"used"`
 	Max  int64 `json:"max"`
+	// Move is set if Amount is the distance between two prices.
+	Move *Move `json:"move,omitempty"`
 
 	Limit     measure.Limit   `json:"-"`
 	RecordKey string          `json:"-"`
@@ -31,6 +33,12 @@ type Charge struct {
 	// Lookback is how far back the moves of Price count; 0 is for ever.
 	Lookback time.Duration `json:"-"`
 	currency money.Currency
+}
+
+// A Move is in minor units. From may be older than the price that the record has now.
+type Move struct {
+	From int64 `json:"from"`
+	To   int64 `json:"to"`
 }
 
 // A Tally is what the ledger has on a Charge, within its limit's period.
@@ -69,7 +77,9 @@ func (c Charge) with(t Tally) Charge {
 			starts = append(starts, startingPrices(*c.Price, c.RecordKey, own)...)
 		}
 		for _, start := range starts {
-			c.Amount = max(c.Amount, c.distanceFrom(start))
+			if distance := c.distanceFrom(start); distance >= c.Amount {
+				c.Amount, c.Move = distance, &Move{start, c.Price.To}
+			}
 		}
 	}
 	return c

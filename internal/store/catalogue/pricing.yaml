@@ -140,7 +140,7 @@ effects:
   price_lists.create:
     record: price_list
     inverse: {service: price_lists.update, input: {id: after.id, active: "false"}}
-    stays: The price list is switched off, not deleted, and orders keep the prices that they got.
+    stays: The price list is switched off, not deleted. Orders keep the prices that they got.
     summary:
       - 'Create the price list {quote request.name}, for {request.group_id == nil ? "everybody" : nil}[, from {request.starts_at}][ until {request.ends_at}]'
       - Create the price list {quote request.name}, for group {request.group_id}[, from {request.starts_at}][ until {request.ends_at}]

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Consequences } from "./approval/Consequences";
 import { Decision } from "./approval/Decision";
-import { Effects } from "./approval/Effects";
+import { Asked, Effects } from "./approval/Effects";
 import { Standing } from "./approval/Standing";
 import { useAct, useLoad } from "./lib/load";
 import { link, type Route, withQuery } from "./lib/route";
@@ -56,17 +56,18 @@ export function Approval({ id }: Route) {
                 <Card>
                   <Consequences review={review} withWhy />
                 </Card>
-                <Effects review={review} offset={offset} onTurn={setOffset} />
+                <Asked review={review} />
               </div>
               {review.record.length > 0 && (
                 <div class="record">
-                  <Card title={review.fresh ? "As it is now" : "As it was at the time"}>
+                  <Card title={review.fresh ? "As it is now" : "As it was when the agent asked"}>
                     <Fields fields={review.record} />
                     <PanelLink href={review.panel} />
                   </Card>
                 </div>
               )}
               <Decision review={review} onAnswer={answer} />
+              <Effects review={review} offset={offset} onTurn={setOffset} />
             </div>
           </>
         )}

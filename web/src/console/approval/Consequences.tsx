@@ -17,7 +17,7 @@ function Point({ icon, title, children }: { icon: IconName; title: string; child
 
 function told({ messages, approval }: Review): string {
   if (messages === null) {
-    return "Whether customers are told is not known";
+    return "Messages to customers could not be counted";
   }
   if (messages === 0) {
     return "No customer is sent a message";
@@ -40,7 +40,10 @@ export function Consequences({ review, withWhy }: { review: Review; withWhy?: bo
       </Point>
       {isOpen && (
         <Point icon="mail" title={told(review)}>
-          {review.sends_text && "The agent's own words will be sent or published."}
+          {review.sends_text &&
+            (review.messages === 0
+              ? "But others will be able to read the agent's own words."
+              : "The agent's own words will be sent or published.")}
         </Point>
       )}
     </ul>

@@ -8,7 +8,7 @@ import { Fields } from "../parts/Fields";
 import { Card } from "../parts/Screen";
 import { Sentence, Theirs } from "../parts/Text";
 import { Consequences } from "./Consequences";
-import { Since } from "./Standing";
+import { Since, Unchecked } from "./Standing";
 
 type Props = { review: Review; onAnswer: (verb: string, body: object, onTaken: () => void) => Promise<void> };
 
@@ -51,7 +51,8 @@ function Ask({ question: { verb, review }, send, onClose }: AskProps) {
   return (
     <Confirm title="Approve this?" tick={tick} answers={answers} onClose={onClose}>
       {what}
-      {approval.changes && review.totals.length > 0 ? <Fields fields={review.totals} /> : null}
+      {review.totals.length > 0 && <Fields fields={review.totals} />}
+      <Unchecked review={review} />
       <Since review={review} />
       <Consequences review={review} />
     </Confirm>

@@ -4,6 +4,27 @@ import { Pager } from "../parts/Pager";
 import { Card } from "../parts/Screen";
 import { Sentence } from "../parts/Text";
 
+const unchecked = "Highlighted words are the agent's own. Nobody has checked them.";
+
+export function Asked({ review: { approval, asked = [], effects, totals } }: { review: Review }) {
+  const fields = approval.changes ? asked : effects.flatMap((effect) => effect.fields);
+  // A single change's total is often one of its fields.
+  const sums = totals.filter(
+    (total) => approval.changes || !fields.some(({ value }) => value.text === total.value.text),
+  );
+  return fields.length + sums.length === 0 ? null : (
+    <Card title="What the agent asks for">
+      {sums.length > 0 && (
+        <div class="totals">
+          <Fields fields={sums} />
+        </div>
+      )}
+      {fields.length > 0 && <Fields fields={fields} />}
+      <WhoseWords fields={fields}>{unchecked}</WhoseWords>
+    </Card>
+  );
+}
+
 function EffectRows({ effect }: { effect: Effect }) {
   return (
     <tbody class={effect.earlier && "differs"}>
@@ -32,27 +53,9 @@ function EffectRows({ effect }: { effect: Effect }) {
 
 type Props = { review: Review; offset: number; onTurn: (offset: number) => void };
 
-export function Effects({ review, offset, onTurn }: Props) {
-  const { effects, totals, approval } = review;
-  const fields = effects.flatMap((effect) => effect.fields);
-  const whose = (
-    <WhoseWords fields={fields}>Highlighted words are the agent's own. Nobody has checked them.</WhoseWords>
-  );
-  if (!approval.changes) {
-    return fields.length === 0 ? null : (
-      <Card title="What the agent asks for">
-        <Fields fields={fields} />
-        {whose}
-      </Card>
-    );
-  }
-  return (
-    <Card title="What the agent asks for">
-      {totals.length > 0 && (
-        <div class="totals">
-          <Fields fields={totals} />
-        </div>
-      )}
+export function Effects({ review: { effects, approval }, offset, onTurn }: Props) {
+  return approval.changes ? (
+    <Card title="Each change">
       <table class="rows effects" tabIndex={-1}>
         <thead>
           <tr>
@@ -65,8 +68,8 @@ export function Effects({ review, offset, onTurn }: Props) {
           <EffectRows key={offset + i} effect={effect} />
         ))}
       </table>
-      {whose}
+      <WhoseWords fields={effects.flatMap((effect) => effect.fields)}>{unchecked}</WhoseWords>
       <Pager offset={offset} more={offset + effects.length < approval.changes} onTurn={onTurn} />
     </Card>
-  );
+  ) : null;
 }

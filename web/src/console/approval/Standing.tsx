@@ -19,8 +19,25 @@ export function Since({ review }: { review: Review }) {
           It first read: <Sentence text={review.earlier} />
         </p>
       )}
-      {review.changed > 0 && <p>The difference is in {count(review.changed, "change")}, marked in the list.</p>}
+      {review.earlier_why && <p>It was first held for this: {review.earlier_why.join(" ")}</p>}
+      {review.changed > 0 && (
+        <p>The difference is in {count(review.changed, "change")}, marked at the top of the list.</p>
+      )}
       {review.since.length > 0 && <Fields fields={review.since} />}
+    </div>
+  ) : null;
+}
+
+/** Warns that an open request is shown as it was held. */
+export function Unchecked({ review: { would, approval } }: { review: Review }) {
+  const isOpen = approval.status === "waiting" || approval.status === "approved";
+  return isOpen && would === "unchecked" ? (
+    <div class="notice stack tight unchecked">
+      <strong>This was not checked again</strong>
+      <p>
+        {approval.sensitive && "The request has private details that were not kept. "}
+        The figures here are from when the agent asked, and may have changed. Look in the store before you approve.
+      </p>
     </div>
   ) : null;
 }
@@ -83,6 +100,7 @@ export function Standing({ review, run }: { review: Review; run?: Run }) {
           </p>
         </div>
       )}
+      <Unchecked review={review} />
       <Since review={review} />
       {isClosed && waiting > 0 && (
         <a href={link("approvals")}>{count(waiting, "other request is", "other requests are")} waiting</a>

@@ -44,6 +44,7 @@ export type Review = {
   successor?: number;
   seen?: string;
   earlier?: string;
+  earlier_why?: string[];
   fresh: boolean;
   record: Field[];
   since: Field[];
@@ -52,6 +53,7 @@ export type Review = {
   money: boolean;
   messages: number | null;
   sends_text: boolean;
+  asked?: Field[];
   effects: Effect[];
   changed: number;
   row?: number;

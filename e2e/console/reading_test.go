@@ -45,6 +45,7 @@ func TestARepricingShowsWhatWasAskedAndWhatDiffers(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, shopConfig{})
 	id := hold(t, s.agent("pricing", "manager"), "reprice", `{"vendor":"Harbor Goods","percent":-40}`)
+	kit.Contains(t, s.get("approvals?brief=true").Get("0.why.0").Text(), "A cut of 40 %, from $")
 	last := s.get("approvals/" + id).Get("effects.46")
 	s.inStore(http.MethodPatch, "/variants/"+strings.TrimPrefix(last.Get("record").Text(), "variant "), `{"price_minor":99900}`)
 	b := s.visit("approvals/" + id)
@@ -52,6 +53,8 @@ func TestARepricingShowsWhatWasAskedAndWhatDiffers(t *testing.T) {
 	b.see(".effects tbody", "$999.00", "At first")
 	kit.Equal(t, "the answer is within two screens", evaluate[bool](b, "%s.getBoundingClientRect().bottom + scrollY < 2 * innerHeight", control("Approve")), true)
 	b.look("approval-repricing")
+	// The prices are only for those who may read them.
+	kit.Contains(t, s.person().Data(t, api+"approvals/"+id).Get("why.0").Text(), "40 % would pass")
 }
 
 func TestARequestThatIsNotCheckedAgainSaysSo(t *testing.T) {

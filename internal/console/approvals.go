@@ -23,7 +23,8 @@ type shownApproval struct {
 }
 
 func (w wording) approval(a ledger.Approval, viewer service.Caller) shownApproval {
-	shown := shownApproval{Approval: a.ShownTo(viewer), Agent: w.actor(a.Caller), Decider: w.actorIfAny(a.DecidedBy), Why: w.whyHeld(a)}
+	shown := shownApproval{Approval: a.ShownTo(viewer), Agent: w.actor(a.Caller), Decider: w.actorIfAny(a.DecidedBy)}
+	shown.Why = w.whyHeld(shown.Approval)
 	shown.Headline, _ = w.headline(a.Tool, strings.TrimSuffix(a.Summary, " ("+a.Customer+")"))
 	if refusal, ok := errors.AsType[*service.Error](a.MayDecide(viewer)); ok {
 		shown.CannotDecide = refusal.Message
@@ -33,7 +34,7 @@ func (w wording) approval(a ledger.Approval, viewer service.Caller) shownApprova
 
 // brief leaves out the parts that grow with a record or a plan.
 func (a shownApproval) brief() shownApproval {
-	a.Before, a.Lookups, a.Request, a.Arguments, a.Charges, a.Effects = nil, nil, nil, nil, nil, nil
+	a.Before, a.Lookups, a.Request, a.Arguments, a.Charges, a.Moves, a.Effects = nil, nil, nil, nil, nil, nil, nil
 	return a
 }
 

@@ -18,7 +18,11 @@ import (
 // whyHeld puts an approval's reasons into a merchant's words. Those that it has
 // are for the agent: they count in minor units, and name times in UTC.
 func (w wording) whyHeld(a ledger.Approval) []string {
-	excesses := w.excesses(a.Spends, a.Charges)
+	charges := slices.Clone(a.Charges)
+	for i := range charges {
+		charges[i].Move = a.Moves[i]
+	}
+	excesses := w.excesses(a.Spends, charges)
 	why := []string{}
 	// The rules' own messages come first, and then one for each excess.
 	for _, message := range a.Reasons[:max(0, len(a.Reasons)-len(excesses))] {

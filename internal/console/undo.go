@@ -35,6 +35,10 @@ func (c *Console) undo(w http.ResponseWriter, r *http.Request, _ service.Caller)
 	if err := httpjson.Read(w, r, &body); err != nil {
 		return err
 	}
+	words, err := c.wording(r.Context())
+	if err != nil {
+		return err
+	}
 	report, err := c.Dispatcher.Undo(r.Context(), dispatcher.UndoRequest{Row: body.Row, Caller: body.Caller, Since: body.Since, DryRun: body.DryRun})
 	if refusal, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
 		return httpjson.Error(cmp.Or(undoStatus[policy.Reason(refusal.Reason)], http.StatusConflict), refusal.Reason, refusal.Message)
@@ -43,7 +47,7 @@ func (c *Console) undo(w http.ResponseWriter, r *http.Request, _ service.Caller)
 	}
 	page := window{cmp.Or(int(body.Limit), math.MaxInt), int(body.Offset)}
 	return httpjson.Data(w, undoReport{
-		Undone: explainUndos(report.Undone, page), Conflicts: explainUndos(report.Conflicts, page), Permanent: explainUndos(report.Permanent, page),
+		Undone: words.explainUndos(report.Undone, page), Conflicts: words.explainUndos(report.Conflicts, page), Permanent: words.explainUndos(report.Permanent, page),
 		Stopped: report.Stopped, Counts: undoCounts{len(report.Undone), len(report.Conflicts), len(report.Permanent)},
 	})
 }
@@ -78,9 +82,10 @@ var plainNotes = strings.NewReplacer(
 	"settle its row first", "say first whether it happened",
 )
 
-func explainUndos(items []dispatcher.UndoItem, page window) []undoItem {
+func (w wording) explainUndos(items []dispatcher.UndoItem, page window) []undoItem {
 	explained := []undoItem{}
 	for _, item := range cut(items, page) {
+		item.Summary = w.withPlainTimes(item.Summary)
 		explained = append(explained, undoItem{item, asSentence(plainNotes.Replace(item.Note))})
 	}
 	return explained

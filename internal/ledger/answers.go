@@ -111,7 +111,7 @@ func (a Approval) ShownTo(viewer service.Caller) Approval {
 	}
 	if lacksToolRights || slices.ContainsFunc(a.RecordRights, func(right string) bool { return !viewer.Has(right) }) {
 		a.Summary = strings.TrimSuffix(a.Summary, " ("+a.Customer+")")
-		a.Before, a.Customer = nil, ""
+		a.Before, a.Moves, a.Customer = nil, nil, ""
 		a.Effects = slices.Clone(a.Effects)
 		for i := range a.Effects {
 			a.Effects[i].Input, a.Effects[i].Before = nil, nil

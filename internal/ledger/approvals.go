@@ -75,6 +75,8 @@ type Details struct {
 	// Profile bound the caller, and Charges are what the call takes from its limits.
 	Profile string          `json:"profile,omitempty"`
 	Charges []policy.Charge `json:"limits,omitempty"`
+	// Moves are those of the Charges that pass their limit, by index.
+	Moves map[int]*policy.Move `json:"moves,omitempty"`
 }
 
 const maxListed = 200
@@ -107,6 +109,12 @@ func newApproval(attempt Attempt, row trail.Row, d policy.Decision) *Approval {
 	}
 	a.Arguments, a.Reasons, a.Spends = row.Arguments, d.Reasons, d.Spends
 	a.Profile, a.Charges = row.Profile, d.Charges
+	a.Moves = map[int]*policy.Move{}
+	for i, charge := range d.Charges {
+		if charge.Move != nil && charge.Over() {
+			a.Moves[i] = charge.Move
+		}
+	}
 	if a.Customer != "" {
 		a.Summary += " (" + a.Customer + ")"
 	}

@@ -82,7 +82,7 @@ func (r *Review) Now(held *Approval) Approval {
 	now.Arguments, now.Effects = held.Arguments, shownEffects(r.Plan())
 	if r.judged.Verdict != policy.Hold {
 		// These say why it was held, which is still what the person is shown.
-		now.Reasons, now.Spends, now.Charges = held.Reasons, held.Spends, held.Charges
+		now.Reasons, now.Spends, now.Charges, now.Moves = held.Reasons, held.Spends, held.Charges, held.Moves
 	}
 	return now
 }

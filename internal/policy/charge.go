@@ -24,9 +24,9 @@ type Charge struct {
 	// Used is what was taken before. Decide fills it in.
 	Used int64 `json:"used"`
 	Max  int64 `json:"max"`
-	// Move is set if Amount is the distance between two prices.
-	Move *Move `json:"move,omitempty"`
 
+	// Move is set if Amount is the distance between two prices. The agent's mask may hide those.
+	Move      *Move           `json:"-"`
 	Limit     measure.Limit   `json:"-"`
 	RecordKey string          `json:"-"`
 	Price     *plan.PriceMove `json:"-"`

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"regexp"
-	"slices"
 	"strings"
+	"sync"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -13,15 +14,16 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A wording names callers and tools, and writes amounts, for one request.
 type wording struct {
 	tools    *registry.Set
 	currency money.Currency
-	emails   map[string]string
-	keys     []ledger.Key
+	// zone asks the store, so only an answer with a time in it pays for that.
+	zone   func() *time.Location
+	emails map[string]string
+	keys   []ledger.Key
 }
 
 func (c *Console) wording(ctx context.Context) (w wording, err error) {
@@ -29,6 +31,7 @@ func (c *Console) wording(ctx context.Context) (w wording, err error) {
 	// Without a currency, amounts say that they are in minor units.
 	shop, _ := w.tools.Shop(ctx)
 	w.currency = shop.Currency
+	w.zone = sync.OnceValue(func() *time.Location { return c.zone(ctx) })
 	if w.emails, err = c.Ledger.People(ctx); err == nil {
 		w.keys, err = c.Ledger.Keys(ctx)
 	}
@@ -36,51 +39,6 @@ func (c *Console) wording(ctx context.Context) (w wording, err error) {
 		return w, c.TrailDown(err)
 	}
 	return w, nil
-}
-
-// An actor is a caller as a person knows them.
-type actor struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	// Claimed says that the name is an app's own word.
-	Claimed bool `json:"claimed,omitempty"`
-}
-
-func (w wording) actor(id string) actor {
-	kind, rest, _ := strings.Cut(id, ":")
-	who := actor{ID: id, Name: cmp.Or(rest, id, "Somebody")}
-	switch service.Kind(kind) {
-	case service.KindUser:
-		who.Name = cmp.Or(w.emails[id], "Staff member "+rest)
-	case service.KindCLI:
-		who.Name = rest + " at the command line"
-	case service.KindToken:
-		who.Name = "The store's admin token"
-	case service.KindStoreKey:
-		who.Name = "An API key of the store (" + rest[:min(len(rest), 4)] + ")"
-	case service.KindStdio:
-		who.Name = "An agent on the server"
-	default:
-		if key := w.key(id); key != nil && key.ClientName != "" {
-			who.Name, who.Claimed = sentence.Line(key.ClientName), true
-		}
-	}
-	return who
-}
-
-// actorIfAny is nil for no id.
-func (w wording) actorIfAny(id string) *actor {
-	if id == "" {
-		return nil
-	}
-	return new(w.actor(id))
-}
-
-func (w wording) key(caller string) *ledger.Key {
-	if at := slices.IndexFunc(w.keys, func(k ledger.Key) bool { return k.CallerID() == caller }); at >= 0 {
-		return &w.keys[at]
-	}
-	return nil
 }
 
 func (w wording) toolTitle(name string) string {
@@ -97,6 +55,7 @@ var (
 
 // headline folds a plan's summary into a line, with its first changes as examples.
 func (w wording) headline(tool, summary string) (headline, examples string) {
+	summary = w.withPlainTimes(summary)
 	if match := planSummary.FindStringSubmatch(summary); match != nil {
 		return w.toolTitle(tool) + ": " + match[1] + " changes", match[2]
 	}

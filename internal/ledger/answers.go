@@ -70,6 +70,9 @@ func (d Answer) check(a *Approval) error {
 	if err := a.MayDecide(d.By); err != nil {
 		return err
 	}
+	if err := a.CheckAgent(); err != nil {
+		return err
+	}
 	if d.Run && a.Sensitive {
 		return refusal(http.StatusConflict, "approval %d has sensitive arguments, which were not kept; approve it without running it, and the agent repeats its call", a.ID)
 	}
@@ -108,7 +111,7 @@ func (a Approval) ShownTo(viewer service.Caller) Approval {
 	}
 	if lacksToolRights || slices.ContainsFunc(a.RecordRights, func(right string) bool { return !viewer.Has(right) }) {
 		a.Summary = strings.TrimSuffix(a.Summary, " ("+a.Customer+")")
-		a.Before, a.Customer = nil, ""
+		a.Before, a.Moves, a.Customer = nil, nil, ""
 		a.Effects = slices.Clone(a.Effects)
 		for i := range a.Effects {
 			a.Effects[i].Input, a.Effects[i].Before = nil, nil

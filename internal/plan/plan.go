@@ -134,6 +134,9 @@ func (p *Plan) Hashes() (hashes []string) {
 	return hashes
 }
 
+// NoChanges is the summary of a plan without effects.
+const NoChanges = "No changes"
+
 // Summary says in a sentence what the plan does. pick chooses which of an effect's summaries to use.
 func (p *Plan) Summary(pick func(*Effect) string) string {
 	const mostShown = 3
@@ -143,7 +146,7 @@ func (p *Plan) Summary(pick func(*Effect) string) string {
 	}
 	switch n := len(p.Effects); {
 	case n == 0:
-		return "No changes"
+		return NoChanges
 	case n == 1:
 		return sentences[0]
 	case n > mostShown:
@@ -159,8 +162,13 @@ func (p *Plan) Undoable() (undoable bool, stays string) {
 	var sentences []string
 	for _, e := range p.Effects {
 		undoable = undoable && e.hasInverse()
-		if e.Declared != nil && e.Undo == nil && e.Declared.Stays != "" && !slices.Contains(sentences, e.Declared.Stays) {
-			sentences = append(sentences, e.Declared.Stays)
+		if e.Declared == nil || e.Undo != nil {
+			continue
+		}
+		for said := range strings.SplitAfterSeq(e.Declared.Stays, ". ") {
+			if said = strings.TrimSpace(said); said != "" && !slices.Contains(sentences, said) {
+				sentences = append(sentences, said)
+			}
 		}
 	}
 	return undoable, strings.Join(sentences, " ")

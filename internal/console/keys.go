@@ -24,7 +24,7 @@ type madeKey struct {
 	Secret string `json:"secret"`
 }
 
-var errNoBootstrap = httpjson.Error(http.StatusConflict, "no_admin_token", "this server has no token of the store to use for keys; whoever runs it must set GOCOMMERCE_ADMIN_TOKEN")
+var errNoBootstrap = httpjson.Error(http.StatusConflict, "no_admin_token", "this server has no admin token to use for agent keys; whoever runs it must set GOCOMMERCE_ADMIN_TOKEN")
 
 func (c *Console) createKey(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
 	// A key calls tools, so its maker must be allowed to.

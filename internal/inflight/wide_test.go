@@ -16,7 +16,11 @@ func TestCallsOfManyReadsTakeTurns(t *testing.T) {
 		}
 		fillShare := func(caller string) {
 			for range maxWideForCaller {
-				go Wide(leased(caller), func() error { <-finish; return nil }) //nolint:errcheck // a refusal shows as room below
+				go func() {
+					if err := Wide(leased(caller), func() error { <-finish; return nil }); err != nil {
+						t.Errorf("%s got no place: %v", caller, err)
+					}
+				}()
 			}
 			synctest.Wait()
 		}

@@ -12,7 +12,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -49,33 +48,28 @@ const (
 
 // Main runs the command in os.Args and exits. SIGINT and SIGTERM let running
 // calls finish; a second one ends the process at once. GOGC defaults to 200,
-// and GOMEMLIMIT to 128MiB.
+// and GOMEMLIMIT to 112 MiB plus twice what the loaded tools take.
 func Main(cfg Config) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	// Otherwise a client that closes our output would kill a write halfway.
 	signal.Ignore(syscall.SIGPIPE)
-	// The live heap is about 4 MB, so at Go's default of 100 a sixth of the time went to collecting.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
-	}
-	// Under a load of large replies, garbage would otherwise take twice what is live.
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(128 << 20)
-	}
-	os.Exit(Run(ctx, cfg, os.Args[1:]))
+	collectLessOften()
+	os.Exit(run(ctx, cfg, os.Args[1:], true))
 }
 
 // Run runs one command and returns its exit code: 0, 1 for a failure or
 // findings, 2 for misuse. A server stops when ctx is done.
-func Run(ctx context.Context, cfg Config, args []string) int {
+func Run(ctx context.Context, cfg Config, args []string) int { return run(ctx, cfg, args, false) }
+
+func run(ctx context.Context, cfg Config, args []string, ownsProcess bool) int {
 	cfg.Name = cmp.Or(cfg.Name, "mcpctl")
 	cfg.Stdin = cmp.Or[io.Reader](cfg.Stdin, os.Stdin)
 	cfg.Stdout, cfg.Stderr = cmp.Or[io.Writer](cfg.Stdout, os.Stdout), cmp.Or[io.Writer](cfg.Stderr, os.Stderr)
 	if cfg.Getenv == nil {
 		cfg.Getenv = os.Getenv
 	}
-	a := &app{Config: cfg}
+	a := &app{Config: cfg, ownsProcess: ownsProcess}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...))
 	cmd, err := root.ExecuteContextC(ctx)
@@ -102,6 +96,8 @@ type app struct {
 	flags flags
 	// started tells a command's own errors from those of parsing it.
 	started bool
+	// ownsProcess allows settings of the Go runtime.
+	ownsProcess bool
 }
 
 // errReported ends a command that has already said what is wrong.

@@ -165,6 +165,9 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 	}
 	defer stopTracing()
 	srv, err := server.New(ctx, t.Config)
+	if err == nil && a.ownsProcess {
+		go limitMemory()
+	}
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/file"
@@ -42,7 +43,7 @@ type Program struct {
 	// Type is the type of the result.
 	Type *schema.Type
 
-	compiled *vm.Program
+	compiled func() (*vm.Program, error)
 	reads    map[string][]string
 }
 
@@ -60,11 +61,12 @@ func (e *Effort) compile(source string, types Types) (*Program, []Problem) {
 	if slices.ContainsFunc(c.problems, func(p Problem) bool { return !p.Warning }) {
 		return nil, c.problems
 	}
-	compiled, err := expr.Compile(source, runOptions()...)
-	if err != nil {
+	// Bytecode is half of a tool's memory and most is never run, so it is made again on first use.
+	compile := func() (*vm.Program, error) { return expr.Compile(source, runOptions()...) }
+	if _, err := compile(); err != nil {
 		return nil, append(c.problems, syntaxProblem(source, err))
 	}
-	return &Program{Source: strings.TrimSpace(source), Type: typ, compiled: compiled, reads: c.reads}, c.problems
+	return &Program{Source: strings.TrimSpace(source), Type: typ, compiled: sync.OnceValues(compile), reads: c.reads}, c.problems
 }
 
 // Uses reports whether the expression mentions name.
@@ -81,8 +83,12 @@ func (p *Program) Reads(name, field string) bool {
 // Run evaluates the expression to a JSON value. present is false for nil,
 // which means "leave it out", and true for null().
 func (p *Program) Run(scope Scope) (value any, present bool, err error) {
+	compiled, err := p.compiled()
+	if err != nil {
+		return nil, false, err
+	}
 	scope[meterName] = newMeter()
-	out, err := expr.Run(p.compiled, map[string]any(scope))
+	out, err := expr.Run(compiled, map[string]any(scope))
 	if err != nil {
 		var located *file.Error
 		if errors.As(err, &located) {

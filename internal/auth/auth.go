@@ -32,8 +32,9 @@ type Authenticator struct {
 	// LedgerDown turns a fault of the database into an answer.
 	LedgerDown func(error) error
 
-	cache  identityCache
-	rounds rounds
+	cache      identityCache
+	identities rounds[identity]
+	keys       rounds[*ledger.Key]
 }
 
 // A Credential is what a door was shown.
@@ -102,7 +103,9 @@ func (a *Authenticator) holderOf(cred Credential, id identity) (Caller, error) {
 // credential, so the key keeps only those rights that this holds too.
 func (a *Authenticator) keyHolder(ctx context.Context, secret string, fresh bool) (Caller, error) {
 	caller := Caller{Caller: service.Caller{ID: "key:", Kind: service.KindKey}, Secret: secret, storeToken: a.AdminToken}
-	key, err := a.Ledger.FindKey(ctx, secret)
+	key, err := a.keys.join(a.nameOf(ctx, secret), func() (*ledger.Key, error) {
+		return a.Ledger.FindKey(context.WithoutCancel(ctx), secret)
+	})
 	switch {
 	case err != nil:
 		return caller, a.LedgerDown(err)

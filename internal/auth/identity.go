@@ -38,15 +38,11 @@ func (id identity) as(caller service.Caller) service.Caller {
 
 // identify asks the store who token is. Unless fresh, a recent answer will do.
 func (a *Authenticator) identify(ctx context.Context, token string, fresh bool) (identity, error) {
-	name := token
-	if a.StoreOf != nil {
-		name = a.StoreOf(ctx) + "\n" + token
-	}
-	key := sha256.Sum256([]byte(name))
+	key := a.nameOf(ctx, token)
 	if id, ok := a.cache.get(key); ok && !fresh {
 		return id, nil
 	}
-	return a.rounds.join(key, func() (identity, error) {
+	return a.identities.join(key, func() (identity, error) {
 		asked := time.Now()
 		// Others may share the answer, so this caller's hanging up must not end it.
 		id, err := a.ask(store.WithToken(context.WithoutCancel(ctx), token))

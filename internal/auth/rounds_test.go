@@ -10,7 +10,7 @@ import (
 
 func TestNobodyGetsAnAnswerOlderThanTheirQuestion(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var rs rounds
+		var rs rounds[identity]
 		var key [sha256.Size]byte
 		var wg sync.WaitGroup
 		release, revoked, asked := make(chan struct{}), errors.New("revoked"), 0

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"runtime"
 	"slices"
 )
 
@@ -59,6 +60,8 @@ func (w *groupWriter) run() {
 }
 
 func (w *groupWriter) gather(first job) []job {
+	// On a busy processor, this lets writes that are about to ask share the commit.
+	runtime.Gosched()
 	group := []job{first}
 	for len(group) < maxGroup {
 		select {

@@ -68,7 +68,7 @@ func (l *Ledger) BeginSignIn(ctx context.Context, identity, address string) (att
 	}
 	if err == nil && wait > 0 {
 		return "", &service.Error{Status: http.StatusTooManyRequests, Code: "too_many_attempts", RetryAfter: wait.Truncate(time.Second) + time.Second,
-			Message: "too many sign-ins have failed; try again in an hour, or use a store credential"}
+			Message: "too many sign-ins have failed; try again in an hour, or use a token of the store"}
 	}
 	return attempt, err
 }

@@ -5,6 +5,7 @@ package gocommercemcp_test
 import (
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,10 +18,11 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
-// BenchmarkValidate loads renamed copies of the built-in files, tests included, from disk.
+// BenchmarkValidate loads renamed copies of the default tools, tests included, from disk.
 func BenchmarkValidate(b *testing.B) {
 	files, nameLine := builtinFiles(b), regexp.MustCompile(`(?m)^name: .*`)
-	names := slices.Sorted(maps.Keys(files))
+	// The files in subfolders name each other, so they cannot be renamed.
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return path.Dir(name) != "." })
 	for _, size := range []int{1000, 10000} {
 		b.Run(strconv.Itoa(size), func(b *testing.B) {
 			dir := b.TempDir()

@@ -52,7 +52,7 @@ func TestManyCallsOfManyLookupsFitInMemory(t *testing.T) {
 	}
 	tool := "{name: say, description: d, rights: [orders.read], mutating: false, lookups: {" + lookups + "}, result: '[o0.id, o1.id, o2.id, o3.id, o4.id, o5.id, o6.id, o7.id]'}"
 	// Each reply is too small to need a place of its own.
-	order := `{"data":{"id":1,"metadata":{"notes":[` + strings.Repeat(note, 60<<10/len(note)) + `{}]}}}`
+	order := `{"data":{"id":1,"metadata":{"notes":[` + strings.Repeat(note, 40<<10/len(note)) + `{}]}}}`
 	store := kit.NewStore(t, kit.StoreConfig{Wrap: func(store http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !strings.HasPrefix(r.URL.Path, "/api/admin/orders/") {

@@ -42,9 +42,12 @@ func TestSoak(t *testing.T) {
 	defer trail.Close()
 
 	began, rounds := time.Now(), max(3, int(*length/roundEvery))
+	// A ticker drops the rounds that a busy machine misses. Catching up would look like growth.
+	pace := time.NewTicker(roundEvery)
+	defer pace.Stop()
 	for n := 0; n < rounds && !t.Failed(); n++ {
 		if *length > 0 {
-			time.Sleep(time.Until(began.Add(time.Duration(n) * roundEvery)))
+			<-pace.C
 		}
 		load.round(t, n)
 		sample(t, gauges, metrics, trail)

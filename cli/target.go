@@ -165,11 +165,11 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 	}
 	defer stopTracing()
 	srv, err := server.New(ctx, t.Config)
-	if err == nil && a.ownsProcess {
-		go limitMemory()
-	}
 	if err != nil {
 		return err
+	}
+	if a.ownsProcess {
+		go limitMemory()
 	}
 	return errors.Join(f(srv, t), srv.Close())
 }

@@ -195,7 +195,7 @@ var owner = service.Caller{ID: "user:1", Kind: service.KindUser, AllRights: true
 // answerAll approves or denies all that waits, and returns it.
 func (b *bench) answerAll(approve bool) []ledger.Approval {
 	b.t.Helper()
-	waiting, err := b.ledger.Approvals(b.t.Context(), true)
+	waiting, _, err := b.ledger.ApprovalPage(b.t.Context(), ledger.ApprovalFilter{Waiting: true})
 	must(b.t, err)
 	if len(waiting) == 0 {
 		b.t.Fatal("no approval waits")

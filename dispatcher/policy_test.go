@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -60,7 +61,7 @@ budgets: [{name: b, amount: 'args.amount_minor ?? 0', max: 100, over: approve}, 
 		}
 	}
 	b.expect("refund", `{"id":6,"amount_minor":0,"dry_run":true}`, refused, "everything")
-	if approvals, err := b.ledger.Approvals(t.Context(), false); err != nil || len(approvals) != 0 {
+	if approvals, _, err := b.ledger.ApprovalPage(t.Context(), ledger.ApprovalFilter{}); err != nil || len(approvals) != 0 {
 		t.Errorf("dry runs left %v, %v", approvals, err)
 	}
 	b.expect("refund", `{"id":6,"amount_minor":100,"idempotency_key":"k"}`, succeeded, "100")

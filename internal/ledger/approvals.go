@@ -208,12 +208,6 @@ func liveApproval(tx *db.Tx, binding string) (*Approval, error) {
 	return a, err
 }
 
-// Approvals returns the newest approvals, at most 200: those that wait, or all.
-func (l *Ledger) Approvals(ctx context.Context, waitingOnly bool) (approvals []Approval, err error) {
-	approvals, _, err = l.ApprovalPage(ctx, ApprovalFilter{Waiting: waitingOnly})
-	return approvals, err
-}
-
 // ApprovalsOf returns one caller's newest approvals.
 func (l *Ledger) ApprovalsOf(ctx context.Context, caller string, limit int) (approvals []Approval, err error) {
 	err = l.db.Read(ctx, func(tx *db.Tx) error {

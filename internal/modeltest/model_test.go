@@ -238,7 +238,7 @@ func (m *model) callTogether() {
 
 // decide answers a recent approval, mostly with a yes. Its agent may come back at once.
 func (m *model) decide() {
-	waiting, err := m.ledger.Approvals(m.t.Context(), true)
+	waiting, _, err := m.ledger.ApprovalPage(m.t.Context(), ledger.ApprovalFilter{Waiting: true})
 	testkit.Check(m.t, err)
 	if len(waiting) > 0 {
 		a := pick(m, waiting[:min(3, len(waiting))])

@@ -31,10 +31,10 @@ func TestReplicasShareOnePostgreSQL(t *testing.T) {
 
 	var turn atomic.Int64
 	replicas := []*kit.Server{first, second}
-	balancer := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+	balancer := httptest.NewServer(kit.Proxy(func(r *httputil.ProxyRequest) {
 		target, _ := url.Parse(replicas[turn.Add(1)%2].URL)
 		r.SetURL(target)
-	}})
+	}))
 	t.Cleanup(balancer.Close)
 	// One revision has a handshake, which the other replica never sees; one has none.
 	for _, revision := range []string{"2025-11-25", "2026-07-28"} {

@@ -31,7 +31,10 @@ func TestTheOfficialAuthorizationScenarios(t *testing.T) {
 	server := store.Home(t).Serve(t, "--public-url", issuer)
 	target, err := url.Parse(server.URL)
 	kit.Check(t, err)
-	front.Config.Handler = httputil.NewSingleHostReverseProxy(target)
+	front.Config.Handler = kit.Proxy(func(r *httputil.ProxyRequest) {
+		r.SetURL(target)
+		r.Out.Host = r.In.Host
+	})
 	front.Start()
 	id := server.Do(t, http.MethodPost, "/x/mcp/oauth/register", `{"redirect_uris":["http://127.0.0.1/callback"]}`).Body.Get("client_id").Text()
 

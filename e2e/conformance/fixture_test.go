@@ -57,16 +57,15 @@ func withToken(t *testing.T, server kit.Client) string {
 	t.Helper()
 	target, err := url.Parse(server.URL)
 	kit.Check(t, err)
-	proxy := httptest.NewServer(&httputil.ReverseProxy{
-		Rewrite: func(r *httputil.ProxyRequest) {
-			r.SetURL(target)
-			// The server's own check of Host is under test.
-			r.Out.Host = r.In.Host
-			r.Out.Header.Set("Authorization", "Bearer "+server.Token)
-		},
-		// The suite hangs up on every stream, which is no fault.
-		ErrorLog: log.New(io.Discard, "", 0),
+	handler := kit.Proxy(func(r *httputil.ProxyRequest) {
+		r.SetURL(target)
+		// The server's own check of Host is under test.
+		r.Out.Host = r.In.Host
+		r.Out.Header.Set("Authorization", "Bearer "+server.Token)
 	})
+	// The suite hangs up on every stream, which is no fault.
+	handler.ErrorLog = log.New(io.Discard, "", 0)
+	proxy := httptest.NewServer(handler)
 	t.Cleanup(proxy.Close)
 	return proxy.URL
 }

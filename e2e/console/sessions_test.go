@@ -64,13 +64,12 @@ func TestBehindAPrefixAndThroughARestart(t *testing.T) {
 	s := newShop(t, shopConfig{flags: []string{"--db", pgtest.NewDatabase(t)}})
 	var backend atomic.Pointer[string]
 	backend.Store(&s.server.URL)
-	proxy := httptest.NewServer(http.StripPrefix("/agents", &httputil.ReverseProxy{
-		Rewrite: func(r *httputil.ProxyRequest) {
-			target, _ := url.Parse(*backend.Load()) // the server printed it
-			r.SetURL(target)
-		},
-		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) },
-	}))
+	handler := kit.Proxy(func(r *httputil.ProxyRequest) {
+		target, _ := url.Parse(*backend.Load()) // the server printed it
+		r.SetURL(target)
+	})
+	handler.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
+	proxy := httptest.NewServer(http.StripPrefix("/agents", handler))
 	t.Cleanup(proxy.Close)
 	agent := s.agent("helpdesk", "support")
 	hold(t, agent, "refund_order", refund(6, 15000))

@@ -51,11 +51,11 @@ func newSite(t *testing.T, cfg siteConfig) *site {
 	s := &site{store: kit.NewStore(t, kit.StoreConfig{MCPModule: true, Wrap: cfg.store, Path: cfg.shop}), postgres: cfg.postgres}
 	s.home, s.owner = s.store.Home(t), s.store.SignIn(t, "owner")
 	var turn atomic.Int64
-	balancer := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+	balancer := kit.Proxy(func(r *httputil.ProxyRequest) {
 		target, _ := url.Parse(s.replicas[int(turn.Add(1))%len(s.replicas)].URL)
 		r.SetURL(target)
 		r.Out.Header["X-Forwarded-For"] = r.In.Header["X-Forwarded-For"]
-	}}
+	})
 	front := httptest.NewUnstartedServer(balancer)
 	t.Cleanup(front.Close)
 	if s.URL = cfg.public; s.URL == "" {

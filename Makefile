@@ -80,9 +80,9 @@ faults:
 soak:
 	go -C e2e test -count=1 -v -timeout 0 ./soak -soak=$(SOAKTIME)
 
-# ONLY=plans runs one part; see bench/main.go for the others. The part "replicas" needs POSTGRES.
+# ONLY=plans runs one part; see bench/main.go for the others. "replicas" needs POSTGRES, and "earlier" needs EARLIER.
 bench:
-	go -C bench run . $(if $(ONLY),-only $(ONLY)) -postgres '$(POSTGRES)'
+	go -C bench run . $(if $(ONLY),-only $(ONLY)) -postgres '$(POSTGRES)' -earlier '$(abspath $(EARLIER))'
 
 # Takes VERSION, PLATFORMS and DIST; see the script.
 dist:

@@ -21,8 +21,8 @@ type options struct {
 	round         time.Duration
 	only          string
 	// mcpctl is a binary to measure in place of a fresh build.
-	mcpctl   string
-	postgres string
+	mcpctl                 string
+	earlierBuild, postgres string
 }
 
 func main() {
@@ -31,8 +31,9 @@ func main() {
 	flag.DurationVar(&opts.round, "round", time.Second, "length of a round")
 	flag.IntVar(&opts.calls, "calls", 1_000_000, "calls of the long run, and rows of the full trail")
 	flag.StringVar(&opts.postgres, "postgres", "", "the URL of an empty database, for the replicas")
-	flag.StringVar(&opts.only, "only", "throughput,start,plans,long,full,replicas", "the parts to run, with commas between")
+	flag.StringVar(&opts.only, "only", "throughput,start,plans,long,full,replicas,earlier", "the parts to run, with commas between")
 	flag.StringVar(&opts.mcpctl, "mcpctl", "", "measure this binary instead of building one")
+	flag.StringVar(&opts.earlierBuild, "earlier", "", "the mcpctl of an earlier build, to race against")
 	role, backend := flag.String("serve", "", "internal: be this server"), flag.String("backend", "", "internal: its backend")
 	flag.Parse()
 
@@ -59,7 +60,7 @@ func run(ctx context.Context, opts options) (err error) {
 	fmt.Printf("%s, %d cores, %d connections, an order of %d bytes\n", runtime.Version(), runtime.NumCPU(), connections, len(order))
 	parts := map[string]func(context.Context) error{
 		"throughput": r.throughput, "start": r.startUp, "plans": r.plans, "long": r.longRun,
-		"full": r.full, "replicas": r.replicas,
+		"full": r.full, "replicas": r.replicas, "earlier": r.earlier,
 	}
 	for name := range strings.SplitSeq(opts.only, ",") {
 		if parts[name] == nil {

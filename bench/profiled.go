@@ -81,7 +81,7 @@ func (r *rig) newKey(ctx context.Context, flags []string, profile string) (strin
 }
 
 func (r *rig) serveKeys(ctx context.Context, flags []string) (process, error) {
-	serve := r.serve(ctx, flags)
+	serve := serve(ctx, r.mcpctl, flags)
 	// The server calls the store with this on a key's behalf.
 	serve.Env = append(os.Environ(), "GOCOMMERCE_ADMIN_TOKEN="+token)
 	return r.start(serve)

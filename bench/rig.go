@@ -68,12 +68,12 @@ func (r *rig) ours(ctx context.Context, total int) (process, error) {
 	if err != nil {
 		return process{}, err
 	}
-	return r.start(r.serve(ctx, flags))
+	return r.start(serve(ctx, r.mcpctl, flags))
 }
 
 // serve leaves the rate limit on, but out of reach.
-func (r *rig) serve(ctx context.Context, flags []string) *exec.Cmd {
-	return exec.CommandContext(ctx, r.mcpctl, append([]string{"serve", "--listen", "127.0.0.1:0", "--rate", "1000000000"}, flags...)...)
+func serve(ctx context.Context, binary string, flags []string) *exec.Cmd {
+	return exec.CommandContext(ctx, binary, append([]string{"serve", "--listen", "127.0.0.1:0", "--rate", "1000000000"}, flags...)...)
 }
 
 // home writes the built-in tools, a shaped copy of get_order, further copies

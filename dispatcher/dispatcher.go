@@ -12,8 +12,8 @@ import (
 	"log/slog"
 	"sync"
 	"sync/atomic"
-	"time"
 
+	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
@@ -49,22 +49,21 @@ type Config struct {
 	ApprovalLink func(ctx context.Context, approval int64) string
 	// OnHold is told of each new approval. It must not block.
 	OnHold func(*HeldError)
-	// OnEnd is told of each call once it is recorded, with its row's outcome and reason.
-	OnEnd func(ctx context.Context, tool, outcome, reason string, took time.Duration)
-	// OnUnknown is told of each change that was sent and may or may not have been made.
-	OnUnknown func(ctx context.Context)
 	// TracerProvider gets a span for each call. Nil makes none.
 	TracerProvider trace.TracerProvider
+	// MeterProvider gets the counts and times of calls. Nil records none.
+	MeterProvider metric.MeterProvider
 	// Logger gets a line for each call. Nil logs nothing.
 	Logger *slog.Logger
 }
 
 // A Dispatcher is safe for concurrent use.
 type Dispatcher struct {
-	cfg    Config
-	log    *slog.Logger
-	trail  *trail.Trail
-	ledger *ledger.Ledger
+	cfg     Config
+	log     *slog.Logger
+	trail   *trail.Trail
+	ledger  *ledger.Ledger
+	metrics *metrics
 
 	served atomic.Pointer[served]
 	rates  rates
@@ -91,11 +90,16 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 			return nil, err
 		}
 	}
+	metrics, err := newMetrics(cfg.MeterProvider)
+	if err != nil {
+		return nil, err
+	}
 	d := &Dispatcher{
-		cfg:   cfg,
-		log:   cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
-		trail: (*trail.Trail)(cfg.Trail),
-		rates: rates{perMinute: cfg.Rate},
+		cfg:     cfg,
+		log:     cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
+		trail:   (*trail.Trail)(cfg.Trail),
+		metrics: metrics,
+		rates:   rates{perMinute: cfg.Rate},
 	}
 	d.ledger, d.large = ledger.New(d.trail), inflight.NewPool()
 	d.Swap(ctx, tools)

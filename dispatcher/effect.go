@@ -183,7 +183,7 @@ func (j *job) send(ctx context.Context, e *plan.Effect, t ledger.Turn, row trail
 		ending = j.noteReply(e, reply)
 	}
 	j.d.ledger.Complete(ctx, row, ending)
-	j.d.tellIfUnknown(ctx, end)
+	j.d.metrics.change(ctx, end.state)
 	return r
 }
 

@@ -74,18 +74,10 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 	}
 	d.log.LogAttrs(ctx, level, "call", slog.String("tool", row.Tool), slog.String("caller", row.Caller),
 		slog.String("outcome", string(row.Outcome)), slog.String("reason", row.Reason), slog.Int64("row", row.ID), slog.Int64("duration_ms", row.DurationMS))
-	d.tellIfUnknown(ctx, end)
 	tracing.NoteOutcome(ctx, string(row.Outcome), row.Reason, row.ID, end.err != nil)
-	if d.cfg.OnEnd != nil {
-		d.cfg.OnEnd(ctx, row.Tool, string(row.Outcome), row.Reason, time.Since(c.started))
-	}
+	d.metrics.change(ctx, end.state)
+	d.metrics.call(ctx, &row, c.started)
 	return end.result, c.publicError(end.err)
-}
-
-func (d *Dispatcher) tellIfUnknown(ctx context.Context, end outcome) {
-	if end.state == trail.Unknown && d.cfg.OnUnknown != nil {
-		d.cfg.OnUnknown(ctx)
-	}
 }
 
 // complete finishes the row of a write that was sent. If the client does not get

@@ -33,6 +33,7 @@ func (d *Dispatcher) Swap(ctx context.Context, tools *registry.Set) {
 	}
 	d.served.Store(next)
 	d.mu.Unlock()
+	d.metrics.announce(ctx, next.tools)
 
 	database := d.trail.DB()
 	for _, store := range database.Stores() {

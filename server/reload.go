@@ -38,7 +38,6 @@ func (s *Server) reload(seen registry.Fingerprint) error {
 		s.reportReloadFailure(err)
 		return err
 	}
-	s.metrics.announce(tools)
 	s.dispatcher.Swap(context.Background(), (*public.Set)(tools))
 	s.metrics.reload(trail.OK)
 	s.log.Info("tools reloaded", "tools", len(s.Tools()))

@@ -105,7 +105,6 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if s.metrics, err = newMetrics(cfg.MeterProvider, s.trail); err != nil {
 		return nil, errors.Join(err, s.trail.Close())
 	}
-	s.metrics.announce(tools)
 	if err := s.start(ctx, tools); err != nil {
 		return nil, errors.Join(err, s.metrics.close(), s.trail.Close())
 	}
@@ -123,8 +122,8 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	s.webhook, s.oauth = newWebhook(cfg, s.log), s.newOAuth()
 	s.dispatcher, err = dispatcher.New(ctx, (*public.Set)(tools), dispatcher.Config{
 		Trail: (*audit.Trail)(s.trail), ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
-		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify, OnEnd: s.metrics.call,
-		MaxResult: cfg.MaxResult, ApprovalLink: s.approvalLink, OnUnknown: s.metrics.unknown, TracerProvider: cfg.TracerProvider,
+		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify,
+		MaxResult: cfg.MaxResult, ApprovalLink: s.approvalLink, MeterProvider: cfg.MeterProvider, TracerProvider: cfg.TracerProvider,
 	})
 	if err != nil {
 		return err

@@ -1,0 +1,86 @@
+package dispatcher
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/metric"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+)
+
+// metrics counts calls. A nil *metrics records nothing.
+// No attribute comes from a client, so the number of series is bounded.
+type metrics struct {
+	calls, holds, limitRefusals, unknowns metric.Int64Counter
+	duration, operations                  metric.Float64Histogram
+}
+
+func newMetrics(provider metric.MeterProvider) (*metrics, error) {
+	if provider == nil {
+		return nil, nil
+	}
+	// These share the server's scope, by which an embedder's dashboards may select them.
+	meter, m := provider.Meter("github.com/gocommerce-mcp/gocommerce-mcp/server"), &metrics{}
+	var errs [6]error
+	m.calls, errs[0] = meter.Int64Counter("gocommerce_mcp.calls", metric.WithDescription("Tool calls, by tool and outcome."))
+	m.holds, errs[1] = meter.Int64Counter("gocommerce_mcp.holds", metric.WithDescription("Calls that were held for a person."))
+	m.limitRefusals, errs[2] = meter.Int64Counter("gocommerce_mcp.limit_refusals", metric.WithDescription("Calls that a profile's limit or a tool's budget refused."))
+	m.unknowns, errs[3] = meter.Int64Counter("gocommerce_mcp.unknown_outcomes", metric.WithDescription("Changes that were sent, and may or may not have been made."))
+	m.duration, errs[4] = meter.Float64Histogram("gocommerce_mcp.call.duration", metric.WithUnit("s"),
+		metric.WithDescription("Time of a tool call, with its row on the trail."),
+		metric.WithExplicitBucketBoundaries(0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30))
+	m.operations, errs[5] = meter.Float64Histogram("mcp.server.operation.duration", metric.WithUnit("s"), metric.WithDescription("Time of a tools/call."),
+		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300))
+	return m, errors.Join(errs[:]...)
+}
+
+// announce starts at 0 the series that alerts watch, since a rise from nothing is not seen.
+func (m *metrics) announce(ctx context.Context, tools *loaded.Set) {
+	if m == nil {
+		return
+	}
+	for _, counter := range []metric.Int64Counter{m.holds, m.limitRefusals, m.unknowns} {
+		counter.Add(ctx, 0)
+	}
+	for _, tool := range tools.Served() {
+		if tool.Mutating {
+			m.countCalls(ctx, 0, tool.Name, trail.Unknown)
+		}
+	}
+}
+
+func (m *metrics) countCalls(ctx context.Context, n int64, tool string, outcome trail.Outcome) {
+	m.calls.Add(ctx, n, metric.WithAttributes(attribute.String("tool", tool), attribute.String("outcome", string(outcome))))
+}
+
+// change counts a call or an effect of a plan, if nobody knows whether it was made.
+func (m *metrics) change(ctx context.Context, outcome trail.Outcome) {
+	if m != nil && outcome == trail.Unknown {
+		m.unknowns.Add(ctx, 1)
+	}
+}
+
+func (m *metrics) call(ctx context.Context, row *trail.Row, started time.Time) {
+	if m == nil {
+		return
+	}
+	seconds := time.Since(started).Seconds()
+	m.countCalls(ctx, 1, row.Tool, row.Outcome)
+	m.duration.Record(ctx, seconds, metric.WithAttributes(attribute.String("tool", row.Tool)))
+	operation := []attribute.KeyValue{attribute.String("mcp.method.name", "tools/call"), attribute.String("gen_ai.tool.name", row.Tool)}
+	if row.Outcome != trail.OK && row.Outcome != trail.DryRun && row.Outcome != trail.Replayed {
+		operation = append(operation, attribute.String("error.type", "tool_error"))
+	}
+	m.operations.Record(ctx, seconds, metric.WithAttributes(operation...))
+	switch {
+	case row.Outcome == trail.Held:
+		m.holds.Add(ctx, 1)
+	case row.Reason == string(policy.OverLimit) || row.Reason == string(policy.OverBudget):
+		m.limitRefusals.Add(ctx, 1)
+	}
+}

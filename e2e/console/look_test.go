@@ -17,6 +17,9 @@ const axePath = "../../web/node_modules/axe-core/axe.min.js"
 // jargon is what a merchant must not have to read: ids, names from files, JSON and times in UTC.
 var jargon = regexp.MustCompile(`\b(user|key|grant):\w|\b[a-z]+_[a-z]+\b|\b(orders|variants|products)\.[a-z]+|\{"|\d\dT\d\d:|minor units|undefined|NaN`)
 
+const cancelIsInSight = `[...document.querySelectorAll("dialog button")].some((button) => button.innerText === "Cancel" &&
+	button.getBoundingClientRect().bottom <= button.closest("dialog").getBoundingClientRect().bottom)`
+
 // look checks the screen on a phone and on a desktop, one light and the other dark.
 func (b tab) look(name string) {
 	b.t.Helper()
@@ -33,6 +36,9 @@ func (b tab) look(name string) {
 		b.show(view.width, view.scheme)
 		if evaluate[bool](b, "document.documentElement.scrollWidth > innerWidth") {
 			b.t.Errorf("%s scrolls sideways at %d px", name, view.width)
+		}
+		if b.count("dialog") > 0 && !evaluate[bool](b, cancelIsInSight) {
+			b.t.Errorf("%s hides Cancel at %d px", name, view.width)
 		}
 		findings := evaluate[[]string](b, `axe.run({resultTypes: ["violations"]}).then(({violations}) => violations
 			.filter(({impact}) => impact === "serious" || impact === "critical")

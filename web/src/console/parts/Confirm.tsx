@@ -74,6 +74,8 @@ export function Confirm({ title, tick, answers, onClose, children }: Props) {
               {chosen === answer.text ? "Working…" : answer.text}
             </button>
           ))}
+        </div>
+        <div class="way-out">
           <button type="button" class="link" disabled={chosen !== undefined} onClick={() => dialog.current?.close()}>
             Cancel
           </button>

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"testing"
 	"time"
 
@@ -39,7 +38,7 @@ func TestTheOfficialAuthorizationScenarios(t *testing.T) {
 	id := server.Do(t, http.MethodPost, "/x/mcp/oauth/register", `{"redirect_uris":["http://127.0.0.1/callback"]}`).Body.Get("client_id").Text()
 
 	// The second scenario needs what the first has found, so they share a run.
-	dir, port := t.TempDir(), unusedPort(t)
+	dir, port := t.TempDir(), kit.Port(t)
 	cmd := node(t, suiteScript, "authorization", "--url", issuer, "--resource", issuer+"/mcp", "--client-id", id, "--port", port, "--output-dir", dir)
 	out, err := cmd.StdoutPipe()
 	kit.Check(t, err)
@@ -55,14 +54,6 @@ func TestTheOfficialAuthorizationScenarios(t *testing.T) {
 	for _, scenario := range []string{"authorization-server-metadata-endpoint", "authorization-code-grant"} {
 		t.Run(scenario, func(t *testing.T) { judge(t, "", scenario, reportOf(t, dir, scenario)) })
 	}
-}
-
-func unusedPort(t *testing.T) string {
-	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	kit.Check(t, err)
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
 
 // awaitListener is needed since the suite prints its link before it listens.

@@ -3,7 +3,6 @@ package oauth
 import (
 	"context"
 	"errors"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -50,14 +49,6 @@ func script(t *testing.T, name string) string {
 	path, err := filepath.Abs(filepath.Join("../node", name))
 	kit.Check(t, err)
 	return path
-}
-
-func freePort(t *testing.T) string {
-	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	kit.Check(t, err)
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
 
 var pageLink = regexp.MustCompile(`https?://[^\s"]+/oauth/authorize\?([^\s"\x1b]+)`)
@@ -181,7 +172,7 @@ func TestTheGoSDK(t *testing.T) {
 func TestMCPRemote(t *testing.T) {
 	t.Parallel()
 	home, s := nodeHome(t), newSite(t, siteConfig{})
-	client := kit.Stdio{Process: home.Start(t, script(t, "node_modules/.bin/mcp-remote"), s.URL+"/mcp", freePort(t), "--allow-http", "--host", "127.0.0.1")}
+	client := kit.Stdio{Process: home.Start(t, script(t, "node_modules/.bin/mcp-remote"), s.URL+"/mcp", kit.Port(t), "--allow-http", "--host", "127.0.0.1")}
 	defer client.Kill(t)
 	s.consentFromLog(t, client.Process)
 	client.Send(t, kit.Request(0, "initialize", `{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)).Want(t, `{"result":{}}`)
@@ -200,7 +191,7 @@ func TestTheInspector(t *testing.T) {
 	home.Env = append(home.Env, "MCP_AUTO_OPEN_ENABLED=true", "MCP_INSPECTOR_SECRET_STORE=file")
 	args := []string{
 		script(t, "node_modules/.bin/mcp-inspector"), "--cli", s.URL + "/mcp", "--transport", "http", "--connect-timeout", "0",
-		"--callback-url", "http://127.0.0.1:" + freePort(t) + "/callback", "--method", "tools/call", "--tool-name", "get_order", "--tool-arg", "id=6",
+		"--callback-url", "http://127.0.0.1:" + kit.Port(t) + "/callback", "--method", "tools/call", "--tool-name", "get_order", "--tool-arg", "id=6",
 	}
 	client := home.Start(t, args...)
 	s.consentFromLog(t, client)

@@ -43,7 +43,7 @@ type proxied struct {
 
 func newProxied(t *testing.T, prefix string) proxied {
 	t.Helper()
-	dir, address := t.TempDir(), "127.0.0.1:"+freePort(t)
+	dir, address := t.TempDir(), "127.0.0.1:"+kit.Port(t)
 	p := proxied{newSite(t, siteConfig{public: "https://" + address + prefix}), filepath.Join(dir, "fullchain.pem"), writeCertificate(t, dir), address}
 	p.home.Env = append(p.home.Env, "SSL_CERT_FILE="+p.certificate)
 	return p

@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testport"
 )
 
 var errNoBouncer = errors.New("PgBouncer is not installed: pgbouncer is neither on PATH nor in /usr/sbin")
@@ -41,7 +43,7 @@ func (s *Server) Bounce(t testing.TB, database string) string {
 	}
 	address, err := url.Parse(database)
 	check(t, err)
-	port, err := freePort()
+	port, err := testport.Reserve()
 	check(t, err)
 	address.Host = fmt.Sprint("127.0.0.1:", port)
 	config := filepath.Join(s.dir, fmt.Sprint(port, ".ini"))

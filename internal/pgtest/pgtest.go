@@ -8,7 +8,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"os"
 	"os/exec"
@@ -21,6 +20,8 @@ import (
 	"testing"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testport"
 )
 
 // envRequired turns a missing PostgreSQL from a skip into a failure.
@@ -170,17 +171,8 @@ func (s *Server) chooseOwner() error {
 }
 
 func (s *Server) choosePort() (err error) {
-	s.port, err = freePort()
+	s.port, err = testport.Reserve()
 	return err
-}
-
-func freePort() (int, error) {
-	l, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	if err != nil {
-		return 0, err
-	}
-	address, _ := l.Addr().(*net.TCPAddr)
-	return address.Port, l.Close()
 }
 
 func (s *Server) initialise() error {
@@ -189,7 +181,12 @@ func (s *Server) initialise() error {
 
 func (s *Server) up() error {
 	options := fmt.Sprintf("-p %d -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c max_connections=300", s.port)
-	return s.run("pg_ctl", "start", "--wait", "--log", filepath.Join(s.dir, "log"), "-o", options)
+	logFile := filepath.Join(s.dir, "log")
+	if err := s.run("pg_ctl", "start", "--wait", "--log", logFile, "-o", options); err != nil {
+		log, _ := os.ReadFile(logFile)
+		return fmt.Errorf("%w%s", err, log)
+	}
+	return nil
 }
 
 func (s *Server) run(program string, args ...string) error {

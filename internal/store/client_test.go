@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -150,9 +151,8 @@ func TestOnlyTheEnginesRefusalIsDefinite(t *testing.T) {
 }
 
 func TestAWriteToAStoreThatIsDownIsNotInDoubt(t *testing.T) {
-	down := httptest.NewServer(http.NotFoundHandler())
-	down.Close()
-	_, err := call(t.Context(), newClient(t, store.Config{URL: down.URL}), "orders.refund", map[string]any{"id": 1})
+	down := "http://127.0.0.1:" + kit.Port(t)
+	_, err := call(t.Context(), newClient(t, store.Config{URL: down}), "orders.refund", map[string]any{"id": 1})
 	var refusal *service.Error
 	if !errors.As(err, &refusal) || refusal.Code != store.CodeUnreachable {
 		t.Fatalf("got %v, want %s", err, store.CodeUnreachable)

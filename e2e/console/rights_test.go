@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
@@ -70,6 +71,34 @@ func TestNobodyActsBeyondTheirRights(t *testing.T) {
 		d.act(prefix+"resume", "")
 		d.pricing.Call(t, "refund_order", refund(3, 100)).OK(t)
 	}
+}
+
+func TestAPauseThatTwoPeopleAskedForIsNeithersOwn(t *testing.T) {
+	t.Parallel()
+	t.Run("SQLite", func(t *testing.T) { checkSharedPauses(t, "") })
+	t.Run("PostgreSQL", func(t *testing.T) { checkSharedPauses(t, pgtest.NewDatabase(t)) })
+}
+
+func checkSharedPauses(t *testing.T, postgres string) {
+	t.Helper()
+	s := newShop(t, shopConfig{flags: []string{"--db=" + postgres}})
+	pricing := s.agent("pricing", "manager")
+	first, second := s.person(), s.person()
+	for _, prefix := range []string{"", "agents/key:pricing/"} {
+		post(t, first, prefix+"pause", "").Want(t, http.StatusOK)
+		post(t, second, prefix+"pause", "").Want(t, http.StatusOK)
+		post(t, first, prefix+"resume", "").Want(t, http.StatusForbidden, "somebody else's pause")
+		post(t, second, prefix+"resume", "").Want(t, http.StatusForbidden, "somebody else's pause")
+		pricing.Call(t, "refund_order", refund(3, 100)).Refused(t, "paused")
+		s.act(prefix+"resume", "")
+	}
+
+	// Neither a pause that has ended nor one of other agents counts.
+	post(t, first, "agents/key:pricing/pause", "").Want(t, http.StatusOK)
+	post(t, second, "pause", "").Want(t, http.StatusOK)
+	post(t, first, "agents/key:pricing/resume", "").Want(t, http.StatusOK)
+	post(t, second, "resume", "").Want(t, http.StatusOK)
+	pricing.Call(t, "refund_order", refund(3, 100)).OK(t)
 }
 
 func TestAKeyHasAtMostItsMakersRights(t *testing.T) {

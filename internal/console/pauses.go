@@ -2,25 +2,26 @@ package console
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// setPaused lets any person stop writes. To start them again, they must have
-// stopped them, or hold the rights that they would set to work.
-func (c *Console) setPaused(ctx context.Context, viewer service.Caller, name, caller string, paused bool, rights []string) error {
-	standing, err := c.Ledger.Standing(ctx)
-	if err != nil {
-		return c.TrailDown(err)
+// setPaused lets any person stop writes. To start them again, they must be the
+// only one who stopped them, or hold the rights that they would set to work.
+func (c *Console) setPaused(ctx context.Context, viewer service.Caller, name string, paused bool, rights []string) (err error) {
+	lack := require(viewer, rights, "ending somebody else's pause")
+	if paused || lack == nil {
+		err = c.Ledger.SetPaused(ctx, name, paused, actorOf(viewer))
+	} else {
+		err = c.Ledger.EndOwnPause(ctx, name, actorOf(viewer))
 	}
-	if pause, isPaused := standing.Pauses[caller]; isPaused && !paused && pause.By != viewer.ID {
-		if err := require(viewer, rights, "ending somebody else's pause"); err != nil {
-			return err
-		}
-	}
-	if err := c.Ledger.SetPaused(ctx, name, paused, actorOf(viewer)); err != nil {
+	switch {
+	case errors.Is(err, ledger.ErrOthersPause):
+		return lack
+	case err != nil:
 		return c.ledgerError(err)
 	}
 	return nil
@@ -28,7 +29,7 @@ func (c *Console) setPaused(ctx context.Context, viewer service.Caller, name, ca
 
 func (c *Console) pauseAll(paused bool) handler {
 	return func(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
-		if err := c.setPaused(r.Context(), viewer, ledger.Everyone, ledger.Everyone, paused, c.rightsOfAllWriters(r.Context())); err != nil {
+		if err := c.setPaused(r.Context(), viewer, ledger.Everyone, paused, c.rightsOfAllWriters(r.Context())); err != nil {
 			return err
 		}
 		return c.status(w, r, viewer)
@@ -41,7 +42,7 @@ func (c *Console) pauseAgent(paused bool) handler {
 		if err != nil {
 			return err
 		}
-		if err := c.setPaused(r.Context(), viewer, key.Name, key.CallerID(), paused, rightsOf(c.usableByKey(r.Context(), *key))); err != nil {
+		if err := c.setPaused(r.Context(), viewer, key.Name, paused, rightsOf(c.usableByKey(r.Context(), *key))); err != nil {
 			return err
 		}
 		return c.showAgent(w, r, viewer)

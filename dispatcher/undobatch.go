@@ -53,6 +53,9 @@ func (d *Dispatcher) undoBatch(ctx context.Context, c call, u *undoing) outcome 
 	if j.plan, err = plan.MakeUndo(ctx, j.store, c.asked(true), u.request, undos); err != nil {
 		return failure(c.planningRefusal(ctx, err))
 	}
+	if err := d.findLaterChanges(ctx, u, j.plan.Effects); err != nil {
+		return failure(d.trailDown(c, err))
+	}
 	j.plan.Approved = approved
 	whole := slices.Clone(j.plan.Effects)
 	j.dropConflicts(ctx, u)

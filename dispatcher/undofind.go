@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -46,6 +47,26 @@ func (d *Dispatcher) findUndos(ctx context.Context, c call, u *undoing) (undos [
 		}
 	}
 	return undos, approved, nil
+}
+
+// findLaterChanges gives each effect's Undo the changes to its record that this undo leaves standing.
+func (d *Dispatcher) findLaterChanges(ctx context.Context, u *undoing, effects []*plan.Effect) error {
+	oldest, records := int64(math.MaxInt64), map[string]bool{}
+	for _, e := range effects {
+		oldest, records[e.Record] = min(oldest, e.Undo.Row), true
+	}
+	standing, err := d.ledger.StandingChanges(context.WithoutCancel(ctx), oldest, records)
+	if err != nil {
+		return err
+	}
+	for _, e := range effects {
+		for _, change := range standing[e.Record] {
+			if _, isOwn := u.items[change.Row]; change.Row > e.Undo.Row && !isOwn {
+				e.Undo.Later = append(e.Undo.Later, change.Reversal)
+			}
+		}
+	}
+	return nil
 }
 
 func (d *Dispatcher) checkNamedRow(c call, id int64, row *trail.Row, changes []ledger.Change) *policy.Refusal {

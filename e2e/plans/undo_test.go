@@ -41,7 +41,7 @@ func TestStockIsUndoneByDifference(t *testing.T) {
 	s.edit(t, http.MethodPost, "/variants/2/inventory", `{"adjust":-3}`)
 	// Fewer bookmarks are left than were delivered.
 	s.edit(t, http.MethodPost, "/variants/3/inventory", `{"adjust":-12}`)
-	s.undoAll(t).Want(t, 1, "2 undone, 1 conflict", "conflict   row "+delivery)
+	s.undoAll(t).Want(t, 1, "2 undone, 1 conflict", "conflict   row "+delivery, "counted since")
 	s.wantStock(t, 1, 493)
 	s.wantStock(t, 2, 77)
 	s.wantStock(t, 3, 1)
@@ -61,6 +61,41 @@ func TestAPersonsEditSurvivesEvenIfTheAgentOnceSetTheSameValue(t *testing.T) {
 	s.edit(t, http.MethodPatch, "/products/1", `{"status":"draft"}`)
 	s.undoAll(t).Want(t, 1, "its status has been changed since")
 	s.Admin.Data(t, "/api/admin/products/1").Want(t, `{"status":"draft","title":"Canvas Tote Bag"}`)
+}
+
+func TestUndoingOneRowLeavesAValueThatWasSetAgainLater(t *testing.T) {
+	t.Parallel()
+	onEachDatabase(t, func(t *testing.T, s *shop) {
+		agent := s.agent(t, "manager")
+		first := change(t, agent, "update_variant", `{"sku":"TOTE-001","price_minor":4200}`)
+		change(t, agent, "reprice", `{"prices":[{"sku":"TOTE-001","price_minor":4400}]}`)
+		s.edit(t, http.MethodPatch, "/variants/1", `{"price_minor":4200}`)
+		s.run(t, "undo", first, "--dry-run").Want(t, 1, "0 to undo, 1 conflict")
+		s.run(t, "undo", first).Want(t, 1, "its price has been changed since")
+		agent.Call(t, "undo_change", row(first)).OK(t).Want(t, `{"undone":0,"complete":false}`)
+		s.wantPrice(t, 1, 4200)
+	})
+}
+
+func TestAnotherCallersValueSurvivesUntilItsOwnUndo(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	agent := s.agent(t, "manager")
+	other := agent.As(s.newKey(t, "other", "manager"))
+	change(t, agent, "update_product", `{"product_id":1,"status":"draft"}`)
+	change(t, agent, "reprice", `{"prices":[{"sku":"TOTE-001","price_minor":4200},{"sku":"MUG-001","price_minor":2500}]}`)
+	// Another field, and a value that changes nothing, are in no undo's way.
+	change(t, other, "update_product", `{"product_id":1,"status":"draft","title":"Tote"}`)
+	change(t, other, "update_variant", `{"sku":"TOTE-001","price_minor":4400}`)
+	change(t, other, "update_variant", `{"sku":"TOTE-001","price_minor":4200}`)
+	s.undoAll(t).Want(t, 1, "2 undone, 1 conflict")
+	s.Admin.Data(t, "/api/admin/products/1").Want(t, `{"status":"active","title":"Tote"}`)
+	s.wantPrice(t, 1, 4200)
+	s.wantPrice(t, 2, 2400)
+
+	s.run(t, "undo", "--caller", "key:other", "--since", "1h")
+	s.undoAll(t).Want(t, 0, "1 undone")
+	s.wantPrice(t, 1, 4000)
 }
 
 func TestAnUndoDoesNotLetTheStoreGuessACarrier(t *testing.T) {

@@ -76,6 +76,16 @@ func (r *Reversal) changedNothing() bool {
 	return len(r.Restores) > 0
 }
 
+// Moved reports whether the change gave a field another value.
+func (r *Reversal) Moved(field string) bool {
+	left, wasSet := r.Left[field]
+	old, isOptional := r.Restores[field]
+	if !isOptional {
+		old = r.Input[field]
+	}
+	return wasSet && !jsonvalue.Equal(left, old)
+}
+
 // noteWhatWasLeft goes by the reply where it can, since the store tidies what it is sent.
 func (r *Reversal) noteWhatWasLeft(e *Effect, after any) {
 	inverse := e.Declared.Inverse

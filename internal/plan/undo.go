@@ -19,6 +19,13 @@ type Undo struct {
 	Made *registry.Contract
 	// Changes of one Batch were made side by side, and so can be taken back so.
 	Batch string
+	// Later are the changes that its record has had since, and that stay.
+	Later []*Reversal
+}
+
+// movedSince reports whether a field's value is somebody else's, even if it is again what the change left.
+func (u *Undo) movedSince(field string) bool {
+	return u.Moved(field) && slices.ContainsFunc(u.Later, func(later *Reversal) bool { return later.Moved(field) })
 }
 
 // A Verdict on an Undo says which fields somebody else has changed since.
@@ -58,6 +65,9 @@ func (u *Undo) Judge(e *Effect, restored map[string]any) (v Verdict) {
 		_, optional := u.Restores[name]
 		if _, always := u.Input[name]; always {
 			optional = false
+		}
+		if u.movedSince(name) && jsonvalue.Equal(current[name], u.Left[name]) {
+			current[name] = Taken
 		}
 		if !jsonvalue.Equal(current[name], u.Left[name]) {
 			v.Taken = append(v.Taken, name)

@@ -85,6 +85,7 @@ effects:
         id: request.id
         location_id: request.location_id
         adjust: -(request.adjust ?? (request.set - before.replaced))
+    stays: Only the difference is taken back, even from stock that has been counted since.
     summary:
       - Set the stock of {record}[ from {before.replaced}] to {request.set}[ at location {request.location_id}]
       - 'Take {request.adjust < 0 ? -request.adjust : nil} from the stock of {record}[ at location {request.location_id}]'

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
@@ -29,7 +32,7 @@ func (c call) resultOutcome(p *plan.Plan, result []byte, err error) outcome {
 	var fault *policy.Refusal
 	switch {
 	case err != nil:
-		fault = policy.Refusef(policy.ResultFailed, "the tool's result could not be built: %v", err)
+		fault = policy.Refusef(policy.ResultFailed, "the tool's result could not be built: %v%s", err, concealedFields(p.Profile.Masks()))
 	case len(result) > c.maxResult:
 		fault = policy.Refusef(policy.ResultTooLarge, "the result is %d KB, over the limit of %d KB", len(result)/1000, c.maxResult/1000)
 	default:
@@ -42,6 +45,14 @@ func (c call) resultOutcome(p *plan.Plan, result []byte, err error) outcome {
 		fault.Message += "; ask for less, with a smaller limit, a shorter period or a narrower filter"
 	}
 	return failure(fault)
+}
+
+// concealedFields names a likely cause: a result sees only the masked copy.
+func concealedFields(m *mask.Mask) string {
+	if m == nil {
+		return ""
+	}
+	return "; it may need something that your profile conceals (" + strings.Join(slices.Concat(m.Hidden, m.Masked), ", ") + ")"
 }
 
 func changeNotice(but string) []byte {

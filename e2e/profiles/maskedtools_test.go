@@ -37,6 +37,12 @@ func TestALookupFeedsTheRequestButNotTheAgent(t *testing.T) {
 	})
 }
 
+func TestAResultThatNeedsAHiddenFieldNamesIt(t *testing.T) {
+	t.Parallel()
+	_, agent := serveDiscreetly(t, ownFolder(t, markedStore(t, kit.StoreConfig{})), "tools: [list_products]\nhide: [Variant.price]\n")
+	agent.Call(t, "list_products", `{"limit":1}`).Refused(t, "your profile conceals (Variant.price)")
+}
+
 func TestAFailingExpressionDoesNotQuoteAMark(t *testing.T) {
 	t.Parallel()
 	// The value is altered, so that a search for it in the message would miss it.

@@ -67,6 +67,9 @@ func (a *app) printChanges(changes []powers.Change, format string, failOnWider b
 	}
 	for _, c := range changes {
 		label, severity := "narrower", toolfile.Severity("notice")
+		if c.Neutral {
+			label = "neutral"
+		}
 		if c.Wider {
 			label, severity = "wider", toolfile.Warning
 		}

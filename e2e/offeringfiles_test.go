@@ -129,6 +129,6 @@ func TestTheCommandsKnowPromptsAndResources(t *testing.T) {
 	write("include.yaml", "{kind: include, from: builtin, except: [handle_return, product]}")
 	write("where.yaml", "{kind: prompt, name: where_is_my_order, description: d, tools: [find_order], text: Guess.}")
 	write("shop.yaml", "{kind: resource, name: shop, description: d, uri: '"+shopURI+"', tool: store_info}")
-	home.Run(t, "diff", "builtin", "tools.d").Want(t, 0, "manager: gains the prompt evening", "support: loses the prompt handle_return",
+	home.Run(t, "diff", "builtin", "tools.d").Want(t, 0, "neutral   manager: gains the prompt evening", "support: loses the prompt handle_return",
 		"support: loses the resource "+productURI, "support: the prompt where_is_my_order has changed", "the resource "+shopURI+" has changed")
 }

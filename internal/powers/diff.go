@@ -17,6 +17,8 @@ type Change struct {
 	Message string `json:"message"`
 	// File is where to look, in the new folder if it is there.
 	File string `json:"file,omitempty"`
+	// Neutral says that no power grew or shrank.
+	Neutral bool `json:"-"`
 }
 
 func (c Change) String() string { return c.Profile + ": " + c.Message }
@@ -27,12 +29,12 @@ func DiffSets(before, after []Powers) (changes []Change) {
 		if at := slices.IndexFunc(before, func(old Powers) bool { return old.Name == p.Name }); at >= 0 {
 			changes = append(changes, Diff(before[at], p)...)
 		} else {
-			changes = append(changes, Change{p.Name, true, fmt.Sprintf("a new profile, with %d tools", len(p.Tools)), p.File})
+			changes = append(changes, Change{Profile: p.Name, Wider: true, Message: fmt.Sprintf("a new profile, with %d tools", len(p.Tools)), File: p.File})
 		}
 	}
 	for _, old := range before {
 		if !slices.ContainsFunc(after, func(p Powers) bool { return p.Name == old.Name }) {
-			changes = append(changes, Change{old.Name, false, "the profile is gone, so its agent keys are refused", old.File})
+			changes = append(changes, Change{Profile: old.Name, Message: "the profile is gone, so its agent keys are refused", File: old.File})
 		}
 	}
 	return changes
@@ -67,7 +69,7 @@ func (c *comparison) report(wider bool, format string, args ...any) {
 }
 
 func (c *comparison) reportIn(file string, wider bool, format string, args ...any) {
-	c.changes = append(c.changes, Change{c.after.Name, wider, fmt.Sprintf(format, args...), file})
+	c.changes = append(c.changes, Change{Profile: c.after.Name, Wider: wider, Message: fmt.Sprintf(format, args...), File: file})
 }
 
 // missingFrom returns the items that list lacks.
@@ -77,16 +79,19 @@ func missingFrom[T comparable](list, items []T) []T {
 
 // offerings never widen: a prompt or a resource reaches only tools that the caller has.
 func (c *comparison) offerings() {
+	note := func(message string) {
+		c.changes = append(c.changes, Change{Profile: c.after.Name, Message: message, File: c.after.File, Neutral: true})
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.after.Offerings)) {
 		if old, existed := c.before.Offerings[name]; !existed {
-			c.report(false, "gains %s", name)
+			note("gains " + name)
 		} else if old != c.after.Offerings[name] {
-			c.report(false, "%s has changed", name)
+			note(name + " has changed")
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.before.Offerings)) {
 		if _, kept := c.after.Offerings[name]; !kept {
-			c.report(false, "loses %s", name)
+			note("loses " + name)
 		}
 	}
 }

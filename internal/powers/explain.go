@@ -30,7 +30,7 @@ type Explanation struct {
 	Limits    []string `json:"limits"`
 	Rules     []string `json:"rules"`
 	WorstDay  []Bound  `json:"worst_day"`
-	// DeepestCut is a price cut with a discount on top, in hundredths of a percent.
+	// DeepestCut is what price cuts, sales and codes take off together, in hundredths of a percent.
 	DeepestCut int64 `json:"deepest_cut,omitempty"`
 	// LeavesUnpaid is the goods shipped unpaid, and those marked paid or added to a paid order, in minor units.
 	LeavesUnpaid int64 `json:"leaves_unpaid,omitempty"`
@@ -110,8 +110,6 @@ func notMasked(p *registry.Profile) []string {
 }
 
 func (e *Explanation) addWorstDay(p *registry.Profile) {
-	kept := 1.0
-	cuts := 0
 	for _, name := range measure.All() {
 		tools, bound := movers(p, name), worstDay(p, name, e.Currency)
 		switch {
@@ -120,15 +118,9 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 			e.Unbounded = append(e.Unbounded, Gap{name, tools, name.Noun() + ", through " + sentence.List(tools)})
 		default:
 			e.WorstDay = append(e.WorstDay, *bound)
-			if name.Unit() == measure.Percent && bound.Max > 0 {
-				kept *= max(0, 1-float64(bound.Max)/1e4)
-				cuts++
-			}
 		}
 	}
-	if cuts > 1 {
-		e.DeepestCut = int64(math.Round((1 - kept) * 1e4))
-	}
+	e.DeepestCut = deepestCut(p, e.Currency)
 	e.addLeavesUnpaid()
 	position := func(b Bound) int {
 		return slices.IndexFunc(p.Limits, func(l measure.Limit) bool { return l.Measure == b.Measure })

@@ -81,6 +81,31 @@ func TestTheWorstDay(t *testing.T) {
 	}
 }
 
+func TestACodeStacksOnACutOrASale(t *testing.T) {
+	const (
+		discount = "{measure: discount, max: 30}"
+		weekly   = discount + ", {measure: price_change, max: 5, per: 7d}"
+		renewing = discount + ", {measure: price_change, max: 10, per: 12h}"
+	)
+	for _, c := range []struct {
+		tools, limits string
+		want          int64
+	}{
+		{"create_discount, curate_collection", discount, 0},
+		{"schedule_sale", discount, 0},
+		{"schedule_sale, create_discount", discount, 5100},
+		{"reprice, create_discount", weekly, 3350},
+		{"reprice, schedule_sale", weekly, 0},
+		{"reprice, schedule_sale, create_discount", weekly, 5100},
+		{"reprice, schedule_sale, create_discount", strings.Replace(weekly, "max: 5", "max: 40", 1), 5800},
+		{"reprice, schedule_sale", renewing, 4470},
+		// The price itself has no bound.
+		{"reprice, schedule_sale, create_discount", discount, 0},
+	} {
+		testkit.Equal(t, c.tools+" with "+c.limits, explain(t, c.tools, "limits: ["+c.limits+"]").DeepestCut, c.want)
+	}
+}
+
 func TestGoodsThatCanLeaveUnpaid(t *testing.T) {
 	const (
 		both    = "mark_order_paid, create_fulfillment"

@@ -62,7 +62,7 @@ func (e Explanation) worstLines() (lines []string) {
 		lines = append(lines, bound.Text)
 	}
 	if e.DeepestCut > 0 {
-		lines = append(lines, "a price cut and a discount together: "+measure.Discount.Show(e.DeepestCut, "")+" off")
+		lines = append(lines, "one discount on top of another, or of a price cut: "+measure.Discount.Show(e.DeepestCut, "")+" off")
 	}
 	if e.LeavesUnpaid > 0 {
 		line := "goods that can leave unpaid, with orders that it marks paid or adds to: " + measure.Name("shipped_unpaid").Show(e.LeavesUnpaid, e.Currency)

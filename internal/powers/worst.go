@@ -25,17 +25,18 @@ type Bound struct {
 // movers returns the tools that can move a measure without a person.
 func movers(p *registry.Profile, name measure.Name) (tools []string) {
 	for _, t := range p.Tools {
-		movesFreely := func(w registry.Write) bool {
-			stopped := slices.ContainsFunc(p.Rules, func(r registry.Rule) bool {
-				return r.When == nil && r.Binds(w) && (r.Service != "" || r.Measure == name || r.Measure == measure.Changes)
-			})
-			return slices.Contains(w.Measures(), name) && !stopped
-		}
-		if slices.ContainsFunc(p.Writes(t), movesFreely) && !p.HoldsUnknown(t) {
+		if slices.ContainsFunc(p.Writes(t), func(w registry.Write) bool { return movesFreely(p, t, w, name) }) {
 			tools = append(tools, t.Name)
 		}
 	}
 	return tools
+}
+
+func movesFreely(p *registry.Profile, t *registry.Tool, w registry.Write, name measure.Name) bool {
+	stopped := slices.ContainsFunc(p.Rules, func(r registry.Rule) bool {
+		return r.When == nil && r.Binds(w) && (r.Service != "" || r.Measure == name || r.Measure == measure.Changes)
+	})
+	return slices.Contains(w.Measures(), name) && !stopped && !p.HoldsUnknown(t)
 }
 
 // worstDay returns the tightest bound that a limit sets on the measure, or nil.

@@ -32,6 +32,14 @@ type Effect struct {
 	BeforeType *schema.Type
 }
 
+// DiscountKinds tells a sale, which is measured as moves of prices, from a code,
+// which is a percentage. A measure of unknown type may be either.
+func (e *Effect) DiscountKinds() (sale, code bool) {
+	size := e.Measures[measure.Discount].Type
+	sale = size.Kinds&(schema.Object|schema.Array) != 0
+	return sale, !sale || !size.Known()
+}
+
 // A Read fetches a record before it is changed, if If is nil or holds.
 type Read struct {
 	Lookup

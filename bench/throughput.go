@@ -29,7 +29,8 @@ func (r *rig) throughput(ctx context.Context) error {
 	read := reading("get_order")
 	ours, oursErr := r.ours(ctx, 0)
 	keyed, keyErr := r.profiled(ctx)
-	errs = append(errs, oursErr, keyErr)
+	crowded, crowdedErr := r.ours(ctx, 1000)
+	errs = append(errs, oursErr, keyErr, crowdedErr)
 	bare := &contender{name: "bare net/http", target: keep(r.rival(ctx, "net/http")), mix: read}
 	mcpGo := &contender{name: "mcp-go", target: keep(r.rival(ctx, "mcp-go")), mix: read}
 	goSDK := &contender{name: "go-sdk", target: keep(r.rival(ctx, "go-sdk")), mix: read}
@@ -38,7 +39,7 @@ func (r *rig) throughput(ctx context.Context) error {
 	masked := &contender{name: "the same with a key and a mask", target: keyed.masking, mix: shaped.mix}
 	bounded := &contender{name: "mcpctl refund_order, under a profile", target: keyed.refunding, mix: writing}
 	writes := &contender{name: "mcpctl refund_order", target: withToken(ours.url), mix: writing}
-	many := &contender{name: "mcpctl get_order, 1,000 tools", target: keep(r.ours(ctx, 1000)), mix: read}
+	many := &contender{name: "mcpctl get_order, 1,000 tools", target: withToken(crowded.url), mix: read}
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
@@ -49,8 +50,9 @@ func (r *rig) throughput(ctx context.Context) error {
 	report(all, [][2]*contender{{reads, mcpGo}, {reads, goSDK}, {shaped, mcpGo}, {masked, mcpGo}, {masked, goSDK}, {writes, reads}, {bounded, reads}, {reads, many}}...)
 	peak, err := ours.megabytes("VmHWM")
 	keyedPeak, keyedErr := keyed.megabytes("VmHWM")
-	fmt.Printf("peak memory of mcpctl: %.1f MB, and %.1f MB with keys and profiles\n", peak, keyedPeak)
-	return errors.Join(err, keyedErr)
+	crowdedPeak, crowdedErr := crowded.megabytes("VmHWM")
+	fmt.Printf("peak memory of mcpctl: %.1f MB, %.1f MB with keys and profiles, and %.1f MB with 1,000 tools\n", peak, keyedPeak, crowdedPeak)
+	return errors.Join(err, keyedErr, crowdedErr)
 }
 
 func report(all []*contender, pairs ...[2]*contender) {

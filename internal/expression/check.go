@@ -14,7 +14,7 @@ import (
 
 type checker struct {
 	problems []Problem
-	reads    map[string][]string
+	reads    []read
 	effort   *Effort
 }
 
@@ -142,7 +142,7 @@ func (c *checker) infer(node ast.Node, ctx context) *schema.Type {
 func (c *checker) name(n *ast.IdentifierNode, ctx context, field string) *schema.Type {
 	t := ctx.names[n.Value]
 	if t != nil {
-		c.reads[n.Value] = append(c.reads[n.Value], field)
+		c.reads = append(c.reads, read{n.Value, field})
 		return t
 	}
 	c.effort.search(n.Value, len(ctx.names))

@@ -127,7 +127,7 @@ func (c *checker) narrow(subject, literal ast.Node, equal bool, ctx context) con
 	if pathOf(subject) == "" {
 		return ctx
 	}
-	quiet := checker{reads: map[string][]string{}, effort: c.effort}
+	quiet := checker{effort: c.effort}
 	t := *quiet.check(subject, ctx)
 	text, isText := literal.(*ast.StringNode)
 	_, isNil := literal.(*ast.NilNode)

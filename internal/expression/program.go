@@ -44,10 +44,13 @@ type Program struct {
 	Type *schema.Type
 
 	compiled func() (*vm.Program, error)
-	reads    map[string][]string
+	reads    []read
 }
 
-// whole stands in reads for a use of the name that may reach any field.
+// A read is one mention of a name, and the field of it that is taken.
+type read struct{ name, field string }
+
+// whole is the field of a read that may reach any field.
 const whole = ""
 
 func (e *Effort) compile(source string, types Types) (*Program, []Problem) {
@@ -56,7 +59,7 @@ func (e *Effort) compile(source string, types Types) (*Program, []Problem) {
 	if err != nil {
 		return nil, []Problem{syntaxProblem(source, err)}
 	}
-	c := checker{reads: map[string][]string{}, effort: e}
+	c := checker{effort: e}
 	typ := c.check(tree.Node, context{names: types})
 	if slices.ContainsFunc(c.problems, func(p Problem) bool { return !p.Warning }) {
 		return nil, c.problems
@@ -70,14 +73,16 @@ func (e *Effort) compile(source string, types Types) (*Program, []Problem) {
 }
 
 // Uses reports whether the expression mentions name.
-func (p *Program) Uses(name string) bool { return len(p.reads[name]) > 0 }
+func (p *Program) Uses(name string) bool {
+	return slices.ContainsFunc(p.reads, func(r read) bool { return r.name == name })
+}
 
 // Constant reports whether the expression mentions no name at all.
 func (p *Program) Constant() bool { return len(p.reads) == 0 }
 
 // Reads reports whether the expression may read name.field.
 func (p *Program) Reads(name, field string) bool {
-	return slices.Contains(p.reads[name], field) || slices.Contains(p.reads[name], whole)
+	return slices.Contains(p.reads, read{name, field}) || slices.Contains(p.reads, read{name, whole})
 }
 
 // Run evaluates the expression to a JSON value. present is false for nil,

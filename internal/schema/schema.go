@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -35,7 +36,7 @@ type Schema struct {
 	// doc has its references written out.
 	doc, written object
 	shape        *shape
-	validator    *jsonschema.Schema
+	validator    func() (*jsonschema.Schema, error)
 }
 
 // maxProblems ends a search: each suggestion looks through every name.
@@ -60,21 +61,31 @@ func Compile(doc object) (*Schema, []Problem) {
 	// The original is compiled, so that errors point at what was written.
 	original := maps.Clone(doc)
 	delete(original, "$schema")
-	c := jsonschema.NewCompiler()
-	c.Draft, c.AssertFormat = jsonschema.Draft2020, true
-	c.LoadURL = func(u string) (io.ReadCloser, error) { return nil, fmt.Errorf("%s is not loaded", u) }
-	err := c.AddResource(rootURL, bytes.NewReader(jsonvalue.MustEncode(original)))
-	if err != nil {
-		return nil, compileProblems(err)
-	}
-	validator, err := c.Compile(rootURL)
-	if err != nil {
+	text := jsonvalue.MustEncode(original)
+	c := newCompiler()
+	if _, err := compileRoot(c, text); err != nil {
 		return nil, compileProblems(err)
 	}
 	if problems := badDefaults(c, original); len(problems) > 0 {
 		return nil, problems
 	}
+	// A validator is a third of a tool's memory and most are never run, so it is made again on first use.
+	validator := sync.OnceValues(func() (*jsonschema.Schema, error) { return compileRoot(newCompiler(), text) })
 	return &Schema{doc: inlined, written: doc, shape: shapeOf(inlined), validator: validator}, nil
+}
+
+func newCompiler() *jsonschema.Compiler {
+	c := jsonschema.NewCompiler()
+	c.Draft, c.AssertFormat = jsonschema.Draft2020, true
+	c.LoadURL = func(u string) (io.ReadCloser, error) { return nil, fmt.Errorf("%s is not loaded", u) }
+	return c
+}
+
+func compileRoot(c *jsonschema.Compiler, text []byte) (*jsonschema.Schema, error) {
+	if err := c.AddResource(rootURL, bytes.NewReader(text)); err != nil {
+		return nil, err
+	}
+	return c.Compile(rootURL)
 }
 
 func compileProblems(err error) []Problem {
@@ -116,12 +127,20 @@ func (s *Schema) Validate(v any) error {
 	if !jsonvalue.Bounded(v) {
 		return errors.New("a number is too large or too precise to check: " + jsonvalue.NumberLimit)
 	}
-	return explain(s.validator.Validate(v), s.doc)
+	validator, err := s.validator()
+	if err != nil {
+		return err
+	}
+	return explain(validator.Validate(v), s.doc)
 }
 
 // ValidateProperty is Validate for one of the properties at the root.
 func (s *Schema) ValidateProperty(name string, v any) error {
-	property := s.validator.Properties[name]
+	validator, err := s.validator()
+	if err != nil {
+		return err
+	}
+	property := validator.Properties[name]
 	if property == nil || !jsonvalue.Bounded(v) {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
@@ -23,8 +22,8 @@ type undoing struct {
 	report  *UndoReport
 	// more says that older changes remain.
 	more bool
-	// restored has what the effects that are only planned so far would put back.
-	restored plan.Overlay
+	// forecast covers the effects that are only planned so far.
+	forecast *plan.Forecast
 	// items has the report's entry for each planned change, and reported the rows that are in it.
 	items    map[int64]UndoItem
 	reported map[int64]bool
@@ -37,7 +36,7 @@ func (u *undoing) add(list *[]UndoItem, item UndoItem) {
 
 func newUndoing(selection ledger.Selection) *undoing {
 	return &undoing{
-		selection: selection, restored: plan.Overlay{}, items: map[int64]UndoItem{}, reported: map[int64]bool{},
+		selection: selection, forecast: plan.NewForecast(), items: map[int64]UndoItem{}, reported: map[int64]bool{},
 		report: &UndoReport{Undone: []UndoItem{}, Conflicts: []UndoItem{}, Permanent: []UndoItem{}},
 	}
 }
@@ -53,12 +52,13 @@ func (d *Dispatcher) undoBatch(ctx context.Context, c call, u *undoing) outcome 
 	if j.plan, err = plan.MakeUndo(ctx, j.store, c.asked(true), u.request, undos); err != nil {
 		return failure(c.planningRefusal(ctx, err))
 	}
-	if err := d.findLaterChanges(ctx, u, j.plan.Effects); err != nil {
+	later, err := d.findLaterChanges(ctx, j.plan.Effects)
+	if err != nil {
 		return failure(d.trailDown(c, err))
 	}
 	j.plan.Approved = approved
 	whole := slices.Clone(j.plan.Effects)
-	j.dropConflicts(ctx, u)
+	j.dropConflicts(ctx, u.forecast, later)
 
 	attempt := c.attempt(j.plan, policy.Assess(j.plan))
 	attempt.Row.Undoes = u.selection.Row
@@ -76,43 +76,64 @@ func (d *Dispatcher) undoBatch(ctx context.Context, c call, u *undoing) outcome 
 		u.addResults(j, whole, true)
 		return planned{Plan: j.plan}.describe(end)
 	}
-	u.restored = plan.Overlay{}
+	u.forecast = plan.NewForecast()
 	j.run(ctx, decision)
+	j.keepRemainders(ctx, whole)
 	u.addResults(j, whole, false)
 	return u.outcomeOf(j, &decision.Row)
 }
 
 // dropConflicts judges each effect as if those before it had run, so that a dry
 // run and an approval show only what would be sent. Each is judged again in its turn.
-func (j *job) dropConflicts(ctx context.Context, u *undoing) {
+func (j *job) dropConflicts(ctx context.Context, forecast *plan.Forecast, later map[string][]plan.Standing) {
 	var kept []*plan.Effect
 	for _, e := range j.plan.Effects {
-		narrow, r := j.checkUndo(ctx, e, u.restored[e.RecordKey])
+		e.Undo.Later = forecast.After(e.Undo.Row, later[e.Record])
+		narrow, r := j.checkUndo(ctx, e, forecast)
 		j.results[e.Seq] = r
-		after := map[string]any{}
-		if e.Before != nil {
-			for _, field := range e.Undo.Judge(e, u.restored[e.RecordKey]).Taken {
-				after[field] = plan.Taken
-			}
+		if narrow == nil {
+			forecast.Add(e, nil)
+			continue
 		}
-		if narrow != nil {
-			kept = append(kept, narrow)
-			maps.Copy(after, narrow.Request)
-		}
-		u.restored.Put(e.RecordKey, after)
+		forecast.Add(e, narrow.Request)
+		kept = append(kept, narrow)
 	}
 	j.plan.Effects = kept
 }
 
+// keepRemainders lets a later undo finish a change, and keeps it from repeating what is done.
+func (j *job) keepRemainders(ctx context.Context, effects []*plan.Effect) {
+	var remainders []ledger.Remainder
+	for _, e := range effects {
+		r := j.results[e.Seq]
+		left := e.Undo.Remainder(e, r.state == made)
+		switch noted := len(left.Reversal.Overtaken) > 0; {
+		case r.state == made && (noted || !left.Undone):
+			remainders = append(remainders, ledger.Remainder{Standing: left, UndoRow: r.row})
+		case (r.state == needless || r.state == leftAlone) && noted:
+			remainders = append(remainders, ledger.Remainder{Standing: left})
+		}
+	}
+	if remainders == nil {
+		return
+	}
+	if err := j.d.ledger.KeepRemainders(context.WithoutCancel(ctx), remainders); err != nil {
+		j.halt(j.d.trailDown(j.c, err))
+	}
+}
+
 // checkUndo returns the effect with only the fields that still hold what the change left.
-func (j *job) checkUndo(ctx context.Context, e *plan.Effect, restored map[string]any) (*plan.Effect, result) {
+func (j *job) checkUndo(ctx context.Context, e *plan.Effect, forecast *plan.Forecast) (*plan.Effect, result) {
 	if e.Readable() && e.Before == nil {
 		return nil, result{state: leftAlone, why: "its record cannot be read: " + j.c.forAgent(e.Unreadable.Error())}
 	}
-	verdict := e.Undo.Judge(e, restored)
+	verdict := e.Undo.Judge(e, forecast)
+	e.Undo.Note(verdict)
 	var r result
 	if verdict.Conflicts != nil {
 		r.why = changedSince(verdict.Conflicts)
+	} else if verdict.Obscured != 0 {
+		r.why = fmt.Sprintf("row %d has changed its record since, and has no before-image that says how", verdict.Obscured)
 	}
 	switch {
 	case verdict.Input != nil:

@@ -49,24 +49,13 @@ func (d *Dispatcher) findUndos(ctx context.Context, c call, u *undoing) (undos [
 	return undos, approved, nil
 }
 
-// findLaterChanges gives each effect's Undo the changes to its record that this undo leaves standing.
-func (d *Dispatcher) findLaterChanges(ctx context.Context, u *undoing, effects []*plan.Effect) error {
+// findLaterChanges returns, by record, what came after the oldest change that the effects take back.
+func (d *Dispatcher) findLaterChanges(ctx context.Context, effects []*plan.Effect) (map[string][]plan.Standing, error) {
 	oldest, records := int64(math.MaxInt64), map[string]bool{}
 	for _, e := range effects {
 		oldest, records[e.Record] = min(oldest, e.Undo.Row), true
 	}
-	standing, err := d.ledger.StandingChanges(context.WithoutCancel(ctx), oldest, records)
-	if err != nil {
-		return err
-	}
-	for _, e := range effects {
-		for _, change := range standing[e.Record] {
-			if _, isOwn := u.items[change.Row]; change.Row > e.Undo.Row && !isOwn {
-				e.Undo.Later = append(e.Undo.Later, change.Reversal)
-			}
-		}
-	}
-	return nil
+	return d.ledger.ChangesAfter(context.WithoutCancel(ctx), oldest, records)
 }
 
 func (d *Dispatcher) checkNamedRow(c call, id int64, row *trail.Row, changes []ledger.Change) *policy.Refusal {

@@ -78,9 +78,12 @@ type Inverse struct {
 	// Restores says how to read fields from before. Each is sent only if the
 	// request set it.
 	Restores map[string]string `json:"restores,omitempty"`
-	// Expects are expressions on before. The change is left alone unless each
-	// still gives what it did just after the change.
-	Expects []string `json:"expects,omitempty"`
+	// Expects gives, for further fields of the record, the value that the change
+	// leaves there. The change is left alone unless each still holds that.
+	Expects map[string]string `json:"expects,omitempty"`
+	// Mirrors is for a field of Restores that lists the ids of other records. It
+	// names their field that lists this one, as in "collection.product_ids".
+	Mirrors map[string]string `json:"mirrors,omitempty"`
 	// If is a condition, without which there is nothing to take back.
 	If string `json:"if,omitempty"`
 }

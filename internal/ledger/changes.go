@@ -108,26 +108,6 @@ func (l *Ledger) Changes(ctx context.Context, s Selection, limit int) (changes [
 	return changes, named, err
 }
 
-// StandingChanges returns, by record, the changes after a row that have not been
-// undone. Each has only its Row and its Reversal.
-func (l *Ledger) StandingChanges(ctx context.Context, after int64, records map[string]bool) (changes map[string][]Change, err error) {
-	err = l.db.Read(ctx, func(tx *db.Tx) error {
-		changes = map[string][]Change{}
-		return tx.Each(func(rows *sql.Rows) error {
-			var c Change
-			var record, reversal string
-			if err := rows.Scan(&c.Row, &record, &reversal); err != nil || !records[record] {
-				return err
-			}
-			err := json.Unmarshal([]byte(reversal), &c.Reversal)
-			changes[record] = append(changes[record], c)
-			return err
-		}, `SELECT a.id, a.record, c.reversal FROM mcp_changes c CROSS JOIN mcp_audit a
-			WHERE a.id = c.audit_id AND c.audit_id > ? AND a.store_id = ? AND c.undone_by = 0 AND c.reversal <> '' AND a.record <> ''`, after, tx.Store)
-	})
-	return changes, err
-}
-
 // rowsOfCall selects a single write, or the effects of every run of a plan.
 func rowsOfCall(tx *db.Tx, row *trail.Row) (condition string, args []any, err error) {
 	if row.Subject != planSubject {

@@ -20,8 +20,22 @@ type Reversal struct {
 	Input    jsonvalue.Object `json:"input"`
 	Restores jsonvalue.Object `json:"restores,omitempty"`
 	Left     jsonvalue.Object `json:"left,omitempty"`
-	// Expects has, for each of the inverse's, a hash of what it gave after the change.
-	Expects map[string]string `json:"expects,omitempty"`
+	// Expects has what the change left in further fields of the record. They are
+	// about one Target within it, such as one email of a group.
+	Expects map[string]Expected `json:"expected,omitempty"`
+	Target  string              `json:"target,omitempty"`
+	// Mirrored has, by record, the field that the change has moved from its other side.
+	Mirrored map[string]string `json:"mirrored,omitempty"`
+	// Restored are the fields that an undo in part has put back. Overtaken are
+	// those that somebody else had put back by then. Neither is sent again.
+	Restored  []string `json:"restored,omitempty"`
+	Overtaken []string `json:"overtaken,omitempty"`
+}
+
+// Expected is the Hash of a value that a change left, and whether that was a new one.
+type Expected struct {
+	Hash  string `json:"hash"`
+	Moved bool   `json:"moved,omitempty"`
 }
 
 func (e *Effect) hasInverse() bool { return e.fits && e.Declared.Inverse != nil }
@@ -58,6 +72,8 @@ func (e *Effect) Reversal(after any) *Reversal {
 	if r.changedNothing() {
 		return &Reversal{Service: r.Service, Embedded: r.Embedded}
 	}
+	r.noteExpected(e, scope)
+	r.noteMirrored(inverse)
 	return r
 }
 
@@ -76,8 +92,8 @@ func (r *Reversal) changedNothing() bool {
 	return len(r.Restores) > 0
 }
 
-// Moved reports whether the change gave a field another value.
-func (r *Reversal) Moved(field string) bool {
+// moved reports whether the change gave a field another value.
+func (r *Reversal) moved(field string) bool {
 	left, wasSet := r.Left[field]
 	old, isOptional := r.Restores[field]
 	if !isOptional {
@@ -104,12 +120,53 @@ func (r *Reversal) noteWhatWasLeft(e *Effect, after any) {
 			r.Left[name] = sent
 		}
 	}
-	r.Expects = map[string]string{}
-	for _, program := range inverse.Expects {
-		if replyIsRecord {
-			r.Expects[program.Source] = jsonvalue.Hash(valueIn(program, after))
+}
+
+func (r *Reversal) noteExpected(e *Effect, scope expression.Scope) {
+	r.Expects = map[string]Expected{}
+	for name, program := range e.Declared.Inverse.Expects {
+		if program.Uses("after") && scope["after"] == nil {
+			continue
+		}
+		left, _, _ := program.Run(scope)
+		r.Expects[name] = Expected{Hash: jsonvalue.Hash(left), Moved: !jsonvalue.Equal(left, e.field(name))}
+	}
+	// What both the change and its inverse name is what they are about.
+	target := map[string]any(maps.Clone(r.Input))
+	maps.DeleteFunc(target, func(name string, _ any) bool { return e.Request[name] == nil })
+	if len(r.Restores) == 0 {
+		r.Target = jsonvalue.Hash(target)
+	}
+}
+
+// noteMirrored names the records that have joined or left a list.
+func (r *Reversal) noteMirrored(inverse *registry.Inverse) {
+	r.Mirrored = map[string]string{}
+	for name, mirror := range inverse.Mirrors {
+		old, left := recordNames(mirror.Record, r.Restores[name]), recordNames(mirror.Record, r.Left[name])
+		for _, names := range []map[string]bool{old, left} {
+			for record := range names {
+				if old[record] != left[record] {
+					r.Mirrored[record] = mirror.Field
+				}
+			}
 		}
 	}
+}
+
+func recordNames(kind string, ids any) map[string]bool {
+	list, _ := ids.([]any)
+	names := map[string]bool{}
+	for _, id := range list {
+		names[recordName(kind, id)] = true
+	}
+	return names
+}
+
+// field returns one of the record's own, or nil.
+func (e *Effect) field(name string) any {
+	record, _ := e.Before.(map[string]any)
+	return record[name]
 }
 
 // fieldReader returns the expression that reads a request's field from the record, or nil.

@@ -46,8 +46,10 @@ func (w wording) record() string {
 	if w.id == nil || w.hidesRecord() {
 		return ""
 	}
-	return w.effect.Declared.Record + " " + sentence.Word(sentence.Show(w.id))
+	return recordName(w.effect.Declared.Record, w.id)
 }
+
+func recordName(kind string, id any) string { return kind + " " + sentence.Word(sentence.Show(id)) }
 
 func (w wording) showsRecord() bool { return w.effect.Before != nil && !w.hidesRecord() }
 

@@ -4,9 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
 )
@@ -19,86 +17,11 @@ type Undo struct {
 	Made *registry.Contract
 	// Changes of one Batch were made side by side, and so can be taken back so.
 	Batch string
-	// Later are the changes that its record has had since, and that stay.
-	Later []*Reversal
-}
+	// Later are the changes that its record has had since, as they stand when its turn comes.
+	Later []Standing
 
-// movedSince reports whether a field's value is somebody else's, even if it is again what the change left.
-func (u *Undo) movedSince(field string) bool {
-	return u.Moved(field) && slices.ContainsFunc(u.Later, func(later *Reversal) bool { return later.Moved(field) })
-}
-
-// A Verdict on an Undo says which fields somebody else has changed since.
-type Verdict struct {
-	// Input is the request for the rest, or nil if nothing is to be sent.
-	Input     map[string]any
-	Conflicts []string
-	// Taken are the fields that no longer hold what the change left, whatever they hold now.
-	Taken []string
-}
-
-// An Overlay holds, by record and field, what the earlier effects of an undo will have put back.
-type Overlay map[string]map[string]any
-
-// Put adds fields to those of a record.
-func (o Overlay) Put(record string, fields map[string]any) {
-	if o[record] == nil && len(fields) > 0 {
-		o[record] = map[string]any{}
-	}
-	maps.Copy(o[record], fields)
-}
-
-// Taken stands in an Overlay for somebody else's value. It is theirs even if an
-// older change left the same one, so it equals no other.
-const Taken = "\x00taken"
-
-// Judge compares what the change left with the record as e has just read it.
-func (u *Undo) Judge(e *Effect, restored map[string]any) (v Verdict) {
-	current := e.Values()
-	maps.Copy(current, restored)
-	input, whole := maps.Clone(e.Input), false
-	for _, name := range slices.Sorted(maps.Keys(u.Left)) {
-		// The plan has found it in conflict, and nobody has judged sending it.
-		if _, planned := input[name]; !planned {
-			continue
-		}
-		_, optional := u.Restores[name]
-		if _, always := u.Input[name]; always {
-			optional = false
-		}
-		if u.movedSince(name) && jsonvalue.Equal(current[name], u.Left[name]) {
-			current[name] = Taken
-		}
-		if !jsonvalue.Equal(current[name], u.Left[name]) {
-			v.Taken = append(v.Taken, name)
-		}
-		switch now := current[name]; {
-		case optional && jsonvalue.Equal(now, u.Restores[name]):
-			delete(input, name)
-		case jsonvalue.Equal(now, u.Left[name]):
-		case !optional && jsonvalue.Equal(now, u.Input[name]):
-		default:
-			v.Conflicts = append(v.Conflicts, name)
-			whole = whole || !optional
-			delete(input, name)
-		}
-	}
-	// An overlay cannot tell what an earlier undo makes of these, so the real run does.
-	if declared, _ := u.Made.CompiledEffect(); restored == nil {
-		for _, program := range declared.Inverse.Expects {
-			if was, known := u.Expects[program.Source]; known && was != jsonvalue.Hash(valueIn(program, e.Before)) {
-				v.Conflicts, whole = append(v.Conflicts, strings.TrimPrefix(program.Source, "before.")), true
-			}
-		}
-	}
-	restoresSome := slices.ContainsFunc(slices.Collect(maps.Keys(u.Restores)), func(name string) bool {
-		_, kept := input[name]
-		return kept && !jsonvalue.Equal(current[name], u.Restores[name])
-	})
-	if !whole && (restoresSome || len(u.Restores) == 0) {
-		v.Input = input
-	}
-	return v
+	// conflicts are those of every verdict so far.
+	conflicts []string
 }
 
 // MakeRequest makes the lookups and the request of a tool that undoes, but no effect.
@@ -127,7 +50,11 @@ func MakeUndo(ctx context.Context, store Store, call Call, request *Plan, undos 
 		}
 		input := map[string]any{}
 		maps.Copy(input, u.Input)
-		maps.Copy(input, u.Restores)
+		for name, old := range u.Restores {
+			if !slices.Contains(u.Restored, name) && !slices.Contains(u.Overtaken, name) {
+				input[name] = old
+			}
+		}
 		p.Effects[i], err = p.planEffect(ctx, store, p.undoDraft(declared.Inverse.Request.Service, input))
 		return err
 	})

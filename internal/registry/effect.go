@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
@@ -56,9 +57,13 @@ type Check struct {
 type Inverse struct {
 	Request  *Request
 	Restores map[string]*expression.Program
-	Expects  []*expression.Program
+	Expects  map[string]*expression.Program
+	Mirrors  map[string]Mirror
 	If       *expression.Program
 }
+
+// A Mirror is the field of another kind of record that holds the same links.
+type Mirror struct{ Record, Field string }
 
 // ChecksRecord reports whether a refusal needs more than the request. e may be nil.
 func (e *Effect) ChecksRecord() bool {
@@ -112,7 +117,7 @@ func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Eff
 	e.Refusals = ec.checks("Refusals", declared.Refusals)
 	ec.types["after"] = c.DataType
 	e.Notices = ec.checks("Notices", declared.Notices)
-	e.Inverse = ec.inverse(declared.Inverse)
+	e.Inverse = ec.inverse(declared.Inverse, e.BeforeType)
 	if len(ec.faults) > 0 {
 		return nil, fmt.Errorf("its effect: %w", errors.Join(ec.faults...))
 	}
@@ -271,15 +276,13 @@ func (ec *effectCompiler) checkOnlyWith(c *Contract) {
 	}
 }
 
-func (ec *effectCompiler) inverse(declared *service.Inverse) *Inverse {
+func (ec *effectCompiler) inverse(declared *service.Inverse, record *schema.Type) *Inverse {
 	if declared == nil {
 		return nil
 	}
 	const what = "Inverse"
 	inverse := &Inverse{Request: ec.request(what, declared.Service, declared.Input), If: ec.expression(what, declared.If, schema.Bool)}
-	for _, source := range declared.Expects {
-		inverse.Expects = append(inverse.Expects, ec.expression(what, source, 0))
-	}
+	inverse.Expects, inverse.Mirrors = ec.expects(declared.Expects, record), ec.mirrors(declared)
 	if contract := inverse.Request.Service; contract != nil {
 		inverse.Restores = ec.fields(what, contract, declared.Restores)
 		if !contract.Mutating {
@@ -287,4 +290,29 @@ func (ec *effectCompiler) inverse(declared *service.Inverse) *Inverse {
 		}
 	}
 	return inverse
+}
+
+func (ec *effectCompiler) expects(sources map[string]string, record *schema.Type) map[string]*expression.Program {
+	programs := map[string]*expression.Program{}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		if record == nil || (record.Known() && record.Fields[name] == nil && record.Rest == nil) {
+			ec.failf("Expects: the record that is read has no field %q", name)
+		}
+		if program := ec.expression("Expects, "+name, sources[name], 0); program != nil {
+			programs[name] = program
+		}
+	}
+	return programs
+}
+
+func (ec *effectCompiler) mirrors(declared *service.Inverse) map[string]Mirror {
+	mirrors := map[string]Mirror{}
+	for _, name := range slices.Sorted(maps.Keys(declared.Mirrors)) {
+		record, field, _ := strings.Cut(declared.Mirrors[name], ".")
+		if declared.Restores[name] == "" || record == "" || field == "" {
+			ec.failf("Mirrors: %q must be a field of Restores, and name another as record.field", name)
+		}
+		mirrors[name] = Mirror{record, field}
+	}
+	return mirrors
 }

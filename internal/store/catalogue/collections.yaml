@@ -73,6 +73,7 @@ effects:
       service: products.set_collections
       input: {id: request.id}
       restores: {collection_ids: 'sort(map(before.collections, #.id))'}
+      mirrors: {collection_ids: collection.product_ids}
     summary:
       - 'Put {record} in exactly these collections: {len(request.collection_ids) > 0 ? request.collection_ids : nil}'
       - Take {record} out of every collection
@@ -128,6 +129,10 @@ effects:
         all(request.product_ids, held[string(#)] != nil) ? 0 : len(discounts) == 200 ? 100 : max(concat([0], map(reaching,
           #.kind == "percentage" ? (#.value_bp ?? 10000) / 100 :
           #.kind == "fixed" && (#.min_subtotal_minor ?? 0) > 0 ? min(100, (#.value_minor ?? 0) * 100 / #.min_subtotal_minor) : 100)))
-    inverse: {service: collections.set_products, input: {id: request.id}, restores: {product_ids: before.product_ids}}
+    inverse:
+      service: collections.set_products
+      input: {id: request.id}
+      restores: {product_ids: before.product_ids}
+      mirrors: {product_ids: product.collection_ids}
     summary:
       - Give {record} {len(request.product_ids)} products[, in place of {len(before.product_ids)}]

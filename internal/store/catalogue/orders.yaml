@@ -161,7 +161,7 @@ effects:
       service: orders.mark_unpaid
       input: {id: request.id}
       if: before.payment_status != "paid"
-      expects: &payment [before.payment_status, before.payment_reference, before.status, before.refunded]
+      expects: &payment {payment_status: after.payment_status, payment_reference: after.payment_reference, status: after.status, refunded: after.refunded}
     stays: The order stays confirmed. The email to the customer stays, and so does any gift card that the order bought.
     summary:
       - Mark {record} as paid[ ({money before.total.amount_minor})]

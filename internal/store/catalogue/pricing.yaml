@@ -105,7 +105,7 @@ effects:
       id: request.id
       before: |
         let group = find(groups, #.id == request.id);
-        group == nil ? nil : {id: group.id, name: group.name, tax_exempt: group.tax_exempt, is_member: any(members, #.email == lower(trim(request.email)))}
+        group == nil ? nil : {id: group.id, name: group.name, tax_exempt: group.tax_exempt, membership: any(members, #.email == lower(trim(request.email)))}
       label: the group {quote before.name}
     reads:
       - &read_groups {name: groups, service: groups.list}
@@ -119,21 +119,25 @@ effects:
     measures:
       discount: |
         let rows = flatten(prices);
-        before.is_member ? 0 : before.tax_exempt || len(rows) > 200 ? 100 : map(rows, {
+        before.membership ? 0 : before.tax_exempt || len(rows) > 200 ? 100 : map(rows, {
           let row = #;
           let variant = find(variants, #.id == row.variant_id);
           {record: "variant", id: variant.id, group: variant.product_id, from: variant.price.amount_minor, to: row.amount_minor}
         })
     unmeasured: the shipping rates of a group that a customer joins
-    inverse: {service: groups.remove_member, input: {id: request.id, email: request.email}, if: "!before.is_member"}
+    inverse:
+      service: groups.remove_member
+      input: &member {id: request.id, email: lower(trim(request.email))}
+      if: "!before.membership"
+      expects: {membership: "true"}
     summary:
       - 'Put {request.email} in {record}[, which is exempt from {before.tax_exempt ? "tax" : nil}]'
 
   groups.remove_member:
     <<: *one_group
     reads: [*read_groups, *read_members]
-    measures: {removals: 'before.is_member ? 1 : 0'}
-    inverse: {service: groups.add_member, input: {id: request.id, email: request.email}, if: before.is_member}
+    measures: {removals: 'before.membership ? 1 : 0'}
+    inverse: {service: groups.add_member, input: *member, if: before.membership, expects: {membership: "false"}}
     summary:
       - Take {request.email} out of {record}
 
@@ -198,7 +202,11 @@ effects:
         message: The variant is on this list at another price. Take it off the list first, so that both steps can be undone.
     measures:
       discount: '{from: before.price.amount_minor, to: request.amount_minor, group: before.product_id}'
-    inverse: {service: price_lists.remove_price, input: {id: request.id, variant_id: request.variant_id}, if: before.list_price == nil}
+    inverse:
+      service: price_lists.remove_price
+      input: {id: request.id, variant_id: request.variant_id}
+      if: before.list_price == nil
+      expects: {list_price: request.amount_minor}
     stays: Orders keep the prices that they got.
     summary:
       - Offer {record} at {money request.amount_minor}[, in place of {money before.price.amount_minor}], on price list {request.id}
@@ -210,5 +218,6 @@ effects:
       service: price_lists.set_price
       input: {id: request.id, variant_id: request.variant_id, amount_minor: before.list_price}
       if: before.list_price != nil
+      expects: {list_price: nil}
     summary:
       - Take {record} off price list {request.id}

@@ -1,0 +1,136 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+)
+
+// A Standing is what is left of a change on the trail.
+type Standing struct {
+	Row    int64
+	Record string
+	// Reversal is nil if the change has no before-image, so that it may have moved any field.
+	Reversal *Reversal
+	Undone   bool
+}
+
+// Records returns those that the change has moved a field of.
+func (s Standing) Records() []string {
+	records := []string{s.Record}
+	if s.Reversal != nil {
+		records = slices.AppendSeq(records, maps.Keys(s.Reversal.Mirrored))
+	}
+	return records
+}
+
+// holds reports whether a field's value is due to this change, or to somebody who overtook its undo.
+func (s Standing) holds(record, field string) bool {
+	switch r := s.Reversal; {
+	case r == nil:
+		return false
+	case s.Record != record:
+		return !s.Undone && r.Mirrored[record] == field
+	case s.Undone:
+		return slices.Contains(r.Overtaken, field)
+	default:
+		return r.moved(field) && !slices.Contains(r.Restored, field)
+	}
+}
+
+// holdsExpected is holds for a field of Expects.
+func (s Standing) holdsExpected(target, field string) bool {
+	return s.Reversal != nil && !s.Undone && s.Reversal.Target == target && s.Reversal.Expects[field].Moved
+}
+
+// A Verdict on an Undo says which fields somebody else has changed since.
+type Verdict struct {
+	// Input is the request for the rest, or nil if nothing is to be sent.
+	Input     map[string]any
+	Conflicts []string
+	// Obscured is the row of a later change that may have moved the same fields, or 0.
+	Obscured int64
+
+	overtaken []string
+}
+
+// Judge compares what the change left with the record as e has just read it, or
+// as the forecast has it. forecast is nil when the effect's turn has come.
+func (u *Undo) Judge(e *Effect, forecast *Forecast) Verdict {
+	current := forecast.values(e)
+	v, whole := u.judgeFields(e, current)
+	if changed := u.unmetExpectations(e, forecast); changed != nil {
+		v.Conflicts, whole = append(v.Conflicts, changed...), true
+	}
+	restoresSome := slices.ContainsFunc(slices.Collect(maps.Keys(u.Restores)), func(name string) bool {
+		_, kept := v.Input[name]
+		return kept && !jsonvalue.Equal(current[name], u.Restores[name])
+	})
+	if whole || (len(u.Restores) > 0 && !restoresSome) {
+		v.Input = nil
+	}
+	blind := slices.IndexFunc(u.Later, func(later Standing) bool { return later.Reversal == nil })
+	if blind >= 0 && v.Input != nil && len(u.Left)+len(u.Expects) > 0 {
+		return Verdict{Obscured: u.Later[blind].Row}
+	}
+	return v
+}
+
+// judgeFields also reports whether a conflict is in a field without which nothing can be sent.
+func (u *Undo) judgeFields(e *Effect, current map[string]any) (v Verdict, whole bool) {
+	v.Input = maps.Clone(e.Input)
+	for _, name := range slices.Sorted(maps.Keys(u.Left)) {
+		// The plan has found it in conflict, and nobody has judged sending it.
+		if _, planned := v.Input[name]; !planned {
+			continue
+		}
+		old, always := u.Input[name]
+		if !always {
+			old = u.Restores[name]
+		}
+		// A value is somebody else's even if it is again what the change left.
+		movedSince := u.moved(name) && slices.ContainsFunc(u.Later, func(later Standing) bool { return later.holds(e.Record, name) })
+		switch now := current[name]; {
+		case !always && !u.moved(name):
+			delete(v.Input, name)
+		case !movedSince && jsonvalue.Equal(now, u.Left[name]):
+		case !movedSince && jsonvalue.Equal(now, old) && always:
+		case !movedSince && jsonvalue.Equal(now, old):
+			v.overtaken = append(v.overtaken, name)
+			delete(v.Input, name)
+		default:
+			v.Conflicts, whole = append(v.Conflicts, name), whole || always
+			delete(v.Input, name)
+		}
+	}
+	return v, whole
+}
+
+func (u *Undo) unmetExpectations(e *Effect, forecast *Forecast) (fields []string) {
+	for _, name := range slices.Sorted(maps.Keys(u.Expects)) {
+		left := u.Expects[name]
+		movedSince := left.Moved && slices.ContainsFunc(u.Later, func(later Standing) bool { return later.holdsExpected(u.Target, name) })
+		if movedSince || (!forecast.mayMove(e, name) && left.Hash != jsonvalue.Hash(e.field(name))) {
+			fields = append(fields, name)
+		}
+	}
+	return fields
+}
+
+// Note keeps what a verdict has found, for Remainder.
+func (u *Undo) Note(v Verdict) {
+	u.conflicts = append(u.conflicts, v.Conflicts...)
+	u.Overtaken = slices.Concat(u.Overtaken, v.overtaken)
+}
+
+// Remainder returns what is left of the change once e, its undo, has been sent or left out.
+func (u *Undo) Remainder(e *Effect, sent bool) Standing {
+	left := u.Reversal
+	if sent && u.conflicts != nil {
+		left.Restored = slices.DeleteFunc(slices.Sorted(maps.Keys(u.Restores)), func(name string) bool {
+			return slices.Contains(u.conflicts, name) || slices.Contains(u.Overtaken, name)
+		})
+	}
+	return Standing{Row: u.Row, Record: e.Record, Reversal: &left, Undone: sent && u.conflicts == nil}
+}

@@ -1,0 +1,82 @@
+package plan
+
+import "maps"
+
+// A Forecast says how the records will be once the effects of an undo that are
+// only planned so far have run. What it cannot tell, each effect's turn decides.
+type Forecast struct {
+	// restored has, by record and field, the values that will have been put back.
+	restored map[string]map[string]any
+	// unknown has the fields and targets that will have moved, to values that are not known.
+	unknown map[part]bool
+	// remainders has, by row, what will be left of each change.
+	remainders map[int64]Standing
+}
+
+// A part of a record is one of its fields, or a Reversal's Target.
+type part struct{ record, name string }
+
+// NewForecast returns one in which nothing has run.
+func NewForecast() *Forecast {
+	return &Forecast{restored: map[string]map[string]any{}, unknown: map[part]bool{}, remainders: map[int64]Standing{}}
+}
+
+// Add takes in an undo's effect, with the request that it will send. That is nil if it sends none.
+func (f *Forecast) Add(e *Effect, request map[string]any) {
+	u := e.Undo
+	f.remainders[u.Row] = u.Remainder(e, request != nil)
+	if request == nil {
+		return
+	}
+	if f.restored[e.Record] == nil {
+		f.restored[e.Record] = map[string]any{}
+	}
+	for name, value := range request {
+		f.restored[e.Record][name] = value
+		delete(f.unknown, part{e.Record, name})
+	}
+	if u.Target != "" {
+		f.unknown[part{e.Record, u.Target}] = true
+	}
+	for record, field := range u.Mirrored {
+		f.unknown[part{record, field}] = true
+		delete(f.restored[record], field)
+	}
+}
+
+// After returns, of the changes to a record, those that came after a row, as they will stand.
+func (f *Forecast) After(row int64, changes []Standing) (later []Standing) {
+	for _, change := range changes {
+		if remainder, planned := f.remainders[change.Row]; planned {
+			change = remainder
+		}
+		if change.Row > row {
+			later = append(later, change)
+		}
+	}
+	return later
+}
+
+// values returns what the fields that e sets will hold. f may be nil.
+func (f *Forecast) values(e *Effect) map[string]any {
+	values := e.Values()
+	if f == nil {
+		return values
+	}
+	maps.Copy(values, f.restored[e.Record])
+	for name, left := range e.Undo.Left {
+		if f.unknown[part{e.Record, name}] {
+			values[name] = left
+		}
+	}
+	return values
+}
+
+// mayMove reports whether an expected field may not stay as e has read it. f may be nil.
+func (f *Forecast) mayMove(e *Effect, field string) bool {
+	if f == nil {
+		return false
+	}
+	_, restored := f.restored[e.Record][field]
+	return restored || f.unknown[part{e.Record, e.Undo.Target}]
+}

@@ -101,6 +101,22 @@ func checkSharedPauses(t *testing.T, postgres string) {
 	pricing.Call(t, "refund_order", refund(3, 100)).OK(t)
 }
 
+func TestANarrowServerAsksForTheRightsThatAnAgentHasElsewhere(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, shopConfig{})
+	s.agent("pricing", "manager")
+	s.act("agents/key:pricing/pause", "")
+	s.act("pause", "")
+	reader := s.store.Session(t, "agent.read", "orders.read")
+	for _, flags := range [][]string{{"--read-only"}, {"--rights", "agent.read,orders.read"}, {"--tools", "../../examples/guarded/tools.d"}} {
+		narrow := s.home.Serve(t, flags...).As(reader)
+		for _, route := range []string{"resume", "agents/key:pricing/resume", "agents/key:pricing/revoke"} {
+			post(t, narrow, route, "").Want(t, http.StatusForbidden, "lacks the right")
+		}
+	}
+	post(t, s.home.Serve(t, "--read-only").As(s.owner.Token), "resume", "").Want(t, http.StatusOK)
+}
+
 func TestAKeyHasAtMostItsMakersRights(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, shopConfig{})

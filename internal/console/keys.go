@@ -72,7 +72,7 @@ func (c *Console) revoke(w http.ResponseWriter, r *http.Request, viewer service.
 		return err
 	}
 	if key.CreatedBy != viewer.ID {
-		if err := require(viewer, rightsOf(c.usableByKey(r.Context(), *key)), "revoking somebody else's "+key.Noun()); err != nil {
+		if err := require(viewer, c.rightsOfKey(r.Context(), *key), "revoking somebody else's "+key.Noun()); err != nil {
 			return err
 		}
 	}

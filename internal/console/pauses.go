@@ -42,7 +42,7 @@ func (c *Console) pauseAgent(paused bool) handler {
 		if err != nil {
 			return err
 		}
-		if err := c.setPaused(r.Context(), viewer, key.Name, paused, rightsOf(c.usableByKey(r.Context(), *key))); err != nil {
+		if err := c.setPaused(r.Context(), viewer, key.Name, paused, c.rightsOfKey(r.Context(), *key)); err != nil {
 			return err
 		}
 		return c.showAgent(w, r, viewer)

@@ -43,12 +43,16 @@ func (c *Console) usable(ctx context.Context, caller service.Caller, profile str
 }
 
 func (c *Console) usableByKey(ctx context.Context, key ledger.Key) []*registry.Tool {
+	return c.usable(ctx, holderOf(key), key.Profile)
+}
+
+func holderOf(key ledger.Key) service.Caller {
 	holder := anyone
 	holder.ReadOnly = key.ReadOnly
 	if key.Profile == "" || len(key.Rights) > 0 {
 		holder = auth.Limit(holder, append([]string{}, key.Rights...))
 	}
-	return c.usable(ctx, holder, key.Profile)
+	return holder
 }
 
 // everyTool returns those that are served or that a profile offers, by name.
@@ -61,8 +65,31 @@ func (c *Console) everyTool(ctx context.Context) []*registry.Tool {
 	return slices.Compact(tools)
 }
 
+// toolsAtStake picks from all that could run on this store. It ignores this server's
+// --read-only, --rights and --disable, since other servers may share the trail.
+func (c *Console) toolsAtStake(ctx context.Context, keep func(*registry.Tool) bool) []*registry.Tool {
+	return c.tools(ctx).Everything().InStore(ctx).Only(keep).Served()
+}
+
+// isOffered reports whether the tool's toolset is on, or a profile has it.
+func isOffered(tools *registry.Set, t *registry.Tool) bool {
+	return !slices.Contains(tools.Off(), t.Toolset) || slices.ContainsFunc(tools.Profiles(), func(p *registry.Profile) bool { return p.Has(t.Name) })
+}
+
 func (c *Console) rightsOfAllWriters(ctx context.Context) []string {
-	return rightsOf(slices.DeleteFunc(c.everyTool(ctx), func(t *registry.Tool) bool { return !t.Mutating }))
+	tools := c.tools(ctx)
+	return rightsOf(c.toolsAtStake(ctx, func(t *registry.Tool) bool { return t.Mutating && isOffered(tools, t) }))
+}
+
+// rightsOfKey takes a profile that this server lacks to have every tool.
+func (c *Console) rightsOfKey(ctx context.Context, key ledger.Key) []string {
+	tools := c.tools(ctx)
+	profile, _ := tools.Profile(key.Profile)
+	holder := holderOf(key)
+	return rightsOf(c.toolsAtStake(ctx, func(t *registry.Tool) bool {
+		has := isOffered(tools, t) && (profile == nil || profile.Has(t.Name))
+		return has && holds(holder, t.Rights) && (!t.Mutating || !holder.ReadOnly)
+	}))
 }
 
 func rightsOf(tools []*registry.Tool) (rights []string) {

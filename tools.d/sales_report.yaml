@@ -38,7 +38,7 @@ result: |
       units: own.totals.units,
       total: money(own.totals.total),
       net: money(own.totals.net),
-      refunded: money(own.totals.paid.refunded),
+      refunded: money(own.totals.paid.refunded.amount_minor + own.totals.refunded.total.amount_minor, own.currency),
       outstanding: money(own.totals.outstanding.total),
     },
     buckets: !brief ? nil : map(own.buckets,

@@ -4,11 +4,13 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
 )
 
@@ -144,4 +146,22 @@ result: |
   {minor: money.total.amount_minor, total: money(money.total), name: untrusted(untrusted.name)}
 `)
 	s.home.Run(t, s.home.Args("call", "older")...).Want(t, 0, `"minor": 12000`, `"total": "$120.00"`, `"name": "<untrusted>Ava Carter</untrusted>"`)
+}
+
+func TestReportsCountOrdersThatWereRefundedInFull(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, kit.StoreConfig{})
+	server := s.home.Serve(t, "--toolsets", "all")
+	compared := server.Call(t, "compare_sales", `{"period":"last_30_days"}`).OK(t)
+	last, err := time.Parse(time.DateOnly, compared.Get("period.last_day").Text())
+	kit.Check(t, err)
+	days := "?from=" + compared.Get("period.first_day").Text() + "&to=" + last.AddDate(0, 0, 1).Format(time.DateOnly)
+	inFull := s.Admin.Data(t, "/api/admin/reports/sales"+days).Get("currencies.0.totals.refunded.orders")
+	kit.Equal(t, "the period has an order that was refunded in full", inFull != "0", true)
+
+	paidBack, err := strconv.ParseInt(string(s.Admin.Data(t, "/api/admin/reports/payouts"+days).Get("currencies.0.totals.refunded.amount_minor")), 10, 64)
+	kit.Check(t, err)
+	want := money.Currency("USD").Format(paidBack)
+	kit.Equal(t, "compare_sales", compared.Get("sales.refunded").Text(), want)
+	kit.Equal(t, "sales_report", server.Call(t, "sales_report", `{"period":"last_30_days"}`).OK(t).Get("totals.refunded").Text(), want)
 }

@@ -18,7 +18,10 @@ lookups:
   payouts: {service: reports.payouts, input: {from: days.from, to: days.to, tz: days.time_zone}}
 result: |
   let totals = [current.currencies[0].totals, previous.currencies[0].totals];
-  let figures = map(totals, ({orders: #.orders, units: #.units, total: money(#.total), net: money(#.net), refunded: money(#.paid.refunded)}));
+  let figures = map(totals, ({
+    orders: #.orders, units: #.units, total: money(#.total), net: money(#.net),
+    refunded: money(#.paid.refunded.amount_minor + #.refunded.total.amount_minor, #.total.currency),
+  }));
   {
     period: pick(days, "first_day", "last_day", "time_zone"),
     sales: figures[0],

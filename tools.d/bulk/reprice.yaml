@@ -58,8 +58,10 @@ steps:
       map(filter(flatten(map(products, #.variants)), len(named) > 0 ? named[#.sku] != nil : #.active), {
         let exact = first(given[#.sku] ?? [])?.price_minor ?? (#.price.amount_minor * (100 + (args.percent ?? 0)) / 100);
         let ending = args.ending;
-        let price = ending == nil || exact == 0 ? round(exact) : max(0, round((exact - ending) / unit)) * unit + ending;
-        ({id: #.id, product_id: #.product_id, was: #.price.amount_minor, price: price})
+        let was = #.price.amount_minor;
+        let ended = ending == nil || exact == 0 ? round(exact) : max(0, round((exact - ending) / unit)) * unit + ending;
+        let turnsRound = (exact > was && ended < was) || (exact < was && ended > was);
+        ({id: #.id, product_id: #.product_id, was: was, price: turnsRound ? round(exact) : ended})
       })
     if: item.price != item.was
     input:
@@ -68,10 +70,13 @@ steps:
       price_minor: item.price
 # A change that a person settled has no reply.
 result: |
+  let changed = filter(steps.prices, # != nil);
+  let plain = args.ending == nil ? 0 : count(changed, #.price.amount_minor % (args.ending > 99 ? 1000 : 100) != args.ending);
   {
     row: plan.row,
     changed: plan.changes,
-    examples: map(take(filter(steps.prices, # != nil), 3), ({sku: #.sku, price: money(#.price)})),
+    examples: map(take(changed, 3), ({sku: #.sku, price: money(#.price)})),
+    notice: plain == 0 ? nil : string(plain) + " of the prices did not get the ending, since it would have moved them the other way.",
   }
 tests:
   - name: a vendor's prices rise and end in .99
@@ -80,6 +85,12 @@ tests:
       - result.changed > 1 && len(requests) == result.changed
       - |
         all(requests, #.body.price_minor % 100 == 99)
+  - name: an ending never turns a rise into a cut
+    args: {skus: [MARK-001], percent: 2, ending: 99}
+    expect: requests[0].body.price_minor == 1224 && result.notice startsWith "1 of the prices"
+  - name: nor a cut into a rise
+    args: {skus: [MARK-001], percent: -1, ending: 10}
+    expect: requests[0].body.price_minor == 1188
   - name: new prices go by SKU
     args: {prices: [{sku: TOTE-001, price_minor: 4100}]}
     expect: len(requests) == 1 && requests[0].path == "/api/admin/variants/1" && requests[0].body.price_minor == 4100

@@ -26,6 +26,9 @@ arguments:
     once_per_email: {type: boolean}
 lookups:
   days: {service: store.period, if: args.first_day != nil || args.last_day != nil, input: {first_day: args.first_day, last_day: args.last_day}}
+guards:
+  - require: args.last_day == nil || date(days?.to ?? "") > now()
+    message: last_day has passed.
 input:
   code: args.code
   title: args.title ?? args.code
@@ -54,3 +57,9 @@ tests:
   - name: the last day is included
     args: {code: JAN, value_bp: 1000, first_day: "2099-01-01", last_day: "2099-01-31", usage_limit: 50, min_subtotal_minor: 2000}
     expect: request.body.ends_at == "2099-02-01T00:00:00Z" && result.usage_limit == 50
+  - name: a code that could never be used is refused
+    args: {code: OLD, value_bp: 500, last_day: "2001-01-03"}
+    error: last_day has passed
+  - name: the end of the calendar is refused in plain words
+    args: {code: EVER, value_bp: 500, last_day: "9999-12-31"}
+    error: last_day is too far ahead

@@ -118,5 +118,9 @@ func periodBetween(firstDay, lastDay string, zone *time.Location) (period, error
 	if lastDay != "" && days[1].Before(days[0]) {
 		return period{}, &service.Error{Code: "invalid_request", Message: "last_day is before first_day"}
 	}
+	// The period ends on the day after, whose year must have four digits too.
+	if days[1].AddDate(0, 0, 1).Year() > 9999 {
+		return period{}, &service.Error{Code: "invalid_request", Message: "last_day is too far ahead; give an earlier day"}
+	}
 	return newPeriod(days[0], days[1], zone), nil
 }

@@ -105,6 +105,12 @@ tests:
     tool: update_variant
     args: {sku: TOTE-001, price_minor: 2799}
     error: held for approval
+  - name: so do goods added at a line's own price, although theirs has been cut
+    tool: edit_order_lines
+    setup:
+      - {tool: update_variant, args: {sku: TOTE-001, price_minor: 2800}}
+    args: {number: GC-000003, lines: [{sku: TOTE-001, quantity: 54}]}
+    error: $2,040.00 would pass the limit
   - name: so does more than 30 % off
     tool: create_discount
     args: {code: DEEP, value_bp: 3001}

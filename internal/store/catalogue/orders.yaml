@@ -265,7 +265,7 @@ effects:
             line.quantity > (old?.quantity ?? 0) ? old?.variant_id ?? line.variant_id : nil
           }), # != nil))
         input: {id: item}
-    # added has the units that each variant gains.
+    # added has the units that each variant gains. A line keeps its own price, so they are worth the higher one.
     before: |
       let known = groupBy(order.line_items, string(#.id));
       merge(order, {added: map(variants, {
@@ -275,7 +275,8 @@ effects:
           let old = first(known[string(line.id ?? 0)] ?? []);
           (old?.variant_id ?? line.variant_id) == variant.id ? max(0, line.quantity - (old?.quantity ?? 0)) : 0
         }));
-        ({sku: variant.sku, units: units, worth: units * variant.price.amount_minor,
+        let prices = map(filter(order.line_items, #.variant_id == variant.id), #.unit_price.amount_minor);
+        ({sku: variant.sku, units: units, worth: units * max(concat(prices, [variant.price.amount_minor])),
           short: variant.track_inventory && !variant.continue_selling && variant.available < units})
       })})
     refusals:

@@ -141,6 +141,9 @@ func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMe
 		d.review(ctx, c, review)
 		return nil, nil
 	}
+	if found.Mutating {
+		defer context.AfterFunc(ctx, func() { d.log.Info("a client hung up during a write", "caller", c.caller.ID) })()
+	}
 	return d.finish(ctx, c, d.run(ctx, c))
 }
 

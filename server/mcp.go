@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"errors"
 	"net/http"
 
@@ -41,9 +40,6 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 		return s.stream(w, r, &l, caller, func(r *http.Request) { s.adapter.Post(w, r, m) })
 	} else if m.IsListen() {
 		return httpjson.Invalid(errors.New("a subscription must be smaller than 16 KiB"))
-	}
-	if s.adapter.Writes(m) {
-		defer context.AfterFunc(r.Context(), func() { s.log.Info("a client hung up during a write", "caller", caller.ID) })()
 	}
 	s.adapter.Post(w, r, m)
 	return nil

@@ -188,6 +188,19 @@ func blank(value any, classes []string) any {
 	return Dots
 }
 
+// ConcealsIn reports whether a value of the type can have a declared field that is concealed.
+func (m *Mask) ConcealsIn(t *schema.Type) bool {
+	if m == nil || t == nil {
+		return false
+	}
+	for name, inner := range t.Fields {
+		if m.field(t, name).treatment != Shown || m.ConcealsIn(inner) {
+			return true
+		}
+	}
+	return m.ConcealsIn(t.Elem)
+}
+
 // Concealed returns the texts of a value that Apply leaves out.
 func (m *Mask) Concealed(value any, t *schema.Type) (texts []string) {
 	switch value := value.(type) {

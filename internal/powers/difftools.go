@@ -53,6 +53,12 @@ func (c *comparison) tool(old, t Tool) {
 	for _, right := range missingFrom(t.Rights, old.Rights) {
 		report(true, "no longer needs the right %s", right)
 	}
+	for _, argument := range missingFrom(t.Sensitive, old.Sensitive) {
+		report(true, "no longer keeps the argument %s off the trail", argument)
+	}
+	if t.SeesConcealed && gainsCondition(old, t) {
+		report(true, "has a new condition, whose refusals might give a concealed value away")
+	}
 	for _, guard := range missingFrom(t.Guards, old.Guards) {
 		report(true, "loses the guard %s", oneLine(guard))
 	}
@@ -70,6 +76,11 @@ func (c *comparison) tool(old, t Tool) {
 		report(true, "has approvals that last %s → %s", old.Lasts, t.Lasts)
 	}
 	compareBudgets(old.Budgets, t.Budgets, report)
+}
+
+// gainsCondition reports whether the tool's own policy evaluates something new.
+func gainsCondition(old, t Tool) bool {
+	return len(missingFrom(old.Guards, t.Guards))+len(missingFrom(old.Budgets, t.Budgets)) > 0 || (t.Approval != "" && t.Approval != old.Approval)
 }
 
 func compareBudgets(before, after []Budget, report func(wider bool, format string, args ...any)) {

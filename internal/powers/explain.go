@@ -32,6 +32,8 @@ type Explanation struct {
 	WorstDay  []Bound  `json:"worst_day"`
 	// DeepestCut is what price cuts, sales and codes take off together, in hundredths of a percent.
 	DeepestCut int64 `json:"deepest_cut,omitempty"`
+	// SentElsewhere is the orders redirected, and the goods added to them afterwards, in minor units.
+	SentElsewhere int64 `json:"sent_elsewhere,omitempty"`
 	// LeavesUnpaid is the goods shipped unpaid, and those marked paid or added to a paid order, in minor units.
 	LeavesUnpaid int64 `json:"leaves_unpaid,omitempty"`
 	// LeavesUnpaidForEachCaller says that every further key adds to it.
@@ -56,7 +58,7 @@ type Gap struct {
 // Explain takes the profile's first currency if none is given.
 func Explain(set *registry.Set, p *registry.Profile, currency money.Currency) Explanation {
 	e := Explanation{
-		Profile: p.Name, Description: p.Description, Currency: cmp.Or(currency, firstCurrency(p)), Rights: p.Rights,
+		Profile: p.Name, Description: p.Description, Currency: cmp.Or(currency, p.FirstCurrency()), Rights: p.Rights,
 		Reads: []string{}, Writes: []Writer{}, Masked: []string{}, Hidden: []string{}, NotMasked: []string{},
 		Limits: []string{}, Rules: []string{}, WorstDay: []Bound{}, Unbounded: []Gap{},
 	}
@@ -101,10 +103,17 @@ func writerOf(p *registry.Profile, t *registry.Tool) Writer {
 
 func notMasked(p *registry.Profile) []string {
 	gaps := []string{"what somebody has typed into free text, such as a note or a refund's reason"}
+	var seeing []string
 	for _, t := range p.Tools {
 		if slices.ContainsFunc(t.Requests(), func(r *registry.Request) bool { return r.Service.Embedded }) {
 			gaps = append(gaps, fmt.Sprintf("what %s finds by searching, or returns in fields that are neither tagged nor named for a class: its service is written in Go", t.Name))
 		}
+		if !t.Builtin && looksUpConcealed(p, t) {
+			seeing = append(seeing, t.Name)
+		}
+	}
+	if seeing != nil {
+		gaps = append(gaps, "what the conditions and input of "+sentence.List(seeing)+" give away, since they see the true values of lookups")
 	}
 	return gaps
 }
@@ -121,6 +130,7 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 		}
 	}
 	e.DeepestCut = deepestCut(p, e.Currency)
+	e.addSentElsewhere()
 	e.addLeavesUnpaid()
 	position := func(b Bound) int {
 		return slices.IndexFunc(p.Limits, func(l measure.Limit) bool { return l.Measure == b.Measure })
@@ -140,13 +150,26 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 	e.Unbounded = slices.CompactFunc(e.Unbounded, func(a, b Gap) bool { return a.Text == b.Text })
 }
 
-// An order that the agent has marked paid ships outside the limit on unpaid goods.
-// So do goods that it adds to a paid order, or takes back to ship again.
-func (e *Explanation) addLeavesUnpaid() {
+func (e *Explanation) boundsByMeasure() map[measure.Name]Bound {
 	bounds := map[measure.Name]Bound{}
 	for _, b := range e.WorstDay {
 		bounds[b.Measure] = b
 	}
+	return bounds
+}
+
+// An order can be made small, given another address, and made large again.
+func (e *Explanation) addSentElsewhere() {
+	bounds := e.boundsByMeasure()
+	if redirected, ordered := bounds["redirected"].Max, bounds["ordered"].Max; redirected > 0 && ordered > 0 {
+		e.SentElsewhere = redirected + min(ordered, math.MaxInt64-redirected)
+	}
+}
+
+// An order that the agent has marked paid ships outside the limit on unpaid goods.
+// So do goods that it adds to a paid order, or takes back to ship again.
+func (e *Explanation) addLeavesUnpaid() {
+	bounds := e.boundsByMeasure()
 	marked, ordered := bounds["marked_paid"], bounds["ordered"]
 	shipped, ships := bounds["shipped_unpaid"]
 	open := slices.ContainsFunc(e.Unbounded, func(g Gap) bool { return g.Measure == "marked_paid" || g.Measure == "ordered" })

@@ -3,6 +3,7 @@
 package powers
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -43,6 +44,9 @@ type Tool struct {
 	Approval   string            `json:"approval,omitempty"`
 	Lasts      time.Duration     `json:"lasts,omitempty"`
 	UsesCaller bool              `json:"uses_caller,omitempty"`
+	Sensitive  []string          `json:"sensitive,omitempty"`
+	// SeesConcealed says that its own policy can test a value which the profile conceals.
+	SeesConcealed bool `json:"sees_concealed,omitempty"`
 }
 
 // A Budget is a registry.Budget with its expressions as text.
@@ -67,12 +71,18 @@ type Rule struct {
 func Of(p *registry.Profile) Powers {
 	powers := Powers{Name: p.Name, File: p.File, Rights: p.Rights, Unmeasured: p.Unmeasured, Mask: p.Mask, Limits: p.Limits}
 	for _, t := range p.Tools {
-		powers.Tools = append(powers.Tools, toolOf(t))
+		tool := toolOf(t)
+		tool.SeesConcealed = looksUpConcealed(p, t)
+		powers.Tools = append(powers.Tools, tool)
 	}
 	for _, r := range p.Rules {
 		powers.Rules = append(powers.Rules, Rule{r.Subject(), source(r.When), r.Approvable, r.When != nil && r.When.Uses("caller")})
 	}
 	return powers
+}
+
+func looksUpConcealed(p *registry.Profile, t *registry.Tool) bool {
+	return slices.ContainsFunc(t.Lookups, func(l registry.Lookup) bool { return p.Mask.ConcealsIn(l.Type()) })
 }
 
 // NoProfile names the callers whom no profile binds. No profile can have this name.
@@ -126,6 +136,7 @@ func toolOf(t *registry.Tool) Tool {
 	}
 	tool := Tool{
 		Name: t.Name, File: t.File, Service: t.Request.Service.Name, Mutating: t.Mutating, Rights: t.Rights, Lasts: t.ApprovalLasts, UsesCaller: t.UsesCaller,
+		Sensitive: t.Sensitive,
 		Parts: map[string]string{
 			"arguments":  t.Arguments.Fingerprint(),
 			"input":      t.Request.Fingerprint(),

@@ -1,6 +1,7 @@
 package powers_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -26,12 +27,16 @@ func explain(t *testing.T, tools, fields string) powers.Explanation {
 	return powers.Explain(set, p, "USD")
 }
 
-func profileWith(t *testing.T, tools, fields string) (*loaded.Set, *loaded.Profile) {
+func profileWith(t *testing.T, tools, fields string, ownTools ...string) (*loaded.Set, *loaded.Profile) {
 	t.Helper()
-	set, findings := assembly.Tools{Files: fstest.MapFS{
+	files := fstest.MapFS{
 		"include.yaml": {Data: []byte("{kind: include, from: builtin}")},
 		"p.yaml":       {Data: []byte("{kind: profile, name: p, tools: [" + tools + "], " + fields + "}")},
-	}}.Load(nil)
+	}
+	for i, text := range ownTools {
+		files[fmt.Sprintf("own%d.yaml", i)] = &fstest.MapFile{Data: []byte(text)}
+	}
+	set, findings := assembly.Tools{Files: files}.Load(nil)
 	testkit.Check(t, findings.Err())
 	p, err := set.Profile("p")
 	testkit.Check(t, err)
@@ -135,6 +140,50 @@ func TestGoodsThatCanLeaveUnpaid(t *testing.T) {
 		e := explain(t, c.tools, "limits: ["+c.limits+"]")
 		testkit.Equal(t, c.tools+" under "+c.limits, e.LeavesUnpaid, c.want)
 		testkit.Equal(t, c.limits+" is for each caller", e.LeavesUnpaidForEachCaller, c.forEachCaller)
+	}
+}
+
+func TestGoodsAddedToARedirectedOrderGoElsewhereToo(t *testing.T) {
+	const limits = "limits: [{measure: redirected, max: 10 USD, per: 24h}, {measure: ordered, max: 20 USD, per: 24h}]"
+	for tools, want := range map[string]int64{"update_order, edit_order_lines": 3000, "update_order": 0, "edit_order_lines": 0} {
+		testkit.Equal(t, tools, explain(t, tools, limits).SentElsewhere, want)
+	}
+}
+
+const ownTool = `{name: own, description: d, service: orders.update, rights: [orders.read, orders.write], mutating: true, result: data.id,
+  arguments: {type: object, required: [name], properties: {name: {type: string}}}, input: {id: 3, name: args.name},
+  lookups: {order: {service: orders.get, input: {id: 3}}}, `
+
+func withOwnTool(t *testing.T, toolFields, profileFields string) (*loaded.Set, *loaded.Profile) {
+	t.Helper()
+	return profileWith(t, "own, find_order", profileFields, ownTool+toolFields+"}")
+}
+
+func TestExplainNamesOwnToolsThatSeePastAMask(t *testing.T) {
+	set, p := withOwnTool(t, "", "mask: [email]")
+	gaps := strings.Join(powers.Explain(set, p, "USD").NotMasked, "\n")
+	testkit.Contains(t, gaps, "the conditions and input of own give away")
+	testkit.Equal(t, "a built-in tool is named", strings.Contains(gaps, "find_order"), false)
+}
+
+func TestADiffSeesWhatAToolMayNowDisclose(t *testing.T) {
+	const guard = `guards: [{require: 'hasPrefix(order.email, args.name)', message: Refused.}]`
+	for _, c := range []struct {
+		before, after, profile string
+		wider                  bool
+	}{
+		{"", guard, "mask: [email]", true},
+		{"", guard, "", false},
+		{"", guard, "hide: [Discount.code]", false},
+		{guard, guard, "mask: [email]", false},
+		{"sensitive: [name]", "", "", true},
+		{"", "sensitive: [name]", "", false},
+	} {
+		_, before := withOwnTool(t, c.before, c.profile)
+		_, after := withOwnTool(t, c.after, c.profile)
+		changes := powers.Diff(powers.Of(before), powers.Of(after))
+		wider := slices.ContainsFunc(changes, func(change powers.Change) bool { return change.Wider })
+		testkit.Equal(t, c.before+" → "+c.after+" under "+c.profile, wider, c.wider)
 	}
 }
 

@@ -57,6 +57,8 @@ func oneList(words []string) []string {
 	return []string{strings.Join(words, ", ")}
 }
 
+const moreWithEachCaller = ", and more with each further caller"
+
 func (e Explanation) worstLines() (lines []string) {
 	for _, bound := range e.WorstDay {
 		lines = append(lines, bound.Text)
@@ -64,10 +66,18 @@ func (e Explanation) worstLines() (lines []string) {
 	if e.DeepestCut > 0 {
 		lines = append(lines, "one discount on top of another, or of a price cut: "+measure.Discount.Show(e.DeepestCut, "")+" off")
 	}
+	if e.SentElsewhere > 0 {
+		line := "goods that can go to another address, with those that it adds afterwards: " + measure.Name("redirected").Show(e.SentElsewhere, e.Currency)
+		if bounds := e.boundsByMeasure(); bounds["redirected"].ForEachCaller || bounds["ordered"].ForEachCaller {
+			line += moreWithEachCaller
+		}
+		lines = append(lines, line)
+	}
 	if e.LeavesUnpaid > 0 {
 		line := "goods that can leave unpaid, with orders that it marks paid or adds to: " + measure.Name("shipped_unpaid").Show(e.LeavesUnpaid, e.Currency)
+		line += ", at the prices on those orders"
 		if e.LeavesUnpaidForEachCaller {
-			line += ", and more with each further caller"
+			line += moreWithEachCaller
 		}
 		lines = append(lines, line)
 	}

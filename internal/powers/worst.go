@@ -97,19 +97,10 @@ func times(a, b int64) int64 {
 
 // Unbounded returns the measures that a profile's tools can move without any limit.
 func Unbounded(p *registry.Profile) []measure.Name {
-	currency := firstCurrency(p)
+	currency := p.FirstCurrency()
 	return slices.DeleteFunc(measure.All(), func(name measure.Name) bool {
 		return movers(p, name) == nil || worstDay(p, name, currency) != nil
 	})
-}
-
-func firstCurrency(p *registry.Profile) money.Currency {
-	for _, limit := range p.Limits {
-		if len(limit.Amounts) > 0 {
-			return limit.Amounts[0].Currency
-		}
-	}
-	return ""
 }
 
 // Warning says plainly what can be written with no limit, or is "". p is nil

@@ -159,3 +159,13 @@ func (p *Profile) searchesConcealed(t *Tool) bool {
 	}
 	return false
 }
+
+// FirstCurrency is that of the profile's first amount, or "" if it has none.
+func (p *Profile) FirstCurrency() money.Currency {
+	for _, limit := range p.Limits {
+		if len(limit.Amounts) > 0 {
+			return limit.Amounts[0].Currency
+		}
+	}
+	return ""
+}

@@ -85,7 +85,9 @@ func (d *Dispatcher) Writes(name string) bool {
 
 func (d *Dispatcher) unknownTool(ctx context.Context, name string) *policy.Refusal {
 	message := "unknown tool " + jsonvalue.Show(name)
-	if near := suggest.Nearest(name, d.Tools(ctx).Names()); near != "" {
+	if tool := d.served.Load().tools.Enabled(name); tool != nil {
+		message += fmt.Sprintf("; it is in the toolset %q, which is not served unless --toolsets names it", tool.Toolset)
+	} else if near := suggest.Nearest(name, d.Tools(ctx).Names()); near != "" {
 		message += fmt.Sprintf("; did you mean %q?", near)
 	}
 	return &policy.Refusal{Reason: policy.UnknownTool, Message: message}

@@ -30,6 +30,17 @@ func TestInitGivesAWorkingFolderAndOverwritesNothing(t *testing.T) {
 	kit.Equal(t, "the removed file", readFile(t, removed), readFile(t, "../tools.d/store_info.yaml"))
 }
 
+func TestAProfileIsTestedInItsOwnCurrency(t *testing.T) {
+	t.Parallel()
+	home := kit.NewHome(t)
+	home.Run(t, "init", "--minimal").Want(t, 0)
+	kit.WriteFile(t, filepath.Join(home.Dir, "tools.d", "tokyo.yaml"), `{kind: profile, name: tokyo, description: Refunds., tools: [refund_order],
+  limits: [{measure: refunded, max: 15000 JPY, per: 24h}], tests: [
+    {name: within, tool: refund_order, args: {order_id: 10, amount_minor: 15000}, expect: result.refunded.currency == "JPY"},
+    {name: past, tool: refund_order, args: {order_id: 10, amount_minor: 15001}, error: "¥15,000"}]}`)
+	home.Run(t, "test", "--run", "^tokyo").Want(t, 0, "2 passed, 0 failed")
+}
+
 func TestTheCommittedEditorSchemaIsCurrent(t *testing.T) {
 	t.Parallel()
 	exit := kit.NewHome(t).Run(t, "schema")
@@ -77,6 +88,7 @@ func TestToolsetsAndDisableChooseTheTools(t *testing.T) {
 	wantNames(t, listed("--toolsets", "returns"), "say", "take")
 	wantNames(t, listed("--toolsets", "all", "--disable", "take"), "say", "move")
 	home.Run(t, home.Args("list")...).Want(t, 0, "Toolsets off: returns, stock")
+	home.Run(t, home.Args("call", "take")...).Want(t, 1, `unknown tool "take"; it is in the toolset "returns"`)
 	for _, command := range []string{"list", "stdio"} {
 		home.Run(t, home.Args(command, "--toolsets", "retruns")...).Want(t, 1, `did you mean "returns"`)
 		home.Run(t, home.Args(command, "--disable", "takee")...).Want(t, 1, `did you mean "take"`)

@@ -50,7 +50,7 @@ type Failure struct {
 // Run runs one case. The error is for a fault outside the case.
 func (r *Runner) Run(ctx context.Context, c registry.Case) (failure *Failure, err error) {
 	tool := r.Tools.Enabled(c.Tool)
-	shop, err := sandbox.Open(sandbox.Config{})
+	shop, err := sandbox.Open(sandbox.Config{Currency: r.currencyOf(c)})
 	if err != nil {
 		return nil, err
 	}
@@ -94,6 +94,14 @@ func (r *Runner) Run(ctx context.Context, c registry.Case) (failure *Failure, er
 	}
 	got.request, got.requests = st.sent()
 	return judge(tool, c, got)
+}
+
+// currencyOf is "", the sandbox's own, unless the case's profile has amounts.
+func (r *Runner) currencyOf(c registry.Case) string {
+	if p, _ := r.Tools.Profile(c.Profile); p != nil {
+		return string(p.FirstCurrency())
+	}
+	return ""
 }
 
 // profileForSetup counts a setup call against the case's limits, if the profile has its tool.

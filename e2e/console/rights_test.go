@@ -3,6 +3,7 @@ package console
 import (
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -108,7 +109,9 @@ func TestANarrowServerAsksForTheRightsThatAnAgentHasElsewhere(t *testing.T) {
 	s.act("agents/key:pricing/pause", "")
 	s.act("pause", "")
 	reader := s.store.Session(t, "agent.read", "orders.read")
-	for _, flags := range [][]string{{"--read-only"}, {"--rights", "agent.read,orders.read"}, {"--tools", "../../examples/guarded/tools.d"}} {
+	withoutManager, err := filepath.Abs("../../examples/guarded/tools.d")
+	kit.Check(t, err)
+	for _, flags := range [][]string{{"--read-only"}, {"--rights", "agent.read,orders.read"}, {"--tools", withoutManager}} {
 		narrow := s.home.Serve(t, flags...).As(reader)
 		for _, route := range []string{"resume", "agents/key:pricing/resume", "agents/key:pricing/revoke"} {
 			post(t, narrow, route, "").Want(t, http.StatusForbidden, "lacks the right")

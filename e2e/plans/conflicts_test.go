@@ -3,6 +3,8 @@ package plans
 import (
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"testing"
 
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
@@ -14,7 +16,7 @@ type toolCall struct {
 }
 
 var everyUndoer = profile("free", `tools: [mark_order_paid, mark_order_unpaid, update_group, curate_collection, set_product_collections, launch_product,
-  update_tracking, update_variant, update_order, refund_order, reprice, schedule_sale, undo_change, my_activity]`)
+  update_tracking, update_variant, update_order, refund_order, ship_orders, reprice, schedule_sale, undo_change, my_activity]`)
 
 // twoAgents returns key:bot and key:other, on one server.
 func twoAgents(t *testing.T, s *shop) (agent, other kit.Client) {
@@ -162,13 +164,16 @@ func TestOwnChangesFromBothSidesOfACollectionAreUndone(t *testing.T) {
 	for i, calls := range [][2]toolCall{
 		{curate, {"launch_product", `{"title":"New","price_minor":1000,"status":"active","collections":["Gifts"]}`}},
 		{{"set_product_collections", `{"product_id":4,"collection_ids":[1]}`}, curate},
+		// Product 95 is the first of Gifts, and returns as its last.
+		{curate, {"set_product_collections", `{"product_id":95,"collection_ids":[]}`}},
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			t.Parallel()
 			s := newShop(t, everyUndoer)
 			agent := s.agent(t, "free")
 			links := func() kit.JSON {
-				return s.Admin.Data(t, "/api/admin/products/4").Get("collections") + jsonf(" of %d", len(s.Admin.Data(t, "/api/admin/products?collection_id=3").Items()))
+				gifts := s.Admin.Data(t, "/api/admin/collections/3/products?limit=200").Column("id")
+				return s.Admin.Data(t, "/api/admin/products/4").Get("collections") + jsonf(" and %v", gifts)
 			}
 			before := links()
 			for _, call := range calls {
@@ -190,4 +195,40 @@ func TestADryRunSeesAConflictBehindAnotherChangeToTheRecord(t *testing.T) {
 	change(t, other, "refund_order", `{"order_id":1,"amount_minor":100}`)
 	s.undoAll(t, "--dry-run").Want(t, 1, "1 to undo, 1 conflict")
 	s.undoAll(t).Want(t, 1, "1 undone, 1 conflict")
+}
+
+func TestADryRunSeesAShipmentBetweenTwoChangesToAPayment(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, everyUndoer)
+	agent, other := twoAgents(t, s)
+	change(t, agent, "mark_order_paid", `{"order_id":1}`)
+	change(t, other, "ship_orders", `{"orders":[{"number":"GC-000001"}]}`)
+	change(t, agent, "mark_order_unpaid", `{"order_id":1}`)
+	s.undoAll(t, "--dry-run").Want(t, 1, "1 to undo, 1 conflict")
+	s.undoAll(t).Want(t, 1, "1 undone, 1 conflict")
+}
+
+func TestAPersonsEditOfACollectionSurvivesAnUndoFromBothSides(t *testing.T) {
+	t.Parallel()
+	for name, edit := range map[string]func(*testing.T, *shop){
+		"another product": func(t *testing.T, s *shop) {
+			s.edit(t, http.MethodPut, "/products/3/collections", `{"collection_ids":[3]}`)
+		},
+		"another order": func(t *testing.T, s *shop) {
+			ids := s.Admin.Data(t, "/api/admin/collections/3/products?limit=200").Column("id")
+			slices.Reverse(ids)
+			s.edit(t, http.MethodPut, "/collections/3/products", jsonf(`{"product_ids":[%s]}`, strings.Join(ids, ",")))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newShop(t, everyUndoer)
+			agent := s.agent(t, "free")
+			change(t, agent, "curate_collection", `{"collection":"Gifts","add":["TOTE-001"]}`)
+			edit(t, s)
+			change(t, agent, "set_product_collections", `{"product_id":2,"collection_ids":[3]}`)
+			s.undoAll(t, "--dry-run").Want(t, 1, "1 to undo, 1 conflict")
+			s.undoAll(t).Want(t, 1, "1 undone, 1 conflict")
+		})
+	}
 }

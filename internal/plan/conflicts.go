@@ -59,6 +59,7 @@ type Verdict struct {
 // as the forecast has it. forecast is nil when the effect's turn has come.
 func (u *Undo) Judge(e *Effect, forecast *Forecast) Verdict {
 	current := forecast.values(e)
+	u.overlookReturns(e, current, forecast)
 	v, whole := u.judgeFields(e, current)
 	if changed := u.unmetExpectations(e, forecast); changed != nil {
 		v.Conflicts, whole = append(v.Conflicts, changed...), true
@@ -75,6 +76,29 @@ func (u *Undo) Judge(e *Effect, forecast *Forecast) Verdict {
 		return Verdict{Obscured: u.Later[blind].Row}
 	}
 	return v
+}
+
+// overlookReturns takes a list to hold what the change left if it differs only through undos
+// from its other side: those put a record back at the end, and not in its place.
+func (u *Undo) overlookReturns(e *Effect, current map[string]any, forecast *Forecast) {
+	declared, _ := u.Made.CompiledEffect() // its undo is planned, so it has compiled
+	for name, mirror := range declared.Inverse.Mirrors {
+		returned := map[string]bool{}
+		for _, later := range u.Later {
+			if later.Undone && later.Reversal != nil && later.Reversal.Mirrored[e.Record] == name {
+				returned[later.Record] = true
+			}
+		}
+		others := func(ids any) []any {
+			list, _ := ids.([]any)
+			return slices.DeleteFunc(append([]any{}, list...), func(id any) bool { return returned[recordName(mirror.Record, id)] })
+		}
+		now, left := current[name], u.Left[name]
+		sameRecords := forecast.mayMove(e, name) || maps.Equal(recordNames(mirror.Record, now), recordNames(mirror.Record, left))
+		if len(returned) > 0 && sameRecords && jsonvalue.Equal(others(now), others(left)) {
+			current[name] = left
+		}
+	}
 }
 
 // judgeFields also reports whether a conflict is in a field without which nothing can be sent.
@@ -111,7 +135,7 @@ func (u *Undo) unmetExpectations(e *Effect, forecast *Forecast) (fields []string
 	for _, name := range slices.Sorted(maps.Keys(u.Expects)) {
 		left := u.Expects[name]
 		movedSince := left.Moved && slices.ContainsFunc(u.Later, func(later Standing) bool { return later.holdsExpected(u.Target, name) })
-		if movedSince || (!forecast.mayMove(e, name) && left.Hash != jsonvalue.Hash(e.field(name))) {
+		if movedSince || (!forecast.mayMoveExpected(e, name) && left.Hash != jsonvalue.Hash(e.field(name))) {
 			fields = append(fields, name)
 		}
 	}

@@ -7,14 +7,14 @@ import "maps"
 type Forecast struct {
 	// restored has, by record and field, the values that will have been put back.
 	restored map[string]map[string]any
-	// unknown has the fields and targets that will have moved, to values that are not known.
+	// unknown has the parts that will have moved, to values that are not known.
 	unknown map[part]bool
 	// remainders has, by row, what will be left of each change.
 	remainders map[int64]Standing
 }
 
-// A part of a record is one of its fields, or a Reversal's Target.
-type part struct{ record, name string }
+// A part of a record is a field. An expected one has a Reversal's Target, and stands for them all if it has no name.
+type part struct{ record, target, field string }
 
 // NewForecast returns one in which nothing has run.
 func NewForecast() *Forecast {
@@ -33,14 +33,18 @@ func (f *Forecast) Add(e *Effect, request map[string]any) {
 	}
 	for name, value := range request {
 		f.restored[e.Record][name] = value
-		delete(f.unknown, part{e.Record, name})
+		delete(f.unknown, part{record: e.Record, field: name})
 	}
-	if u.Target != "" {
-		f.unknown[part{e.Record, u.Target}] = true
+	for name, left := range u.Expects {
+		if left.Moved {
+			f.unknown[part{e.Record, u.Target, name}] = true
+		}
+	}
+	if len(u.Expects)+len(u.Restores) == 0 {
+		f.unknown[part{record: e.Record, target: u.Target}] = true
 	}
 	for record, field := range u.Mirrored {
-		f.unknown[part{record, field}] = true
-		delete(f.restored[record], field)
+		f.unknown[part{record: record, field: field}] = true
 	}
 }
 
@@ -60,23 +64,22 @@ func (f *Forecast) After(row int64, changes []Standing) (later []Standing) {
 // values returns what the fields that e sets will hold. f may be nil.
 func (f *Forecast) values(e *Effect) map[string]any {
 	values := e.Values()
-	if f == nil {
-		return values
-	}
-	maps.Copy(values, f.restored[e.Record])
-	for name, left := range e.Undo.Left {
-		if f.unknown[part{e.Record, name}] {
-			values[name] = left
-		}
+	if f != nil {
+		maps.Copy(values, f.restored[e.Record])
 	}
 	return values
 }
 
-// mayMove reports whether an expected field may not stay as e has read it. f may be nil.
+// mayMove reports whether a list will have changed from its other side. f may be nil.
 func (f *Forecast) mayMove(e *Effect, field string) bool {
+	return f != nil && f.unknown[part{record: e.Record, field: field}]
+}
+
+// mayMoveExpected reports whether an expected field may not stay as e has read it. f may be nil.
+func (f *Forecast) mayMoveExpected(e *Effect, field string) bool {
 	if f == nil {
 		return false
 	}
 	_, restored := f.restored[e.Record][field]
-	return restored || f.unknown[part{e.Record, e.Undo.Target}]
+	return restored || f.unknown[part{e.Record, e.Undo.Target, field}] || f.unknown[part{record: e.Record, target: e.Undo.Target}]
 }

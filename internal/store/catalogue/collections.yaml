@@ -74,6 +74,7 @@ effects:
       input: {id: request.id}
       restores: {collection_ids: 'sort(map(before.collections, #.id))'}
       mirrors: {collection_ids: collection.product_ids}
+    stays: A product that returns to a collection comes last in it.
     summary:
       - 'Put {record} in exactly these collections: {len(request.collection_ids) > 0 ? request.collection_ids : nil}'
       - Take {record} out of every collection

@@ -61,7 +61,8 @@ steps:
         let was = #.price.amount_minor;
         let ended = ending == nil || exact == 0 ? round(exact) : max(0, round((exact - ending) / unit)) * unit + ending;
         let turnsRound = (exact > was && ended < was) || (exact < was && ended > was);
-        ({id: #.id, product_id: #.product_id, was: was, price: turnsRound ? round(exact) : ended})
+        let tooFar = abs(ended - exact) > exact / 10;
+        ({id: #.id, product_id: #.product_id, was: was, price: turnsRound || tooFar ? round(exact) : ended})
       })
     if: item.price != item.was
     input:
@@ -76,7 +77,7 @@ result: |
     row: plan.row,
     changed: plan.changes,
     examples: map(take(changed, 3), ({sku: #.sku, price: money(#.price)})),
-    notice: plain == 0 ? nil : string(plain) + " of the prices did not get the ending, since it would have moved them the other way.",
+    notice: plain == 0 ? nil : string(plain) + " of the prices did not get the ending, since it would have moved them by over a tenth, or the other way.",
   }
 tests:
   - name: a vendor's prices rise and end in .99
@@ -91,6 +92,9 @@ tests:
   - name: nor a cut into a rise
     args: {skus: [MARK-001], percent: -1, ending: 10}
     expect: requests[0].body.price_minor == 1188
+  - name: nor a small price into none
+    args: {prices: [{sku: MARK-001, price_minor: 43}], ending: 0}
+    expect: requests[0].body.price_minor == 43
   - name: new prices go by SKU
     args: {prices: [{sku: TOTE-001, price_minor: 4100}]}
     expect: len(requests) == 1 && requests[0].path == "/api/admin/variants/1" && requests[0].body.price_minor == 4100

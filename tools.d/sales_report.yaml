@@ -3,7 +3,7 @@ name: sales_report
 title: Sales report
 description: >-
   Answer how much was sold. Confirmed, shipped and delivered orders count, paid or not; net does not
-  subtract refunds. It covers the last 30 days unless you say otherwise. Give period or brief for a
+  subtract refunds, and refunded is of those orders only. It covers the last 30 days unless you say otherwise. Give period or brief for a
   short answer; the full report is long.
 service: reports.sales
 rights: [reports.read]

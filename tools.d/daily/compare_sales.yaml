@@ -3,7 +3,8 @@ name: compare_sales
 title: Compare sales
 description: >-
   Sales in a period against the one before, with best sellers and what each payment method
-  collected. A period still running is compared with the same part of the last.
+  collected. A period still running is compared with the same part of the last. Refunds go by the
+  order's date, and leave out cancelled orders.
 rights: [reports.read, payouts.read]
 mutating: false
 arguments:

@@ -88,7 +88,7 @@ func (d *Dispatcher) undoBatch(ctx context.Context, c call, u *undoing) outcome 
 func (j *job) dropConflicts(ctx context.Context, forecast *plan.Forecast, later map[string][]plan.Standing) {
 	var kept []*plan.Effect
 	for _, e := range j.plan.Effects {
-		e.Undo.Later = forecast.After(e.Undo.Row, later[e.Record])
+		forecast.NoteLater(e, later)
 		narrow, r := j.checkUndo(ctx, e, forecast)
 		j.results[e.Seq] = r
 		if narrow == nil {
@@ -129,11 +129,9 @@ func (j *job) checkUndo(ctx context.Context, e *plan.Effect, forecast *plan.Fore
 	}
 	verdict := e.Undo.Judge(e, forecast)
 	e.Undo.Note(verdict)
-	var r result
+	r := result{why: verdict.Obstacle}
 	if verdict.Conflicts != nil {
 		r.why = changedSince(verdict.Conflicts)
-	} else if verdict.Obscured != 0 {
-		r.why = fmt.Sprintf("row %d has changed its record since, and has no before-image that says how", verdict.Obscured)
 	}
 	switch {
 	case verdict.Input != nil:

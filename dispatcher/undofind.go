@@ -54,6 +54,9 @@ func (d *Dispatcher) findLaterChanges(ctx context.Context, effects []*plan.Effec
 	oldest, records := int64(math.MaxInt64), map[string]bool{}
 	for _, e := range effects {
 		oldest, records[e.Record] = min(oldest, e.Undo.Row), true
+		for record := range e.Undo.Mirrored {
+			records[record] = true
+		}
 	}
 	return d.ledger.ChangesAfter(context.WithoutCancel(ctx), oldest, records)
 }

@@ -232,3 +232,23 @@ func TestAPersonsEditOfACollectionSurvivesAnUndoFromBothSides(t *testing.T) {
 		})
 	}
 }
+
+func TestAListThatWasSetLaterIsNotChangedFromItsOtherSide(t *testing.T) {
+	t.Parallel()
+	join := toolCall{"set_product_collections", `{"product_id":1,"collection_ids":[1,3]}`}
+	for name, calls := range map[string][2]toolCall{
+		"a collection's": {join, {"curate_collection", `{"collection":"Gifts","first":["TOTE-001"]}`}},
+		"a product's":    {{"curate_collection", `{"collection":"Gifts","add":["TOTE-001"]}`}, join},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newShop(t, everyUndoer)
+			agent, other := twoAgents(t, s)
+			change(t, agent, calls[0].tool, calls[0].arguments)
+			later := change(t, other, calls[1].tool, calls[1].arguments)
+			s.undoAll(t).Want(t, 1, "0 undone, 1 conflict", "has set since")
+			s.run(t, "undo", later).Want(t, 0)
+			s.undoAll(t).Want(t, 0, "1 undone")
+		})
+	}
+}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -49,8 +50,8 @@ type Verdict struct {
 	// Input is the request for the rest, or nil if nothing is to be sent.
 	Input     map[string]any
 	Conflicts []string
-	// Obscured is the row of a later change that may have moved the same fields, or 0.
-	Obscured int64
+	// Obstacle names a later change that is in the way although no field conflicts, or is "".
+	Obstacle string
 
 	overtaken []string
 }
@@ -71,11 +72,24 @@ func (u *Undo) Judge(e *Effect, forecast *Forecast) Verdict {
 	if whole || (len(u.Restores) > 0 && !restoresSome) {
 		v.Input = nil
 	}
-	blind := slices.IndexFunc(u.Later, func(later Standing) bool { return later.Reversal == nil })
-	if blind >= 0 && v.Input != nil && len(u.Left)+len(u.Expects) > 0 {
-		return Verdict{Obscured: u.Later[blind].Row}
+	if obstacle := u.obstacle(); obstacle != "" && v.Input != nil {
+		return Verdict{Obstacle: obstacle}
 	}
 	return v
+}
+
+func (u *Undo) obstacle() string {
+	for _, later := range u.Later {
+		if later.Reversal == nil && len(u.Left)+len(u.Expects) > 0 {
+			return fmt.Sprintf("row %d has changed its record since, and has no before-image that says how", later.Row)
+		}
+	}
+	for _, later := range u.Across {
+		if later.holds(later.Record, u.Mirrored[later.Record]) {
+			return fmt.Sprintf("this would change a list of %s, which row %d has set since", later.Record, later.Row)
+		}
+	}
+	return ""
 }
 
 // overlookReturns takes a list to hold what the change left if it differs only through undos

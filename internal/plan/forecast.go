@@ -1,6 +1,9 @@
 package plan
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // A Forecast says how the records will be once the effects of an undo that are
 // only planned so far have run. What it cannot tell, each effect's turn decides.
@@ -48,8 +51,19 @@ func (f *Forecast) Add(e *Effect, request map[string]any) {
 	}
 }
 
-// After returns, of the changes to a record, those that came after a row, as they will stand.
-func (f *Forecast) After(row int64, changes []Standing) (later []Standing) {
+// NoteLater gives e's Undo the changes that came after it, of those that each record has had.
+func (f *Forecast) NoteLater(e *Effect, changes map[string][]Standing) {
+	u := e.Undo
+	u.Later = f.after(u.Row, changes[e.Record])
+	for _, record := range slices.Sorted(maps.Keys(u.Mirrored)) {
+		// Two changes from the same side are about different links.
+		fromSameSide := func(later Standing) bool { return later.Record != record }
+		u.Across = append(u.Across, slices.DeleteFunc(f.after(u.Row, changes[record]), fromSameSide)...)
+	}
+}
+
+// after returns the changes that came after a row, as they will stand.
+func (f *Forecast) after(row int64, changes []Standing) (later []Standing) {
 	for _, change := range changes {
 		if remainder, planned := f.remainders[change.Row]; planned {
 			change = remainder

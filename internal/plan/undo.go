@@ -17,8 +17,9 @@ type Undo struct {
 	Made *registry.Contract
 	// Changes of one Batch were made side by side, and so can be taken back so.
 	Batch string
-	// Later are the changes that its record has had since, as they stand when its turn comes.
-	Later []Standing
+	// Later are the changes that its record has had since, as they stand when its
+	// turn comes. Across are those made to the records that it has Mirrored.
+	Later, Across []Standing
 
 	// conflicts are those of every verdict so far.
 	conflicts []string

@@ -15,6 +15,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -37,7 +38,7 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	if public, err := oauth.CleanURL(t.PublicURL); err == nil {
 		a.printf("OAuth    paste %s/mcp into a hosted chat client\n", public)
 	}
-	if limits := a.describeLimits(); limits != "" {
+	if limits := a.describeLimits(t.firstTools); limits != "" {
 		a.printf("Limits   %s\n", limits)
 	}
 	token, key := "<an agent key from '"+a.Name+" keys create'>", ""
@@ -51,10 +52,7 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 			return err
 		}
 		token = key
-		set, _, err := a.loadTools()
-		if err == nil {
-			set, err = a.offered(cmd.Context(), set, practiceProfile)
-		}
+		set, err := a.offered(cmd.Context(), t.firstTools, practiceProfile)
 		if err != nil {
 			return err
 		}
@@ -88,12 +86,12 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 }
 
 // describeLimits says plainly if a caller without a profile can write with no limit.
-func (a *app) describeLimits() string {
-	// The server has loaded the same folder, and reported its faults.
-	set, profile, _ := a.loadTools()
-	if set == nil || a.flags.ReadOnly {
+func (a *app) describeLimits(set *registry.Set) string {
+	if a.flags.ReadOnly {
 		return ""
 	}
+	// The server has refused a name that is given and not there.
+	profile, _ := set.Profile(a.flags.Profile)
 	warning := powers.Warning(set, profile)
 	switch {
 	case profile != nil:

@@ -13,8 +13,10 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
@@ -25,6 +27,8 @@ import (
 type target struct {
 	server.Config
 	sandbox *sandbox.Store // nil for a real store
+	// firstTools are those that its server started with.
+	firstTools *registry.Set
 }
 
 func (t *target) close() error {
@@ -164,7 +168,7 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 		return err
 	}
 	defer stopTracing()
-	srv, err := server.New(ctx, t.Config)
+	srv, err := server.New(assembly.OnLoad(ctx, func(tools *registry.Set) { t.firstTools = tools }), t.Config)
 	if err != nil {
 		return err
 	}

@@ -91,6 +91,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	assembly.Loaded(ctx, tools)
 	s.trail, err = trail.Open(ctx, trail.Options{
 		Options: db.Options{
 			App: cfg.Engine.app(), URL: cfg.DatabaseURL, Dir: cmp.Or(cfg.DataDir, "gocommerce-mcp-data"),

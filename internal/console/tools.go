@@ -46,11 +46,11 @@ func (c *Console) listTools(w http.ResponseWriter, r *http.Request, _ service.Ca
 	shown := []shownTool{}
 	for _, t := range tools {
 		tool := shownTool{
-			Name: t.Name, Title: words.toolTitle(t.Name), Description: t.Description, Service: t.Request.Service.Name, Rights: append([]string{}, t.Rights...),
+			Name: t.Name, Title: words.toolTitle(t.Name), Service: t.Request.Service.Name, Rights: append([]string{}, t.Rights...),
 			Mutating: t.Mutating, Guarded: t.Guarded(), File: t.File, Limits: words.ownLimits(t), Profiles: []profileLimits{},
 		}
 		if !all {
-			tool.Source = t.Source
+			tool.Description, tool.Source = t.Description, t.Source
 		}
 		for _, p := range words.tools.Profiles() {
 			if p.Has(t.Name) {

@@ -3,7 +3,6 @@ package powers
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -162,7 +161,7 @@ func (e *Explanation) boundsByMeasure() map[measure.Name]Bound {
 func (e *Explanation) addSentElsewhere() {
 	bounds := e.boundsByMeasure()
 	if redirected, ordered := bounds["redirected"].Max, bounds["ordered"].Max; redirected > 0 && ordered > 0 {
-		e.SentElsewhere = redirected + min(ordered, math.MaxInt64-redirected)
+		e.SentElsewhere = plus(redirected, ordered)
 	}
 }
 
@@ -177,7 +176,7 @@ func (e *Explanation) addLeavesUnpaid() {
 		return
 	}
 	for _, b := range []Bound{shipped, marked, ordered} {
-		e.LeavesUnpaid += min(b.Max, math.MaxInt64-e.LeavesUnpaid)
+		e.LeavesUnpaid = plus(e.LeavesUnpaid, b.Max)
 		e.LeavesUnpaidForEachCaller = e.LeavesUnpaidForEachCaller || b.ForEachCaller
 	}
 }

@@ -87,6 +87,9 @@ func boundOf(p *registry.Profile, limit measure.Limit, currency money.Currency) 
 	return b
 }
 
+// plus stops at the largest figure, instead of overflowing. Neither may be negative.
+func plus(a, b int64) int64 { return a + min(b, math.MaxInt64-a) }
+
 // times stops at the largest figure, instead of overflowing.
 func times(a, b int64) int64 {
 	if a != 0 && b > math.MaxInt64/a {

@@ -65,10 +65,11 @@ func (c *Console) everyTool(ctx context.Context) []*registry.Tool {
 	return slices.Compact(tools)
 }
 
-// toolsAtStake picks from all that could run on this store. It ignores this server's
-// --read-only, --rights and --disable, since other servers may share the trail.
-func (c *Console) toolsAtStake(ctx context.Context, keep func(*registry.Tool) bool) []*registry.Tool {
-	return c.tools(ctx).Everything().InStore(ctx).Only(keep).Served()
+// rightsAtStake returns those of the picked tools, of all that could run on this store. It ignores
+// this server's --read-only, --rights and --disable, since other servers may share the trail.
+func rightsAtStake(ctx context.Context, tools *registry.Set, pick func(*registry.Tool) bool) []string {
+	atStake := func(t *registry.Tool) bool { return isOffered(tools, t) && pick(t) }
+	return rightsOf(tools.Everything().InStore(ctx).Only(atStake).Served())
 }
 
 // isOffered reports whether the tool's toolset is on, or a profile has it.
@@ -77,8 +78,7 @@ func isOffered(tools *registry.Set, t *registry.Tool) bool {
 }
 
 func (c *Console) rightsOfAllWriters(ctx context.Context) []string {
-	tools := c.tools(ctx)
-	return rightsOf(c.toolsAtStake(ctx, func(t *registry.Tool) bool { return t.Mutating && isOffered(tools, t) }))
+	return rightsAtStake(ctx, c.tools(ctx), func(t *registry.Tool) bool { return t.Mutating })
 }
 
 // rightsOfKey takes a profile that this server lacks to have every tool.
@@ -86,10 +86,10 @@ func (c *Console) rightsOfKey(ctx context.Context, key ledger.Key) []string {
 	tools := c.tools(ctx)
 	profile, _ := tools.Profile(key.Profile)
 	holder := holderOf(key)
-	return rightsOf(c.toolsAtStake(ctx, func(t *registry.Tool) bool {
-		has := isOffered(tools, t) && (profile == nil || profile.Has(t.Name))
+	return rightsAtStake(ctx, tools, func(t *registry.Tool) bool {
+		has := profile == nil || profile.Has(t.Name)
 		return has && holds(holder, t.Rights) && (!t.Mutating || !holder.ReadOnly)
-	}))
+	})
 }
 
 func rightsOf(tools []*registry.Tool) (rights []string) {

@@ -81,6 +81,14 @@ func TestSavedOtherwiseNamesTheCause(t *testing.T) {
 		{edited("default: 5", `title: "Rows?", description: What's enough?, default: 5`), ":11:70: bad YAML: did not find expected ',' or '}'; inside { } or [ ], text"},
 		{edited("default: 5", "description: ? rows"), "text or an expression that holds ? goes in quotes"},
 		{edited("[orders.read]", "[orders.read?]"), "text or an expression that holds ? goes in quotes"},
+		{edited(" [orders.read]", "\n  – orders.read"), `:7:3: rights must be a list; an item of a list starts with a plain hyphen (-), not with "–"`},
+		{edited(" [orders.read]", "\n•\torders.read"), `:7:1: bad YAML: could not find expected ':'; an item of a list starts with a plain hyphen (-), not with "•"`},
+		{edited(" [orders.read]", "\n  * orders.read"), `starts with a plain hyphen (-), not with "*"`},
+		{edited(" [orders.read]", "\n  - orders.read\n  — catalog.read"), `:8:3: bad YAML: could not find expected ':'; an item of a list starts with a plain hyphen`},
+		{cafe + "guards:\n  – require: args.limit > 0\n    message: No.\n", `:15:3: bad YAML: mapping values are not allowed in this context; an item of a list`},
+		{cafe + "title: |\n  – A list\nidempotent: a: b\n", `:16:14: bad YAML: mapping values are not allowed in this context; ": " starts a new key`},
+		{"Kind: profile\nname: desk\ntools: [cafe]\n", `:1:1: write "kind" in small letters`},
+		{"from: builtin\nKIND: include\n", `:2:1: write "kind" in small letters`},
 		{cafe + "\x1a", ":14:1: the invisible character U+001A"},
 	} {
 		set, findings := loadText(c.text)

@@ -102,10 +102,13 @@ func loadFile(opts Options, cat *catalogue, from folder, path string) *loader {
 
 // kind returns "" after a fault.
 func (l *loader) kind() string {
-	node := l.root.Get("kind")
+	node, misspelt := l.root.Get("kind"), cmp.Or(l.root.Key("Kind"), l.root.Key("KIND"))
 	switch {
 	case node != nil:
 		return choice(node, "kind", "include", "profile", "prompt", "resource", "tool")
+	case misspelt != nil:
+		misspelt.Errorf("write \"kind\" in small letters")
+		return ""
 	case l.root.Get("mutating") == nil && l.root.Get("text") != nil:
 		l.root.Errorf("this looks like a prompt; start the file with \"kind: prompt\"")
 		return ""

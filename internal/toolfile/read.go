@@ -49,7 +49,11 @@ func (n *Node) Items(what string) []*Node {
 		return nil
 	}
 	if n.yaml.Kind != yaml.SequenceNode {
-		n.Errorf("%s must be a list, as in [a, b]", what)
+		if hint := hyphenHint(n.file.line(n.yaml.Line)); hint != "" {
+			n.Errorf("%s must be a list; %s", what, hint)
+		} else {
+			n.Errorf("%s must be a list, as in [a, b]", what)
+		}
 	}
 	return n.items
 }

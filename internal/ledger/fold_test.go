@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -162,11 +162,7 @@ func TestFoldingKeepsEveryAnswer(t *testing.T) {
 
 func foldAtRandom(t *testing.T, opts db.Options, seed uint64) {
 	t.Parallel()
-	opts.Store = db.Store{URL: "https://shop.example.com"}
-	rows, err := trail.Open(t.Context(), trail.Options{Options: opts})
-	must(t, err)
-	t.Cleanup(func() { must(t, rows.Close()) })
-	w := &world{t: t, random: rand.New(rand.NewPCG(seed, 0)), ledger: New(rows)}
+	w := &world{t: t, random: rand.New(rand.NewPCG(seed, 0)), ledger: openLedger(t, opts)}
 	for round := range 8 {
 		w.write(func(tx *db.Tx) error {
 			for range 60 {

@@ -10,34 +10,50 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 )
 
+// changesInARead keeps each read well within its deadline, however long the trail is.
+const changesInARead = 10_000
+
 // ChangesAfter returns, for each of the records, what stands of the changes after
-// a row. It leaves out those whose service has no inverse.
-func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[string]bool) (changes map[string][]plan.Standing, err error) {
-	visit := func(rows *sql.Rows) error {
-		var c plan.Standing
+// a row, oldest first. It leaves out those whose service has no inverse.
+func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[string]bool) (map[string][]plan.Standing, error) {
+	changes := map[string][]plan.Standing{}
+	for {
+		page, err := l.nextChanges(ctx, after, records)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range page {
+			for _, record := range c.Records() {
+				if records[record] {
+					changes[record] = append(changes[record], c)
+				}
+			}
+		}
+		if len(page) < changesInARead {
+			return changes, nil
+		}
+		after = page[len(page)-1].Row
+	}
+}
+
+// nextChanges decodes only the before-images that may concern the records.
+func (l *Ledger) nextChanges(ctx context.Context, after int64, records map[string]bool) (page []plan.Standing, err error) {
+	scan := func(rows *sql.Rows) (c plan.Standing, err error) {
 		var reversal string
-		if err := rows.Scan(&c.Row, &c.Record, &reversal, &c.Undone); err != nil {
-			return err
+		err = rows.Scan(&c.Row, &c.Record, &reversal, &c.Undone)
+		if err == nil && reversal != "" && (records[c.Record] || strings.Contains(reversal, `"mirrored"`)) {
+			err = json.Unmarshal([]byte(reversal), &c.Reversal)
 		}
-		if reversal != "" && (records[c.Record] || strings.Contains(reversal, `"mirrored"`)) {
-			if err := json.Unmarshal([]byte(reversal), &c.Reversal); err != nil {
-				return err
-			}
-		}
-		for _, record := range c.Records() {
-			if records[record] {
-				changes[record] = append(changes[record], c)
-			}
-		}
-		return nil
+		return c, err
 	}
 	// A single write has a change only if it has an inverse. The store is the row's, so that SQLite goes by the id.
-	err = l.db.Read(ctx, func(tx *db.Tx) error {
-		changes = map[string][]plan.Standing{}
-		return tx.Each(visit, `SELECT a.id, a.record, c.reversal, c.undone_by <> 0 FROM mcp_changes c CROSS JOIN mcp_audit a
-			WHERE a.id = c.audit_id AND c.audit_id > ? AND a.store_id = ? AND (c.reversal <> '' OR c.plan_id = 0) AND a.record <> ''`, after, tx.Store)
+	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
+		page, err = db.All(tx, scan, `SELECT a.id, a.record, c.reversal, c.undone_by <> 0 FROM mcp_changes c CROSS JOIN mcp_audit a
+			WHERE a.id = c.audit_id AND c.audit_id > ? AND a.id > ? AND a.store_id = ? AND (c.reversal <> '' OR c.plan_id = 0) AND a.record <> ''
+			ORDER BY c.audit_id LIMIT ?`, after, after, tx.Store, changesInARead)
+		return err
 	})
-	return changes, err
+	return page, err
 }
 
 // A Remainder is what an undo has left of a change. UndoRow is 0 if it sent nothing.

@@ -10,17 +10,24 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 )
 
-// changesInARead keeps each read well within its deadline, however long the trail is.
-const changesInARead = 10_000
+// rowsInARead keeps each read well within its deadline, however long the trail is.
+const rowsInARead = 10_000
 
 // ChangesAfter returns, for each of the records, what stands of the changes after
 // a row, oldest first. It leaves out those whose service has no inverse.
 func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[string]bool) (map[string][]plan.Standing, error) {
 	changes := map[string][]plan.Standing{}
 	for {
-		page, err := l.nextChanges(ctx, after, records)
-		if err != nil {
-			return nil, err
+		var page []plan.Standing
+		var first int64
+		err := l.db.Read(ctx, func(tx *db.Tx) (err error) {
+			if first, err = tx.Number("SELECT coalesce(min(audit_id), 0) FROM mcp_changes WHERE audit_id > ?", after); first != 0 {
+				page, err = changesBetween(tx, first, first+rowsInARead-1, records)
+			}
+			return err
+		})
+		if first == 0 || err != nil {
+			return changes, err
 		}
 		for _, c := range page {
 			for _, record := range c.Records() {
@@ -29,15 +36,12 @@ func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[stri
 				}
 			}
 		}
-		if len(page) < changesInARead {
-			return changes, nil
-		}
-		after = page[len(page)-1].Row
+		after = first + rowsInARead - 1
 	}
 }
 
-// nextChanges decodes only the before-images that may concern the records.
-func (l *Ledger) nextChanges(ctx context.Context, after int64, records map[string]bool) (page []plan.Standing, err error) {
+// changesBetween decodes only the before-images that may concern the records.
+func changesBetween(tx *db.Tx, first, last int64, records map[string]bool) ([]plan.Standing, error) {
 	scan := func(rows *sql.Rows) (c plan.Standing, err error) {
 		var reversal string
 		err = rows.Scan(&c.Row, &c.Record, &reversal, &c.Undone)
@@ -46,14 +50,10 @@ func (l *Ledger) nextChanges(ctx context.Context, after int64, records map[strin
 		}
 		return c, err
 	}
-	// A single write has a change only if it has an inverse. The store is the row's, so that SQLite goes by the id.
-	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
-		page, err = db.All(tx, scan, `SELECT a.id, a.record, c.reversal, c.undone_by <> 0 FROM mcp_changes c CROSS JOIN mcp_audit a
-			WHERE a.id = c.audit_id AND c.audit_id > ? AND a.id > ? AND a.store_id = ? AND (c.reversal <> '' OR c.plan_id = 0) AND a.record <> ''
-			ORDER BY c.audit_id LIMIT ?`, after, after, tx.Store, changesInARead)
-		return err
-	})
-	return page, err
+	// A single write has a change only if it has an inverse. Both tables get the range, so that either database goes by the id.
+	return db.All(tx, scan, `SELECT a.id, a.record, c.reversal, c.undone_by <> 0 FROM mcp_changes c CROSS JOIN mcp_audit a
+		WHERE a.id = c.audit_id AND c.audit_id BETWEEN ? AND ? AND a.id BETWEEN ? AND ?
+		AND a.store_id = ? AND (c.reversal <> '' OR c.plan_id = 0) AND a.record <> '' ORDER BY c.audit_id`, first, last, first, last, tx.Store)
 }
 
 // A Remainder is what an undo has left of a change. UndoRow is 0 if it sent nothing.

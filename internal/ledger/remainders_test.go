@@ -59,7 +59,7 @@ func TestLaterChangesAreFoundOnEveryPage(t *testing.T) {
 			t.Parallel()
 			l := openLedger(t, options(t))
 			// A variant's number is its row. The first page ends with row last.
-			const after, last = 1, 1 + changesInARead
+			const after, last = 1, 1 + rowsInARead
 			addChanges(t, l, 1, last+1, priceReversal)
 			mirroring := priceReversal
 			mirroring.Mirrored = map[string]string{variant(2): "collections"}
@@ -87,9 +87,17 @@ func variant(number int) string { return fmt.Sprint("variant ", number) }
 func BenchmarkChangesAfter(b *testing.B) {
 	for name, options := range databases {
 		b.Run(name, func(b *testing.B) {
-			l := openLedger(b, options(b))
+			opts := options(b)
+			l := openLedger(b, opts)
 			for batch := range 100 {
 				addChanges(b, l, batch*10_000, 10_000, priceReversal)
+			}
+			if opts.URL != "" {
+				// As autovacuum would have by now.
+				must(b, l.db.Write(b.Context(), func(tx *db.Tx) error {
+					_, err := tx.Exec("ANALYZE mcp_audit, mcp_changes")
+					return err
+				}))
 			}
 			for b.Loop() {
 				changes, err := l.ChangesAfter(b.Context(), 0, map[string]bool{variant(777_777): true})

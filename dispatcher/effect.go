@@ -21,10 +21,10 @@ import (
 
 // take makes one effect of a plan, if it is still what was judged. The zero
 // result says that it was not reached.
-func (j *job) take(ctx context.Context, planned *plan.Effect, steps map[string]any) result {
+func (j *job) take(ctx context.Context, lane *ledger.Lane, planned *plan.Effect, steps map[string]any) result {
 	ctx, span := tracing.Start(ctx, "plan turn")
 	defer span.End()
-	taken, err := j.takeInTurn(ctx, planned, steps)
+	taken, err := j.takeInTurn(ctx, lane, planned, steps)
 	if err != nil {
 		j.halt(err)
 	}
@@ -32,7 +32,7 @@ func (j *job) take(ctx context.Context, planned *plan.Effect, steps map[string]a
 }
 
 // takeInTurn waits until the record is free. An error stops the whole plan.
-func (j *job) takeInTurn(ctx context.Context, planned *plan.Effect, steps map[string]any) (result, error) {
+func (j *job) takeInTurn(ctx context.Context, lane *ledger.Lane, planned *plan.Effect, steps map[string]any) (result, error) {
 	waitingSince := time.Now()
 	for pause := time.Millisecond; ; pause = longer(pause) {
 		mark, err := j.d.mark(ctx, j.c, new(turn))
@@ -51,12 +51,12 @@ func (j *job) takeInTurn(ctx context.Context, planned *plan.Effect, steps map[st
 			return verdict, nil
 		}
 		t := j.turnOf(planned, e, mark)
-		r, err := j.d.ledger.Start(context.WithoutCancel(ctx), t)
+		r, err := lane.Start(context.WithoutCancel(ctx), t)
 		switch {
 		case err != nil:
 			return result{}, j.d.trailDown(j.c, err)
 		case r.Verdict == policy.Run:
-			sent := j.send(ctx, e, t, r.Row)
+			sent := j.send(ctx, lane, e, t, r.Row)
 			sent.why = cmp.Or(sent.why, verdict.why)
 			return sent, nil
 		case r.Verdict == policy.Hold:
@@ -162,7 +162,7 @@ func (j *job) turnOf(planned, e *plan.Effect, mark ledger.Mark) ledger.Turn {
 }
 
 // send makes the request of an effect whose row is pending, and completes that row.
-func (j *job) send(ctx context.Context, e *plan.Effect, t ledger.Turn, row trail.Row) result {
+func (j *job) send(ctx context.Context, lane *ledger.Lane, e *plan.Effect, t ledger.Turn, row trail.Row) result {
 	if e.Undo != nil && e.Declared != nil {
 		j.c.recall(e.Request, e.Declared.BeforeType)
 	}
@@ -182,7 +182,7 @@ func (j *job) send(ctx context.Context, e *plan.Effect, t ledger.Turn, row trail
 	} else {
 		ending = j.noteReply(e, reply)
 	}
-	j.d.ledger.Complete(ctx, row, ending)
+	lane.Complete(ctx, row, ending)
 	j.d.metrics.change(ctx, end.state)
 	return r
 }

@@ -7,8 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
@@ -104,20 +102,30 @@ func (j *job) runStep(ctx context.Context, effects []*plan.Effect) {
 		}
 		steps = j.plan.StepReplies(j.made, false)
 	}
-	var group errgroup.Group
-	group.SetLimit(plan.Concurrency)
+	queues := make(chan []*plan.Effect, len(effects))
 	for _, queue := range byRecord(effects) {
-		group.Go(func() error {
-			for _, e := range queue {
-				if j.mayStart(ctx, e) {
-					j.note(e, j.take(ctx, e, steps))
-					j.reportProgress(ctx)
-				}
-			}
-			return nil
-		})
+		queues <- queue
 	}
-	_ = group.Wait() // failures are results
+	close(queues)
+	var lanes sync.WaitGroup
+	for range min(plan.Concurrency, len(queues)) {
+		lanes.Go(func() { j.runLane(ctx, queues, steps) })
+	}
+	lanes.Wait()
+}
+
+// runLane makes the effects of one record after those of another, until none is left.
+func (j *job) runLane(ctx context.Context, queues <-chan []*plan.Effect, steps map[string]any) {
+	lane := j.d.ledger.NewLane()
+	defer lane.Flush(ctx)
+	for queue := range queues {
+		for _, e := range queue {
+			if j.mayStart(ctx, e) {
+				j.note(e, j.take(ctx, lane, e, steps))
+				j.reportProgress(ctx)
+			}
+		}
+	}
 }
 
 func (j *job) hasGapBefore(seq int) bool {

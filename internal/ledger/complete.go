@@ -25,18 +25,20 @@ type Ending struct {
 // Complete gives a pending row its outcome. After a definite failure, all that
 // the row reserved is free again.
 func (l *Ledger) Complete(ctx context.Context, row trail.Row, end Ending) {
-	l.trail.Finish(ctx, row, func(tx *db.Tx) error {
-		if err := complete(tx, row); err != nil {
-			return err
-		}
-		if err := completeChange(tx, row, end); err != nil {
-			return err
-		}
-		if err := endRun(tx, row, end.PlanID); err != nil || len(end.Undelivered) == 0 {
-			return err
-		}
-		return keepAnswer(tx, row.ID, end.Undelivered, end.Lasts)
-	})
+	l.trail.Finish(ctx, row, func(tx *db.Tx) error { return storeOutcome(tx, row, end) })
+}
+
+func storeOutcome(tx *db.Tx, row trail.Row, end Ending) error {
+	if err := complete(tx, row); err != nil {
+		return err
+	}
+	if err := completeChange(tx, row, end); err != nil {
+		return err
+	}
+	if err := endRun(tx, row, end.PlanID); err != nil || len(end.Undelivered) == 0 {
+		return err
+	}
+	return keepAnswer(tx, row.ID, end.Undelivered, end.Lasts)
 }
 
 // complete takes a copy of the row, since a transaction may run again.

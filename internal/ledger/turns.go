@@ -35,26 +35,6 @@ var (
 	errUndone    = policy.Refusef(policy.NotUndoable, "it has been undone already")
 )
 
-// Start decides on one effect, in one transaction with its pending row. Unless
-// the verdict is policy.Run, the effect must not be sent.
-func (l *Ledger) Start(ctx context.Context, t Turn) (r Reservation, err error) {
-	t.Row.Subject = encodeLocks(t.Claim.Locks)
-	if !t.Effect.Service.Idempotent {
-		t.Row.RequestHash = requestHash(t.Effect.Hash())
-	}
-	err = l.db.Write(ctx, func(tx *db.Tx) (err error) {
-		r = Reservation{Row: t.Row}
-		if r.Decision, err = decideTurn(tx, t); err != nil || r.Verdict != policy.Run {
-			return err
-		}
-		return r.startTurn(tx, t)
-	})
-	if err != nil && r.Verdict == policy.Run && r.Row.ID != 0 {
-		l.abandon(ctx, r.Row)
-	}
-	return r, err
-}
-
 // MayGoOn says why an effect that has started must not be sent again, or returns nil.
 func (l *Ledger) MayGoOn(ctx context.Context, t Turn) (refusal *policy.Refusal, err error) {
 	err = l.db.Read(ctx, func(tx *db.Tx) error {

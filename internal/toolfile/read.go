@@ -49,7 +49,7 @@ func (n *Node) Items(what string) []*Node {
 		return nil
 	}
 	if n.yaml.Kind != yaml.SequenceNode {
-		if hint := hyphenHint(n.file.line(n.yaml.Line)); hint != "" {
+		if hint := bulletHint(n.file.line(n.yaml.Line)); hint != "" {
 			n.Errorf("%s must be a list; %s", what, hint)
 		} else {
 			n.Errorf("%s must be a list, as in [a, b]", what)

@@ -15,8 +15,6 @@ var (
 	tightKey  = regexp.MustCompile(`^\s*\w+:[^\s/]`)
 	// falseSpace matches what word processors and web pages put after a colon.
 	falseSpace = regexp.MustCompile(`^\s*\w+:([^\PZ ])`)
-	// falseHyphen matches a list's item as word processors and Markdown write it.
-	falseHyphen = regexp.MustCompile(`^\s*([^\P{Pd}-]|[−•◦▪·*])[\s\pZ]`)
 	// goodEscapes matches a line up to the first backslash that YAML refuses.
 	goodEscapes = regexp.MustCompile(`^([^\\]|\\[0abtnvfre "'\\N_LP]|\\x[[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\U[[:xdigit:]]{8})*`)
 	// surrogatePair matches the two escapes in which JSON writes an emoji.
@@ -26,17 +24,6 @@ var (
 )
 
 const blockHint = `put it on its own line under a bar, as in "result: |"`
-
-// hyphenHint returns "" unless the line starts with another mark in a hyphen's place.
-func hyphenHint(line string) string {
-	m := falseHyphen.FindStringSubmatch(line)
-	if m == nil {
-		return ""
-	}
-	return fmt.Sprintf("an item of a list starts with a plain hyphen (-), not with %q", m[1])
-}
-
-func marginOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 func splitError(err error) (line int, problem string) {
 	m := yamlError.FindStringSubmatch(err.Error())
@@ -65,10 +52,11 @@ func (f *File) syntaxError(err error) {
 		f.Report(Span{directive, 1, 1}, Error, "bad YAML: a line of --- must follow this directive; add one, or delete the directive")
 		return
 	}
-	// After either of these faults, the parser fails only on the next line.
-	above := f.line(n - 1)
-	opensItem := falseHyphen.MatchString(above) && marginOf(f.line(n)) > marginOf(above)
-	if (opensItem || tightKey.MatchString(above)) && strings.HasPrefix(problem, "mapping values") {
+	if at := f.faultyBullet(n); at > 0 {
+		f.Report(Span{at, indent(f.line(at)) + 1, 1}, Error, "bad YAML: %s; %s", problem, bulletHint(f.line(at)))
+		return
+	}
+	if tightKey.MatchString(f.line(n-1)) && strings.HasPrefix(problem, "mapping values") {
 		n--
 	}
 	offset, hint := syntaxHint(f.line(n), problem)
@@ -97,7 +85,7 @@ func inBrackets(problem string) bool {
 
 // syntaxHint returns the likely culprit's byte offset in line, and its cure.
 func syntaxHint(line, problem string) (offset int, hint string) {
-	margin := marginOf(line)
+	margin := len(line) - len(strings.TrimLeft(line, " \t"))
 	var value string
 	if m := keyValue.FindStringSubmatch(line); m != nil {
 		value = m[1]
@@ -110,8 +98,6 @@ func syntaxHint(line, problem string) (offset int, hint string) {
 		return 0, "this is a Markdown fence; delete the lines that start with ```"
 	case strings.HasPrefix(line, "%"):
 		return 0, "a line that starts with % is a directive, and none is needed; delete it"
-	case falseHyphen.MatchString(line):
-		return margin, hyphenHint(line)
 	case falseSpace.MatchString(line):
 		at := falseSpace.FindStringSubmatchIndex(line)[2]
 		r, _ := utf8.DecodeRuneInString(line[at:])

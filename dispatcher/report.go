@@ -95,7 +95,7 @@ func (r result) describe() string {
 }
 
 // A refusal is worded for a call of one change, of which this would be true.
-var nothingChanged = regexp.MustCompile(`(?i)[;,.]? (so )?nothing was changed`)
+var nothingChanged = regexp.MustCompile(`(?i)[;,.]? (so )?((the call did not run and )?nothing was changed|this call did not run|before it was sent)`)
 
 func withoutNothingChanged(message string) string {
 	return strings.TrimSuffix(nothingChanged.ReplaceAllString(message, ""), ".")

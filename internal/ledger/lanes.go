@@ -13,7 +13,7 @@ import (
 const outcomeWait = 10 * time.Millisecond
 
 // A Lane takes effects of a plan one after another. It stores the outcome of one
-// with the pending row of the next, which halves the commits, and still has at
+// with the pending row of the next, which saves a transaction, and still has at
 // most one row pending. It is for one goroutine, which must call Flush at the end.
 type Lane struct {
 	ledger  *Ledger
@@ -40,7 +40,7 @@ func (n *Lane) Start(ctx context.Context, t Turn) (r Reservation, err error) {
 		t.Row.RequestHash = requestHash(t.Effect.Hash())
 	}
 	earlier := n.takeWaiting()
-	err = n.ledger.db.Write(ctx, func(tx *db.Tx) (err error) {
+	err = n.ledger.writeOrAbandon(ctx, &r, func(tx *db.Tx) (err error) {
 		r = Reservation{Row: t.Row}
 		if earlier != nil {
 			if err := storeOutcome(tx, earlier.row, earlier.end); err != nil {
@@ -52,9 +52,6 @@ func (n *Lane) Start(ctx context.Context, t Turn) (r Reservation, err error) {
 		}
 		return r.startTurn(tx, t)
 	})
-	if err != nil && r.Verdict == policy.Run && r.Row.ID != 0 {
-		n.ledger.abandon(ctx, r.Row)
-	}
 	if err != nil && earlier != nil {
 		n.ledger.Complete(ctx, earlier.row, earlier.end)
 	}

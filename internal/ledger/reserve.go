@@ -62,7 +62,7 @@ func (l *Ledger) Reserve(ctx context.Context, a Attempt) (r Reservation, err err
 	} else if a.Plan.Tool.Undoes() {
 		a.Row.Subject = UndoSubject
 	}
-	err = l.db.Write(ctx, func(tx *db.Tx) (err error) {
+	err = l.writeOrAbandon(ctx, &r, func(tx *db.Tx) (err error) {
 		r = Reservation{}
 		if raced, err := prepareRun(tx, a); err != nil || raced {
 			r.Verdict = policy.Wait
@@ -85,10 +85,16 @@ func (l *Ledger) Reserve(ctx context.Context, a Attempt) (r Reservation, err err
 			return nil
 		}
 	})
+	return r, err
+}
+
+// writeOrAbandon runs op, which fills in r. If that fails, no row that op began stays pending.
+func (l *Ledger) writeOrAbandon(ctx context.Context, r *Reservation, op func(*db.Tx) error) error {
+	err := l.db.Write(ctx, op)
 	if err != nil && r.Verdict == policy.Run && r.Row.ID != 0 {
 		l.abandon(ctx, r.Row)
 	}
-	return r, err
+	return err
 }
 
 // Preview says what Reserve would decide now, and changes nothing.

@@ -19,11 +19,15 @@ func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[stri
 	changes := map[string][]plan.Standing{}
 	for {
 		var page []plan.Standing
-		var first int64
+		var first, last int64
 		err := l.db.Read(ctx, func(tx *db.Tx) (err error) {
-			if first, err = tx.Number("SELECT coalesce(min(audit_id), 0) FROM mcp_changes WHERE audit_id > ?", after); first != 0 {
-				page, err = changesBetween(tx, first, first+rowsInARead-1, records)
+			// This only skips a gap in the ids, so any store's change will do.
+			first, err = tx.Number("SELECT coalesce(min(audit_id), 0) FROM mcp_changes WHERE audit_id > ?", after)
+			if first == 0 || err != nil {
+				return err
 			}
+			last = first + rowsInARead - 1
+			page, err = changesBetween(tx, first, last, records)
 			return err
 		})
 		if first == 0 || err != nil {
@@ -36,7 +40,7 @@ func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[stri
 				}
 			}
 		}
-		after = first + rowsInARead - 1
+		after = last
 	}
 }
 
@@ -50,7 +54,7 @@ func changesBetween(tx *db.Tx, first, last int64, records map[string]bool) ([]pl
 		}
 		return c, err
 	}
-	// A single write has a change only if it has an inverse. Both tables get the range, so that either database goes by the id.
+	// A single write has a change only if it has an inverse. Both tables get the range, so that neither is read whole.
 	return db.All(tx, scan, `SELECT a.id, a.record, c.reversal, c.undone_by <> 0 FROM mcp_changes c CROSS JOIN mcp_audit a
 		WHERE a.id = c.audit_id AND c.audit_id BETWEEN ? AND ? AND a.id BETWEEN ? AND ?
 		AND a.store_id = ? AND (c.reversal <> '' OR c.plan_id = 0) AND a.record <> '' ORDER BY c.audit_id`, first, last, first, last, tx.Store)

@@ -28,6 +28,9 @@ func (f *File) faultyBullet(n int) (last int) {
 			mended[i], last = bullet.ReplaceAllString(line, "$1- "), i+1
 		}
 	}
+	if last == 0 {
+		return 0
+	}
 	if _, _, err := decode(strings.Join(mended, "\n") + "\n"); err != nil {
 		return 0
 	}

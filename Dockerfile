@@ -6,7 +6,7 @@ COPY . .
 ARG TARGETOS TARGETARCH
 ARG VERSION=devel
 RUN mkdir -p /out/data && CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -o /out/mcpctl \
-    -ldflags "-s -w -X $(go list -m)/internal/assembly.release=$VERSION" ./cmd/mcpctl
+    -ldflags "-s -w -X $(go list -m)/internal/version.release=$VERSION" ./cmd/mcpctl
 
 FROM scratch
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/

@@ -13,7 +13,7 @@ build:
 	go build -o bin/mcpctl ./cmd/mcpctl
 
 # The quick loop. The slow suites are SLOW and every other package of e2e.
-SLOW = ./internal/doctor ./internal/modeltest ./internal/powers
+SLOW = ./internal/tooling/doctor ./internal/tooling/powers ./internal/testing/modeltest
 QUICK_E2E = ./manual ./week ./wire
 except = $$(go list ./... | grep -vxF "$$(go list $(1))")
 
@@ -27,8 +27,8 @@ test:
 test-slow:
 	$(GOTEST) -timeout 30m $(SLOW)
 	cd e2e && $(GOTEST) -timeout 30m $(call except,$(QUICK_E2E))
-	$(GOTEST) -race -timeout 30m ./dispatcher ./server ./stdio ./internal/auth ./internal/db ./internal/inflight \
-		./internal/jsonvalue ./internal/ledger ./internal/protocol ./internal/trail
+	$(GOTEST) -race -timeout 30m ./dispatcher ./server ./stdio ./internal/auth ./internal/db ./internal/store/inflight \
+		./internal/jsonvalue ./internal/ledger ./internal/protocol ./audit
 
 lint:
 	go vet -tags mutations ./...
@@ -74,7 +74,7 @@ fuzz:
 	scripts/fuzz.sh $(FUZZTIME)
 
 faults:
-	go test -count=1 -tags mutations ./internal/modeltest -seeds=30
+	go test -count=1 -tags mutations ./internal/testing/modeltest -seeds=30
 	go -C e2e test -count=1 -v -timeout 2h ./faults -kills=$(KILLS)
 
 soak:

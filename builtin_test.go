@@ -12,10 +12,9 @@ import (
 	"gopkg.in/yaml.v3"
 
 	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooltest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/tooltest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // builtinFiles returns the text of every file, toolsets included, by path.
@@ -48,7 +47,7 @@ func toolsAndProfiles(t testing.TB) map[string]string {
 
 func TestEveryBuiltInFilePassesItsOwnTests(t *testing.T) {
 	t.Parallel()
-	runner, findings := tooltest.New(assembly.Tools{})
+	runner, findings := tooltest.New(registry.Options{})
 	if len(findings) > 0 {
 		t.Fatal(findings)
 	}

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // BenchmarkValidate loads renamed copies of the default tools, tests included, from disk.
@@ -33,7 +33,7 @@ func BenchmarkValidate(b *testing.B) {
 			b.ReportAllocs()
 			before := cpuTime(b)
 			for b.Loop() {
-				if set, findings := (assembly.Tools{Dir: dir}).Load(nil); len(findings) > 0 || len(set.All()) != size {
+				if set, findings := (registry.Options{Dir: dir}).Load(nil); len(findings) > 0 || len(set.All()) != size {
 					b.Fatalf("not every tool loaded:\n%.2000s", findings)
 				}
 			}

@@ -11,9 +11,8 @@ import (
 	"github.com/expr-lang/expr/parser"
 	"gopkg.in/yaml.v3"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // plainKeys hold prose, names or data. Any other key is searched for
@@ -146,18 +145,18 @@ func locate(text string, scalar *yaml.Node, name *ast.StringNode) reference {
 	return reference{name: name.Value, start: start, at: at}
 }
 
-func loadAlone(name, text string) toolfile.Findings {
-	_, findings := assembly.Tools{Files: fstest.MapFS{name: {Data: []byte(text)}}}.Load(nil)
+func loadAlone(name, text string) registry.Findings {
+	_, findings := registry.Options{Files: fstest.MapFS{name: {Data: []byte(text)}}}.Load(nil)
 	return findings
 }
 
 // loadBuiltin brings the other built-in files in only for a profile, since that is slow.
-func loadBuiltin(name, text string) toolfile.Findings {
+func loadBuiltin(name, text string) registry.Findings {
 	if !strings.Contains(text, "kind: profile") {
 		return loadAlone(name, strings.ReplaceAll(text, "    profile: ", "    # profile: "))
 	}
 	files := fstest.MapFS{name: {Data: []byte(text)}, "include.yaml": {Data: []byte("{kind: include, from: builtin}")}}
-	_, findings := assembly.Tools{Files: files}.Load(nil)
+	_, findings := registry.Options{Files: files}.Load(nil)
 	return findings
 }
 
@@ -178,7 +177,7 @@ func TestEveryMisspeltFieldIsCaughtWhereItStands(t *testing.T) {
 				typo, above := r.name+"q", strings.Split(text[:r.start], "\n")
 				line, column := len(above), len([]rune(above[len(above)-1]))+1
 				findings := loadBuiltin(name, text[:r.at]+typo+text[r.at+len(r.name):])
-				caught := slices.ContainsFunc(findings, func(f toolfile.Finding) bool {
+				caught := slices.ContainsFunc(findings, func(f registry.Finding) bool {
 					return f.Line == line && f.Column == column && strings.Contains(f.Message, typo)
 				})
 				if caught == r.untyped {

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 // addHistory chains the refunds numbered from first to last, of a year that has
 // total, each with its rows in the ledger. Real calls would take half an hour.
 func (r *rig) addHistory(ctx context.Context, dir string, first, last, total int) (err error) {
-	t, err := trail.Open(ctx, trail.Options{Options: db.Options{Dir: dir, Store: db.Store{URL: r.backend}}})
+	t, err := audit.OpenWith(ctx, audit.Settings{Options: db.Options{Dir: dir, Store: db.Store{URL: r.backend}}})
 	if err != nil {
 		return err
 	}
@@ -37,12 +37,12 @@ func (r *rig) addHistory(ctx context.Context, dir string, first, last, total int
 
 func addRefund(tx *db.Tx, n int, at time.Time) error {
 	record := fmt.Sprintf("%032x", n)
-	row := &trail.Row{
-		Tool: "refund_order", Arguments: fmt.Appendf(nil, `{"amount_minor":100,"order_id":%d}`, n), Outcome: trail.OK, CalledAt: at,
+	row := &audit.Row{
+		Tool: "refund_order", Arguments: fmt.Appendf(nil, `{"amount_minor":100,"order_id":%d}`, n), Outcome: audit.OK, CalledAt: at,
 		Caller: "key:" + keyName("refunding"), Profile: "refunding", Transport: "http", Summary: fmt.Sprintf("Refund $1.00 of GC-%06d", n),
 		CallHash: rand.Text(), RequestHash: rand.Text(), Subject: "exclusive " + record,
 	}
-	if err := trail.Add(tx, row); err != nil {
+	if err := audit.Add(tx, row); err != nil {
 		return err
 	}
 	for measure, amount := range map[string]int{"refunded": 100, "changes": 1} {

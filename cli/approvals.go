@@ -10,11 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -184,5 +183,5 @@ func (a *app) approver(ctx context.Context, t *target) (service.Caller, error) {
 
 func (t *target) shellUser(ctx context.Context, client *store.Client) auth.Caller {
 	authenticator := auth.Authenticator{Store: client, AdminToken: t.AdminToken, Pinned: t.StoreID != "", AuditRight: t.AuditRight}
-	return authenticator.Authenticate(ctx, auth.Credential{Local: new(assembly.ShellUser()), Right: store.RightAudit, Transport: "cli"}, true)
+	return authenticator.Authenticate(ctx, auth.Credential{Local: new(auth.ShellUser()), Right: store.RightAudit, Transport: "cli"}, true)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 func (a *app) auditCommand() *cobra.Command {
@@ -29,10 +29,10 @@ func filterFlags(cmd *cobra.Command) {
 	set.String("to", "", "before this `date` or time")
 }
 
-func readFilter(cmd *cobra.Command) (trail.Filter, error) {
+func readFilter(cmd *cobra.Command) (audit.Filter, error) {
 	query := url.Values{}
 	cmd.Flags().Visit(func(f *pflag.Flag) { query.Set(f.Name, f.Value.String()) })
-	filter, err := trail.ParseFilter(query)
+	filter, err := audit.ParseFilter(query)
 	if err != nil {
 		return filter, misusef("--%w", err)
 	}
@@ -51,7 +51,7 @@ func (a *app) auditListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.withTrail(cmd.Context(), false, func(calls *trail.Trail, _ *target) error {
+			return a.withTrail(cmd.Context(), false, func(calls *audit.Trail, _ *target) error {
 				page, err := calls.List(cmd.Context(), filter)
 				switch {
 				case err != nil:
@@ -59,7 +59,7 @@ func (a *app) auditListCommand() *cobra.Command {
 				case asJSON:
 					return printJSON(a.Stdout, page)
 				}
-				if len(page.Rows) == 0 && filter.Kind == trail.KindWrite {
+				if len(page.Rows) == 0 && !filter.Reads {
 					a.warnf("No write matches; --kind all lists reads too.\n")
 				}
 				return a.printRows(page)
@@ -74,7 +74,7 @@ func (a *app) auditListCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printRows(page trail.Page) error {
+func (a *app) printRows(page audit.Page) error {
 	var rows [][]string
 	for _, r := range page.Rows {
 		rows = append(rows, []string{

@@ -10,12 +10,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -38,7 +37,7 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	if public, err := oauth.CleanURL(t.PublicURL); err == nil {
 		a.printf("OAuth    paste %s/mcp into a hosted chat client\n", public)
 	}
-	if limits := a.describeLimits(t.firstTools); limits != "" {
+	if limits := a.describeLimits(srv.Registry()); limits != "" {
 		a.printf("Limits   %s\n", limits)
 	}
 	token, key := "<an agent key from '"+a.Name+" keys create'>", ""
@@ -52,7 +51,7 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 			return err
 		}
 		token = key
-		set, err := a.offered(cmd.Context(), t.firstTools, practiceProfile)
+		set, err := a.offered(cmd.Context(), srv.Registry(), practiceProfile)
 		if err != nil {
 			return err
 		}
@@ -119,7 +118,7 @@ func (a *app) stdioArguments(serve *cobra.Command, t *target) []string {
 	} else if t.DatabaseURL == "" {
 		args = append(args, "--data", absolute(t.DataDir))
 	}
-	tools := assembly.Builtin
+	tools := registry.Builtin
 	if t.ToolsDir != "" {
 		tools = absolute(t.ToolsDir)
 	}

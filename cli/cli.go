@@ -17,7 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/version"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -115,7 +115,7 @@ func (a *app) rootCommand() *cobra.Command {
 			"Try it on the practice store with \"" + a.Name + " serve --sandbox\".\n" +
 			"For a real store, pass --store URL and --tools DIR. Commands that call the store\n" +
 			"themselves take its credential from " + envToken + ".",
-		Version: assembly.Version(), SilenceErrors: true, SilenceUsage: true,
+		Version: version.Current(), SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 			a.started = err == nil
@@ -137,7 +137,7 @@ func (a *app) rootCommand() *cobra.Command {
 	add("Oversee:", a.explainCommand(), a.diffCommand(), a.keysCommand(), a.grantsCommand(), a.approvalsCommand(), a.undoCommand(), a.auditCommand(), a.doctorCommand())
 	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
-		Run: func(*cobra.Command, []string) { a.printf("%s %s\n", a.Name, assembly.Version()) },
+		Run: func(*cobra.Command, []string) { a.printf("%s %s\n", a.Name, version.Current()) },
 	})
 	a.addCompletions(root)
 	return root

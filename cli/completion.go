@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // addCompletions offers values for the flags and arguments of cmd and all
@@ -51,9 +51,9 @@ func (a *app) flagCompletion(command, flag string) cobra.CompletionFunc {
 	case "rights", "dispatch-right", "audit-right":
 		return oneFrom(store.Rights)
 	case "outcome":
-		return oneOf(trail.Outcomes...)
+		return oneOf(audit.Outcomes...)
 	case "kind":
-		return oneOf(trail.KindWrite, trail.KindRead, trail.KindAll)
+		return oneOf(audit.KindWrite, audit.KindRead, "all")
 	case "log-level":
 		return oneOf("debug", "info", "warn", "error")
 	case "log-format":
@@ -78,7 +78,7 @@ func (a *app) argumentCompletions(command string) []cobra.CompletionFunc {
 	case "diff":
 		return []cobra.CompletionFunc{folders, folders}
 	case "resolve":
-		return []cobra.CompletionFunc{cobra.NoFileCompletions, oneOf(trail.OK, trail.Error)}
+		return []cobra.CompletionFunc{cobra.NoFileCompletions, oneOf(audit.OK, audit.Error)}
 	}
 	return nil
 }

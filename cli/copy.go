@@ -5,10 +5,9 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/scaffold"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/scaffold"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 var (
@@ -18,7 +17,7 @@ var (
 
 // copyBuiltin writes a built-in file into the folder. Under its own name it
 // stays in its toolset, and under another it is served at once.
-func (a *app) copyBuiltin(name, from string, source assembly.Tools) error {
+func (a *app) copyBuiltin(name, from string, source registry.Options) error {
 	paths := registry.BuiltinPaths(a.builtinFiles())
 	path := paths[from]
 	if path == "" {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -66,18 +66,18 @@ func (a *app) printChanges(changes []powers.Change, format string, failOnWider b
 		return misusef("--format must be text, json or github")
 	}
 	for _, c := range changes {
-		label, severity := "narrower", toolfile.Severity("notice")
+		label, severity := "narrower", "notice"
 		if c.Neutral {
 			label = "neutral"
 		}
 		if c.Wider {
-			label, severity = "wider", toolfile.Warning
+			label, severity = "wider", "warning"
 		}
 		if c.Wider && failOnWider {
-			severity = toolfile.Error
+			severity = "error"
 		}
 		if format == "github" {
-			a.printf("%s\n", annotation(toolfile.Finding{File: c.File, Severity: severity, Message: c.String()}))
+			a.printf("%s\n", annotation(severity, registry.Finding{File: c.File, Message: c.String()}))
 		} else {
 			a.printf("%-9s %s\n", label, visible(c.String()))
 		}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
 )
 
 func (a *app) explainCommand() *cobra.Command {

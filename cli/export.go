@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"iter"
 	"strconv"
 	"strings"
 	"time"
@@ -12,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 )
 
 func (a *app) auditExportCommand() *cobra.Command {
@@ -30,16 +31,16 @@ func (a *app) auditExportCommand() *cobra.Command {
 			if format != "jsonl" && format != "csv" {
 				return misusef("--format must be jsonl or csv")
 			}
-			return a.withTrail(cmd.Context(), false, func(calls *trail.Trail, _ *target) error {
+			return a.withTrail(cmd.Context(), false, func(calls *audit.Trail, _ *target) error {
 				out := bufio.NewWriter(a.Stdout)
 				if format == "jsonl" {
 					lines := json.NewEncoder(out)
-					return errors.Join(calls.Each(cmd.Context(), filter, func(r trail.Row) error { return lines.Encode(r) }), out.Flush())
+					return errors.Join(eachRow(calls.Rows(cmd.Context(), filter), func(r audit.Row) error { return lines.Encode(r) }), out.Flush())
 				}
 				// Without the mark, Excel reads UTF-8 as another encoding. A write error stays in out.
 				_, _ = out.WriteString("\uFEFF" + csvHeader + "\n")
 				table := csv.NewWriter(out)
-				err := calls.Each(cmd.Context(), filter, func(r trail.Row) error { return table.Write(csvRecord(r)) })
+				err := eachRow(calls.Rows(cmd.Context(), filter), func(r audit.Row) error { return table.Write(csvRecord(r)) })
 				table.Flush()
 				return errors.Join(err, out.Flush())
 			})
@@ -53,7 +54,7 @@ func (a *app) auditExportCommand() *cobra.Command {
 
 const csvHeader = "id,called_at,kind,tool,outcome,reason,caller,transport,client,duration_ms,arguments,detail,approved_by,resolved_by,idempotency_key,hash,summary,record,profile,parent_id,undoes"
 
-func csvRecord(r trail.Row) []string {
+func csvRecord(r audit.Row) []string {
 	record := []string{
 		strconv.FormatInt(r.ID, 10), r.CalledAt.Format(time.RFC3339Nano), string(r.Kind), r.Tool, string(r.Outcome), r.Reason,
 		r.Caller, r.Transport, r.Client, strconv.FormatInt(r.DurationMS, 10), string(r.Arguments), r.Detail,
@@ -85,4 +86,16 @@ func asText(cell string) string {
 		atStart = strings.ContainsRune(";\t\r\n", r) || (atStart && (unicode.IsSpace(r) || r == '"'))
 	}
 	return b.String()
+}
+
+func eachRow(rows iter.Seq2[audit.Row, error], write func(audit.Row) error) error {
+	for row, err := range rows {
+		if err == nil {
+			err = write(row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -9,8 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -150,12 +149,12 @@ func (a *app) logger(level slog.Level) (*slog.Logger, error) {
 }
 
 // toolSource resolves a choice of folder, which may be empty or "builtin".
-func (a *app) toolSource(choice string) assembly.Tools {
-	source := assembly.Tools{Dir: choice, Services: a.Services, GoTools: a.GoTools, Toolsets: a.flags.Toolsets, Disable: a.flags.Disable}
+func (a *app) toolSource(choice string) registry.Options {
+	source := registry.Options{Dir: choice, Services: a.Services, GoTools: a.GoTools, Toolsets: a.flags.Toolsets, Disable: a.flags.Disable}
 	if _, err := os.Lstat(defaultToolsDir); choice == "" && err == nil {
 		source.Dir = defaultToolsDir
 	}
-	if source.Dir == "" || source.Dir == assembly.Builtin {
+	if source.Dir == "" || source.Dir == registry.Builtin {
 		source.Dir, source.Files = "", a.Tools
 	}
 	return source
@@ -171,7 +170,7 @@ func (a *app) loadTools() (*registry.Set, *registry.Profile, error) {
 	}
 	profile, err := set.Profile(a.flags.Profile)
 	if err != nil {
-		return nil, nil, misusef("%s: %w; if it is in another folder, pass --tools", cmp.Or(source.Dir, assembly.Builtin), err)
+		return nil, nil, misusef("%s: %w; if it is in another folder, pass --tools", cmp.Or(source.Dir, registry.Builtin), err)
 	}
 	return set, profile, nil
 }

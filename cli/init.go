@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 func (a *app) initCommand() *cobra.Command {

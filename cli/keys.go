@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
 )
 
 func (a *app) keysCommand() *cobra.Command {
@@ -25,11 +25,11 @@ func (a *app) keysCommand() *cobra.Command {
 }
 
 // person names who acts on the trail. An agent's key is no person.
-func (a *app) person() (trail.Actor, error) {
+func (a *app) person() (audit.Actor, error) {
 	if a.Getenv(envKey) != "" {
-		return trail.Actor{}, misusef("$%s is set, and an agent key can neither decide nor manage agent keys; unset it", envKey)
+		return audit.Actor{}, misusef("$%s is set, and an agent key can neither decide nor manage agent keys; unset it", envKey)
 	}
-	return trail.Actor{ID: assembly.ShellUser().ID, Transport: "cli"}, nil
+	return audit.Actor{ID: auth.ShellUser().ID, Transport: "cli"}, nil
 }
 
 var plainName = regexp.MustCompile(`^[\w.-]+$`)

@@ -12,8 +12,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	public "github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -77,12 +76,12 @@ func (a *app) offered(ctx context.Context, set *registry.Set, profile string) (*
 	if err != nil {
 		return nil, err
 	}
-	d, err := dispatcher.New(ctx, (*public.Set)(set), dispatcher.Config{Trail: inMemory, Profile: profile, ReadOnly: a.flags.ReadOnly, Rights: a.flags.Rights})
+	d, err := dispatcher.New(ctx, set, dispatcher.Config{Trail: inMemory, Profile: profile, ReadOnly: a.flags.ReadOnly, Rights: a.flags.Rights})
 	if err != nil {
 		return nil, errors.Join(err, inMemory.Close())
 	}
 	anyone := service.WithCaller(ctx, service.Caller{ID: "anyone", AllRights: true})
-	return (*registry.Set)(d.Tools(anyone)), inMemory.Close()
+	return d.Tools(anyone), inMemory.Close()
 }
 
 func (a *app) printTools(tools []listedTool, off []string) error {

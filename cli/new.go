@@ -11,10 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/scaffold"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/scaffold"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 )
 
@@ -57,7 +56,7 @@ func (a *app) newCommand() *cobra.Command {
 }
 
 func (a *app) writeNewTool(ctx context.Context, name string, f newFlags) error {
-	if a.flags.tools == assembly.Builtin {
+	if a.flags.tools == registry.Builtin {
 		return misusef("the built-in tools cannot be added to; \"%s init\" writes them to a folder", a.Name)
 	}
 	source := a.toolSource(cmp.Or(a.flags.tools, defaultToolsDir))
@@ -78,7 +77,7 @@ func (a *app) writeNewTool(ctx context.Context, name string, f newFlags) error {
 	return a.writeNewFile(source, name+".yaml", text, warnings.String())
 }
 
-func (a *app) writeNewFile(source assembly.Tools, name string, text []byte, warnings string) error {
+func (a *app) writeNewFile(source registry.Options, name string, text []byte, warnings string) error {
 	fileSchema, err := source.FileSchema()
 	if err != nil {
 		return err

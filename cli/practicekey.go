@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // practiceProfile binds the key in the settings that the sandbox prints.
@@ -42,7 +42,7 @@ func (a *app) practiceKey(ctx context.Context, t *target) (secret string, err er
 		secret = ledger.KeyPrefix + base32.StdEncoding.EncodeToString(mac.Sum(nil)[:20])
 		if !slices.ContainsFunc(keys, func(k ledger.Key) bool { return k.Name == name }) {
 			key := ledger.Key{Name: name, Profile: practiceProfile, ExpiresAt: time.Now().AddDate(1, 0, 0).UTC()}
-			return secret, book.AddKey(ctx, key, secret, trail.Actor{ID: assembly.ShellUser().ID, Transport: "cli"})
+			return secret, book.AddKey(ctx, key, secret, audit.Actor{ID: auth.ShellUser().ID, Transport: "cli"})
 		}
 		var key *ledger.Key
 		if key, err = book.FindKey(ctx, secret); key != nil && key.Status() == "active" {

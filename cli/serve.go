@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/version"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -42,7 +42,7 @@ func (a *app) serveCommand() *cobra.Command {
 				}
 				httpServer := newHTTPServer(withSandbox(srv, t), t.Logger)
 				httpServer.RegisterOnShutdown(srv.EndStreams)
-				t.Logger.Info("serving", "url", base+"/mcp", "version", assembly.Version(), "store", describeStore(t), "trail", describeTrail(t))
+				t.Logger.Info("serving", "url", base+"/mcp", "version", version.Current(), "store", describeStore(t), "trail", describeTrail(t))
 				defer t.Logger.Info("stopped")
 				return serveUntil(cmd.Context(), httpServer, l)
 			})

@@ -13,12 +13,10 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
@@ -27,8 +25,6 @@ import (
 type target struct {
 	server.Config
 	sandbox *sandbox.Store // nil for a real store
-	// firstTools are those that its server started with.
-	firstTools *registry.Set
 }
 
 func (t *target) close() error {
@@ -39,12 +35,12 @@ func (t *target) close() error {
 }
 
 // visitTrail opens the trail without claiming it: a mistyped address must not lock the server out.
-func (a *app) visitTrail(ctx context.Context, t *target, mustExist bool) (*trail.Trail, error) {
+func (a *app) visitTrail(ctx context.Context, t *target, mustExist bool) (*audit.Trail, error) {
 	log, err := a.logger(slog.LevelWarn)
 	if err != nil {
 		return nil, err
 	}
-	return trail.Open(ctx, trail.Options{Options: db.Options{
+	return audit.OpenWith(ctx, audit.Settings{Options: db.Options{
 		URL: t.DatabaseURL, Dir: t.DataDir, Store: db.Store{URL: t.StoreURL, ID: t.StoreID}, Visit: true, MustExist: mustExist, Logger: log,
 	}})
 }
@@ -168,7 +164,7 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 		return err
 	}
 	defer stopTracing()
-	srv, err := server.New(assembly.OnLoad(ctx, func(tools *registry.Set) { t.firstTools = tools }), t.Config)
+	srv, err := server.New(ctx, t.Config)
 	if err != nil {
 		return err
 	}
@@ -182,7 +178,7 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 // store: whoever can open the database may read it. Unless create is set, a
 // trail that is not there is an error, since an empty list would say that
 // nothing happened.
-func (a *app) withTrail(ctx context.Context, create bool, f func(*trail.Trail, *target) error) (err error) {
+func (a *app) withTrail(ctx context.Context, create bool, f func(*audit.Trail, *target) error) (err error) {
 	t, err := a.locateTarget()
 	if err != nil {
 		return err
@@ -203,5 +199,5 @@ func (a *app) withTrail(ctx context.Context, create bool, f func(*trail.Trail, *
 
 // withLedger is withTrail for approvals and agent keys.
 func (a *app) withLedger(ctx context.Context, create bool, f func(*ledger.Ledger, *target) error) error {
-	return a.withTrail(ctx, create, func(rows *trail.Trail, t *target) error { return f(ledger.New(rows), t) })
+	return a.withTrail(ctx, create, func(rows *audit.Trail, t *target) error { return f(ledger.New(rows), t) })
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooltest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/tooltest"
 )
 
 func (a *app) testCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/version"
 )
 
 // exportTraces gives the target a provider, if OpenTelemetry's usual variables name an endpoint.
@@ -24,7 +24,7 @@ func (a *app) exportTraces(ctx context.Context, t *target) (stop func(), err err
 	if err != nil {
 		return nil, err
 	}
-	about, err := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", "gocommerce-mcp"), attribute.String("service.version", assembly.Version())),
+	about, err := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", "gocommerce-mcp"), attribute.String("service.version", version.Current())),
 		resource.WithFromEnv(), resource.WithTelemetrySDK())
 	if err != nil {
 		return nil, err

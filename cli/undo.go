@@ -9,12 +9,9 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
-	public "github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 func (a *app) undoCommand() *cobra.Command {
@@ -80,7 +77,7 @@ func parseSince(text string) (time.Time, error) {
 
 // undo needs the services and no tool, so it neither reads a folder nor judges one.
 func (a *app) undo(ctx context.Context, request dispatcher.UndoRequest) (report *dispatcher.UndoReport, err error) {
-	err = a.withTrail(ctx, false, func(rows *trail.Trail, t *target) error {
+	err = a.withTrail(ctx, false, func(rows *audit.Trail, t *target) error {
 		client, err := store.New(a.storeConfig(t))
 		if err != nil {
 			return err
@@ -90,11 +87,11 @@ func (a *app) undo(ctx context.Context, request dispatcher.UndoRequest) (report 
 		if person.Unverified != nil {
 			return person.Unverified
 		}
-		tools, findings := assembly.Tools{Files: a.Tools, Services: a.Services}.Load(client)
+		tools, findings := registry.Options{Files: a.Tools, Services: a.Services}.Load(client)
 		if tools == nil {
 			return findings.Err()
 		}
-		d, err := dispatcher.New(ctx, (*public.Set)(tools.Visiting()), dispatcher.Config{Trail: (*audit.Trail)(rows)})
+		d, err := dispatcher.New(ctx, tools.Visiting(), dispatcher.Config{Trail: rows})
 		if err != nil {
 			return err
 		}

@@ -9,10 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 func (a *app) validateCommand() *cobra.Command {
@@ -36,13 +34,13 @@ func (a *app) validateCommand() *cobra.Command {
 			if err := a.printFindings(findings, format); err != nil {
 				return err
 			}
-			faults, warnings := findings.Count(toolfile.Error), findings.Count(toolfile.Warning)
+			faults, warnings := findings.Errors(), findings.Warnings()
 			if faults > 0 || (strict && warnings > 0) {
 				a.warnf("%s, %s\n", count(faults, "error"), count(warnings, "warning"))
 				return errReported
 			}
 			if format != "json" {
-				a.printf("ok: %s in %s, %s\n", describeSet(set), cmp.Or(source.Dir, assembly.Builtin), count(warnings, "warning"))
+				a.printf("ok: %s in %s, %s\n", describeSet(set), cmp.Or(source.Dir, registry.Builtin), count(warnings, "warning"))
 			}
 			return nil
 		},
@@ -74,30 +72,30 @@ func (a *app) folderFlag(cmd *cobra.Command) {
 
 // namedFolder never falls back to the built-ins: a check run in the wrong
 // place must not pass.
-func (a *app) namedFolder(args []string) (assembly.Tools, error) {
+func (a *app) namedFolder(args []string) (registry.Options, error) {
 	if len(args) > 0 && a.flags.tools != "" {
-		return assembly.Tools{}, misusef("name the folder once: as DIR or with --tools")
+		return registry.Options{}, misusef("name the folder once: as DIR or with --tools")
 	}
 	dir := cmp.Or(strings.Join(args, ""), a.flags.tools, defaultToolsDir)
 	switch info, err := os.Stat(dir); {
-	case dir == assembly.Builtin:
+	case dir == registry.Builtin:
 	case err != nil:
-		return assembly.Tools{}, misusef("there is no folder %s; name one, or \"builtin\"", dir)
+		return registry.Options{}, misusef("there is no folder %s; name one, or \"builtin\"", dir)
 	case !info.IsDir():
-		return assembly.Tools{}, misusef("%s is a file; name its folder, %s, since tools are checked together", dir, filepath.Dir(dir))
+		return registry.Options{}, misusef("%s is a file; name its folder, %s, since tools are checked together", dir, filepath.Dir(dir))
 	}
 	return a.toolSource(dir), nil
 }
 
-func (a *app) printFindings(findings toolfile.Findings, format string) error {
+func (a *app) printFindings(findings registry.Findings, format string) error {
 	switch format {
 	case "text":
 		a.printf("%s", findings)
 	case "json":
-		return printJSON(a.Stdout, map[string]toolfile.Findings{"findings": append(toolfile.Findings{}, findings...)})
+		return printJSON(a.Stdout, map[string]registry.Findings{"findings": append(registry.Findings{}, findings...)})
 	case "github":
 		for _, f := range findings {
-			a.printf("%s\n", annotation(f))
+			a.printf("%s\n", annotation(string(f.Severity()), f))
 		}
 	default:
 		return misusef("--format must be text, json or github")
@@ -111,10 +109,10 @@ var (
 )
 
 // annotation writes a finding as a GitHub Actions workflow command.
-func annotation(f toolfile.Finding) string {
+func annotation(severity string, f registry.Finding) string {
 	place := "file=" + githubProperty.Replace(filepath.ToSlash(f.File))
 	if f.Line > 0 {
 		place += fmt.Sprintf(",line=%d,col=%d", f.Line, f.Column)
 	}
-	return fmt.Sprintf("::%s %s::%s", f.Severity, place, githubMessage.Replace(f.Message))
+	return fmt.Sprintf("::%s %s::%s", severity, place, githubMessage.Replace(f.Message))
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 var chainHash = regexp.MustCompile(`^[0-9a-f]{64}$`)
@@ -28,8 +28,8 @@ func (a *app) auditVerifyCommand() *cobra.Command {
 			if head = strings.ToLower(strings.TrimSpace(head)); cmd.Flags().Changed("head") && !chainHash.MatchString(head) {
 				return misusef("--head takes the 64 hex digits that an earlier run printed")
 			}
-			return a.withTrail(cmd.Context(), false, func(calls *trail.Trail, _ *target) error {
-				report, err := calls.Verify(cmd.Context(), head)
+			return a.withTrail(cmd.Context(), false, func(calls *audit.Trail, _ *target) error {
+				report, err := calls.Inspect(cmd.Context(), head)
 				switch {
 				case err != nil:
 				case asJSON:
@@ -72,7 +72,7 @@ func (a *app) auditResolveCommand() *cobra.Command {
 				return err
 			}
 			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
-				err := book.Resolve(cmd.Context(), id, trail.Outcome(args[1]), by)
+				err := book.Resolve(cmd.Context(), id, audit.Outcome(args[1]), by)
 				if err == nil {
 					a.printf("Row %d is settled as %s.\n", id, args[1])
 				}

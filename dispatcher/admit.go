@@ -7,7 +7,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
 // admit makes the checks that need no plan. It ends the call if one fails, or

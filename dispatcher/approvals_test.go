@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -16,7 +16,7 @@ func TestWhatAnApprovalIsBoundTo(t *testing.T) {
 	const policy = "approval: {when: args.id == 6}\nbudgets: [{name: hard, amount: 'args.amount_minor ?? 0', max: 100}]"
 	b := newBench(t, dispatcher.Config{}, nil, refund(policy))
 	b.expect("refund", `{"id":6,"amount_minor":60,"idempotency_key":"k"}`, held, "held for approval 1")
-	b.expectRow(trail.Held, "approval")
+	b.expectRow(audit.Held, "approval")
 	b.approveAll()
 	b.expect("refund", `{"id":6,"amount_minor":61}`, held, "held for approval")
 

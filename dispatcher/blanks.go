@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // A client in strict mode must fill in every argument, and its model then often
@@ -47,7 +47,7 @@ func checkBlanks(c call) *policy.Refusal {
 
 // hasBlank also looks into the objects of a list, such as the lines of an order.
 func (c call) hasBlank() bool {
-	optional := append(c.tool.OptionalArguments(), loaded.ArgKey)
+	optional := append(c.tool.OptionalArguments(), registry.ArgKey)
 	return slices.ContainsFunc(optional, func(name string) bool { return isBlank(c.sent[name]) }) || hasBlankInside(c.sent, false)
 }
 

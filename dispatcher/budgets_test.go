@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 )
@@ -48,7 +47,7 @@ func TestARenamedBudgetIsWarnedOf(t *testing.T) {
 	b.reload(giftTool("name: presents", ""))
 	var atStart bytes.Buffer
 	_, err := dispatcher.New(t.Context(), b.load([]string{giftTool("name: presents", "")}),
-		dispatcher.Config{Trail: (*audit.Trail)(b.trail), Logger: slog.New(slog.NewTextHandler(&atStart, nil))})
+		dispatcher.Config{Trail: b.trail, Logger: slog.New(slog.NewTextHandler(&atStart, nil))})
 	must(t, err)
 	if !strings.Contains(b.log.String(), warning) || !strings.Contains(atStart.String(), warning) {
 		t.Errorf("the reload logged %s, and the start %s", &b.log, &atStart)

@@ -10,13 +10,13 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // A call is what was asked, and by whom. Nothing changes it once it is made.
 type call struct {
 	served  *served
-	tool    *loaded.Tool
+	tool    *registry.Tool
 	caller  boundCaller
 	started time.Time
 	// maxResult is in bytes.
@@ -48,7 +48,7 @@ type call struct {
 	hash   string
 }
 
-func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *loaded.Tool, raw json.RawMessage) call {
+func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *registry.Tool, raw json.RawMessage) call {
 	c := call{served: served, tool: tool, caller: caller, started: time.Now(), raw: raw, maxResult: d.cfg.MaxResult}
 	if c.mask = caller.profile.Masks(); c.mask != nil {
 		c.replies = new(typedReplies)
@@ -69,9 +69,9 @@ func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *loaded.To
 			delete(own, name)
 		}
 	}
-	key, _ := controls[loaded.ArgKey].(string)
+	key, _ := controls[registry.ArgKey].(string)
 	c.key = c.withoutSecret(key)
-	c.dryRun = controls[loaded.ArgDryRun] == true
+	c.dryRun = controls[registry.ArgDryRun] == true
 	c.args, c.invalid = tool.ReadArguments(own)
 	if tool.Mutating {
 		c.hash = ledger.CallHash(tool.Name, own, c.args)
@@ -84,14 +84,14 @@ var foldName = strings.NewReplacer("_", "", "-", "", " ", "")
 // splitControls parts dry_run and idempotency_key from the tool's own arguments.
 // A near miss is refused even where unknown arguments pass: the agent would
 // think that it had one.
-func splitControls(tool *loaded.Tool, sent map[string]any) (own, controls map[string]any, err error) {
+func splitControls(tool *registry.Tool, sent map[string]any) (own, controls map[string]any, err error) {
 	own = maps.Clone(sent)
 	if !tool.Mutating {
 		return own, nil, nil
 	}
 	controls = map[string]any{}
 	for name, value := range sent {
-		for _, control := range []string{loaded.ArgKey, loaded.ArgDryRun} {
+		for _, control := range []string{registry.ArgKey, registry.ArgDryRun} {
 			switch {
 			case !tool.TakesControl(control) || tool.Arguments.Declares(name):
 			case name == control:
@@ -103,7 +103,7 @@ func splitControls(tool *loaded.Tool, sent map[string]any) (own, controls map[st
 		}
 	}
 	if len(controls) > 0 {
-		controls, err = loaded.Controls().Read(controls)
+		controls, err = registry.Controls().ReadObject(controls)
 	}
 	return own, controls, err
 }

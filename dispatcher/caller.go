@@ -6,17 +6,17 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // A boundCaller is a caller under the server's settings and one set of profiles.
 type boundCaller struct {
 	auth.Caller
 	// profile is nil if Profile names none, or one that is missing.
-	profile *loaded.Profile
+	profile *registry.Profile
 }
 
-func (d *Dispatcher) bind(tools *loaded.Set, caller auth.Caller) boundCaller {
+func (d *Dispatcher) bind(tools *registry.Set, caller auth.Caller) boundCaller {
 	caller.Caller = auth.Limit(caller.Caller, d.cfg.Rights)
 	caller.Profile = cmp.Or(caller.Profile, d.cfg.Profile)
 	bound := boundCaller{Caller: caller}
@@ -31,7 +31,7 @@ func (d *Dispatcher) bind(tools *loaded.Set, caller auth.Caller) boundCaller {
 }
 
 // find returns the tool that a call names, or nil. A profile reaches into every toolset.
-func (c boundCaller) find(tools *loaded.Set, name string) *loaded.Tool {
+func (c boundCaller) find(tools *registry.Set, name string) *registry.Tool {
 	if c.Profile != "" {
 		return tools.Enabled(name)
 	}
@@ -39,7 +39,7 @@ func (c boundCaller) find(tools *loaded.Set, name string) *loaded.Tool {
 }
 
 // permit is the one place that decides whether a caller may see and call a tool.
-func (d *Dispatcher) permit(tool *loaded.Tool, caller boundCaller) *policy.Refusal {
+func (d *Dispatcher) permit(tool *registry.Tool, caller boundCaller) *policy.Refusal {
 	switch {
 	case tool.Mutating && d.cfg.ReadOnly:
 		return policy.Refusef(policy.ReadOnly, "the tool %s is not available: it writes, and this server is read-only", tool.Name)

@@ -7,8 +7,8 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // maxShownRecords bounds each of the records that an approval keeps.
@@ -106,7 +106,7 @@ func (d *Dispatcher) trailDown(c call, err error) *policy.Refusal {
 	d.log.Error("a write was refused because the trail cannot be used", "tool", c.tool.Name, "caller", c.caller.ID, "error", err)
 	if c.key != "" {
 		// An earlier call with this key may have run.
-		return policy.Refusef(policy.TrailUnavailable, "the audit trail cannot be reached, so this call did not run; try again later with the same %s", loaded.ArgKey)
+		return policy.Refusef(policy.TrailUnavailable, "the audit trail cannot be reached, so this call did not run; try again later with the same %s", registry.ArgKey)
 	}
 	return policy.Refusef(policy.TrailUnavailable, "the audit trail cannot be written, so the call did not run and nothing was changed; try again later")
 }

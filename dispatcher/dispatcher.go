@@ -18,12 +18,10 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/inflight"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -61,7 +59,7 @@ type Config struct {
 type Dispatcher struct {
 	cfg     Config
 	log     *slog.Logger
-	trail   *trail.Trail
+	trail   *audit.Trail
 	ledger  *ledger.Ledger
 	metrics *metrics
 
@@ -86,7 +84,7 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 		return nil, fmt.Errorf("the largest result must be from %d to %d bytes", minResult, maxResult)
 	}
 	if cfg.Profile != "" {
-		if _, err := (*loaded.Set)(tools).Profile(cfg.Profile); err != nil {
+		if _, err := tools.Profile(cfg.Profile); err != nil {
 			return nil, err
 		}
 	}
@@ -97,7 +95,7 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 	d := &Dispatcher{
 		cfg:     cfg,
 		log:     cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
-		trail:   (*trail.Trail)(cfg.Trail),
+		trail:   cfg.Trail,
 		metrics: metrics,
 		rates:   rates{perMinute: cfg.Rate},
 	}

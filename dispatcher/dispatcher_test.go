@@ -10,20 +10,20 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 func TestTheRowIsThereBeforeTheServiceRuns(t *testing.T) {
 	var b *bench
 	b = newBench(t, dispatcher.Config{}, probe(func(ctx context.Context, _ map[string]any) (service.Reply, error) {
-		b.expectRow(trail.Pending, "")
+		b.expectRow(audit.Pending, "")
 		caller, _ := service.CallerFrom(ctx)
 		return service.Reply{Data: fmt.Appendf(nil, "%q", caller.ID)}, nil
 	}), writeTool)
 	b.expect("write", `{}`, succeeded, `"token"`)
-	b.expectRow(trail.OK, "")
+	b.expectRow(audit.OK, "")
 }
 
 func TestNoTrailNoWrite(t *testing.T) {
@@ -39,14 +39,14 @@ func TestServiceFailures(t *testing.T) {
 	for name, c := range map[string]struct {
 		err     error
 		text    string
-		outcome trail.Outcome
+		outcome audit.Outcome
 		reason  string
 	}{
-		"refusal":   {fmt.Errorf("inner: %w", &service.Error{Code: "conflict", Message: "no"}), "conflict: no", trail.Error, "conflict"},
-		"plain":     {errors.New("out of points"), "out of points", trail.Error, "service_error"},
-		"no answer": {service.ErrOutcomeUnknown, "unknown", trail.Unknown, "no_answer"},
-		"deadline":  {context.DeadlineExceeded, "deadline", trail.Unknown, "no_answer"},
-		"panic":     {nil, "panicked", trail.Unknown, "panic"},
+		"refusal":   {fmt.Errorf("inner: %w", &service.Error{Code: "conflict", Message: "no"}), "conflict: no", audit.Error, "conflict"},
+		"plain":     {errors.New("out of points"), "out of points", audit.Error, "service_error"},
+		"no answer": {service.ErrOutcomeUnknown, "unknown", audit.Unknown, "no_answer"},
+		"deadline":  {context.DeadlineExceeded, "deadline", audit.Unknown, "no_answer"},
+		"panic":     {nil, "panicked", audit.Unknown, "panic"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t, dispatcher.Config{}, probe(func(context.Context, map[string]any) (service.Reply, error) {
@@ -56,13 +56,13 @@ func TestServiceFailures(t *testing.T) {
 				return service.Reply{}, c.err
 			}), writeTool, readTool)
 			want := failed
-			if c.outcome == trail.Unknown {
+			if c.outcome == audit.Unknown {
 				want = unknown
 			}
 			b.expect("write", `{}`, want, c.text)
 			b.expectRow(c.outcome, c.reason)
 			b.expect("read", `{}`, failed, c.text)
-			b.expectRow(trail.Error, c.reason)
+			b.expectRow(audit.Error, c.reason)
 		})
 	}
 }
@@ -75,7 +75,7 @@ func TestAWriteThatHappenedIsNeverCalledAFailure(t *testing.T) {
 		with := func(tool string) string { return strings.TrimSuffix(tool, "}") + c.keys + "}" }
 		b := newBench(t, dispatcher.Config{}, replying(c.data), with(writeTool), with(readTool))
 		b.expect("write", `{}`, succeeded, "The change was made")
-		b.expectRow(trail.OK, reason)
+		b.expectRow(audit.OK, reason)
 		b.expect("read", `{}`, refused, c.forRead)
 	}
 }
@@ -144,7 +144,7 @@ func TestCloseWaitsForRunningCalls(t *testing.T) {
 		if !closed.Load() {
 			t.Error("Close did not return after the call")
 		}
-		b.expectRow(trail.OK, "")
+		b.expectRow(audit.OK, "")
 	})
 }
 
@@ -155,7 +155,7 @@ func TestAStoresCodeIsNeverReadAsOurs(t *testing.T) {
 		b.onWrite = answering(http.StatusConflict, code)
 		b.expect("pay", `{"id":6}`, failed, code+": no")
 		b.expectWrites(1)
-		if row := b.lastRow(); row.ID != 1 || row.Outcome != trail.Error {
+		if row := b.lastRow(); row.ID != 1 || row.Outcome != audit.Error {
 			t.Errorf("%s left %+v", code, row)
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // A dryRun is the answer to a call that is only checked.
@@ -76,5 +76,5 @@ func (answer dryRun) outcome(maxResult int) outcome {
 		answer.Request = fmt.Sprintf("too large to show (%d KB)", len(text)/1000)
 		text = jsonvalue.MustEncode(answer)
 	}
-	return outcome{result: text, state: trail.DryRun, reason: "would_" + string(answer.Would)}
+	return outcome{result: text, state: audit.DryRun, reason: "would_" + string(answer.Would)}
 }

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -109,7 +109,7 @@ func (j *job) check(ctx context.Context, planned, fresh *plan.Effect) (*plan.Eff
 	}
 	r := result{state: leftAlone, why: changedSince(changed)}
 	row := j.rowOf(planned)
-	row.Outcome, row.Reason, row.Detail = trail.Error, string(policy.ChangedSince), r.why
+	row.Outcome, row.Reason, row.Detail = audit.Error, string(policy.ChangedSince), r.why
 	if err := j.d.trail.Record(ctx, &row); err != nil {
 		j.halt(j.d.trailDown(j.c, err))
 	}
@@ -141,8 +141,8 @@ func changedSince(fields []string) string {
 }
 
 // rowOf returns an effect's row. Its arguments are the request that the store gets.
-func (j *job) rowOf(e *plan.Effect) trail.Row {
-	row := trail.Row{
+func (j *job) rowOf(e *plan.Effect) audit.Row {
+	row := audit.Row{
 		Tool: j.parent.Tool, Caller: j.parent.Caller, Transport: j.parent.Transport, Client: j.parent.Client, Profile: j.parent.Profile, Mask: j.parent.Mask,
 		ParentID: j.parent.ID, ApprovalID: j.parent.ApprovalID, ApprovedBy: j.parent.ApprovedBy,
 		CalledAt: time.Now(), Summary: j.c.withoutSecret(e.ShownSummary), Record: e.Record,
@@ -162,12 +162,12 @@ func (j *job) turnOf(planned, e *plan.Effect, mark ledger.Mark) ledger.Turn {
 }
 
 // send makes the request of an effect whose row is pending, and completes that row.
-func (j *job) send(ctx context.Context, lane *ledger.Lane, e *plan.Effect, t ledger.Turn, row trail.Row) result {
+func (j *job) send(ctx context.Context, lane *ledger.Lane, e *plan.Effect, t ledger.Turn, row audit.Row) result {
 	if e.Undo != nil && e.Declared != nil {
 		j.c.recall(e.Request, e.Declared.BeforeType)
 	}
 	reply, err := j.sendPaced(ctx, e, t)
-	end, r := outcome{state: trail.OK}, result{state: made, row: row.ID, summary: j.c.summaryFor(e)}
+	end, r := outcome{state: audit.OK}, result{state: made, row: row.ID, summary: j.c.summaryFor(e)}
 	if refusal, ours := errors.AsType[*policy.Refusal](err); ours {
 		j.halt(refusal)
 		end, r = failure(refusal), result{}
@@ -210,7 +210,7 @@ func (j *job) sendPaced(ctx context.Context, e *plan.Effect, t ledger.Turn) (ser
 
 func (j *job) noteFailure(e *plan.Effect, end outcome, r *result) {
 	r.state, r.why = failed, j.c.forAgent(end.err.Error())
-	if end.state == trail.Unknown {
+	if end.state == audit.Unknown {
 		r.state = inDoubt
 	}
 	// The store's no to one record need not keep an undo from the others.

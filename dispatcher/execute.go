@@ -7,15 +7,14 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -60,7 +59,7 @@ func (d *Dispatcher) held(ctx context.Context, decision ledger.Reservation) outc
 	if a.ID == decision.Row.ID && d.cfg.OnHold != nil {
 		d.cfg.OnHold(held)
 	}
-	return outcome{err: held, state: trail.Held, reason: decision.Row.Reason, row: &decision.Row}
+	return outcome{err: held, state: audit.Held, reason: decision.Row.Reason, row: &decision.Row}
 }
 
 // send makes the plan's request. row is that of a write.
@@ -105,11 +104,11 @@ func unanswered(err error, row int64) outcome {
 	}
 	message := fmt.Sprintf("%v. The change may or may not have been made, and it was not retried. "+
 		"Read the record to check before you repeat it. This call is row %d of the trail.", err, row)
-	return outcome{err: &UnknownOutcomeError{Row: row, Message: message}, state: trail.Unknown, reason: reason}
+	return outcome{err: &UnknownOutcomeError{Row: row, Message: message}, state: audit.Unknown, reason: reason}
 }
 
 // invoke calls a service, and turns its panic into an error.
-func (d *Dispatcher) invoke(ctx context.Context, c call, s *loaded.Contract, input map[string]any) (reply service.Reply, err error) {
+func (d *Dispatcher) invoke(ctx context.Context, c call, s *registry.Contract, input map[string]any) (reply service.Reply, err error) {
 	ctx, cancel := context.WithTimeout(ctx, serviceTimeout)
 	defer cancel()
 	ctx, span := tracing.StartService(ctx, s.Name, s.Mutating)
@@ -120,18 +119,11 @@ func (d *Dispatcher) invoke(ctx context.Context, c call, s *loaded.Contract, inp
 			err = errPanic
 		}
 	}()
-	ctx = d.withSelf(ctx, c, s)
+	if !s.OnStore() {
+		ctx = self.With(ctx, selfSource{d, c})
+	}
 	if c.mask != nil {
 		return c.callMasked(ctx, s, input)
 	}
 	return s.Call(ctx, input)
-}
-
-// withSelf lets a service that is no route learn about the caller.
-func (d *Dispatcher) withSelf(ctx context.Context, c call, s *loaded.Contract) context.Context {
-	if s.OnStore() {
-		return ctx
-	}
-	currency := func() money.Currency { return d.currency(ctx, c.served.tools) }
-	return self.With(ctx, self.Source{Trail: d.trail, Ledger: d.ledger, Caller: c.caller.ID, Profile: c.caller.profile, Currency: currency})
 }

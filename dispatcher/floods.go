@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // Calls that change nothing must not fill the disk. Past these figures a caller's
@@ -37,7 +37,7 @@ type flood struct {
 // isCounted reports whether a call that changed nothing is to have no row of its own.
 func (d *Dispatcher) isCounted(ctx context.Context, c call, end outcome) bool {
 	overRate := end.refusedFor(policy.RateLimited)
-	changesNothing := end.row == nil && (end.state == trail.Error || end.state == trail.DryRun || end.state == trail.Replayed)
+	changesNothing := end.row == nil && (end.state == audit.Error || end.state == audit.DryRun || end.state == audit.Replayed)
 	if !overRate && (!c.tool.Mutating || !changesNothing) {
 		return false
 	}
@@ -56,9 +56,9 @@ func (d *Dispatcher) isCounted(ctx context.Context, c call, end outcome) bool {
 		f.counts, f.report = map[string]any{}, time.AfterFunc(floodRowEvery, func() { d.reportFlood(key) })
 	}
 	reason := end.reason
-	if end.state == trail.Replayed {
+	if end.state == audit.Replayed {
 		// Its reason names a row.
-		reason = string(trail.Replayed)
+		reason = string(audit.Replayed)
 	}
 	count, _ := f.counts[reason].(int)
 	f.counts[reason] = count + 1
@@ -90,7 +90,7 @@ func (d *Dispatcher) reportFlood(key [2]string) {
 		return
 	}
 	ctx := d.trail.DB().Within(context.Background(), key[0])
-	err := d.trail.RecordAct(ctx, trail.Actor{ID: key[1], Transport: "server"}, "audit.flood", map[string]any{"calls_without_a_row": counts})
+	err := d.trail.RecordAct(ctx, audit.Actor{ID: key[1], Transport: "server"}, "audit.flood", map[string]any{"calls_without_a_row": counts})
 	if err != nil {
 		d.log.Error("a count of refused calls is missing from the trail", "caller", key[1], "counts", counts, "error", err)
 	}

@@ -8,13 +8,13 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // gains says what each profile in use can do that it could not when it was last
 // served. An upgrade widens an included profile without any edit.
-func (d *Dispatcher) gains(ctx context.Context, tools *loaded.Set) (lines []string, err error) {
+func (d *Dispatcher) gains(ctx context.Context, tools *registry.Set) (lines []string, err error) {
 	now, texts := map[string]powers.Powers{}, map[string]string{}
 	for _, profile := range tools.Profiles() {
 		now[profile.Name] = powers.Of(profile)

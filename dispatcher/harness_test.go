@@ -19,7 +19,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -29,7 +28,7 @@ import (
 type bench struct {
 	t      *testing.T
 	d      *dispatcher.Dispatcher
-	trail  *trail.Trail
+	trail  *audit.Trail
 	ledger *ledger.Ledger
 	shop   *sandbox.Store
 	caller auth.Caller
@@ -49,7 +48,7 @@ func newBench(t *testing.T, cfg dispatcher.Config, services []service.Service, f
 	cfg.Trail, err = audit.Open(t.Context(), audit.Options{})
 	must(t, err)
 	t.Cleanup(func() { must(t, errors.Join(cfg.Trail.Close(), shop.Close())) })
-	b := &bench{t: t, trail: (*trail.Trail)(cfg.Trail), shop: shop, services: services}
+	b := &bench{t: t, trail: cfg.Trail, shop: shop, services: services}
 	b.ledger = ledger.New(b.trail)
 	b.caller = auth.Caller{Caller: service.Caller{ID: "token", Kind: service.KindToken, AllRights: true}, Transport: "test", Secret: shop.Token()}
 	cfg.Logger = slog.New(slog.NewTextHandler(&b.log, nil))
@@ -173,9 +172,9 @@ func (b *bench) expectWrites(want int64) {
 	}
 }
 
-func (b *bench) lastRow() trail.Row {
+func (b *bench) lastRow() audit.Row {
 	b.t.Helper()
-	page, err := b.trail.List(b.t.Context(), trail.Filter{Kind: trail.KindAll, Limit: 1})
+	page, err := b.trail.List(b.t.Context(), audit.Filter{Reads: true, Limit: 1})
 	must(b.t, err)
 	if len(page.Rows) == 0 {
 		b.t.Fatal("the trail is empty")
@@ -183,7 +182,7 @@ func (b *bench) lastRow() trail.Row {
 	return page.Rows[0]
 }
 
-func (b *bench) expectRow(outcome trail.Outcome, reason string) {
+func (b *bench) expectRow(outcome audit.Outcome, reason string) {
 	b.t.Helper()
 	if row := b.lastRow(); row.Outcome != outcome || row.Reason != reason {
 		b.t.Errorf("the row says %s (%s), want %s (%s)", row.Outcome, row.Reason, outcome, reason)

@@ -7,11 +7,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
 )
 
 // A job is one call's run of a plan with several effects.
@@ -23,7 +23,7 @@ type job struct {
 	// stored is the plan that is being carried on, or nil.
 	stored *ledger.StoredPlan
 	// parent is the call's own row, which each effect's row names.
-	parent trail.Row
+	parent audit.Row
 	planID int64
 
 	mu      sync.Mutex

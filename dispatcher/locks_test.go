@@ -9,8 +9,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 const upTo50 = `guards: [{require: 'order.refunded.amount_minor + (args.amount_minor ?? 0) <= 50', message: Too much.}]`
@@ -71,7 +71,7 @@ func TestAWaitingWriteEndsWithoutBeingSent(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), patience)
 			defer cancel()
 			b.callWith(ctx, "refund", `{"id":6,"amount_minor":2}`)
-			b.expectRow(trail.Error, reason)
+			b.expectRow(audit.Error, reason)
 			release()
 			first.Wait()
 			b.expectWrites(1)

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -45,7 +45,7 @@ func (c call) recall(value any, typ *schema.Type) {
 
 // callMasked calls a service for a caller with a mask. The reply is still the
 // true one, but which rows it has, and their order, tell nothing that is concealed.
-func (c call) callMasked(ctx context.Context, s *loaded.Contract, input map[string]any) (reply service.Reply, err error) {
+func (c call) callMasked(ctx context.Context, s *registry.Contract, input map[string]any) (reply service.Reply, err error) {
 	known, canonical := s.Canonical(input)
 	defer func() { c.replies.add(typedReply{reply.Data, known.DataType}) }()
 	if !known.OnStore() || !known.Paged() {

@@ -8,9 +8,9 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // metrics counts calls. A nil *metrics records nothing.
@@ -40,7 +40,7 @@ func newMetrics(provider metric.MeterProvider) (*metrics, error) {
 }
 
 // announce starts at 0 the series that alerts watch, since a rise from nothing is not seen.
-func (m *metrics) announce(ctx context.Context, tools *loaded.Set) {
+func (m *metrics) announce(ctx context.Context, tools *registry.Set) {
 	if m == nil {
 		return
 	}
@@ -49,23 +49,23 @@ func (m *metrics) announce(ctx context.Context, tools *loaded.Set) {
 	}
 	for _, tool := range tools.Served() {
 		if tool.Mutating {
-			m.countCalls(ctx, 0, tool.Name, trail.Unknown)
+			m.countCalls(ctx, 0, tool.Name, audit.Unknown)
 		}
 	}
 }
 
-func (m *metrics) countCalls(ctx context.Context, n int64, tool string, outcome trail.Outcome) {
+func (m *metrics) countCalls(ctx context.Context, n int64, tool string, outcome audit.Outcome) {
 	m.calls.Add(ctx, n, metric.WithAttributes(attribute.String("tool", tool), attribute.String("outcome", string(outcome))))
 }
 
 // change counts a call or an effect of a plan, if nobody knows whether it was made.
-func (m *metrics) change(ctx context.Context, outcome trail.Outcome) {
-	if m != nil && outcome == trail.Unknown {
+func (m *metrics) change(ctx context.Context, outcome audit.Outcome) {
+	if m != nil && outcome == audit.Unknown {
 		m.unknowns.Add(ctx, 1)
 	}
 }
 
-func (m *metrics) call(ctx context.Context, row *trail.Row, started time.Time) {
+func (m *metrics) call(ctx context.Context, row *audit.Row, started time.Time) {
 	if m == nil {
 		return
 	}
@@ -73,12 +73,12 @@ func (m *metrics) call(ctx context.Context, row *trail.Row, started time.Time) {
 	m.countCalls(ctx, 1, row.Tool, row.Outcome)
 	m.duration.Record(ctx, seconds, metric.WithAttributes(attribute.String("tool", row.Tool)))
 	operation := []attribute.KeyValue{attribute.String("mcp.method.name", "tools/call"), attribute.String("gen_ai.tool.name", row.Tool)}
-	if row.Outcome != trail.OK && row.Outcome != trail.DryRun && row.Outcome != trail.Replayed {
+	if row.Outcome != audit.OK && row.Outcome != audit.DryRun && row.Outcome != audit.Replayed {
 		operation = append(operation, attribute.String("error.type", "tool_error"))
 	}
 	m.operations.Record(ctx, seconds, metric.WithAttributes(operation...))
 	switch {
-	case row.Outcome == trail.Held:
+	case row.Outcome == audit.Held:
 		m.holds.Add(ctx, 1)
 	case row.Reason == string(policy.OverLimit) || row.Reason == string(policy.OverBudget):
 		m.limitRefusals.Add(ctx, 1)

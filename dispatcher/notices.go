@@ -5,7 +5,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -19,13 +19,13 @@ func noticesOf(e *plan.Effect, reply service.Reply) []string {
 }
 
 // addNotices leaves a result alone if the field is taken, or its shape is promised.
-func (end *outcome) addNotices(tool *loaded.Tool, notices []string) {
+func (end *outcome) addNotices(tool *registry.Tool, notices []string) {
 	if len(notices) == 0 || tool.Output != nil {
 		return
 	}
 	decoded, _ := jsonvalue.Decode(end.result)
-	if result, isObject := decoded.(map[string]any); isObject && result[loaded.NoticeField] == nil {
-		result[loaded.NoticeField] = strings.Join(notices, " ")
+	if result, isObject := decoded.(map[string]any); isObject && result[registry.NoticeField] == nil {
+		result[registry.NoticeField] = strings.Join(notices, " ")
 		end.result = jsonvalue.AppendValue(nil, result)
 	}
 }

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // An outcome is a call's answer, and what the trail says of it.
@@ -21,12 +21,12 @@ type outcome struct {
 	result json.RawMessage
 	err    error
 
-	state trail.Outcome
+	state audit.Outcome
 	// reason is a code. detail stands in for the text of err in a success.
 	reason, detail  string
 	summary, record string
 	// row is set if the decision wrote one.
-	row *trail.Row
+	row *audit.Row
 	// delivers is the row whose answer this repeats, or 0.
 	delivers int64
 	// ending is stored with the outcome of a write that was sent.
@@ -35,7 +35,7 @@ type outcome struct {
 
 // failure is the outcome of a call that changed nothing.
 func failure(err error) outcome {
-	end := outcome{err: err, state: trail.Error}
+	end := outcome{err: err, state: audit.Error}
 	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
 		end.reason = string(refusal.Reason)
 	} else if failed, ok := errors.AsType[*serviceError](err); ok {
@@ -55,13 +55,13 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 	row := c.rowOf(end)
 	level := slog.LevelInfo
 	switch {
-	case end.state != trail.OK && d.isCounted(ctx, c, end):
+	case end.state != audit.OK && d.isCounted(ctx, c, end):
 		d.deliver(ctx, c, end)
 		level = slog.LevelDebug
 	case !c.tool.Mutating:
 		d.trail.RecordRead(ctx, row)
 		level = slog.LevelDebug
-	case end.state == trail.Held:
+	case end.state == audit.Held:
 		// The row was finished together with its approval.
 	case end.row != nil:
 		d.complete(ctx, c, row, end)
@@ -69,7 +69,7 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 		d.record(ctx, &row)
 		d.deliver(ctx, c, end)
 	}
-	if end.state == trail.Unknown {
+	if end.state == audit.Unknown {
 		level = slog.LevelWarn
 	}
 	d.log.LogAttrs(ctx, level, "call", slog.String("tool", row.Tool), slog.String("caller", row.Caller),
@@ -82,13 +82,13 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 
 // complete finishes the row of a write that was sent. If the client does not get
 // the answer it may send the call again, so the answer is then kept for it.
-func (d *Dispatcher) complete(ctx context.Context, c call, row trail.Row, end outcome) {
+func (d *Dispatcher) complete(ctx context.Context, c call, row audit.Row, end outcome) {
 	_, span := tracing.Start(ctx, "trail complete")
 	defer span.End()
 	ending := end.ending
-	keepsAnswer := end.state == trail.OK && !c.tool.Repeatable()
+	keepsAnswer := end.state == audit.OK && !c.tool.Repeatable()
 	switch lasts := delivery.KeptFor(ctx); {
-	case end.state == trail.OK && lasts > 0:
+	case end.state == audit.OK && lasts > 0:
 		ending.Undelivered, ending.Lasts = end.result, lasts
 	case keepsAnswer && ctx.Err() != nil:
 		ending.Undelivered, ending.Lasts = end.result, ledger.KeepAnswersFor
@@ -99,7 +99,7 @@ func (d *Dispatcher) complete(ctx context.Context, c call, row trail.Row, end ou
 	}
 }
 
-func (d *Dispatcher) keepIfLost(ctx context.Context, row trail.Row, answer []byte) {
+func (d *Dispatcher) keepIfLost(ctx context.Context, row audit.Row, answer []byte) {
 	keep := func() { d.ledger.KeepAnswer(ctx, row, answer) }
 	if ctx.Err() != nil {
 		keep()
@@ -109,7 +109,7 @@ func (d *Dispatcher) keepIfLost(ctx context.Context, row trail.Row, answer []byt
 }
 
 // record writes the row of a write that was not sent.
-func (d *Dispatcher) record(ctx context.Context, row *trail.Row) {
+func (d *Dispatcher) record(ctx context.Context, row *audit.Row) {
 	if err := d.trail.Record(ctx, row); err != nil {
 		d.log.Error("an outcome is missing from the trail", "tool", row.Tool, "outcome", row.Outcome, "error", err)
 	}
@@ -123,10 +123,10 @@ func (d *Dispatcher) deliver(ctx context.Context, c call, end outcome) {
 	if err := d.ledger.Delivered(ctx, end.delivers); err != nil {
 		d.log.Error("the delivery of an answer is missing from the trail", "tool", c.tool.Name, "row", end.delivers, "error", err)
 	}
-	d.keepIfLost(ctx, trail.Row{ID: end.delivers}, end.result)
+	d.keepIfLost(ctx, audit.Row{ID: end.delivers}, end.result)
 }
 
-func (c call) rowOf(end outcome) (row trail.Row) {
+func (c call) rowOf(end outcome) (row audit.Row) {
 	switch {
 	case end.row != nil:
 		row = *end.row
@@ -142,11 +142,11 @@ func (c call) rowOf(end outcome) (row trail.Row) {
 		row.Detail = c.withoutSecret(end.err.Error())
 	}
 	// These messages are fixed texts, which quote no argument.
-	isPlainGuard := end.refusedFor(policy.Guard) && !slices.ContainsFunc(c.tool.Guards, func(g loaded.Guard) bool { return g.Naming != nil })
+	isPlainGuard := end.refusedFor(policy.Guard) && !slices.ContainsFunc(c.tool.Guards, func(g registry.Guard) bool { return g.Naming != nil })
 	if !isPlainGuard && !end.refusedFor(policy.MissingRight, policy.ReadOnly, policy.NotInProfile, policy.Paused, policy.ProfileRule) {
 		row.Detail = c.private(row.Detail)
 	}
-	if c.key != "" && end.state == trail.OK {
+	if c.key != "" && end.state == audit.OK {
 		row.Answer = string(end.result)
 	}
 	return row

@@ -6,10 +6,10 @@ import (
 	"errors"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -96,7 +96,7 @@ type storeReader struct {
 	c call
 }
 
-func (r storeReader) Read(ctx context.Context, s *loaded.Contract, input map[string]any) (service.Reply, error) {
+func (r storeReader) Read(ctx context.Context, s *registry.Contract, input map[string]any) (service.Reply, error) {
 	return r.c.pace.do(ctx, func() (service.Reply, error) { return r.d.invoke(ctx, r.c, s, input) })
 }
 

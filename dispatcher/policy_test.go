@@ -4,9 +4,9 @@ import (
 	"context"
 	"testing"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -22,7 +22,7 @@ func TestPolicyThatCannotBeEvaluatedRefuses(t *testing.T) {
 	} {
 		b := newBench(t, dispatcher.Config{}, nil, refund(policy))
 		b.expect("refund", `{"id":6}`, refused, "so the call is refused")
-		b.expectRow(trail.Error, "policy_failed")
+		b.expectRow(audit.Error, "policy_failed")
 	}
 }
 
@@ -30,7 +30,7 @@ func TestLookupsAndGuards(t *testing.T) {
 	b := newBench(t, dispatcher.Config{}, nil, refund(`guards: [{require: 'caller.kind == "token" && "orders.refund" in caller.rights && order.id != 5', message: Ask Ann.}]`))
 	b.expect("refund", `{"id":6,"amount_minor":7}`, succeeded, "7")
 	b.expect("refund", `{"id":5}`, refused, "Ask Ann.")
-	b.expectRow(trail.Error, "guard")
+	b.expectRow(audit.Error, "guard")
 	b.expect("refund", `{"id":99999}`, refused, "not_found: ")
 	b.caller.Caller = service.Caller{ID: "user:2", Kind: service.KindUser, Rights: []string{"orders.refund"}}
 	b.expect("refund", `{"id":6}`, refused, "orders.read")
@@ -41,7 +41,7 @@ func TestADefiniteFailureGivesBudgetAndKeyBack(t *testing.T) {
 	b.expect("refund", `{"id":7,"idempotency_key":"k"}`, failed, "conflict")
 	b.expect("refund", `{"id":6,"amount_minor":5,"idempotency_key":"k"}`, succeeded, "5")
 	b.expect("refund", `{"id":"6","amount_minor":"5","idempotency_key":"k"}`, succeeded, "5")
-	b.expectRow(trail.Replayed, "row_2")
+	b.expectRow(audit.Replayed, "row_2")
 	b.caller.ID = "someone else"
 	b.expect("refund", `{"id":6,"amount_minor":5,"idempotency_key":"k"}`, refused, "over budget")
 }
@@ -56,7 +56,7 @@ budgets: [{name: b, amount: 'args.amount_minor ?? 0', max: 100, over: approve}, 
 		`{"id":5,"dry_run":true}`:                                          `"reasons":["Ask Ann."]`,
 	} {
 		b.expect("refund", arguments, succeeded, want)
-		if row := b.lastRow(); row.Outcome != trail.DryRun {
+		if row := b.lastRow(); row.Outcome != audit.DryRun {
 			t.Errorf("%s was recorded as %s", arguments, row.Outcome)
 		}
 	}
@@ -65,7 +65,7 @@ budgets: [{name: b, amount: 'args.amount_minor ?? 0', max: 100, over: approve}, 
 		t.Errorf("dry runs left %v, %v", approvals, err)
 	}
 	b.expect("refund", `{"id":6,"amount_minor":100,"idempotency_key":"k"}`, succeeded, "100")
-	b.expectRow(trail.OK, "")
+	b.expectRow(audit.OK, "")
 }
 
 func TestControlsNeverReachTheService(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 )
 
 // How many bytes of arguments a row keeps. A write that runs keeps them all;
@@ -27,8 +27,8 @@ const (
 	minSecret = 8
 )
 
-func (c call) newRow(keep int) trail.Row {
-	row := trail.Row{
+func (c call) newRow(keep int) audit.Row {
+	row := audit.Row{
 		Tool: c.tool.Name, Arguments: c.storedArguments(keep), CalledAt: c.started,
 		Caller: c.caller.ID, Transport: c.caller.Transport, Client: c.withoutSecret(c.caller.Client),
 		IdempotencyKey: c.key, Profile: c.caller.Profile,

@@ -10,9 +10,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -73,7 +73,7 @@ func TestARepeatGetsTheAnswerThatWasLost(t *testing.T) {
 			lose(b)
 			b.expect("refund", `{"id":6,"amount_minor":5,"idempotency_key":"new"}`, refused, "whose answer was lost")
 			b.expect("refund", `{"id":6,"amount_minor":5,"reason":"retry"}`, succeeded, "5")
-			b.expectRow(trail.Replayed, "row_1")
+			b.expectRow(audit.Replayed, "row_1")
 			b.expectWrites(1)
 			// The agent has its answer, so it means this one.
 			b.expect("refund", call, succeeded, "10")

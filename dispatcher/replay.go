@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // replayIfAnswered gives the answer of an earlier call, if there is one for c.
@@ -21,7 +21,7 @@ func (d *Dispatcher) replayIfAnswered(ctx context.Context, c call) (end outcome,
 }
 
 func (d *Dispatcher) findEarlier(ctx context.Context, c call) (*ledger.Earlier, error) {
-	earlier, err := d.ledger.Earlier(context.WithoutCancel(ctx), trail.Row{Caller: c.caller.ID, IdempotencyKey: c.key, CallHash: c.hash}, nil)
+	earlier, err := d.ledger.Earlier(context.WithoutCancel(ctx), audit.Row{Caller: c.caller.ID, IdempotencyKey: c.key, CallHash: c.hash}, nil)
 	if err != nil {
 		return nil, d.trailDown(c, err)
 	}
@@ -37,7 +37,7 @@ func (d *Dispatcher) replay(ctx context.Context, c call, earlier *ledger.Earlier
 			return failure(keyConflict(earlier)), true
 		case c.dryRun:
 			return previewReplay(earlier), true
-		case earlier.Outcome != trail.Pending || time.Now().After(earlier.Deadline) || c.sleep(ctx, pause) != nil:
+		case earlier.Outcome != audit.Pending || time.Now().After(earlier.Deadline) || c.sleep(ctx, pause) != nil:
 			return answerOf(c, earlier), true
 		}
 		var err error
@@ -52,15 +52,15 @@ func (d *Dispatcher) replay(ctx context.Context, c call, earlier *ledger.Earlier
 // that was made, with a slip in its arguments.
 func keyConflict(first *ledger.Earlier) *policy.Refusal {
 	fate := "may have been made"
-	if first.Outcome == trail.OK {
+	if first.Outcome == audit.OK {
 		fate = "was made"
 	}
 	return policy.Refusef(policy.KeyConflict, "this %s was used for %s with other arguments (row %d of the trail), and that change %s. "+
-		"This call changed nothing; read the record before you ask for any further change", loaded.ArgKey, first.Tool, first.ID, fate)
+		"This call changed nothing; read the record before you ask for any further change", registry.ArgKey, first.Tool, first.ID, fate)
 }
 
 func previewReplay(first *ledger.Earlier) outcome {
-	reason := fmt.Sprintf("row %d has this %s", first.ID, loaded.ArgKey)
+	reason := fmt.Sprintf("row %d has this %s", first.ID, registry.ArgKey)
 	if first.Undelivered {
 		reason = fmt.Sprintf("row %d made this change, and its answer was never delivered", first.ID)
 	}
@@ -68,16 +68,16 @@ func previewReplay(first *ledger.Earlier) outcome {
 }
 
 func answerOf(c call, first *ledger.Earlier) outcome {
-	end := outcome{state: trail.Replayed, reason: fmt.Sprintf("row_%d", first.ID), result: []byte(first.Answer)}
-	if first.Outcome == trail.OK {
+	end := outcome{state: audit.Replayed, reason: fmt.Sprintf("row_%d", first.ID), result: []byte(first.Answer)}
+	if first.Outcome == audit.OK {
 		end.delivers = first.ID
 	}
 	switch {
-	case first.Outcome != trail.OK:
+	case first.Outcome != audit.OK:
 		end.result = nil
 		end.err = &UnknownOutcomeError{Row: first.ID, Message: fmt.Sprintf(
 			"outcome unknown: the first call with this %s (row %d of the trail) is %s, and was not run again. Read the record to check",
-			loaded.ArgKey, first.ID, first.Outcome)}
+			registry.ArgKey, first.ID, first.Outcome)}
 	case first.Answer == "":
 		end.result = changeNotice("its result was lost, and a person confirmed it")
 	case first.AnswerIsPruned():

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // outcome is the plan's result if every change has been made. Otherwise it says
@@ -59,18 +59,18 @@ func (j *job) outcome() outcome {
 		lines = append(lines, fmt.Sprintf("%d are left.", left))
 	}
 	if left+len(byState[failed]) > 0 {
-		lines = append(lines, fmt.Sprintf("To carry on, repeat this call with the %s %q within 24 hours.", loaded.ArgKey, key))
+		lines = append(lines, fmt.Sprintf("To carry on, repeat this call with the %s %q within 24 hours.", registry.ArgKey, key))
 	}
 	lines = append(lines, "Another idempotency key would start afresh, and make the finished changes a second time.")
 	partial := &PartialError{Row: j.planID, IdempotencyKey: key, Made: len(j.made), Total: total, Message: strings.Join(lines, " ")}
-	return outcome{err: partial, state: trail.Partial, reason: reason}
+	return outcome{err: partial, state: audit.Partial, reason: reason}
 }
 
 // refusalOfRest keeps the agent from thinking that none of a stored plan has run.
 func (j *job) refusalOfRest(refusal *policy.Refusal) *policy.Refusal {
 	rest := *refusal
 	rest.Message = fmt.Sprintf("%d of %d changes were made earlier (row %d of the trail), and only the %s %q carries on without making them again. The rest is refused: %s",
-		len(j.made), j.plan.Size(), j.stored.ID, loaded.ArgKey, j.stored.Key, withoutNothingChanged(refusal.Message))
+		len(j.made), j.plan.Size(), j.stored.ID, registry.ArgKey, j.stored.Key, withoutNothingChanged(refusal.Message))
 	return &rest
 }
 

@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 func TestWhyAPlanStoppedDoesNotDenyWhatItMade(t *testing.T) {
-	d, tool := &Dispatcher{log: slog.New(slog.DiscardHandler)}, new(loaded.Tool)
+	d, tool := &Dispatcher{log: slog.New(slog.DiscardHandler)}, new(registry.Tool)
 	for want, refusal := range map[string]*policy.Refusal{
 		"the audit trail cannot be written; try again later":                               d.trailDown(call{tool: tool}, io.EOF),
 		"the audit trail cannot be reached; try again later with the same idempotency_key": d.trailDown(call{tool: tool, key: "k"}, io.EOF),

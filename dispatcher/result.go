@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -36,10 +36,10 @@ func (c call) resultOutcome(p *plan.Plan, result []byte, err error) outcome {
 	case len(result) > c.maxResult:
 		fault = policy.Refusef(policy.ResultTooLarge, "the result is %d KB, over the limit of %d KB", len(result)/1000, c.maxResult/1000)
 	default:
-		return outcome{result: result, state: trail.OK}
+		return outcome{result: result, state: audit.OK}
 	}
 	if p.Tool.Mutating {
-		return outcome{result: changeNotice(fault.Message), state: trail.OK, reason: string(fault.Reason), detail: fault.Message}
+		return outcome{result: changeNotice(fault.Message), state: audit.OK, reason: string(fault.Reason), detail: fault.Message}
 	}
 	if fault.Reason == policy.ResultTooLarge {
 		fault.Message += "; ask for less, with a smaller limit, a shorter period or a narrower filter"
@@ -56,7 +56,7 @@ func concealedFields(m *mask.Mask) string {
 }
 
 func changeNotice(but string) []byte {
-	return jsonvalue.MustEncode(map[string]any{"changed": true, loaded.NoticeField: "The change was made, so do not repeat it. But " + but + "."})
+	return jsonvalue.MustEncode(map[string]any{"changed": true, registry.NoticeField: "The change was made, so do not repeat it. But " + but + "."})
 }
 
 func buildResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
@@ -74,7 +74,7 @@ func buildResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
 	return result, err
 }
 
-func checkOutput(tool *loaded.Tool, result []byte) error {
+func checkOutput(tool *registry.Tool, result []byte) error {
 	if tool.Output == nil {
 		return nil
 	}

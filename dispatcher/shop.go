@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 const (
@@ -21,12 +21,12 @@ type shops struct{ byStore sync.Map }
 
 type knownShop struct {
 	mu    sync.Mutex
-	shop  loaded.Shop
+	shop  registry.Shop
 	until time.Time
 }
 
 // shop returns that of the context's store. It keeps the last answer if the store gives none.
-func (d *Dispatcher) shop(ctx context.Context, tools *loaded.Set) loaded.Shop {
+func (d *Dispatcher) shop(ctx context.Context, tools *registry.Set) registry.Shop {
 	store, _ := d.trail.DB().StoreOf(ctx)
 	entry, _ := d.shops.byStore.LoadOrStore(store, &knownShop{})
 	known, _ := entry.(*knownShop)
@@ -47,6 +47,6 @@ func (d *Dispatcher) shop(ctx context.Context, tools *loaded.Set) loaded.Shop {
 }
 
 // currency is "" if it is not known.
-func (d *Dispatcher) currency(ctx context.Context, tools *loaded.Set) money.Currency {
+func (d *Dispatcher) currency(ctx context.Context, tools *registry.Set) money.Currency {
 	return d.shop(ctx, tools).Currency
 }

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // planTime is how long a call goes on starting effects. Clients give up at 60 s.
@@ -55,7 +55,7 @@ func (d *Dispatcher) runPlan(ctx context.Context, c call) outcome {
 
 // awaitStoredPlan returns the plan that the call carries on, or nil, once no other
 // call is running it. Having seen one, it looks for that one by its key.
-func (d *Dispatcher) awaitStoredPlan(ctx context.Context, c call, lookFor *trail.Row) (*ledger.StoredPlan, error) {
+func (d *Dispatcher) awaitStoredPlan(ctx context.Context, c call, lookFor *audit.Row) (*ledger.StoredPlan, error) {
 	for pause := 5 * time.Millisecond; ; pause = longer(pause) {
 		stored, err := d.ledger.FindPlan(context.WithoutCancel(ctx), *lookFor)
 		switch {
@@ -71,7 +71,7 @@ func (d *Dispatcher) awaitStoredPlan(ctx context.Context, c call, lookFor *trail
 			return stored, nil
 		}
 		if err := c.sleep(ctx, pause); errors.Is(err, errBusy) {
-			return nil, policy.Refusef(policy.Busy, "the plan of row %d is still running; repeat this call in a minute, with the %s %q", stored.ID, loaded.ArgKey, stored.Key)
+			return nil, policy.Refusef(policy.Busy, "the plan of row %d is still running; repeat this call in a minute, with the %s %q", stored.ID, registry.ArgKey, stored.Key)
 		} else if err != nil {
 			return nil, err
 		}
@@ -81,13 +81,13 @@ func (d *Dispatcher) awaitStoredPlan(ctx context.Context, c call, lookFor *trail
 func (c call) checkStoredPlan(stored *ledger.StoredPlan) *policy.Refusal {
 	const advice = "Some of its changes may have been made, so read the records before you ask for any further change"
 	switch {
-	case !ledger.SameCall(trail.Row{CallHash: stored.CallHash}, c.hash):
-		return policy.Refusef(policy.KeyConflict, "this %s belongs to the plan of row %d, which had other arguments. %s", loaded.ArgKey, stored.ID, advice)
+	case !ledger.SameCall(audit.Row{CallHash: stored.CallHash}, c.hash):
+		return policy.Refusef(policy.KeyConflict, "this %s belongs to the plan of row %d, which had other arguments. %s", registry.ArgKey, stored.ID, advice)
 	case len(stored.Content) == 0:
 		return policy.Refusef(policy.StalePlan, "the plan of row %d is more than 24 hours old, and cannot be carried on. %s", stored.ID, advice)
 	case !stored.IsOf(c.tool):
 		return policy.Refusef(policy.StalePlan, "the tool has been edited since the plan of row %d was made, so it cannot be carried on. %s; a new %s starts afresh",
-			stored.ID, advice, loaded.ArgKey)
+			stored.ID, advice, registry.ArgKey)
 	}
 	return nil
 }
@@ -101,7 +101,7 @@ func (d *Dispatcher) planJob(ctx context.Context, c call, stored *ledger.StoredP
 		return j, c.planningRefusal(ctx, err)
 	}
 	for _, sent := range stored.Sent {
-		if sent.Outcome == trail.OK {
+		if sent.Outcome == audit.OK {
 			// A write that a person settled has no reply.
 			j.made[sent.Seq], _ = jsonvalue.Decode(sent.Reply)
 		} else {

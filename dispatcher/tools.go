@@ -8,14 +8,13 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // served is one set of tools, for as long as it is served.
 type served struct {
-	tools, previous *loaded.Set
+	tools, previous *registry.Set
 	// replaced closes when another set takes its place.
 	replaced chan struct{}
 	// adopted holds the stores whose ledger is in line with the tools.
@@ -25,7 +24,7 @@ type served struct {
 // Swap serves another set. Running calls finish on the one they began with.
 // The approvals of a tool whose file has changed end for good.
 func (d *Dispatcher) Swap(ctx context.Context, tools *registry.Set) {
-	next := &served{tools: (*loaded.Set)(tools), replaced: make(chan struct{})}
+	next := &served{tools: tools, replaced: make(chan struct{})}
 	d.mu.Lock()
 	if old := d.served.Load(); old != nil {
 		next.previous = old.tools
@@ -69,12 +68,15 @@ func (d *Dispatcher) adopt(ctx context.Context, s *served) error {
 // Swapped returns a channel that closes at the next Swap.
 func (d *Dispatcher) Swapped() <-chan struct{} { return d.served.Load().replaced }
 
+// Registry returns the whole set that is being served.
+func (d *Dispatcher) Registry() *registry.Set { return d.served.Load().tools }
+
 // Tools returns those that the context's caller may call.
 func (d *Dispatcher) Tools(ctx context.Context) *registry.Set {
 	tools := d.served.Load().tools
 	caller := d.bind(tools, auth.From(ctx))
-	offered := tools.For(caller.profile).Asking(func(ctx context.Context) (loaded.Shop, error) { return d.shop(ctx, tools), nil })
-	return (*registry.Set)(offered.Only(func(tool *loaded.Tool) bool { return d.permit(tool, caller) == nil }))
+	offered := tools.For(caller.profile).Asking(func(ctx context.Context) (registry.Shop, error) { return d.shop(ctx, tools), nil })
+	return offered.Only(func(tool *registry.Tool) bool { return d.permit(tool, caller) == nil })
 }
 
 // Writes reports whether name is a tool that changes something.

@@ -5,13 +5,13 @@ import (
 	"context"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -93,7 +93,7 @@ func (d *Dispatcher) checkUndoer(person auth.Caller, request UndoRequest) *polic
 }
 
 // personsUndo is what the trail calls the act. No tool has a dot in its name.
-var personsUndo = loaded.UndoAct("audit.undo")
+var personsUndo = registry.UndoAct("audit.undo")
 
 func (d *Dispatcher) personsCall(person auth.Caller, request UndoRequest) call {
 	c := call{served: d.served.Load(), tool: personsUndo, caller: boundCaller{Caller: person}, started: time.Now(), byPerson: true, dryRun: request.DryRun}
@@ -122,7 +122,7 @@ func (d *Dispatcher) undoForAgent(ctx context.Context, c call) outcome {
 	u := newUndoing(ledger.Selection{Row: int64(row)})
 	u.request = p
 	end := d.undoBatch(ctx, c, u)
-	if end.err != nil || c.dryRun || end.state == trail.Replayed {
+	if end.err != nil || c.dryRun || end.state == audit.Replayed {
 		return end
 	}
 	shaped := c.shapeResult(p, service.Reply{Data: jsonvalue.MustEncode(u.forAgent())})

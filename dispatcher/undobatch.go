@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // An undoing is one undo, which may take several batches.
@@ -168,15 +168,15 @@ func (u *undoing) addResults(j *job, effects []*plan.Effect, preview bool) {
 	}
 }
 
-func (u *undoing) outcomeOf(j *job, row *trail.Row) outcome {
-	end := outcome{state: trail.OK, row: row}
+func (u *undoing) outcomeOf(j *job, row *audit.Row) outcome {
+	end := outcome{state: audit.OK, row: row}
 	if !u.report.Complete() {
 		end.detail = fmt.Sprintf("changes that are left as they are: %d", len(u.report.Conflicts)+len(u.report.Permanent))
 	}
 	if j.stop == nil {
 		return end
 	}
-	end.state, end.reason = trail.Partial, cmp.Or(failure(j.stop).reason, "no_answer")
+	end.state, end.reason = audit.Partial, cmp.Or(failure(j.stop).reason, "no_answer")
 	end.detail = withoutNothingChanged(j.c.publicError(j.stop).Error())
 	// A person's undo goes on in the next batch, as long as it gets somewhere.
 	if !j.c.byPerson || !errors.Is(j.stop, errPlanTime) || len(j.made) == 0 {

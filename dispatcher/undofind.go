@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // findUndos returns the next batch of changes that can be taken back, and reports
@@ -61,7 +61,7 @@ func (d *Dispatcher) findLaterChanges(ctx context.Context, effects []*plan.Effec
 	return d.ledger.ChangesAfter(context.WithoutCancel(ctx), oldest, records)
 }
 
-func (d *Dispatcher) checkNamedRow(c call, id int64, row *trail.Row, changes []ledger.Change) *policy.Refusal {
+func (d *Dispatcher) checkNamedRow(c call, id int64, row *audit.Row, changes []ledger.Change) *policy.Refusal {
 	refuse := func(format string, args ...any) *policy.Refusal {
 		return policy.Refusef(policy.NotUndoable, "row %d %s", id, fmt.Sprintf(format, args...))
 	}
@@ -74,7 +74,7 @@ func (d *Dispatcher) checkNamedRow(c call, id int64, row *trail.Row, changes []l
 		return refuse("is an undo, which cannot itself be undone; make the change again instead")
 	case len(changes) == 0:
 		return refuse("changed nothing in the store: it is a %s with the outcome %s", row.Kind, row.Outcome)
-	case !slices.ContainsFunc(changes, func(change ledger.Change) bool { return change.UndoOutcome != trail.OK }):
+	case !slices.ContainsFunc(changes, func(change ledger.Change) bool { return change.UndoOutcome != audit.OK }):
 		return refuse("has been undone already")
 	case c.byPerson:
 		return nil
@@ -98,10 +98,10 @@ func (u *undoing) consider(c call, change ledger.Change) (*plan.Undo, *policy.Re
 	}
 	undo := undoOf(c, change)
 	switch {
-	case change.UndoOutcome == trail.OK:
+	case change.UndoOutcome == audit.OK:
 	case change.UndoneBy != 0:
 		add(&u.report.Conflicts, fmt.Sprintf("an earlier undo of it has no known outcome; check the record and settle row %d", change.UndoneBy))
-	case change.Outcome != trail.OK:
+	case change.Outcome != audit.OK:
 		add(&u.report.Conflicts, "its own outcome is not known; check the record and settle its row first")
 	case undo == nil:
 		add(&u.report.Permanent, whyPermanent(c, change))

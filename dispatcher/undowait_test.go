@@ -8,9 +8,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 const (
@@ -24,7 +24,7 @@ arguments: {type: object, required: [id], properties: {id: {type: integer}, pric
 	priceProfile = "{kind: profile, name: bound, tools: [price]}"
 )
 
-func (b *bench) undoable(row trail.Row) bool {
+func (b *bench) undoable(row audit.Row) bool {
 	b.t.Helper()
 	person := auth.Caller{Caller: owner, Secret: b.shop.Token()}
 	report, err := b.d.Undo(auth.With(b.t.Context(), person), dispatcher.UndoRequest{Row: row.ID, DryRun: true})
@@ -33,7 +33,7 @@ func (b *bench) undoable(row trail.Row) bool {
 }
 
 // burst sends writes to one record at once. The store takes a second for each.
-func (b *bench) burst(writes int) (took time.Duration, rows []trail.Row) {
+func (b *bench) burst(writes int) (took time.Duration, rows []audit.Row) {
 	b.onWrite = func(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(time.Second)
 		b.shop.ServeHTTP(w, r)
@@ -44,7 +44,7 @@ func (b *bench) burst(writes int) (took time.Duration, rows []trail.Row) {
 		calls.Go(func() { b.expect("price", fmt.Sprintf(`{"id":1,"price_minor":%d}`, 100+i), succeeded, "") })
 	}
 	calls.Wait()
-	page, err := b.trail.List(b.t.Context(), trail.Filter{Limit: writes})
+	page, err := b.trail.List(b.t.Context(), audit.Filter{Limit: writes})
 	must(b.t, err)
 	return time.Since(start), page.Rows
 }

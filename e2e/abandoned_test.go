@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestRevokingAKeyStopsItsQueueAndItsStreams(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // wantAccess tries both routes. A 403 must name the right that is missing.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestLooseArgumentsAreUnderstood(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 const largeRefundSummary = "Refund $150.00 of GC-000006"

@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestAProgramWithItsOwnStoreAndServices(t *testing.T) {

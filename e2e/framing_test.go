@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 var oversized = kit.ToolCall(1, "list_orders", jsonf(`{"query":%q}`, strings.Repeat("x", 1<<20)))

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 const sendNull = "send null for it"

@@ -5,7 +5,7 @@ import (
 	"os/exec"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestTheInspectorListsAndCallsTools(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func makeKey(t *testing.T, home *kit.Home, name, rights string, flags ...string) string {

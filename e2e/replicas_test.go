@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestReplicasShareOnePostgreSQL(t *testing.T) {

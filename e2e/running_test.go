@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 var smallRefund = kit.ToolCall(1, "refund_order", `{"order_id":6,"amount_minor":500}`)

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // restockTool ends on line 8, so its first case starts on line 10.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestTheAuditRouteFiltersAndPages(t *testing.T) {

@@ -1,27 +1,34 @@
-// Package registry loads a folder of tool files and checks it, as start-up and
-// "mcpctl validate" do.
+// Package registry loads a folder of tool files and checks it. The result is an
+// immutable set of tools, or findings. Start-up, reload and "mcpctl validate" all use it.
 package registry
 
 import (
 	"io/fs"
 	"net/http"
+	"slices"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	loaded "github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // Options say what to load, and what the tools may call.
 // Write it with field names: later releases may add fields.
 type Options struct {
-	// Files holds the tool files. Nil stands for the built-in tools.
+	// Files holds the tool files. If it is nil they are read from Dir, and if
+	// that is empty too, the built-in ones are loaded.
 	Files fs.FS
-	// Toolsets names the subfolders to serve as well, or "all".
-	Toolsets []string
+	// Dir is also put before file names in findings.
+	Dir string
+	// Toolsets names the subfolders to serve as well, or "all". Disable names tools to leave out.
+	Toolsets, Disable []string
 	// Services are offered to tool files beside the store's.
 	Services []service.Service
+	// GoTools are served beside the tool files.
+	GoTools []service.Tool
+	// Rights are those that modules declare, so that naming one is no warning.
+	Rights []string
 
 	// StoreURL is the store's address, and StoreHandler the store itself. With
 	// neither, tools on the store's services are checked but cannot be called.
@@ -31,21 +38,18 @@ type Options struct {
 	AdminToken string
 }
 
-// A Set is a checked set of tools, for a dispatcher to serve. Nothing changes it.
-type Set loaded.Set
+// Builtin names the built-in files where a folder is expected.
+const Builtin = "builtin"
 
-// Names returns those of the served tools, in order.
-func (s *Set) Names() []string { return (*loaded.Set)(s).Names() }
+// AllToolsets in Options.Toolsets serves every toolset.
+const AllToolsets = "all"
 
-// A Finding is one thing wrong with a tool file.
-type Finding struct {
-	File string
-	// Line and Column count from 1. Both are 0 if the finding is not about one place.
-	Line, Column int
-	Message      string
-	// Warning marks a finding that does not stop the tools from loading.
-	Warning bool
-}
+// A Finding is one thing wrong with a file. It has the File, the Line and Column
+// counted from 1, and a Message. A Warning does not stop the tools from loading.
+type Finding = toolfile.Finding
+
+// Findings are in the order of file, line and column.
+type Findings = toolfile.Findings
 
 // Load checks every tool file, and returns all that it finds. Unless every
 // finding is a warning, the Set is nil and the error lists them.
@@ -53,14 +57,21 @@ func Load(opts Options) (*Set, []Finding, error) {
 	var client *store.Client
 	if opts.StoreURL != "" || opts.StoreHandler != nil {
 		var err error
-		if client, err = store.New(store.Config{URL: opts.StoreURL, Handler: opts.StoreHandler, Token: opts.AdminToken}); err != nil {
+		client, err = store.New(store.Config{URL: opts.StoreURL, Handler: opts.StoreHandler, Token: opts.AdminToken})
+		if err != nil {
 			return nil, nil, err
 		}
 	}
-	set, found := assembly.Tools{Files: opts.Files, Toolsets: opts.Toolsets, Services: opts.Services}.Load(client)
-	var findings []Finding
-	for _, f := range found {
-		findings = append(findings, Finding{File: f.File, Line: f.Line, Column: f.Column, Message: f.Message, Warning: f.Severity == toolfile.Warning})
+	set, findings := opts.Load(client)
+	return set, findings, findings.Err()
+}
+
+// AllServices returns the store's services and the program's own, to look at but not to call.
+func (opts Options) AllServices() []service.Service {
+	var offline *store.Client
+	isReplaced := func(s service.Service) bool {
+		return slices.ContainsFunc(opts.Services, func(own service.Service) bool { return own.Name == s.Name })
 	}
-	return (*Set)(set), findings, found.Err()
+	builtin := append(offline.Services(), self.Services()...)
+	return append(slices.DeleteFunc(builtin, isReplaced), opts.Services...)
 }

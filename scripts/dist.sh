@@ -19,7 +19,7 @@ trap 'rm -rf "$stage"' EXIT
 
 build() { # OS ARCH OUTPUT
   CGO_ENABLED=0 GOOS=$1 GOARCH=$2 go build -trimpath -o "$3" \
-    -ldflags "-s -w -X $(go list -m)/internal/assembly.release=$version" ./cmd/mcpctl
+    -ldflags "-s -w -X $(go list -m)/internal/version.release=$version" ./cmd/mcpctl
 }
 
 licences() { # OS ARCH

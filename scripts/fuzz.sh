@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' internal stdio | sort | while IFS=: read -r file match; do
+grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' internal registry schema stdio | sort | while IFS=: read -r file match; do
 	target=${match#func }
 	echo "== $target"
 	# Shrinking each new input may take a minute by default, which would use up a short run.

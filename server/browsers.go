@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 )
 
 func checkOrigins(origins []string) error {

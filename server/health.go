@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/version"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 )
 
 func health(w http.ResponseWriter, _ *http.Request) error {
-	return httpjson.Data(w, map[string]string{"status": "ok", "version": assembly.Version()})
+	return httpjson.Data(w, map[string]string{"status": "ok", "version": version.Current()})
 }
 
 type readiness struct {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"sync"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -50,7 +49,7 @@ func (s *Server) Call(ctx context.Context, tool string, arguments json.RawMessag
 	if s.cfg.AdminToken == "" {
 		return nil, auth.ErrNoAdminToken
 	}
-	caller := s.auth.Authenticate(context.WithoutCancel(ctx), s.localCredential(assembly.ShellUser()), s.dispatcher.Writes(tool))
+	caller := s.auth.Authenticate(context.WithoutCancel(ctx), s.localCredential(auth.ShellUser()), s.dispatcher.Writes(tool))
 	return s.dispatcher.Call(auth.With(ctx, caller), tool, arguments)
 }
 

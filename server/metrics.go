@@ -8,7 +8,7 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 )
 
 // metrics counts what happens outside calls, which the dispatcher counts. A nil *metrics
@@ -18,7 +18,7 @@ type metrics struct {
 	registration                 metric.Registration
 }
 
-func newMetrics(provider metric.MeterProvider, rows *trail.Trail) (*metrics, error) {
+func newMetrics(provider metric.MeterProvider, rows *audit.Trail) (*metrics, error) {
 	if provider == nil {
 		return nil, nil
 	}
@@ -44,15 +44,15 @@ func newMetrics(provider metric.MeterProvider, rows *trail.Trail) (*metrics, err
 func (m *metrics) announce() {
 	ctx := context.Background()
 	m.overloads.Add(ctx, 0)
-	m.reloads.Add(ctx, 0, metric.WithAttributes(outcomeLabel(trail.Error)))
+	m.reloads.Add(ctx, 0, metric.WithAttributes(outcomeLabel(audit.Error)))
 	m.refusals.Add(ctx, 0, metric.WithAttributes(attribute.Int("status", http.StatusServiceUnavailable)))
 }
 
-func outcomeLabel(outcome trail.Outcome) attribute.KeyValue {
+func outcomeLabel(outcome audit.Outcome) attribute.KeyValue {
 	return attribute.String("outcome", string(outcome))
 }
 
-func (m *metrics) reload(outcome trail.Outcome) {
+func (m *metrics) reload(outcome audit.Outcome) {
 	if m != nil {
 		m.reloads.Add(context.Background(), 1, metric.WithAttributes(outcomeLabel(outcome)))
 	}

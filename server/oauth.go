@@ -10,10 +10,10 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // mcpPaths are where MCP is served.
@@ -39,7 +39,7 @@ func (s *Server) offers(ctx context.Context, person auth.Caller) []oauth.Offer {
 	offers := []oauth.Offer{}
 	for _, profile := range s.offered().Profiles() {
 		person.Profile = profile.Name
-		usable := (*registry.Set)(s.dispatcher.Tools(auth.With(ctx, person)))
+		usable := s.dispatcher.Tools(auth.With(ctx, person))
 		if !slices.ContainsFunc(usable.Served(), func(t *registry.Tool) bool { return len(t.Rights) > 0 }) {
 			continue
 		}

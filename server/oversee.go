@@ -7,10 +7,9 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
 
@@ -21,7 +20,7 @@ func (s *Server) shellUser(ctx context.Context) (auth.Caller, error) {
 	if s.cfg.Key != "" {
 		return auth.Caller{}, errKeyIsNoPerson
 	}
-	person := s.auth.Authenticate(ctx, auth.Credential{Local: new(assembly.ShellUser()), Right: store.RightAudit, Transport: "cli"}, true)
+	person := s.auth.Authenticate(ctx, auth.Credential{Local: new(auth.ShellUser()), Right: store.RightAudit, Transport: "cli"}, true)
 	person.Caller = auth.Limit(person.Caller, s.cfg.Rights)
 	return person, person.Unverified
 }

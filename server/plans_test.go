@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )

@@ -5,9 +5,8 @@ import (
 	"errors"
 	"os"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
-	public "github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 var errStillChanging = errors.New("the tool folder changed while it was being read")
@@ -34,12 +33,12 @@ func (s *Server) reload(seen registry.Fingerprint) error {
 		s.tried.Store(&seen)
 	}
 	if err != nil {
-		s.metrics.reload(trail.Error)
+		s.metrics.reload(audit.Error)
 		s.reportReloadFailure(err)
 		return err
 	}
-	s.dispatcher.Swap(context.Background(), (*public.Set)(tools))
-	s.metrics.reload(trail.OK)
+	s.dispatcher.Swap(context.Background(), tools)
+	s.metrics.reload(audit.OK)
 	s.log.Info("tools reloaded", "tools", len(s.Tools()))
 	return nil
 }

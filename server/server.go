@@ -20,17 +20,14 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
-	public "github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/version"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -39,7 +36,7 @@ type Server struct {
 	cfg        Config
 	log        *slog.Logger
 	store      *store.Client
-	trail      *trail.Trail
+	trail      *audit.Trail
 	ledger     *ledger.Ledger
 	dispatcher *dispatcher.Dispatcher
 	adapter    *protocol.Adapter
@@ -91,8 +88,7 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	assembly.Loaded(ctx, tools)
-	s.trail, err = trail.Open(ctx, trail.Options{
+	s.trail, err = audit.OpenWith(ctx, audit.Settings{
 		Options: db.Options{
 			App: cfg.Engine.app(), URL: cfg.DatabaseURL, Dir: cmp.Or(cfg.DataDir, "gocommerce-mcp-data"),
 			Store: db.Store{URL: s.store.URL(), ID: cfg.StoreID}, Rebind: cfg.Rebind, Logger: s.log,
@@ -121,15 +117,15 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight, LedgerDown: s.trailDown, Issuer: cfg.PublicURL,
 	}
 	s.webhook, s.oauth = newWebhook(cfg, s.log), s.newOAuth()
-	s.dispatcher, err = dispatcher.New(ctx, (*public.Set)(tools), dispatcher.Config{
-		Trail: (*audit.Trail)(s.trail), ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
+	s.dispatcher, err = dispatcher.New(ctx, tools, dispatcher.Config{
+		Trail: s.trail, ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
 		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify,
 		MaxResult: cfg.MaxResult, ApprovalLink: s.approvalLink, MeterProvider: cfg.MeterProvider, TracerProvider: cfg.TracerProvider,
 	})
 	if err != nil {
 		return err
 	}
-	s.adapter = protocol.New(s.dispatcher, protocol.Config{Name: cfg.Name, Version: assembly.Version(), Reloads: cfg.reloads(), Logger: s.log})
+	s.adapter = protocol.New(s.dispatcher, protocol.Config{Name: cfg.Name, Version: version.Current(), Reloads: cfg.reloads(), Logger: s.log})
 	s.stopAnnouncing = s.adapter.Announce()
 	s.requests, s.largeMessages, s.streams = newPlaces(maxRequests), newPlaces(maxLargeMessages), newPlaces(maxStreams)
 	s.known = newKnownTokens()
@@ -161,12 +157,12 @@ func (cfg Config) check() error {
 	return errors.Join(checkOrigins(cfg.AllowedOrigins), checkWebhook(cfg.ApprovalWebhook, cfg.ApprovalWebhookFormat))
 }
 
-type badTools struct{ findings toolfile.Findings }
+type badTools struct{ findings registry.Findings }
 
 func (e *badTools) Error() string { return e.findings.Err().Error() }
 
 func (s *Server) loadTools() (*registry.Set, error) {
-	tools, findings := assembly.Tools{
+	tools, findings := registry.Options{
 		Files: s.cfg.Tools, Dir: s.cfg.ToolsDir, Services: s.cfg.Services, GoTools: s.cfg.GoTools,
 		Toolsets: s.cfg.Toolsets, Disable: s.cfg.Disable,
 	}.Load(s.store)
@@ -174,7 +170,7 @@ func (s *Server) loadTools() (*registry.Set, error) {
 		return nil, &badTools{findings}
 	}
 	for _, f := range findings {
-		if f.Severity == toolfile.Warning {
+		if f.Warning {
 			s.log.Warn(f.Message, "file", f.File, "line", f.Line, "column", f.Column)
 		}
 	}
@@ -184,8 +180,11 @@ func (s *Server) loadTools() (*registry.Set, error) {
 // offered returns the tools that only the server's own settings hold back.
 func (s *Server) offered() *registry.Set {
 	anyone := service.WithCaller(context.Background(), service.Caller{ID: "anyone", AllRights: true})
-	return (*registry.Set)(s.dispatcher.Tools(anyone))
+	return s.dispatcher.Tools(anyone)
 }
+
+// Registry returns the tools and profiles as they were last loaded.
+func (s *Server) Registry() *registry.Set { return s.dispatcher.Registry() }
 
 // Tools returns the names of the tools that a caller with every right sees.
 func (s *Server) Tools() []string { return s.offered().Names() }

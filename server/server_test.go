@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )

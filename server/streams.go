@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 )
 
 // reloads says whether the list of tools can change under a connected client.

@@ -16,7 +16,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // A receiver gives its answers in turn, and then the last for ever. Each is a

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )

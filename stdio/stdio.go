@@ -9,10 +9,10 @@ import (
 	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/version"
 )
 
 // maxRunning bounds the calls accepted and not yet answered; past it, reading waits.
@@ -54,7 +54,7 @@ func Serve(ctx context.Context, d *dispatcher.Dispatcher, cfg Config, in io.Read
 	defer stop()
 	t := &transport{caller: auth.From(ctx), out: out, stop: stop, slots: make(chan struct{}, maxRunning)}
 	t.caller.Transport = "stdio"
-	t.adapter = protocol.New(d, protocol.Config{Name: cfg.Name, Version: assembly.Version(), Reloads: cfg.Reloads})
+	t.adapter = protocol.New(d, protocol.Config{Name: cfg.Name, Version: version.Current(), Reloads: cfg.Reloads})
 	defer t.adapter.Announce()()
 	t.session = t.adapter.NewSession(func(message []byte) { t.send(message) })
 

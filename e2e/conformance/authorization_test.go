@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 var consentLink = regexp.MustCompile(`/x/mcp/oauth/authorize(\?[^\s\x1b]+)`)

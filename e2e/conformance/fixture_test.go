@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // serveFixtures serves a watched copy of testdata/tools.d, and returns an MCP

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // A plan is the input of e2e/node/sdk-client.mjs.

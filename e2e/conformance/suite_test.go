@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 var realTime = flag.Bool("real-time", false, "keep the suite's own time limits, which need an idle machine")

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // connect gives an app a grant from the owner. The PKCE pair is that of RFC 7636.

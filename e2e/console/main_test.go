@@ -11,8 +11,8 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 var screenshots = flag.String("screenshots", "", "write pictures of every screen to this `folder`")

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestOnlyAPersonActsOnAnyRoute(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestSigningInAndOut(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	_ "github.com/jackc/pgx/v5/stdlib"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // A marker is a write's reason, which names it in the store and on the trail.

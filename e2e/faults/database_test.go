@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // A database is the test's own connection to a trail.

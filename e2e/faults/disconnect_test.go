@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestClientsDisconnect(t *testing.T) {
@@ -58,5 +58,5 @@ func TestClientsDisconnect(t *testing.T) {
 	clients.Wait()
 
 	e := r.check(t, server)
-	kit.Equal(t, "rows left in doubt", e.rows[trail.Pending]+e.rows[trail.Unknown], 0)
+	kit.Equal(t, "rows left in doubt", e.rows[audit.Pending]+e.rows[audit.Unknown], 0)
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // A breach is a way to break the invariant.
@@ -30,11 +30,11 @@ const (
 type history struct {
 	tool     string
 	changes  int
-	outcomes []trail.Outcome
+	outcomes []audit.Outcome
 	answers  []answer
 }
 
-func (h *history) rows(outcomes ...trail.Outcome) (n int) {
+func (h *history) rows(outcomes ...audit.Outcome) (n int) {
 	for _, outcome := range h.outcomes {
 		if slices.Contains(outcomes, outcome) {
 			n++
@@ -44,7 +44,7 @@ func (h *history) rows(outcomes ...trail.Outcome) (n int) {
 }
 
 // admitted counts the rows that allow for a change.
-func (h *history) admitted() int { return h.rows(trail.OK, trail.Pending, trail.Unknown) }
+func (h *history) admitted() int { return h.rows(audit.OK, audit.Pending, audit.Unknown) }
 
 func (h *history) heard(c claim) bool {
 	return slices.ContainsFunc(h.answers, func(a answer) bool { return a.claim == c })
@@ -55,9 +55,9 @@ func (h *history) heard(c claim) bool {
 func (h *history) breaches() (found []breach) {
 	made := h.changes > 0
 	for b, holds := range map[breach]bool{
-		noRow:          made && h.admitted()+h.rows(trail.Error) == 0,
-		falseOK:        !made && h.rows(trail.OK) > 0,
-		falseError:     made && h.admitted() == 0 && h.rows(trail.Error) > 0,
+		noRow:          made && h.admitted()+h.rows(audit.Error) == 0,
+		falseOK:        !made && h.rows(audit.OK) > 0,
+		falseError:     made && h.admitted() == 0 && h.rows(audit.Error) > 0,
 		madeTwice:      h.changes > 1,
 		admittedTwice:  h.admitted() > 1,
 		falseDone:      !made && h.heard(done),
@@ -74,7 +74,7 @@ func (h *history) breaches() (found []breach) {
 // evidence is the history of every write that anyone knows of.
 type evidence struct {
 	writes  map[marker]*history
-	rows    map[trail.Outcome]int
+	rows    map[audit.Outcome]int
 	changes int
 	verify  kit.Exit
 }
@@ -117,7 +117,7 @@ func (r *rig) gather(t *testing.T, server *kit.Server) *evidence {
 	// A connection that was opened but never used would delay the stop.
 	r.client.CloseIdleConnections()
 	server.Stop(t).Want(t, 0)
-	e := &evidence{writes: map[marker]*history{}, rows: map[trail.Outcome]int{}}
+	e := &evidence{writes: map[marker]*history{}, rows: map[audit.Outcome]int{}}
 	for m, answers := range r.answers.byMarker {
 		e.of(m).answers = answers
 	}
@@ -157,7 +157,7 @@ func (r *rig) readTrail(t *testing.T, e *evidence) {
 	for line := range strings.Lines(export.Stdout) {
 		var row struct {
 			Tool      string
-			Outcome   trail.Outcome
+			Outcome   audit.Outcome
 			Arguments struct{ Reason marker }
 		}
 		kit.Check(t, json.Unmarshal([]byte(line), &row))

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 const (
@@ -103,7 +103,7 @@ func (j *job) arguments(t *testing.T) kit.JSON {
 type effectRow struct {
 	ID        int64
 	ParentID  int64 `json:"parent_id"`
-	Outcome   trail.Outcome
+	Outcome   audit.Outcome
 	Arguments struct{ Input struct{ Adjust int64 } }
 }
 
@@ -112,7 +112,7 @@ func (row effectRow) marker() marker { return unitsMarker(row.Arguments.Input.Ad
 // gatherJobs returns what the store and the trail know of each effect and each undo.
 func (r *rig) gatherJobs(t *testing.T, jobs []*job) (e *evidence, rows []effectRow) {
 	t.Helper()
-	e = &evidence{writes: map[marker]*history{}, rows: map[trail.Outcome]int{}, verify: r.audit(t, "verify")}
+	e = &evidence{writes: map[marker]*history{}, rows: map[audit.Outcome]int{}, verify: r.audit(t, "verify")}
 	for _, j := range jobs {
 		for _, l := range j.lines {
 			for _, movement := range r.adjustments(t, l.Variant) {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/e2e/internal/chatapp"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestKillsOnSQLite(t *testing.T) {

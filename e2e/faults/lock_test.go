@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // The lookup makes a write take its variant for itself.

@@ -12,9 +12,9 @@ import (
 
 	_ "modernc.org/sqlite" // the "sqlite" driver
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestSQLiteIsLocked(t *testing.T) {
@@ -81,7 +81,7 @@ func (r *rig) surviveOutage(t *testing.T, begin func(*kit.Server) (end func())) 
 	kit.Equal(t, "answers lost", r.answers.count(lost), 0)
 
 	e := r.check(t, server)
-	kit.Equal(t, "ok rows of the caught write, whose outcome was retried", e.of(caught.marker).rows(trail.OK), 1)
+	kit.Equal(t, "ok rows of the caught write, whose outcome was retried", e.of(caught.marker).rows(audit.OK), 1)
 }
 
 func awaitReadiness(t *testing.T, server *kit.Server, status int) (body string) {

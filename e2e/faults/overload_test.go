@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // The server's bounds, and less memory than the large messages alone would take.

@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // sideBySide is how many effects of one call the docs allow at the store at once.
@@ -122,7 +122,7 @@ func (r *rig) endure(t *testing.T, jobs []*job, o ordeal) {
 	if got := wantOnceOrInDoubt(t, e, jobs, o); !slices.Equal(got, unsettled) {
 		t.Errorf("after job %d was settled, the units %v are in doubt, want %v", settled.number, got, unsettled)
 	}
-	kit.Equal(t, "rows marked unknown", e.rows[trail.Unknown], len(unsettled))
+	kit.Equal(t, "rows marked unknown", e.rows[audit.Unknown], len(unsettled))
 }
 
 func jobOf(units int64) int { return int(max(units, -units)-1) / jobSize }
@@ -204,7 +204,7 @@ func wantOnceOrInDoubt(t *testing.T, e *evidence, jobs []*job, o ordeal) (doubts
 	for _, j := range jobs {
 		for _, l := range j.lines {
 			switch h := e.of(unitsMarker(o.sign * l.Units)); {
-			case h.rows(trail.Pending, trail.Unknown) > 0:
+			case h.rows(audit.Pending, audit.Unknown) > 0:
 				doubts = append(doubts, o.sign*l.Units)
 			case h.changes != 1:
 				t.Errorf("job %d: %s is not in doubt, and was not made once: %+v", j.number, unitsMarker(o.sign*l.Units), *h)
@@ -218,12 +218,12 @@ func wantOnceOrInDoubt(t *testing.T, e *evidence, jobs []*job, o ordeal) (doubts
 func (r *rig) settle(t *testing.T, e *evidence, rows []effectRow, j *job) {
 	t.Helper()
 	for _, row := range rows {
-		if jobOf(row.Arguments.Input.Adjust) != j.number || (row.Outcome != trail.Pending && row.Outcome != trail.Unknown) {
+		if jobOf(row.Arguments.Input.Adjust) != j.number || (row.Outcome != audit.Pending && row.Outcome != audit.Unknown) {
 			continue
 		}
-		outcome := trail.Error
+		outcome := audit.Error
 		if e.of(row.marker()).changes > 0 {
-			outcome = trail.OK
+			outcome = audit.OK
 		}
 		r.home.Run(t, slices.Concat([]string{"audit", "resolve", fmt.Sprint(row.ID), string(outcome)}, r.home.Flags)...).Want(t, 0)
 	}

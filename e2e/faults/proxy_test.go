@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // commitMessage is COMMIT as a simple query of PostgreSQL's protocol.

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 const halfReply = `{"data":{"id":1,"stock_on_ha`
@@ -97,6 +97,6 @@ func TestTheStoreAnswersBadly(t *testing.T) {
 	for i, v := range cases {
 		h := e.of(writes[i].marker)
 		kit.Equal(t, v.name+": changes", h.changes, v.changes)
-		kit.Equal(t, v.name+": unknown rows", h.rows(trail.Unknown), 1)
+		kit.Equal(t, v.name+": unknown rows", h.rows(audit.Unknown), 1)
 	}
 }

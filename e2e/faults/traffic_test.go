@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/e2e/internal/chatapp"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // Each profile has an agent key of the same name.

@@ -8,14 +8,14 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // A sendingRow is the row of a single write, or of one effect of a plan or an undo.
 type sendingRow struct {
 	Tool, Profile string
-	Outcome       trail.Outcome
+	Outcome       audit.Outcome
 	Arguments     struct {
 		Variant, Units int64
 		Input          struct{ Adjust int64 }
@@ -37,7 +37,7 @@ func (tr *traffic) judge(t *testing.T, server *kit.Server) {
 	undone := 0
 	for m, arrivals := range tr.arrivals {
 		// Only a request that the store refused may be sent again, and then under a new row.
-		if h := e.of(m); arrivals > h.admitted()+h.rows(trail.Error) {
+		if h := e.of(m); arrivals > h.admitted()+h.rows(audit.Error) {
 			t.Errorf("%s reached the store %d times: %+v", m, arrivals, *h)
 		}
 		if added, isUndo := strings.CutPrefix(string(m), "-"); isUndo {
@@ -54,7 +54,7 @@ func (tr *traffic) judge(t *testing.T, server *kit.Server) {
 
 func (tr *traffic) gatherByUnits(t *testing.T) (e *evidence, rows []sendingRow) {
 	t.Helper()
-	e = &evidence{writes: map[marker]*history{}, rows: map[trail.Outcome]int{}, verify: tr.audit(t, "verify")}
+	e = &evidence{writes: map[marker]*history{}, rows: map[audit.Outcome]int{}, verify: tr.audit(t, "verify")}
 	for m, answers := range tr.answers.byMarker {
 		e.of(m).answers = answers
 	}
@@ -85,7 +85,7 @@ func (tr *traffic) wantLimitsKept(t *testing.T, rows []sendingRow) {
 	t.Helper()
 	ofTool, ofProfile, ofRecord := map[string]int{}, map[string]int{}, map[int64]int{}
 	for _, row := range rows {
-		if row.Outcome != trail.OK && row.Outcome != trail.Pending && row.Outcome != trail.Unknown {
+		if row.Outcome != audit.OK && row.Outcome != audit.Pending && row.Outcome != audit.Unknown {
 			continue
 		}
 		ofTool[row.Tool]++

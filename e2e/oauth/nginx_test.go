@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // documented returns the blocks of docs/connecting.md: the server, the locations under a path, and the rule for an app.

@@ -17,7 +17,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 var screenshots = flag.String("screenshots", "", "write pictures of the consent page to this folder")

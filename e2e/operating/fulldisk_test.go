@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // programEnv hands mcpctl to the test's second run, and so marks that run.

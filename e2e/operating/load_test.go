@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 const restock = "update_variant_inventory"

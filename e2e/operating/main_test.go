@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestMain(m *testing.M) { kit.Main(m) }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // wantBoundedMemory lets calls run out of time while they wait for room, as they may on a busy machine.

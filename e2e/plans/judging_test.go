@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 var careful = profile("careful", `tools: [reprice, update_stock, update_products, refund_return, undo_change, my_limits]

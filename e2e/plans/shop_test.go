@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // A shop is a store whose requests a test can intercept, and a home whose folder includes the built-in files.

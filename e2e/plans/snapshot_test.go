@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // A field is one of a record, which is named as on the trail: "variant 1".

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func lastRow(t *testing.T, agent kit.Client) string {

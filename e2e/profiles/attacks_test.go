@@ -3,7 +3,7 @@ package profiles
 import (
 	"slices"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // spam is the agent's own words, by which they are found in the store.

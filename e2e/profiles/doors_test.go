@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestAReplayObeysAMaskThatWasAddedSince(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 const idArgument = "arguments: {type: object, required: [id], properties: {id: {type: integer}}}\n"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // The collections for which stockUp makes a deep code and a shallow one.

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestTheWorstAgentStaysWithinWhatExplainPrinted(t *testing.T) {

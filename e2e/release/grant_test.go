@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // A storedGrant is what an app holds after its person's consent.

@@ -12,7 +12,7 @@ import (
 	"runtime"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func repository(t *testing.T) string {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // fixtureStore is the address that the stored trails are bound to. Only the generator listens there.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/e2e/internal/chatapp"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 var length = flag.Duration("soak", 0, "how long to soak; without it, a few rounds only show that the load and the gauges work")

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestMain(m *testing.M) { kit.Main(m) }

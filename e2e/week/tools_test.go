@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 )
 
 func TestToolsOfferWhatTheirServicesAccept(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // Each file is named after a revision. A "send" section holds a message. The

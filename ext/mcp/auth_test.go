@@ -7,7 +7,7 @@ import (
 	gocommerce "github.com/itswadesh/gocommerce/core"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestAdminAuthSeesTheOuterRequest(t *testing.T) {

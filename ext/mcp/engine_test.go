@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 const oldestEngine = "github.com/itswadesh/gocommerce@e235edd6c864ead5a283bce75e673b5be42ae5ea"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp"
 	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp/testdata/standin"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 const (

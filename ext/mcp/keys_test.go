@@ -10,7 +10,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/cli"
 	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 // mcpctl runs a command on the first store's trail, and returns its output.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp"
 	"github.com/gocommerce-mcp/gocommerce-mcp/ext/mcp/testdata/standin"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

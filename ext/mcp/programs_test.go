@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 const withToken = "GOCOMMERCE_ADMIN_TOKEN=" + adminToken

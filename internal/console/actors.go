@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

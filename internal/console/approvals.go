@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -64,8 +64,8 @@ func (c *Console) listApprovals(w http.ResponseWriter, r *http.Request, viewer s
 	}
 	return httpjson.Write(w, http.StatusOK, struct {
 		Data []shownApproval `json:"data"`
-		Meta trail.Meta      `json:"meta"`
-	}{shown, trail.Meta{Total: total, Limit: page.limit, Offset: page.offset, Page: page.offset/page.limit + 1, TotalPages: (total + page.limit - 1) / page.limit}})
+		Meta audit.Meta      `json:"meta"`
+	}{shown, audit.Meta{Total: total, Limit: page.limit, Offset: page.offset, Page: page.offset/page.limit + 1, TotalPages: (total + page.limit - 1) / page.limit}})
 }
 
 // approvalOf returns the one that the path names.

@@ -5,14 +5,14 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 func (c *Console) listRows(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
-	filter, err := trail.ParseFilter(r.URL.Query())
+	filter, err := audit.ParseFilter(r.URL.Query())
 	if err != nil {
 		return httpjson.Invalid(err)
 	}
@@ -24,7 +24,7 @@ func (c *Console) listRows(w http.ResponseWriter, r *http.Request, _ service.Cal
 }
 
 func (c *Console) histogram(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
-	filter, err := trail.ParseFilter(r.URL.Query())
+	filter, err := audit.ParseFilter(r.URL.Query())
 	if err != nil {
 		return httpjson.Invalid(err)
 	}
@@ -41,7 +41,7 @@ func (c *Console) settle(w http.ResponseWriter, r *http.Request, viewer service.
 		return err
 	}
 	var body struct {
-		Outcome trail.Outcome `json:"outcome"`
+		Outcome audit.Outcome `json:"outcome"`
 	}
 	if err := httpjson.Read(w, r, &body); err != nil {
 		return err

@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -30,7 +30,7 @@ type Console struct {
 	Authenticate func(r *http.Request, right string, fresh bool) (auth.Caller, error)
 	// TrailDown turns a fault of the database into an answer.
 	TrailDown  func(error) error
-	Trail      *trail.Trail
+	Trail      *audit.Trail
 	Ledger     *ledger.Ledger
 	Auth       *auth.Authenticator
 	Store      *store.Client

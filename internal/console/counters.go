@@ -6,11 +6,11 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

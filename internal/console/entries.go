@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -23,7 +23,7 @@ type shownEntry struct {
 	At       time.Time       `json:"at"`
 	Who      actor           `json:"who"`
 	Category ledger.Category `json:"category"`
-	Outcome  trail.Outcome   `json:"outcome"`
+	Outcome  audit.Outcome   `json:"outcome"`
 	Headline string          `json:"headline"`
 	// Examples are a plan's first changes.
 	Examples string `json:"examples,omitempty"`
@@ -62,7 +62,7 @@ func (w wording) entry(e ledger.Entry) shownEntry {
 	case e.Undoes != 0 && !e.IsPlan:
 		shown.Headline += toUndo
 	}
-	if (e.Outcome == trail.Error && e.ResolvedBy == "") || e.Outcome == trail.Partial {
+	if (e.Outcome == audit.Error && e.ResolvedBy == "") || e.Outcome == audit.Partial {
 		shown.Why, shown.Theirs = whyRefused(e.Reason, e.Detail)
 	}
 	return shown
@@ -93,9 +93,9 @@ func (w wording) describeAct(e ledger.Entry, shown *shownEntry) {
 		shown.Headline = "Denied: " + about
 	case "approvals.withdraw":
 		shown.Headline = "Withdrew the approval: " + about
-	case trail.ActResolve:
+	case audit.ActResolve:
 		shown.Headline = "Confirmed that this did not happen: " + about
-		if act.Outcome == string(trail.OK) {
+		if act.Outcome == string(audit.OK) {
 			shown.Headline = "Confirmed that this happened: " + about
 		}
 	case "keys.create":
@@ -131,7 +131,7 @@ type entryInFull struct {
 	Sent      []field   `json:"sent"`
 	Panel     string    `json:"panel,omitempty"`
 	MaySettle bool      `json:"may_settle"`
-	Row       trail.Row `json:"row"`
+	Row       audit.Row `json:"row"`
 }
 
 // maxArguments bounds those of a row that are sent whole. The audit route has the rest.

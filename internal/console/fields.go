@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // maxFields bounds the fields shown of one request or record.

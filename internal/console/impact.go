@@ -3,8 +3,8 @@ package console
 import (
 	"math"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 )
 
 // An impact is what a plan comes to.

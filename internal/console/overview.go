@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
 func TestADayHasTheHoursOfTheShopsZone(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/powers"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

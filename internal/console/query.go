@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 )

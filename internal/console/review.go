@@ -5,12 +5,12 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -53,7 +53,7 @@ type shownReview struct {
 	Changed int           `json:"changed"`
 	// Row is that of the call which used the approval.
 	Row     int64         `json:"row,omitempty"`
-	Outcome trail.Outcome `json:"outcome,omitempty"`
+	Outcome audit.Outcome `json:"outcome,omitempty"`
 }
 
 func isOpen(a *ledger.Approval) bool {

@@ -5,16 +5,16 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 func isPerson(viewer service.Caller) bool { return viewer.Kind == service.KindUser }
 
-func actorOf(viewer service.Caller) trail.Actor { return trail.Actor{ID: viewer.ID, Transport: "http"} }
+func actorOf(viewer service.Caller) audit.Actor { return audit.Actor{ID: viewer.ID, Transport: "http"} }
 
 func require(viewer service.Caller, rights []string, what string) error {
 	for _, right := range rights {
@@ -34,7 +34,7 @@ var anyone = service.Caller{ID: "anyone", AllRights: true}
 func (c *Console) tools(ctx context.Context) *registry.Set { return c.toolsFor(ctx, anyone, "") }
 
 func (c *Console) toolsFor(ctx context.Context, caller service.Caller, profile string) *registry.Set {
-	return (*registry.Set)(c.Dispatcher.Tools(auth.With(ctx, auth.Caller{Caller: caller, Profile: profile})))
+	return c.Dispatcher.Tools(auth.With(ctx, auth.Caller{Caller: caller, Profile: profile}))
 }
 
 // usable returns the tools that a holder of the profile could call in this store.

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

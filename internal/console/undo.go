@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

@@ -1,6 +1,6 @@
 package expression
 
-import "github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+import "github.com/gocommerce-mcp/gocommerce-mcp/schema"
 
 // A short expression can have a huge type, and long chains of let or && cost
 // the square of their length, so checking is charged for. A unit is about one

@@ -7,8 +7,8 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
 func (c *checker) unary(n *ast.UnaryNode, ctx context) *schema.Type {

@@ -17,7 +17,7 @@ import (
 	"github.com/expr-lang/expr/vm"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
 // Types gives the type of each name an expression may use.

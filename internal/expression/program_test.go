@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
 func run(t *testing.T, source string) (string, error) {

@@ -9,8 +9,8 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/builtin"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
 // A signature says what a function's first argument must be (0 for anything)

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 )
 
 // lateHelpers came after the first release, so they take no name from a lookup:

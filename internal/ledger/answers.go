@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -57,7 +57,7 @@ func (l *Ledger) Decide(ctx context.Context, d Answer) (a *Approval, err error) 
 			// It may differ from that of the row which held the call.
 			arguments["summary"] = db.Text(d.Seen.attempt.Row.Summary, 2000)
 		}
-		_, err := trail.AddAct(tx, trail.Actor{ID: d.By.ID, Transport: d.Transport}, act, arguments)
+		_, err := audit.AddAct(tx, audit.Actor{ID: d.By.ID, Transport: d.Transport}, act, arguments)
 		return err
 	})
 	return a, err

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // A Status says where an approval stands.
@@ -101,7 +101,7 @@ func scanApproval(rows *sql.Rows) (Approval, error) {
 	return a, err
 }
 
-func newApproval(attempt Attempt, row trail.Row, d policy.Decision) *Approval {
+func newApproval(attempt Attempt, row audit.Row, d policy.Decision) *Approval {
 	a := &Approval{
 		ID: row.ID, Status: Waiting, Tool: row.Tool, Caller: row.Caller,
 		RequestedAt: row.CalledAt, ExpiresAt: time.Now().Add(attempt.Plan.Tool.ApprovalLasts).UTC(),

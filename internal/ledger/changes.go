@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 func encodeReversal(r *plan.Reversal) string {
@@ -34,8 +34,8 @@ func addChange(tx *db.Tx, row, planID int64, e *plan.Effect, private bool) error
 	return err
 }
 
-func completeChange(tx *db.Tx, row trail.Row, end Ending) error {
-	if row.Outcome != trail.OK || (end.Reply == nil && end.Reversal == nil) {
+func completeChange(tx *db.Tx, row audit.Row, end Ending) error {
+	if row.Outcome != audit.OK || (end.Reply == nil && end.Reversal == nil) {
 		return nil
 	}
 	_, err := tx.Exec("UPDATE mcp_changes SET reply = ?, reversal = ? WHERE audit_id = ?",
@@ -48,7 +48,7 @@ type Change struct {
 	Row                  int64
 	Tool, Caller         string
 	Summary, Mask        string
-	Outcome              trail.Outcome
+	Outcome              audit.Outcome
 	ParentID, ApprovalID int64
 	ApprovedBy           string
 	// Step is its place in a plan.
@@ -57,7 +57,7 @@ type Change struct {
 	Reversal *plan.Reversal
 	// UndoneBy is the row that has taken it back, or 0. UndoOutcome is that row's.
 	UndoneBy    int64
-	UndoOutcome trail.Outcome
+	UndoOutcome audit.Outcome
 }
 
 // A Selection is either one row, with all the effects of its plan, or one caller's writes since a time.
@@ -90,11 +90,11 @@ const UndoSubject = "undo"
 
 // Changes returns the selected writes, newest first, at most limit. If the
 // selection is a Row, it also returns that row.
-func (l *Ledger) Changes(ctx context.Context, s Selection, limit int) (changes []Change, named *trail.Row, err error) {
+func (l *Ledger) Changes(ctx context.Context, s Selection, limit int) (changes []Change, named *audit.Row, err error) {
 	err = l.db.Read(ctx, func(tx *db.Tx) error {
 		condition, args := "a.caller = ? AND a.called_at >= ?", []any{s.Caller, s.Since}
 		if s.Row != 0 {
-			if named, err = trail.FindRow(tx, "id = ?", s.Row); named == nil {
+			if named, err = audit.FindRow(tx, "id = ?", s.Row); named == nil {
 				return err
 			}
 			if condition, args, err = rowsOfCall(tx, named); err != nil {
@@ -109,7 +109,7 @@ func (l *Ledger) Changes(ctx context.Context, s Selection, limit int) (changes [
 }
 
 // rowsOfCall selects a single write, or the effects of every run of a plan.
-func rowsOfCall(tx *db.Tx, row *trail.Row) (condition string, args []any, err error) {
+func rowsOfCall(tx *db.Tx, row *audit.Row) (condition string, args []any, err error) {
 	if row.Subject != planSubject {
 		return "a.id = ?", []any{row.ID}, nil
 	}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // An Ending is what is stored beside a row's outcome.
@@ -24,11 +24,11 @@ type Ending struct {
 
 // Complete gives a pending row its outcome. After a definite failure, all that
 // the row reserved is free again.
-func (l *Ledger) Complete(ctx context.Context, row trail.Row, end Ending) {
+func (l *Ledger) Complete(ctx context.Context, row audit.Row, end Ending) {
 	l.trail.Finish(ctx, row, func(tx *db.Tx) error { return storeOutcome(tx, row, end) })
 }
 
-func storeOutcome(tx *db.Tx, row trail.Row, end Ending) error {
+func storeOutcome(tx *db.Tx, row audit.Row, end Ending) error {
 	if err := complete(tx, row); err != nil {
 		return err
 	}
@@ -42,15 +42,15 @@ func storeOutcome(tx *db.Tx, row trail.Row, end Ending) error {
 }
 
 // complete takes a copy of the row, since a transaction may run again.
-func complete(tx *db.Tx, row trail.Row) error {
-	if err := trail.Seal(tx, &row); err != nil || row.Outcome != trail.Error || row.ChainHash == "" {
+func complete(tx *db.Tx, row audit.Row) error {
+	if err := audit.Seal(tx, &row); err != nil || row.Outcome != audit.Error || row.ChainHash == "" {
 		return err
 	}
 	return release(tx, row)
 }
 
 // release gives back what a row took, once it is known to have changed nothing.
-func release(tx *db.Tx, row trail.Row) error {
+func release(tx *db.Tx, row audit.Row) error {
 	for _, table := range []string{"mcp_spend", "mcp_usage", "mcp_changes"} {
 		if _, err := tx.Exec("DELETE FROM "+table+" WHERE audit_id = ?", row.ID); err != nil {
 			return err
@@ -67,12 +67,12 @@ func release(tx *db.Tx, row trail.Row) error {
 }
 
 // abandon settles a row whose commit failed, in case it has landed all the same.
-func (l *Ledger) abandon(ctx context.Context, row trail.Row) {
-	row.Outcome, row.Reason = trail.Error, string(policy.TrailUnavailable)
+func (l *Ledger) abandon(ctx context.Context, row audit.Row) {
+	row.Outcome, row.Reason = audit.Error, string(policy.TrailUnavailable)
 	row.Detail = "the row's commit was not confirmed, so the write was never sent"
 	l.trail.FinishLater(ctx, row, func(tx *db.Tx) error {
 		// SQLite gives the id of a row that was rolled back to the next one.
-		landed, err := trail.FindRow(tx, "id = ? AND called_at = ? AND call_hash = ? AND deadline = ?", row.ID, row.CalledAt, row.CallHash, row.Deadline)
+		landed, err := audit.FindRow(tx, "id = ? AND called_at = ? AND call_hash = ? AND deadline = ?", row.ID, row.CalledAt, row.CallHash, row.Deadline)
 		if landed == nil {
 			return err
 		}

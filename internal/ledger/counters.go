@@ -8,7 +8,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // A servedBudget is a budget as the tools that share it have it.

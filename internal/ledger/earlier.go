@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // KeepAnswersFor is how long a repeat gets an answer that was never delivered.
@@ -16,14 +16,14 @@ const KeepAnswersFor = 10 * time.Minute
 
 // An Earlier is the row that answers a call in place of the store.
 type Earlier struct {
-	trail.Row
+	audit.Row
 	// Undelivered says that it is found by its lost answer, not by an idempotency key.
 	Undelivered bool
 }
 
 // Earlier returns the row that answers the call of this row, or nil. p is nil
 // if the call has not been planned.
-func (l *Ledger) Earlier(ctx context.Context, row trail.Row, p *plan.Plan) (earlier *Earlier, err error) {
+func (l *Ledger) Earlier(ctx context.Context, row audit.Row, p *plan.Plan) (earlier *Earlier, err error) {
 	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
 		earlier, err = findEarlier(tx, row, p)
 		return err
@@ -31,11 +31,11 @@ func (l *Ledger) Earlier(ctx context.Context, row trail.Row, p *plan.Plan) (earl
 	return earlier, err
 }
 
-func findEarlier(tx *db.Tx, row trail.Row, p *plan.Plan) (*Earlier, error) {
+func findEarlier(tx *db.Tx, row audit.Row, p *plan.Plan) (*Earlier, error) {
 	if row.IdempotencyKey == "" {
 		return findUndelivered(tx, row, p)
 	}
-	first, err := trail.FindRow(tx, "caller = ? AND idempotency_key = ? AND idempotency_key <> '' AND (outcome = 'ok' OR (outcome IN ('pending', 'unknown') AND subject NOT IN (?, ?)))",
+	first, err := audit.FindRow(tx, "caller = ? AND idempotency_key = ? AND idempotency_key <> '' AND (outcome = 'ok' OR (outcome IN ('pending', 'unknown') AND subject NOT IN (?, ?)))",
 		row.Caller, row.IdempotencyKey, planSubject, UndoSubject)
 	if first == nil {
 		return nil, err
@@ -43,9 +43,9 @@ func findEarlier(tx *db.Tx, row trail.Row, p *plan.Plan) (*Earlier, error) {
 	return &Earlier{Row: *first}, nil
 }
 
-func findUndelivered(tx *db.Tx, row trail.Row, p *plan.Plan) (*Earlier, error) {
+func findUndelivered(tx *db.Tx, row audit.Row, p *plan.Plan) (*Earlier, error) {
 	scan := func(rows *sql.Rows) (Earlier, error) {
-		e := Earlier{Row: trail.Row{Outcome: trail.OK}, Undelivered: true}
+		e := Earlier{Row: audit.Row{Outcome: audit.OK}, Undelivered: true}
 		err := rows.Scan(&e.ID, &e.Tool, &e.CallHash, &e.RequestHash, &e.Mask, &e.Answer)
 		return e, err
 	}
@@ -62,7 +62,7 @@ func findUndelivered(tx *db.Tx, row trail.Row, p *plan.Plan) (*Earlier, error) {
 
 // KeepAnswer keeps the answer of a write whose client never got it, so that a
 // repeat of the call is answered and not run.
-func (l *Ledger) KeepAnswer(ctx context.Context, row trail.Row, answer []byte) {
+func (l *Ledger) KeepAnswer(ctx context.Context, row audit.Row, answer []byte) {
 	l.trail.Finish(ctx, row, func(tx *db.Tx) error { return keepAnswer(tx, row.ID, answer, KeepAnswersFor) })
 }
 

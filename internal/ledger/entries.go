@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // An Entry is a row of the trail as a list needs it: without its arguments, and with what became of it.
@@ -18,7 +18,7 @@ type Entry struct {
 	ID                           int64
 	At                           time.Time
 	Tool, Caller                 string
-	Outcome                      trail.Outcome
+	Outcome                      audit.Outcome
 	Category                     Category
 	Reason, Detail, Summary      string
 	ParentID, Undoes, ApprovalID int64
@@ -81,7 +81,7 @@ func addRelated(tx *db.Tx, entries []Entry) error {
 // An EntryInFull adds the row itself, and its before-image if one is kept.
 type EntryInFull struct {
 	Entry
-	Row      trail.Row
+	Row      audit.Row
 	Reversal *plan.Reversal
 }
 
@@ -92,7 +92,7 @@ func (l *Ledger) Entry(ctx context.Context, id int64) (full EntryInFull, err err
 		if err != nil {
 			return err
 		}
-		row, err := trail.FindRow(tx, "id = ?", id)
+		row, err := audit.FindRow(tx, "id = ?", id)
 		if row == nil || len(entries) == 0 {
 			return cmp.Or(err, refusal(http.StatusNotFound, "there is no row %d", id))
 		}

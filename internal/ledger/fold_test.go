@@ -7,12 +7,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
 )
 
 func TestMain(m *testing.M) {
@@ -36,7 +36,7 @@ var (
 
 // A taking is one write, as a ledger that never folds would keep it.
 type taking struct {
-	row                    trail.Row
+	row                    audit.Row
 	budget, bucket, record string
 	amount                 int64
 	at                     time.Time
@@ -67,8 +67,8 @@ func (w *world) take(tx *db.Tx) {
 	// Ages crowd round the ends of the periods, where a fold could change an answer.
 	age := float64(cmp.Or(pick(w, periods), time.Minute)) * (0.9 + 0.2*w.random.Float64())
 	k.at = time.Now().Add(-time.Duration(age)).Truncate(time.Microsecond)
-	k.row = trail.Row{Tool: "gift", Arguments: []byte("{}"), CalledAt: k.at, Caller: pick(w, pair), Profile: "clerk"}
-	w.note(trail.Begin(tx, &k.row))
+	k.row = audit.Row{Tool: "gift", Arguments: []byte("{}"), CalledAt: k.at, Caller: pick(w, pair), Profile: "clerk"}
+	w.note(audit.Begin(tx, &k.row))
 	w.note(reserveSpend(tx, policy.Spend{Budget: k.budget, Bucket: k.bucket, Amount: k.amount, Sensitive: w.random.IntN(4) == 0}, k.row.ID))
 	for _, name := range measures {
 		w.note(recordUses(tx, k.row, []policy.Use{{Measure: name, Record: k.record, Size: plan.Size{Amount: k.amount}}}))
@@ -85,12 +85,12 @@ func (w *world) endSome() {
 	for _, k := range w.takings {
 		switch {
 		case w.random.IntN(3) == 0:
-		case k.row.Outcome == trail.Pending:
-			k.row.Outcome = pick(w, []trail.Outcome{trail.OK, trail.OK, trail.OK, trail.OK, trail.Error, trail.Unknown})
+		case k.row.Outcome == audit.Pending:
+			k.row.Outcome = pick(w, []audit.Outcome{audit.OK, audit.OK, audit.OK, audit.OK, audit.Error, audit.Unknown})
 			w.ledger.Complete(w.t.Context(), k.row, Ending{})
-		case k.row.Outcome == trail.Unknown:
-			k.row.Outcome = pick(w, []trail.Outcome{trail.OK, trail.Error})
-			must(w.t, w.ledger.Resolve(w.t.Context(), k.row.ID, k.row.Outcome, trail.Actor{ID: "cli:ann"}))
+		case k.row.Outcome == audit.Unknown:
+			k.row.Outcome = pick(w, []audit.Outcome{audit.OK, audit.Error})
+			must(w.t, w.ledger.Resolve(w.t.Context(), k.row.ID, k.row.Outcome, audit.Actor{ID: "cli:ann"}))
 		}
 	}
 }
@@ -109,7 +109,7 @@ func (w *world) fold(tx *db.Tx, per time.Duration) {
 
 func (w *world) sum(from time.Time, counts func(*taking) bool) (sum int64) {
 	for _, k := range w.takings {
-		if k.row.Outcome != trail.Error && k.at.After(from) && counts(k) {
+		if k.row.Outcome != audit.Error && k.at.After(from) && counts(k) {
 			sum += k.amount
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // These hashes are stored, so each is a format. Those of the first form must be
@@ -35,7 +35,7 @@ func sentHash(tool string, sent map[string]any) string {
 
 // SameCall reports whether a row is of the call with this CallHash. One match
 // is enough, since a reload can change how the same arguments are read.
-func SameCall(row trail.Row, callHash string) bool {
+func SameCall(row audit.Row, callHash string) bool {
 	stored, isSecondForm := strings.CutPrefix(row.CallHash, secondForm+":")
 	hashes := strings.Split(stored, ":")
 	if !isSecondForm {

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // KeyPrefix starts every key of ours.
@@ -97,7 +97,7 @@ func hashSecret(secret string) string {
 }
 
 // CreateKey stores k and returns its secret, which is not kept.
-func (l *Ledger) CreateKey(ctx context.Context, k Key, by trail.Actor) (string, error) {
+func (l *Ledger) CreateKey(ctx context.Context, k Key, by audit.Actor) (string, error) {
 	secret := KeyPrefix + rand.Text()
 	if err := l.AddKey(ctx, k, secret, by); err != nil {
 		return "", err
@@ -106,14 +106,14 @@ func (l *Ledger) CreateKey(ctx context.Context, k Key, by trail.Actor) (string, 
 }
 
 // AddKey stores k under a secret that nobody can guess.
-func (l *Ledger) AddKey(ctx context.Context, k Key, secret string, by trail.Actor) error {
+func (l *Ledger) AddKey(ctx context.Context, k Key, secret string, by audit.Actor) error {
 	if !keyName.MatchString(k.Name) {
 		return refusal(http.StatusBadRequest, "an agent key's name is 1 to 64 of A-Z, a-z, 0-9, _, . and -")
 	}
 	return l.db.Write(ctx, func(tx *db.Tx) error { return insertKey(tx, k, secret, by) })
 }
 
-func insertKey(tx *db.Tx, k Key, secret string, by trail.Actor) error {
+func insertKey(tx *db.Tx, k Key, secret string, by audit.Actor) error {
 	if taken, err := db.First(tx, scanKey, selectKeys+" AND name = ?", tx.Store, k.Name); err != nil {
 		return err
 	} else if taken != nil {
@@ -127,7 +127,7 @@ func insertKey(tx *db.Tx, k Key, secret string, by trail.Actor) error {
 	if k.IsGrant() {
 		arguments["client"] = k.ClientName
 	}
-	row, err := trail.AddAct(tx, by, k.Noun()+"s.create", arguments)
+	row, err := audit.AddAct(tx, by, k.Noun()+"s.create", arguments)
 	if err != nil {
 		return err
 	}
@@ -190,12 +190,12 @@ func keyNamed(tx *db.Tx, name string) (*Key, error) {
 }
 
 // RevokeKey ends a key. Revoking it again changes nothing.
-func (l *Ledger) RevokeKey(ctx context.Context, name string, by trail.Actor) error {
+func (l *Ledger) RevokeKey(ctx context.Context, name string, by audit.Actor) error {
 	return l.db.WriteUrgently(ctx, func(tx *db.Tx) error { return revokeKey(tx, name, by, "") })
 }
 
 // revokeKey takes why, if that was not a person's own choice.
-func revokeKey(tx *db.Tx, name string, by trail.Actor, why string) error {
+func revokeKey(tx *db.Tx, name string, by audit.Actor, why string) error {
 	k, err := keyNamed(tx, name)
 	if err != nil || !k.RevokedAt.IsZero() {
 		return err
@@ -210,6 +210,6 @@ func revokeKey(tx *db.Tx, name string, by trail.Actor, why string) error {
 	if why != "" {
 		arguments["why"] = why
 	}
-	_, err = trail.AddAct(tx, by, k.Noun()+"s.revoke", arguments)
+	_, err = audit.AddAct(tx, by, k.Noun()+"s.revoke", arguments)
 	return err
 }

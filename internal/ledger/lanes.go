@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // outcomeWait is how long a made effect's outcome waits for a commit to share.
@@ -22,7 +22,7 @@ type Lane struct {
 }
 
 type waitingOutcome struct {
-	row trail.Row
+	row audit.Row
 	end Ending
 	// alone stores it if no next effect comes in time, and then closes stored.
 	alone  *time.Timer
@@ -59,8 +59,8 @@ func (n *Lane) Start(ctx context.Context, t Turn) (r Reservation, err error) {
 }
 
 // Complete is the ledger's, for the row of the last Start. Only a success waits.
-func (n *Lane) Complete(ctx context.Context, row trail.Row, end Ending) {
-	if row.Outcome != trail.OK {
+func (n *Lane) Complete(ctx context.Context, row audit.Row, end Ending) {
+	if row.Outcome != audit.OK {
 		n.ledger.Complete(ctx, row, end)
 		return
 	}

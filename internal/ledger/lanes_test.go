@@ -5,12 +5,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // A runningPlan has one lane, whose outcomes wait for as long as a test takes.
@@ -22,9 +22,9 @@ type runningPlan struct {
 
 func startPlan(t *testing.T, opts db.Options) *runningPlan {
 	l := openLedger(t, opts)
-	parent := trail.Row{Tool: "reprice", Caller: "key:a", Profile: "p", Arguments: []byte("{}"), CalledAt: time.Now()}
-	must(t, l.db.Write(t.Context(), func(tx *db.Tx) error { return trail.Begin(tx, &parent) }))
-	row := trail.Row{Tool: parent.Tool, Caller: parent.Caller, Profile: parent.Profile, Arguments: parent.Arguments, CalledAt: parent.CalledAt, ParentID: parent.ID}
+	parent := audit.Row{Tool: "reprice", Caller: "key:a", Profile: "p", Arguments: []byte("{}"), CalledAt: time.Now()}
+	must(t, l.db.Write(t.Context(), func(tx *db.Tx) error { return audit.Begin(tx, &parent) }))
+	row := audit.Row{Tool: parent.Tool, Caller: parent.Caller, Profile: parent.Profile, Arguments: parent.Arguments, CalledAt: parent.CalledAt, ParentID: parent.ID}
 	service := new(registry.Contract)
 	service.Idempotent = true
 	lane := l.NewLane()
@@ -39,7 +39,7 @@ func (p *runningPlan) start() Reservation {
 	return r
 }
 
-func (p *runningPlan) makeEffect(outcome trail.Outcome) {
+func (p *runningPlan) makeEffect(outcome audit.Outcome) {
 	p.t.Helper()
 	row := p.start().Row
 	row.Outcome = outcome
@@ -64,21 +64,21 @@ func TestALaneLosesNoOutcome(t *testing.T) {
 	const made = "ok its reply"
 	cases := map[string]func(*runningPlan){
 		"the next effect starts": func(p *runningPlan) {
-			p.makeEffect(trail.OK)
+			p.makeEffect(audit.OK)
 			p.want("pending")
 			p.start()
 			p.want(made, "pending")
 		},
 		"the next effect is refused": func(p *runningPlan) {
-			p.makeEffect(trail.OK)
-			must(p.t, p.lane.ledger.SetPaused(p.t.Context(), Everyone, true, trail.Actor{ID: "user:1"}))
+			p.makeEffect(audit.OK)
+			must(p.t, p.lane.ledger.SetPaused(p.t.Context(), Everyone, true, audit.Actor{ID: "user:1"}))
 			if verdict := p.start().Verdict; verdict != policy.Refuse {
 				p.t.Errorf("in a pause, the verdict is %v", verdict)
 			}
 			p.want(made)
 		},
 		"the next effect's transaction fails": func(p *runningPlan) {
-			p.makeEffect(trail.OK)
+			p.makeEffect(audit.OK)
 			// A row can have only one use of a measure.
 			p.turn.Claim.Uses = []policy.Use{{Measure: measure.Changes}, {Measure: measure.Changes}}
 			if _, err := p.lane.Start(p.t.Context(), p.turn); err == nil {
@@ -88,21 +88,21 @@ func TestALaneLosesNoOutcome(t *testing.T) {
 		},
 		"the next effect is late": func(p *runningPlan) {
 			p.lane.wait = 0
-			p.makeEffect(trail.OK)
+			p.makeEffect(audit.OK)
 			<-p.lane.waiting.stored
 			p.want(made)
 			p.start()
 			p.want(made, "pending")
 		},
 		"no effect follows": func(p *runningPlan) {
-			p.makeEffect(trail.OK)
+			p.makeEffect(audit.OK)
 			p.lane.Flush(p.t.Context())
 			p.want(made)
 		},
 		"a failure does not wait": func(p *runningPlan) {
-			p.makeEffect(trail.Error)
+			p.makeEffect(audit.Error)
 			p.want("error")
-			p.makeEffect(trail.Unknown)
+			p.makeEffect(audit.Unknown)
 			p.want("error", "unknown")
 		},
 	}

@@ -7,19 +7,19 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A Ledger is safe for concurrent use, also by several processes.
 type Ledger struct {
-	trail *trail.Trail
+	trail *audit.Trail
 	db    *db.DB
 }
 
 // New returns the ledger beside a trail.
-func New(t *trail.Trail) *Ledger { return &Ledger{trail: t, db: t.DB()} }
+func New(t *audit.Trail) *Ledger { return &Ledger{trail: t, db: t.DB()} }
 
 // currentForm is the form of new approvals and spends.
 const currentForm = 2

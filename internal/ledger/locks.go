@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // A Mark is a moment in the trail's chain. Every write that ended before it is
@@ -25,7 +25,7 @@ const now = Mark(math.MaxInt64)
 // Mark returns the present one.
 func (l *Ledger) Mark(ctx context.Context) (mark Mark, err error) {
 	err = l.db.LookUp(ctx, func(tx *db.Tx) error {
-		head, err := trail.Head(tx)
+		head, err := audit.Head(tx)
 		mark = Mark(head.Seq)
 		return err
 	})
@@ -90,6 +90,6 @@ func otherWrites(tx *db.Tx, locks plan.Locks, mark Mark, parent int64) ([]policy
 		" UNION ALL SELECT id, 'ended', subject, deadline"+writes+" AND chain_seq > ? AND outcome <> 'error'",
 		tx.Store, parent, time.Now(), tx.Store, parent, int64(mark))
 	return slices.DeleteFunc(others, func(w policy.Write) bool {
-		return locks.Yielding && !w.Locks.Exclusive && w.State == policy.Running && time.Until(w.Deadline) < trail.PendingFor-stalled
+		return locks.Yielding && !w.Locks.Exclusive && w.State == policy.Running && time.Until(w.Deadline) < audit.PendingFor-stalled
 	}), err
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // Everyone stands for every caller in a pause, whatever their credential.
@@ -18,7 +18,7 @@ const actPause = "keys.pause"
 var ErrOthersPause = errors.New("somebody else has paused these writes")
 
 // SetPaused stops or resumes the writes of the agent key with this name, or of Everyone.
-func (l *Ledger) SetPaused(ctx context.Context, name string, paused bool, by trail.Actor) error {
+func (l *Ledger) SetPaused(ctx context.Context, name string, paused bool, by audit.Actor) error {
 	return l.changePause(ctx, name, func(tx *db.Tx, caller string, pausers []string) error {
 		if paused {
 			return pause(tx, caller, pausers, by)
@@ -28,7 +28,7 @@ func (l *Ledger) SetPaused(ctx context.Context, name string, paused bool, by tra
 }
 
 // EndOwnPause resumes the writes only if nobody but by has paused them.
-func (l *Ledger) EndOwnPause(ctx context.Context, name string, by trail.Actor) error {
+func (l *Ledger) EndOwnPause(ctx context.Context, name string, by audit.Actor) error {
 	return l.changePause(ctx, name, func(tx *db.Tx, caller string, pausers []string) error {
 		if slices.ContainsFunc(pausers, func(id string) bool { return id != by.ID }) {
 			return ErrOthersPause
@@ -69,22 +69,22 @@ func pausersOf(tx *db.Tx, caller string) ([]string, error) {
 }
 
 // pause records a second person's pause too, so that the first cannot end it as their own.
-func pause(tx *db.Tx, caller string, pausers []string, by trail.Actor) error {
+func pause(tx *db.Tx, caller string, pausers []string, by audit.Actor) error {
 	if slices.Contains(pausers, by.ID) {
 		return nil
 	}
-	row, err := trail.AddAct(tx, by, actPause, map[string]any{"caller": caller})
+	row, err := audit.AddAct(tx, by, actPause, map[string]any{"caller": caller})
 	if err == nil && len(pausers) == 0 {
 		_, err = tx.Exec("INSERT INTO mcp_pauses (store_id, caller, audit_id) VALUES (?, ?, ?)", tx.Store, caller, row.ID)
 	}
 	return err
 }
 
-func resume(tx *db.Tx, caller string, pausers []string, by trail.Actor) error {
+func resume(tx *db.Tx, caller string, pausers []string, by audit.Actor) error {
 	if len(pausers) == 0 {
 		return nil
 	}
-	if _, err := trail.AddAct(tx, by, "keys.resume", map[string]any{"caller": caller}); err != nil {
+	if _, err := audit.AddAct(tx, by, "keys.resume", map[string]any{"caller": caller}); err != nil {
 		return err
 	}
 	_, err := tx.Exec("DELETE FROM mcp_pauses WHERE store_id = ? AND caller = ?", tx.Store, caller)

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 const (
@@ -40,7 +40,7 @@ type StoredPlan struct {
 type SentEffect struct {
 	Seq     int
 	Row     int64
-	Outcome trail.Outcome
+	Outcome audit.Outcome
 	Reply   []byte
 }
 
@@ -52,7 +52,7 @@ func PlanKey(id int64) string { return fmt.Sprint("plan-", id) }
 
 // FindPlan returns the plan that the call of this row carries on, or nil. With a
 // key, that is the key's. Without one, it is an unfinished plan of the same call.
-func (l *Ledger) FindPlan(ctx context.Context, row trail.Row) (p *StoredPlan, err error) {
+func (l *Ledger) FindPlan(ctx context.Context, row audit.Row) (p *StoredPlan, err error) {
 	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
 		if p, err = findPlan(tx, row); p == nil {
 			return err
@@ -62,12 +62,12 @@ func (l *Ledger) FindPlan(ctx context.Context, row trail.Row) (p *StoredPlan, er
 	return p, err
 }
 
-func findPlan(tx *db.Tx, row trail.Row) (*StoredPlan, error) {
+func findPlan(tx *db.Tx, row audit.Row) (*StoredPlan, error) {
 	scan := func(rows *sql.Rows) (p StoredPlan, err error) {
 		var claimedAt, lastEffectAt time.Time
-		var outcome trail.Outcome
+		var outcome audit.Outcome
 		err = rows.Scan(&p.ID, &p.Key, &p.CallHash, &p.toolHash, &p.runID, &p.approvalID, db.TimeInto(&claimedAt), db.TimeInto(&lastEffectAt), &outcome)
-		p.Running = outcome == trail.Pending && min(time.Since(claimedAt), time.Since(lastEffectAt)) < planIdle
+		p.Running = outcome == audit.Pending && min(time.Since(claimedAt), time.Since(lastEffectAt)) < planIdle
 		return p, err
 	}
 	// A run's effects show that it lives. Noting each in the plan's row would have SQLite write all its content again.
@@ -79,7 +79,7 @@ func findPlan(tx *db.Tx, row trail.Row) (*StoredPlan, error) {
 	}
 	open, err := db.All(tx, scan, query+"NOT p.finished AND p.content <> '' AND p.expires_at > ? ORDER BY p.id DESC", tx.Store, row.Caller, time.Now())
 	for _, p := range open {
-		if SameCall(trail.Row{CallHash: p.CallHash}, row.CallHash) {
+		if SameCall(audit.Row{CallHash: p.CallHash}, row.CallHash) {
 			return &p, err
 		}
 	}
@@ -132,12 +132,12 @@ func takeOver(tx *db.Tx, now, seen *StoredPlan) (raced bool, err error) {
 	if err != nil || now.ID != seen.ID || now.runID != seen.runID || now.Running || int(sent) != len(seen.Sent) {
 		return true, err
 	}
-	run, err := trail.FindRow(tx, "id = ? AND outcome = 'pending'", now.runID)
+	run, err := audit.FindRow(tx, "id = ? AND outcome = 'pending'", now.runID)
 	if run == nil {
 		return false, err
 	}
-	run.Outcome, run.Reason, run.Detail = trail.Partial, "taken_over", "this call stopped without an outcome, and a later one took its plan over"
-	return false, trail.Seal(tx, run)
+	run.Outcome, run.Reason, run.Detail = audit.Partial, "taken_over", "this call stopped without an outcome, and a later one took its plan over"
+	return false, audit.Seal(tx, run)
 }
 
 // claimPlan stores a new plan, or makes this call the one that runs a stored plan.
@@ -158,7 +158,7 @@ func (r *Reservation) claimPlan(tx *db.Tx, a Attempt) (err error) {
 
 // endRun gives back what a plan's call reserved for the effects that did not run.
 // A plan of which nothing was ever sent is dropped, so that a repeat plans afresh.
-func endRun(tx *db.Tx, row trail.Row, planID int64) error {
+func endRun(tx *db.Tx, row audit.Row, planID int64) error {
 	if row.Subject != planSubject && row.Subject != UndoSubject {
 		return nil
 	}
@@ -167,9 +167,9 @@ func endRun(tx *db.Tx, row trail.Row, planID int64) error {
 	}
 	var err error
 	switch {
-	case row.Outcome == trail.OK:
+	case row.Outcome == audit.OK:
 		_, err = tx.Exec("UPDATE mcp_plans SET finished = ? WHERE id = ? AND run_id = ?", true, planID, row.ID)
-	case row.Outcome == trail.Error && planID == row.ID:
+	case row.Outcome == audit.Error && planID == row.ID:
 		_, err = tx.Exec("DELETE FROM mcp_plans WHERE id = ? AND run_id = ?", planID, row.ID)
 	}
 	return err

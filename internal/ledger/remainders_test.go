@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/pgtest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
 )
 
 var databases = map[string]func(testing.TB) db.Options{
@@ -21,7 +21,7 @@ var databases = map[string]func(testing.TB) db.Options{
 func openLedger(t testing.TB, opts db.Options) *Ledger {
 	t.Helper()
 	opts.Store = db.Store{URL: "https://shop.example"}
-	rows, err := trail.Open(t.Context(), trail.Options{Options: opts})
+	rows, err := audit.OpenWith(t.Context(), audit.Settings{Options: opts})
 	must(t, err)
 	t.Cleanup(func() { must(t, rows.Close()) })
 	return New(rows)

@@ -4,15 +4,15 @@ import (
 	"context"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // An Attempt is a planned write that asks to run.
 type Attempt struct {
-	Row   trail.Row
+	Row   audit.Row
 	Plan  *plan.Plan
 	Claim policy.Claim
 	// Mark was taken before the plan read anything.
@@ -38,7 +38,7 @@ type Attempt struct {
 type Reservation struct {
 	policy.Decision
 	// Row is pending if the verdict is to run, and finished if it is to hold.
-	Row trail.Row
+	Row audit.Row
 	// Approval is the one that the call waits for.
 	Approval *Approval
 	// Earlier is the row to replay.
@@ -159,7 +159,7 @@ func (r *Reservation) start(tx *db.Tx, a Attempt) error {
 			return err
 		}
 	}
-	if err := trail.Begin(tx, &r.Row); err != nil {
+	if err := audit.Begin(tx, &r.Row); err != nil {
 		return err
 	}
 	for _, spend := range r.Spends {
@@ -187,7 +187,7 @@ func (r *Reservation) hold(tx *db.Tx, a Attempt) error {
 	}
 	row := &r.Row
 	row.Subject, row.Reason = "", "approval"
-	if err := trail.Begin(tx, row); err != nil {
+	if err := audit.Begin(tx, row); err != nil {
 		return err
 	}
 	if r.Approval == nil {
@@ -196,9 +196,9 @@ func (r *Reservation) hold(tx *db.Tx, a Attempt) error {
 			return err
 		}
 	}
-	row.Outcome, row.ApprovalID = trail.Held, r.Approval.ID
+	row.Outcome, row.ApprovalID = audit.Held, r.Approval.ID
 	if !a.Private {
 		row.Detail = strings.Join(r.Reasons, "; ")
 	}
-	return trail.Seal(tx, row)
+	return audit.Seal(tx, row)
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 )
 
 // A Counter is one part of a budget or a limit that is split, such as that of one order.

@@ -10,8 +10,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // TokenPrefix starts every code and token of a grant.
@@ -141,7 +141,7 @@ func (l *Ledger) Redeem(ctx context.Context, secret string, grant Key, fresh []T
 		case t == nil || t.uses >= maxRefreshUses && !t.IsReplayed():
 			return err
 		case t.IsReplayed():
-			return revokeKey(tx, t.grantName, trail.Actor{ID: t.grantName, Transport: "oauth"}, "a used "+string(t.Kind)+" token was presented again")
+			return revokeKey(tx, t.grantName, audit.Actor{ID: t.grantName, Transport: "oauth"}, "a used "+string(t.Kind)+" token was presented again")
 		}
 		redeemed = true
 		return t.redeem(tx, grant, fresh)
@@ -156,7 +156,7 @@ func (t *Token) redeem(tx *db.Tx, grant Key, fresh []Token) (err error) {
 	grant.ExpiresAt = time.Now().Add(RefreshToken.Lasts())
 	if t.Kind == Code {
 		// Nobody is told this secret: a grant is presented through its tokens.
-		err = insertKey(tx, grant, rand.Text(), trail.Actor{ID: grant.CreatedBy, Transport: "oauth"})
+		err = insertKey(tx, grant, rand.Text(), audit.Actor{ID: grant.CreatedBy, Transport: "oauth"})
 	} else {
 		_, err = tx.Exec("UPDATE mcp_keys SET expires_at = ? WHERE store_id = ? AND name = ?", grant.ExpiresAt, tx.Store, grant.Name)
 	}
@@ -173,5 +173,5 @@ func (t *Token) redeem(tx *db.Tx, grant Key, fresh []Token) (err error) {
 
 // EndGrant revokes a grant for a reason other than a person's choice.
 func (l *Ledger) EndGrant(ctx context.Context, name, why string) error {
-	return l.db.Write(ctx, func(tx *db.Tx) error { return revokeKey(tx, name, trail.Actor{ID: name, Transport: "oauth"}, why) })
+	return l.db.Write(ctx, func(tx *db.Tx) error { return revokeKey(tx, name, audit.Actor{ID: name, Transport: "oauth"}, why) })
 }

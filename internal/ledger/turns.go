@@ -6,16 +6,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // A Turn is one effect of a running plan that asks to be sent.
 type Turn struct {
 	// Row names the plan's call as its parent.
-	Row    trail.Row
+	Row    audit.Row
 	Effect *plan.Effect
 	Claim  policy.Claim
 	// Mark was taken before the effect's record was read.
@@ -109,7 +109,7 @@ func dropReserved(tx *db.Tx, t Turn) error {
 
 // startTurn moves the effect's reservation from its plan's row to its own.
 func (r *Reservation) startTurn(tx *db.Tx, t Turn) error {
-	if err := trail.Begin(tx, &r.Row); err != nil {
+	if err := audit.Begin(tx, &r.Row); err != nil {
 		return err
 	}
 	if t.Row.Profile != "" {

@@ -3,9 +3,9 @@ package ledger
 import (
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 )
 
 // findTwin returns a write that this one may repeat by mistake, or nil.
@@ -49,7 +49,7 @@ func findSame(tx *db.Tx, a Attempt, condition string, args ...any) (*policy.Writ
 }
 
 // findTwinOfEffect returns a write in doubt, outside the plan's own run, that an effect would repeat.
-func findTwinOfEffect(tx *db.Tx, row trail.Row) (*policy.Write, error) {
+func findTwinOfEffect(tx *db.Tx, row audit.Row) (*policy.Write, error) {
 	return db.First(tx, scanWrite, `SELECT id, outcome, subject, deadline FROM mcp_audit WHERE store_id = ? AND kind = 'write'
 		AND outcome IN ('pending', 'unknown') AND request_hash = ? AND parent_id <> ?`, tx.Store, row.RequestHash, row.ParentID)
 }

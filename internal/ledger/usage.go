@@ -7,14 +7,14 @@ import (
 	"maps"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 )
 
-func recordUses(tx *db.Tx, row trail.Row, uses []policy.Use) error {
+func recordUses(tx *db.Tx, row audit.Row, uses []policy.Use) error {
 	var rows [][]any
 	for _, use := range uses {
 		var move plan.PriceMove
@@ -38,7 +38,7 @@ const insertUsage = `INSERT INTO mcp_usage (audit_id, store_id, profile, caller,
 
 func priceGroup(move plan.PriceMove, record string) string { return cmp.Or(move.Group, record) }
 
-func tallies(tx *db.Tx, row trail.Row, charges []policy.Charge) (all []policy.Tally, folds []fold, err error) {
+func tallies(tx *db.Tx, row audit.Row, charges []policy.Charge) (all []policy.Tally, folds []fold, err error) {
 	for _, charge := range charges {
 		var t policy.Tally
 		var loose int64

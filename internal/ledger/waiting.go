@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -86,16 +86,16 @@ func (l *Ledger) Withdraw(ctx context.Context, id int64, by service.Caller, tran
 		if _, err := tx.Exec("UPDATE mcp_approvals SET status = 'waiting', decided_by = '', note = '' WHERE id = ?", id); err != nil {
 			return err
 		}
-		_, err := trail.AddAct(tx, trail.Actor{ID: by.ID, Transport: transport}, "approvals.withdraw", map[string]any{"id": id, "tool": a.Tool})
+		_, err := audit.AddAct(tx, audit.Actor{ID: by.ID, Transport: transport}, "approvals.withdraw", map[string]any{"id": id, "tool": a.Tool})
 		return err
 	})
 	return a, err
 }
 
 // RunOf returns the row of the call that used an approval, or nil.
-func (l *Ledger) RunOf(ctx context.Context, approval int64) (row *trail.Row, err error) {
+func (l *Ledger) RunOf(ctx context.Context, approval int64) (row *audit.Row, err error) {
 	err = l.db.Read(ctx, func(tx *db.Tx) error {
-		row, err = trail.FindRow(tx, "kind = 'write' AND id > ? AND approval_id = ? AND parent_id = 0 AND outcome NOT IN ('held', 'error') ORDER BY id", approval, approval)
+		row, err = audit.FindRow(tx, "kind = 'write' AND id > ? AND approval_id = ? AND parent_id = 0 AND outcome NOT IN ('held', 'error') ORDER BY id", approval, approval)
 		return err
 	})
 	return row, err

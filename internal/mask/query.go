@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
 // A Query says which fields of a list's rows its input looks into. With those,

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 )
 
 // A client is an app, as it describes itself.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 )
 
 // safeRedirect says without net/url where a browser may be sent.

@@ -12,8 +12,8 @@ import (
 	"regexp"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

@@ -7,14 +7,14 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -31,7 +31,7 @@ func (s shop) Read(ctx context.Context, c *registry.Contract, input map[string]a
 
 func (s shop) Currency(context.Context) money.Currency { return s.currency }
 
-func newShop(t *testing.T, source assembly.Tools) shop {
+func newShop(t *testing.T, source registry.Options) shop {
 	t.Helper()
 	sandboxed, err := sandbox.Open(sandbox.Config{})
 	testkit.Check(t, err)
@@ -49,7 +49,7 @@ func (s shop) effect(t *testing.T, name, arguments string) *plan.Effect {
 	tool := s.tools.Tool(name)
 	sent, err := jsonvalue.ParseObject([]byte(arguments))
 	testkit.Check(t, err)
-	args, err := tool.Arguments.Read(sent)
+	args, err := tool.Arguments.ReadObject(sent)
 	testkit.Check(t, err)
 	p, err := plan.Make(t.Context(), s, plan.Call{Tool: tool, Args: args, Sent: sent, ReadRecord: true})
 	testkit.Check(t, err)
@@ -115,31 +115,31 @@ func TestEveryWritingServiceHasATestedEffect(t *testing.T) {
 		testkit.Equal(t, what, e.Summary, summary)
 		testkit.Equal(t, what, sizes(e), measures)
 	}
-	builtin, direct := newShop(t, assembly.Tools{}), newShop(t, serviceTools(t))
+	builtin, direct := newShop(t, registry.Options{}), newShop(t, serviceTools(t))
 	for _, c := range effectCases {
 		want(c.tool+c.arguments, builtin.effect(t, c.tool, c.arguments), c.summary, c.sizes)
 	}
 	for i, c := range serviceCases {
 		want(c.service+c.input, direct.effect(t, caseTool(i), "{}"), c.summary, c.sizes)
 	}
-	for _, offered := range (assembly.Tools{}).AllServices() {
+	for _, offered := range (registry.Options{}).AllServices() {
 		// An undo has no effect of its own: it is a plan of the others' inverses.
-		if offered.Mutating && offered.Name != registry.UndoService && !tested[offered.Name] {
+		if offered.Mutating && offered.Name != self.Undo && !tested[offered.Name] {
 			t.Errorf("%s has no effect in the catalogue, or no case here", offered.Name)
 		}
 	}
 }
 
 func TestASummaryIsInTheShopsCurrency(t *testing.T) {
-	s := newShop(t, assembly.Tools{})
+	s := newShop(t, registry.Options{})
 	for currency, want := range map[money.Currency]string{"JPY": "¥15,000", "KWD": "15.000 KWD", "": "15000 minor units"} {
 		s.currency = currency
 		testkit.Equal(t, "the summary", s.effect(t, "refund_order", `{"order_id":6,"amount_minor":15000}`).Summary, "Refund "+want+" of GC-000006")
 	}
 }
 
-func goService(effect *service.Effect) assembly.Tools {
-	return assembly.Tools{
+func goService(effect *service.Effect) registry.Options {
+	return registry.Options{
 		Files: fstest.MapFS{"award.yaml": {Data: []byte(`{name: award, description: d, service: credit.award, rights: [], mutating: true,
   sensitive: [pin], arguments: {type: object, properties: {id: {type: integer}, amount: {type: integer}, pin: {type: string}}}}`)}},
 		Services: []service.Service{{Name: "credit.award", Mutating: true, Effect: effect,

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // findIDs puts an id in the place of each name that the agent gave for one.

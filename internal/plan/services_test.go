@@ -6,8 +6,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/assembly"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 const bath = `"address":{"line1":"1 High St","city":"Bath","postal_code":"BA1","country":"GB"}`
@@ -48,10 +48,10 @@ var serviceCases = []struct{ service, input, summary, sizes string }{
 func caseTool(i int) string { return fmt.Sprint("case_", i) }
 
 // serviceTools has a tool for each of serviceCases, which sends just its input.
-func serviceTools(t *testing.T) assembly.Tools {
+func serviceTools(t *testing.T) registry.Options {
 	t.Helper()
 	rights := map[string][]string{}
-	for _, offered := range (assembly.Tools{}).AllServices() {
+	for _, offered := range (registry.Options{}).AllServices() {
 		rights[offered.Name] = offered.Rights
 	}
 	files := fstest.MapFS{}
@@ -66,5 +66,5 @@ func serviceTools(t *testing.T) assembly.Tools {
 		files[caseTool(i)+".yaml"] = &fstest.MapFile{Data: fmt.Appendf(nil, "{name: %s, description: d, service: %s, rights: %s, mutating: true, input: %s}",
 			caseTool(i), c.service, testkit.Encode(t, rights[c.service]), testkit.Encode(t, input))}
 	}
-	return assembly.Tools{Files: files}
+	return registry.Options{Files: files}
 }

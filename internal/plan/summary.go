@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 )
 
 // A wording puts an effect into words, without what came from a sensitive argument.

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
 // An Undo is a change on the trail that is to be taken back.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 )
 
 // A Charge is what a plan takes from one limit of a profile. Its figures are in

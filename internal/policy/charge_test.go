@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 )
 
 func TestAPriceIsMeasuredFromWhereItStarted(t *testing.T) {

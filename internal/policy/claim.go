@@ -6,7 +6,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // A Claim is what a plan asks for, worked out from the plan alone.

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/measure"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // A Use is an effect's size in one measure. The ledger keeps them all, so that

@@ -21,8 +21,8 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 const (
@@ -109,7 +109,7 @@ func exchangeFrom(ctx context.Context) *exchange {
 
 func (a *Adapter) list(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 	result.Tools = []mcp.Tool{}
-	for _, tool := range (*registry.Set)(a.dispatcher.Tools(ctx)).List(ctx) {
+	for _, tool := range a.dispatcher.Tools(ctx).List(ctx) {
 		result.Tools = append(result.Tools, definition(tool))
 	}
 }

@@ -8,13 +8,12 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 )
 
 // noteLists remembers which lists there have been, so that a folder of tools alone announces only those.
 func (a *Adapter) noteLists() {
-	prompts, resources := (*registry.Set)(a.dispatcher.Tools(context.Background())).Loaded()
+	prompts, resources := a.dispatcher.Tools(context.Background()).Loaded()
 	a.hadPrompts.CompareAndSwap(false, prompts > 0)
 	a.hadResources.CompareAndSwap(false, resources > 0)
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/delivery"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 )
 
 // Post answers a message that arrived in r, whose body has been read and

@@ -12,7 +12,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -23,7 +23,7 @@ const (
 )
 
 func (a *Adapter) offered(ctx context.Context) *registry.Set {
-	return (*registry.Set)(a.dispatcher.Tools(ctx)).InStore(ctx)
+	return a.dispatcher.Tools(ctx).InStore(ctx)
 }
 
 func (a *Adapter) hookOfferings(hooks *mcpserver.Hooks) {

@@ -1,5 +1,5 @@
-// Package self has the services through which an agent learns about itself, and takes its changes back.
-// They work from the ledger and the trail, and only for the caller.
+// Package self declares the services through which an agent learns about itself
+// and takes its changes back. The dispatcher answers them.
 package self
 
 import (
@@ -7,21 +7,13 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/trail"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// A Source is what the dispatcher knows of the running call.
-type Source struct {
-	Trail  *trail.Trail
-	Ledger *ledger.Ledger
-	Caller string
-	// Profile is nil if none binds the caller.
-	Profile  *registry.Profile
-	Currency func() money.Currency
+// A Source answers for the caller of the running call.
+type Source interface {
+	Activity(context.Context, ActivityRequest) (Activity, error)
+	Limits(context.Context, struct{}) (Limits, error)
 }
 
 type sourceKey struct{}
@@ -34,18 +26,22 @@ func With(ctx context.Context, s Source) context.Context {
 // Services returns them all.
 var Services = sync.OnceValue(func() []service.Service {
 	return []service.Service{
-		offer("self.activity", "The caller's own writes and approvals, newest first.", activity),
-		offer("self.limits", "The caller's profile, and how much of each limit is left.", limits),
+		offer("self.activity", "The caller's own writes and approvals, newest first.", Source.Activity),
+		offer("self.limits", "The caller's profile, and how much of each limit is left.", Source.Limits),
 		undoService(),
 	}
 })
 
 var errUnreadable = &service.Error{Code: "trail_unavailable", Message: "the audit trail cannot be read; try again later"}
 
-func offer[In, Out any](name, description string, answer func(context.Context, Source, In) (Out, error)) service.Service {
-	return service.Func(service.Service{Name: name, Description: description, Idempotent: true}, func(ctx context.Context, in In) (Out, error) {
-		source, _ := ctx.Value(sourceKey{}).(Source)
-		out, err := answer(ctx, source, in)
+func offer[In, Out any](name, description string, answer func(Source, context.Context, In) (Out, error)) service.Service {
+	declared := service.Service{Name: name, Description: description, Idempotent: true}
+	return service.Func(declared, func(ctx context.Context, in In) (out Out, err error) {
+		source, found := ctx.Value(sourceKey{}).(Source)
+		if !found {
+			return out, errUnreadable
+		}
+		out, err = answer(source, ctx, in)
 		if _, refused := errors.AsType[*service.Error](err); err != nil && !refused {
 			// The database's own words are not for an agent.
 			return out, errUnreadable

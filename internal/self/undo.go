@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
+
+// Undo names the service that takes changes back.
+const Undo = "self.undo"
 
 // UndoRequest is the input of self.undo.
 type UndoRequest struct {
@@ -28,7 +30,7 @@ var errNotPlanned = errors.New("an undo runs only as a plan of the dispatcher")
 // undoService has a Call only because every service needs one.
 func undoService() service.Service {
 	s := service.Service{
-		Name: registry.UndoService, Description: "Take back one of the caller's own changes, or a whole plan.",
+		Name: Undo, Description: "Take back one of the caller's own changes, or a whole plan.",
 		Mutating: true, Idempotent: true, Destructive: true,
 	}
 	return service.Func(s, func(context.Context, UndoRequest) (UndoSummary, error) { return UndoSummary{}, errNotPlanned })

@@ -16,7 +16,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/paging"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

@@ -19,7 +19,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/inflight"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/inflight"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/paging"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/sentence"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testkit"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

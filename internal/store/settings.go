@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 

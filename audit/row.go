@@ -1,0 +1,124 @@
+package audit
+
+import (
+	"database/sql"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+)
+
+// A Kind tells reads from writes.
+type Kind string
+
+// The kinds of row.
+const (
+	KindWrite Kind = "write"
+	KindRead  Kind = "read"
+)
+
+// An Outcome says what became of a call.
+type Outcome = string
+
+// The outcomes.
+const (
+	Pending Outcome = "pending"
+	OK      Outcome = "ok"
+	Error   Outcome = "error"
+	Unknown Outcome = "unknown"
+	// Partial is for the call of a plan that made some of its changes.
+	Partial Outcome = "partial"
+	// These three did not reach the store.
+	Held     Outcome = "held"
+	DryRun   Outcome = "dry_run"
+	Replayed Outcome = "replayed"
+)
+
+// Outcomes lists every outcome.
+var Outcomes = []Outcome{Pending, OK, Error, Unknown, Partial, Held, DryRun, Replayed}
+
+// A Row is one call. Its first six fields are those of GoCommerce's own trail.
+type Row struct {
+	ID        int64           `json:"id"`
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments"`
+	Outcome   Outcome         `json:"outcome"`
+	Detail    string          `json:"detail,omitempty"`
+	CalledAt  time.Time       `json:"called_at"`
+
+	Kind       Kind   `json:"kind"`
+	Caller     string `json:"caller"`
+	Transport  string `json:"transport"`
+	Client     string `json:"client,omitempty"`
+	Reason     string `json:"reason,omitempty"`
+	DurationMS int64  `json:"duration_ms"`
+
+	// Summary says in a sentence what the write does, and Record to what, such as "order 6".
+	Summary string `json:"summary,omitempty"`
+	Record  string `json:"record,omitempty"`
+	// Profile bound the caller. ParentID is the row of the call that this effect
+	// is a step of, and Undoes the row that it takes back.
+	Profile  string `json:"profile,omitempty"`
+	ParentID int64  `json:"parent_id,omitempty"`
+	Undoes   int64  `json:"undoes,omitempty"`
+
+	ApprovalID     int64  `json:"approval_id,omitempty"`
+	ApprovedBy     string `json:"approved_by,omitempty"`
+	ResolvedBy     string `json:"resolved_by,omitempty"`
+	IdempotencyKey string `json:"idempotency_key,omitempty"`
+	ChainHash      string `json:"hash,omitempty"`
+
+	// CallHash stands for the tool and its arguments, RequestHash for what the
+	// store was sent, and Subject for the records that the write locks.
+	CallHash    string `json:"-"`
+	RequestHash string `json:"-"`
+	Subject     string `json:"-"`
+	// Mask is the hash of the one that Summary and Answer were made under, or "".
+	Mask string `json:"-"`
+	// Answer is the result, kept only to be replayed under an idempotency key.
+	Answer string `json:"-"`
+
+	// Deadline is when a write can no longer land. It is zero once the outcome is known.
+	Deadline time.Time `json:"-"`
+
+	form                int64
+	chainSeq, chainPrev int64
+}
+
+const rowColumns = `id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms,
+	approval_id, approved_by, resolved_by, idempotency_key, chain_hash, call_hash, request_hash, subject, answer, deadline, chain_seq, chain_prev,
+	form, summary, record, profile, parent_id, undoes, mask`
+
+func scanRow(rows *sql.Rows) (Row, error) {
+	var r Row
+	var arguments []byte
+	var detail sql.NullString
+	err := rows.Scan(&r.ID, &r.Tool, &arguments, &r.Outcome, &detail, db.TimeInto(&r.CalledAt),
+		&r.Kind, &r.Caller, &r.Transport, &r.Client, &r.Reason, &r.DurationMS,
+		&r.ApprovalID, &r.ApprovedBy, &r.ResolvedBy, &r.IdempotencyKey, &r.ChainHash,
+		&r.CallHash, &r.RequestHash, &r.Subject, &r.Answer, db.TimeInto(&r.Deadline), &r.chainSeq, &r.chainPrev,
+		&r.form, &r.Summary, &r.Record, &r.Profile, &r.ParentID, &r.Undoes, &r.Mask)
+	r.Arguments, r.Detail = arguments, detail.String
+	return r, err
+}
+
+// FindRow returns the first of the store's rows that meets an SQL condition, or nil.
+func FindRow(tx *db.Tx, condition string, args ...any) (*Row, error) {
+	return db.First(tx, scanRow, "SELECT "+rowColumns+" FROM mcp_audit WHERE store_id = ? AND "+condition, append([]any{tx.Store}, args...)...)
+}
+
+// tidy makes a row fit any database, so that no input can keep it off the trail.
+// It changes nothing the second time, since the chain hashes what was stored.
+func (r *Row) tidy() {
+	r.Detail = db.Text(r.Detail, 2000)
+	r.Summary = db.Text(r.Summary, 2000)
+	r.Record = db.Text(r.Record, 200)
+	r.Client = db.Text(r.Client, 200)
+	r.Caller = db.Text(r.Caller, 200)
+	r.Reason = db.Text(r.Reason, 80)
+	r.Answer = strings.ToValidUTF8(r.Answer, "\uFFFD")
+	r.CalledAt = r.CalledAt.UTC().Truncate(time.Microsecond)
+}
+
+func nullable(s string) sql.NullString { return sql.NullString{String: s, Valid: s != ""} }

@@ -1,0 +1,86 @@
+// Package measure names the ways in which an effect's size is told.
+package measure
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+)
+
+// A Name is what effects and limits call a measure.
+type Name string
+
+// The measures that code must know. The others are only data.
+const (
+	Changes     Name = "changes"
+	Offers      Name = "offers"
+	PriceChange Name = "price_change"
+	Discount    Name = "discount"
+)
+
+// A Unit is what a measure counts in.
+type Unit string
+
+// The units. Percent is a level, judged for each record; the others are sums.
+const (
+	Count   Unit = "count"
+	Units   Unit = "units"
+	Money   Unit = "money"
+	Percent Unit = "percent"
+)
+
+// A meaning is a measure's unit, and what people call it and its records.
+type meaning struct {
+	unit         Unit
+	noun, record string
+}
+
+var meanings = map[Name]meaning{
+	Changes:          {Count, "changes", "record"},
+	"refunded":       {Money, "refunds", "order"},
+	"marked_paid":    {Money, "orders marked paid", "order"},
+	"marked_unpaid":  {Money, "orders marked unpaid", "order"},
+	"ordered":        {Money, "goods ordered", "order"},
+	"shipped_unpaid": {Money, "goods shipped unpaid", "order"},
+	"redirected":     {Money, "orders redirected", "order"},
+	"cancellations":  {Count, "cancellations", "order"},
+	"published":      {Count, "products put on sale", "product"},
+	Offers:           {Count, "offers", "record"},
+	"removals":       {Count, "removals", "record"},
+	"stock_change":   {Units, "units of stock moved", "record"},
+	"messages":       {Count, "messages to customers", "order"},
+	"outbound_text":  {Count, "texts sent or published", "record"},
+	PriceChange:      {Percent, "price moves", "variant"},
+	Discount:         {Percent, "discounts", "offer"},
+}
+
+// Unit returns the measure's unit, or "" if there is no such measure.
+func (n Name) Unit() Unit { return meanings[n].unit }
+
+// Noun is what people call the things that the measure counts.
+func (n Name) Noun() string { return meanings[n].noun }
+
+// Show writes a figure in the measure's unit. A percentage is given in hundredths.
+func (n Name) Show(figure int64, currency money.Currency) string {
+	switch n.Unit() {
+	case Money:
+		return currency.Format(figure)
+	case Percent:
+		return strconv.FormatFloat(float64(figure)/100, 'f', -1, 64) + " %"
+	default:
+		return strconv.FormatInt(figure, 10)
+	}
+}
+
+// All lists every measure, by name.
+func All() []Name { return slices.Sorted(maps.Keys(meanings)) }
+
+// Names is All as text.
+func Names() (names []string) {
+	for _, name := range All() {
+		names = append(names, string(name))
+	}
+	return names
+}

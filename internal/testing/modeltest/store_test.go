@@ -1,0 +1,100 @@
+package modeltest
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"sync"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
+)
+
+// A fault is what befalls the next refund that reaches the store.
+type fault string
+
+const (
+	noFault fault = ""
+	// A refused refund gets a 429.
+	refusedByStore fault = "refused"
+	// These three get a 504. The first has been made, the second will be, the third never is.
+	answerLost  fault = "answer lost"
+	landsLate   fault = "lands late"
+	requestLost fault = "request lost"
+)
+
+// A refund is what the store was asked. No two intents have the same amount.
+type refund struct {
+	order  int
+	amount int64
+}
+
+// A recordingStore is the sandbox, with a hook on each event that the model judges.
+type recordingStore struct {
+	shop *sandbox.Store
+
+	mu sync.Mutex
+	// onRead and onWrite run once, when the next order is read or refunded.
+	onRead, onWrite func()
+	fault           fault
+	late            []*http.Request
+	// arrived hears of every refund, and whether its money moves.
+	arrived func(r refund, paid bool)
+}
+
+func (s *recordingStore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var asked refund
+	if _, err := fmt.Sscanf(r.URL.Path, "/api/admin/orders/%d", &asked.order); err != nil {
+		s.shop.ServeHTTP(w, r)
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r.Method == http.MethodGet {
+		runOnce(&s.onRead)
+		s.shop.ServeHTTP(w, r)
+		return
+	}
+	body, _ := io.ReadAll(r.Body)
+	asked.amount, _ = strconv.ParseInt(testkit.JSON(body).Get("amount_minor").Text(), 10, 64)
+	r = r.Clone(context.Background())
+	r.Body = io.NopCloser(bytes.NewReader(body))
+
+	fault := s.fault
+	s.fault = noFault
+	s.arrived(asked, fault != refusedByStore && fault != requestLost)
+	runOnce(&s.onWrite)
+	switch fault {
+	case noFault:
+		s.shop.ServeHTTP(w, r)
+		return
+	case refusedByStore:
+		httpjson.Raw(w, http.StatusTooManyRequests, []byte(`{"error":{"code":"busy","message":"slow down"}}`))
+		return
+	case answerLost:
+		s.shop.ServeHTTP(httptest.NewRecorder(), r)
+	case landsLate:
+		s.late = append(s.late, r)
+	case requestLost:
+	}
+	w.WriteHeader(http.StatusGatewayTimeout)
+}
+
+func runOnce(hook *func()) {
+	if run := *hook; run != nil {
+		*hook = nil
+		run()
+	}
+}
+
+func (s *recordingStore) landLateWrites() {
+	for _, r := range s.late {
+		s.shop.ServeHTTP(httptest.NewRecorder(), r)
+	}
+	s.late = nil
+}

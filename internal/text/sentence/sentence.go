@@ -1,0 +1,233 @@
+// Package sentence fills in the templates that say what an effect does.
+//
+// {expression} gives a value, {money expression} an amount, and
+// {quote expression} somebody's text in quotes. {record} names the record, and
+// {others} the request's fields that the template does not mention. A part in
+// [brackets] is left out if one of its values is absent.
+package sentence
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+)
+
+// Hidden stands for a value that must not be shown.
+const Hidden = "[redacted]"
+
+// maxText bounds one value, so that nobody's text can crowd out ours.
+const maxText = 80
+
+// A Template is a checked sentence.
+type Template struct{ parts []part }
+
+type part struct {
+	optional bool
+	pieces   []piece
+}
+
+type piece struct {
+	style   style
+	text    string
+	program *expression.Program
+}
+
+type style string
+
+const (
+	literal style = "literal"
+	plain   style = ""
+	amount  style = "money"
+	quoted  style = "quote"
+	record  style = "record"
+	others  style = "others"
+)
+
+var token = regexp.MustCompile(`\{[^{}]*\}|[\[\]{}]|[^\[\]{}]+`)
+
+// Parse reads a template, and has compile check each expression in it.
+func Parse(text string, compile func(source string) (*expression.Program, error)) (*Template, error) {
+	parts := []part{{}}
+	for _, tok := range token.FindAllString(text, -1) {
+		current := &parts[len(parts)-1]
+		switch {
+		case tok == "[" && !current.optional, tok == "]" && current.optional:
+			parts = append(parts, part{optional: !current.optional})
+		case len(tok) == 1 && strings.ContainsAny(tok, "[]{}"):
+			return nil, fmt.Errorf("%q has no partner", tok)
+		default:
+			p, err := parsePiece(tok, compile)
+			if err != nil {
+				return nil, err
+			}
+			current.pieces = append(current.pieces, p)
+		}
+	}
+	if parts[len(parts)-1].optional {
+		return nil, errors.New(`"[" has no partner`)
+	}
+	return &Template{parts}, nil
+}
+
+func parsePiece(tok string, compile func(string) (*expression.Program, error)) (p piece, err error) {
+	if !strings.HasPrefix(tok, "{") {
+		return piece{style: literal, text: tok}, nil
+	}
+	source := strings.TrimSpace(tok[1 : len(tok)-1])
+	if s := style(source); s == record || s == others {
+		return piece{style: s}, nil
+	}
+	if word, rest, _ := strings.Cut(source, " "); style(word) == amount || style(word) == quoted {
+		p.style, source = style(word), rest
+	}
+	p.program, err = compile(source)
+	return p, err
+}
+
+// Values are what a template is filled with.
+type Values struct {
+	Scope expression.Scope
+	// Record is the record's name, and Fields those of the request that matter.
+	Record string
+	Fields []string
+	// Currency is asked only if there is an amount.
+	Currency func() money.Currency
+	// Hides reports whether an expression's value must not be shown.
+	Hides func(*expression.Program) bool
+	// Instead stands for such a value.
+	Instead string
+}
+
+// Fill returns the sentence, or false if a value that it needs is absent.
+func (t *Template) Fill(v Values) (string, bool) {
+	var sentence strings.Builder
+	for _, part := range t.parts {
+		text, whole := t.fillPart(part, v)
+		if !whole && !part.optional {
+			return "", false
+		}
+		sentence.WriteString(text)
+	}
+	return sentence.String(), true
+}
+
+func (t *Template) fillPart(part part, v Values) (string, bool) {
+	var out strings.Builder
+	for _, p := range part.pieces {
+		text := t.fillPiece(p, v)
+		if text == "" {
+			return "", false
+		}
+		out.WriteString(text)
+	}
+	return out.String(), true
+}
+
+func (t *Template) fillPiece(p piece, v Values) string {
+	switch p.style {
+	case literal:
+		return p.text
+	case record:
+		return v.Record
+	case others:
+		return t.unmentioned(v.Fields)
+	}
+	// An expression fails where the record was not read, which is as good as absent.
+	value, _, err := p.program.Run(v.Scope)
+	minor, whole := value.(int)
+	switch {
+	case err != nil || value == nil:
+		return ""
+	case v.Hides(p.program):
+		return v.Instead
+	case p.style == amount && whole:
+		return v.Currency().Format(int64(minor))
+	case p.style == quoted:
+		return quote(Show(value))
+	}
+	if text, isText := value.(string); isText {
+		return Word(text)
+	}
+	return Line(Show(value))
+}
+
+func (t *Template) unmentioned(fields []string) string {
+	var words []string
+	for _, field := range fields {
+		mentions := func(p piece) bool { return p.program != nil && p.program.Reads("request", field) }
+		if !slices.ContainsFunc(t.parts, func(part part) bool { return slices.ContainsFunc(part.pieces, mentions) }) {
+			words = append(words, Line(strings.ReplaceAll(strings.TrimSuffix(field, "_minor"), "_", " ")))
+		}
+	}
+	return List(words)
+}
+
+// Show writes a JSON value as plain text.
+func Show(value any) string {
+	switch value := value.(type) {
+	case string:
+		return value
+	case []any:
+		words := make([]string, len(value))
+		for i, item := range value {
+			words[i] = Show(item)
+		}
+		return List(words)
+	}
+	return string(jsonvalue.MustEncode(value))
+}
+
+// List joins words as in "a, b and c".
+func List(words []string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+}
+
+// Line makes somebody's text one short line, without the characters that could
+// hide or reorder the words around it.
+func Line(text string) string {
+	visible := strings.Map(func(r rune) rune {
+		if IsBlank(r) {
+			return ' '
+		}
+		return r
+	}, text)
+	return jsonvalue.Clip(strings.Join(strings.Fields(visible), " "), maxText)
+}
+
+// IsBlank reports whether a character shows as nothing.
+func IsBlank(r rune) bool {
+	const blankBraille = '\u2800'
+	return r == blankBraille || unicode.IsSpace(r) || !unicode.IsGraphic(r) || unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+func quote(text string) string { return `"` + Unquoted(Line(text)) + `"` }
+
+// Unquoted leaves no mark inside a text that could pass for its end.
+func Unquoted(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Quotation_Mark, r) {
+			return '\''
+		}
+		return r
+	}, text)
+}
+
+var oneWord = regexp.MustCompile(`^[\pL\pN@._+/•-]*$`)
+
+// Word quotes a text unless it is one plain word, such as a SKU or an email.
+func Word(text string) string {
+	if line := Line(text); oneWord.MatchString(line) {
+		return line
+	}
+	return quote(text)
+}

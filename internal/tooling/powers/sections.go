@@ -1,0 +1,85 @@
+package powers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+)
+
+// A Section is one part of an explanation, in the words that explain, the consent page and the console share.
+type Section struct {
+	Title string   `json:"title"`
+	Lines []string `json:"lines"`
+	// Names says that the lines are single words, which can stand side by side.
+	Names bool `json:"names,omitempty"`
+}
+
+// Sections leaves out those with nothing to say.
+func (e Explanation) Sections() []Section {
+	var writes, unbounded, noMask []string
+	for _, w := range e.Writes {
+		writes = append(writes, w.Tool+" ("+w.Service+"): "+w.Does)
+	}
+	for _, gap := range e.Unbounded {
+		unbounded = append(unbounded, gap.Text)
+	}
+	if len(e.Masked)+len(e.Hidden) == 0 {
+		noMask = []string{"none: it sees all that its tools return, customers' details and costs included"}
+	}
+	return slices.DeleteFunc([]Section{
+		{"Reads", e.Reads, true},
+		{"Changes", orNothing(writes), false},
+		{"Prompts", e.Prompts, true},
+		{"Resources", e.Resources, true},
+		{"Sees masked", oneList(e.Masked), false},
+		{"Never sees", oneList(e.Hidden), false},
+		{"No mask covers", e.NotMasked, false},
+		{"Masks", noMask, false},
+		{"Limits", e.Limits, false},
+		{"Rules", e.Rules, false},
+		{"Worst day, for all its agents together and without a person", e.worstLines(), false},
+		{"Unbounded", orNothing(unbounded), false},
+	}, func(s Section) bool { return len(s.Lines) == 0 })
+}
+
+func orNothing(lines []string) []string {
+	if lines == nil {
+		return []string{"nothing"}
+	}
+	return lines
+}
+
+func oneList(words []string) []string {
+	if len(words) == 0 {
+		return nil
+	}
+	return []string{strings.Join(words, ", ")}
+}
+
+const moreWithEachCaller = ", and more with each further caller"
+
+func (e Explanation) worstLines() (lines []string) {
+	for _, bound := range e.WorstDay {
+		lines = append(lines, bound.Text)
+	}
+	if e.DeepestCut > 0 {
+		lines = append(lines, "one discount on top of another, or of a price cut: "+measure.Discount.Show(e.DeepestCut, "")+" off")
+	}
+	if e.SentElsewhere > 0 {
+		line := "goods that can go to another address, with those that it adds afterwards: " + measure.Name("redirected").Show(e.SentElsewhere, e.Currency)
+		if bounds := e.boundsByMeasure(); bounds["redirected"].ForEachCaller || bounds["ordered"].ForEachCaller {
+			line += moreWithEachCaller
+		}
+		lines = append(lines, line)
+	}
+	if e.LeavesUnpaid > 0 {
+		line := "goods that can leave unpaid, with orders that it marks paid or adds to: " + measure.Name("shipped_unpaid").Show(e.LeavesUnpaid, e.Currency)
+		line += ", at the prices on those orders"
+		if e.LeavesUnpaidForEachCaller {
+			line += moreWithEachCaller
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}

@@ -1,0 +1,82 @@
+package scaffold
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/getkin/kin-openapi/openapi3"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// FromService drafts a tool that offers every field of a service.
+func FromService(s service.Service) (*Draft, error) {
+	d := &Draft{
+		description: cmp.Or(plain(s.Description), "Call "+s.Name+"."), service: s.Name, rights: s.Rights, mutating: s.Mutating,
+		request: &shape{Type: "object"}, reply: map[string]any{"id": 1},
+	}
+	contract, err := registry.NewContract(s)
+	if err != nil {
+		return nil, fmt.Errorf("the service %s cannot be used: %w", s.Name, err)
+	}
+	route, onStore := store.EndpointOf(s.Name)
+	d.route, d.paged = route, onStore && contract.MetaType.Kinds == schema.Object
+	if s.Input == nil {
+		d.notef("The service does not list its fields. Declare the ones it takes under arguments.")
+		return d, nil
+	}
+	input, request, err := readInput(s.Input)
+	if err != nil {
+		return nil, fmt.Errorf("the input schema of %s: %w", s.Name, err)
+	}
+	d.request = request
+	for _, name := range s.Everything {
+		d.request.add(name, &shape{})
+		d.request.Required = append(d.request.Required, name)
+		d.notef("%q is required here, because the service takes its absence to mean everything.", name)
+	}
+	d.request.Type = "object"
+	d.request.tidy()
+	d.sample = fittingSample(d.request, input)
+	return d, nil
+}
+
+func readInput(raw []byte) (*schema.Schema, *shape, error) {
+	value, err := jsonvalue.Decode(raw)
+	doc, ok := value.(map[string]any)
+	if err != nil || !ok {
+		return nil, nil, errors.New("not a JSON object")
+	}
+	input, problems := schema.New(doc)
+	if input == nil {
+		return nil, nil, errors.New(problems[0].Message)
+	}
+	// The published form has its references written out.
+	var parsed openapi3.Schema
+	if err := parsed.UnmarshalJSON(jsonvalue.MustEncode(input.Published())); err != nil {
+		return nil, nil, err
+	}
+	return input, shapeOf(parsed.NewRef()), nil
+}
+
+// fittingSample adds an optional field where a rule asks for one of several.
+func fittingSample(request *shape, input *schema.Schema) map[string]any {
+	sample := request.sampleObject()
+	if input.Validate(sample) == nil {
+		return sample
+	}
+	for _, name := range slices.Sorted(maps.Keys(request.Properties)) {
+		more := maps.Clone(sample)
+		if more[name] = request.Properties[name].sample(); input.Validate(more) == nil {
+			return more
+		}
+	}
+	return sample
+}

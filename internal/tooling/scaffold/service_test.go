@@ -1,0 +1,73 @@
+package scaffold_test
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/scaffold"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// written returns a draft's file, which must load without a warning.
+func written(t *testing.T, draft *scaffold.Draft, services ...service.Service) string {
+	t.Helper()
+	text, warnings, err := draft.File(t.Context(), "sample", registry.Options{Services: services})
+	kit.Check(t, err)
+	kit.Equal(t, "warnings", warnings.String(), "")
+	return string(text)
+}
+
+func TestEveryServiceGivesACleanFile(t *testing.T) {
+	t.Parallel()
+	for _, s := range (registry.Options{}).AllServices() {
+		t.Run(s.Name, func(t *testing.T) {
+			draft, err := scaffold.FromService(s)
+			kit.Check(t, err)
+			text := written(t, draft)
+			kit.Contains(t, text, "service: "+s.Name)
+			// A service that has refusals of its own may refuse the made-up sample.
+			if _, hasRoute := store.EndpointOf(s.Name); s.Effect == nil || len(s.Effect.Refusals) == 0 {
+				kit.Equal(t, "tests the request", strings.Contains(text, "request.path == "), hasRoute)
+			}
+			kit.Contains(t, text, "\ntests:\n")
+			_, required, _ := strings.Cut(text, "\n  required: [")
+			required, _, _ = strings.Cut(required, "]")
+			for _, field := range s.Everything {
+				kit.Equal(t, field+" is required", slices.Contains(strings.Split(required, ", "), field), true)
+			}
+		})
+	}
+}
+
+func TestAGoServiceGivesACleanFileAndIsNotCalled(t *testing.T) {
+	t.Parallel()
+	type award struct {
+		Email  string            `json:"email" jsonschema:"Whose points: one address."`
+		Points int32             `json:"points"`
+		Note   *string           `json:"note"`
+		Tags   []string          `json:"tags,omitempty"`
+		Labels map[string]string `json:"labels,omitempty"`
+		Extra  []any             `json:"extra,omitempty"`
+		Until  time.Time         `json:"until,omitzero"`
+		DryRun bool              `json:"dry_run,omitempty"`
+	}
+	typed := service.Func(service.Service{Name: "loyalty.award", Rights: []string{"loyalty.write"}, Mutating: true},
+		func(context.Context, award) (int, error) {
+			t.Error("the service was called")
+			return 0, nil
+		})
+	draft, err := scaffold.FromService(typed)
+	kit.Check(t, err)
+	kit.Contains(t, written(t, draft, typed), "dry_run: args.request_dry_run", "note: {type: string}", "maximum: 2147483647", "Whose points: one address.")
+
+	untyped := service.Service{Name: "loyalty.any", Call: typed.Call}
+	draft, err = scaffold.FromService(untyped)
+	kit.Check(t, err)
+	kit.Contains(t, written(t, draft, untyped), "rights: []", "does not list its fields")
+}

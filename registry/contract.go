@@ -1,0 +1,174 @@
+package registry
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// A Contract is a service with its schemas compiled.
+type Contract struct {
+	service.Service
+	// Uncatalogued marks a route binding: its true rights are not known.
+	Uncatalogued bool
+	// Embedded marks a service that the program around the server has written.
+	Embedded bool
+	store.Traits
+	// InputType, DataType and MetaType are the types of the three schemas.
+	InputType, DataType, MetaType *schema.Type
+
+	input func() (*schema.Schema, error) // nil accepts any object
+	query []string                       // of a route binding
+	// onStore tells a route from a Go function, which may have the same name.
+	onStore bool
+	// related finds the services that the effect names.
+	related func(name string) (*Contract, error)
+	// effect is nil if none is declared. It compiles when first asked.
+	effect func() (*Effect, error)
+	// catalogued is the service on a binding's route, and asCatalogued rewrites an input for it.
+	catalogued   *Contract
+	asCatalogued func(input map[string]any) map[string]any
+}
+
+// defaultIncidental is what the admin API calls the note on a change.
+var defaultIncidental = []string{"reason"}
+
+// Canonical returns the service that a request really goes to, and its input
+// there. Only a binding to a catalogued route is not its own.
+func (c *Contract) Canonical(input map[string]any) (*Contract, map[string]any) {
+	if c.catalogued == nil {
+		return c, input
+	}
+	return c.catalogued, c.asCatalogued(input)
+}
+
+// Known returns the catalogued service on a binding's route, or else c.
+func (c *Contract) Known() *Contract { return cmp.Or(c.catalogued, c) }
+
+// Undoes reports whether c is that service.
+func (c *Contract) Undoes() bool { return c.Name == self.Undo && !c.Embedded }
+
+// OnStore reports whether the service is a route of the store, and not a Go function.
+func (c *Contract) OnStore() bool { return c.onStore }
+
+// Paged reports whether the service lists its rows a page at a time.
+func (c *Contract) Paged() bool {
+	c = c.Known()
+	return c.InputType.Fields["limit"] != nil && c.InputType.Fields["offset"] != nil && c.MetaType.Fields["total"] != nil
+}
+
+// CanonicalName is the name of the service that Canonical returns.
+func (c *Contract) CanonicalName() string { return c.Known().Name }
+
+// CompiledEffect returns the service's effect, or nil if it declares none.
+func (c *Contract) CompiledEffect() (*Effect, error) {
+	if c = c.Known(); c.effect == nil {
+		return nil, nil
+	}
+	return c.effect()
+}
+
+// Accepts holds an input to the service's schema.
+func (c *Contract) Accepts(input map[string]any) error {
+	if c.input == nil {
+		return nil
+	}
+	accepted, err := c.input()
+	if err != nil {
+		return err
+	}
+	return accepted.Validate(input)
+}
+
+// NewContract compiles the schemas of a service written in Go.
+func NewContract(s service.Service) (*Contract, error) {
+	c, err := new(replyTypes).contract(s)
+	if err == nil && c.input != nil {
+		_, err = c.input()
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Embedded = true
+	mask.TagByName(c.DataType)
+	mask.TagByName(c.MetaType)
+	return c, nil
+}
+
+// replyTypes types each schema once, since many services return the same record.
+type replyTypes struct{ bySchema sync.Map }
+
+// contract leaves the input's validator, the slow part, until it is first needed.
+func (r *replyTypes) contract(s service.Service) (*Contract, error) {
+	c := &Contract{Service: s, InputType: &schema.Type{Kinds: schema.Object, Rest: schema.Unknown()}}
+	if s.Incidental == nil {
+		c.Incidental = defaultIncidental
+	}
+	if s.Input != nil {
+		doc, err := decodeSchema(s.Input)
+		if err == nil {
+			c.InputType, err = schema.InputTypeOf(doc)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("its input schema: %w", err)
+		}
+		c.input = sync.OnceValues(func() (*schema.Schema, error) { return compileInput(s.Input) })
+	}
+	var dataErr, metaErr error
+	c.DataType, dataErr = r.of(s.Output)
+	c.MetaType, metaErr = r.of(s.Meta)
+	if err := errors.Join(dataErr, metaErr); err != nil {
+		return nil, fmt.Errorf("its output schema: %w", err)
+	}
+	return c, nil
+}
+
+func (r *replyTypes) of(raw json.RawMessage) (*schema.Type, error) {
+	stored, _ := r.bySchema.LoadOrStore(string(raw), sync.OnceValues(func() (*schema.Type, error) { return typeOf(raw) }))
+	once, _ := stored.(func() (*schema.Type, error))
+	return once()
+}
+
+func compileInput(raw json.RawMessage) (*schema.Schema, error) {
+	doc, err := decodeSchema(raw)
+	if err != nil {
+		return nil, err
+	}
+	compiled, problems := schema.New(doc)
+	if compiled == nil {
+		return nil, fmt.Errorf("its input schema: %s", problems[0].Message)
+	}
+	return compiled, nil
+}
+
+func decodeSchema(raw json.RawMessage) (map[string]any, error) {
+	v, err := jsonvalue.Decode(raw)
+	if err != nil {
+		return nil, err
+	}
+	doc, ok := v.(map[string]any)
+	if !ok {
+		return nil, errors.New("not a JSON object")
+	}
+	return doc, nil
+}
+
+func typeOf(raw json.RawMessage) (*schema.Type, error) {
+	if raw == nil {
+		return schema.Unknown(), nil
+	}
+	doc, err := decodeSchema(raw)
+	if err != nil {
+		return nil, err
+	}
+	return schema.TypeOf(doc)
+}

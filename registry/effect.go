@@ -1,0 +1,318 @@
+package registry
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// An Effect is a service.Effect with its expressions checked. Those that the
+// service left out are nil.
+type Effect struct {
+	Record               string
+	ID, Before, Customer *expression.Program
+	Label                *sentence.Template
+	Reads                []Read
+	Volatile             []string
+	Measures             map[measure.Name]*expression.Program
+	OnlyWith             map[string][]string
+	Refusals, Notices    []Check
+	Inverse              *Inverse
+	Stays                string
+	Summary              []*sentence.Template
+	// BeforeType is the type of the record.
+	BeforeType *schema.Type
+}
+
+// DiscountKinds tells a sale, which is measured as moves of prices, from a code,
+// which is a percentage. A measure of unknown type may be either.
+func (e *Effect) DiscountKinds() (sale, code bool) {
+	size := e.Measures[measure.Discount].Type
+	sale = size.Kinds&(schema.Object|schema.Array) != 0
+	return sale, !sale || !size.Known()
+}
+
+// A Read fetches a record before it is changed, if If is nil or holds.
+type Read struct {
+	Lookup
+	If *expression.Program
+}
+
+// A Check is a condition, and what the caller is told when it holds.
+type Check struct {
+	When    *expression.Program
+	Message string
+}
+
+// An Inverse takes an effect back, if If is nil or holds.
+type Inverse struct {
+	Request  *Request
+	Restores map[string]*expression.Program
+	Expects  map[string]*expression.Program
+	Mirrors  map[string]Mirror
+	If       *expression.Program
+}
+
+// A Mirror is the field of another kind of record that holds the same links.
+type Mirror struct{ Record, Field string }
+
+// ChecksRecord reports whether a refusal needs more than the request. e may be nil.
+func (e *Effect) ChecksRecord() bool {
+	return e != nil && slices.ContainsFunc(e.Refusals, func(c Check) bool {
+		return c.When.Uses("before") || slices.ContainsFunc(e.Reads, func(r Read) bool { return c.When.Uses(r.Name) })
+	})
+}
+
+// An effectCompiler carries on after a fault, to report them all.
+type effectCompiler struct {
+	find   func(name string) (*Contract, error)
+	types  expression.Types
+	effort expression.Effort
+	faults []error
+}
+
+func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Effect, error) {
+	declared := c.Effect
+	ec := &effectCompiler{find: find, types: expression.Types{"request": c.InputType}}
+	if !c.Mutating {
+		ec.failf("only a mutating service has one")
+	}
+	if !toolName.MatchString(declared.Record) || len(declared.Summary) == 0 {
+		ec.failf("it needs a Record, which is one word such as order, and a Summary")
+	}
+	e := &Effect{Record: declared.Record, Volatile: declared.Volatile, Stays: declared.Stays}
+	e.ID = ec.expression("ID", declared.ID, schema.Int|schema.String)
+	for _, read := range declared.Reads {
+		e.Reads = append(e.Reads, ec.read(read))
+	}
+	if source := declared.Before; source != "" || len(declared.Reads) > 0 {
+		if source == "" {
+			source = declared.Reads[0].Name
+		}
+		e.Before = ec.expression("Before", source, 0)
+		e.BeforeType = schema.Unknown()
+		if e.Before != nil {
+			e.BeforeType = present(e.Before.Type)
+		}
+		ec.types["before"] = e.BeforeType
+	}
+	if declared.Label != "" {
+		e.Label = ec.template("Label", declared.Label)
+	}
+	e.Customer = ec.expression("Customer", declared.Customer, schema.String)
+	e.Measures, e.OnlyWith = ec.measures(declared.Measures), declared.OnlyWith
+	ec.checkOnlyWith(c)
+	for _, text := range declared.Summary {
+		e.Summary = append(e.Summary, ec.template("Summary", text))
+	}
+	e.Refusals = ec.checks("Refusals", declared.Refusals)
+	ec.types["after"] = c.DataType
+	e.Notices = ec.checks("Notices", declared.Notices)
+	e.Inverse = ec.inverse(declared.Inverse, e.BeforeType)
+	if len(ec.faults) > 0 {
+		return nil, fmt.Errorf("its effect: %w", errors.Join(ec.faults...))
+	}
+	return e, nil
+}
+
+// present is t without null: nothing that needs the record runs without it.
+func present(t *schema.Type) *schema.Type {
+	if t.Optional() {
+		return t.With(t.Kinds &^ schema.Null)
+	}
+	return t
+}
+
+func (ec *effectCompiler) failf(format string, args ...any) {
+	ec.faults = append(ec.faults, fmt.Errorf(format, args...))
+}
+
+func (ec *effectCompiler) compile(source string) (*expression.Program, error) {
+	program, problems := ec.effort.Compile(source, ec.types)
+	for _, p := range problems {
+		if !p.Warning {
+			return nil, errors.New(p.Message)
+		}
+	}
+	return program, nil
+}
+
+// priceMove has the fields of the only object that an effect's expression must give.
+var priceMove = map[string]*schema.Type{
+	"from": {Kinds: schema.Int}, "to": {Kinds: schema.Int}, "group": {Kinds: schema.Int | schema.String}, "new": {Kinds: schema.Bool},
+	"record": {Kinds: schema.String}, "id": {Kinds: schema.Int | schema.String},
+}
+
+// expression compiles source, unless it is empty. It must give one of kinds, if there are any.
+func (ec *effectCompiler) expression(what, source string, kinds schema.Kind) *expression.Program {
+	if source == "" {
+		return nil
+	}
+	program, err := ec.compile(source)
+	if err == nil && kinds != 0 {
+		var moves *schema.Type
+		if kinds&schema.Object != 0 {
+			moves = &schema.Type{Kinds: schema.Object, Fields: priceMove}
+		}
+		err = program.Type.Fits(&schema.Type{Kinds: kinds, Fields: priceMove, Elem: moves})
+	}
+	if err != nil {
+		ec.failf("%s: %v", what, err)
+		return nil
+	}
+	return program
+}
+
+func (ec *effectCompiler) checks(what string, declared []service.Check) (checks []Check) {
+	for _, check := range declared {
+		if check.When == "" || check.Message == "" {
+			ec.failf("%s: each needs a When and a Message", what)
+		}
+		checks = append(checks, Check{ec.expression(what, check.When, schema.Bool), check.Message})
+	}
+	return checks
+}
+
+func (ec *effectCompiler) template(what, text string) *sentence.Template {
+	template, err := sentence.Parse(text, ec.compile)
+	if err != nil {
+		ec.failf("%s %q: %v", what, text, err)
+	}
+	return template
+}
+
+func (ec *effectCompiler) read(declared service.Read) Read {
+	what := "the read " + declared.Name
+	if !isFreeName(declared.Name) || ec.types[declared.Name] != nil || declared.Name == "before" || declared.Name == "after" {
+		ec.failf("%q cannot name a read; choose a word that expressions do not use already", declared.Name)
+	}
+	read := Read{Lookup{Name: declared.Name, All: declared.All}, ec.expression(what, declared.If, schema.Bool)}
+	if read.ForEach = ec.expression(what, declared.ForEach, schema.Array); read.ForEach != nil {
+		ec.types["item"] = read.ForEach.Type.Item()
+		defer delete(ec.types, "item")
+	}
+	read.Request = ec.request(what, declared.Service, declared.Input)
+	ec.types[declared.Name] = schema.Unknown()
+	switch contract := read.Request.Service; {
+	case contract == nil:
+	case contract.Mutating:
+		ec.failf("%s: %s changes the store", what, contract.Name)
+	case declared.All && !contract.Paged():
+		ec.failf("%s: %s has no pages", what, contract.Name)
+	default:
+		ec.types[declared.Name] = read.Type()
+	}
+	return read
+}
+
+func (ec *effectCompiler) request(what, name string, input map[string]string) *Request {
+	contract, err := ec.find(name)
+	if err != nil {
+		ec.failf("%s: %v", what, err)
+		return &Request{}
+	}
+	r := &Request{Service: contract}
+	programs := ec.fields(what, contract, input)
+	for _, name := range slices.Sorted(maps.Keys(programs)) {
+		r.fields = append(r.fields, field{name, programs[name]})
+	}
+	return r
+}
+
+func (ec *effectCompiler) fields(what string, contract *Contract, sources map[string]string) map[string]*expression.Program {
+	programs := map[string]*expression.Program{}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		if input := contract.InputType; input.Fields[name] == nil && input.Rest == nil {
+			ec.failf("%s: %s has no input field %q%s", what, contract.Name, name, suggest.HintKey(name, input.Fields))
+		}
+		if program := ec.expression(what+", "+name, sources[name], 0); program != nil {
+			programs[name] = program
+		}
+	}
+	return programs
+}
+
+func (ec *effectCompiler) measures(declared map[string]string) map[measure.Name]*expression.Program {
+	programs := map[measure.Name]*expression.Program{}
+	for _, key := range slices.Sorted(maps.Keys(declared)) {
+		name, kinds := measure.Name(key), schema.Int
+		switch {
+		case name.Unit() == "":
+			ec.failf("there is no measure %q%s", key, suggest.Hint(key, measure.Names()))
+		case name == measure.Changes || name == measure.Offers:
+			ec.failf("the measure %s is counted by itself; leave it out", key)
+		case name == measure.PriceChange:
+			kinds = schema.Number | schema.Object
+		case name == measure.Discount:
+			kinds = schema.Number | schema.Object | schema.Array
+		}
+		if program := ec.expression("the measure "+key, declared[key], kinds); program != nil {
+			programs[name] = program
+		}
+	}
+	return programs
+}
+
+// checkOnlyWith matters because a misspelt field would switch its measure off.
+func (ec *effectCompiler) checkOnlyWith(c *Contract) {
+	for name, fields := range c.Effect.OnlyWith {
+		if c.Effect.Measures[name] == "" || len(fields) == 0 {
+			ec.failf("OnlyWith: %q needs a measure and at least one field", name)
+		}
+		for _, field := range fields {
+			if c.InputType.Fields[field] == nil {
+				ec.failf("OnlyWith: there is no input field %q%s", field, suggest.HintKey(field, c.InputType.Fields))
+			}
+		}
+	}
+}
+
+func (ec *effectCompiler) inverse(declared *service.Inverse, record *schema.Type) *Inverse {
+	if declared == nil {
+		return nil
+	}
+	const what = "Inverse"
+	inverse := &Inverse{Request: ec.request(what, declared.Service, declared.Input), If: ec.expression(what, declared.If, schema.Bool)}
+	inverse.Expects, inverse.Mirrors = ec.expects(declared.Expects, record), ec.mirrors(declared)
+	if contract := inverse.Request.Service; contract != nil {
+		inverse.Restores = ec.fields(what, contract, declared.Restores)
+		if !contract.Mutating {
+			ec.failf("%s: %s changes nothing", what, contract.Name)
+		}
+	}
+	return inverse
+}
+
+func (ec *effectCompiler) expects(sources map[string]string, record *schema.Type) map[string]*expression.Program {
+	programs := map[string]*expression.Program{}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		if record == nil || (record.Known() && record.Fields[name] == nil && record.Rest == nil) {
+			ec.failf("Expects: the record that is read has no field %q", name)
+		}
+		if program := ec.expression("Expects, "+name, sources[name], 0); program != nil {
+			programs[name] = program
+		}
+	}
+	return programs
+}
+
+func (ec *effectCompiler) mirrors(declared *service.Inverse) map[string]Mirror {
+	mirrors := map[string]Mirror{}
+	for _, name := range slices.Sorted(maps.Keys(declared.Mirrors)) {
+		record, field, _ := strings.Cut(declared.Mirrors[name], ".")
+		if declared.Restores[name] == "" || record == "" || field == "" {
+			ec.failf("Mirrors: %q must be a field of Restores, and name another as record.field", name)
+		}
+		mirrors[name] = Mirror{record, field}
+	}
+	return mirrors
+}

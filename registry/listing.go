@@ -1,0 +1,70 @@
+package registry
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+)
+
+// A Shop is what the store says of itself. The zero value is a store that has not answered.
+type Shop struct {
+	Currency money.Currency
+	Modules  []string
+}
+
+// Lacks returns a module that the tool needs and the store is known not to have, or "".
+func (s Shop) Lacks(t *Tool) string {
+	for _, module := range t.Modules() {
+		if s.Currency != "" && !slices.Contains(s.Modules, module) {
+			return module
+		}
+	}
+	return ""
+}
+
+// A Listing is a tool as one caller sees it.
+type Listing struct {
+	*Tool
+	// Text is the description, with the limits that bind the caller.
+	Text        string
+	InputSchema json.RawMessage
+}
+
+// InStore returns the set without the tools that the store cannot run.
+func (s *Set) InStore(ctx context.Context) *Set {
+	shop, _ := s.shop(ctx) // one that has not answered lacks nothing
+	return s.Only(func(t *Tool) bool { return shop.Lacks(t) == "" })
+}
+
+// List returns the served tools that the store can run, with amounts in its currency.
+func (s *Set) List(ctx context.Context) (listings []Listing) {
+	// If the store does not say, each limit is shown in its first currency.
+	shop, _ := s.shop(ctx)
+	for _, t := range s.InStore(ctx).served {
+		listings = append(listings, t.Listing(s.profile, shop.Currency))
+	}
+	return listings
+}
+
+// Listing returns the tool as a holder of the profile sees it. p may be nil.
+func (t *Tool) Listing(p *Profile, currency money.Currency) Listing {
+	doc, text := t.Arguments.PublishedClosed(), t.Description
+	properties, _ := doc["properties"].(map[string]any)
+	for name, property := range controlProperties {
+		if !t.TakesControl(name) {
+			continue
+		}
+		// A profile may have dozens of writers, and the server's instructions explain these once.
+		if properties[name] = property; p != nil {
+			properties[name] = map[string]any{"type": property["type"]}
+		}
+	}
+	if p != nil {
+		text = strings.Join(append([]string{text}, p.notesOn(t, currency)...), " ")
+	}
+	return Listing{t, currency.Fill(text), json.RawMessage(currency.Fill(string(jsonvalue.MustEncode(doc))))}
+}

@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
 	"encoding/json"
 	"maps"
 	"math/big"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 )
@@ -20,52 +17,26 @@ import (
 // Completed writes form one hash chain for each store, in the order they
 // completed. What goes into a hash is part of the stored format.
 
-// currentForm is the form of new rows. Form 2 adds the summary, the record, the
-// profile, the parent and the undone row to the hash, and takes the answer by its own hash.
-const currentForm = 2
-
-func scanLink(rows *sql.Rows) (db.Link, error) {
-	var l db.Link
-	err := rows.Scan(&l.ID, &l.Seq, &l.Hash)
-	return l, err
+// A link is a row's place in the chain.
+type link struct {
+	id, seq int64
+	hash    string
 }
 
-// Head returns the chain's last link, which is zero in an empty chain.
-func Head(tx *db.Tx) (db.Link, error) {
-	if tx.ChainHead != nil {
-		return *tx.ChainHead, nil
-	}
-	last, err := db.First(tx, scanLink, `SELECT id, chain_seq, chain_hash FROM mcp_audit
-		WHERE store_id = ? AND kind = 'write' AND chain_seq > 0 ORDER BY chain_seq DESC`, tx.Store)
-	if last == nil {
-		return db.Link{}, err
-	}
-	return *last, nil
+// fetchHead queues the read of the last link, which is zero in an empty chain.
+func fetchHead(tx *db.Tx, head *link) {
+	tx.Fetch(func(row db.Row) error { return row.Scan(&head.id, &head.seq, &head.hash) }, `SELECT id, chain_seq, chain_hash
+		FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND chain_seq > 0 ORDER BY chain_seq DESC LIMIT 1`, tx.Store)
 }
 
-// Seal stores a row's outcome and links it. A row is sealed once: if that has
-// been done, r.ChainHash is left empty.
-func Seal(tx *db.Tx, r *Row) error {
-	previous, err := Head(tx)
-	if err != nil {
-		return err
-	}
-	r.tidy()
-	if r.Outcome != Unknown || r.form < currentForm {
-		r.Deadline = time.Time{}
-	}
-	r.chainSeq, r.chainPrev = previous.Seq+1, previous.ID
-	r.ChainHash = r.digest(previous.Hash)
-	changed, err := tx.Exec(`UPDATE mcp_audit SET outcome = ?, detail = ?, reason = ?, duration_ms = ?, approval_id = ?, answer = ?,
-		deadline = ?, chain_seq = ?, chain_prev = ?, chain_hash = ? WHERE id = ? AND store_id = ? AND chain_seq = 0`,
-		string(r.Outcome), nullable(r.Detail), r.Reason, r.DurationMS, r.ApprovalID, r.Answer,
-		db.Time(r.Deadline), r.chainSeq, r.chainPrev, r.ChainHash, r.ID, tx.Store)
-	if changed == 0 {
-		r.ChainHash = ""
-	} else {
-		tx.ChainHead = &db.Link{ID: r.ID, Seq: r.chainSeq, Hash: r.ChainHash}
-	}
-	return err
+// Length returns how many rows the chain has.
+func (t *Trail) Length(ctx context.Context) (int64, error) {
+	var head link
+	err := t.db.LookUp(ctx, func(tx *db.Tx) error {
+		fetchHead(tx, &head)
+		return nil
+	})
+	return head.seq, err
 }
 
 // digest hashes a row as it was sealed. A person may later settle an unknown
@@ -86,38 +57,8 @@ func (r *Row) digest(previous string) string {
 		b = appendText(b, 's', s)
 	}
 	b = appendArguments(b, r.Arguments)
-	sum := sha256.Sum256(r.appendSecondForm(b))
+	sum := sha256.Sum256(r.appendLaterForms(b))
 	return hex.EncodeToString(sum[:])
-}
-
-// prunedPrefix starts the hash that stands for an old answer. No JSON starts so.
-const prunedPrefix = "sha256:"
-
-// AnswerIsPruned reports whether only the answer's hash is left.
-func (r *Row) AnswerIsPruned() bool { return strings.HasPrefix(r.Answer, prunedPrefix) }
-
-// hashedAnswer is the same before and after pruning.
-func (r *Row) hashedAnswer() string {
-	if r.form < currentForm || r.Answer == "" || r.AnswerIsPruned() {
-		return r.Answer
-	}
-	sum := sha256.Sum256([]byte(r.Answer))
-	return prunedPrefix + hex.EncodeToString(sum[:])
-}
-
-// appendSecondForm adds nothing for a row of form 1, unless somebody has since
-// filled in a column that such a row cannot have.
-func (r *Row) appendSecondForm(b []byte) []byte {
-	if r.form == 1 && r.Summary+r.Record+r.Profile == "" && r.ParentID == 0 && r.Undoes == 0 {
-		return b
-	}
-	for _, n := range []int64{r.form, r.ParentID, r.Undoes} {
-		b = strconv.AppendInt(append(b, ','), n, 10)
-	}
-	for _, s := range []string{r.Summary, r.Record, r.Profile} {
-		b = appendText(b, 's', s)
-	}
-	return b
 }
 
 func appendText(b []byte, tag byte, s string) []byte {
@@ -163,31 +104,3 @@ func appendValue(b []byte, v any) []byte {
 }
 
 const batchSize = 500
-
-// adopt links the rows that GoCommerce's own module wrote, which name no caller.
-func (t *Trail) adopt(ctx context.Context) error {
-	for ctx.Err() == nil {
-		var rows []Row
-		err := t.db.Read(ctx, func(tx *db.Tx) (err error) {
-			rows, err = db.All(tx, scanRow, "SELECT "+rowColumns+` FROM mcp_audit
-				WHERE store_id = ? AND kind = 'write' AND chain_seq = 0 AND caller = '' ORDER BY id LIMIT ?`, tx.Store, batchSize)
-			return err
-		})
-		if err != nil || len(rows) == 0 {
-			return err
-		}
-		if err := t.db.Write(ctx, func(tx *db.Tx) error { return sealAll(tx, rows) }); err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
-}
-
-func sealAll(tx *db.Tx, rows []Row) error {
-	for i := range rows {
-		if err := Seal(tx, &rows[i]); err != nil {
-			return err
-		}
-	}
-	return nil
-}

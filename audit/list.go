@@ -49,6 +49,19 @@ func (t *Trail) List(ctx context.Context, f Filter) (page Page, err error) {
 	return page, err
 }
 
+// Callers returns who has a write on the trail. It steps from one to the next,
+// which is quick however many rows each has.
+func (t *Trail) Callers(ctx context.Context) (callers []string, err error) {
+	const next = "SELECT min(caller) FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND caller > "
+	const query = "WITH RECURSIVE found (id) AS (SELECT (" + next + "'') UNION ALL SELECT (" + next + "found.id) FROM found WHERE id IS NOT NULL) " +
+		"SELECT id FROM found WHERE id IS NOT NULL"
+	err = t.db.Read(ctx, func(tx *db.Tx) (err error) {
+		callers, err = db.All(tx, db.ScanOne[string], query, tx.Store, tx.Store)
+		return err
+	})
+	return callers, err
+}
+
 // catchUp makes what is shown current. The trail stays readable when it cannot
 // be written, so a failure is only logged.
 func (t *Trail) catchUp(ctx context.Context) {

@@ -85,7 +85,10 @@ func (t *Trail) flush(ctx context.Context) {
 
 func (t *Trail) appendReads(ctx context.Context, rows []Row) {
 	q := &t.reads
-	err := t.db.Append(ctx, func(tx *db.Tx) error { return insertReads(tx, rows) })
+	err := t.db.Append(ctx, func(tx *db.Tx) error {
+		insertReads(tx, rows)
+		return nil
+	})
 	if err != nil {
 		t.log.Warn("read rows were dropped", "rows", len(rows), "error", err)
 		q.mu.Lock()
@@ -95,13 +98,14 @@ func (t *Trail) appendReads(ctx context.Context, rows []Row) {
 }
 
 // insertReads names only the columns that a read has, since binding each takes time.
-func insertReads(tx *db.Tx, rows []Row) error {
+func insertReads(tx *db.Tx, rows []Row) {
 	values := make([][]any, len(rows))
 	for i := range rows {
 		r := &rows[i]
 		r.tidy()
-		values[i] = []any{tx.Store, r.Tool, string(r.Arguments), string(r.Outcome), nullable(r.Detail), r.CalledAt, string(KindRead),
+		values[i] = []any{tx.Store, r.Tool, db.JSON(r.Arguments), r.Outcome, nullable(r.Detail), r.CalledAt, string(KindRead),
 			r.Caller, r.Transport, r.Client, r.Reason, r.DurationMS, r.Profile}
 	}
-	return tx.ExecBatch("INSERT INTO mcp_audit (store_id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms, profile) VALUES %s", nil, values)
+	const columns = "store_id tool arguments outcome detail called_at kind caller transport client reason duration_ms profile"
+	tx.Insert("mcp_audit", columns, values...)
 }

@@ -57,6 +57,10 @@ type Row struct {
 	// Summary says in a sentence what the write does, and Record to what, such as "order 6".
 	Summary string `json:"summary,omitempty"`
 	Record  string `json:"record,omitempty"`
+	// Records are all that the write is about, and Customer is whom it concerns.
+	Records  []Record `json:"records,omitempty"`
+	Customer string   `json:"-"`
+	Values   Values   `json:"-"`
 	// Profile bound the caller. ParentID is the row of the call that this effect
 	// is a step of, and Undoes the row that it takes back.
 	Profile  string `json:"profile,omitempty"`
@@ -88,24 +92,40 @@ type Row struct {
 
 const rowColumns = `id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms,
 	approval_id, approved_by, resolved_by, idempotency_key, chain_hash, call_hash, request_hash, subject, answer, deadline, chain_seq, chain_prev,
-	form, summary, record, profile, parent_id, undoes, mask`
+	form, summary, record, profile, parent_id, undoes, mask, records, customer, parts`
 
-func scanRow(rows *sql.Rows) (Row, error) {
+func scanRow(rows db.Row) (Row, error) {
 	var r Row
 	var arguments []byte
 	var detail sql.NullString
+	var records, values string
 	err := rows.Scan(&r.ID, &r.Tool, &arguments, &r.Outcome, &detail, db.TimeInto(&r.CalledAt),
 		&r.Kind, &r.Caller, &r.Transport, &r.Client, &r.Reason, &r.DurationMS,
 		&r.ApprovalID, &r.ApprovedBy, &r.ResolvedBy, &r.IdempotencyKey, &r.ChainHash,
 		&r.CallHash, &r.RequestHash, &r.Subject, &r.Answer, db.TimeInto(&r.Deadline), &r.chainSeq, &r.chainPrev,
-		&r.form, &r.Summary, &r.Record, &r.Profile, &r.ParentID, &r.Undoes, &r.Mask)
+		&r.form, &r.Summary, &r.Record, &r.Profile, &r.ParentID, &r.Undoes, &r.Mask, &records, &r.Customer, &values)
+	r.Records, r.Values = DecodeRecords(records), DecodeValues(values)
 	r.Arguments, r.Detail = arguments, detail.String
 	return r, err
 }
 
-// FindRow returns the first of the store's rows that meets an SQL condition, or nil.
+const selectOwnRows = "SELECT " + rowColumns + " FROM mcp_audit WHERE store_id = ? AND "
+
+// FetchRows queues the read of the store's rows that meet an SQL condition.
+func FetchRows(tx *db.Tx, into *[]Row, condition string, args ...any) {
+	tx.Fetch(db.Into(into, scanRow), selectOwnRows+condition, append([]any{tx.Store}, args...)...)
+}
+
+// FindRows returns them at once.
+func FindRows(tx *db.Tx, condition string, args ...any) (rows []Row, err error) {
+	FetchRows(tx, &rows, condition, args...)
+	err = tx.Wait()
+	return rows, err
+}
+
+// FindRow returns the first of them, or nil.
 func FindRow(tx *db.Tx, condition string, args ...any) (*Row, error) {
-	return db.First(tx, scanRow, "SELECT "+rowColumns+" FROM mcp_audit WHERE store_id = ? AND "+condition, append([]any{tx.Store}, args...)...)
+	return db.First(tx, scanRow, selectOwnRows+condition, append([]any{tx.Store}, args...)...)
 }
 
 // tidy makes a row fit any database, so that no input can keep it off the trail.
@@ -114,6 +134,8 @@ func (r *Row) tidy() {
 	r.Detail = db.Text(r.Detail, 2000)
 	r.Summary = db.Text(r.Summary, 2000)
 	r.Record = db.Text(r.Record, 200)
+	r.Customer = db.Text(r.Customer, 300)
+	r.Values.Said = db.Text(r.Values.Said, 2000)
 	r.Client = db.Text(r.Client, 200)
 	r.Caller = db.Text(r.Caller, 200)
 	r.Reason = db.Text(r.Reason, 80)

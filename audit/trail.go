@@ -101,12 +101,10 @@ func (t *Trail) Close() (err error) {
 // Check proves that the trail can be written, without adding a row.
 func (t *Trail) Check(ctx context.Context) error {
 	return t.db.Write(ctx, func(tx *db.Tx) error {
-		row := Row{Tool: "check", Arguments: []byte("{}"), Outcome: OK, Kind: KindRead, CalledAt: time.Now()}
-		err := insertRow(tx, &row)
-		if err == nil {
-			_, err = tx.Exec("DELETE FROM mcp_audit WHERE id = ?", row.ID)
-		}
-		return err
+		row := Row{Tool: "audit.check", Arguments: []byte("{}"), Outcome: OK, Kind: KindRead, CalledAt: time.Now()}
+		insertReads(tx, []Row{row})
+		tx.Do("DELETE FROM mcp_audit WHERE store_id = ? AND kind = 'read' AND tool = ?", tx.Store, row.Tool)
+		return nil
 	})
 }
 

@@ -35,6 +35,32 @@ func (t *Trail) upkeep(ctx context.Context) {
 	}
 }
 
+// ExpirePending marks overdue rows unknown. It goes by each row's own deadline,
+// never by who is running, so that no process marks another's running call.
+func (t *Trail) ExpirePending(ctx context.Context) error {
+	return t.sealWhere(ctx, func(r *Row) {
+		r.Outcome, r.Reason = Unknown, "deadline"
+		r.Detail = "the server stopped before it recorded an outcome; check the store"
+	}, "outcome = 'pending' AND deadline < ?", time.Now())
+}
+
+// sealWhere reads first, so that it writes nothing while there is nothing to seal.
+func (t *Trail) sealWhere(ctx context.Context, finish func(*Row), condition string, args ...any) error {
+	for {
+		var found *Row
+		err := t.db.LookUp(ctx, func(tx *db.Tx) (err error) {
+			found, err = FindRow(tx, "kind = 'write' AND chain_seq = 0 AND "+condition, args...)
+			return err
+		})
+		if found == nil {
+			return err
+		}
+		if err := t.db.Write(ctx, func(tx *db.Tx) error { return SealAll(tx, finish, condition, args...) }); err != nil {
+			return err
+		}
+	}
+}
+
 // pruneReads works in batches, so that writes never wait long behind it.
 func (t *Trail) pruneReads(ctx context.Context) (err error) {
 	for removed := int64(batchSize); t.keepReads > 0 && removed == batchSize && err == nil; {
@@ -130,23 +156,4 @@ func (t *Trail) pruneTokens(ctx context.Context) error {
 		}
 		return err
 	})
-}
-
-// ExpirePending marks overdue rows unknown. It goes by each row's own deadline,
-// never by who is running, so that no process marks another's running call.
-func (t *Trail) ExpirePending(ctx context.Context) error {
-	var overdue []Row
-	err := t.db.Read(ctx, func(tx *db.Tx) (err error) {
-		overdue, err = db.All(tx, scanRow, "SELECT "+rowColumns+` FROM mcp_audit
-			WHERE store_id = ? AND kind = 'write' AND outcome = 'pending' AND deadline < ?`, tx.Store, time.Now())
-		return err
-	})
-	if err != nil || len(overdue) == 0 {
-		return err
-	}
-	for i := range overdue {
-		overdue[i].Outcome, overdue[i].Reason = Unknown, "deadline"
-		overdue[i].Detail = "the server stopped before it recorded an outcome; check the store"
-	}
-	return t.db.Write(ctx, func(tx *db.Tx) error { return sealAll(tx, overdue) })
 }

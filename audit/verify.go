@@ -29,7 +29,7 @@ type settlement struct {
 
 type verifier struct {
 	Report
-	last     db.Link
+	last     link
 	wantHead string
 	// shown is how rows say they were settled; recorded is what the chain says.
 	shown, recorded map[int64]settlement
@@ -80,7 +80,7 @@ const nextLinks = "SELECT " + rowColumns + ` FROM mcp_audit
 
 // step checks one batch. The last one also makes the checks that need the whole chain.
 func (v *verifier) step(tx *db.Tx) (done bool, err error) {
-	rows, err := db.All(tx, scanRow, nextLinks, tx.Store, max(1, v.last.Seq), v.last.Seq, v.last.ID, batchSize)
+	rows, err := db.All(tx, scanRow, nextLinks, tx.Store, max(1, v.last.seq), v.last.seq, v.last.id, batchSize)
 	if err != nil {
 		return false, err
 	}
@@ -94,15 +94,15 @@ func (v *verifier) step(tx *db.Tx) (done bool, err error) {
 }
 
 func (v *verifier) check(r *Row) {
-	switch missing := r.chainSeq - v.last.Seq - 1; {
+	switch missing := r.chainSeq - v.last.seq - 1; {
 	case missing == 1:
 		v.fail(r.chainPrev, "row %d was removed", r.chainPrev)
 	case missing > 1:
-		v.fail(r.chainPrev, "%d rows were removed: those after row %d, up to row %d", missing, v.last.ID, r.chainPrev)
-	case r.digest(v.last.Hash) != r.ChainHash:
+		v.fail(r.chainPrev, "%d rows were removed: those after row %d, up to row %d", missing, v.last.id, r.chainPrev)
+	case r.digest(v.last.hash) != r.ChainHash:
 		v.fail(r.ID, "row %d was altered", r.ID)
 	default:
-		v.last, v.Head, v.Rows = db.Link{ID: r.ID, Seq: r.chainSeq, Hash: r.ChainHash}, r.ChainHash, v.Rows+1
+		v.last, v.Head, v.Rows = link{r.ID, r.chainSeq, r.ChainHash}, r.ChainHash, v.Rows+1
 	}
 	if r.ChainHash == v.wantHead {
 		v.wantHead = ""
@@ -136,7 +136,7 @@ func (v *verifier) finish(tx *db.Tx) error {
 		v.fail(*stray, "row %d was added or altered: it is finished, but not in the chain", *stray)
 	}
 	if v.wantHead != "" {
-		v.fail(0, "the given head is not in the chain: rows after row %d were removed, or the chain was rewritten", v.last.ID)
+		v.fail(0, "the given head is not in the chain: rows after row %d were removed, or the chain was rewritten", v.last.id)
 	}
 	return err
 }

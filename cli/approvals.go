@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 func (a *app) approvalsCommand() *cobra.Command {
@@ -30,8 +30,8 @@ func (a *app) approvalsListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "list", Short: "List the calls that wait, newest first", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
-				approvals, total, err := book.ApprovalPage(cmd.Context(), ledger.ApprovalFilter{Waiting: !all, Limit: int(limit), Offset: int(offset)})
+			return a.withAdmin(cmd.Context(), toRead, func(people *admin.Admin, _ *target) error {
+				approvals, total, err := people.Approvals(cmd.Context(), admin.ApprovalFilter{Waiting: !all, Limit: int(limit), Offset: int(offset)})
 				if err != nil {
 					return err
 				}
@@ -45,7 +45,7 @@ func (a *app) approvalsListCommand() *cobra.Command {
 				for _, p := range approvals {
 					// The arguments are never cut: they are what is being approved.
 					rows = append(rows, []string{strconv.FormatInt(p.ID, 10), string(p.Status), p.Caller, p.Tool,
-						p.ExpiresAt.Format(time.RFC3339), string(p.Arguments), strings.Join(p.Reasons, "; "), p.Summary})
+						p.ExpiresAt.Format(time.RFC3339), string(p.Arguments), strings.Join(p.Told, "; "), p.Summary})
 				}
 				return printTable(a.Stdout, "ID STATUS CALLER TOOL EXPIRES ARGUMENTS WHY SUMMARY", rows)
 			})
@@ -60,7 +60,7 @@ func (a *app) approvalsListCommand() *cobra.Command {
 }
 
 func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
-	d := ledger.Answer{Approve: approve, Transport: "cli"}
+	d := admin.Answer{Approve: approve}
 	cmd := &cobra.Command{
 		Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1),
 		Long: short + ".\n\nYou decide as cli:<your user>, and must not be the caller. $" + envToken +
@@ -69,17 +69,14 @@ func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
 			if d.ID, err = parseID(args[0]); err != nil {
 				return err
 			}
-			if _, err := a.person(); err != nil {
+			if err := a.checkPerson(); err != nil {
 				return err
 			}
 			if d.Run {
 				return a.approveAndRun(cmd.Context(), d)
 			}
-			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, t *target) (err error) {
-				if d.By, err = a.approver(cmd.Context(), t); err != nil {
-					return err
-				}
-				decided, err := book.Decide(cmd.Context(), d)
+			return a.withStore(cmd.Context(), func(people *admin.Admin, by auth.Caller, _ *store.Client) error {
+				decided, err := people.Answer(cmd.Context(), by, d)
 				if err == nil {
 					a.printf("Approval %d is %s: %s, %s %s\n", decided.ID, decided.Status, decided.Caller, decided.Tool, visible(string(decided.Arguments)))
 				}
@@ -123,8 +120,8 @@ func (a *app) approvalsShowCommand() *cobra.Command {
 }
 
 func (a *app) findApproval(ctx context.Context, id int64) (held *ledger.Approval, err error) {
-	err = a.withLedger(ctx, false, func(book *ledger.Ledger, _ *target) (err error) {
-		held, err = book.Approval(ctx, id)
+	err = a.withAdmin(ctx, toRead, func(people *admin.Admin, _ *target) (err error) {
+		held, err = people.Approval(ctx, id)
 		return err
 	})
 	return held, err
@@ -138,8 +135,9 @@ func (a *app) printApproval(held *ledger.Approval) {
 	}
 	line("Approval", fmt.Sprintf("%d, %s, until %s", held.ID, held.Status, held.ExpiresAt.Format(time.RFC3339)))
 	line("Summary", held.Summary)
+	line("Customer", held.Customer)
 	line("Call", held.Caller+", "+held.Tool+" "+string(held.Arguments))
-	for _, reason := range held.Reasons {
+	for _, reason := range held.Told {
 		line("Why", reason)
 	}
 	if held.Undoable != nil {
@@ -151,7 +149,7 @@ func (a *app) printApproval(held *ledger.Approval) {
 }
 
 // approveAndRun checks the folder first: a server on another one would end the approval for good.
-func (a *app) approveAndRun(ctx context.Context, answer ledger.Answer) error {
+func (a *app) approveAndRun(ctx context.Context, answer admin.Answer) error {
 	held, err := a.findApproval(ctx, answer.ID)
 	if err != nil {
 		return err
@@ -170,18 +168,19 @@ func (a *app) approveAndRun(ctx context.Context, answer ledger.Answer) error {
 	})
 }
 
-// approver is the shell's user, with the rights of the bootstrap credential.
-func (a *app) approver(ctx context.Context, t *target) (service.Caller, error) {
-	client, err := store.New(a.storeConfig(t))
-	if err != nil {
-		return service.Caller{}, err
-	}
-	defer client.Close()
-	caller := t.shellUser(ctx, client)
-	return caller.Caller, caller.Unverified
-}
-
-func (t *target) shellUser(ctx context.Context, client *store.Client) auth.Caller {
-	authenticator := auth.Authenticator{Store: client, AdminToken: t.AdminToken, Pinned: t.StoreID != "", AuditRight: t.AuditRight}
-	return authenticator.Authenticate(ctx, auth.Credential{Local: new(auth.ShellUser()), Right: store.RightAudit, Transport: "cli"}, true)
+// withStore is asPerson for an act that the store gets to see. The person has the rights of the admin token.
+func (a *app) withStore(ctx context.Context, f func(*admin.Admin, auth.Caller, *store.Client) error) error {
+	return a.withAdmin(ctx, toAct, func(people *admin.Admin, t *target) error {
+		client, err := store.New(a.storeConfig(t))
+		if err != nil {
+			return err
+		}
+		defer client.Close()
+		people.Auth = &auth.Authenticator{Store: client, AdminToken: t.AdminToken, Pinned: t.StoreID != "", AuditRight: t.AuditRight}
+		by := people.Auth.Authenticate(ctx, auth.Credential{Local: new(auth.ShellUser()), Right: store.RightAudit, Transport: "cli"}, true)
+		if by.Unverified != nil {
+			return by.Unverified
+		}
+		return f(people, by, client)
+	})
 }

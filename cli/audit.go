@@ -51,7 +51,7 @@ func (a *app) auditListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.withTrail(cmd.Context(), false, func(calls *audit.Trail, _ *target) error {
+			return a.withTrail(cmd.Context(), toRead, func(calls *audit.Trail, _ *target) error {
 				page, err := calls.List(cmd.Context(), filter)
 				switch {
 				case err != nil:

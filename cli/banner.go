@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -84,21 +85,18 @@ func (a *app) printBanner(cmd *cobra.Command, srv *server.Server, t *target, bas
 	return show("Or for one that starts the server itself:", entry)
 }
 
-// describeLimits says plainly if a caller without a profile can write with no limit.
+// describeLimits says which profile binds callers who have no other, and plainly what that leaves unbounded.
 func (a *app) describeLimits(set *registry.Set) string {
 	if a.flags.ReadOnly {
 		return ""
 	}
-	// The server has refused a name that is given and not there.
-	profile, _ := set.Profile(a.flags.Profile)
-	warning := powers.Warning(set, profile)
-	switch {
-	case profile != nil:
-		return strings.TrimSuffix("callers without a profile get "+profile.Name+"; "+warning, "; ")
-	case warning != "":
-		return warning + " (see --profile)"
+	// The server has refused a name that is not there.
+	profile, _ := set.Profile(cmp.Or(a.flags.Profile, registry.DefaultProfile))
+	text := "the profile " + profile.Name + " binds callers who have no other (see --profile)"
+	if warning := powers.Warning(profile); warning != "" {
+		text += "; " + warning
 	}
-	return ""
+	return text
 }
 
 // shownToken prints only a token that the sandbox made: one from the

@@ -66,10 +66,12 @@ func run(ctx context.Context, cfg Config, args []string, ownsProcess bool) int {
 	cfg.Name = cmp.Or(cfg.Name, "mcpctl")
 	cfg.Stdin = cmp.Or[io.Reader](cfg.Stdin, os.Stdin)
 	cfg.Stdout, cfg.Stderr = cmp.Or[io.Writer](cfg.Stdout, os.Stdout), cmp.Or[io.Writer](cfg.Stderr, os.Stderr)
+	a := &app{Config: cfg, ownsProcess: ownsProcess, lookupEnv: os.LookupEnv}
 	if cfg.Getenv == nil {
-		cfg.Getenv = os.Getenv
+		a.Getenv = os.Getenv
+	} else {
+		a.lookupEnv = func(name string) (string, bool) { return cfg.Getenv(name), cfg.Getenv(name) != "" }
 	}
-	a := &app{Config: cfg, ownsProcess: ownsProcess}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...))
 	cmd, err := root.ExecuteContextC(ctx)
@@ -93,7 +95,8 @@ func run(ctx context.Context, cfg Config, args []string, ownsProcess bool) int {
 // An app is one run of the command line.
 type app struct {
 	Config
-	flags flags
+	flags     flags
+	lookupEnv func(name string) (value string, isSet bool)
 	// started tells a command's own errors from those of parsing it.
 	started bool
 	// ownsProcess allows settings of the Go runtime.

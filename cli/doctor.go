@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/doctor"
 )
 
@@ -77,12 +77,12 @@ func (a *app) examineStore(ctx context.Context) (doctor.Report, error) {
 	report, err := doctor.Run(ctx, doctor.Config{
 		Store: a.storeConfig(t), Token: t.AdminToken,
 		DispatchRight: t.DispatchRight, AuditRight: t.AuditRight, Tools: a.toolSource(a.flags.tools), ReadOnly: t.ReadOnly, Profile: t.Profile,
-		CheckTrail: func(ctx context.Context) ([]ledger.Key, error) {
+		CheckTrail: func(ctx context.Context) ([]auth.Key, error) {
 			trail, err := a.visitTrail(ctx, t, false)
 			if err != nil {
 				return nil, err
 			}
-			keys, err := ledger.New(trail).Keys(ctx)
+			keys, err := auth.NewKeyring(trail).Keys(ctx)
 			return keys, errors.Join(err, trail.Check(ctx), trail.Close())
 		},
 	})

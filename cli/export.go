@@ -31,7 +31,7 @@ func (a *app) auditExportCommand() *cobra.Command {
 			if format != "jsonl" && format != "csv" {
 				return misusef("--format must be jsonl or csv")
 			}
-			return a.withTrail(cmd.Context(), false, func(calls *audit.Trail, _ *target) error {
+			return a.withTrail(cmd.Context(), toRead, func(calls *audit.Trail, _ *target) error {
 				out := bufio.NewWriter(a.Stdout)
 				if format == "jsonl" {
 					lines := json.NewEncoder(out)

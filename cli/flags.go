@@ -33,6 +33,7 @@ type flags struct {
 	currency, zone string // the sandbox's
 	rate           uint
 	noWatch        bool
+	keepsRunning   bool // the command is a server
 	tools, data    string
 	logLevel       string
 	logFormat      string
@@ -64,7 +65,7 @@ func (a *app) toolFlags(cmd *cobra.Command) {
 	a.toolFolderFlag(cmd)
 	set.StringSliceVar(&f.Toolsets, "toolsets", nil, "also serve these subfolders (`names`, or \"all\")")
 	set.StringSliceVar(&f.Disable, "disable", nil, "leave out this `tool`; repeatable")
-	set.StringVar(&f.Profile, "profile", "", "bind every caller who has no profile to the one of this `name`")
+	set.StringVar(&f.Profile, "profile", "", "the `name` of the profile that binds every caller who has no other (default \"default\"; \"unrestricted\" has no limit)")
 	set.BoolVar(&f.ReadOnly, "read-only", false, "withhold every tool that writes")
 	set.StringSliceVar(&f.Rights, "rights", nil, "cap every caller at these `rights`, the admin token and stdio too")
 }
@@ -105,10 +106,13 @@ func (a *app) serverFlags(cmd *cobra.Command) {
 
 // tidy turns the flags of the command that runs into the Config's terms.
 func (f *flags) tidy(cmd *cobra.Command) error {
-	// An empty --profile, as from an unset variable, must not lift every limit.
-	if f.Profile = strings.TrimSpace(f.Profile); cmd.Flags().Changed("profile") && f.Profile == "" {
-		return misusef("--profile needs a name")
+	// An empty value, as from an unset variable, must not stand for the default.
+	for _, name := range []string{"profile", "store", "store-id", "data", "db", "tools"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return misusef("--%s is empty; give it a value, or leave it out", name)
+		}
 	}
+	f.Profile = strings.TrimSpace(f.Profile)
 	if cmd.Flags().Lookup("sandbox") != nil && !f.sandbox && (f.currency != "" || f.zone != "") {
 		return misusef("--currency and --timezone go with --sandbox; a real store has its own")
 	}
@@ -118,6 +122,7 @@ func (f *flags) tidy(cmd *cobra.Command) error {
 		f.Rights = []string{}
 	}
 	keepsRunning := cmd.Flags().Lookup("no-watch") != nil
+	f.keepsRunning = keepsRunning
 	f.Watch, f.Rate = keepsRunning && !f.noWatch, cmp.Or(int(min(f.rate, math.MaxInt32)), -1)
 	if !keepsRunning || f.KeepReads == 0 {
 		f.KeepReads = -1
@@ -126,6 +131,15 @@ func (f *flags) tidy(cmd *cobra.Command) error {
 		f.KeepUndo = -1
 	}
 	return nil
+}
+
+// setting reads a variable for which being empty, as after a command that failed, must not stand for being unset.
+func (a *app) setting(name string) (string, error) {
+	value, isSet := a.lookupEnv(name)
+	if value = strings.TrimSpace(value); isSet && value == "" {
+		return "", misusef("$%s is set but empty; give it a value, or unset it", name)
+	}
+	return value, nil
 }
 
 func (a *app) gateFlags(cmd *cobra.Command) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 )
 
 func (a *app) grantsCommand() *cobra.Command {
@@ -21,12 +21,12 @@ func (a *app) grantsCommand() *cobra.Command {
 		a.revokeCommand(grants))
 }
 
-func (a *app) printGrants(keys []ledger.Key, paused []string, asJSON bool) error {
+func (a *app) printGrants(keys []auth.Key, paused []string, asJSON bool) error {
 	listed, rows := []listedKey{}, [][]string{}
 	for _, k := range keys {
 		entry, status := newListedKey(k, paused)
 		listed = append(listed, entry)
-		rows = append(rows, []string{strings.TrimPrefix(k.Name, ledger.GrantPrefix), status, k.Profile, strconv.FormatBool(k.ReadOnly),
+		rows = append(rows, []string{strings.TrimPrefix(k.Name, auth.GrantPrefix), status, k.Profile, strconv.FormatBool(k.ReadOnly),
 			k.CreatedBy, k.CreatedAt.Format(time.RFC3339), k.ClientName})
 	}
 	if asJSON {

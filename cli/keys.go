@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,9 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
@@ -24,19 +22,10 @@ func (a *app) keysCommand() *cobra.Command {
 		a.keysPauseCommand(), a.keysResumeCommand(), a.revokeCommand(agentKeys))
 }
 
-// person names who acts on the trail. An agent's key is no person.
-func (a *app) person() (audit.Actor, error) {
-	if a.Getenv(envKey) != "" {
-		return audit.Actor{}, misusef("$%s is set, and an agent key can neither decide nor manage agent keys; unset it", envKey)
-	}
-	return audit.Actor{ID: auth.ShellUser().ID, Transport: "cli"}, nil
-}
-
 var plainName = regexp.MustCompile(`^[\w.-]+$`)
 
 func (a *app) keysCreateCommand() *cobra.Command {
-	var key ledger.Key
-	lasts := 90 * 24 * time.Hour
+	key := admin.NewKey{Lasts: admin.DefaultKeyLife}
 	cmd := &cobra.Command{
 		Use:   "create",
 		Short: "Make an agent key and print its secret, once",
@@ -48,29 +37,19 @@ func (a *app) keysCreateCommand() *cobra.Command {
 			"keys create --sandbox --name refunds --rights orders.read,orders.refund --expires 720h"),
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			by, err := a.person()
-			if err != nil {
+			if err := a.readKeyFlags(cmd, &key); err != nil {
 				return err
 			}
-			if a.flags.Profile != "" && cmd.Flags().Changed("rights") && len(trimmed(key.Rights)) == 0 {
-				return misusef("--rights is empty; leave it out for all that the profile needs")
-			}
-			if err := a.checkKey(&key, lasts); err != nil {
-				return err
-			}
-			warning, err := a.bindKey(&key)
-			if err != nil {
-				return err
-			}
-			return a.withLedger(cmd.Context(), true, func(book *ledger.Ledger, t *target) error {
-				secret, err := book.CreateKey(cmd.Context(), key, by)
-				if err == nil {
-					a.printf("%s\n", secret)
-					a.warnf("Made key:%s for %s, valid until %s. The secret is not shown again.\nIt works on a server whose trail is %s\n",
-						key.Name, describeStore(t), key.ExpiresAt.Format(time.RFC3339), describeTrail(t))
-					a.warnf("%s", warning)
+			return a.asPerson(cmd.Context(), toCreate, func(people *admin.Admin, by auth.Caller, t *target) error {
+				made, secret, err := people.CreateKey(cmd.Context(), by, key)
+				if err != nil {
+					return err
 				}
-				return err
+				a.printf("%s\n", secret)
+				a.warnf("Made key:%s for %s, valid until %s. The secret is not shown again.\nIt works on a server whose trail is %s\n",
+					made.Name, describeStore(t), made.ExpiresAt.Format(time.RFC3339), describeTrail(t))
+				a.describeProfileOf(key)
+				return nil
 			})
 		},
 	}
@@ -80,50 +59,48 @@ func (a *app) keysCreateCommand() *cobra.Command {
 	a.toolFolderFlag(cmd)
 	set.StringVar(&a.flags.Profile, "profile", "", "bind it to the profile of this `name`")
 	set.StringSliceVar(&key.Rights, "rights", nil, "the `rights` it holds, with commas between")
-	set.Var(durationFlag{&lasts}, "expires", "how long it lasts, such as 720h or 30d")
+	set.Var(durationFlag{&key.Lasts}, "expires", "how long it lasts, such as 720h or 30d")
 	set.BoolVar(&key.ReadOnly, "read-only", false, "withhold every tool that writes")
 	set.StringSliceVar(&key.AllowTools, "allow-tool", nil, "also let it call this `tool`, which binds a route outside the catalogue; it narrows nothing, as --profile does")
 	required(cmd, "name")
 	cmd.MarkFlagsOneRequired("profile", "rights")
-	cmd.MarkFlagsMutuallyExclusive("profile", "allow-tool")
 	return cmd
 }
 
-func (a *app) checkKey(key *ledger.Key, lasts time.Duration) error {
-	if lasts <= 0 {
-		return misusef("--expires must be more than 0: every agent key expires")
+func (a *app) readKeyFlags(cmd *cobra.Command, key *admin.NewKey) (err error) {
+	key.Rights, key.AllowTools = trimmed(key.Rights), trimmed(key.AllowTools)
+	if a.flags.Profile != "" && cmd.Flags().Changed("rights") && len(key.Rights) == 0 {
+		return misusef("--rights is empty; leave it out for all that the profile needs")
 	}
-	key.ExpiresAt, key.Rights, key.AllowTools = time.Now().Add(lasts).UTC(), trimmed(key.Rights), trimmed(key.AllowTools)
 	for _, name := range slices.Concat(key.Rights, key.AllowTools) {
 		if !plainName.MatchString(name) {
 			return misusef("%q is not a right or a tool; put commas between them", name)
 		}
 	}
-	if slices.Contains(key.Rights, store.RightAudit) {
-		return misusef("an agent key can only call tools, so it cannot hold %s", store.RightAudit)
-	}
 	a.warnOfUnknownRights(key.Rights)
+	if a.flags.Profile != "" {
+		if _, key.Profile, err = a.loadTools(); err != nil {
+			return err
+		}
+	}
+	if key.Profile != nil && !key.Profile.AllTools && len(key.AllowTools) > 0 {
+		return misusef("the profile %s names its own tools, so --allow-tool adds none", key.Profile.Name)
+	}
+	if err := key.Check(); err != nil {
+		return misuseError{err}
+	}
 	return nil
 }
 
-// bindKey gives the key its profile, and returns a warning if it can write with no limit.
-func (a *app) bindKey(key *ledger.Key) (warning string, err error) {
-	if a.flags.Profile == "" {
-		writes := slices.ContainsFunc(key.Rights, func(right string) bool { return !strings.HasSuffix(right, ".read") })
-		if writes && !key.ReadOnly {
-			warning = "warning: this agent key has no profile, so it can write with no limit unless the server or the tool sets one; --profile bounds it\n"
-		}
-		return warning, nil
+func (a *app) describeProfileOf(key admin.NewKey) {
+	if key.Profile == nil {
+		a.warnf("The server's profile binds it, which is \"default\" unless the server has --profile.\n")
+		return
 	}
-	set, profile, err := a.loadTools()
-	if err != nil {
-		return "", err
+	if warning := powers.Warning(key.Profile); warning != "" && !key.ReadOnly {
+		a.warnf("warning: %s\n", warning)
 	}
-	key.Profile = profile.Name
-	if text := powers.Warning(set, profile); text != "" && !key.ReadOnly {
-		warning = "warning: " + text + "\n"
-	}
-	return warning + fmt.Sprintf("\"%s explain %s\" says what it can do.\n", a.Name, profile.Name), nil
+	a.warnf("\"%s explain %s\" says what it can do.\n", a.Name, key.Profile.Name)
 }
 
 func (a *app) warnOfUnknownRights(rights []string) {
@@ -154,24 +131,24 @@ const (
 
 // name returns the ledger's for what a person typed, with or without the trail's prefix.
 func (k keyKind) name(typed string) string {
-	return ledger.NameOf(string(k) + ":" + strings.TrimPrefix(typed, string(k)+":"))
+	return auth.NameOf(string(k) + ":" + strings.TrimPrefix(typed, string(k)+":"))
 }
 
-func (a *app) listKeysCommand(kind keyKind, short string, show func(keys []ledger.Key, paused []string, asJSON bool) error) *cobra.Command {
+func (a *app) listKeysCommand(kind keyKind, short string, show func(keys []auth.Key, paused []string, asJSON bool) error) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "list", Short: short, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
-				keys, err := book.Keys(cmd.Context())
+			return a.withAdmin(cmd.Context(), toRead, func(people *admin.Admin, _ *target) error {
+				keys, err := people.Keyring.Keys(cmd.Context())
 				if err != nil {
 					return err
 				}
-				paused, err := book.Pauses(cmd.Context())
+				paused, err := people.Keyring.Pauses(cmd.Context())
 				if err != nil {
 					return err
 				}
-				return show(slices.DeleteFunc(keys, func(k ledger.Key) bool { return k.Noun() != string(kind) }), paused, asJSON)
+				return show(slices.DeleteFunc(keys, func(k auth.Key) bool { return k.Noun() != string(kind) }), paused, asJSON)
 			})
 		},
 	}
@@ -182,20 +159,20 @@ func (a *app) listKeysCommand(kind keyKind, short string, show func(keys []ledge
 
 // A listedKey is one entry of "keys list --json".
 type listedKey struct {
-	ledger.Key
+	auth.Key
 	Paused bool `json:"paused"`
 }
 
-func newListedKey(k ledger.Key, paused []string) (entry listedKey, status string) {
-	entry = listedKey{k, slices.Contains(paused, ledger.Everyone) || slices.Contains(paused, k.CallerID())}
+func newListedKey(k auth.Key, paused []string) (entry listedKey, status string) {
+	entry = listedKey{k, slices.Contains(paused, auth.Everyone) || slices.Contains(paused, k.CallerID())}
 	if entry.Paused && k.Status() == "active" {
 		return entry, "paused"
 	}
 	return entry, k.Status()
 }
 
-func (a *app) printKeys(keys []ledger.Key, paused []string, asJSON bool) error {
-	everyone := slices.Contains(paused, ledger.Everyone)
+func (a *app) printKeys(keys []auth.Key, paused []string, asJSON bool) error {
+	everyone := slices.Contains(paused, auth.Everyone)
 	listed, rows := []listedKey{}, [][]string{}
 	for _, k := range keys {
 		entry, status := newListedKey(k, paused)
@@ -216,15 +193,11 @@ func (a *app) revokeCommand(kind keyKind) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "revoke NAME", Short: "End a " + string(kind) + " at once, on every server", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			by, err := a.person()
-			if err != nil {
-				return err
-			}
 			name := kind.name(args[0])
-			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
-				err := book.RevokeKey(cmd.Context(), name, by)
+			return a.asPerson(cmd.Context(), toAct, func(people *admin.Admin, by auth.Caller, _ *target) error {
+				err := people.Revoke(cmd.Context(), by, name)
 				if err == nil {
-					a.printf("%s is revoked.\n", ledger.Key{Name: name}.CallerID())
+					a.printf("%s is revoked.\n", auth.Key{Name: name}.CallerID())
 				}
 				return err
 			})

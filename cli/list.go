@@ -58,7 +58,7 @@ func (a *app) listCommand() *cobra.Command {
 			if asJSON {
 				return printJSON(a.Stdout, map[string][]listedTool{"tools": tools})
 			}
-			if profile != nil {
+			if profile != nil && !profile.AllTools {
 				return a.printTools(tools, nil)
 			}
 			return a.printTools(tools, set.Off())

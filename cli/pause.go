@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 )
 
 func (a *app) keysPauseCommand() *cobra.Command {
@@ -26,22 +29,27 @@ func (a *app) pauseCommand(kind keyKind, pause bool, cmd *cobra.Command) *cobra.
 	var all bool
 	cmd.Args = cobra.MaximumNArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		name := ledger.Everyone
+		name := auth.Everyone
 		switch {
 		case len(args) == 1 && !all:
 			name = kind.name(args[0])
 		case len(args) == 1 || ((pause || kind == grants) && !all):
 			return misusef("give either a %s's name or --all", kind)
 		}
-		by, err := a.person()
-		if err != nil {
-			return err
-		}
-		return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
-			if err := book.SetPaused(cmd.Context(), name, pause, by); err != nil {
+		return a.asPerson(cmd.Context(), toAct, func(people *admin.Admin, by auth.Caller, t *target) error {
+			if served, err := people.Trail.DB().WasServed(cmd.Context()); err != nil {
+				return err
+			} else if !served && name == auth.Everyone {
+				return fmt.Errorf("no server has used the trail in %s, so no agent would notice; pass --data or --db as the server has them", t.DataDir)
+			}
+			act := people.Resume
+			if pause {
+				act = people.Pause
+			}
+			if err := act(cmd.Context(), by, name); err != nil {
 				return err
 			}
-			paused, err := book.Pauses(cmd.Context())
+			paused, err := people.Keyring.Pauses(cmd.Context())
 			if err == nil {
 				a.printPauses(paused)
 			}
@@ -58,7 +66,7 @@ func (a *app) printPauses(paused []string) {
 		a.printf("Nothing is paused.\n")
 	}
 	for _, caller := range paused {
-		if caller == ledger.Everyone {
+		if caller == auth.Everyone {
 			a.printf("All writes are paused.\n")
 		} else {
 			a.printf("%s is paused.\n", caller)

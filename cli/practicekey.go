@@ -13,7 +13,6 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 )
 
 // practiceProfile binds the key in the settings that the sandbox prints.
@@ -33,18 +32,18 @@ func (a *app) practiceKey(ctx context.Context, t *target) (secret string, err er
 		return "", err
 	}
 	defer func() { err = errors.Join(err, rows.Close()) }()
-	book := ledger.New(rows)
+	book := auth.NewKeyring(rows)
 	keys, err := book.Keys(ctx)
 	for n := 1; err == nil; n++ {
 		name := strings.TrimSuffix(fmt.Sprint("sandbox-", n), "-1")
 		mac := hmac.New(sha256.New, []byte(t.AdminToken))
 		mac.Write([]byte(name))
-		secret = ledger.KeyPrefix + base32.StdEncoding.EncodeToString(mac.Sum(nil)[:20])
-		if !slices.ContainsFunc(keys, func(k ledger.Key) bool { return k.Name == name }) {
-			key := ledger.Key{Name: name, Profile: practiceProfile, ExpiresAt: time.Now().AddDate(1, 0, 0).UTC()}
+		secret = auth.KeyPrefix + base32.StdEncoding.EncodeToString(mac.Sum(nil)[:20])
+		if !slices.ContainsFunc(keys, func(k auth.Key) bool { return k.Name == name }) {
+			key := auth.Key{Name: name, Profile: practiceProfile, ExpiresAt: time.Now().AddDate(1, 0, 0).UTC()}
 			return secret, book.AddKey(ctx, key, secret, audit.Actor{ID: auth.ShellUser().ID, Transport: "cli"})
 		}
-		var key *ledger.Key
+		var key *auth.Key
 		if key, err = book.FindKey(ctx, secret); key != nil && key.Status() == "active" {
 			return secret, nil
 		}

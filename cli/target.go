@@ -14,8 +14,9 @@ import (
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
@@ -84,7 +85,11 @@ func (a *app) locateTarget() (t *target, err error) {
 	if t.StoreURL, err = store.CleanURL(url); err != nil {
 		return nil, misuseError{err}
 	}
-	t.DatabaseURL = cmp.Or(t.DatabaseURL, a.Getenv(envDatabase))
+	if t.DatabaseURL == "" {
+		if t.DatabaseURL, err = a.setting(envDatabase); err != nil {
+			return nil, err
+		}
+	}
 	if t.DataDir = a.flags.data; t.DataDir == "" && t.DatabaseURL == "" {
 		home, err := a.dataHome()
 		if err != nil {
@@ -145,6 +150,10 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 	if err != nil {
 		return err
 	}
+	key, err := a.setting(envKey)
+	if err != nil {
+		return err
+	}
 	t, err := a.openTarget()
 	if err != nil {
 		return err
@@ -154,9 +163,14 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 		return misusef("a server that can write to a real store must name its tools, so that it never falls back to unguarded ones: " +
 			"pass --tools DIR or --tools builtin, or --read-only")
 	}
+	if !a.flags.keepsRunning {
+		if err := a.checkTrailIsServed(t); err != nil {
+			return err
+		}
+	}
 	source := a.toolSource(a.flags.tools)
 	t.Tools, t.ToolsDir, t.Services, t.GoTools, t.Logger = source.Files, source.Dir, source.Services, source.GoTools, log
-	t.Key, t.ApprovalWebhook = strings.TrimSpace(a.Getenv(envKey)), cmp.Or(t.ApprovalWebhook, a.Getenv(envWebhook))
+	t.Key, t.ApprovalWebhook = key, cmp.Or(t.ApprovalWebhook, a.Getenv(envWebhook))
 	a.warnOfUnknownRights(t.Rights)
 	t.StoreTransport = a.storeTransport()
 	stopTracing, err := a.exportTraces(ctx, t)
@@ -168,21 +182,40 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 	if err != nil {
 		return err
 	}
+	if a.flags.keepsRunning {
+		defer a.announce(t)()
+	}
 	if a.ownsProcess {
 		go limitMemory()
 	}
 	return errors.Join(f(srv, t), srv.Close())
 }
 
+// An access says what a command does with the trail.
+type access int
+
+const (
+	toRead access = iota
+	toAct
+	// toCreate starts a trail if there is none. For the others that is an error,
+	// since an empty list would say that nothing happened.
+	toCreate
+)
+
 // withTrail runs f on the store's trail. It needs no credential and no running
-// store: whoever can open the database may read it. Unless create is set, a
-// trail that is not there is an error, since an empty list would say that
-// nothing happened.
-func (a *app) withTrail(ctx context.Context, create bool, f func(*audit.Trail, *target) error) (err error) {
+// store: whoever can open the database may read it.
+func (a *app) withTrail(ctx context.Context, how access, f func(*audit.Trail, *target) error) (err error) {
 	t, err := a.locateTarget()
 	if err != nil {
 		return err
 	}
+	// A backup may be read while the server runs.
+	if err := a.checkTrailIsServed(t); err != nil && (how != toRead || a.flags.data+t.DatabaseURL == "") {
+		return err
+	} else if err != nil {
+		a.warnf("warning: %v\n", err)
+	}
+	create := how == toCreate
 	if _, err := os.Stat(filepath.Join(t.DataDir, db.FileName)); err != nil && !create && t.DatabaseURL == "" {
 		return fmt.Errorf("there is no trail in %s; pass --store, --store-id, --data and --db as the server has them", t.DataDir)
 	}
@@ -197,7 +230,25 @@ func (a *app) withTrail(ctx context.Context, create bool, f func(*audit.Trail, *
 	return errors.Join(f(rows, t), rows.Close())
 }
 
-// withLedger is withTrail for approvals and agent keys.
-func (a *app) withLedger(ctx context.Context, create bool, f func(*ledger.Ledger, *target) error) error {
-	return a.withTrail(ctx, create, func(rows *audit.Trail, t *target) error { return f(ledger.New(rows), t) })
+// withAdmin is withTrail for approvals and agent keys.
+func (a *app) withAdmin(ctx context.Context, how access, f func(*admin.Admin, *target) error) error {
+	return a.withTrail(ctx, how, func(rows *audit.Trail, t *target) error { return f(admin.New(rows), t) })
+}
+
+// asPerson is withAdmin for an act. Whoever can write to the trail's database has every right over it.
+func (a *app) asPerson(ctx context.Context, how access, f func(*admin.Admin, auth.Caller, *target) error) error {
+	if err := a.checkPerson(); err != nil {
+		return err
+	}
+	by := auth.Caller{Caller: auth.ShellUser(), Transport: "cli"}
+	by.AllRights = true
+	return a.withAdmin(ctx, how, func(people *admin.Admin, t *target) error { return f(people, by, t) })
+}
+
+// checkPerson refuses to act for an agent.
+func (a *app) checkPerson() error {
+	if _, isSet := a.lookupEnv(envKey); isSet {
+		return misusef("$%s is set, and an agent key can neither decide nor manage agent keys; unset it", envKey)
+	}
+	return nil
 }

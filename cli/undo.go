@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
@@ -35,7 +35,7 @@ func (a *app) undoCommand() *cobra.Command {
 			default:
 				request.Since, err = parseSince(since)
 			}
-			if _, notPerson := a.person(); err != nil || notPerson != nil {
+			if notPerson := a.checkPerson(); err != nil || notPerson != nil {
 				return cmp.Or(err, notPerson)
 			}
 			report, err := a.undo(cmd.Context(), request)
@@ -77,25 +77,15 @@ func parseSince(text string) (time.Time, error) {
 
 // undo needs the services and no tool, so it neither reads a folder nor judges one.
 func (a *app) undo(ctx context.Context, request dispatcher.UndoRequest) (report *dispatcher.UndoReport, err error) {
-	err = a.withTrail(ctx, false, func(rows *audit.Trail, t *target) error {
-		client, err := store.New(a.storeConfig(t))
-		if err != nil {
-			return err
-		}
-		defer client.Close()
-		person := t.shellUser(ctx, client)
-		if person.Unverified != nil {
-			return person.Unverified
-		}
+	err = a.withStore(ctx, func(people *admin.Admin, by auth.Caller, client *store.Client) (err error) {
 		tools, findings := registry.Options{Files: a.Tools, Services: a.Services}.Load(client)
 		if tools == nil {
 			return findings.Err()
 		}
-		d, err := dispatcher.New(ctx, tools.Visiting(), dispatcher.Config{Trail: rows})
-		if err != nil {
+		if people.Dispatcher, err = dispatcher.New(ctx, tools.Visiting(), dispatcher.Config{Trail: people.Trail}); err != nil {
 			return err
 		}
-		report, err = d.Undo(auth.With(ctx, person), request)
+		report, err = people.Undo(ctx, by, request)
 		return err
 	})
 	return report, err

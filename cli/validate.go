@@ -59,7 +59,7 @@ func describeSet(set *registry.Set) string {
 			parts = append(parts, count(n, kind))
 		}
 	}
-	prompts, resources := set.Loaded()
+	prompts, resources := set.CountOfferings()
 	add(len(set.Profiles()), "profile")
 	add(prompts, "prompt")
 	add(resources, "resource")

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 )
 
 var chainHash = regexp.MustCompile(`^[0-9a-f]{64}$`)
@@ -28,7 +29,7 @@ func (a *app) auditVerifyCommand() *cobra.Command {
 			if head = strings.ToLower(strings.TrimSpace(head)); cmd.Flags().Changed("head") && !chainHash.MatchString(head) {
 				return misusef("--head takes the 64 hex digits that an earlier run printed")
 			}
-			return a.withTrail(cmd.Context(), false, func(calls *audit.Trail, _ *target) error {
+			return a.withTrail(cmd.Context(), toRead, func(calls *audit.Trail, _ *target) error {
 				report, err := calls.Inspect(cmd.Context(), head)
 				switch {
 				case err != nil:
@@ -67,12 +68,8 @@ func (a *app) auditResolveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			by, err := a.person()
-			if err != nil {
-				return err
-			}
-			return a.withLedger(cmd.Context(), false, func(book *ledger.Ledger, _ *target) error {
-				err := book.Resolve(cmd.Context(), id, audit.Outcome(args[1]), by)
+			return a.asPerson(cmd.Context(), toAct, func(people *admin.Admin, by auth.Caller, _ *target) error {
+				err := people.Settle(cmd.Context(), by, id, args[1])
 				if err == nil {
 					a.printf("Row %d is settled as %s.\n", id, args[1])
 				}

@@ -3,7 +3,7 @@ package dispatcher
 import (
 	"cmp"
 	"context"
-	"strings"
+	"errors"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
@@ -13,9 +13,12 @@ import (
 // admit makes the checks that need no plan. It ends the call if one fails, or
 // if the call's idempotency key has an answer already.
 func (d *Dispatcher) admit(ctx context.Context, c call) (end outcome, ended bool) {
+	if c.byPerson {
+		return outcome{}, false
+	}
 	// An error here fails the call at the trail, with a better message.
 	store, _ := d.trail.DB().StoreOf(ctx)
-	if c.review == nil {
+	if !c.reviewed {
 		if wait := d.rates.take(store, c.caller.ID); wait > 0 {
 			return failure(policy.Refusef(policy.RateLimited,
 				"rate_limited: %s may make %d calls a minute; nothing was changed, retry after %s", c.caller.ID, d.cfg.Rate, wait)), true
@@ -52,9 +55,9 @@ func (d *Dispatcher) admit(ctx context.Context, c call) (end outcome, ended bool
 
 // invalidArguments speaks of amounts in the shop's own currency.
 func (d *Dispatcher) invalidArguments(ctx context.Context, c call) *policy.Refusal {
-	text := strings.ReplaceAll(c.invalid.Error(), schema.MinorUnitsHint, schema.MinorUnitsHint+", so {money 1999} is written 1999")
-	if strings.Contains(text, "{money ") {
-		text = d.currency(ctx, c.served.tools).Fill(text)
+	text := c.invalid.Error()
+	if errors.Is(c.invalid, schema.ErrMinorUnits) {
+		text += d.currency(ctx, c.served.tools).Fill(", so {money 1999} is written 1999")
 	}
 	if c.hasBlank() {
 		text += ". " + sendNull

@@ -23,9 +23,9 @@ func isBlank(value any) bool {
 	return value == "" || value == 0
 }
 
-// checkBlanks refuses a write that may erase by mistake. Callers without a profile are older than this rule.
+// checkBlanks refuses a write that may erase by mistake.
 func checkBlanks(c call) *policy.Refusal {
-	if !c.tool.Mutating || c.caller.profile == nil {
+	if !c.tool.Mutating {
 		return nil
 	}
 	var blank []string

@@ -33,14 +33,13 @@ type call struct {
 	args    map[string]any
 	invalid error
 
-	// pace is set for a tool that makes many requests.
+	// pace is set for a tool that writes, or makes many requests.
 	pace *pace
-	// forgoesUndo says that the write is not to read its record for a before-image.
-	forgoesUndo bool
-	// byPerson marks a person's undo.
+	// byPerson marks a person's undo, which undo then is.
 	byPerson bool
-	// review is set for a held call that is only judged again.
-	review *ledger.Review
+	undo     *undoing
+	// reviewed marks a held call that is only judged again.
+	reviewed bool
 
 	// These three are for writes only.
 	key    string
@@ -50,10 +49,10 @@ type call struct {
 
 func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *registry.Tool, raw json.RawMessage) call {
 	c := call{served: served, tool: tool, caller: caller, started: time.Now(), raw: raw, maxResult: d.cfg.MaxResult}
-	if c.mask = caller.profile.Masks(); c.mask != nil {
+	if c.mask = caller.profile.Mask; c.mask != nil {
 		c.replies = new(typedReplies)
 	}
-	if tool.Composite || tool.Plans() {
+	if tool.Composite || tool.Mutating {
 		c.pace = &pace{giveUp: c.started.Add(planTime)}
 	}
 	if c.sent, c.invalid = jsonvalue.ParseObject(raw); c.invalid != nil {

@@ -12,30 +12,30 @@ import (
 // A boundCaller is a caller under the server's settings and one set of profiles.
 type boundCaller struct {
 	auth.Caller
-	// profile is nil if Profile names none, or one that is missing.
-	profile *registry.Profile
+	// profile has no tool if the caller's own is missing, which isMissing then says.
+	profile   *registry.Profile
+	isMissing bool
 }
 
 func (d *Dispatcher) bind(tools *registry.Set, caller auth.Caller) boundCaller {
 	caller.Caller = auth.Limit(caller.Caller, d.cfg.Rights)
 	caller.Profile = cmp.Or(caller.Profile, d.cfg.Profile)
-	bound := boundCaller{Caller: caller}
-	if caller.Profile == "" {
-		return bound
+	profile, err := tools.Profile(caller.Profile)
+	if err != nil {
+		return boundCaller{Caller: caller, profile: &registry.Profile{Name: caller.Profile}, isMissing: true}
 	}
-	// permit refuses a caller whose profile is missing.
-	if bound.profile, _ = tools.Profile(caller.Profile); bound.profile != nil {
-		bound.Caller.Caller = auth.Limit(caller.Caller, bound.profile.Rights)
+	if !profile.AllTools {
+		caller.Caller = auth.Limit(caller.Caller, profile.Rights)
 	}
-	return bound
+	return boundCaller{Caller: caller, profile: profile}
 }
 
-// find returns the tool that a call names, or nil. A profile reaches into every toolset.
+// find returns the tool that a call names, or nil. A profile that names its tools reaches into every toolset.
 func (c boundCaller) find(tools *registry.Set, name string) *registry.Tool {
-	if c.Profile != "" {
-		return tools.Enabled(name)
+	if c.profile.AllTools {
+		return tools.Tool(name)
 	}
-	return tools.Tool(name)
+	return tools.Enabled(name)
 }
 
 // permit is the one place that decides whether a caller may see and call a tool.
@@ -45,9 +45,9 @@ func (d *Dispatcher) permit(tool *registry.Tool, caller boundCaller) *policy.Ref
 		return policy.Refusef(policy.ReadOnly, "the tool %s is not available: it writes, and this server is read-only", tool.Name)
 	case caller.Unverified != nil:
 		return policy.Refusef(policy.UnverifiedCaller, "%v", caller.Unverified)
-	case caller.Profile != "" && caller.profile == nil:
+	case caller.isMissing:
 		return policy.Refusef(policy.NoProfile, "%s is bound to the profile %s, which this server does not have; tell a person", caller.ID, caller.Profile)
-	case caller.profile != nil && !caller.profile.Has(tool.Name):
+	case !caller.profile.Has(tool.Name):
 		return policy.Refusef(policy.NotInProfile, "the tool %s is not available: the profile %s does not have it", tool.Name, caller.Profile)
 	case tool.Mutating && caller.ReadOnly:
 		return policy.Refusef(policy.ReadOnly, "the tool %s is not available: it writes, and %s is read-only", tool.Name, caller.ID)
@@ -60,8 +60,9 @@ func (d *Dispatcher) permit(tool *registry.Tool, caller boundCaller) *policy.Ref
 			return policy.Refusef(policy.MissingRight, "%s lacks the right %s, which the tool %s needs", caller.ID, right, tool.Name)
 		}
 	}
-	// The store sees the bootstrap credential, so only the file vouches for such a route's rights.
-	if caller.Key != nil && caller.Key.Profile == "" && tool.Uncatalogued() && !slices.Contains(caller.Key.AllowTools, tool.Name) {
+	// The store sees the admin token, so only the file vouches for such a route's rights. Somebody must have chosen it for this key.
+	key := caller.Key
+	if key != nil && (key.Profile == "" || caller.profile.AllTools) && tool.Uncatalogued() && !slices.Contains(key.AllowTools, tool.Name) {
 		return policy.Refusef(policy.MissingRight,
 			"the tool %s calls a route outside the catalogue, so %s needs to be made with --allow-tool %[1]s", tool.Name, caller.ID)
 	}

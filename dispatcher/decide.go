@@ -4,109 +4,168 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
-// maxShownRecords bounds each of the records that an approval keeps.
-const maxShownRecords = 256 << 10
+var errCancelled = policy.Refusef(policy.Cancelled, "the call was cancelled")
 
-var errCancelled = policy.Refusef(policy.Cancelled, "the call was cancelled before it was sent; nothing was changed")
+// A decision is the ledger's answer, and the question.
+type decision struct {
+	ledger.Reservation
+	attempt ledger.Attempt
+}
 
 // decide has policy judge the plan. For a write, the ledger supplies the facts
 // and reserves what the decision takes up, in one transaction with its row.
-func (d *Dispatcher) decide(ctx context.Context, c call, p planned, turn *turn) (ledger.Reservation, error) {
-	claim := policy.Assess(p.Plan)
-	if p.Effect == nil {
-		return ledger.Reservation{Decision: policy.Decide(claim, policy.Facts{})}, nil
-	}
-	if err := d.giveWay(ctx, c, p.Locks, turn); err != nil {
-		return ledger.Reservation{}, err
+// A dry run and a review reserve nothing.
+func (j *job) decide(ctx context.Context, arrived ledger.Mark) (made decision, err error) {
+	if !j.c.tool.Mutating {
+		made.Decision = policy.Decide(policy.Assess(j.plan), policy.Facts{})
+		return made, nil
 	}
 	if ctx.Err() != nil {
-		return ledger.Reservation{}, errCancelled
+		return made, errCancelled
 	}
-	attempt := c.attempt(p.Plan, claim)
-	attempt.Mark, attempt.Arrived = p.mark, turn.arrived
-	return d.reserve(ctx, c, attempt)
-}
-
-func (c call) attempt(p *plan.Plan, claim policy.Claim) ledger.Attempt {
-	attempt := ledger.Attempt{
-		Row: c.newRow(keptForWrite), Plan: p, Claim: claim, KeyName: c.keyName(), ByPerson: c.byPerson, Reviewed: c.review != nil,
-		Details: func() ledger.Details { return c.detailsOf(p) }, Private: c.hasSensitive(),
+	if made.attempt, err = j.attempt(arrived); err != nil {
+		return made, err
 	}
-	attempt.Row.Summary = c.withoutSecret(p.Summary(shownSummary))
-	if p.Effect != nil {
-		attempt.Row.Record = p.Effect.Record
-	}
-	return attempt
-}
-
-func (c call) keyName() string {
-	if c.caller.Key == nil {
-		return ""
-	}
-	return c.caller.Key.Name
-}
-
-func (d *Dispatcher) reserve(ctx context.Context, c call, attempt ledger.Attempt) (ledger.Reservation, error) {
-	judge := d.ledger.Reserve
-	if c.dryRun {
-		judge = d.ledger.Preview
+	judge := j.d.ledger.Reserve
+	if j.c.dryRun {
+		judge = j.d.ledger.Preview
 	}
 	_, span := tracing.Start(ctx, "trail decide")
-	reservation, err := judge(context.WithoutCancel(ctx), attempt)
+	made.Reservation, err = judge(context.WithoutCancel(ctx), made.attempt)
 	tracing.End(span, err)
 	if err != nil {
-		return ledger.Reservation{}, d.trailDown(c, err)
+		return made, j.d.trailDown(j.c, err)
 	}
-	c.review.Note(attempt, reservation)
-	return reservation, nil
+	return made, nil
 }
+
+func (j *job) attempt(arrived ledger.Mark) (a ledger.Attempt, err error) {
+	c, p := j.c, j.plan
+	a = ledger.Attempt{
+		Caller: c.forLedger(), Row: c.newRow(keptForWrite), Plan: p, Resumes: j.stored, Mark: j.mark, Arrived: arrived,
+		Details: func() ledger.Details { return c.detailsOf(p) }, Private: c.hasSensitive(), Reviewed: c.reviewed,
+	}
+	c.describe(&a.Row, p)
+	if j.undo != nil {
+		a.Row.Undoes = j.undo.selection.Row
+	}
+	if j.stored != nil {
+		a.Claim = policy.AssessRest(p)
+		return a, nil
+	}
+	if a.Claim = policy.Assess(p); c.tool.Composite && !c.dryRun && a.Claim.Refusal == nil {
+		if a.Content, err = p.Encode(); err != nil {
+			return a, policy.Refusef(policy.InvalidRequest, "the plan cannot be stored: %v", err)
+		}
+	}
+	return a, nil
+}
+
+func (c call) forLedger() ledger.Caller {
+	caller := ledger.Caller{ID: c.caller.ID, IsPerson: c.byPerson}
+	if c.caller.Key != nil {
+		caller.KeyName = c.caller.Key.Name
+	}
+	return caller
+}
+
+// notApplied ends a call whose decision sends nothing.
+func (j *job) notApplied(ctx context.Context, made decision) outcome {
+	if j.undo != nil {
+		j.undo.addResults(j, true)
+	}
+	if made.Verdict == policy.Refuse && j.stored != nil {
+		made.Refusal = j.refusalOfRest(made.Refusal)
+	}
+	switch {
+	case j.c.reviewed:
+		return outcome{review: &ledger.Review{Attempt: made.attempt, Judged: made.Reservation}}
+	case j.c.dryRun:
+		return preview(j.c, j.plan, made.Decision)
+	case made.Verdict == policy.Refuse:
+		return failure(made.Refusal)
+	}
+	return j.d.held(ctx, made.Reservation)
+}
+
+func (d *Dispatcher) held(ctx context.Context, made ledger.Reservation) outcome {
+	a := made.Approval
+	held := &HeldError{
+		ApprovalID: a.ID, Tool: a.Tool, Caller: a.Caller, Summary: made.Row.Summary,
+		Reasons: made.Reasons(), ExpiresAt: a.ExpiresAt, renewed: made.Outdated,
+	}
+	if d.cfg.ApprovalLink != nil {
+		held.Link = d.cfg.ApprovalLink(ctx, a.ID)
+	}
+	if a.ID == made.Row.ID && d.cfg.OnHold != nil {
+		d.cfg.OnHold(held)
+	}
+	if made.Row.Profile == registry.DefaultProfile {
+		d.defaultHint.Do(func() {
+			d.log.Warn("a call was held under the profile default, which binds every caller who has no other; " +
+				"choose another with --profile NAME (Config.Profile), or give the agent a key that has one")
+		})
+	}
+	return outcome{err: held, state: audit.Held, reason: made.Row.Reason, row: &made.Row}
+}
+
+// maxShownRecords bounds each of the records that an approval keeps.
+const maxShownRecords = 256 << 10
 
 // detailsOf returns what a person decides by.
 func (c call) detailsOf(p *plan.Plan) ledger.Details {
-	details := ledger.Details{Rights: c.tool.Rights, Sensitive: c.hasSensitive()}
-	details.Summary = c.withoutSecret(p.Summary(func(e *plan.Effect) string { return e.Summary }))
+	summary := p.Summary(func(e *plan.Effect) sentence.Sentence { return e.Summary }).Clean(c.withoutSecret)
 	undoable, stays := p.Undoable()
-	details.Undoable, details.Stays = &undoable, stays
-	for _, e := range p.Effects {
-		details.RecordRights = append(details.RecordRights, e.ReadRights()...)
-		if e.Undo != nil {
-			details.Rights = slices.Concat(details.Rights, e.Service.Rights)
-		}
-		details.Rights, details.RecordRights = distinct(details.Rights), distinct(details.RecordRights)
+	details := ledger.Details{
+		Summary: summary.String(), Parts: &summary, Rights: c.tool.Rights,
+		Sensitive: c.hasSensitive(), Undoable: &undoable, Stays: stays,
 	}
-	if p.Effect == nil {
+	for _, e := range p.Effects {
+		details.RecordRights = distinct(details.RecordRights, e.ReadRights())
+		if e.Undo != nil {
+			details.Rights = distinct(details.Rights, e.Service.Rights)
+		}
+	}
+	details.Rights = distinct(details.Rights)
+	only := p.Only()
+	if only == nil {
 		details.Changes = len(p.Effects)
 		return details
 	}
-	details.Customer = p.Effect.Customer
-	if request, err := c.tool.Request.Describe(p.Input); err == nil && !c.hasSensitive() {
+	details.Customer = only.Customer
+	if request, err := c.tool.Request.Describe(only.Request); err == nil && !c.hasSensitive() {
 		details.Request = c.cleanJSON(request)
 	}
 	if lookups := c.cleanJSON(p.Lookups()); len(c.tool.Lookups) > 0 && len(lookups) <= maxShownRecords {
 		details.Lookups = lookups
 	}
-	if before := c.cleanJSON(p.Effect.Before); p.Effect.Before != nil && len(before) <= maxShownRecords {
+	if before := c.cleanJSON(only.Before); only.Before != nil && len(before) <= maxShownRecords {
 		details.Before = before
 	}
 	return details
 }
 
-func distinct(names []string) []string {
-	return slices.Compact(append([]string{}, slices.Sorted(slices.Values(names))...))
+func distinct(lists ...[]string) []string {
+	names := append([]string{}, slices.Concat(lists...)...)
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (d *Dispatcher) trailDown(c call, err error) *policy.Refusal {
 	d.log.Error("a write was refused because the trail cannot be used", "tool", c.tool.Name, "caller", c.caller.ID, "error", err)
+	refusal := &policy.Refusal{Reason: policy.TrailUnavailable, Message: "the audit trail cannot be written"}
 	if c.key != "" {
 		// An earlier call with this key may have run.
-		return policy.Refusef(policy.TrailUnavailable, "the audit trail cannot be reached, so this call did not run; try again later with the same %s", registry.ArgKey)
+		refusal.Advice = "Try again later with the same " + registry.ArgKey
 	}
-	return policy.Refusef(policy.TrailUnavailable, "the audit trail cannot be written, so the call did not run and nothing was changed; try again later")
+	return refusal
 }

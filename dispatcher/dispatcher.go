@@ -1,5 +1,5 @@
 // Package dispatcher runs tool calls, whichever door they came through. Each
-// call is planned, decided and executed, and leaves a row on the trail. The
+// call is planned, decided and applied, and leaves a row on the trail. The
 // package knows neither HTTP nor MCP.
 package dispatcher
 
@@ -35,7 +35,8 @@ type Config struct {
 	ReadOnly bool
 	// Rights caps those of every caller. Nil is no cap.
 	Rights []string
-	// Profile binds every caller who has none of their own.
+	// Profile binds every caller who has none of their own. The default is "default",
+	// and "unrestricted" writes with no limit.
 	Profile string
 	// Rate is how many calls a minute each caller may make. 0 or less is no limit.
 	Rate int
@@ -61,6 +62,7 @@ type Dispatcher struct {
 	log     *slog.Logger
 	trail   *audit.Trail
 	ledger  *ledger.Ledger
+	keyring *auth.Keyring
 	metrics *metrics
 
 	served atomic.Pointer[served]
@@ -69,6 +71,8 @@ type Dispatcher struct {
 	floods floods
 	large  *inflight.Pool
 	queues queues
+	// defaultHint says once how to choose another profile.
+	defaultHint sync.Once
 
 	mu      sync.Mutex
 	closed  bool
@@ -83,10 +87,9 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 	if cfg.MaxResult = cmp.Or(cfg.MaxResult, maxResult); cfg.MaxResult < minResult || cfg.MaxResult > maxResult {
 		return nil, fmt.Errorf("the largest result must be from %d to %d bytes", minResult, maxResult)
 	}
-	if cfg.Profile != "" {
-		if _, err := tools.Profile(cfg.Profile); err != nil {
-			return nil, err
-		}
+	cfg.Profile = cmp.Or(cfg.Profile, registry.DefaultProfile)
+	if _, err := tools.Profile(cfg.Profile); err != nil {
+		return nil, err
 	}
 	metrics, err := newMetrics(cfg.MeterProvider)
 	if err != nil {
@@ -99,7 +102,7 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 		metrics: metrics,
 		rates:   rates{perMinute: cfg.Rate},
 	}
-	d.ledger, d.large = ledger.New(d.trail), inflight.NewPool()
+	d.ledger, d.keyring, d.large = ledger.New(d.trail), auth.NewKeyring(d.trail), inflight.NewPool()
 	d.Swap(ctx, tools)
 	return d, nil
 }
@@ -115,74 +118,90 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 //   - Any other, often a *service.Error: the store or a Go service said no.
 //
 // If ctx ends before a write is sent, it is not sent. After that it is finished.
-func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMessage) (json.RawMessage, error) {
+func (d *Dispatcher) Call(ctx context.Context, tool string, arguments json.RawMessage) (result json.RawMessage, err error) {
+	refusal := d.withCall(ctx, tool, arguments, func(ctx context.Context, c call) {
+		if c.tool.Mutating {
+			defer context.AfterFunc(ctx, func() { d.log.Info("a client hung up during a write", "caller", c.caller.ID) })()
+		}
+		result, err = d.finish(ctx, c, d.run(ctx, c))
+	})
+	return result, cmp.Or(refusal, err)
+}
+
+// Review judges a held call again, for the person who is deciding on it. It is a
+// dry run that leaves no row, and takes nothing from the agent's rate.
+func (d *Dispatcher) Review(ctx context.Context, tool string, arguments json.RawMessage) *ledger.Review {
+	review := new(ledger.Review)
+	refusal := d.withCall(ctx, tool, arguments, func(ctx context.Context, c call) {
+		c.dryRun, c.reviewed = true, true
+		end := d.run(ctx, c)
+		if review = cmp.Or(end.review, review); review.Judged.Refusal != nil {
+			end.err = review.Judged.Refusal
+		}
+		review.Refusal = c.publicError(end.err)
+	})
+	review.Refusal = cmp.Or(refusal, review.Refusal)
+	return review
+}
+
+// withCall runs do for a call of a tool that exists, while the dispatcher is open.
+func (d *Dispatcher) withCall(ctx context.Context, tool string, arguments json.RawMessage, do func(context.Context, call)) error {
 	if !d.enter() {
-		return nil, exported(errShuttingDown)
+		return exported(errShuttingDown)
 	}
 	defer d.running.Done()
 	served := d.served.Load()
 	caller := d.bind(served.tools, auth.From(ctx))
 	found := caller.find(served.tools, tool)
 	if found == nil {
-		return nil, exported(d.unknownTool(ctx, tool))
+		return exported(d.unknownTool(ctx, tool))
 	}
-	c := d.newCall(served, caller, found, arguments)
-	ctx = service.WithCaller(ctx, c.caller.Caller.Caller)
+	ctx = service.WithCaller(ctx, caller.Caller.Caller)
 	if d.cfg.TracerProvider != nil && caller.Unverified == nil {
 		var span trace.Span
 		ctx, span = tracing.StartCall(ctx, d.cfg.TracerProvider, found.Name, caller.Transport)
 		defer span.End()
 	}
-	ctx, lease := d.large.Lease(ctx, c.caller.ID)
+	ctx, lease := d.large.Lease(ctx, caller.ID)
 	defer lease.Release()
-	if review := ledger.ReviewFrom(ctx); review != nil {
-		d.review(ctx, c, review)
-		return nil, nil
-	}
-	if found.Mutating {
-		defer context.AfterFunc(ctx, func() { d.log.Info("a client hung up during a write", "caller", c.caller.ID) })()
-	}
-	return d.finish(ctx, c, d.run(ctx, c))
+	do(ctx, d.newCall(served, caller, found, arguments))
+	return nil
 }
 
-// run is the path of every call. A read is a plan with no effect, and a dry run
-// stops after the decision. runPlan takes the same steps for several effects.
+// run is the path of every call: plan, decide, apply. A read is a plan with no
+// effect, and a dry run and a review stop after the decision.
 func (d *Dispatcher) run(ctx context.Context, c call) outcome {
 	if end, ended := d.admit(ctx, c); ended {
 		return end
 	}
-	if c.tool.Plans() {
-		return d.runPlan(ctx, c)
-	}
-	turn := d.queues.newTurn()
-	defer turn.end()
-	for readRecord := c.dryRun || (c.tool.Mutating && c.caller.profile != nil); ; {
-		p, err := d.plan(ctx, c, readRecord, turn)
+	w := &waiter{d: d, c: c}
+	defer w.leave()
+	for {
+		j, err := d.plan(ctx, c, w)
 		if err != nil {
 			return d.unplanned(ctx, c, err)
 		}
-		decision, err := d.decide(ctx, c, p, turn)
-		if err != nil {
-			return p.describe(failure(err))
-		}
-		switch decision.Verdict {
-		case policy.ReadRecord:
-			readRecord = true
-		case policy.Wait:
-			if c, err = d.waitOrForgoUndo(ctx, c, p, turn); err != nil {
-				return p.describe(failure(err))
+		made, err := j.decide(ctx, w.arrived)
+		switch {
+		case err != nil:
+			return failure(err).of(j.plan)
+		case made.Verdict == policy.Run && !c.dryRun:
+			return j.apply(ctx, made)
+		case made.Verdict == policy.Wait:
+			if err := w.awaitRecords(ctx, made.attempt.Claim.Locks); err != nil {
+				return failure(err).of(j.plan)
 			}
-		case policy.Replay:
-			if end, answered := d.replay(ctx, c, decision.Earlier); answered {
+		case made.Verdict == policy.Replay:
+			if end, answered := d.replay(ctx, c, made.Earlier); answered {
 				return end
 			}
 		default:
-			return p.describe(d.execute(ctx, c, p, decision))
+			return j.notApplied(ctx, made).of(j.plan)
 		}
 	}
 }
 
-var errShuttingDown = policy.Refusef(policy.ShuttingDown, "the server is shutting down; nothing was changed")
+var errShuttingDown = policy.Refusef(policy.ShuttingDown, "the server is shutting down")
 
 func (d *Dispatcher) enter() bool {
 	d.mu.Lock()

@@ -8,23 +8,45 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 )
 
 // A dryRun is the answer to a call that is only checked.
 type dryRun struct {
-	Budgets []policy.Spend `json:"budgets,omitempty"`
+	Budgets []budgetUse `json:"budgets,omitempty"`
 	// Changes counts those of a plan, and Effects has the summaries of the first few.
-	Changes  int             `json:"changes,omitempty"`
-	DryRun   bool            `json:"dry_run"`
-	Effects  []string        `json:"effects,omitempty"`
-	Limits   []policy.Charge `json:"limits,omitempty"`
-	Notice   string          `json:"notice"`
-	Reasons  []string        `json:"reasons,omitempty"`
-	Request  any             `json:"request,omitempty"`
-	Stays    string          `json:"stays,omitempty"`
-	Summary  string          `json:"summary,omitempty"`
-	Undoable *bool           `json:"undoable,omitempty"`
-	Would    policy.Verdict  `json:"would"`
+	Changes  int            `json:"changes,omitempty"`
+	DryRun   bool           `json:"dry_run"`
+	Effects  []string       `json:"effects,omitempty"`
+	Limits   []limitUse     `json:"limits,omitempty"`
+	Notice   string         `json:"notice"`
+	Reasons  []string       `json:"reasons,omitempty"`
+	Request  any            `json:"request,omitempty"`
+	Stays    string         `json:"stays,omitempty"`
+	Summary  string         `json:"summary,omitempty"`
+	Undoable *bool          `json:"undoable,omitempty"`
+	Would    policy.Verdict `json:"would"`
+}
+
+// A limitUse is a charge without the prices behind it, which a mask may hide.
+type limitUse struct {
+	Limit   string       `json:"limit"`
+	Measure measure.Name `json:"measure"`
+	Record  string       `json:"record,omitempty"`
+	figures
+}
+
+type budgetUse struct {
+	Name string `json:"name"`
+	By   string `json:"by,omitempty"`
+	figures
+}
+
+type figures struct {
+	Amount int64 `json:"amount"`
+	Used   int64 `json:"used"`
+	Max    int64 `json:"max"`
 }
 
 // mostListed bounds each list in an answer about a plan.
@@ -32,37 +54,41 @@ const mostListed = 20
 
 // summaryFor leaves the record out for a caller who could not read it, since it
 // may have been read with the bootstrap credential.
-func (c call) summaryFor(e *plan.Effect) string {
+func (c call) summaryFor(p *plan.Plan, e *plan.Effect) sentence.Sentence {
 	if slices.ContainsFunc(e.ReadRights(), func(right string) bool { return !c.caller.Has(right) }) {
-		return e.BlindSummary
+		return p.BlindSummary(e)
 	}
 	return e.ShownSummary
 }
 
 func preview(c call, p *plan.Plan, decision policy.Decision) outcome {
-	answer := dryRun{Would: decision.Verdict, Budgets: decision.Spends, Summary: p.Summary(c.summaryFor)}
+	summaryOf := func(e *plan.Effect) sentence.Sentence { return c.summaryFor(p, e) }
 	undoable, stays := p.Undoable()
-	answer.Undoable, answer.Stays = &undoable, stays
+	answer := dryRun{Would: decision.Verdict, Summary: p.Summary(summaryOf).String(), Undoable: &undoable, Stays: stays}
+	only := p.Only()
 	for _, charge := range decision.Charges {
-		if len(answer.Limits) < mostListed && (p.Effect != nil || charge.Record == "" || charge.Over()) {
-			answer.Limits = append(answer.Limits, charge)
+		shown := figures{charge.Amount, charge.Used, charge.Max}
+		if name := charge.Measure.Budget(); name != "" {
+			answer.Budgets = append(answer.Budgets, budgetUse{name, charge.Record, shown})
+		} else if len(answer.Limits) < mostListed && (only != nil || charge.Record == "" || charge.Over()) {
+			answer.Limits = append(answer.Limits, limitUse{charge.Subject, charge.Measure, charge.Record, shown})
 		}
 	}
-	if p.Effect == nil {
+	if only == nil {
 		answer.Changes = len(p.Effects)
 		for _, e := range p.Effects[:min(len(p.Effects), mostListed)] {
-			answer.Effects = append(answer.Effects, c.summaryFor(e))
+			answer.Effects = append(answer.Effects, summaryOf(e).String())
 		}
-	} else if _, err := c.tool.Request.Describe(p.Input); err != nil {
+	} else if _, err := c.tool.Request.Describe(only.Request); err != nil {
 		return failure(policy.Refusef(policy.InvalidRequest, "%s", c.forAgent(err.Error())))
-	} else if shown := p.ShownInput(); shown != nil {
+	} else if shown := p.ShownRequest(only); shown != nil {
 		answer.Request, _ = c.tool.Request.Describe(shown) // the true one has passed
 	}
 	switch decision.Verdict {
 	case policy.Refuse:
-		answer.Reasons = []string{c.refusalForAgent(decision.Refusal)}
-	case policy.Hold:
-		answer.Reasons = decision.Reasons
+		answer.Reasons = []string{c.causeForAgent(decision.Refusal) + decision.Refusal.Ending()}
+	case policy.Held:
+		answer.Reasons = decision.Reasons()
 	default:
 	}
 	return answer.outcome(c.maxResult)

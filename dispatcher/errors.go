@@ -28,11 +28,12 @@ type HeldError struct {
 }
 
 func (e *HeldError) Error() string {
-	where := "in the console"
+	where := "in this server's console, at /x/mcp/console,"
 	if e.Link != "" {
 		where = "at " + e.Link
 	}
-	text := fmt.Sprintf("held for approval %d: %s. Nothing was changed. Ask a person to approve it %[4]s or with "+
+	text := fmt.Sprintf("held for approval %d: %s. Nothing was changed. Ask a person of the shop who may do this themselves, "+
+		"and who did not make this call, to approve it %[4]s or with "+
 		"\"mcpctl approvals approve %[1]d\", then repeat exactly this call before %[3]s",
 		e.ApprovalID, strings.TrimSuffix(strings.Join(e.Reasons, "; "), "."), e.ExpiresAt.Format(time.RFC3339), where)
 	if e.renewed {
@@ -78,7 +79,7 @@ type PartialError struct {
 func (e *PartialError) Error() string { return e.Message }
 
 func exported(refusal *policy.Refusal) *RefusedError {
-	return &RefusedError{Reason: string(refusal.Reason), Message: refusal.Message}
+	return &RefusedError{Reason: string(refusal.Reason), Message: refusal.Error()}
 }
 
 // A serviceError is a service's definite no. It hides the error's own type, so

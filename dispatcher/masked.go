@@ -1,7 +1,6 @@
 package dispatcher
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -46,16 +45,14 @@ func (c call) recall(value any, typ *schema.Type) {
 // callMasked calls a service for a caller with a mask. The reply is still the
 // true one, but which rows it has, and their order, tell nothing that is concealed.
 func (c call) callMasked(ctx context.Context, s *registry.Contract, input map[string]any) (reply service.Reply, err error) {
-	known, canonical := s.Canonical(input)
-	defer func() { c.replies.add(typedReply{reply.Data, known.DataType}) }()
-	if !known.OnStore() || !known.Paged() {
+	defer func() { c.replies.add(typedReply{reply.Data, s.DataType}) }()
+	if !s.OnStore() || !s.Paged() {
 		return s.Call(ctx, input)
 	}
-	// A route binding could spell a search in a way that the checks below do not read.
-	if err := cmp.Or(known.Accepts(canonical), c.mask.Check(known.Query, input, known.DataType.Item())); err != nil {
+	if err := c.mask.Check(s.Query, input, s.DataType.Item()); err != nil {
 		return reply, &service.Error{Code: string(policy.Masked), Message: err.Error()}
 	}
-	matches := c.mask.Matcher(known.Query, input, known.DataType.Item())
+	matches := c.mask.Matcher(s.Query, input, s.DataType.Item())
 	if matches == nil {
 		return s.Call(ctx, input)
 	}
@@ -83,14 +80,14 @@ func (c call) forAgent(text string) string {
 	return c.withoutSecret(c.mask.Scrub(text, concealed))
 }
 
-// refusalForAgent cleans the messages that are made from records. The others are
+// causeForAgent cleans the messages that are made from records. The others are
 // fixed texts, in which a gap would show that a word is also a concealed value.
-func (c call) refusalForAgent(refusal *policy.Refusal) string {
+func (c call) causeForAgent(refusal *policy.Refusal) string {
 	switch {
 	case c.mask != nil && refusal.Quoting != nil:
 		return refusal.Message + " (the cause may quote masked data, so only the trail has it)"
 	case refusal.Reason == policy.LookupFailed:
-		return c.forAgent(refusal.Error())
+		return c.forAgent(refusal.Cause())
 	}
-	return c.withoutSecret(refusal.Error())
+	return c.withoutSecret(refusal.Cause())
 }

@@ -6,14 +6,15 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
-	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // An outcome is a call's answer, and what the trail says of it.
@@ -23,8 +24,11 @@ type outcome struct {
 
 	state audit.Outcome
 	// reason is a code. detail stands in for the text of err in a success.
-	reason, detail  string
-	summary, record string
+	reason, detail string
+	// plan is that of a call that was not applied, or nil.
+	plan *plan.Plan
+	// review is set in place of all else for a review that got as far as a decision.
+	review *ledger.Review
 	// row is set if the decision wrote one.
 	row *audit.Row
 	// delivers is the row whose answer this repeats, or 0.
@@ -42,6 +46,26 @@ func failure(err error) outcome {
 		end.reason = failed.code
 	}
 	return end
+}
+
+// of adds what the call would have done.
+func (end outcome) of(p *plan.Plan) outcome {
+	end.plan = p
+	return end
+}
+
+// said returns the message of the store or the rule that stopped the call, or "".
+func (end outcome) said() string {
+	if refusal, ok := errors.AsType[*policy.Refusal](end.err); ok && end.refusedFor(policy.Guard, policy.ProfileRule, policy.Unsafe) {
+		return refusal.Cause()
+	}
+	if refusal, ok := errors.AsType[*service.Error](end.err); ok {
+		return refusal.Message
+	}
+	if failed, ok := errors.AsType[*serviceError](end.err); ok {
+		return failed.text
+	}
+	return ""
 }
 
 // refusedFor reports whether we, and not the store, refused the call for one of the reasons.
@@ -86,6 +110,7 @@ func (d *Dispatcher) complete(ctx context.Context, c call, row audit.Row, end ou
 	_, span := tracing.Start(ctx, "trail complete")
 	defer span.End()
 	ending := end.ending
+	ending.Row = row
 	keepsAnswer := end.state == audit.OK && !c.tool.Repeatable()
 	switch lasts := delivery.KeptFor(ctx); {
 	case end.state == audit.OK && lasts > 0:
@@ -93,7 +118,7 @@ func (d *Dispatcher) complete(ctx context.Context, c call, row audit.Row, end ou
 	case keepsAnswer && ctx.Err() != nil:
 		ending.Undelivered, ending.Lasts = end.result, ledger.KeepAnswersFor
 	}
-	d.ledger.Complete(ctx, row, ending)
+	d.ledger.Complete(ctx, ending)
 	if keepsAnswer && ending.Undelivered == nil {
 		d.keepIfLost(ctx, row, end.result)
 	}
@@ -110,7 +135,7 @@ func (d *Dispatcher) keepIfLost(ctx context.Context, row audit.Row, answer []byt
 
 // record writes the row of a write that was not sent.
 func (d *Dispatcher) record(ctx context.Context, row *audit.Row) {
-	if err := d.trail.Record(ctx, row); err != nil {
+	if err := d.ledger.Record(ctx, row); err != nil {
 		d.log.Error("an outcome is missing from the trail", "tool", row.Tool, "outcome", row.Outcome, "error", err)
 	}
 }
@@ -126,42 +151,19 @@ func (d *Dispatcher) deliver(ctx context.Context, c call, end outcome) {
 	d.keepIfLost(ctx, audit.Row{ID: end.delivers}, end.result)
 }
 
-func (c call) rowOf(end outcome) (row audit.Row) {
-	switch {
-	case end.row != nil:
-		row = *end.row
-	case c.tool.Mutating:
-		row = c.newRow(keptForRefusal)
-		row.Summary, row.Record = c.withoutSecret(end.summary), end.record
-	default:
-		row = c.newRow(keptForRead)
-	}
-	row.Outcome, row.Reason, row.Detail = end.state, end.reason, end.detail
-	row.DurationMS = time.Since(c.started).Milliseconds()
-	if end.err != nil {
-		row.Detail = c.withoutSecret(end.err.Error())
-	}
-	// These messages are fixed texts, which quote no argument.
-	isPlainGuard := end.refusedFor(policy.Guard) && !slices.ContainsFunc(c.tool.Guards, func(g registry.Guard) bool { return g.Naming != nil })
-	if !isPlainGuard && !end.refusedFor(policy.MissingRight, policy.ReadOnly, policy.NotInProfile, policy.Paused, policy.ProfileRule) {
-		row.Detail = c.private(row.Detail)
-	}
-	if c.key != "" && end.state == audit.OK {
-		row.Answer = string(end.result)
-	}
-	return row
-}
-
 // publicError returns err as one of the types that Call promises, without the credential.
 func (c call) publicError(err error) error {
 	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
-		return &RefusedError{Reason: string(refusal.Reason), Message: c.refusalForAgent(refusal)}
+		return &RefusedError{Reason: string(refusal.Reason), Message: c.causeForAgent(refusal) + refusal.Ending()}
 	}
 	if unknown, ok := errors.AsType[*UnknownOutcomeError](err); ok {
 		return &UnknownOutcomeError{Row: unknown.Row, Message: c.forAgent(unknown.Message)}
 	}
 	if failed, ok := errors.AsType[*serviceError](err); ok {
 		cleaned := &serviceError{code: failed.code, text: c.forAgent(failed.text)}
+		if failed.code == store.CodeUnreachable {
+			cleaned.text += "; nothing was changed, so try again later"
+		}
 		if failed.refusal != nil {
 			cleaned.refusal = new(*failed.refusal)
 			cleaned.refusal.Message = c.forAgent(failed.refusal.Message)

@@ -12,6 +12,8 @@ import (
 const (
 	firstGap = 20 * time.Millisecond
 	maxGap   = 2 * time.Second
+	// mostTries bounds how often one request is sent while the store answers 429.
+	mostTries = 10
 )
 
 // A pace spaces out one call's requests once the store has answered 429.
@@ -26,26 +28,21 @@ type pace struct {
 }
 
 // wait returns false if the call ends before its next request may start.
-func (p *pace) wait(ctx context.Context) bool {
+func (p *pace) wait(ctx context.Context) (waited time.Duration, mayStart bool) {
 	p.mu.Lock()
 	now := time.Now()
-	start := p.next
-	if start.Before(now) {
-		start = now
-	}
+	waited = max(0, p.next.Sub(now))
+	start := now.Add(waited)
 	p.next = start.Add(p.gap)
 	p.mu.Unlock()
-	if !start.After(now) {
-		return true
-	}
-	if start.After(p.giveUp) {
-		return false
+	if waited == 0 || start.After(p.giveUp) {
+		return 0, waited == 0
 	}
 	select {
-	case <-time.After(start.Sub(now)):
-		return true
+	case <-time.After(waited):
+		return waited, true
 	case <-ctx.Done():
-		return false
+		return 0, false
 	}
 }
 
@@ -75,7 +72,11 @@ func (p *pace) do(ctx context.Context, read func() (service.Reply, error)) (repl
 	if p == nil {
 		return read()
 	}
-	for err = errOutOfTime; time.Now().Before(p.giveUp) && p.wait(ctx); {
+	err = errOutOfTime
+	for range mostTries {
+		if _, mayStart := p.wait(ctx); !mayStart || time.Now().After(p.giveUp) {
+			break
+		}
 		if reply, err = read(); !p.slowsDown(err) {
 			break
 		}

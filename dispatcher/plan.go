@@ -1,7 +1,6 @@
 package dispatcher
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -13,32 +12,53 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// A planned call is a plan, and the moment before it read anything.
-type planned struct {
-	*plan.Plan
+// A job is a call with its plan, and what has become of each effect.
+type job struct {
+	d     *Dispatcher
+	c     call
+	store storeReader
+	plan  *plan.Plan
+	// mark was taken before the plan read anything.
 	mark ledger.Mark
+	// stored is the plan that is being carried on, and undo the one that is being made. Both may be nil.
+	stored *ledger.StoredPlan
+	undo   *undoing
+
+	progress
 }
 
-// plan reads the store and changes nothing.
-func (d *Dispatcher) plan(ctx context.Context, c call, readRecord bool, turn *turn) (p planned, err error) {
-	asked := c.asked(readRecord)
-	if asked.Exclusive() || asked.ReadsForUndo() {
-		if p.mark, err = d.mark(ctx, c, turn); err != nil {
-			return p, err
+// plan reads the store and changes nothing. The three planners return the same kind of plan.
+func (d *Dispatcher) plan(ctx context.Context, c call, w *waiter) (j *job, err error) {
+	j = &job{d: d, c: c, store: storeReader{d, c}, progress: newProgress()}
+	if c.tool.Mutating {
+		if j.mark, err = w.mark(ctx); err != nil {
+			return nil, err
 		}
 	}
-	p.Plan, err = plan.Make(ctx, storeReader{d, c}, asked)
-	return p, c.planningRefusal(ctx, err)
+	if c.tool.Mutating && c.tool.Composite {
+		if j.stored, err = w.awaitStoredPlan(ctx); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case c.tool.Undoes():
+		err = j.planUndo(ctx)
+	case j.stored != nil:
+		err = j.planRest(ctx)
+	default:
+		j.plan, err = plan.Make(ctx, j.store, c.asked())
+	}
+	return j, c.planningRefusal(ctx, err)
 }
 
-func (c call) asked(readRecord bool) plan.Call {
-	return plan.Call{Tool: c.tool, Profile: c.caller.profile, Args: c.args, Sent: c.sent, Caller: c.callerValue(), ReadRecord: readRecord || c.tool.ChecksRecord(), ForgoUndo: c.forgoesUndo}
+func (c call) asked() plan.Call {
+	return plan.Call{Tool: c.tool, Profile: c.caller.profile, Args: c.args, Sent: c.sent, Caller: c.callerValue()}
 }
 
 // planningRefusal turns an error of planning, which may be nil, into one of ours.
 func (c call) planningRefusal(ctx context.Context, err error) error {
-	if err == nil {
-		return nil
+	if _, isOurs := errors.AsType[*policy.Refusal](err); err == nil || isOurs {
+		return err
 	}
 	if c.tool.Mutating && ctx.Err() != nil {
 		return errCancelled
@@ -56,39 +76,17 @@ func (c call) planningRefusal(ctx context.Context, err error) error {
 	return policy.Refusef(reason, "%v", err)
 }
 
-// mark returns the present moment on the trail. A call's first is when it arrived.
-func (d *Dispatcher) mark(ctx context.Context, c call, turn *turn) (ledger.Mark, error) {
-	mark, err := d.ledger.Mark(context.WithoutCancel(ctx))
-	if err != nil {
-		return 0, d.trailDown(c, err)
-	}
-	turn.arrived = cmp.Or(turn.arrived, &mark)
-	return mark, nil
-}
-
 // unplanned ends a call that has no plan. An earlier call may be the cause, by
 // having changed the record, and then its answer is this one's too.
 func (d *Dispatcher) unplanned(ctx context.Context, c call, err error) outcome {
-	if c.key != "" || !c.tool.Repeatable() {
-		if end, answered := d.replayIfAnswered(ctx, c); answered {
-			return end
+	end := failure(err)
+	if c.tool.Mutating && !c.byPerson && !end.refusedFor(policy.TrailUnavailable) {
+		if replayed, answered := d.replayIfAnswered(ctx, c); answered {
+			return replayed
 		}
-	}
-	return failure(err)
-}
-
-// describe adds what the plan would do to the outcome of its call.
-func (p planned) describe(end outcome) outcome {
-	if len(p.Effects) > 0 {
-		end.summary = p.Summary(shownSummary)
-	}
-	if p.Effect != nil {
-		end.record = p.Effect.Record
 	}
 	return end
 }
-
-func shownSummary(e *plan.Effect) string { return e.ShownSummary }
 
 // A storeReader is the store as one call's plan sees it.
 type storeReader struct {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 )
@@ -26,22 +25,6 @@ const (
 	// A shorter secret could be an ordinary word.
 	minSecret = 8
 )
-
-func (c call) newRow(keep int) audit.Row {
-	row := audit.Row{
-		Tool: c.tool.Name, Arguments: c.storedArguments(keep), CalledAt: c.started,
-		Caller: c.caller.ID, Transport: c.caller.Transport, Client: c.withoutSecret(c.caller.Client),
-		IdempotencyKey: c.key, Profile: c.caller.Profile,
-	}
-	if c.tool.Mutating {
-		row.Mask = c.mask.Hash()
-	}
-	// A hash of a short secret can be guessed, so it is stored only where it is needed.
-	if c.key != "" || !c.hasSensitive() {
-		row.CallHash = c.hash
-	}
-	return row
-}
 
 func (c call) withoutSecret(text string) string {
 	if len(c.caller.Secret) < minSecret {

@@ -21,7 +21,7 @@ func (d *Dispatcher) replayIfAnswered(ctx context.Context, c call) (end outcome,
 }
 
 func (d *Dispatcher) findEarlier(ctx context.Context, c call) (*ledger.Earlier, error) {
-	earlier, err := d.ledger.Earlier(context.WithoutCancel(ctx), audit.Row{Caller: c.caller.ID, IdempotencyKey: c.key, CallHash: c.hash}, nil)
+	earlier, err := d.ledger.Earlier(context.WithoutCancel(ctx), audit.Row{Caller: c.caller.ID, IdempotencyKey: c.key, CallHash: c.hash})
 	if err != nil {
 		return nil, d.trailDown(c, err)
 	}
@@ -37,7 +37,7 @@ func (d *Dispatcher) replay(ctx context.Context, c call, earlier *ledger.Earlier
 			return failure(keyConflict(earlier)), true
 		case c.dryRun:
 			return previewReplay(earlier), true
-		case earlier.Outcome != audit.Pending || time.Now().After(earlier.Deadline) || c.sleep(ctx, pause) != nil:
+		case earlier.Outcome != audit.Pending || time.Now().After(earlier.Deadline) || sleep(ctx, c.started, pause) != nil:
 			return answerOf(c, earlier), true
 		}
 		var err error

@@ -2,22 +2,26 @@ package dispatcher
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // outcome is the plan's result if every change has been made. Otherwise it says
 // what was done, what failed and what is left.
-func (j *job) outcome() outcome {
+func (j *job) outcome(ctx context.Context, planID int64) outcome {
+	if j.undo != nil {
+		return j.undoOutcome(ctx)
+	}
 	byState := map[state][]string{}
 	for _, seq := range slices.Sorted(maps.Keys(j.results)) {
 		r := j.results[seq]
@@ -25,34 +29,32 @@ func (j *job) outcome() outcome {
 	}
 	total := j.plan.Size() - len(byState[needless])
 	if len(j.made) == total {
-		end := j.c.planResult(j.plan, j.planID, j.made)
+		end := j.c.planResult(j.plan, planID, j.made)
 		end.addNotices(j.plan.Tool, j.notices)
 		return end
 	}
 	if j.stored == nil && len(j.made)+len(byState[inDoubt]) == 0 {
 		return j.nothingMade(byState)
 	}
-	key := cmp.Or(j.c.key, ledger.PlanKey(j.planID))
+	key := cmp.Or(j.c.key, ledger.PlanKey(planID))
 	if j.stored != nil {
 		key = j.stored.Key
 	}
-	lines := []string{fmt.Sprintf("%d of %d changes were made (row %d of the trail).", len(j.made), total, j.planID)}
+	lines := []string{fmt.Sprintf("%d of %d changes were made (row %d of the trail).", len(j.made), total, planID)}
 	list := func(s state, title string) {
 		if len(byState[s]) > 0 {
-			lines = append(lines, title+": "+policy.Briefly(byState[s], mostListed)+".")
+			lines = append(lines, title+": "+sentence.Briefly(byState[s], mostListed)+".")
 		}
 	}
 	list(failed, "Failed")
 	list(inDoubt, "May or may not have been made, and will not be sent again unless a person settles its row")
 	list(leftAlone, "Left alone")
 	reason := string(policy.ChangedSince)
-	if j.stop != nil {
-		reason = cmp.Or(failure(j.stop).reason, "no_answer")
-	} else if len(byState[inDoubt]) > 0 {
-		reason = "no_answer"
+	if j.stop != nil || len(byState[inDoubt]) > 0 {
+		reason = j.stopReason()
 	}
-	if refusal, ours := errors.AsType[*policy.Refusal](j.stop); ours {
-		lines = append(lines, "Stopped: "+withoutNothingChanged(j.c.refusalForAgent(refusal))+".")
+	if _, ours := errors.AsType[*policy.Refusal](j.stop); ours {
+		lines = append(lines, "Stopped: "+strings.TrimSuffix(j.stopCause(), ".")+".")
 	}
 	left := total - len(j.made) - len(byState[failed]) - len(byState[inDoubt]) - len(byState[leftAlone])
 	if left > 0 {
@@ -62,41 +64,44 @@ func (j *job) outcome() outcome {
 		lines = append(lines, fmt.Sprintf("To carry on, repeat this call with the %s %q within 24 hours.", registry.ArgKey, key))
 	}
 	lines = append(lines, "Another idempotency key would start afresh, and make the finished changes a second time.")
-	partial := &PartialError{Row: j.planID, IdempotencyKey: key, Made: len(j.made), Total: total, Message: strings.Join(lines, " ")}
+	partial := &PartialError{Row: planID, IdempotencyKey: key, Made: len(j.made), Total: total, Message: strings.Join(lines, " ")}
 	return outcome{err: partial, state: audit.Partial, reason: reason}
 }
 
 // refusalOfRest keeps the agent from thinking that none of a stored plan has run.
 func (j *job) refusalOfRest(refusal *policy.Refusal) *policy.Refusal {
-	rest := *refusal
-	rest.Message = fmt.Sprintf("%d of %d changes were made earlier (row %d of the trail), and only the %s %q carries on without making them again. The rest is refused: %s",
-		len(j.made), j.plan.Size(), j.stored.ID, registry.ArgKey, j.stored.Key, withoutNothingChanged(refusal.Message))
-	return &rest
+	message := fmt.Sprintf("%d of %d changes were made earlier (row %d of the trail), and only the %s %q carries on without making them again. "+
+		"The rest is refused: %s", len(j.made), j.plan.Size(), j.stored.ID, registry.ArgKey, j.stored.Key, j.c.causeForAgent(refusal))
+	return &policy.Refusal{Reason: refusal.Reason, Message: message, InPlan: true}
+}
+
+// stopReason is the trail's code for what stopped the plan.
+func (j *job) stopReason() string { return cmp.Or(failure(j.stop).reason, noAnswer) }
+
+// stopCause says what stopped the plan, and not that nothing was changed.
+func (j *job) stopCause() string {
+	if refusal, ours := errors.AsType[*policy.Refusal](j.stop); ours {
+		return j.c.causeForAgent(refusal)
+	}
+	return j.c.forAgent(j.stop.Error())
 }
 
 func (j *job) nothingMade(byState map[state][]string) outcome {
 	if refusal, ours := errors.AsType[*serviceError](j.stop); ours && len(byState[failed]) > 0 {
-		return failure(&serviceError{code: refusal.code, refusal: refusal.refusal, text: "nothing was changed. Failed: " + policy.Briefly(byState[failed], mostListed)})
+		return failure(&serviceError{code: refusal.code, refusal: refusal.refusal, text: "nothing was changed. Failed: " + sentence.Briefly(byState[failed], mostListed)})
 	}
 	if j.stop != nil {
 		return failure(j.stop)
 	}
-	return failure(policy.Refusef(policy.ChangedSince, "nothing was changed. Left alone: %s. Repeat the call if the change is still wanted", policy.Briefly(byState[leftAlone], mostListed)))
+	return failure(policy.Refusef(policy.ChangedSince, "Left alone: %s", sentence.Briefly(byState[leftAlone], mostListed)))
 }
 
 func (r result) describe() string {
 	switch {
 	case r.state == inDoubt:
 		return fmt.Sprintf("%s (row %d)", r.summary, r.row)
-	case r.why != "":
+	case r.why != nil:
 		return fmt.Sprintf("%s (%s)", r.summary, r.why)
 	}
 	return r.summary
-}
-
-// A refusal is worded for a call of one change, of which this would be true.
-var nothingChanged = regexp.MustCompile(`(?i)[;,.]? (so )?((the call did not run and )?nothing was changed|this call did not run|before it was sent)`)
-
-func withoutNothingChanged(message string) string {
-	return strings.TrimSuffix(nothingChanged.ReplaceAllString(message, ""), ".")
 }

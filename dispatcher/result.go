@@ -16,6 +16,18 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
+// addNotices leaves a result alone if the field is taken, or its shape is promised.
+func (end *outcome) addNotices(tool *registry.Tool, notices []string) {
+	if len(notices) == 0 || tool.Output != nil {
+		return
+	}
+	decoded, _ := jsonvalue.Decode(end.result)
+	if result, isObject := decoded.(map[string]any); isObject && result[registry.NoticeField] == nil {
+		result[registry.NoticeField] = strings.Join(notices, " ")
+		end.result = jsonvalue.AppendValue(nil, result)
+	}
+}
+
 // maxResult keeps one answer from filling a model's context.
 const maxResult, minResult = 100_000, 2000
 
@@ -32,7 +44,7 @@ func (c call) resultOutcome(p *plan.Plan, result []byte, err error) outcome {
 	var fault *policy.Refusal
 	switch {
 	case err != nil:
-		fault = policy.Refusef(policy.ResultFailed, "the tool's result could not be built: %v%s", err, concealedFields(p.Profile.Masks()))
+		fault = policy.Refusef(policy.ResultFailed, "the tool's result could not be built: %v%s", err, concealedFields(p.Profile.Mask))
 	case len(result) > c.maxResult:
 		fault = policy.Refusef(policy.ResultTooLarge, "the result is %d KB, over the limit of %d KB", len(result)/1000, c.maxResult/1000)
 	default:
@@ -61,7 +73,7 @@ func changeNotice(but string) []byte {
 
 func buildResult(p *plan.Plan, reply service.Reply) (result []byte, err error) {
 	switch {
-	case p.Tool.Result != nil || p.Profile.Masks() != nil:
+	case p.Tool.Result != nil || p.Profile.Mask != nil:
 		result, err = evaluateResult(p, reply)
 	case reply.Data == nil:
 		result = []byte("null")
@@ -127,7 +139,7 @@ func evaluateResult(p *plan.Plan, reply service.Reply) ([]byte, error) {
 	if err := errors.Join(dataErr, metaErr); err != nil {
 		return nil, err
 	}
-	known, mask := p.Tool.Request.Service.Known(), p.Profile.Masks()
+	known, mask := p.Tool.Request.Service, p.Profile.Mask
 	result := mask.Overwrite(data, known.DataType)
 	if p.Tool.Result != nil {
 		scope := p.ShownScope()

@@ -9,9 +9,12 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -39,7 +42,7 @@ func (s selfSource) Activity(ctx context.Context, in self.ActivityRequest) (out 
 	if next := in.Offset + len(page.Rows); next < out.Total {
 		out.NextOffset = next
 	}
-	mask := s.c.caller.profile.Masks().Hash()
+	mask := s.c.caller.profile.Mask.Hash()
 	for _, row := range page.Rows {
 		write := self.OwnWrite{Row: row.ID, At: row.CalledAt.Format(time.RFC3339), Tool: row.Tool, Outcome: string(row.Outcome), Reason: row.Reason, ApprovalID: row.ApprovalID}
 		if mask == "" || row.Mask == mask {
@@ -59,9 +62,9 @@ func (s selfSource) Activity(ctx context.Context, in self.ActivityRequest) (out 
 }
 
 func (s selfSource) Limits(ctx context.Context, _ struct{}) (self.Limits, error) {
-	paused, err := s.d.ledger.Pauses(ctx)
-	out := self.Limits{Caller: s.c.caller.ID, Paused: slices.Contains(paused, s.c.caller.ID) || slices.Contains(paused, ledger.Everyone), Limits: []self.Allowance{}}
-	if err != nil || s.c.caller.profile == nil {
+	paused, err := s.d.keyring.Pauses(ctx)
+	out := self.Limits{Caller: s.c.caller.ID, Paused: slices.Contains(paused, s.c.caller.ID) || slices.Contains(paused, auth.Everyone), Limits: []self.Allowance{}}
+	if err != nil {
 		return out, err
 	}
 	out.Profile = s.c.caller.profile.Name
@@ -71,7 +74,16 @@ func (s selfSource) Limits(ctx context.Context, _ struct{}) (self.Limits, error)
 	for _, rule := range s.c.caller.profile.Rules {
 		out.Rules = append(out.Rules, rule.Subject()+": "+rule.Describe())
 	}
-	for _, limit := range s.c.caller.profile.Limits {
+	limits := slices.Clone(s.c.caller.profile.Limits)
+	for _, budget := range registry.Budgets(s.c.caller.profile.Tools) {
+		limits = append(limits, budget.Limit)
+	}
+	for _, tool := range s.c.caller.profile.Tools {
+		for _, rule := range tool.Rules {
+			out.Rules = append(out.Rules, tool.Name+": "+rule.Describe())
+		}
+	}
+	for _, limit := range limits {
 		a, err := s.allowance(ctx, limit)
 		if err != nil {
 			return out, err
@@ -84,11 +96,15 @@ func (s selfSource) Limits(ctx context.Context, _ struct{}) (self.Limits, error)
 func (s selfSource) allowance(ctx context.Context, limit measure.Limit) (self.Allowance, error) {
 	currency := s.d.currency(ctx, s.c.served.tools)
 	a := self.Allowance{Measure: string(limit.Measure), Limit: limit.Describe(currency)}
-	if limit.By == measure.ByRecord || limit.Measure.Unit() == measure.Percent {
+	if limit.By == measure.ByRecord || limit.Means().Unit == measure.Percent {
 		return a, nil
 	}
-	tally, err := s.d.ledger.Tally(ctx, s.c.caller.profile.Name, limit, s.c.caller.ID)
-	a.Left = limit.Measure.Show(max(0, limit.In(currency).Max-tally.Used), currency)
+	tallies, err := s.d.ledger.Usage(ctx, s.c.caller.ID, policy.CounterOf(s.c.caller.profile.Name, limit))
+	if err != nil {
+		return a, err
+	}
+	tally := tallies[0]
+	a.Left = limit.Show(max(0, limit.In(currency).Max-tally.Used), currency)
 	if tally.Used > 0 && limit.Per > 0 {
 		a.RenewsFrom = tally.Oldest.Add(limit.Per).Format(time.RFC3339)
 	}

@@ -3,14 +3,16 @@ package dispatcher
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -24,30 +26,6 @@ type UndoRequest struct {
 	Since  time.Time
 	// DryRun reports what would happen, and changes nothing.
 	DryRun bool
-}
-
-// An UndoReport says what became of each change, newest first. Later releases may add fields.
-type UndoReport struct {
-	Undone []UndoItem `json:"undone"`
-	// Conflicts were left as they are, in whole or in part, mostly because
-	// somebody has changed the record since.
-	Conflicts []UndoItem `json:"conflicts"`
-	// Permanent changes have no inverse, or no before-image any more.
-	Permanent []UndoItem `json:"permanent"`
-	// Stopped says why the undo ended early. Repeating it goes on from there.
-	Stopped string `json:"stopped,omitempty"`
-}
-
-// An UndoItem is one change. Note says why it was not undone, or what stays although it was.
-type UndoItem struct {
-	Row     int64  `json:"row"`
-	Summary string `json:"summary"`
-	Note    string `json:"note,omitempty"`
-}
-
-// Complete reports whether every change has been taken back.
-func (r *UndoReport) Complete() bool {
-	return len(r.Conflicts)+len(r.Permanent) == 0 && r.Stopped == ""
 }
 
 // Undo takes changes back for the person that ctx carries, who must hold the
@@ -64,10 +42,13 @@ func (d *Dispatcher) Undo(ctx context.Context, request UndoRequest) (*UndoReport
 		return nil, exported(refusal)
 	}
 	u := newUndoing(ledger.Selection{Row: request.Row, Caller: request.Caller, Since: request.Since})
-	// Each batch is a call of its own on the trail.
+	if err := d.checkCallerIsKnown(ctx, request.Caller); err != nil {
+		return nil, err
+	}
 	for u.more = true; u.more && u.report.Stopped == ""; {
 		c := d.personsCall(person, request)
-		end := d.undoBatch(ctx, c, u)
+		c.undo, u.more = u, false
+		end := d.run(ctx, c)
 		if _, err := d.finish(ctx, c, end); err != nil && end.row == nil {
 			if len(u.report.Undone) == 0 {
 				return nil, err
@@ -92,40 +73,43 @@ func (d *Dispatcher) checkUndoer(person auth.Caller, request UndoRequest) *polic
 	return nil
 }
 
+// checkCallerIsKnown keeps a misspelt caller from passing for one who has changed nothing. id may be "".
+func (d *Dispatcher) checkCallerIsKnown(ctx context.Context, id string) error {
+	if id == "" {
+		return nil
+	}
+	known, err := d.trail.Callers(ctx)
+	keys, keysErr := d.keyring.Keys(ctx)
+	if err = cmp.Or(err, keysErr); err != nil {
+		d.log.Error("the trail cannot be read", "error", err)
+		return exported(policy.Refusef(policy.TrailUnavailable, "the audit trail cannot be read"))
+	}
+	for _, key := range keys {
+		known = append(known, key.CallerID())
+	}
+	if slices.Contains(known, id) {
+		return nil
+	}
+	hint := suggest.Hint(id, distinct(known))
+	for _, caller := range known {
+		if _, name, _ := strings.Cut(caller, ":"); strings.EqualFold(name, id) {
+			hint = fmt.Sprintf("; did you mean %q?", caller)
+		}
+	}
+	return exported(policy.Refusef(policy.InvalidArguments, "no caller %s has made a change or holds a key%s", jsonvalue.Show(id), hint))
+}
+
 // personsUndo is what the trail calls the act. No tool has a dot in its name.
 var personsUndo = registry.UndoAct("audit.undo")
 
 func (d *Dispatcher) personsCall(person auth.Caller, request UndoRequest) call {
-	c := call{served: d.served.Load(), tool: personsUndo, caller: boundCaller{Caller: person}, started: time.Now(), byPerson: true, dryRun: request.DryRun}
+	// A profile without a name has no limit, and counts against none.
+	caller := boundCaller{Caller: person, profile: new(registry.Profile)}
+	c := call{served: d.served.Load(), tool: personsUndo, caller: caller, started: time.Now(), byPerson: true, dryRun: request.DryRun}
 	c.pace = &pace{giveUp: c.started.Add(planTime)}
 	c.sent = map[string]any{"row": int(request.Row)}
 	if request.Row == 0 {
 		c.sent = map[string]any{"caller": request.Caller, "since": request.Since.UTC().Format(time.RFC3339)}
 	}
 	return c
-}
-
-// undoForAgent runs a tool on the undo service. It is judged like any plan.
-func (d *Dispatcher) undoForAgent(ctx context.Context, c call) outcome {
-	p, err := plan.MakeRequest(ctx, storeReader{d, c}, c.asked(true))
-	if err != nil {
-		return failure(c.planningRefusal(ctx, err))
-	}
-	row, _ := p.Input["row"].(int)
-	if row < 1 {
-		return failure(policy.Refusef(policy.InvalidArguments, "row must be that of a change on the trail"))
-	}
-	// An approver may have run this very call, after which its row is undone already.
-	if end, answered := d.replayIfAnswered(ctx, c); answered {
-		return end
-	}
-	u := newUndoing(ledger.Selection{Row: int64(row)})
-	u.request = p
-	end := d.undoBatch(ctx, c, u)
-	if end.err != nil || c.dryRun || end.state == audit.Replayed {
-		return end
-	}
-	shaped := c.shapeResult(p, service.Reply{Data: jsonvalue.MustEncode(u.forAgent())})
-	end.result, end.detail = shaped.result, cmp.Or(shaped.detail, end.detail)
-	return end
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
@@ -15,15 +14,15 @@ import (
 )
 
 // findUndos returns the next batch of changes that can be taken back, and reports
-// the others. approved has a reason if an agent asks to undo what a person approved.
-func (d *Dispatcher) findUndos(ctx context.Context, c call, u *undoing) (undos []*plan.Undo, approved []string, err error) {
+// the others. approved says that an agent asks to undo what a person approved.
+func (d *Dispatcher) findUndos(ctx context.Context, c call, u *undoing) (undos []*plan.Undo, approved bool, err error) {
 	changes, named, err := d.ledger.Changes(context.WithoutCancel(ctx), u.selection, plan.MaxEffects+1)
 	if err != nil {
-		return nil, nil, d.trailDown(c, err)
+		return nil, false, d.trailDown(c, err)
 	}
 	if u.selection.Row != 0 && u.selection.Before == 0 {
 		if refusal := d.checkNamedRow(c, u.selection.Row, named, changes); refusal != nil {
-			return nil, nil, refusal
+			return nil, false, refusal
 		}
 	}
 	if u.more = len(changes) > plan.MaxEffects; u.more {
@@ -36,15 +35,13 @@ func (d *Dispatcher) findUndos(ctx context.Context, c call, u *undoing) (undos [
 		}
 		undo, refusal := u.consider(c, change)
 		if refusal != nil {
-			return nil, nil, refusal
+			return nil, false, refusal
 		}
 		if undo == nil {
 			continue
 		}
 		undos = append(undos, undo)
-		if change.ApprovedBy != "" && !c.byPerson {
-			approved = []string{"a person approved the change that this takes back"}
-		}
+		approved = approved || (change.ApprovedBy != "" && !c.byPerson)
 	}
 	return undos, approved, nil
 }
@@ -88,25 +85,21 @@ func (d *Dispatcher) checkNamedRow(c call, id int64, row *audit.Row, changes []l
 
 // consider returns the change's Undo, or puts it in the report and returns nil.
 func (u *undoing) consider(c call, change ledger.Change) (*plan.Undo, *policy.Refusal) {
-	item := UndoItem{Row: change.Row, Summary: cmp.Or(change.Summary, change.Tool)}
+	item := UndoItem{Row: change.Row, Summary: cmp.Or(change.Summary, change.Tool), Parts: change.Values.Summary}
 	if c.mask != nil && change.Mask != c.mask.Hash() {
-		item.Summary = change.Tool
-	}
-	add := func(list *[]UndoItem, note string) {
-		item.Note = note
-		u.add(list, item)
+		item.Summary, item.Parts = change.Tool, nil
 	}
 	undo := undoOf(c, change)
 	switch {
 	case change.UndoOutcome == audit.OK:
 	case change.UndoneBy != 0:
-		add(&u.report.Conflicts, fmt.Sprintf("an earlier undo of it has no known outcome; check the record and settle row %d", change.UndoneBy))
+		u.add(&u.report.Conflicts, item, &plan.Obstacle{Kind: plan.UndoInDoubt, Row: change.UndoneBy})
 	case change.Outcome != audit.OK:
-		add(&u.report.Conflicts, "its own outcome is not known; check the record and settle its row first")
+		u.add(&u.report.Conflicts, item, &plan.Obstacle{Kind: plan.InDoubt})
 	case undo == nil:
-		add(&u.report.Permanent, whyPermanent(c, change))
+		u.add(&u.report.Permanent, item, whyPermanent(c, change))
 	case undo.Input == nil:
-		add(&u.report.Undone, "")
+		u.add(&u.report.Undone, item, nil)
 	default:
 		declared, _ := undo.Made.CompiledEffect()
 		item.Note = declared.Stays
@@ -121,8 +114,9 @@ func undoOf(c call, change ledger.Change) *plan.Undo {
 	if change.Reversal == nil {
 		return nil
 	}
-	made, err := c.served.tools.Service(change.Reversal.Service, change.Reversal.Embedded)
-	if err != nil {
+	made, err := c.served.tools.Service(change.Reversal.Service)
+	// A program's own service may have replaced the one that made the change.
+	if err != nil || made.Embedded != change.Reversal.Embedded {
 		return nil
 	}
 	if declared, _ := made.CompiledEffect(); declared == nil || declared.Inverse == nil {
@@ -140,14 +134,14 @@ func checkRights(c call, rights []string) *policy.Refusal {
 	return nil
 }
 
-func whyPermanent(c call, change ledger.Change) string {
+func whyPermanent(c call, change ledger.Change) *plan.Obstacle {
 	if tool := c.served.tools.Enabled(change.Tool); tool != nil && change.Step < len(tool.Sends()) {
-		switch effect := tool.Sends()[change.Step].Service.Known().Effect; {
+		switch effect := tool.Sends()[change.Step].Service.Effect; {
 		case effect == nil:
-			return "its effect is not known, so it has no inverse"
+			return &plan.Obstacle{Kind: plan.UnknownEffect}
 		case effect.Inverse == nil:
-			return strings.TrimSpace("it has no inverse. " + effect.Stays)
+			return &plan.Obstacle{Kind: plan.NoInverse, Text: effect.Stays}
 		}
 	}
-	return "no before-image of it is kept: it is too old, its record could not be read first, or it had sensitive arguments"
+	return &plan.Obstacle{Kind: plan.NoBeforeImage}
 }

@@ -2,10 +2,13 @@ package dispatcher
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
+	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 )
@@ -13,73 +16,118 @@ import (
 // lockWait is how long a call waits for others on the same record or key.
 const lockWait = 20 * time.Second
 
-var errBusy = policy.Refusef(policy.Busy, "another write to the same record has not finished; nothing was changed, so try again in a minute")
+var errBusy = policy.Refusef(policy.Busy, "another write to the same record has not finished")
 
-// undoWait is how long a write waits for its record only so that it can be undone.
-const undoWait = 3 * time.Second
-
-// waitOrForgoUndo never refuses a write that would have run without reading its
-// record. If that stays busy, the write goes ahead with no before-image.
-func (d *Dispatcher) waitOrForgoUndo(ctx context.Context, c call, p planned, turn *turn) (call, error) {
-	if !p.Locks.Yielding {
-		return c, d.awaitRecords(ctx, c, p, turn)
-	}
-	brief := c
-	brief.started = c.started.Add(undoWait - lockWait)
-	err := d.awaitRecords(ctx, brief, p, turn)
-	if !errors.Is(err, errBusy) {
-		return c, err
-	}
-	turn.end()
-	c.forgoesUndo = true
-	return c, d.readmit(ctx, c)
+// queues line up the calls of this process that wait for one record, so that
+// only the first plans again. The lock itself is in the ledger.
+type queues struct {
+	mu     sync.Mutex
+	byLock map[string]*queue
 }
 
-// awaitRecords returns once the plan's records look free, and the caller is
-// still let in. It asks the ledger, so waiting costs the store nothing.
-func (d *Dispatcher) awaitRecords(ctx context.Context, c call, p planned, turn *turn) error {
-	if err := d.queue(ctx, c, p.Locks, turn); err != nil {
+type queue struct {
+	front   *semaphore.Weighted
+	members int
+}
+
+func (qs *queues) join(lock string) *queue {
+	qs.mu.Lock()
+	defer qs.mu.Unlock()
+	if qs.byLock == nil {
+		qs.byLock = map[string]*queue{}
+	}
+	if qs.byLock[lock] == nil {
+		qs.byLock[lock] = &queue{front: semaphore.NewWeighted(1)}
+	}
+	qs.byLock[lock].members++
+	return qs.byLock[lock]
+}
+
+func (qs *queues) leave(lock string) *queue {
+	qs.mu.Lock()
+	defer qs.mu.Unlock()
+	q := qs.byLock[lock]
+	if q.members--; q.members == 0 {
+		delete(qs.byLock, lock)
+	}
+	return q
+}
+
+// A waiter is what a call keeps from one try to the next.
+type waiter struct {
+	d *Dispatcher
+	c call
+	// arrived is the call's first mark, once hasArrived.
+	arrived    ledger.Mark
+	hasArrived bool
+	// front is the lock whose queue the call is at the front of, or "".
+	front string
+	// planKey is that of the stored plan which the call has seen, or "".
+	planKey string
+}
+
+// mark returns the present moment on the trail.
+func (w *waiter) mark(ctx context.Context) (ledger.Mark, error) {
+	mark, err := w.d.ledger.Mark(ctx)
+	if err != nil {
+		return 0, w.d.trailDown(w.c, err)
+	}
+	if !w.hasArrived {
+		w.arrived, w.hasArrived = mark, true
+	}
+	return mark, nil
+}
+
+// awaitRecords returns once the locks look free, and the caller is still let in.
+// It asks the ledger, so waiting costs the store nothing.
+func (w *waiter) awaitRecords(ctx context.Context, locks plan.Locks) error {
+	if len(locks) == 0 {
+		// Another call got to the stored plan first.
+		return nil
+	}
+	if err := w.queue(ctx, locks[0]); err != nil {
 		return err
 	}
 	for pause := time.Millisecond; ; pause = longer(pause) {
-		if err := c.sleep(ctx, pause); err != nil {
+		if err := sleep(ctx, w.c.started, pause); err != nil {
 			return err
 		}
-		others, err := d.ledger.OpenWrites(context.WithoutCancel(ctx), p.Locks, 0)
-		if err != nil {
-			return d.trailDown(c, err)
-		}
-		if decision, _ := policy.CheckLocks(p.Locks, others); decision.Verdict != policy.Wait {
-			return d.readmit(ctx, c)
+		if locked, err := w.d.ledger.IsLocked(context.WithoutCancel(ctx), locks, 0); err != nil {
+			return w.d.trailDown(w.c, err)
+		} else if !locked {
+			return w.d.readmit(ctx, w.c, true)
 		}
 	}
 }
 
-// giveWay makes a write that shares its record let the waiting ones go first,
-// which a stream of such writes would otherwise shut out.
-func (d *Dispatcher) giveWay(ctx context.Context, c call, locks plan.Locks, turn *turn) error {
-	if turn.key != "" || locks.Exclusive || len(locks.Keys) == 0 || !d.queues.has(locks.Keys[0]) {
+// queue waits until the call is at the front of its record's queue.
+func (w *waiter) queue(ctx context.Context, lock string) error {
+	if w.front != "" {
 		return nil
 	}
-	if err := d.queue(ctx, c, locks, turn); err != nil {
-		return err
+	waiting, cancel := context.WithDeadline(ctx, w.c.started.Add(lockWait))
+	defer cancel()
+	if w.d.queues.join(lock).front.Acquire(waiting, 1) == nil {
+		w.front = lock
+		return nil
 	}
-	turn.end()
-	return d.readmit(ctx, c)
+	w.d.queues.leave(lock)
+	if ctx.Err() != nil {
+		return errCancelled
+	}
+	return errBusy
 }
 
-func (d *Dispatcher) queue(ctx context.Context, c call, locks plan.Locks, turn *turn) error {
-	if turn.arrived == nil {
-		if _, err := d.mark(ctx, c, turn); err != nil {
-			return err
-		}
+func (w *waiter) leave() {
+	if w.front != "" {
+		w.d.queues.leave(w.front).front.Release(1)
 	}
-	return turn.take(ctx, c, locks)
 }
 
-// readmit checks the credential of a call that has waited, since it may have ended.
-func (d *Dispatcher) readmit(ctx context.Context, c call) error {
-	if refusal := d.permit(c.tool, d.bind(c.served.tools, c.caller.Again(context.WithoutCancel(ctx), true))); refusal != nil {
+// readmit checks the credential of a call that has taken a while, since it may have ended.
+func (d *Dispatcher) readmit(ctx context.Context, c call, fresh bool) error {
+	caller := c.caller.Again(context.WithoutCancel(ctx), fresh)
+	if refusal := d.permit(c.tool, d.bind(c.served.tools, caller)); refusal != nil {
 		return refusal
 	}
 	return nil
@@ -87,13 +135,13 @@ func (d *Dispatcher) readmit(ctx context.Context, c call) error {
 
 func longer(pause time.Duration) time.Duration { return min(2*pause, 200*time.Millisecond) }
 
-// sleep pauses a waiting call, or says why it should wait no more.
-func (c call) sleep(ctx context.Context, pause time.Duration) error {
-	if time.Since(c.started) > lockWait {
+// sleep pauses a call that has waited since a time, or says why it should wait no more.
+func sleep(ctx context.Context, since time.Time, pause time.Duration) error {
+	if time.Since(since) > lockWait {
 		return errBusy
 	}
 	select {
-	// Replicas must not keep meeting.
+	// Jitter keeps replicas from retrying at the same moment.
 	case <-time.After(pause/2 + rand.N(pause)):
 		return nil
 	case <-ctx.Done():

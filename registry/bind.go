@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
 )
@@ -27,7 +26,7 @@ func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
 		return l.route(node, mutating)
 	}
 	name := node.Text("service")
-	compile := l.services()[name]
+	compile := l.cat.contracts[name]
 	switch {
 	case name == "":
 		return nil
@@ -45,13 +44,6 @@ func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
 	return contract
 }
 
-func (l *loader) services() contracts {
-	if l.from.builtin {
-		return l.cat.forBuiltin
-	}
-	return l.cat.contracts
-}
-
 // serviceNames lists those worth suggesting. A lookup cannot use a writer.
 func (l *loader) serviceNames(ofEitherKind, mutating bool) (names []string) {
 	for _, s := range l.opts.AllServices() {
@@ -60,63 +52,6 @@ func (l *loader) serviceNames(ofEitherKind, mutating bool) (names []string) {
 		}
 	}
 	return sortedSet(names)
-}
-
-var routeKeys = keys{[]string{"route"}, []string{"query"}}
-
-func (l *loader) route(node *toolfile.Node, mutating bool) *Contract {
-	routeKeys.check(node, "service")
-	pattern := node.Get("route").Text("route")
-	var query []string
-	for _, item := range node.Get("query").Items("query") {
-		query = append(query, item.Text("a field's name"))
-	}
-	if pattern == "" {
-		return nil
-	}
-	binding, err := l.cat.client.Bind(pattern, query, mutating)
-	var contract *Contract
-	if err == nil {
-		contract, err = NewContract(binding.Service)
-	}
-	if err == nil {
-		contract.Uncatalogued, contract.onStore, contract.query = true, true, query
-		contract.Embedded = false
-		err = l.adoptCatalogued(contract, binding, node.Get("route"))
-	}
-	if err != nil {
-		node.Get("route").Errorf("%v", err)
-		return nil
-	}
-	return contract
-}
-
-// adoptCatalogued holds a binding to what is known of its route. That is only
-// a warning, since the file may be older than the service.
-func (l *loader) adoptCatalogued(contract *Contract, binding store.Binding, node *toolfile.Node) error {
-	for _, name := range binding.Overlaps {
-		known, err := l.cat.store.find(name)
-		if err != nil {
-			return err
-		}
-		l.impliedRights = append(l.impliedRights, known.Rights...)
-		if binding.AsService != nil {
-			contract.Uncatalogued, contract.Everything = false, known.Everything
-			contract.catalogued, contract.asCatalogued = known, binding.AsService
-		}
-	}
-	switch {
-	case binding.Danger != "":
-		node.Warnf("no agent should have this route, because %s; leave it to a person", binding.Danger)
-	case contract.catalogued != nil && contract.catalogued.Effect != nil && len(contract.catalogued.Effect.Refusals) > 0:
-		node.Warnf("this is the route of the service %[1]s, which refuses requests that lose data or money; without a profile this binding does not, so write \"service: %[1]s\"", binding.Overlaps[0])
-	case binding.AsService != nil:
-		node.Warnf("this is the route of the service %[1]s, whose rights and effect apply; write \"service: %[1]s\" to have its fields checked too", binding.Overlaps[0])
-	case len(binding.Overlaps) > 0:
-		node.Warnf("this route could become that of %s, whose rights apply, and a write that does is refused; bind that service, or spell the route out",
-			strings.Join(binding.Overlaps, ", "))
-	}
-	return nil
 }
 
 var rightName = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)+$`)

@@ -1,29 +1,25 @@
 package registry
 
 import (
+	"regexp"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
-// MaxAmount bounds a budget and what one call takes from it, so that sums fit 64 bits.
+// MaxAmount bounds a limit and what one call takes from it, so that sums fit 64 bits.
 const MaxAmount = 1_000_000_000_000_000
 
-// A Budget caps a sum across all callers, and all tools that name it.
+// A Budget is a limit of a tool file. It caps a sum across all callers, and all tools that name it.
 type Budget struct {
-	Name   string
+	measure.Limit
 	Amount *expression.Program
-	Max    int64
-	// By splits the budget; nil keeps one counter.
-	By *expression.Program
-	// Per is the rolling period; 0 is for ever.
-	Per time.Duration
-	// Approvable holds a call that goes over, instead of refusing it.
-	Approvable bool
+	// Split gives each of its values a counter of its own. It is nil for one counter.
+	Split *expression.Program
 }
 
 var budgetKeys = keys{[]string{"name", "amount", "max"}, []string{"by", "per", "over"}}
@@ -32,9 +28,17 @@ func (l *loader) budget(node *toolfile.Node) {
 	if !budgetKeys.check(node, "a budget") {
 		return
 	}
+	name := node.Get("name").Text("name")
 	b := Budget{
-		Name: node.Get("name").Text("name"), Per: duration(node.Get("per"), "per"),
-		Amount: l.typed(node.Get("amount"), "amount", schema.Int), By: l.typed(node.Get("by"), "by", schema.Int|schema.String),
+		Amount: l.typed(node.Get("amount"), "amount", schema.Int),
+		Split:  l.typed(node.Get("by"), "by", schema.Int|schema.String),
+	}
+	b.Limit = measure.Limit{
+		Measure: measure.OfBudget(name), Meaning: b.meaning(name),
+		Per: duration(node.Get("per"), "per"), Approvable: approves(node, "over"),
+	}
+	if b.Split != nil {
+		b.By = measure.ByRecord
 	}
 	if limit := node.Get("max"); limit != nil {
 		n, whole := limit.Value().(int)
@@ -42,40 +46,50 @@ func (l *loader) budget(node *toolfile.Node) {
 			limit.Errorf("max must be a whole number from 0 to 10^15, in the unit of amount; for money, 100.00 is written 10000")
 		}
 	}
-	b.Approvable = choice(node.Get("over"), "over", "approve", "refuse") == "approve"
 	switch {
-	case b.Name == "":
-	case !toolName.MatchString(b.Name):
+	case name == "":
+	case !toolName.MatchString(name):
 		node.Get("name").Errorf("a budget's name is 1 to 64 of A-Z, a-z, 0-9, _ and -")
-	case slices.ContainsFunc(l.tool.Budgets, func(other Budget) bool { return other.Name == b.Name }):
-		node.Get("name").Errorf("this tool names the budget %q twice; remove one", b.Name)
+	case slices.ContainsFunc(l.tool.Budgets, func(other Budget) bool { return other.Measure == b.Measure }):
+		node.Get("name").Errorf("this tool names the budget %q twice; remove one", name)
 	default:
-		l.tool.Budgets, l.marks["budget "+b.Name] = append(l.tool.Budgets, b), node.Get("name").Span()
+		l.tool.Budgets = append(l.tool.Budgets, b)
+		l.marks[string(b.Measure)] = node.Get("name").Span()
 	}
 }
 
-// choice reads one of some words, or returns "".
-func choice(node *toolfile.Node, what string, words ...string) string {
-	word := node.Text(what)
-	if word != "" && !slices.Contains(words, word) {
-		node.Errorf("%s cannot be %q%s", what, word, suggest.Hint(word, words))
-		return ""
+var idOfRecord = regexp.MustCompile(`([A-Za-z]+)[._]id\s*$`)
+
+// meaning goes by the names of fields: an amount that reads one in minor units
+// is money, and a split by args.order_id is for each order.
+func (b Budget) meaning(name string) measure.Meaning {
+	m := measure.Meaning{Unit: measure.Count, Noun: "the budget " + name, Record: measure.AnyValue}
+	if b.Amount != nil && strings.Contains(b.Amount.Source, "_minor") {
+		m.Unit = measure.Money
 	}
-	return word
+	if b.Split != nil {
+		if match := idOfRecord.FindStringSubmatch(b.Split.Source); match != nil && match[1] != "args" {
+			m.Record = match[1]
+		}
+	}
+	return m
 }
 
-// typed compiles an expression that must give one of the kinds.
-func (l *loader) typed(node *toolfile.Node, what string, kinds schema.Kind) *expression.Program {
-	program := l.expression(node, what)
-	if program == nil {
-		return nil
+// approves reads a key that says "approve" or "refuse".
+func approves(owner *toolfile.Node, key string) bool {
+	return choice(owner.Get(key), key, "approve", "refuse") == "approve"
+}
+
+// Budgets returns those of the tools, each once.
+func Budgets(tools []*Tool) (budgets []Budget) {
+	for _, tool := range tools {
+		for _, b := range tool.Budgets {
+			if !slices.ContainsFunc(budgets, func(other Budget) bool { return other.Measure == b.Measure }) {
+				budgets = append(budgets, b)
+			}
+		}
 	}
-	if err := program.Type.Fits(&schema.Type{Kinds: kinds}); err != nil {
-		node.Errorf("%s %v", what, err)
-	} else if program.Type.Optional() {
-		node.Warnf("%s may be absent, and the call is then refused; give it a fallback with ??", what)
-	}
-	return program
+	return budgets
 }
 
 // checkSharedBudgets holds the tools that share a counter to one meaning of it.
@@ -84,16 +98,17 @@ func checkSharedBudgets(files []*loader) {
 		Budget
 		file string
 	}
-	seen := map[string]first{}
+	seen := map[measure.Name]first{}
 	for _, l := range files {
 		for _, b := range l.tool.Budgets {
-			f, shared := seen[b.Name]
+			f, shared := seen[b.Measure]
 			switch {
 			case l.findings.Errors() > 0:
 			case !shared:
-				seen[b.Name] = first{b, l.tool.File}
-			case f.Max != b.Max || f.Per != b.Per || (f.By == nil) != (b.By == nil):
-				l.later(l.marks["budget "+b.Name], toolfile.Error, "the budget %q has another max, per or by in %s; make them agree, or rename one", b.Name, f.file)
+				seen[b.Measure] = first{b, l.tool.File}
+			case f.Max != b.Max || f.Per != b.Per || f.By != b.By:
+				l.later(l.marks[string(b.Measure)], toolfile.Error,
+					"the budget %q has another max, per or by in %s; make them agree, or rename one", b.Measure.Budget(), f.file)
 			}
 		}
 	}

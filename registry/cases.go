@@ -14,7 +14,7 @@ import (
 type Case struct {
 	Name string
 	Line int
-	// Tool is called by the holder of Profile, or by a caller without one.
+	// Tool is called by the holder of Profile, which is "" for Unrestricted.
 	Tool, Profile string
 	// Setup are calls that must succeed first.
 	Setup     []SetupCall

@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,25 +33,10 @@ type Contract struct {
 	related func(name string) (*Contract, error)
 	// effect is nil if none is declared. It compiles when first asked.
 	effect func() (*Effect, error)
-	// catalogued is the service on a binding's route, and asCatalogued rewrites an input for it.
-	catalogued   *Contract
-	asCatalogued func(input map[string]any) map[string]any
 }
 
 // defaultIncidental is what the admin API calls the note on a change.
 var defaultIncidental = []string{"reason"}
-
-// Canonical returns the service that a request really goes to, and its input
-// there. Only a binding to a catalogued route is not its own.
-func (c *Contract) Canonical(input map[string]any) (*Contract, map[string]any) {
-	if c.catalogued == nil {
-		return c, input
-	}
-	return c.catalogued, c.asCatalogued(input)
-}
-
-// Known returns the catalogued service on a binding's route, or else c.
-func (c *Contract) Known() *Contract { return cmp.Or(c.catalogued, c) }
 
 // Undoes reports whether c is that service.
 func (c *Contract) Undoes() bool { return c.Name == self.Undo && !c.Embedded }
@@ -62,16 +46,12 @@ func (c *Contract) OnStore() bool { return c.onStore }
 
 // Paged reports whether the service lists its rows a page at a time.
 func (c *Contract) Paged() bool {
-	c = c.Known()
 	return c.InputType.Fields["limit"] != nil && c.InputType.Fields["offset"] != nil && c.MetaType.Fields["total"] != nil
 }
 
-// CanonicalName is the name of the service that Canonical returns.
-func (c *Contract) CanonicalName() string { return c.Known().Name }
-
 // CompiledEffect returns the service's effect, or nil if it declares none.
 func (c *Contract) CompiledEffect() (*Effect, error) {
-	if c = c.Known(); c.effect == nil {
+	if c.effect == nil {
 		return nil, nil
 	}
 	return c.effect()

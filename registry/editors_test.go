@@ -7,6 +7,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 const cafe = `name: cafe
@@ -52,7 +54,7 @@ func TestSavedOtherwiseLoadsTheSame(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			got := mustLoad(t, text)
 			if got.Name != "cafe" || got.Description != "Orders of the café, in €." || got.Mutating ||
-				got.Result.Source != want.Result.Source || string(got.Listing(nil, "").InputSchema) != string(want.Listing(nil, "").InputSchema) {
+				got.Result.Source != want.Result.Source || string(got.Listing(new(registry.Profile), "").InputSchema) != string(want.Listing(new(registry.Profile), "").InputSchema) {
 				t.Errorf("got %+v", got)
 			}
 			_, findings := loadText(strings.Replace(text, "b", "x", 1))

@@ -65,13 +65,6 @@ type Inverse struct {
 // A Mirror is the field of another kind of record that holds the same links.
 type Mirror struct{ Record, Field string }
 
-// ChecksRecord reports whether a refusal needs more than the request. e may be nil.
-func (e *Effect) ChecksRecord() bool {
-	return e != nil && slices.ContainsFunc(e.Refusals, func(c Check) bool {
-		return c.When.Uses("before") || slices.ContainsFunc(e.Reads, func(r Read) bool { return c.When.Uses(r.Name) })
-	})
-}
-
 // An effectCompiler carries on after a fault, to report them all.
 type effectCompiler struct {
 	find   func(name string) (*Contract, error)

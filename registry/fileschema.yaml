@@ -201,14 +201,15 @@ definitions:
       kind: {const: profile}
       name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$", description: What keys and --profile call it.}
       description: {type: string}
-      tools: {type: array, items: {type: string}, description: All that the agent gets. A * matches only tools that read.}
-      unmeasured: {type: array, items: {type: string}, description: Writers of unknown effect that run without a person.}
+      tools: {$ref: "#/definitions/toolNames", description: All that the agent gets. A * matches only tools that read.}
+      unmeasured: {$ref: "#/definitions/toolNames", description: Writers of unknown effect that run without a person.}
       mask: {$ref: "#/definitions/data", description: Shown with most of it left out.}
       hide: {$ref: "#/definitions/data", description: Not shown at all.}
       limits: {type: array, items: {$ref: "#/definitions/limit"}, description: Caps that all holders of the profile share.}
       rules: {type: array, items: {$ref: "#/definitions/rule"}, description: Effects that are refused or need a person.}
       tests: {type: array, items: {$ref: "#/definitions/profileTest"}, description: Cases for "mcpctl test".}
   data: {type: array, items: {anyOf: [{$ref: "#/definitions/class"}, {type: string, pattern: '^\w+\.\w+$', description: "One field, such as Order.total."}]}}
+  toolNames: {anyOf: [{type: array, items: {type: string}}, {const: all, description: Whatever the server serves.}]}
   class: {type: string}
   measure: {type: string}
   limit:
@@ -217,7 +218,7 @@ definitions:
     additionalProperties: false
     properties:
       measure: {$ref: "#/definitions/measure"}
-      max: {type: [number, string, array], items: {type: string}, description: "A count, a percentage, or money such as 100.00 USD; a list serves several currencies."}
+      max: {type: [number, string, array], items: {type: string}, description: "A count, a percentage, or money such as 100.00 USD. A list serves several currencies, and about 100 USD all of them."}
       per: {$ref: "#/definitions/duration"}
       by: {enum: [record, caller], description: Gives each a counter of its own.}
       over: {enum: [refuse, approve], description: What happens past max. The default is refuse.}

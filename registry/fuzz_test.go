@@ -54,7 +54,7 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		for _, tool := range set.All() {
-			wantObjectSchema(t, tool.Listing(nil, "").InputSchema)
+			wantObjectSchema(t, tool.Listing(new(registry.Profile), "").InputSchema)
 			if output := tool.OutputSchema(); output != nil {
 				wantObjectSchema(t, output)
 			}
@@ -79,7 +79,7 @@ func FuzzArguments(f *testing.F) {
 	set, _ := registry.Options{}.Load(nil)
 	published := make([]*schema.Schema, len(set.All()))
 	for i, tool := range set.All() {
-		doc, _ := jsonvalue.Decode(tool.Listing(nil, "").InputSchema)
+		doc, _ := jsonvalue.Decode(tool.Listing(new(registry.Profile), "").InputSchema)
 		published[i], _ = schema.New(doc.(map[string]any))
 		for _, c := range tool.Cases {
 			f.Add(uint8(i), string(c.Arguments))

@@ -69,9 +69,14 @@ func compileGoTool(g service.Service) (*Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Tool{
+	tool := &Tool{
 		Name: g.Name, Description: g.Description, Rights: g.Rights,
 		Mutating: g.Mutating, Destructive: g.Destructive, Idempotent: g.Idempotent,
 		Arguments: arguments, Request: &Request{Service: contract, byName: true}, resultType: schema.Unknown(),
-	}, nil
+	}
+	tool.ApprovalLasts = defaultApprovalLasts
+	if g.Mutating {
+		tool.Steps = []Step{{Request: tool.Request}}
+	}
+	return tool, nil
 }

@@ -73,6 +73,21 @@ func withIncluded(opts Options, cat *catalogue, own []*loader) []*loader {
 	return own
 }
 
+var standardProfiles = []string{DefaultProfile, Unrestricted}
+
+// withStandardProfiles adds those that every folder has, unless it has its own of that name.
+func withStandardProfiles(opts Options, cat *catalogue, files []*loader) []*loader {
+	for _, name := range standardProfiles {
+		if !slices.ContainsFunc(files, func(l *loader) bool { return l.key() == [2]string{"profile", name} }) {
+			added := loadFile(opts, cat, builtinFolder(), "profiles/"+name+".yaml")
+			// Its tests call built-in tools, which this folder may lack.
+			added.changed = func(string) bool { return true }
+			files = append(files, added)
+		}
+	}
+	return files
+}
+
 func (l *loader) exceptions(builtin []*loader) (except []string) {
 	var known []string
 	for _, b := range builtin {
@@ -82,6 +97,9 @@ func (l *loader) exceptions(builtin []*loader) (except []string) {
 		name := item.Text("a name")
 		if name != "" && !slices.Contains(known, name) {
 			item.Errorf("there is no built-in tool, profile, prompt or resource %q%s", name, suggest.Hint(name, known))
+		}
+		if slices.Contains(standardProfiles, name) {
+			item.Errorf("every folder has the profile %s; to change it, write your own of that name", name)
 		}
 		except = append(except, name)
 	}

@@ -100,7 +100,7 @@ func checkConstant(contract *Contract, name string, program *expression.Program,
 // is an error where the request then means "everything".
 func (l *loader) unusedArguments(r *Request) {
 	t, contract := l.tool, r.Service
-	if r.byName || contract == nil || contract.catalogued != nil || l.file.Findings.Errors() > 0 {
+	if r.byName || contract == nil || l.file.Findings.Errors() > 0 {
 		return
 	}
 	if len(contract.Everything) > 0 && l.types["args"].Rest != nil {

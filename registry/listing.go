@@ -50,21 +50,16 @@ func (s *Set) List(ctx context.Context) (listings []Listing) {
 	return listings
 }
 
-// Listing returns the tool as a holder of the profile sees it. p may be nil.
+// Listing returns the tool as a holder of the profile sees it.
 func (t *Tool) Listing(p *Profile, currency money.Currency) Listing {
 	doc, text := t.Arguments.PublishedClosed(), t.Description
 	properties, _ := doc["properties"].(map[string]any)
 	for name, property := range controlProperties {
-		if !t.TakesControl(name) {
-			continue
-		}
 		// A profile may have dozens of writers, and the server's instructions explain these once.
-		if properties[name] = property; p != nil {
+		if t.TakesControl(name) {
 			properties[name] = map[string]any{"type": property["type"]}
 		}
 	}
-	if p != nil {
-		text = strings.Join(append([]string{text}, p.notesOn(t, currency)...), " ")
-	}
+	text = strings.Join(append([]string{text}, p.notesOn(t, currency)...), " ")
 	return Listing{t, currency.Fill(text), json.RawMessage(currency.Fill(string(jsonvalue.MustEncode(doc))))}
 }

@@ -24,12 +24,12 @@ func (opts Options) Load(client *store.Client) (*Set, Findings) {
 	opts.Dir = from.dir
 	files, more := loadFolder(opts, cat, from)
 	findings = append(findings, more...)
-	files = withIncluded(opts, cat, files)
+	files = withStandardProfiles(opts, cat, withIncluded(opts, cat, files))
 
 	tools, more := addGoTools(crossCheck(files), opts)
 	findings = append(findings, more...)
 	exceptGoTools(files, opts.GoTools)
-	profiles := resolveProfiles(files, tools)
+	profiles := resolveProfiles(files, tools, opts)
 	prompts, resources := resolveOfferings(files, tools)
 	for _, l := range files {
 		findings = append(findings, l.findings...)
@@ -106,14 +106,15 @@ func newSet(tools []*Tool, profiles []*Profile, opts Options, cat *catalogue) (*
 		if !slices.Contains(opts.Disable, t.Name) {
 			set.byName[t.Name] = t
 		}
-		switch {
-		case t.Toolset != "" && !slices.Contains(opts.Toolsets, t.Toolset) && !slices.Contains(opts.Toolsets, AllToolsets):
+		if !opts.hasToolset(t.Toolset) {
 			set.off = append(set.off, t.Toolset)
-		case !slices.Contains(opts.Disable, t.Name):
+		}
+		if opts.serves(t) {
 			set.served = append(set.served, t)
 		}
 	}
 	set.off, set.rights = sortedSet(set.off), sortedSet(set.rights)
+	set.profile, _ = set.Profile(DefaultProfile) // every folder has it
 
 	// A misspelt --disable would leave a tool on that was meant to be off.
 	var findings Findings
@@ -130,6 +131,14 @@ func newSet(tools []*Tool, profiles []*Profile, opts Options, cat *catalogue) (*
 		return nil, findings
 	}
 	return set, nil
+}
+
+func (opts Options) hasToolset(name string) bool {
+	return name == "" || slices.Contains(opts.Toolsets, name) || slices.Contains(opts.Toolsets, AllToolsets)
+}
+
+func (opts Options) serves(t *Tool) bool {
+	return opts.hasToolset(t.Toolset) && !slices.Contains(opts.Disable, t.Name)
 }
 
 func sortedSet(names []string) []string {

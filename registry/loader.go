@@ -55,8 +55,6 @@ type loader struct {
 	types expression.Types
 	// programs are all the expressions that run in a call.
 	programs []*expression.Program
-	// impliedRights are those of the catalogued routes that the file binds by hand.
-	impliedRights []string
 	// effort is shared by the file's expressions, since aliases repeat them cheaply.
 	effort expression.Effort
 
@@ -133,8 +131,10 @@ func (l *loader) load() {
 	l.hints(contract)
 	l.arguments()
 	l.lookups()
-	l.addRights(l.impliedRights)
 	l.tool.Request = l.request(contract, l.root, true)
+	if l.tool.Mutating && contract != nil && !contract.Undoes() {
+		l.tool.Steps = []Step{{Request: l.tool.Request}}
+	}
 	l.policy()
 	l.tool.resultType = l.result(contract)
 	l.unusedArguments(l.tool.Request)

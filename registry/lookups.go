@@ -40,7 +40,7 @@ func (l Lookup) Uses(name string) bool {
 }
 
 // Type is that of the lookup's value.
-func (l Lookup) Type() *schema.Type { return l.of(l.Request.Service.Known().DataType) }
+func (l Lookup) Type() *schema.Type { return l.of(l.Request.Service.DataType) }
 
 // of returns the type of what the repeats of a request with this reply come to.
 func (r Repeat) of(reply *schema.Type) *schema.Type {
@@ -84,18 +84,10 @@ func (l *loader) repeat(node *toolfile.Node) (r Repeat, leave func()) {
 	return r, leave
 }
 
-// reserves reports whether the file uses a key that gives name a meaning. Older files may have taken it.
-func (l *loader) reserves(name string) bool {
-	if l.root.Get("steps") != nil {
-		return name == "item" || name == "steps" || name == "plan"
-	}
-	return name == "item" && slices.ContainsFunc(l.root.Get("lookups").Entries("lookups"), func(e toolfile.Entry) bool { return e.Value.Get("for_each") != nil })
-}
-
 // lookups are checked in order, so that each can use those before it.
 func (l *loader) lookups() {
 	for _, e := range l.root.Get("lookups").Entries("lookups") {
-		if !isFreeName(e.Name) || l.reserves(e.Name) {
+		if !isFreeName(e.Name) {
 			e.Key.Errorf("%q cannot name a lookup; choose a word that expressions do not use already, such as order", e.Name)
 			continue
 		}

@@ -103,8 +103,8 @@ func (s *Set) Resolve(uri string) (tool string, arguments map[string]any) {
 	return tool, arguments
 }
 
-// Loaded counts the prompts and resources, whoever may use them.
-func (s *Set) Loaded() (prompts, resources int) { return len(s.prompts), len(s.resources) }
+// CountOfferings counts the prompts and resources, whoever may use them.
+func (s *Set) CountOfferings() (prompts, resources int) { return len(s.prompts), len(s.resources) }
 
 // Everything returns the set with every tool served, whatever its toolset.
 func (s *Set) Everything() *Set {

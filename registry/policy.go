@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
@@ -18,14 +19,14 @@ type Policy struct {
 	Lookups []Lookup
 	Guards  []Guard
 	Budgets []Budget
-	// Approval is nil unless the file has the key.
-	Approval *Approval
+	// Rules has the file's approval, if it has one. They are about the whole call.
+	Rules []Rule
 	// ApprovalLasts is how long a held call can be approved and repeated.
 	ApprovalLasts time.Duration
 }
 
 // Guarded reports whether the policy can stop a call.
-func (p Policy) Guarded() bool { return len(p.Guards)+len(p.Budgets) > 0 || p.Approval != nil }
+func (p Policy) Guarded() bool { return len(p.Guards)+len(p.Budgets)+len(p.Rules) > 0 }
 
 // Mentions reports whether an expression of the policy has this word in it.
 func (p Policy) Mentions(word string) bool {
@@ -34,10 +35,10 @@ func (p Policy) Mentions(word string) bool {
 		programs = append(programs, g.Require)
 	}
 	for _, b := range p.Budgets {
-		programs = append(programs, b.Amount, b.By)
+		programs = append(programs, b.Amount, b.Split)
 	}
-	if p.Approval != nil {
-		programs = append(programs, p.Approval.When)
+	for _, r := range p.Rules {
+		programs = append(programs, r.When)
 	}
 	return slices.ContainsFunc(programs, func(p *expression.Program) bool { return p != nil && strings.Contains(p.Source, word) })
 }
@@ -50,13 +51,10 @@ type Guard struct {
 	Naming *expression.Program
 }
 
-// An Approval holds a call for a person if When holds.
-type Approval struct {
-	When    *expression.Program
-	Message string
-}
-
-const defaultApprovalMessage = "this call needs a person's approval"
+const (
+	defaultApprovalMessage = "this call needs a person's approval"
+	defaultApprovalLasts   = 24 * time.Hour
+)
 
 var (
 	lookupKeys   = keys{[]string{"service"}, []string{"input", "all", "for_each", "if"}}
@@ -64,7 +62,7 @@ var (
 	approvalKeys = keys{[]string{"when"}, []string{"message", "expires"}}
 
 	identifier    = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	reservedNames = strings.Fields("args caller data meta result request let if else nil true false not and or in matches contains startsWith endsWith")
+	reservedNames = strings.Fields("args caller data meta result request item steps plan let if else nil true false not and or in matches contains startsWith endsWith")
 )
 
 var callerType = &schema.Type{Kinds: schema.Object, Name: "caller", Fields: map[string]*schema.Type{
@@ -91,9 +89,12 @@ func (l *loader) policy() {
 	}
 	node := l.root.Get("approval")
 	if approvalKeys.check(node, "approval") {
-		t.Approval = &Approval{l.condition(node.Get("when"), "when"), cmp.Or(node.Get("message").Text("message"), defaultApprovalMessage)}
+		t.Rules = append(t.Rules, Rule{
+			When: l.condition(node.Get("when"), "when"), Approvable: true,
+			Message: cmp.Or(node.Get("message").Text("message"), defaultApprovalMessage),
+		})
 	}
-	t.ApprovalLasts = cmp.Or(duration(node.Get("expires"), "expires"), 24*time.Hour)
+	t.ApprovalLasts = cmp.Or(duration(node.Get("expires"), "expires"), defaultApprovalLasts)
 
 	for _, key := range []string{"budgets", "approval"} {
 		if mutating, stated := l.root.Get("mutating").Bool("mutating"); stated && !mutating && l.root.Key(key) != nil {
@@ -129,4 +130,28 @@ func ParseDuration(text string) (time.Duration, error) {
 		return time.Duration(days) * 24 * time.Hour, nil
 	}
 	return time.ParseDuration(text)
+}
+
+// choice reads one of some words, or returns "".
+func choice(node *toolfile.Node, what string, words ...string) string {
+	word := node.Text(what)
+	if word != "" && !slices.Contains(words, word) {
+		node.Errorf("%s cannot be %q%s", what, word, suggest.Hint(word, words))
+		return ""
+	}
+	return word
+}
+
+// typed compiles an expression that must give one of the kinds.
+func (l *loader) typed(node *toolfile.Node, what string, kinds schema.Kind) *expression.Program {
+	program := l.expression(node, what)
+	if program == nil {
+		return nil
+	}
+	if err := program.Type.Fits(&schema.Type{Kinds: kinds}); err != nil {
+		node.Errorf("%s %v", what, err)
+	} else if program.Type.Optional() {
+		node.Warnf("%s may be absent, and the call is then refused; give it a fallback with ??", what)
+	}
+	return program
 }

@@ -11,12 +11,22 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 )
 
+// Every folder has these two profiles.
+const (
+	// DefaultProfile binds whoever has no other.
+	DefaultProfile = "default"
+	// Unrestricted has no limit. Only somebody at the command line can bind a caller to it.
+	Unrestricted = "unrestricted"
+)
+
 // A Profile says what one kind of agent may see and do. Nothing changes it after Load.
 type Profile struct {
 	Name, Description string
 	File, Source      string
 	// Builtin marks a file that comes with the server.
 	Builtin bool
+	// AllTools says that Tools are whichever the server serves.
+	AllTools bool
 	// Tools are by name, and Rights are those that they need.
 	Tools  []*Tool
 	Rights []string
@@ -30,6 +40,7 @@ type Profile struct {
 }
 
 // A Rule stops the effects of one service, or those that move one measure.
+// A tool's own rule has neither, and is about the whole call.
 type Rule struct {
 	Service string
 	Measure measure.Name
@@ -92,17 +103,9 @@ func (r Rule) Describe() string {
 // Has reports whether the profile offers the tool.
 func (p *Profile) Has(name string) bool { return find(p.Tools, name) != nil }
 
-// Masks returns the mask of p, which may be nil.
-func (p *Profile) Masks() *mask.Mask {
-	if p == nil {
-		return nil
-	}
-	return p.Mask
-}
-
-// Mentions reports whether a rule's condition has this word in it. p may be nil.
+// Mentions reports whether a rule's condition has this word in it.
 func (p *Profile) Mentions(word string) bool {
-	return p != nil && slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.When != nil && strings.Contains(r.When.Source, word) })
+	return slices.ContainsFunc(p.Rules, func(r Rule) bool { return r.When != nil && strings.Contains(r.When.Source, word) })
 }
 
 // HoldsUnknown reports whether the tool needs a person because its effect is unknown.
@@ -151,7 +154,7 @@ func (p *Profile) limitsOn(t *Tool, currency money.Currency) (notes []string) {
 }
 
 func (p *Profile) searchesConcealed(t *Tool) bool {
-	s := t.Request.Service.Known()
+	s := t.Request.Service
 	for input, fields := range s.Query.Searches {
 		if p.Mask != nil && t.maySend(t.Request, input) && len(p.Mask.Searched(fields, s.DataType.Item())) > 0 {
 			return true

@@ -57,7 +57,7 @@ func (l *loader) concealed(key string) (names []string) {
 
 func (l *loader) checkRecordField(item *toolfile.Node, record, field string) {
 	records := map[string]*schema.Type{}
-	for _, compile := range l.services() {
+	for _, compile := range l.cat.contracts {
 		if c, err := compile(); err == nil {
 			collectRecords(c.DataType, records)
 		}
@@ -99,7 +99,7 @@ func (l *loader) limit(node *toolfile.Node) {
 		Measure:    readMeasure(node.Get("measure")),
 		Per:        duration(node.Get("per"), "per"),
 		By:         measure.Split(choice(node.Get("by"), "by", string(measure.ByCaller), string(measure.ByRecord))),
-		Approvable: choice(node.Get("over"), "over", "approve", "refuse") == "approve",
+		Approvable: approves(node, "over"),
 	}
 	most := node.Get("max")
 	if limit.Measure == "" || most == nil {
@@ -144,7 +144,7 @@ func readAmounts(node *toolfile.Node) (amounts []money.Amount) {
 		node.Errorf("max needs at least one amount, as in [100.00 USD]")
 	}
 	for _, item := range items {
-		text := item.Text("an amount")
+		text, about := strings.CutPrefix(item.Text("an amount"), "about ")
 		switch amount, err := money.Parse(text); {
 		case text == "":
 		case err != nil && node.IsList() && strings.Trim(text, "0123456789") == "":
@@ -154,6 +154,7 @@ func readAmounts(node *toolfile.Node) (amounts []money.Amount) {
 		case slices.ContainsFunc(amounts, func(a money.Amount) bool { return a.Currency == amount.Currency }):
 			item.Errorf("%s is given twice; remove one", amount.Currency)
 		default:
+			amount.About = about
 			amounts = append(amounts, amount)
 		}
 	}
@@ -192,7 +193,7 @@ func (l *loader) rule(node *toolfile.Node) {
 	if !ruleKeys.check(node, "a rule") {
 		return
 	}
-	rule := Rule{Measure: readMeasure(node.Get("measure")), Approvable: choice(node.Get("then"), "then", "approve", "refuse") == "approve"}
+	rule := Rule{Measure: readMeasure(node.Get("measure")), Approvable: approves(node, "then")}
 	types := expression.Types{"request": schema.Unknown(), "before": schema.Unknown(), "caller": callerType}
 	switch name := node.Get("service"); {
 	case (name == nil) == (node.Get("measure") == nil):

@@ -16,7 +16,7 @@ import (
 )
 
 // resolveProfiles gives each profile its tools, and checks what depends on them.
-func resolveProfiles(files []*loader, tools []*Tool) (profiles []*Profile) {
+func resolveProfiles(files []*loader, tools []*Tool, opts Options) (profiles []*Profile) {
 	// The rest of a broken tool cannot be relied on, and its own faults come first.
 	sound := !slices.ContainsFunc(files, func(l *loader) bool { return l.profile == nil && l.findings.Errors() > 0 })
 	if !sound {
@@ -28,7 +28,7 @@ func resolveProfiles(files []*loader, tools []*Tool) (profiles []*Profile) {
 		if l.profile == nil {
 			continue
 		}
-		l.resolveProfile(tools)
+		l.resolveProfile(tools, opts)
 		if earlier := byName[l.profile.Name]; earlier != nil && earlier.Name != "" {
 			l.later(l.marks["name"], toolfile.Error, "the name %q is taken by %s; rename one of them", earlier.Name, earlier.File)
 		}
@@ -51,20 +51,31 @@ func (l *loader) checkProfilesOfCases(profiles map[string]*Profile) {
 	}
 }
 
-func (l *loader) resolveProfile(all []*Tool) {
+// saysAll reports whether a key has the word all in place of a list.
+func saysAll(node *toolfile.Node) bool { return node != nil && node.Value() == "all" }
+
+func (l *loader) resolveProfile(all []*Tool, opts Options) {
 	p := l.profile
-	for _, item := range l.root.Get("tools").Items("tools") {
-		for _, tool := range l.toolsNamed(item, all) {
-			if !slices.Contains(p.Tools, tool) {
-				p.Tools = append(p.Tools, tool)
-				p.Rights = append(p.Rights, tool.usableRights()...)
-			}
+	var chosen []*Tool
+	if p.AllTools = saysAll(l.root.Get("tools")); p.AllTools {
+		chosen = slices.DeleteFunc(slices.Clone(all), func(t *Tool) bool { return !opts.serves(t) })
+		for _, tool := range chosen {
+			l.checkMaskable(l.root.Get("tools"), tool)
+		}
+	} else {
+		for _, item := range l.root.Get("tools").Items("tools") {
+			chosen = append(chosen, l.toolsNamed(item, all)...)
 		}
 	}
+	p.Tools = chosen
+	for _, tool := range chosen {
+		p.Rights = append(p.Rights, tool.usableRights()...)
+	}
 	slices.SortFunc(p.Tools, func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
+	p.Tools = slices.Compact(p.Tools)
 	p.Rights = append([]string{}, sortedSet(p.Rights)...)
 	l.unmeasured()
-	if l.changed == nil && l.file.Findings.Errors() == 0 {
+	if l.changed == nil && !p.AllTools && l.file.Findings.Errors() == 0 {
 		l.warnOfIdlePolicy()
 	}
 	p.Cases = l.cases(profileCaseKeys, func(test *toolfile.Node) *Tool {
@@ -99,10 +110,18 @@ func (l *loader) toolsNamed(item *toolfile.Node, all []*Tool) (tools []*Tool) {
 		l.reportUnknownTool(item, name, all)
 		return nil
 	}
-	if s := unmaskable(tool); s != nil && l.profile.Mask != nil {
-		item.Errorf("the reply of %s has no known fields, so it cannot be masked; take %s out of this profile, or give the service an Output schema", s.Name, name)
-	}
+	l.checkMaskable(item, tool)
 	return []*Tool{tool}
+}
+
+func (l *loader) checkMaskable(at *toolfile.Node, tool *Tool) {
+	if l.profile.Mask == nil {
+		return
+	}
+	if s := unmaskable(tool); s != nil {
+		at.Errorf("the reply of %s has no known fields, so it cannot be masked; "+
+			"take %s out of this profile, or give the service an Output schema", s.Name, tool.Name)
+	}
 }
 
 // toolsMatching never gives a writer, or a tool whose reach nobody has stated.
@@ -130,7 +149,7 @@ func (l *loader) toolsMatching(item *toolfile.Node, pattern string, all []*Tool)
 // unmaskable returns a service of the tool whose reply has no type, or nil.
 func unmaskable(t *Tool) *Contract {
 	for _, r := range t.Requests() {
-		s := r.Service.Known()
+		s := r.Service
 		data := cmp.Or(s.DataType.Elem, s.DataType)
 		if !data.Known() || (data.Kinds&(schema.Object|schema.Array) != 0 && len(data.Fields) == 0) {
 			return s
@@ -153,6 +172,14 @@ func (l *loader) reportUnknownTool(node *toolfile.Node, name string, all []*Tool
 }
 
 func (l *loader) unmeasured() {
+	if saysAll(l.root.Get("unmeasured")) {
+		for _, tool := range l.profile.Tools {
+			if tool.HasUnknownEffect() {
+				l.profile.Unmeasured = append(l.profile.Unmeasured, tool.Name)
+			}
+		}
+		return
+	}
 	for _, item := range l.root.Get("unmeasured").Items("unmeasured") {
 		name := item.Text("a tool's name")
 		switch tool := find(l.profile.Tools, name); {

@@ -9,8 +9,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 )
 
-// A Set is the result of one load. Nothing changes it. It has no exported
-// field, because the public registry.Set is defined on it.
+// A Set is the result of one load. Nothing changes it.
 type Set struct {
 	served, all []*Tool
 	off, rights []string
@@ -20,9 +19,10 @@ type Set struct {
 	profiles  []*Profile
 	prompts   []*Prompt
 	resources []*Resource
-	// profile is the one that the set was narrowed to, or nil.
-	profile *Profile
-	shop    func(context.Context) (Shop, error)
+	// profile is the one that the set is listed for.
+	profile  *Profile
+	shop     func(context.Context) (Shop, error)
+	visiting bool
 }
 
 // Tool returns the served tool of that name, or nil.
@@ -36,16 +36,19 @@ func find(tools []*Tool, name string) *Tool {
 	return nil
 }
 
+// Loaded returns a tool of that name, even a disabled one, or nil. s may be nil.
+func (s *Set) Loaded(name string) *Tool {
+	if s == nil {
+		return nil
+	}
+	return find(s.all, name)
+}
+
 // Enabled returns a tool that is served, or that a profile could offer, or nil.
 func (s *Set) Enabled(name string) *Tool { return s.byName[name] }
 
-// Service returns one of ours, or one that the program has written.
-func (s *Set) Service(name string, embedded bool) (*Contract, error) {
-	if embedded {
-		return s.services.contracts.find(name)
-	}
-	return s.services.store.find(name)
-}
+// Service returns the one of that name.
+func (s *Set) Service(name string) (*Contract, error) { return s.services.find(name) }
 
 // Profiles returns them all, by name.
 func (s *Set) Profiles() []*Profile { return s.profiles }
@@ -62,12 +65,11 @@ func (s *Set) Profile(name string) (*Profile, error) {
 	return nil, fmt.Errorf("there is no profile %q%s", name, suggest.Hint(name, names))
 }
 
-// For returns the set as a profile offers it. p is nil for a caller without one.
+// For returns the set as a profile offers it.
 func (s *Set) For(p *Profile) *Set {
 	subset := *s
-	if subset.profile = p; p != nil {
-		subset.served = slices.DeleteFunc(slices.Clone(p.Tools), func(t *Tool) bool { return s.byName[t.Name] == nil })
-	}
+	subset.profile = p
+	subset.served = slices.DeleteFunc(slices.Clone(p.Tools), func(t *Tool) bool { return s.byName[t.Name] == nil })
 	return &subset
 }
 
@@ -105,9 +107,13 @@ func (s *Set) Shop(ctx context.Context) (Shop, error) { return s.shop(ctx) }
 // services. The ledger's approvals and profiles are not brought in line with it.
 func (s *Set) Visiting() *Set {
 	visiting := *s
-	visiting.served, visiting.all, visiting.profiles = nil, nil, nil
+	visiting.served, visiting.all = nil, nil
+	visiting.visiting = true
 	return &visiting
 }
+
+// IsVisiting reports whether the set came from Visiting.
+func (s *Set) IsVisiting() bool { return s.visiting }
 
 // Only returns the set with just those served tools that keep accepts.
 func (s *Set) Only(keep func(*Tool) bool) *Set {

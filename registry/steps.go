@@ -33,7 +33,7 @@ func (s Step) IsLate() bool {
 }
 
 // Type is that of the step's value in steps.
-func (s Step) Type() *schema.Type { return s.of(s.Request.Service.Known().DataType) }
+func (s Step) Type() *schema.Type { return s.of(s.Request.Service.DataType) }
 
 var (
 	stepKeys = keys{[]string{"name", "service"}, []string{"for_each", "if", "input", "at_most"}}
@@ -65,7 +65,6 @@ func (l *loader) loadComposite() {
 	l.lookups()
 	l.policy()
 	l.steps(steps)
-	l.addRights(l.impliedRights)
 	t.Request = l.standIn()
 	l.hints(t.Request.Service)
 	if steps != nil {

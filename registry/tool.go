@@ -29,10 +29,11 @@ type Tool struct {
 
 	Arguments *schema.Schema
 	Finds     []Find
-	// Request is only a stand-in if the tool is Composite: made of Steps, or of lookups alone.
+	// Request is only a stand-in if the tool is Composite: its file has steps, or lookups alone.
 	Request   *Request
 	Composite bool
-	Steps     []Step
+	// Steps are the tool's writes. A file that names one service has one.
+	Steps []Step
 	// Result is nil when the service's data is the result. Output is nil when
 	// the tool promises no shape.
 	Result *expression.Program
@@ -77,11 +78,9 @@ const (
 	ArgDryRun = "dry_run"
 )
 
-// Short, because each writer's definition repeats them.
 var controlProperties = map[string]map[string]any{
-	ArgKey: {"type": "string", "pattern": "^[!-~]{1,200}$",
-		"description": "Unique per change. Retrying with it returns the first answer."},
-	ArgDryRun: {"type": "boolean", "description": "Only check and preview."},
+	ArgKey:    {"type": "string", "pattern": "^[!-~]{1,200}$"},
+	ArgDryRun: {"type": "boolean"},
 }
 
 // Controls returns the schema of those arguments.
@@ -119,12 +118,20 @@ func (t *Tool) Requests() (requests []*Request) {
 // Undoes reports whether the tool takes earlier changes back.
 func (t *Tool) Undoes() bool { return t.Request.Service.Undoes() }
 
-// Plans reports whether a call can have several effects.
-func (t *Tool) Plans() bool { return len(t.Steps) > 0 || t.Undoes() }
+// WritesOnce reports whether a call has one effect, which then shares the call's row on the trail.
+func (t *Tool) WritesOnce() bool { return len(t.Steps) > 0 && !t.Composite }
+
+// OnlySteps returns the tool without what needs its lookups, to carry on a plan
+// that another version of it has made.
+func (t *Tool) OnlySteps() *Tool {
+	bare := *t
+	bare.Policy, bare.Result, bare.Output = Policy{ApprovalLasts: t.ApprovalLasts}, nil, nil
+	return &bare
+}
 
 // HasUnknownEffect reports whether the tool writes through a service that declares nothing.
 func (t *Tool) HasUnknownEffect() bool {
-	return t.Mutating && !t.Undoes() && slices.ContainsFunc(t.Sends(), func(r *Request) bool { return r.Service.Known().Effect == nil })
+	return t.Mutating && !t.Undoes() && slices.ContainsFunc(t.Sends(), func(r *Request) bool { return r.Service.Effect == nil })
 }
 
 // A Write is a service that a tool can change the store through, and the fields that it may send.
@@ -137,7 +144,7 @@ type Write struct {
 func (t *Tool) Writes() (writes []Write) {
 	if t.Mutating && !t.Undoes() {
 		for _, r := range t.Sends() {
-			writes = append(writes, Write{r.Service.Known(), func(field string) bool { return t.maySend(r, field) }})
+			writes = append(writes, Write{r.Service, func(field string) bool { return t.maySend(r, field) }})
 		}
 	}
 	return writes
@@ -189,19 +196,11 @@ func (t *Tool) usableRights() []string {
 // Modules names those of the store that the tool cannot work without.
 func (t *Tool) Modules() (modules []string) {
 	for _, r := range t.Requests() {
-		// A binding may be older than the service, and its module may go by another name.
 		if r.Service.Module != "" {
 			modules = append(modules, r.Service.Module)
 		}
 	}
 	return modules
-}
-
-// ChecksRecord reports whether the tool's one service refuses by what its record holds.
-func (t *Tool) ChecksRecord() bool {
-	s := t.Request.Service
-	declared, _ := s.CompiledEffect() // planning reports a broken one
-	return s.catalogued == nil && declared.ChecksRecord()
 }
 
 // OptionalArguments leaves out the two ways to name one record, of which only one can be given.

@@ -30,7 +30,7 @@ func warnOfWaysRound(files []*loader) {
 func servicesOf(t *Tool) (names []string) {
 	for _, r := range t.Sends() {
 		if r != nil && r.Service != nil {
-			names = append(names, placeholders.ReplaceAllString(r.Service.CanonicalName(), "{}"))
+			names = append(names, placeholders.ReplaceAllString(r.Service.Name, "{}"))
 		}
 	}
 	return names
@@ -52,8 +52,8 @@ func (l *loader) warnOfWayRound(guarded map[string][]*Tool) {
 // Twins name their arguments as they like, so the same message counts as the same check.
 func (p Policy) lacks(other Policy) string {
 	for _, theirs := range other.Budgets {
-		if !slices.ContainsFunc(p.Budgets, func(b Budget) bool { return b.Name == theirs.Name && (theirs.Approvable || !b.Approvable) }) {
-			return "the budget " + theirs.Name
+		if !slices.ContainsFunc(p.Budgets, func(b Budget) bool { return b.Measure == theirs.Measure && (theirs.Approvable || !b.Approvable) }) {
+			return theirs.Subject()
 		}
 	}
 	for _, theirs := range other.Guards {
@@ -61,9 +61,11 @@ func (p Policy) lacks(other Policy) string {
 			return fmt.Sprintf("the guard %q", theirs.Message)
 		}
 	}
-	if ours, theirs := p.Approval, other.Approval; theirs != nil {
-		sameMessage := ours != nil && ours.Message == theirs.Message && ours.Message != defaultApprovalMessage
-		if ours == nil || (!sameMessage && !sameSource(ours.When, theirs.When)) {
+	for _, theirs := range other.Rules {
+		isSame := func(ours Rule) bool {
+			return (ours.Message == theirs.Message && ours.Message != defaultApprovalMessage) || sameSource(ours.When, theirs.When)
+		}
+		if !slices.ContainsFunc(p.Rules, isSame) {
 			return "its approval rule"
 		}
 	}

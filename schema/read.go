@@ -19,7 +19,9 @@ import (
 func (s *Schema) ReadObject(args map[string]any) (map[string]any, error) {
 	var r reader
 	read := r.object(args, s.shape, nil)
-	if len(r.faults) > 0 {
+	if r.hasMajorUnits {
+		return nil, fmt.Errorf("%w: %w", joinFaults(r.faults), ErrMinorUnits)
+	} else if len(r.faults) > 0 {
 		return nil, joinFaults(r.faults)
 	}
 	if countValues(read) > maxValues {
@@ -51,7 +53,11 @@ func countValues(v any) int {
 	return n
 }
 
-type reader struct{ faults []string }
+type reader struct {
+	faults []string
+	// hasMajorUnits says that an amount was given with a decimal point.
+	hasMajorUnits bool
+}
 
 func (r *reader) full() bool { return len(r.faults) > maxFaults }
 
@@ -66,7 +72,7 @@ func (r *reader) value(v any, sh *shape, path []string) any {
 	if sh.kinds != 0 && kindOf(v)&sh.kinds == 0 {
 		converted, ok := convert(v, sh.kinds)
 		if !ok {
-			r.fault(path, "must be %s, not %s%s", sh.kinds, jsonvalue.Show(v), unitsHint(path, converted))
+			r.fault(path, "must be %s, not %s%s", sh.kinds, jsonvalue.Show(v), r.unitsHint(path, converted))
 			return v
 		}
 		v = converted
@@ -134,16 +140,16 @@ func convert(v any, want Kind) (any, bool) {
 	return v, false
 }
 
-// MinorUnitsHint ends the fault of an amount with a decimal point.
-const MinorUnitsHint = "amounts are whole minor units"
+// ErrMinorUnits ends, and is wrapped by, the error for an amount with a decimal point.
+var ErrMinorUnits = errors.New("amounts are whole minor units")
 
-func unitsHint(path []string, v any) string {
+func (r *reader) unitsHint(path []string, v any) string {
 	if _, fraction := v.(float64); !fraction || len(path) == 0 {
 		return ""
 	}
 	switch name := path[len(path)-1]; {
 	case strings.HasSuffix(name, "_minor"):
-		return ": " + MinorUnitsHint
+		r.hasMajorUnits = true
 	case strings.HasSuffix(name, "_bp"):
 		return ": percentages are whole basis points, so 12.5 % is written 1250"
 	}

@@ -159,6 +159,7 @@ func (sh *shape) typ(defaults bool) *Type {
 	for name, p := range sh.properties {
 		field := p.typ(defaults)
 		field.Classes = texts(lookup(p.doc, []string{"x-class"}))
+		field.IsLabel = lookup(p.doc, []string{"x-label"}) == true
 		switch {
 		case slices.Contains(sh.required, name):
 			t.Required = append(t.Required, name)

@@ -83,6 +83,8 @@ type Type struct {
 	Elem *Type
 	// Classes are the kinds of data in a field, such as "email", from the keyword x-class.
 	Classes []string
+	// IsLabel marks the field that people call a record by, from the keyword x-label.
+	IsLabel bool
 }
 
 // Unknown returns the type that nothing is known of.

@@ -61,7 +61,8 @@ type Config struct {
 	GoTools []service.Tool
 
 	// Profile binds every caller who has none: store credentials, ServeStdio,
-	// Call, and agent keys made without one.
+	// Call, and agent keys made without one. The default is "default", which has
+	// limits. "unrestricted" has none.
 	Profile string
 	// ReadOnly withholds every mutating tool, on every transport.
 	ReadOnly bool

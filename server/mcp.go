@@ -31,7 +31,7 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 		return nil
 	}
 	if caller.Cached && s.adapter.Writes(m) {
-		if caller, err = s.authenticate(r, store.RightDispatch, true); err != nil {
+		if caller, err = s.counted(s.auth.Confirm(r.Context(), caller)); err != nil {
 			return err
 		}
 	}

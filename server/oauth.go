@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
@@ -29,7 +30,7 @@ func (s *Server) newOAuth() *oauth.Server {
 		resources = []string{"/x/mcp"}
 	}
 	return &oauth.Server{
-		Issuer: s.cfg.PublicURL, Resources: resources, Auth: s.auth, Ledger: s.ledger, Store: s.store, Profiles: s.offers,
+		Issuer: s.cfg.PublicURL, Resources: resources, Auth: s.auth, Keyring: s.admin.Keyring, Store: s.store, Profiles: s.offers,
 		SignIn: s.signIn, Page: console.ServeConsentPage, Fetch: oauth.Internet.Fetch, TrailDown: s.trailDown, Log: s.log,
 	}
 }
@@ -38,6 +39,9 @@ func (s *Server) newOAuth() *oauth.Server {
 func (s *Server) offers(ctx context.Context, person auth.Caller) []oauth.Offer {
 	offers := []oauth.Offer{}
 	for _, profile := range s.offered().Profiles() {
+		if (profile.AllTools && profile.Builtin) || admin.MayGive(person.Caller, profile) != nil {
+			continue
+		}
 		person.Profile = profile.Name
 		usable := s.dispatcher.Tools(auth.With(ctx, person))
 		if !slices.ContainsFunc(usable.Served(), func(t *registry.Tool) bool { return len(t.Rights) > 0 }) {

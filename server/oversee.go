@@ -4,12 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
 
@@ -31,7 +29,7 @@ func (s *Server) Undo(ctx context.Context, request dispatcher.UndoRequest) (*dis
 	if err != nil {
 		return nil, err
 	}
-	return s.dispatcher.Undo(auth.With(ctx, person), request)
+	return s.admin.Undo(ctx, person, request)
 }
 
 // ApproveAndRun approves a held call as "cli:<os user>", unless it is approved
@@ -42,22 +40,9 @@ func (s *Server) ApproveAndRun(ctx context.Context, approval int64, note string)
 	if err != nil {
 		return nil, err
 	}
-	decided, err := s.ledger.Decide(ctx, ledger.Answer{ID: approval, Approve: true, Run: true, Note: note, By: person.Caller, Transport: person.Transport})
+	approved, err := s.admin.Answer(ctx, person, admin.Answer{ID: approval, Approve: true, Run: true, Note: note})
 	if err != nil {
 		return nil, err
 	}
-	return s.runApproved(ctx, decided, person)
-}
-
-// minAnswerKept is how long the agent has to come back for the answer of a call that was run for it.
-const minAnswerKept = 24 * time.Hour
-
-// runApproved makes a held call again, for its agent and with the approver's credential.
-func (s *Server) runApproved(ctx context.Context, a *ledger.Approval, approver auth.Caller) (json.RawMessage, error) {
-	agent, err := s.auth.OnBehalf(ctx, a, approver)
-	if err != nil {
-		return nil, err
-	}
-	ctx = delivery.ForLater(auth.With(ctx, agent), max(minAnswerKept, time.Until(a.ExpiresAt)))
-	return s.dispatcher.Call(ctx, a.Tool, a.Arguments)
+	return s.admin.Run(ctx, person, approved)
 }

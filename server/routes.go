@@ -1,12 +1,14 @@
 package server
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // ServeHTTP serves MCP at /mcp, /x/mcp and /api/admin/x/mcp, the trail and
@@ -18,8 +20,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.Se
 func (s *Server) newRoutes() http.Handler {
 	others := http.NewServeMux()
 	(&console.Console{
-		Authenticate: s.authenticateOverseer, TrailDown: s.trailDown, Trail: s.trail, Ledger: s.ledger, Auth: s.auth, Store: s.store,
-		Dispatcher: s.dispatcher, Run: s.runApproved,
+		Authenticate: s.authenticateOverseer, TrailDown: s.trailDown, Admin: s.admin, Store: s.store,
+		Profile: cmp.Or(s.cfg.Profile, registry.DefaultProfile),
 	}).Mount(others)
 	others.Handle(store.SignInPath, httpjson.Methods{http.MethodPost: s.signIn})
 	others.Handle(store.SignOutPath, httpjson.Methods{http.MethodPost: s.signOut})

@@ -20,9 +20,9 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -37,7 +37,7 @@ type Server struct {
 	log        *slog.Logger
 	store      *store.Client
 	trail      *audit.Trail
-	ledger     *ledger.Ledger
+	admin      *admin.Admin
 	dispatcher *dispatcher.Dispatcher
 	adapter    *protocol.Adapter
 	auth       *auth.Authenticator
@@ -111,10 +111,10 @@ func New(ctx context.Context, cfg Config) (*Server, error) {
 // start wires the parts together.
 func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	cfg := s.cfg
-	s.ledger = ledger.New(s.trail)
+	s.admin = admin.New(s.trail)
 	s.auth = &auth.Authenticator{
-		Store: s.store, Ledger: s.ledger, AdminToken: cfg.AdminToken, Pinned: cfg.StoreID != "" || cfg.Engine != nil, StoreOf: cfg.Engine.store,
-		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight, LedgerDown: s.trailDown, Issuer: cfg.PublicURL,
+		Store: s.store, Keyring: s.admin.Keyring, AdminToken: cfg.AdminToken, Pinned: cfg.StoreID != "" || cfg.Engine != nil, StoreOf: cfg.Engine.store,
+		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight, TrailDown: s.trailDown, Issuer: cfg.PublicURL,
 	}
 	s.webhook, s.oauth = newWebhook(cfg, s.log), s.newOAuth()
 	s.dispatcher, err = dispatcher.New(ctx, tools, dispatcher.Config{
@@ -125,6 +125,8 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	if err != nil {
 		return err
 	}
+	s.admin.Auth, s.admin.Dispatcher = s.auth, s.dispatcher
+	s.admin.Tools = func(context.Context) *registry.Set { return s.offered() }
 	s.adapter = protocol.New(s.dispatcher, protocol.Config{Name: cfg.Name, Version: version.Current(), Reloads: cfg.reloads(), Logger: s.log})
 	s.stopAnnouncing = s.adapter.Announce()
 	s.requests, s.largeMessages, s.streams = newPlaces(maxRequests), newPlaces(maxLargeMessages), newPlaces(maxStreams)

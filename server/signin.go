@@ -26,7 +26,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
 	}
 	// The store would count an attempt whose sender hangs up.
 	ctx := context.WithoutCancel(r.Context())
-	attempt, err := s.ledger.BeginSignIn(ctx, body.Identity, clientAddress(r))
+	attempt, err := s.admin.Keyring.BeginSignIn(ctx, body.Identity, clientAddress(r))
 	if _, throttled := errors.AsType[*service.Error](err); throttled {
 		return err
 	} else if err != nil {
@@ -36,7 +36,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
 	if refusal, ok := errors.AsType[*service.Error](err); ok && refusal.Code == "invalid_credentials" {
 		return httpjson.Error(http.StatusBadRequest, refusal.Code, "wrong email or password")
 	}
-	if err := s.ledger.ForgetSignIn(ctx, attempt, err == nil); err != nil {
+	if err := s.admin.Keyring.ForgetSignIn(ctx, attempt, err == nil); err != nil {
 		s.log.Warn("a sign-in that did not fail still counts as failed", "error", err)
 	}
 	if err != nil {

@@ -5,20 +5,21 @@ package auth
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"net/http"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// An Authenticator asks one store, and one ledger. It is safe for concurrent use.
+// An Authenticator asks one store, and one keyring. It is safe for concurrent use.
 type Authenticator struct {
-	Store  *store.Client
-	Ledger *ledger.Ledger
+	Store   *store.Client
+	Keyring *Keyring
 	// AdminToken is the bootstrap credential, if there is one.
 	AdminToken string
 	// Pinned says that every request to Store names its store.
@@ -29,12 +30,12 @@ type Authenticator struct {
 	DispatchRight, AuditRight string
 	// Issuer is the public URL, under which grants are made. Without one there are none.
 	Issuer string
-	// LedgerDown turns a fault of the database into an answer.
-	LedgerDown func(error) error
+	// TrailDown turns a fault of the database into an answer.
+	TrailDown func(error) error
 
 	cache      identityCache
-	identities rounds[identity]
-	keys       rounds[*ledger.Key]
+	identities db.Rounds[[sha256.Size]byte, identity]
+	keys       db.Rounds[[sha256.Size]byte, *Key]
 }
 
 // A Credential is what a door was shown.
@@ -54,16 +55,34 @@ type Credential struct {
 }
 
 // IsKey reports whether token is an agent key of ours.
-func IsKey(token string) bool { return strings.HasPrefix(token, ledger.KeyPrefix) }
+func IsKey(token string) bool { return strings.HasPrefix(token, KeyPrefix) }
 
 // IsOurs reports whether token is an agent key or a token of a grant, neither of which the store may get.
-func IsOurs(token string) bool { return IsKey(token) || strings.HasPrefix(token, ledger.TokenPrefix) }
+func IsOurs(token string) bool { return IsKey(token) || strings.HasPrefix(token, TokenPrefix) }
 
 // Authenticate finds out who presents a credential. Unless fresh, what the store
 // said a moment ago will do. If Caller.Unverified is set, the caller has no
 // rights, and is named only for the trail.
 func (a *Authenticator) Authenticate(ctx context.Context, cred Credential, fresh bool) Caller {
 	caller, err := a.resolve(ctx, cred, fresh)
+	return a.finish(cred, caller, err)
+}
+
+// Confirm asks the store again about a caller whose answer came from the cache.
+// An agent key is not looked up again: the ledger checks it with each write.
+func (a *Authenticator) Confirm(ctx context.Context, c Caller) Caller {
+	switch {
+	case !c.Cached:
+		return c
+	case c.confirm == nil:
+		return c.Again(ctx, true)
+	}
+	confirmed, err := c.confirm(ctx)
+	return a.finish(c.credential, confirmed, err)
+}
+
+func (a *Authenticator) finish(cred Credential, caller Caller, err error) Caller {
+	caller.credential = cred
 	if err != nil {
 		caller.Rights, caller.AllRights, caller.Unverified = nil, false, err
 	}
@@ -103,15 +122,21 @@ func (a *Authenticator) holderOf(cred Credential, id identity) (Caller, error) {
 // credential, so the key keeps only those rights that this holds too.
 func (a *Authenticator) keyHolder(ctx context.Context, secret string, fresh bool) (Caller, error) {
 	caller := Caller{Caller: service.Caller{ID: "key:", Kind: service.KindKey}, Secret: secret, storeToken: a.AdminToken}
-	key, err := a.keys.join(a.nameOf(ctx, secret), func() (*ledger.Key, error) {
-		return a.Ledger.FindKey(context.WithoutCancel(ctx), secret)
+	key, err := a.keys.Join(a.nameOf(ctx, secret), func() (*Key, error) {
+		return a.Keyring.FindKey(context.WithoutCancel(ctx), secret)
 	})
 	switch {
 	case err != nil:
-		return caller, a.LedgerDown(err)
+		return caller, a.TrailDown(err)
 	case key == nil:
 		return caller, unauthorized("this agent key is not known here")
 	}
+	return a.holderOfKey(ctx, caller, key, fresh)
+}
+
+func (a *Authenticator) holderOfKey(ctx context.Context, caller Caller, key *Key, fresh bool) (Caller, error) {
+	unconfirmed := caller
+	caller.confirm = func(ctx context.Context) (Caller, error) { return a.holderOfKey(ctx, unconfirmed, key, true) }
 	caller.ID = key.CallerID()
 	caller.Profile = key.Profile
 	caller.ReadOnly = key.ReadOnly
@@ -147,14 +172,14 @@ func StoreRefusal(err error) error {
 
 // OnBehalf returns the caller of a held call, for an approver to run it. The
 // store gets the approver's credential, and the call has no right that they lack.
-func (a *Authenticator) OnBehalf(ctx context.Context, held *ledger.Approval, approver Caller) (Caller, error) {
-	kind, _, _ := strings.Cut(held.Caller, ":")
+func (a *Authenticator) OnBehalf(ctx context.Context, caller, profile string, approver Caller) (Caller, error) {
+	kind, _, _ := strings.Cut(caller, ":")
 	agent := approver
-	agent.ID, agent.Kind, agent.Profile = held.Caller, service.Kind(kind), held.Profile
+	agent.ID, agent.Kind, agent.Profile = caller, service.Kind(kind), profile
 	agent.Client = "run by " + approver.ID
-	if keyName := ledger.NameOf(held.Caller); keyName != "" {
+	if keyName := NameOf(caller); keyName != "" {
 		agent.Kind = service.KindKey
-		key, err := a.Ledger.Key(ctx, keyName)
+		key, err := a.Keyring.Key(ctx, keyName)
 		if err != nil {
 			return Caller{}, err
 		}
@@ -169,11 +194,18 @@ func (a *Authenticator) OnBehalf(ctx context.Context, held *ledger.Approval, app
 }
 
 // holding narrows c to an agent key. The dispatcher narrows a profile's holder to what its tools need.
-func (c Caller) holding(key *ledger.Key) Caller {
+func (c Caller) holding(key *Key) Caller {
 	c.Key, c.Profile = key, cmp.Or(key.Profile, c.Profile)
 	c.ReadOnly = c.ReadOnly || key.ReadOnly
 	if key.Profile == "" || len(key.Rights) > 0 {
 		c.Caller = Limit(c.Caller, append([]string{}, key.Rights...))
 	}
 	return c
+}
+
+// Check says why a caller who was let in at one door would not be at one that needs right, or returns nil.
+func (a *Authenticator) Check(ctx context.Context, c Caller, right string) error {
+	cred := c.credential
+	cred.Right = right
+	return a.Authenticate(ctx, cred, false).Unverified
 }

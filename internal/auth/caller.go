@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -18,7 +17,7 @@ type Caller struct {
 	// Secret is the credential presented. It is kept off the trail.
 	Secret string
 	// Key is nil unless the credential is an agent key.
-	Key *ledger.Key
+	Key *Key
 	// Profile names the one that the credential is bound to, or is "".
 	Profile string
 	// Unverified says why the caller is not let in.
@@ -28,7 +27,10 @@ type Caller struct {
 
 	// storeToken is the credential that the store gets.
 	storeToken string
+	credential Credential
 	again      func(ctx context.Context, fresh bool) Caller
+	// confirm is again for the holder of a key, without looking that up.
+	confirm func(ctx context.Context) (Caller, error)
 }
 
 // Again authenticates the same credential once more.

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -21,17 +20,23 @@ var errDeadToken = unauthorized("this token has expired or been revoked")
 // grantHolder lets in an access token. The store is called with the credential
 // of the person who consented, so the grant never has a right that they lack now.
 func (a *Authenticator) grantHolder(ctx context.Context, secret string, fresh bool) (Caller, error) {
-	caller := Caller{Caller: service.Caller{ID: ledger.GrantPrefix, Kind: service.KindKey}, Secret: secret}
-	token, err := a.Ledger.FindToken(ctx, secret)
+	caller := Caller{Caller: service.Caller{ID: GrantPrefix, Kind: service.KindKey}, Secret: secret}
+	token, err := a.Keyring.FindToken(ctx, secret)
 	switch {
-	case errors.Is(err, ledger.ErrDeadToken):
+	case errors.Is(err, ErrDeadToken):
 		return caller, errDeadToken
 	case err != nil:
-		return caller, a.LedgerDown(err)
-	case token.Kind != ledger.AccessToken || token.Issuer != a.Issuer:
+		return caller, a.TrailDown(err)
+	case token.Kind != AccessToken || token.Issuer != a.Issuer:
 		return caller, errDeadToken
 	}
+	return a.holderOfGrant(ctx, caller, token, fresh)
+}
+
+func (a *Authenticator) holderOfGrant(ctx context.Context, caller Caller, token *Token, fresh bool) (Caller, error) {
+	unconfirmed := caller
 	caller.ID = token.Grant.CallerID()
+	caller.confirm = func(ctx context.Context) (Caller, error) { return a.holderOfGrant(ctx, unconfirmed, token, true) }
 	person, err := a.PersonBehind(ctx, token, fresh)
 	if err != nil {
 		return caller, err
@@ -43,7 +48,7 @@ func (a *Authenticator) grantHolder(ctx context.Context, secret string, fresh bo
 
 // PersonBehind returns who consented to a token's grant. If the store no longer
 // lets them call tools, the grant ends for good, and the error is a 401.
-func (a *Authenticator) PersonBehind(ctx context.Context, token *ledger.Token, fresh bool) (Caller, error) {
+func (a *Authenticator) PersonBehind(ctx context.Context, token *Token, fresh bool) (Caller, error) {
 	storeToken, err := unseal(token.Secret, token.Sealed)
 	if err != nil {
 		return Caller{}, errDeadToken
@@ -57,8 +62,8 @@ func (a *Authenticator) PersonBehind(ctx context.Context, token *ledger.Token, f
 		return Caller{}, httpjson.Error(http.StatusServiceUnavailable, "store_unavailable", "the credential could not be checked: the store is not ready")
 	}
 	if token.Grant != nil {
-		if err := a.Ledger.EndGrant(context.WithoutCancel(ctx), token.Grant.Name, "the store no longer lets "+token.Grant.CreatedBy+" call tools with this sign-in"); err != nil {
-			return Caller{}, a.LedgerDown(err)
+		if err := a.Keyring.EndGrant(context.WithoutCancel(ctx), token.Grant.Name, SignInEnded); err != nil {
+			return Caller{}, a.TrailDown(err)
 		}
 	}
 	return Caller{}, unauthorized("the person who gave this grant has signed out or lost their rights; connect again")
@@ -69,7 +74,7 @@ func StoreToken(ctx context.Context) string { return From(ctx).storeToken }
 
 // SealFor returns the token with the caller's credential of the store in it.
 // Neither a backup nor another replica can open that without the token.
-func (c Caller) SealFor(token ledger.Token) ledger.Token {
+func (c Caller) SealFor(token Token) Token {
 	token.Sealed = base64.RawStdEncoding.EncodeToString(sealer(token.Secret).Seal(nil, nil, []byte(c.storeToken), nil))
 	return token
 }

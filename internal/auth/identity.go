@@ -42,7 +42,7 @@ func (a *Authenticator) identify(ctx context.Context, token string, fresh bool) 
 	if id, ok := a.cache.get(key); ok && !fresh {
 		return id, nil
 	}
-	return a.identities.join(key, func() (identity, error) {
+	return a.identities.Join(key, func() (identity, error) {
 		asked := time.Now()
 		// Others may share the answer, so this caller's hanging up must not end it.
 		id, err := a.ask(store.WithToken(context.WithoutCancel(ctx), token))
@@ -54,8 +54,6 @@ func (a *Authenticator) identify(ctx context.Context, token string, fresh bool) 
 		return id, nil
 	})
 }
-
-var errNoAnswer = errors.New("the store could not be asked")
 
 func (a *Authenticator) ask(ctx context.Context) (identity, error) {
 	caller, err := a.Store.WhoAmI(ctx)
@@ -79,7 +77,7 @@ func (a *Authenticator) bootstrap(ctx context.Context, right string, fresh bool)
 	if a.AdminToken == "" {
 		return identity{}, ErrNoAdminToken
 	}
-	id, err := a.identify(ctx, a.AdminToken, fresh)
+	id, err := store.Patiently(ctx, func() (identity, error) { return a.identify(ctx, a.AdminToken, fresh) })
 	if err == nil {
 		err = a.require(id, right)
 	}
@@ -142,4 +140,12 @@ func (c *identityCache) forget(key [sha256.Size]byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.entries, key)
+}
+
+// nameOf stands for a credential in the context's store.
+func (a *Authenticator) nameOf(ctx context.Context, token string) [sha256.Size]byte {
+	if a.StoreOf != nil {
+		token = a.StoreOf(ctx) + "\n" + token
+	}
+	return sha256.Sum256([]byte(token))
 }

@@ -13,6 +13,6 @@ func (a *Authenticator) NoteName(ctx context.Context, person Caller) {
 		return
 	}
 	if email, err := a.Store.Email(With(ctx, person)); err == nil && email != "" {
-		_ = a.Ledger.NotePerson(ctx, person.ID, email)
+		_ = a.Keyring.NotePerson(ctx, person.ID, email)
 	}
 }

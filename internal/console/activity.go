@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 type shownActivity struct {
@@ -22,18 +22,18 @@ type shownActivity struct {
 }
 
 type bar struct {
-	From   time.Time               `json:"from"`
-	Counts map[ledger.Category]int `json:"counts"`
+	From   time.Time              `json:"from"`
+	Counts map[admin.Category]int `json:"counts"`
 }
 
-func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	q := queryOf(r)
 	categories := []string{"all"}
-	for _, category := range ledger.Categories {
+	for _, category := range admin.Categories {
 		categories = append(categories, string(category))
 	}
 	page, show, period := q.window(25), q.choice("show", categories...), q.choice("period", "all", "today", "7d", "30d")
-	filter := ledger.ActivityFilter{
+	filter := admin.ActivityFilter{
 		Caller: q.Get("caller"), Parent: q.id("parent"),
 		UpTo: q.id("up_to"), Limit: page.limit, Offset: page.offset,
 	}
@@ -45,7 +45,7 @@ func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer se
 		return err
 	}
 	if show != "all" {
-		filter.Category = ledger.Category(show)
+		filter.Category = admin.Category(show)
 	}
 	if period != "all" {
 		starts := spans(period, time.Now().In(c.zone(r.Context())))
@@ -53,10 +53,10 @@ func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer se
 			filter.Bars = starts
 		}
 	}
-	filter.Text, filter.Records = search(r.Context(), words.tools, viewer, q.Get("q"))
-	found, err := c.Ledger.Activity(r.Context(), filter)
+	filter.Search = admin.NewSearch(viewer.Caller, q.Get("q"))
+	found, err := c.Admin.Activity(r.Context(), filter)
 	if err != nil {
-		return c.TrailDown(err)
+		return err
 	}
 	shown := shownActivity{Entries: []shownEntry{}, More: found.More, UpTo: found.UpTo}
 	for _, entry := range found.Entries {
@@ -68,17 +68,17 @@ func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer se
 	return httpjson.Data(w, shown)
 }
 
-func (c *Console) listCallers(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+func (c *Console) listCallers(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
 	words, err := c.wording(r.Context())
 	if err != nil {
 		return err
 	}
-	callers, err := c.Ledger.Callers(r.Context())
+	callers, err := c.Admin.Trail.Callers(r.Context())
 	if err != nil {
-		return c.TrailDown(err)
+		return err
 	}
 	for _, key := range words.keys {
-		if key.Status() == "active" && !slices.Contains(callers, key.CallerID()) {
+		if key.Status() == auth.Active && !slices.Contains(callers, key.CallerID()) {
 			callers = append(callers, key.CallerID())
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -54,15 +54,15 @@ func (w wording) actorIfAny(id string) *actor {
 	return new(w.actor(id))
 }
 
-func (w wording) key(caller string) *ledger.Key {
-	if at := slices.IndexFunc(w.keys, func(k ledger.Key) bool { return k.CallerID() == caller }); at >= 0 {
+func (w wording) key(caller string) *auth.Key {
+	if at := slices.IndexFunc(w.keys, func(k auth.Key) bool { return k.CallerID() == caller }); at >= 0 {
 		return &w.keys[at]
 	}
 	return nil
 }
 
 // origin numbers a person's apps whatever their names, since two names can differ and look the same.
-func (w wording) origin(grant ledger.Key) string {
+func (w wording) origin(grant auth.Key) string {
 	by := "connected by " + w.actor(grant.CreatedBy).Name
 	apps, place := 0, 0
 	for _, other := range w.keys {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -33,23 +33,23 @@ type shownAgent struct {
 	Tools []string `json:"tools,omitempty"`
 }
 
-func (c *Console) agent(ctx context.Context, words wording, key ledger.Key, paused []string) (shown shownAgent, err error) {
+func (c *Console) agent(ctx context.Context, words wording, key auth.Key, paused []string) (shown shownAgent, err error) {
 	shown = shownAgent{
-		actor: words.actor(key.CallerID()), Kind: key.Noun(), Status: key.Status(), Profile: key.Profile, Writes: writes(c.usableByKey(ctx, key)),
+		actor: words.actor(key.CallerID()), Kind: key.Noun(), Status: key.Status(), Profile: words.profileOf(key), Writes: writes(c.usableByKey(ctx, key)),
 		CreatedBy: words.actor(key.CreatedBy), CreatedAt: key.CreatedAt, ExpiresAt: key.ExpiresAt, Meters: []meter{},
 	}
 	if key.IsGrant() {
 		shown.IdleDays = idleDays(key)
 	}
-	if shown.LastActed, err = c.Ledger.LastCall(ctx, shown.ID); err != nil {
-		return shown, c.TrailDown(err)
+	if shown.LastActed, err = c.Admin.Keyring.LastCall(ctx, shown.ID); err != nil {
+		return shown, err
 	}
-	if profile, _ := words.tools.Profile(key.Profile); profile != nil {
-		if shown.Description = profile.Description; shown.Writes && shown.Status == "active" {
-			shown.Meters, err = c.meters(ctx, words, profile, shown.ID)
+	if profile, _ := words.tools.Profile(shown.Profile); profile != nil {
+		if shown.Description = profile.Description; shown.Writes && shown.Status == auth.Active {
+			shown.Meters, err = c.meters(ctx, words, limitsOf(profile), shown.ID)
 		}
 	}
-	if shown.Status == "active" && slices.Contains(paused, shown.ID) {
+	if shown.Status == auth.Active && slices.Contains(paused, shown.ID) {
 		shown.Status = "paused"
 	}
 	return shown, err
@@ -58,14 +58,14 @@ func (c *Console) agent(ctx context.Context, words wording, key ledger.Key, paus
 // sessionDays is how long the store keeps a person's unused session.
 const sessionDays = 14
 
-func idleDays(grant ledger.Key) int {
+func idleDays(grant auth.Key) int {
 	if strings.HasPrefix(grant.CreatedBy, string(service.KindUser)+":") {
 		return sessionDays
 	}
-	return int(ledger.RefreshToken.Lasts().Hours() / 24)
+	return int(auth.RefreshToken.Lasts().Hours() / 24)
 }
 
-func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
 	q := queryOf(r)
 	page := q.window(25)
 	if q.err != nil {
@@ -75,12 +75,12 @@ func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ service.C
 	if err != nil {
 		return err
 	}
-	paused, err := c.Ledger.Pauses(r.Context())
+	paused, err := c.Admin.Keyring.Pauses(r.Context())
 	if err != nil {
-		return c.TrailDown(err)
+		return err
 	}
 	// The statuses sort with active first.
-	keys := slices.SortedStableFunc(slices.Values(words.keys), func(a, b ledger.Key) int { return cmp.Compare(a.Status(), b.Status()) })
+	keys := slices.SortedStableFunc(slices.Values(words.keys), func(a, b auth.Key) int { return cmp.Compare(a.Status(), b.Status()) })
 	agents := []shownAgent{}
 	for _, key := range cut(keys, page) {
 		agent, err := c.agent(r.Context(), words, key, paused)
@@ -95,17 +95,8 @@ func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ service.C
 	}{agents, len(keys)})
 }
 
-// keyOf returns the key or grant whose id on the trail is in the path.
-func (c *Console) keyOf(r *http.Request) (*ledger.Key, error) {
-	key, err := c.Ledger.Key(r.Context(), ledger.NameOf(r.PathValue("id")))
-	if err != nil {
-		return nil, c.ledgerError(err)
-	}
-	return key, nil
-}
-
-func (c *Console) showAgent(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
-	key, err := c.keyOf(r)
+func (c *Console) showAgent(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
+	key, err := c.Admin.Keyring.Key(r.Context(), auth.NameOf(r.PathValue("id")))
 	if err != nil {
 		return err
 	}
@@ -113,9 +104,9 @@ func (c *Console) showAgent(w http.ResponseWriter, r *http.Request, _ service.Ca
 	if err != nil {
 		return err
 	}
-	paused, err := c.Ledger.Pauses(r.Context())
+	paused, err := c.Admin.Keyring.Pauses(r.Context())
 	if err != nil {
-		return c.TrailDown(err)
+		return err
 	}
 	agent, err := c.agent(r.Context(), words, *key, paused)
 	if err != nil {

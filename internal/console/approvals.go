@@ -3,9 +3,10 @@ package console
 import (
 	"errors"
 	"net/http"
-	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -20,13 +21,15 @@ type shownApproval struct {
 	Decider      *actor   `json:"decider,omitempty"`
 	Headline     string   `json:"headline"`
 	Why          []string `json:"why"`
+	// Run is set if the call was run together with this answer.
+	Run *runOutcome `json:"run,omitempty"`
 }
 
 func (w wording) approval(a ledger.Approval, viewer service.Caller) shownApproval {
-	shown := shownApproval{Approval: a.ShownTo(viewer), Agent: w.actor(a.Caller), Decider: w.actorIfAny(a.DecidedBy)}
-	shown.Why = w.whyHeld(shown.Approval)
-	shown.Headline, _ = w.headline(a.Tool, strings.TrimSuffix(a.Summary, " ("+a.Customer+")"))
-	if refusal, ok := errors.AsType[*service.Error](a.MayDecide(viewer)); ok {
+	shown := shownApproval{Approval: admin.ShownTo(viewer, a), Agent: w.actor(a.Caller), Decider: w.actorIfAny(a.DecidedBy)}
+	shown.Why = w.whyHeld(shown.Grounds)
+	shown.Headline, _ = w.headline(a.Tool, a.Summary, a.Parts)
+	if refusal, ok := errors.AsType[*service.Error](admin.MayDecide(viewer, &a)); ok {
 		shown.CannotDecide = refusal.Message
 	}
 	return shown
@@ -34,14 +37,14 @@ func (w wording) approval(a ledger.Approval, viewer service.Caller) shownApprova
 
 // brief leaves out the parts that grow with a record or a plan.
 func (a shownApproval) brief() shownApproval {
-	a.Before, a.Lookups, a.Request, a.Arguments, a.Charges, a.Moves, a.Effects = nil, nil, nil, nil, nil, nil, nil
+	a.Before, a.Lookups, a.Request, a.Arguments, a.Charges, a.Effects = nil, nil, nil, nil, nil, nil
 	return a
 }
 
-func (c *Console) listApprovals(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+func (c *Console) listApprovals(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	q := queryOf(r)
 	status, page, brief := q.choice("status", "waiting", "all", "closed"), q.window(maxPage), q.flag("brief")
-	filter := ledger.ApprovalFilter{
+	filter := admin.ApprovalFilter{
 		Waiting: status == "waiting", Closed: status == "closed", After: q.id("after"),
 		OldestFirst: q.choice("order", "newest", "oldest") == "oldest", Limit: page.limit, Offset: page.offset,
 	}
@@ -52,13 +55,13 @@ func (c *Console) listApprovals(w http.ResponseWriter, r *http.Request, viewer s
 	if err != nil {
 		return err
 	}
-	approvals, total, err := c.Ledger.ApprovalPage(r.Context(), filter)
+	approvals, total, err := c.Admin.Approvals(r.Context(), filter)
 	if err != nil {
-		return c.TrailDown(err)
+		return err
 	}
 	shown := make([]shownApproval, len(approvals))
 	for i, a := range approvals {
-		if shown[i] = words.approval(a, viewer); brief {
+		if shown[i] = words.approval(a, viewer.Caller); brief {
 			shown[i] = shown[i].brief()
 		}
 	}
@@ -74,14 +77,10 @@ func (c *Console) approvalOf(r *http.Request) (*ledger.Approval, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, err := c.Ledger.Approval(r.Context(), id)
-	if err != nil {
-		return nil, c.ledgerError(err)
-	}
-	return a, nil
+	return c.Admin.Approval(r.Context(), id)
 }
 
-func (c *Console) showApproval(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+func (c *Console) showApproval(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	a, err := c.approvalOf(r)
 	if err != nil {
 		return err
@@ -90,5 +89,5 @@ func (c *Console) showApproval(w http.ResponseWriter, r *http.Request, viewer se
 	if err != nil {
 		return err
 	}
-	return httpjson.Data(w, words.approval(*a, viewer))
+	return httpjson.Data(w, words.approval(*a, viewer.Caller))
 }

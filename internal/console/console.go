@@ -3,17 +3,13 @@
 package console
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -29,17 +25,14 @@ type Console struct {
 	// Authenticate returns the caller if they hold the right; fresh rules out a cached answer.
 	Authenticate func(r *http.Request, right string, fresh bool) (auth.Caller, error)
 	// TrailDown turns a fault of the database into an answer.
-	TrailDown  func(error) error
-	Trail      *audit.Trail
-	Ledger     *ledger.Ledger
-	Auth       *auth.Authenticator
-	Store      *store.Client
-	Dispatcher *dispatcher.Dispatcher
-	// Run makes an approved call for its agent.
-	Run func(context.Context, *ledger.Approval, auth.Caller) (json.RawMessage, error)
+	TrailDown func(error) error
+	Admin     *admin.Admin
+	Store     *store.Client
+	// Profile binds the agents that have none of their own.
+	Profile string
 }
 
-type handler func(w http.ResponseWriter, r *http.Request, viewer service.Caller) error
+type handler func(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error
 
 // routes are by method and path. Every POST takes a person.
 func (c *Console) routes() map[string]handler {
@@ -48,7 +41,6 @@ func (c *Console) routes() map[string]handler {
 		"GET status":                   c.status,
 		"GET overview":                 c.overview,
 		"GET audit":                    c.listRows,
-		"GET audit/histogram":          c.histogram,
 		"POST audit/{id}/resolve":      c.settle,
 		"GET activity":                 c.listActivity,
 		"GET activity/{id}":            c.showEntry,
@@ -62,16 +54,15 @@ func (c *Console) routes() map[string]handler {
 		"POST approvals/{id}/withdraw": c.withdraw,
 		"GET agents":                   c.listAgents,
 		"GET agents/{id}":              c.showAgent,
-		"POST agents/{id}/pause":       c.pauseAgent(true),
-		"POST agents/{id}/resume":      c.pauseAgent(false),
-		"POST agents/{id}/revoke":      c.revoke,
+		"POST agents/{id}/pause":       c.onAgent((*admin.Admin).Pause),
+		"POST agents/{id}/resume":      c.onAgent((*admin.Admin).Resume),
+		"POST agents/{id}/revoke":      c.onAgent((*admin.Admin).Revoke),
 		"POST keys":                    c.createKey,
-		"POST pause":                   c.pauseAll(true),
-		"POST resume":                  c.pauseAll(false),
+		"POST pause":                   c.onEveryone((*admin.Admin).Pause),
+		"POST resume":                  c.onEveryone((*admin.Admin).Resume),
 		"GET profiles":                 c.listProfiles,
 		"GET limits":                   c.listLimits,
 		"GET counters":                 c.listCounters,
-		"GET budgets":                  c.listBudgets,
 		"GET tools":                    c.listTools,
 	}
 }
@@ -85,17 +76,7 @@ func Routes() (patterns []string) {
 	return patterns
 }
 
-// Mount adds the page and the routes to mux.
-func (c *Console) Mount(mux *http.ServeMux) {
-	mux.Handle(Path, httpjson.Methods{http.MethodGet: servePage})
-	for route, h := range c.routes() {
-		method, path, _ := strings.Cut(route, " ")
-		mux.Handle(routePrefix+path, httpjson.Methods{method: c.guard(h, method == http.MethodPost)})
-	}
-}
-
-var errNoPerson = auth.Forbidden("that takes a person, signed in to the store or at the command line, and not a token or an agent key")
-
+// guard lets a viewer in. It passes a refusal on, and keeps the database's own words in the log.
 func (c *Console) guard(h handler, acts bool) httpjson.Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		viewer, err := c.Authenticate(r, store.RightAudit, acts)
@@ -103,19 +84,24 @@ func (c *Console) guard(h handler, acts bool) httpjson.Handler {
 			return err
 		}
 		if acts {
-			if !isPerson(viewer.Caller) {
-				return errNoPerson
+			if !admin.IsPerson(viewer.Caller) {
+				return admin.ErrNoPerson
 			}
-			c.Auth.NoteName(r.Context(), viewer)
+			c.Admin.Auth.NoteName(r.Context(), viewer)
 		}
-		return h(w, r.WithContext(auth.With(r.Context(), viewer)), viewer.Caller)
+		err = h(w, r.WithContext(auth.With(r.Context(), viewer)), viewer)
+		if _, refused := errors.AsType[*service.Error](err); err != nil && !refused {
+			return c.TrailDown(err)
+		}
+		return err
 	}
 }
 
-// ledgerError passes a refusal on, and keeps the database's own words in the log.
-func (c *Console) ledgerError(err error) error {
-	if refusal, ok := errors.AsType[*service.Error](err); ok {
-		return refusal
+// Mount adds the page and the routes to mux.
+func (c *Console) Mount(mux *http.ServeMux) {
+	mux.Handle(Path, httpjson.Methods{http.MethodGet: servePage})
+	for route, h := range c.routes() {
+		method, path, _ := strings.Cut(route, " ")
+		mux.Handle(routePrefix+path, httpjson.Methods{method: c.guard(h, method == http.MethodPost)})
 	}
-	return c.TrailDown(err)
 }

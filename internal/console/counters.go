@@ -3,15 +3,12 @@ package console
 import (
 	"context"
 	"net/http"
-	"regexp"
 	"strconv"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
-
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 type shownCounters struct {
@@ -28,51 +25,29 @@ type shownCounter struct {
 	*use
 }
 
-// A splitLimit is a budget or a limit with a counter for each record.
-type splitLimit struct {
-	text string
-	most int64
-	show func(int64) string
-	name func(by string) string
-	read func(ledger.CounterFilter) ([]ledger.Counter, error)
-}
-
-func (c *Console) splitLimits(ctx context.Context, words wording) map[string]splitLimit {
-	all := map[string]splitLimit{}
-	for _, b := range c.budgets(ctx) {
-		read := func(f ledger.CounterFilter) ([]ledger.Counter, error) {
-			return c.Ledger.BudgetCounters(ctx, b.Name, b.Per, f)
-		}
-		all[budgetName(b)] = splitLimit{words.budgetText(b), b.Max, words.budgetFigure(b.Name), bucketName(b), read}
-	}
-	for _, p := range words.tools.Profiles() {
-		for i, limit := range p.Limits {
-			if limit.By == measure.ByRecord {
-				read := func(f ledger.CounterFilter) ([]ledger.Counter, error) {
-					return c.Ledger.LimitCounters(ctx, p.Name, limit, f)
-				}
-				all[limitName(p, i)] = splitLimit{capital(limit.Describe(words.currency)), limit.In(words.currency).Max, words.figure(limit.Measure), capital, read}
+func (c *Console) findSplitLimit(ctx context.Context, name string) (profile string, limit measure.Limit, err error) {
+	for _, set := range c.limitSets(ctx) {
+		for i, limit := range set.limits {
+			if limit.By == measure.ByRecord && set.nameOf(i) == name {
+				return set.profile, limit, nil
 			}
 		}
 	}
-	return all
+	return "", limit, httpjson.Refuse(http.StatusNotFound, "there is no such limit; the limits route names them")
 }
 
-var byID = regexp.MustCompile(`(\w+)[._]id\s*$`)
-
-// bucketName says "Order 6" for a budget that is split by args.order_id. Any other bucket may be an agent's words.
-func bucketName(b registry.Budget) func(string) string {
-	return func(bucket string) string {
-		if _, err := strconv.Atoi(bucket); err == nil && b.By != nil {
-			if match := byID.FindStringSubmatch(b.By.Source); match != nil && match[1] != "args" {
-				return label(match[1]) + " " + bucket
-			}
-		}
-		return quoted(bucket)
+// counterName says "Order 6" also for a budget that is split by an order's id. Any other bucket may be an agent's words.
+func counterName(limit measure.Limit, counter admin.Counter) string {
+	if limit.Measure.Budget() == "" {
+		return capital(counter.Record)
 	}
+	if _, err := strconv.Atoi(counter.Bucket); err == nil && limit.Meaning.Record != measure.AnyValue {
+		return label(limit.Meaning.Record) + " " + counter.Bucket
+	}
+	return quoted(counter.Bucket)
 }
 
-func (c *Console) listCounters(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+func (c *Console) listCounters(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	q := queryOf(r)
 	page := q.window(25)
 	if q.err != nil {
@@ -82,18 +57,17 @@ func (c *Console) listCounters(w http.ResponseWriter, r *http.Request, viewer se
 	if err != nil {
 		return err
 	}
-	limit, found := c.splitLimits(r.Context(), words)[q.Get("of")]
-	if !found {
-		return httpjson.Error(http.StatusNotFound, "not_found", "there is no such limit; the limits route names them")
-	}
-	text, records := search(r.Context(), words.tools, viewer, q.Get("q"))
-	counters, err := limit.read(ledger.CounterFilter{Text: text, Records: records, Limit: page.limit + 1, Offset: page.offset})
+	profile, limit, err := c.findSplitLimit(r.Context(), q.Get("of"))
 	if err != nil {
-		return c.TrailDown(err)
+		return err
 	}
-	shown := shownCounters{Text: limit.text, Counters: []shownCounter{}, More: len(counters) > page.limit}
+	counters, err := c.Admin.Counters(r.Context(), profile, limit, admin.NewSearch(viewer.Caller, q.Get("q")), page.limit+1, page.offset)
+	if err != nil {
+		return err
+	}
+	shown := shownCounters{Text: words.limitText(limit), Counters: []shownCounter{}, More: len(counters) > page.limit}
 	for _, counter := range cut(counters, window{limit: page.limit}) {
-		shown.Counters = append(shown.Counters, shownCounter{limit.name(counter.By), counter.Row, counter.Summary, useOf(counter.Used, limit.most, limit.show)})
+		shown.Counters = append(shown.Counters, shownCounter{counterName(limit, counter), counter.Row, counter.Summary, words.useOf(limit, counter.Used)})
 	}
 	return httpjson.Data(w, shown)
 }

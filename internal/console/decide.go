@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,17 +8,12 @@ import (
 	"net/http"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
-
-// A decidedApproval has Run if the call was run too.
-type decidedApproval struct {
-	ledger.Approval
-	Run *runOutcome `json:"run,omitempty"`
-}
 
 // A runOutcome has the call's result, or the text of its error.
 type runOutcome struct {
@@ -33,7 +27,7 @@ type runOutcome struct {
 }
 
 func (c *Console) decide(approve bool) handler {
-	return func(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+	return func(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 		id, err := pathID(r)
 		if err != nil {
 			return err
@@ -46,54 +40,30 @@ func (c *Console) decide(approve bool) handler {
 		if err := httpjson.Read(w, r, &body); err != nil {
 			return err
 		}
-		if body.Run && !approve {
-			return httpjson.Invalid(errors.New("a denied call cannot be run"))
-		}
-		answer := ledger.Answer{ID: id, Approve: approve, Run: body.Run, Note: body.Note, By: viewer, Transport: "http"}
-		if approve && body.Seen != "" {
-			if answer.Seen, err = c.checkSeen(r, viewer, body.Seen); err != nil {
-				return err
-			}
-		}
-		decided, err := c.Ledger.Decide(r.Context(), answer)
+		words, err := c.wording(r.Context())
 		if err != nil {
-			return c.ledgerError(err)
+			return err
 		}
-		var run *runOutcome
+		answer := admin.Answer{ID: id, Approve: approve, Run: body.Run, Note: body.Note, Seen: body.Seen}
+		decided, err := c.Admin.Answer(r.Context(), viewer, answer)
+		if err != nil {
+			return err
+		}
+		shown := words.approval(*decided, viewer.Caller)
 		if body.Run {
-			run = c.run(r.Context(), decided)
-			if now, err := c.Ledger.Approval(r.Context(), id); err == nil {
-				decided.Status = now.Status
+			shown.Run = c.run(r.Context(), viewer, decided)
+			if now, err := c.Admin.Approval(r.Context(), id); err == nil {
+				shown.Status = now.Status
 			}
 		}
-		return httpjson.Data(w, decidedApproval{decided.ShownTo(viewer), run})
+		shown.Effects = nil
+		return httpjson.Data(w, shown)
 	}
-}
-
-var errStale = httpjson.Error(http.StatusConflict, "stale", "something has changed since you looked, so nothing was approved; look at it again")
-
-// checkSeen judges the call once more, and returns that review if it is the one that the person saw.
-func (c *Console) checkSeen(r *http.Request, viewer service.Caller, seen string) (*ledger.Review, error) {
-	held, err := c.approvalOf(r)
-	if err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(held.MayDecide(viewer), held.CheckAgent()); err != nil {
-		return nil, err
-	}
-	review, err := c.review(r.Context(), held, viewer)
-	if err != nil {
-		return nil, err
-	}
-	if seen != fingerprint(held, review) {
-		return nil, errStale
-	}
-	return review, nil
 }
 
 // run goes on if the approver's phone drops the connection: they have said yes.
-func (c *Console) run(ctx context.Context, a *ledger.Approval) *runOutcome {
-	result, err := c.Run(context.WithoutCancel(ctx), a, auth.From(ctx))
+func (c *Console) run(ctx context.Context, by auth.Caller, a *ledger.Approval) *runOutcome {
+	result, err := c.Admin.Run(context.WithoutCancel(ctx), by, a)
 	if err == nil {
 		return &runOutcome{Result: result}
 	}
@@ -111,14 +81,13 @@ func (c *Console) run(ctx context.Context, a *ledger.Approval) *runOutcome {
 	return failed
 }
 
-func (c *Console) withdraw(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+func (c *Console) withdraw(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	id, err := pathID(r)
 	if err != nil {
 		return err
 	}
-	a, err := c.Ledger.Withdraw(r.Context(), id, viewer, "http")
-	if err != nil {
-		return c.ledgerError(err)
+	if _, err := c.Admin.Withdraw(r.Context(), viewer, id); err != nil {
+		return err
 	}
-	return httpjson.Data(w, a.ShownTo(viewer))
+	return c.showApproval(w, r, viewer)
 }

@@ -36,7 +36,9 @@ func (shown *shownReview) addEffects(words wording, then, now shownApproval, pag
 	var differing, same []int
 	all := make([]shownEffect, len(effects))
 	for i, e := range effects {
-		all[i].Summary, _ = words.headline(now.Tool, e.Summary)
+		if all[i].Summary = e.Summary; e.Parts != nil {
+			all[i].Summary = words.sentence(now.Tool, e.Parts)
+		}
 		if was := earlier[[2]string{e.Service, e.Record}]; len(then.Effects) > 0 && !slices.Contains(was, e.Summary) {
 			all[i].Earlier = cmp.Or(strings.Join(was, "; "), "Not asked for")
 			differing = append(differing, i)

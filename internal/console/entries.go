@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -10,21 +11,23 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A shownEntry is a row of the trail as a sentence.
 type shownEntry struct {
-	ID       int64           `json:"id"`
-	At       time.Time       `json:"at"`
-	Who      actor           `json:"who"`
-	Category ledger.Category `json:"category"`
-	Outcome  audit.Outcome   `json:"outcome"`
-	Headline string          `json:"headline"`
+	ID       int64          `json:"id"`
+	At       time.Time      `json:"at"`
+	Who      actor          `json:"who"`
+	Category admin.Category `json:"category"`
+	Outcome  audit.Outcome  `json:"outcome"`
+	Headline string         `json:"headline"`
 	// Examples are a plan's first changes.
 	Examples string `json:"examples,omitempty"`
 	// Why explains a refusal. Theirs is a message or a note that may quote anybody.
@@ -49,13 +52,13 @@ type shownEntry struct {
 // toUndo follows the change that an undo makes. Put before it, "Undo" would name the change that was undone.
 const toUndo = ", to undo an earlier change"
 
-func (w wording) entry(e ledger.Entry) shownEntry {
+func (w wording) entry(e admin.Entry) shownEntry {
 	shown := shownEntry{
 		ID: e.ID, At: e.At, Who: w.actor(e.Caller), Category: e.Category, Outcome: e.Outcome,
 		Plan: e.IsPlan, Made: e.Changes.Made, Unknown: e.Changes.Unknown, Undone: e.Changes.Undone, Undoable: e.Changes.Undoable,
 		Parent: e.ParentID, Undoes: e.Undoes, Approval: e.ApprovalID, Approver: w.actorIfAny(e.ApprovedBy), Settler: w.actorIfAny(e.ResolvedBy),
 	}
-	shown.Headline, shown.Examples = w.headline(e.Tool, e.Summary)
+	shown.Headline, shown.Examples = w.headline(e.Tool, e.Summary, e.Values.Summary)
 	switch {
 	case len(e.Act) > 0:
 		w.describeAct(e, &shown)
@@ -63,23 +66,27 @@ func (w wording) entry(e ledger.Entry) shownEntry {
 		shown.Headline += toUndo
 	}
 	if (e.Outcome == audit.Error && e.ResolvedBy == "") || e.Outcome == audit.Partial {
-		shown.Why, shown.Theirs = whyRefused(e.Reason, e.Detail)
+		shown.Why, shown.Theirs = whyRefused(e.Reason, cmp.Or(e.Values.Said, e.Detail))
 	}
 	return shown
 }
 
 // describeAct words what a person did to the ledger itself.
-func (w wording) describeAct(e ledger.Entry, shown *shownEntry) {
+func (w wording) describeAct(e admin.Entry, shown *shownEntry) {
 	var act struct {
 		ID                             int64
 		Tool, Note, Outcome, Why       string
 		Name, Profile, Caller, Summary string
+		Parts                          *sentence.Summary
 	}
 	// Arguments that do not fit leave the sentence without their detail.
 	_ = json.Unmarshal(e.Act, &act)
-	about, _ := w.headline(act.Tool, cmp.Or(act.Summary, e.ActOn))
-	whom := w.quotedName(cmp.Or(act.Caller, ledger.Key{Name: act.Name}.CallerID()))
-	if act.Caller == ledger.Everyone {
+	if act.Summary == "" {
+		act.Summary, act.Parts = e.ActOn, e.ActOnValues.Summary
+	}
+	about, _ := w.headline(act.Tool, act.Summary, act.Parts)
+	whom := w.quotedName(cmp.Or(act.Caller, auth.Key{Name: act.Name}.CallerID()))
+	if act.Caller == auth.Everyone {
 		whom = "all agents"
 	}
 	shown.Theirs = act.Note
@@ -105,17 +112,19 @@ func (w wording) describeAct(e ledger.Entry, shown *shownEntry) {
 	case "keys.revoke", "grants.revoke":
 		shown.Headline = "Ended the access of " + whom
 		if act.Why != "" {
-			shown.Headline, shown.Why, shown.Automatic = "The access of "+whom+" ended by itself", whyEnded(act.Why), true
+			shown.Headline, shown.Why, shown.Automatic = "The access of "+whom+" ended by itself", cmp.Or(endCauses[auth.EndCause(act.Why)], asSentence(act.Why)), true
 		}
 	case "keys.pause":
 		shown.Headline = "Paused " + whom
 	case "keys.resume":
 		shown.Headline = "Resumed " + whom
 	case "audit.undo":
-		if shown.Examples == "" && e.Summary != "" && e.Summary != plan.NoChanges {
+		if whole := e.Values.Summary; whole != nil && whole.Changes != 1 {
+			shown.Headline = fmt.Sprintf("Undo: %d changes", whole.Changes)
+		} else if e.Summary != "" {
 			shown.Headline += toUndo
 		} else {
-			shown.Headline = strings.TrimSuffix("Undo: "+strings.TrimSuffix(w.withPlainTimes(e.Summary), ": "+shown.Examples), ": ")
+			shown.Headline = "Undo"
 		}
 	}
 	if act.Profile != "" {
@@ -137,21 +146,21 @@ type entryInFull struct {
 // maxArguments bounds those of a row that are sent whole. The audit route has the rest.
 const maxArguments = 16 << 10
 
-func (c *Console) showEntry(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+func (c *Console) showEntry(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	id, err := pathID(r)
 	if err != nil {
 		return err
 	}
-	entry, err := c.Ledger.Entry(r.Context(), id)
+	entry, err := c.Admin.Entry(r.Context(), id)
 	if err != nil {
-		return c.ledgerError(err)
+		return err
 	}
 	words, err := c.wording(r.Context())
 	if err != nil {
 		return err
 	}
-	shown := entryInFull{shownEntry: words.entry(entry.Entry), Changed: words.changed(entry.Reversal, viewer), Sent: []field{}, Row: entry.Row}
-	shown.MaySettle = entry.Category == ledger.ToSettle && isPerson(viewer) && holds(viewer, c.rightsToSettle(r.Context(), entry))
+	shown := entryInFull{shownEntry: words.entry(entry.Entry), Changed: words.changed(entry.Reversal, viewer.Caller), Sent: []field{}, Row: entry.Row}
+	shown.MaySettle = entry.Category == admin.ToSettle && c.Admin.MaySettle(r.Context(), viewer.Caller, entry.Row) == nil
 	sent := objectOf(entry.Row.Arguments)
 	if entry.ParentID != 0 {
 		sent = inputOf(entry.Row.Arguments)
@@ -174,13 +183,13 @@ func (w wording) changed(r *plan.Reversal, viewer service.Caller) []field {
 	if r == nil {
 		return []field{}
 	}
-	made, err := w.tools.Service(r.Service, r.Embedded)
-	if err != nil {
+	made, err := w.tools.Service(r.Service)
+	if err != nil || made.Embedded != r.Embedded {
 		return []field{}
 	}
 	declared, _ := made.CompiledEffect()
-	lacksRights := func(read registry.Read) bool { return !holds(viewer, read.Request.Service.Rights) }
-	if declared == nil || !holds(viewer, made.Rights) || slices.ContainsFunc(declared.Reads, lacksRights) {
+	lacksRights := func(read registry.Read) bool { return !admin.Holds(viewer, read.Request.Service.Rights) }
+	if declared == nil || !admin.Holds(viewer, made.Rights) || slices.ContainsFunc(declared.Reads, lacksRights) {
 		return []field{}
 	}
 	before := map[string]any{}

@@ -37,7 +37,7 @@ func totalOf(p *plan.Plan, name measure.Name) total {
 	t := total{known: true}
 	for _, e := range p.Effects {
 		size, err := e.Size(name)
-		t.known = t.known && err == nil && e.Known()
+		t.known = t.known && err == nil && e.Declared != nil
 		t.sum, t.deepest = t.sum+size.Amount, max(t.deepest, size.Percent)
 		if size.Price != nil {
 			t.from, t.to = t.from+size.Price.From, t.to+size.Price.To
@@ -58,7 +58,7 @@ func (w wording) impactOf(p *plan.Plan) impact {
 			result.Messages = &t.sum
 		case name == outboundText:
 			result.SendsText = t.sum > 0
-		case name.Unit() == measure.Count && p.Effect != nil:
+		case name.Unit() == measure.Count && p.Only() != nil:
 			// A single change's summary says as much.
 		case t.sum > 0:
 			result.Totals = append(result.Totals, field{Label: noun, Value: value{Text: name.Show(t.sum, w.currency)}})

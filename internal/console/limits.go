@@ -4,16 +4,15 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// A meter is one limit or budget.
+// A meter is one limit of a profile or of a tool.
 type meter struct {
 	Text  string `json:"text"`
 	Money bool   `json:"money"`
@@ -34,68 +33,74 @@ type use struct {
 	Share float64 `json:"share"`
 }
 
-func useOf(used, most int64, show func(int64) string) *use {
-	return &use{show(used), show(most), show(max(0, most-used)), min(1, float64(used)/float64(max(1, most)))}
+func (w wording) useOf(limit measure.Limit, used int64) *use {
+	most := limit.In(w.currency).Max
+	return &use{
+		Used: limit.Show(used, w.currency), Max: limit.Show(most, w.currency), Left: limit.Show(max(0, most-used), w.currency),
+		Share: min(1, float64(used)/float64(max(1, most))),
+	}
 }
 
-func (w wording) figure(name measure.Name) func(int64) string {
-	return func(n int64) string { return name.Show(n, w.currency) }
+// A limitSet is the limits of one profile, or with none those of the tools.
+type limitSet struct {
+	profile string
+	limits  []measure.Limit
 }
 
-// meters returns a profile's limits as they bind one caller. With no caller, those for each have no use.
-func (c *Console) meters(ctx context.Context, words wording, p *registry.Profile, caller string) ([]meter, error) {
-	meters := []meter{}
-	for i, limit := range p.Limits {
-		m := meter{Text: capital(subject(limit.Describe(words.currency))), Money: limit.Measure.Unit() == measure.Money}
-		switch most := limit.In(words.currency).Max; {
-		case limit.Measure.Unit() == measure.Percent, most == 0, limit.By == measure.ByCaller && caller == "":
+func limitsOf(p *registry.Profile) limitSet { return limitSet{p.Name, p.Limits} }
+
+func (c *Console) limitSets(ctx context.Context) []limitSet {
+	sets := []limitSet{{}}
+	for _, budget := range registry.Budgets(c.everyTool(ctx)) {
+		sets[0].limits = append(sets[0].limits, budget.Limit)
+	}
+	for _, p := range c.tools(ctx).Profiles() {
+		sets = append(sets, limitsOf(p))
+	}
+	return sets
+}
+
+// nameOf returns what the counters route calls a limit.
+func (s limitSet) nameOf(index int) string {
+	if s.profile == "" {
+		return string(s.limits[index].Measure)
+	}
+	return fmt.Sprintf("profile:%s:%d", s.profile, index)
+}
+
+// limitText words a limit. A budget's name is a programmer's, so it is turned into words.
+func (w wording) limitText(limit measure.Limit) string {
+	if name := limit.Measure.Budget(); name != "" {
+		limit.Meaning.Noun = label(name) + ":"
+	}
+	return capital(limit.Describe(w.currency))
+}
+
+// meters returns limits as they bind one caller. With no caller, those for each have no use.
+func (c *Console) meters(ctx context.Context, words wording, set limitSet, caller string) ([]meter, error) {
+	meters := make([]meter, len(set.limits))
+	counters := make([]policy.Counter, len(set.limits))
+	for i, limit := range set.limits {
+		unit := limit.Means().Unit
+		meters[i] = meter{Text: words.limitText(limit), Money: unit == measure.Money}
+		switch {
+		case unit == measure.Percent, limit.In(words.currency).Max == 0, limit.By == measure.ByCaller && caller == "":
 		case limit.By == measure.ByRecord:
-			m.Counters = limitName(p, i)
+			meters[i].Counters = set.nameOf(i)
 		default:
-			tally, err := c.Ledger.Tally(ctx, p.Name, limit, caller)
-			if err != nil {
-				return nil, c.TrailDown(err)
-			}
-			m.use, m.Shared = useOf(tally.Used, most, words.figure(limit.Measure)), limit.By != measure.ByCaller
-		}
-		meters = append(meters, m)
-	}
-	return meters, nil
-}
-
-func limitName(p *registry.Profile, index int) string {
-	return fmt.Sprintf("profile:%s:%d", p.Name, index)
-}
-
-func budgetName(b registry.Budget) string { return "budget:" + b.Name }
-
-func (w wording) budgetText(b registry.Budget) string {
-	text := label(b.Name) + ": up to " + w.budgetFigure(b.Name)(b.Max)
-	if b.By != nil {
-		text += " each"
-	}
-	if b.Per > 0 {
-		text += " " + measure.Period(b.Per)
-	}
-	if b.Approvable {
-		text += ", more with approval"
-	}
-	return text
-}
-
-// budgets returns each once, however many tools share it.
-func (c *Console) budgets(ctx context.Context) (budgets []registry.Budget) {
-	for _, tool := range c.everyTool(ctx) {
-		for _, b := range tool.Budgets {
-			if !slices.ContainsFunc(budgets, func(other registry.Budget) bool { return other.Name == b.Name }) {
-				budgets = append(budgets, b)
-			}
+			counters[i] = policy.CounterOf(set.profile, limit)
 		}
 	}
-	return budgets
+	tallies, err := c.Admin.Ledger.Usage(ctx, caller, counters...)
+	for i, counter := range counters {
+		if err == nil && counter.Measure != "" {
+			meters[i].use, meters[i].Shared = words.useOf(set.limits[i], tallies[i].Used), set.profile != "" && !counter.ByCaller
+		}
+	}
+	return meters, err
 }
 
-// A limitGroup has the limits of one profile, or with none the tools' budgets.
+// A limitGroup has the meters of a limitSet.
 type limitGroup struct {
 	Profile string `json:"profile,omitempty"`
 	// Agents counts the active keys and grants that have the profile.
@@ -104,37 +109,26 @@ type limitGroup struct {
 }
 
 func (c *Console) limitGroups(ctx context.Context, words wording) ([]limitGroup, error) {
-	groups := []limitGroup{{}}
-	for _, b := range c.budgets(ctx) {
-		m := meter{Text: words.budgetText(b), Money: isMoney(b)}
-		if b.By != nil {
-			m.Counters = budgetName(b)
-		} else {
-			uses, err := c.Ledger.BudgetUse(ctx, b.Name, b.Per, 1)
-			if err != nil {
-				return nil, c.TrailDown(err)
-			}
-			m.use = useOf(append(uses, ledger.Use{})[0].Used, b.Max, words.budgetFigure(b.Name))
-		}
-		groups[0].Meters = append(groups[0].Meters, m)
-	}
-	for _, p := range words.tools.Profiles() {
-		meters, err := c.meters(ctx, words, p, "")
+	groups := []limitGroup{}
+	for _, set := range c.limitSets(ctx) {
+		meters, err := c.meters(ctx, words, set, "")
 		if err != nil {
 			return nil, err
 		}
-		group := limitGroup{Profile: p.Name, Meters: meters}
+		group := limitGroup{Profile: set.profile, Meters: meters}
 		for _, key := range words.keys {
-			if key.Profile == p.Name && key.Status() == "active" {
+			if words.profileOf(key) == set.profile && key.Status() == auth.Active {
 				group.Agents++
 			}
 		}
-		groups = append(groups, group)
+		if len(meters) > 0 {
+			groups = append(groups, group)
+		}
 	}
-	return slices.DeleteFunc(groups, func(g limitGroup) bool { return len(g.Meters) == 0 }), nil
+	return groups, nil
 }
 
-func (c *Console) listLimits(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+func (c *Console) listLimits(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
 	words, err := c.wording(r.Context())
 	if err != nil {
 		return err

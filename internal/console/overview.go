@@ -6,19 +6,20 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 type shownOverview struct {
-	// Money has each measure of money that holders of profiles have moved today.
+	// Money has each measure of money that agents have moved today.
 	Money []field `json:"money"`
 	// Limits are those on money that are in use.
 	Limits []limitGroup `json:"limits"`
 }
 
-func (c *Console) overview(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+func (c *Console) overview(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
 	ctx := r.Context()
 	words, err := c.wording(ctx)
 	if err != nil {
@@ -26,7 +27,7 @@ func (c *Console) overview(w http.ResponseWriter, r *http.Request, _ service.Cal
 	}
 	shown := shownOverview{Limits: []limitGroup{}}
 	if shown.Money, err = c.movedToday(ctx, words); err != nil {
-		return c.TrailDown(err)
+		return err
 	}
 	groups, err := c.limitGroups(ctx, words)
 	if err != nil {
@@ -43,14 +44,24 @@ func (c *Console) overview(w http.ResponseWriter, r *http.Request, _ service.Cal
 
 func (c *Console) movedToday(ctx context.Context, words wording) ([]field, error) {
 	moved, start := []field{}, midnight(time.Now().In(c.zone(ctx)), 0)
-	for _, name := range slices.DeleteFunc(measure.All(), func(name measure.Name) bool { return name.Unit() != measure.Money }) {
-		var sum int64
+	names := slices.DeleteFunc(measure.All(), func(name measure.Name) bool { return name.Unit() != measure.Money })
+	var counters []policy.Counter
+	today := max(1, time.Since(start))
+	for _, name := range names {
 		for _, p := range words.tools.Profiles() {
-			tally, err := c.Ledger.Tally(ctx, p.Name, measure.Limit{Measure: name, Per: max(1, time.Since(start))}, "")
-			if err != nil {
-				return nil, err
+			counters = append(counters, policy.Counter{Scope: p.Name, Measure: name, Per: today})
+		}
+	}
+	tallies, err := c.Admin.Ledger.Usage(ctx, "", counters...)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		var sum int64
+		for i, counter := range counters {
+			if counter.Measure == name {
+				sum += tallies[i].Used
 			}
-			sum += tally.Used
 		}
 		if sum > 0 {
 			moved = append(moved, field{Label: capital(name.Noun()), Value: value{Text: words.currency.Format(sum)}})

@@ -1,52 +1,49 @@
 package console
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// whyHeld puts an approval's reasons into a merchant's words. Those that it has
-// are for the agent: they count in minor units, and name times in UTC.
-func (w wording) whyHeld(a ledger.Approval) []string {
-	charges := slices.Clone(a.Charges)
-	for i := range charges {
-		charges[i].Move = a.Moves[i]
-	}
-	excesses := w.excesses(a.Spends, charges)
+// whyHeld puts an approval's grounds into a merchant's words.
+func (w wording) whyHeld(grounds policy.Grounds) []string {
 	why := []string{}
-	// The rules' own messages come first, and then one for each excess.
-	for _, message := range a.Reasons[:max(0, len(a.Reasons)-len(excesses))] {
-		why = append(why, asSentence(strings.Replace(message, "the effect of "+a.Tool, "what it changes", 1)))
-	}
-	return append(why, excesses...)
-}
-
-// excesses says each budget and limit that is passed, once.
-func (w wording) excesses(spends []policy.Spend, charges []policy.Charge) (texts []string) {
-	for _, s := range spends {
-		if s.Amount > 0 && s.Used+s.Amount > s.Max {
-			name, show := strings.ToLower(label(s.Budget)), w.budgetFigure(s.Budget)
-			texts = append(texts, excess(show, name, show(s.Amount), s.Used, s.Max))
+	for _, hold := range grounds.Holds {
+		switch hold.Kind {
+		case policy.UnknownEffect:
+			why = append(why, "What it changes is not known, so no limit can judge it.")
+		case policy.Unreadable:
+			why = append(why, "The agent may not read the "+hold.Text+", so no limit can judge this change.")
+		case policy.UndoesApproved:
+			why = append(why, "A person approved the change that this takes back.")
+		case policy.ByRule:
+			why = append(why, asSentence(hold.Text))
 		}
 	}
-	over := slices.DeleteFunc(slices.Clone(charges), func(c policy.Charge) bool { return !c.Over() })
-	slices.SortStableFunc(over, func(a, b policy.Charge) int { return cmp.Compare(b.Used+b.Amount, a.Used+a.Amount) })
-	for len(over) > 0 {
-		c, all := over[0], len(over)
-		over = slices.DeleteFunc(over, func(other policy.Charge) bool { return other.Subject == c.Subject && other.Max == c.Max })
-		text := excess(w.figure(c.Measure), subject(c.Subject), w.amount(c), c.Used, c.Max)
-		if n := all - len(over); n > 1 {
-			text += fmt.Sprintf(" That is the largest of %d changes that pass it.", n)
+	return append(why, w.excesses(grounds.Charges)...)
+}
+
+// excesses says each limit that is passed, once.
+func (w wording) excesses(charges []policy.Charge) (texts []string) {
+	for _, excess := range policy.Excesses(charges) {
+		c := excess[0]
+		subject := c.Subject
+		if name := c.Measure.Budget(); name != "" {
+			subject = strings.ToLower(label(name))
+		}
+		text := fmt.Sprintf("%s would pass the limit of %s on %s", w.amount(c), c.Unit.Show(c.Max, w.currency), subject)
+		if c.Used > 0 {
+			text += ", with " + c.Unit.Show(c.Used, w.currency) + " used already"
+		}
+		if text += "."; len(excess) > 1 {
+			text += fmt.Sprintf(" That is the largest of %d changes that pass it.", len(excess))
 		}
 		texts = append(texts, text)
 	}
@@ -55,7 +52,7 @@ func (w wording) excesses(spends []policy.Spend, charges []policy.Charge) (texts
 
 // amount gives a price's move its direction, and the price that it is measured from.
 func (w wording) amount(c policy.Charge) string {
-	m, figure := c.Move, c.Measure.Show(c.Amount, w.currency)
+	m, figure := c.Move, c.Unit.Show(c.Amount, w.currency)
 	if m == nil {
 		return figure
 	}
@@ -66,26 +63,10 @@ func (w wording) amount(c policy.Charge) string {
 	return fmt.Sprintf("A %s of %s, from %s to %s,", direction, figure, w.currency.Format(m.From), w.currency.Format(m.To))
 }
 
-func excess(show func(int64) string, subject, amount string, used, most int64) string {
-	text := fmt.Sprintf("%s would pass the limit of %s on %s", amount, show(most), subject)
-	if used > 0 {
-		text += ", with " + show(used) + " used already"
-	}
-	return text + "."
-}
-
-// isMoney goes by the budget's amount, since a budget declares no unit.
-func isMoney(b registry.Budget) bool { return strings.Contains(b.Amount.Source, "_minor") }
-
-func (w wording) budgetFigure(name string) func(int64) string {
-	for _, tool := range w.tools.All() {
-		for _, b := range tool.Budgets {
-			if b.Name == name && isMoney(b) {
-				return w.currency.Format
-			}
-		}
-	}
-	return func(n int64) string { return strconv.FormatInt(n, 10) }
+var endCauses = map[auth.EndCause]string{
+	auth.TokenReplayed: "A code that the app may use only once was used again, so somebody may have a copy of it. " +
+		"Connect the app again if you still want it.",
+	auth.SignInEnded: "The person who connected it is no longer signed in to the store, or has lost the right to connect apps.",
 }
 
 var refusals = map[policy.Reason]string{
@@ -115,6 +96,7 @@ var refusals = map[policy.Reason]string{
 	policy.PolicyFailed:     "One of the shop's rules could not be checked.",
 	policy.ApprovalDenied:   "A person has denied this change.",
 	policy.TooManyWaiting:   "Too many of this agent's requests are waiting for an answer.",
+	policy.TakenOver:        "It stopped, and a later request carried it on.",
 	policy.Busy:             "Another change to the same record has not finished.",
 	policy.Cancelled:        "The agent called it off.",
 	policy.TrailUnavailable: "The record of activity could not be reached.",
@@ -129,10 +111,8 @@ func whyRefused(reason, message string) (why, theirs string) {
 		return "One of the shop's rules stops it.", message
 	case reason == "no_answer":
 		return "The store did not answer.", ""
-	case reason == "taken_over":
-		return "It stopped, and a later request carried it on.", ""
 	}
-	return "The store did not accept it.", strings.TrimPrefix(message, reason+": ")
+	return "The store did not accept it.", message
 }
 
 // whyFailed explains an error of the dispatcher.
@@ -152,15 +132,4 @@ func whyNoLonger(err error) (why, theirs string) {
 		return "Something has changed since the agent asked, and the request no longer fits the shop:", refusal.Message
 	}
 	return whyFailed(err)
-}
-
-// whyEnded explains what the trail says of a grant that no person ended.
-func whyEnded(why string) string {
-	switch {
-	case strings.HasPrefix(why, "a used "):
-		return "A code that the app may use only once was used again, so somebody may have a copy of it. Connect the app again if you still want it."
-	case strings.HasPrefix(why, "the store no longer lets "):
-		return "The person who connected it is no longer signed in to the store, or has lost the right to connect apps."
-	}
-	return asSentence(why)
 }

@@ -1,15 +1,13 @@
 package console
 
 import (
-	"context"
 	"net/http"
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -56,44 +54,7 @@ type shownReview struct {
 	Outcome audit.Outcome `json:"outcome,omitempty"`
 }
 
-func isOpen(a *ledger.Approval) bool {
-	return a.Status == ledger.Waiting || a.Status == ledger.Approved
-}
-
-// review judges a held call afresh, for its agent. It returns nil if that cannot be done for this viewer.
-func (c *Console) review(ctx context.Context, held *ledger.Approval, viewer service.Caller) (*ledger.Review, error) {
-	if !isOpen(held) || held.Sensitive || viewer.ReadOnly || !holds(viewer, held.Rights) {
-		return nil, nil
-	}
-	agent, err := c.Auth.OnBehalf(ctx, held, auth.From(ctx))
-	if err != nil {
-		return nil, c.ledgerError(err)
-	}
-	review := new(ledger.Review)
-	if _, err := c.Dispatcher.Call(ledger.WithReview(auth.With(ctx, agent), review), held.Tool, held.Arguments); err != nil {
-		review.Refusal = err
-	}
-	return review, nil
-}
-
-func hasEffects(review *ledger.Review) bool {
-	return review.Plan() != nil && len(review.Plan().Effects) > 0
-}
-
-// fingerprint stands for what the person is shown, or is "" if they cannot approve it.
-func fingerprint(held *ledger.Approval, review *ledger.Review) string {
-	switch {
-	case !isOpen(held):
-		return ""
-	case review == nil:
-		return jsonvalue.Hash(held.ID, held.Summary, held.Reasons)
-	case !review.Runs() || !hasEffects(review) || review.Successor(held) != 0:
-		return ""
-	}
-	return jsonvalue.Hash(held.ID, review.Fingerprint())
-}
-
-func (c *Console) showReview(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+func (c *Console) showReview(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	q := queryOf(r)
 	page := q.window(25)
 	if q.err != nil {
@@ -107,16 +68,16 @@ func (c *Console) showReview(w http.ResponseWriter, r *http.Request, viewer serv
 	if err != nil {
 		return err
 	}
-	review, err := c.review(r.Context(), held, viewer)
+	review, err := c.Admin.Review(r.Context(), viewer, held)
 	if err != nil {
 		return err
 	}
-	shown := c.describe(words, held, review, viewer, page)
+	shown := c.describe(words, held, review, viewer.Caller, page)
 	shown.addVerdict(words, held, review)
 	if held.Status == ledger.Used {
-		row, err := c.Ledger.RunOf(r.Context(), held.ID)
+		row, err := c.Admin.RunOf(r.Context(), held.ID)
 		if err != nil {
-			return c.TrailDown(err)
+			return err
 		} else if row != nil {
 			shown.Row, shown.Outcome = row.ID, row.Outcome
 		}
@@ -130,10 +91,11 @@ func (c *Console) describe(words wording, held *ledger.Approval, review *ledger.
 	now, shown := then, shownReview{impact: unknownImpact, Since: []field{}}
 	var name string
 	var product, order map[string]any
-	if review != nil && hasEffects(review) {
-		now, shown.impact = words.approval(review.Now(held), viewer), words.impactOf(review.Plan())
-		shown.Fresh, shown.Since = true, words.differences(objectOf(then.Before), objectOf(now.Before), review.Volatile())
-		if e := review.Plan().Effect; e != nil && now.Before != nil {
+	if review != nil && review.HasEffects() {
+		p := review.Attempt.Plan
+		now, shown.impact = words.approval(review.Now(held), viewer), words.impactOf(p)
+		shown.Fresh, shown.Since = true, words.differences(objectOf(then.Before), objectOf(now.Before), review.Attempt.Claim.Records.Volatile)
+		if e := p.Only(); e != nil && now.Before != nil {
 			name, product, order = e.Record, e.Related("product"), e.Related("order")
 		}
 	}
@@ -150,19 +112,19 @@ func (c *Console) describe(words wording, held *ledger.Approval, review *ledger.
 }
 
 func (shown *shownReview) addVerdict(words wording, held *ledger.Approval, review *ledger.Review) {
-	shown.Seen = fingerprint(held, review)
+	shown.Seen = admin.Fingerprint(held, review)
 	switch {
 	case review == nil:
 		shown.Would = unchecked
 	case review.Refusal != nil:
 		why, theirs := whyNoLonger(review.Refusal)
-		d := review.Decision()
-		spends := slices.DeleteFunc(slices.Clone(d.Spends), func(s policy.Spend) bool { return s.Approvable })
-		charges := slices.DeleteFunc(slices.Clone(d.Charges), func(c policy.Charge) bool { return c.Limit.Approvable })
-		shown.Would, shown.Obstacles, shown.Theirs = wouldRefuse, append([]string{why}, words.excesses(spends, charges)...), theirs
+		shown.Would, shown.Obstacles, shown.Theirs = wouldRefuse, []string{why}, theirs
+		if refusal := review.Judged.Refusal; refusal != nil {
+			shown.Obstacles = append(shown.Obstacles, words.excesses(refusal.Excess)...)
+		}
 	case !review.Runs():
 		shown.Would, shown.Obstacles = wouldRefuse, []string{"The agent has made this change already."}
-	case !hasEffects(review):
+	case !review.HasEffects():
 		shown.Would, shown.Obstacles = wouldRefuse, []string{"Nothing is left for it to change."}
 	case review.Successor(held) != 0:
 		shown.Would, shown.Successor = replaced, review.Successor(held)

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -27,16 +27,16 @@ type shownShop struct {
 	TimeZone string         `json:"time_zone"`
 }
 
-func (c *Console) me(w http.ResponseWriter, r *http.Request, viewer service.Caller) error {
+func (c *Console) me(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	ctx := r.Context()
-	c.Auth.NoteName(ctx, auth.From(ctx))
+	c.Admin.Auth.NoteName(ctx, viewer)
 	words, err := c.wording(ctx)
 	if err != nil {
 		return err
 	}
 	name, _ := c.Store.ShopName(ctx) // the page does without
 	shop := shownShop{name, words.currency, c.zone(ctx).String()}
-	return httpjson.Data(w, shownViewer{viewer.ID, viewer.Kind, words.actor(viewer.ID).Name, isPerson(viewer), shop})
+	return httpjson.Data(w, shownViewer{viewer.ID, viewer.Kind, words.actor(viewer.ID).Name, admin.IsPerson(viewer.Caller), shop})
 }
 
 type shownStatus struct {
@@ -54,13 +54,13 @@ type shownPause struct {
 	At time.Time `json:"at"`
 }
 
-func (c *Console) status(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
-	s, err := c.Ledger.Standing(r.Context())
+func (c *Console) status(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
+	s, err := c.Admin.Standing(r.Context())
 	if err != nil {
-		return c.TrailDown(err)
+		return err
 	}
 	shown := shownStatus{Waiting: s.Waiting, Unknown: s.Unknown, Head: s.Head, Version: fmt.Sprint(s.Head, ".", s.Running, ".", s.Waiting)}
-	if pause, paused := s.Pauses[ledger.Everyone]; paused {
+	if pause, paused := s.Pauses[auth.Everyone]; paused {
 		words, err := c.wording(r.Context())
 		if err != nil {
 			return err

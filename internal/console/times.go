@@ -2,7 +2,6 @@ package console
 
 import (
 	"regexp"
-	"strings"
 	"time"
 )
 
@@ -38,18 +37,4 @@ func (w wording) timeIn(name, text string) (words string, isTime bool) {
 	}
 	words, isTime = w.moment(text, endField.MatchString(name))
 	return capital(words), isTime
-}
-
-// A summary leaves no quote inside a quoted text, so this never matches within one.
-var quotedText = regexp.MustCompile(`( from | until )?"([^"]*)"`)
-
-// withPlainTimes words the spans of a summary, which has them exactly, for the agent.
-func (w wording) withPlainTimes(summary string) string {
-	return quotedText.ReplaceAllStringFunc(summary, func(match string) string {
-		lead, text, _ := strings.Cut(strings.TrimSuffix(match, `"`), `"`)
-		if words, isTime := w.moment(text, lead == " until "); isTime && lead != "" {
-			return lead + words
-		}
-		return match
-	})
 }

@@ -4,9 +4,9 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 type shownTool struct {
@@ -29,7 +29,7 @@ type profileLimits struct {
 	Limits []string `json:"limits"`
 }
 
-func (c *Console) listTools(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+func (c *Console) listTools(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
 	q := queryOf(r)
 	all := q.flag("all")
 	if q.err != nil {
@@ -53,7 +53,7 @@ func (c *Console) listTools(w http.ResponseWriter, r *http.Request, _ service.Ca
 			tool.Description, tool.Source = t.Description, t.Source
 		}
 		for _, p := range words.tools.Profiles() {
-			if p.Has(t.Name) {
+			if p.Has(t.Name) && p.Name != registry.Unrestricted {
 				tool.Profiles = append(tool.Profiles, profileLimits{p.Name, words.limitsOn(p, t)})
 			}
 		}
@@ -66,10 +66,10 @@ func (c *Console) listTools(w http.ResponseWriter, r *http.Request, _ service.Ca
 func (w wording) ownLimits(t *registry.Tool) []string {
 	limits := []string{}
 	for _, b := range t.Budgets {
-		limits = append(limits, asSentence(w.budgetText(b)))
+		limits = append(limits, asSentence(w.limitText(b.Limit)))
 	}
-	if t.Approval != nil {
-		limits = append(limits, "Needs approval in some cases: "+asSentence(t.Approval.Message))
+	for _, rule := range t.Rules {
+		limits = append(limits, "Needs approval in some cases: "+asSentence(rule.Message))
 	}
 	for _, guard := range t.Guards {
 		limits = append(limits, "Refused in some cases: "+asSentence(w.currency.Fill(guard.Message)))
@@ -84,7 +84,7 @@ func (w wording) limitsOn(p *registry.Profile, t *registry.Tool) []string {
 	}
 	for _, limit := range p.Limits {
 		if t.Mutating && p.Moves(t, limit.Measure) {
-			limits = append(limits, asSentence(subject(limit.Describe(w.currency))))
+			limits = append(limits, asSentence(w.limitText(limit)))
 		}
 	}
 	for _, rule := range p.Rules {

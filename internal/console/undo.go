@@ -5,13 +5,13 @@ import (
 	"errors"
 	"math"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // undoStatus gives the HTTP status of a refusal. Any other is a conflict.
@@ -23,7 +23,7 @@ var undoStatus = map[policy.Reason]int{
 	policy.ShuttingDown:     http.StatusServiceUnavailable,
 }
 
-func (c *Console) undo(w http.ResponseWriter, r *http.Request, _ service.Caller) error {
+func (c *Console) undo(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	var body struct {
 		Row    int64     `json:"row"`
 		Caller string    `json:"caller"`
@@ -39,7 +39,7 @@ func (c *Console) undo(w http.ResponseWriter, r *http.Request, _ service.Caller)
 	if err != nil {
 		return err
 	}
-	report, err := c.Dispatcher.Undo(r.Context(), dispatcher.UndoRequest{Row: body.Row, Caller: body.Caller, Since: body.Since, DryRun: body.DryRun})
+	report, err := c.Admin.Undo(r.Context(), viewer, dispatcher.UndoRequest{Row: body.Row, Caller: body.Caller, Since: body.Since, DryRun: body.DryRun})
 	if refusal, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
 		return httpjson.Error(cmp.Or(undoStatus[policy.Reason(refusal.Reason)], http.StatusConflict), refusal.Reason, refusal.Message)
 	} else if err != nil {
@@ -73,20 +73,41 @@ type undoItem struct {
 	Why string `json:"why,omitempty"`
 }
 
-var plainNotes = strings.NewReplacer(
-	"it has no inverse. ", "",
-	"it has no inverse", "the store cannot take this back",
-	"its effect is not known, so it has no inverse", "its tool does not say how to take it back",
-	"no before-image of it is kept", "what it replaced is not on record",
-	"sensitive arguments", "private details",
-	"settle its row first", "say first whether it happened",
-)
+func whyNotUndone(o *plan.Obstacle) string {
+	switch o.Kind {
+	case plan.ChangedSince:
+		return "its " + o.ChangedFields() + " been changed since"
+	case plan.LaterChange, plan.LaterList:
+		return "a later change is in the way"
+	case plan.Unreadable:
+		return "its record cannot be read: " + o.Text
+	case plan.InDoubt:
+		return "its own outcome is not known; check the record and say first whether it happened"
+	case plan.UndoInDoubt:
+		return "the store did not answer its undo; check the record and say whether that happened"
+	case plan.NoInverse:
+		return cmp.Or(o.Text, "the store cannot take this back")
+	case plan.UnknownEffect:
+		return "its tool does not say how to take it back"
+	case plan.NoBeforeImage:
+		return "what it replaced is not on record: it is too old, its record could not be read first, or it had private details"
+	default:
+		return o.Text
+	}
+}
 
 func (w wording) explainUndos(items []dispatcher.UndoItem, page window) []undoItem {
 	explained := []undoItem{}
 	for _, item := range cut(items, page) {
-		item.Summary = w.withPlainTimes(item.Summary)
-		explained = append(explained, undoItem{item, asSentence(plainNotes.Replace(item.Note))})
+		item.Summary, _ = w.headline("", item.Summary, item.Parts)
+		why := item.Note
+		if item.Obstacle != nil {
+			why = whyNotUndone(item.Obstacle)
+		}
+		if item.InPart {
+			why = "undone in part: " + why
+		}
+		explained = append(explained, undoItem{item, asSentence(why)})
 	}
 	return explained
 }

@@ -3,14 +3,14 @@ package console
 import (
 	"cmp"
 	"context"
-	"regexp"
+	"fmt"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
@@ -23,20 +23,22 @@ type wording struct {
 	// zone asks the store, so only an answer with a time in it pays for that.
 	zone   func() *time.Location
 	emails map[string]string
-	keys   []ledger.Key
+	keys   []auth.Key
+	// serverProfile binds the keys that have none.
+	serverProfile string
 }
 
 func (c *Console) wording(ctx context.Context) (w wording, err error) {
-	w.tools = c.tools(ctx)
+	w.tools, w.serverProfile = c.tools(ctx), c.Profile
 	// Without a currency, amounts say that they are in minor units.
 	shop, _ := w.tools.Shop(ctx)
 	w.currency = shop.Currency
 	w.zone = sync.OnceValue(func() *time.Location { return c.zone(ctx) })
-	if w.emails, err = c.Ledger.People(ctx); err == nil {
-		w.keys, err = c.Ledger.Keys(ctx)
+	if w.emails, err = c.Admin.Keyring.People(ctx); err == nil {
+		w.keys, err = c.Admin.Keyring.Keys(ctx)
 	}
 	if err != nil {
-		return w, c.TrailDown(err)
+		return w, err
 	}
 	return w, nil
 }
@@ -48,21 +50,36 @@ func (w wording) toolTitle(name string) string {
 	return label(name)
 }
 
-var (
-	planSummary    = regexp.MustCompile(`^(\d+) changes: (.*)$`)
-	unknownSummary = regexp.MustCompile(`^Call \S.*, whose effect is not known$`)
-)
+// profileOf names the profile that binds a key.
+func (w wording) profileOf(key auth.Key) string { return cmp.Or(key.Profile, w.serverProfile) }
 
-// headline folds a plan's summary into a line, with its first changes as examples.
-func (w wording) headline(tool, summary string) (headline, examples string) {
-	summary = w.withPlainTimes(summary)
-	if match := planSummary.FindStringSubmatch(summary); match != nil {
-		return w.toolTitle(tool) + ": " + match[1] + " changes", match[2]
+// headline words a call in a line, with a plan's first changes as examples. parts is nil if plain says it all.
+func (w wording) headline(tool, plain string, parts *sentence.Summary) (headline, examples string) {
+	if parts == nil || parts.Changes == 0 {
+		return cmp.Or(plain, w.toolTitle(tool)), ""
 	}
-	if unknownSummary.MatchString(summary) {
-		return w.toolTitle(tool) + ", which does not say what it changes", ""
+	examples = parts.Examples(func(s sentence.Sentence) string { return w.sentence(tool, s) })
+	if parts.Changes == 1 {
+		return examples, ""
 	}
-	return cmp.Or(summary, w.toolTitle(tool)), ""
+	return fmt.Sprintf("%s: %d changes", w.toolTitle(tool), parts.Changes), examples
+}
+
+// sentence words one change, with its times in the shop's zone.
+func (w wording) sentence(tool string, s sentence.Sentence) string {
+	var text strings.Builder
+	for _, part := range s {
+		switch part.Kind {
+		case sentence.Start, sentence.End:
+			words, _ := w.moment(part.Text, part.Kind == sentence.End)
+			text.WriteString(cmp.Or(words, sentence.Word(part.Text)))
+		case sentence.UnknownEffect:
+			text.WriteString(cmp.Or(w.toolTitle(tool), "A call") + ", which does not say what it changes")
+		default:
+			text.WriteString(part.Text)
+		}
+	}
+	return text.String()
 }
 
 var abbreviations = map[string]string{"sku": "SKU", "skus": "SKUs", "seo": "SEO", "url": "URL", "hs": "HS"}
@@ -95,6 +112,3 @@ func asSentence(text string) string {
 	}
 	return capital(text) + "."
 }
-
-// subject is a limit's, with agents in place of callers.
-func subject(text string) string { return strings.Replace(text, "each caller", "each agent", 1) }

@@ -2,7 +2,7 @@ package db
 
 import (
 	"cmp"
-	"database/sql"
+	"context"
 	"fmt"
 	"slices"
 )
@@ -29,10 +29,21 @@ type binding struct {
 	Store
 }
 
-func scanBinding(rows *sql.Rows) (binding, error) {
+func scanBinding(rows Row) (binding, error) {
 	var b binding
 	err := rows.Scan(&b.scope, &b.URL, &b.ID)
 	return b, err
+}
+
+// WasServed reports whether a server has ever opened this trail. It is true of
+// PostgreSQL, where a server inside an app leaves no such mark.
+func (d *DB) WasServed(ctx context.Context) (bool, error) {
+	var bindings int64
+	err := d.LookUp(ctx, func(tx *Tx) (err error) {
+		bindings, err = tx.Number("SELECT count(*) FROM mcp_binding")
+		return err
+	})
+	return bindings > 0 || d.dir == "", err
 }
 
 // bind checks that the database is this store's, and returns the store_id of

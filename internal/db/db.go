@@ -47,9 +47,28 @@ type App struct {
 	WithStore func(context.Context, string) context.Context
 }
 
+// A mode is a kind of transaction.
+type mode int
+
+const (
+	writing mode = iota
+	appending
+	reading
+	lookingUp
+)
+
+// A backend is SQLite or PostgreSQL.
+type backend interface {
+	transact(ctx context.Context, m mode, store string, op func(*Tx) error) error
+	// needsWriter reports whether such a transaction must go through the committer.
+	needsWriter(m mode) bool
+	close() error
+}
+
 // A DB is safe for concurrent use, also by several processes.
 type DB struct {
-	backend backend
+	backend   backend
+	committer *committer
 	// Rows belong to the context's store inside an app, and else to scope.
 	app   *App
 	scope string
@@ -65,6 +84,7 @@ type DB struct {
 // Open opens the database, migrating it if needed.
 func Open(ctx context.Context, opts Options) (*DB, error) {
 	d := &DB{app: opts.App}
+	d.committer = &committer{transact: d.commit, waiting: map[string][]*job{}}
 	if opts.App != nil {
 		d.backend = newPostgres(opts.App.DB, false)
 		return d, nil
@@ -102,7 +122,7 @@ func (d *DB) connect(ctx context.Context, opts Options) (err error) {
 		return nil
 	}
 	var upgrades []string
-	err = d.backend.write(ctx, opts.Store.scope(), func(tx *Tx) (err error) {
+	err = d.backend.transact(ctx, writing, opts.Store.scope(), func(tx *Tx) (err error) {
 		if upgrades, err = prepare(tx, opts); err == nil {
 			d.scope, err = bind(tx, opts)
 		}
@@ -127,7 +147,7 @@ func (d *DB) scopeIfReady(ctx context.Context, opts Options) (scope string) {
 		steps = PostgresMigrations()
 	}
 	// Whatever fails here fails again, with a better message, when the database is prepared.
-	_ = d.backend.read(ctx, opts.Store.scope(), func(tx *Tx) error {
+	_ = d.backend.transact(ctx, reading, opts.Store.scope(), func(tx *Tx) error {
 		applied, err := All(tx, ScanOne[string], "SELECT id FROM mcp_migrations ORDER BY id")
 		if err != nil || !slices.EqualFunc(applied, steps, func(id string, m Migration) bool { return id == m.ID }) {
 			return err
@@ -181,7 +201,16 @@ func (d *DB) Within(ctx context.Context, store string) context.Context {
 // Writes of one store do not overlap, in any process. A write is not cancelled
 // with ctx: a client that hangs up must not lose a row.
 func (d *DB) Write(ctx context.Context, op func(*Tx) error) error {
-	err := d.run(context.WithoutCancel(ctx), d.backend.write, op)
+	return d.write(ctx, &job{op: op})
+}
+
+// WriteTogether is Write for a member of a group.
+func (d *DB) WriteTogether(ctx context.Context, m Member) error {
+	return d.write(ctx, &job{member: m})
+}
+
+func (d *DB) write(ctx context.Context, j *job) error {
+	err := d.run(context.WithoutCancel(ctx), writing, j)
 	if _, refused := errors.AsType[*service.Error](err); !refused {
 		d.failing.Store(err != nil)
 	}
@@ -193,30 +222,36 @@ func (d *DB) Failing() bool { return d.failing.Load() }
 
 // Append is Write for rows that depend on no others.
 func (d *DB) Append(ctx context.Context, op func(*Tx) error) error {
-	return d.run(ctx, d.backend.append, op)
+	return d.run(ctx, appending, &job{op: op})
 }
 
 // Read runs op on one snapshot.
 func (d *DB) Read(ctx context.Context, op func(*Tx) error) error {
-	return d.run(ctx, d.backend.read, op)
+	return d.run(ctx, reading, &job{op: op})
 }
 
-// LookUp is Read for single rows that an index finds, which need not be of one snapshot.
+// LookUp is Read for rows that an index finds, which need not be of one snapshot.
 func (d *DB) LookUp(ctx context.Context, op func(*Tx) error) error {
-	return d.run(ctx, d.backend.lookUp, op)
+	return d.run(ctx, lookingUp, &job{op: op})
 }
 
 // Probe takes the write lock and changes nothing. It ends with ctx.
 func (d *DB) Probe(ctx context.Context) error {
-	return d.run(ctx, d.backend.write, func(tx *Tx) error {
-		_, err := tx.Exec("UPDATE mcp_audit SET reason = reason WHERE id = 0")
+	touch := func(tx *Tx) error {
+		tx.Do("UPDATE mcp_audit SET reason = reason WHERE id = 0")
+		return nil
+	}
+	done := make(chan error, 1)
+	go func() { done <- d.run(ctx, writing, &job{op: touch}) }()
+	select {
+	case err := <-done:
 		return err
-	})
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
-type transaction func(ctx context.Context, store string, op func(*Tx) error) error
-
-func (d *DB) run(ctx context.Context, transact transaction, op func(*Tx) error) error {
+func (d *DB) run(ctx context.Context, m mode, j *job) error {
 	if d.closed.Load() {
 		return ErrClosed
 	}
@@ -226,5 +261,15 @@ func (d *DB) run(ctx context.Context, transact transaction, op func(*Tx) error) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, opTimeout)
 	defer cancel()
-	return transact(ctx, store, op)
+	if d.backend.needsWriter(m) {
+		return d.committer.do(ctx, store, j)
+	}
+	return d.backend.transact(ctx, m, store, j.op)
+}
+
+// commit runs one group of the committer.
+func (d *DB) commit(deadline time.Time, store string, op func(*Tx) error) error {
+	ctx, cancel := context.WithDeadline(d.Within(context.Background(), store), deadline)
+	defer cancel()
+	return d.backend.transact(ctx, writing, store, op)
 }

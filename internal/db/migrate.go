@@ -64,7 +64,7 @@ func migrate(t *Tx, steps []Migration) (upgrades []string, err error) {
 		if slices.Contains(applied, m.ID) {
 			continue
 		}
-		if _, err := t.Exec(m.SQL); err != nil {
+		if err := t.script(m.SQL); err != nil {
 			return nil, fmt.Errorf("migration %s: %w", m.ID, err)
 		}
 		if _, err := t.Exec("INSERT INTO mcp_migrations (id) VALUES (?)", m.ID); err != nil {

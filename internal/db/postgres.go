@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -15,7 +14,7 @@ import (
 )
 
 // maxPostgresWriters bounds the connections that wait for a store's lock, so
-// that a burst of writes cannot drain an app's pool.
+// that the writes of many stores cannot drain an app's pool.
 const maxPostgresWriters = 4
 
 // postgres names the store twice in each transaction: in every query, and in
@@ -50,6 +49,15 @@ func openPostgres(url string) (backend, error) {
 	return newPostgres(pool, true), nil
 }
 
+// NameIn returns the name of the database at a URL, or "".
+func NameIn(url string) string {
+	cfg, err := pgx.ParseConfig(url)
+	if err != nil {
+		return ""
+	}
+	return cfg.Database
+}
+
 // DescribeURL names the database at a URL, without its password.
 func DescribeURL(url string) string {
 	cfg, err := pgx.ParseConfig(url)
@@ -60,63 +68,59 @@ func DescribeURL(url string) string {
 }
 
 const (
-	enterStore = "SELECT set_config('gocommerce.store_id', $1, true)"
+	enterStore = "SELECT set_config('gocommerce.store_id', ?, true)"
 	// A write must be on disk whatever the server's default, and a replica that
 	// vanishes must not keep the lock.
 	lockStore = enterStore + `, set_config('idle_in_transaction_session_timeout', '15s', true),
-		set_config('synchronous_commit', CASE current_setting('synchronous_commit') WHEN 'off' THEN 'on' ELSE current_setting('synchronous_commit') END, true),
-		pg_advisory_xact_lock(hashtextextended('gocommerce-mcp:' || $1, 0))`
+		set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true),
+		pg_advisory_xact_lock(hashtextextended('gocommerce-mcp:' || ?, 0))`
 )
 
-func (db *postgres) write(ctx context.Context, store string, op func(*Tx) error) error {
-	select {
-	case db.writers <- struct{}{}:
-		defer func() { <-db.writers }()
-	case <-ctx.Done():
-		return ctx.Err()
+// opening returns the statements that go before the first of a transaction.
+func opening(m mode, store string) []statement {
+	enter := statement{query: enterStore, args: []any{store}}
+	switch m {
+	case writing:
+		// Read committed: each statement after the lock sees what its last holder wrote.
+		return []statement{{query: "BEGIN ISOLATION LEVEL READ COMMITTED"}, {query: lockStore, args: []any{store, store}}}
+	case appending:
+		return []statement{{query: "BEGIN"}, enter}
+	case reading:
+		return []statement{{query: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}, enter}
+	default:
+		return []statement{enter}
 	}
-	// Read committed: each statement after the lock sees what its last holder wrote.
-	return db.run(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, lockStore, store, op)
 }
 
-func (db *postgres) append(ctx context.Context, store string, op func(*Tx) error) error {
-	return db.run(ctx, nil, enterStore, store, op)
-}
-
-func (db *postgres) read(ctx context.Context, store string, op func(*Tx) error) error {
-	return db.run(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, enterStore, store, op)
-}
-
-// lookUp needs a transaction too, for the setting that row security reads.
-func (db *postgres) lookUp(ctx context.Context, store string, op func(*Tx) error) error {
-	return db.read(ctx, store, op)
-}
-
-func (db *postgres) run(ctx context.Context, opts *sql.TxOptions, enter, store string, op func(*Tx) error) error {
-	t, err := db.begin(ctx, opts)
-	if err != nil {
-		return err
-	}
-	defer t.Rollback() //nolint:errcheck // does nothing after a commit
-	if _, err := t.ExecContext(ctx, enter, store); err != nil {
-		return err
-	}
-	if err := op(&Tx{Store: store, sql: postgresStatements{ctx, t}}); err != nil {
-		return err
-	}
-	return t.Commit()
-}
-
-// begin tries each pooled connection once, since a restart of PostgreSQL
-// breaks them all and nothing has been sent yet.
-func (db *postgres) begin(ctx context.Context, opts *sql.TxOptions) (t *sql.Tx, err error) {
-	for range db.pool.Stats().Idle + 1 {
-		if t, err = db.pool.BeginTx(ctx, opts); err == nil {
-			break
+func (db *postgres) transact(ctx context.Context, m mode, store string, op func(*Tx) error) error {
+	if m == writing {
+		select {
+		case db.writers <- struct{}{}:
+			defer func() { <-db.writers }()
+		case <-ctx.Done():
+			return outage{ctx.Err()}
 		}
 	}
-	return t, err
+	conn := &postgresConnection{ctx: ctx, pool: db.pool, opening: opening(m, store), lookingUp: m == lookingUp}
+	defer conn.release()
+	tx := &Tx{Store: store, conn: conn}
+	if err := op(tx); err != nil {
+		return err
+	}
+	if m == lookingUp {
+		return tx.Wait()
+	}
+	// The first trip may be repeated on another connection, so it must not commit.
+	if !conn.begun {
+		if err := tx.Wait(); err != nil {
+			return err
+		}
+	}
+	tx.Do("COMMIT")
+	return tx.Wait()
 }
+
+func (*postgres) needsWriter(m mode) bool { return m == writing }
 
 func (db *postgres) close() error {
 	if !db.owned {
@@ -133,7 +137,7 @@ func preparePostgres(t *Tx, opts Options) (upgrades []string, err error) {
 	}
 	// Our own scoping leaves a policy of this name; anything else is the engine's.
 	var exists, scopedByEngine bool
-	err = t.Each(func(rows *sql.Rows) error { return rows.Scan(&exists, &scopedByEngine) }, `SELECT to_regclass('mcp_audit') IS NOT NULL,
+	err = t.Each(func(rows Row) error { return rows.Scan(&exists, &scopedByEngine) }, `SELECT to_regclass('mcp_audit') IS NOT NULL,
 		EXISTS (SELECT FROM pg_attribute WHERE attrelid = to_regclass('mcp_audit') AND attname = 'store_id')
 		AND NOT EXISTS (SELECT FROM pg_policy WHERE polrelid = to_regclass('mcp_audit') AND polname = 'mcp_store_scope')`)
 	switch {
@@ -149,37 +153,3 @@ func preparePostgres(t *Tx, opts Options) (upgrades []string, err error) {
 	}
 	return migrate(t, PostgresMigrations())
 }
-
-type postgresStatements struct {
-	ctx context.Context
-	tx  *sql.Tx
-}
-
-// numbered turns each ? into $1, $2 and so on.
-func numbered(query string, args []any) string {
-	var b strings.Builder
-	for i := range args {
-		before, after, _ := strings.Cut(query, "?")
-		b.WriteString(before + "$" + strconv.Itoa(i+1))
-		query = after
-	}
-	return b.String() + query
-}
-
-func (s postgresStatements) exec(query string, args []any) (sql.Result, error) {
-	return s.tx.ExecContext(s.ctx, numbered(query, args), args...)
-}
-
-func (s postgresStatements) query(query string, args []any) (*sql.Rows, error) {
-	return s.tx.QueryContext(s.ctx, numbered(query, args), args...)
-}
-
-func (s postgresStatements) insert(query string, args []any) (id int64, err error) {
-	err = s.tx.QueryRowContext(s.ctx, numbered(query, args)+" RETURNING id", args...).Scan(&id)
-	return id, err
-}
-
-// hint leaves the choice to the planner's statistics.
-func (postgresStatements) hint(string) string { return "" }
-
-func (postgresStatements) batchSize() int { return 512 }

@@ -15,7 +15,7 @@ const (
 )
 
 // A reader is a SQLite connection that keeps its prepared statements. It connects when it is first used.
-type reader struct{ statements *sqliteStatements }
+type reader struct{ conn *sqliteConnection }
 
 func newReaders() chan *reader {
 	readers := make(chan *reader, maxReaders)
@@ -25,76 +25,65 @@ func newReaders() chan *reader {
 	return readers
 }
 
-func (db *sqlite) withReader(ctx context.Context, use func(*sqliteStatements) error) error {
+func (db *sqlite) withReader(ctx context.Context, use func(*sqliteConnection) error) error {
 	var r *reader
 	select {
 	case r = <-db.readers:
-	case <-db.writer.stop:
+	case <-db.closing:
 		return ErrClosed
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	defer func() { db.readers <- r }()
-	if r.statements == nil {
+	if r.conn == nil {
 		conn, err := db.pool.Conn(ctx)
 		if err != nil {
 			return err
 		}
-		r.statements = newSQLiteStatements(context.Background(), conn)
+		r.conn = newSQLiteConnection(conn)
 	}
 	sound := false
 	defer func() {
 		// After an error or a panic it may be inside its transaction, and would go on showing old rows.
-		if !sound || len(r.statements.prepared) > maxPrepared {
+		if !sound || len(r.conn.prepared) > maxPrepared {
 			_ = r.close()
 		}
 	}()
-	err := use(r.statements)
+	err := use(r.conn)
 	_, refused := errors.AsType[*service.Error](err)
 	sound = err == nil || refused
 	return err
 }
 
 func (r *reader) close() error {
-	if r.statements == nil {
+	if r.conn == nil {
 		return nil
 	}
-	statements := r.statements
-	r.statements = nil
-	err := statements.close()
+	conn := r.conn
+	r.conn = nil
+	err := conn.closeStatements()
 	// This error has the pool drop the connection.
-	_ = statements.conn.Raw(func(any) error { return driver.ErrBadConn })
+	_ = conn.conn.Raw(func(any) error { return driver.ErrBadConn })
 	return err
 }
 
-func (db *sqlite) read(ctx context.Context, store string, op func(*Tx) error) error {
-	if db.readers == nil {
-		return db.write(ctx, store, op)
-	}
-	return db.withReader(ctx, func(s *sqliteStatements) error {
-		if _, err := s.exec("BEGIN", nil); err != nil {
+func (db *sqlite) read(ctx context.Context, run func(*sqliteConnection) error) error {
+	return db.withReader(ctx, func(s *sqliteConnection) error {
+		if err := s.exec("BEGIN"); err != nil {
 			return err
 		}
 		s.ctx = ctx
-		err := op(&Tx{Store: store, sql: s})
+		err := run(s)
 		s.ctx = context.Background()
 		_, refused := errors.AsType[*service.Error](err)
-		if _, ended := s.exec("ROLLBACK", nil); ended != nil && (err == nil || refused) {
+		if ended := s.exec("ROLLBACK"); ended != nil && (err == nil || refused) {
 			return ended
 		}
 		return err
 	})
 }
 
-// lookUp starts neither a transaction nor the goroutine with which the driver watches a context.
-func (db *sqlite) lookUp(ctx context.Context, store string, op func(*Tx) error) error {
-	if db.readers == nil {
-		return db.write(ctx, store, op)
-	}
-	return db.withReader(ctx, func(s *sqliteStatements) error { return op(&Tx{Store: store, sql: s}) })
-}
-
-// closeReaders waits for those in use. Whoever asks later waits until the writer has stopped.
+// closeReaders waits for those in use. Whoever asks later waits until closing is closed.
 func (db *sqlite) closeReaders() (err error) {
 	for range cap(db.readers) {
 		err = errors.Join(err, (<-db.readers).close())

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	driver "modernc.org/sqlite"
@@ -22,13 +23,15 @@ const FileName = "trail.db"
 // lockWait is how long a write waits for another process's lock.
 const lockWait = 5 * time.Second
 
-// sqlite has one writing connection, which commits waiting writes together,
-// and a few reading ones. In memory, the writer also reads.
+// sqlite has one writing connection and a few reading ones. In memory, the writer also reads.
 type sqlite struct {
-	pool   *sql.DB
-	writer *groupWriter
+	pool *sql.DB
+	// writer is nil once the database is closed.
+	writer  *sqliteConnection
+	writing sync.Mutex
 	// readers is nil in memory.
 	readers chan *reader
+	closing chan struct{}
 }
 
 func openSQLite(ctx context.Context, dir string) (backend, error) {
@@ -51,7 +54,7 @@ func openSQLite(ctx context.Context, dir string) (backend, error) {
 	if err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	db := &sqlite{pool: pool, writer: newGroupWriter(conn)}
+	db := &sqlite{pool: pool, writer: newSQLiteConnection(conn), closing: make(chan struct{})}
 	if dir != "" {
 		db.readers = newReaders()
 	}
@@ -93,86 +96,54 @@ func useWAL(ctx context.Context, conn *sql.Conn) error {
 	}
 }
 
-func (db *sqlite) write(ctx context.Context, store string, op func(*Tx) error) error {
-	return db.writer.do(ctx, store, op)
+func (db *sqlite) needsWriter(m mode) bool {
+	return m == writing || m == appending || db.readers == nil
 }
 
-func (db *sqlite) append(ctx context.Context, store string, op func(*Tx) error) error {
-	return db.write(ctx, store, op)
-}
-
-func (db *sqlite) close() error {
-	return errors.Join(db.closeReaders(), db.writer.close(), db.pool.Close())
-}
-
-// sqliteStatements prepares each query once.
-type sqliteStatements struct {
-	ctx      context.Context
-	conn     *sql.Conn
-	prepared map[string]*sql.Stmt
-}
-
-func newSQLiteStatements(ctx context.Context, conn *sql.Conn) *sqliteStatements {
-	return &sqliteStatements{ctx: ctx, conn: conn, prepared: map[string]*sql.Stmt{}}
-}
-
-func (s *sqliteStatements) prepare(query string, args []any) (*sql.Stmt, []any, error) {
-	bound := make([]any, len(args))
-	for i, arg := range args {
-		bound[i] = arg
-		if t, ok := arg.(time.Time); ok {
-			bound[i] = t.UnixMicro()
+func (db *sqlite) transact(ctx context.Context, m mode, store string, op func(*Tx) error) error {
+	run := func(conn *sqliteConnection) error {
+		tx := &Tx{Store: store, conn: conn}
+		if err := op(tx); err != nil {
+			return err
 		}
+		return tx.Wait()
 	}
-	if stmt := s.prepared[query]; stmt != nil {
-		return stmt, bound, nil
+	switch {
+	case db.needsWriter(m):
+		return db.write(run)
+	case m == reading:
+		return db.read(ctx, run)
 	}
-	stmt, err := s.conn.PrepareContext(s.ctx, query)
+	// A lookup starts neither a transaction nor the goroutine with which the driver watches a context.
+	return db.withReader(ctx, run)
+}
+
+func (db *sqlite) write(run func(*sqliteConnection) error) error {
+	db.writing.Lock()
+	defer db.writing.Unlock()
+	if db.writer == nil {
+		return outage{ErrClosed}
+	}
+	if err := db.writer.exec("BEGIN IMMEDIATE"); err != nil {
+		return err
+	}
+	err := run(db.writer)
 	if err == nil {
-		s.prepared[query] = stmt
+		err = db.writer.exec("COMMIT")
 	}
-	return stmt, bound, err
-}
-
-func (s *sqliteStatements) exec(query string, args []any) (sql.Result, error) {
-	stmt, args, err := s.prepare(query, args)
 	if err != nil {
-		return nil, err
+		// Fails when SQLite has rolled back by itself, as on a full disk.
+		_ = db.writer.exec("ROLLBACK")
 	}
-	return stmt.ExecContext(s.ctx, args...)
-}
-
-func (s *sqliteStatements) query(query string, args []any) (*sql.Rows, error) {
-	stmt, args, err := s.prepare(query, args)
-	if err != nil {
-		return nil, err
-	}
-	return stmt.QueryContext(s.ctx, args...)
-}
-
-func (s *sqliteStatements) insert(query string, args []any) (int64, error) {
-	result, err := s.exec(query, args)
-	if err != nil {
-		return 0, err
-	}
-	return result.LastInsertId()
-}
-
-func (s *sqliteStatements) close() (err error) {
-	for _, stmt := range s.prepared {
-		err = errors.Join(err, stmt.Close())
-	}
-	clear(s.prepared)
 	return err
 }
 
-// batchSize is 1: a prepared statement costs no round trip, and binding many values at once is slower.
-func (*sqliteStatements) batchSize() int { return 1 }
-
-// hint is binding, since SQLite has no statistics here to choose by.
-func (*sqliteStatements) hint(index string) string {
-	if index == "" {
-		return ""
-	}
-	return " INDEXED BY " + index
+func (db *sqlite) close() error {
+	err := db.closeReaders()
+	close(db.closing)
+	db.writing.Lock()
+	defer db.writing.Unlock()
+	err = errors.Join(err, db.writer.closeStatements(), db.writer.conn.Close(), db.pool.Close())
+	db.writer = nil
+	return err
 }

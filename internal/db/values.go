@@ -19,14 +19,6 @@ func Text(s string, limit int) string {
 	return jsonvalue.Clip(s, limit-len("…"))
 }
 
-// Time stores the zero time as NULL.
-func Time(t time.Time) any {
-	if t.IsZero() {
-		return nil
-	}
-	return t
-}
-
 // TimeInto scans a time from either database; NULL is the zero time.
 func TimeInto(t *time.Time) sql.Scanner { return timeInto{t} }
 

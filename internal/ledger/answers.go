@@ -2,120 +2,114 @@ package ledger
 
 import (
 	"context"
-	"net/http"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// An Answer is a person's answer to an approval.
-type Answer struct {
-	ID      int64
-	Approve bool
-	// Run says that the call is about to be run, for which an earlier yes will do.
-	Run  bool
-	Note string
-	// Seen is the review that the person was shown, which a yes then covers. It may be nil.
-	Seen *Review
-	// By has been checked to be allowed to read the trail.
-	By        service.Caller
-	Transport string
+// KeepAnswersFor is how long a repeat gets an answer that was never delivered.
+const KeepAnswersFor = 10 * time.Minute
+
+// An Earlier is the row that answers a call in place of the store.
+type Earlier struct {
+	audit.Row
+	// Undelivered says that it is found by its lost answer, not by an idempotency key.
+	Undelivered bool
 }
 
-// Decide records an answer. An approval that has not been used can still be denied.
-func (l *Ledger) Decide(ctx context.Context, d Answer) (a *Approval, err error) {
-	status, act := Denied, "approvals.deny"
-	if d.Approve {
-		status, act = Approved, "approvals.approve"
+// answerFacts are the rows that could answer a call.
+type answerFacts struct {
+	callers, keys set[string]
+
+	byKey, undelivered []audit.Row
+}
+
+func (f *answerFacts) need(row audit.Row) {
+	f.callers.add(row.Caller)
+	f.keys.add(row.IdempotencyKey)
+}
+
+func (f *answerFacts) fetch(tx *db.Tx, now time.Time) {
+	if f.callers == nil {
+		return
 	}
-	err = l.db.Write(ctx, func(tx *db.Tx) error {
-		if a, err = db.First(tx, scanApproval, selectApprovals+" AND id = ?", tx.Store, d.ID); err != nil {
-			return err
+	if f.keys != nil {
+		audit.FetchRows(tx, &f.byKey, `caller IN {set} AND idempotency_key IN {set} AND idempotency_key <> ''
+			AND (outcome = 'ok' OR (outcome IN ('pending', 'unknown') AND subject NOT IN (?, ?)))`,
+			f.callers.list(), f.keys.list(), PlanSubject, UndoSubject)
+	}
+	scan := func(row db.Row) (audit.Row, error) {
+		r := audit.Row{Outcome: audit.OK}
+		err := row.Scan(&r.ID, &r.Tool, &r.Caller, &r.IdempotencyKey, &r.CallHash, &r.RequestHash, &r.Mask, &r.Answer)
+		return r, err
+	}
+	tx.Fetch(db.Into(&f.undelivered, scan), "SELECT id, tool, caller, idempotency_key, call_hash, request_hash, mask, undelivered FROM mcp_audit"+
+		tx.Hint("mcp_audit_undelivered_idx")+" WHERE store_id = ? AND caller IN {set} AND undelivered <> '' AND undelivered_until > ?",
+		tx.Store, f.callers.list(), now)
+}
+
+// began lets the later requests of the group see a new row.
+func (f *answerFacts) began(row audit.Row) {
+	if row.IdempotencyKey != "" && !isPlanCall(row) {
+		f.byKey = append(f.byKey, row)
+	}
+}
+
+// answering returns the row that answers a call, or nil. effectHash is "" if the call has not been planned.
+func (f *answerFacts) answering(call audit.Row, effectHash string) *Earlier {
+	if call.IdempotencyKey == "" {
+		return f.lost(call, effectHash)
+	}
+	for _, row := range f.byKey {
+		if row.Caller == call.Caller && row.IdempotencyKey == call.IdempotencyKey {
+			return &Earlier{Row: row}
 		}
-		if err := d.check(a); err != nil {
-			return err
+	}
+	return nil
+}
+
+// lost returns a row of the same call or effect whose answer was never delivered, or nil.
+func (f *answerFacts) lost(call audit.Row, effectHash string) *Earlier {
+	for _, row := range f.undelivered {
+		// Two keys mean two changes.
+		mayRepeat := row.Caller == call.Caller && (row.IdempotencyKey == "" || call.IdempotencyKey == "")
+		if mayRepeat && (SameCall(row, call.CallHash) || row.RequestHash == requestHash(effectHash)) {
+			return &Earlier{Row: row, Undelivered: true}
 		}
-		if d.Seen != nil {
-			if err := d.Seen.renew(tx, a); err != nil {
-				return err
-			}
-		} else if d.Run && a.Status == Approved {
-			return nil
-		}
-		if a.Status != status || d.Note != "" {
-			a.Note = db.Text(d.Note, 500)
-		}
-		a.Status, a.DecidedBy = status, d.By.ID
-		if _, err := tx.Exec("UPDATE mcp_approvals SET status = ?, decided_by = ?, note = ? WHERE id = ?", string(status), a.DecidedBy, a.Note, a.ID); err != nil {
-			return err
-		}
-		arguments := map[string]any{"id": a.ID, "tool": a.Tool, "note": a.Note}
-		if d.Seen != nil {
-			// It may differ from that of the row which held the call.
-			arguments["summary"] = db.Text(d.Seen.attempt.Row.Summary, 2000)
-		}
-		_, err := audit.AddAct(tx, audit.Actor{ID: d.By.ID, Transport: d.Transport}, act, arguments)
-		return err
+	}
+	return nil
+}
+
+// Earlier returns the row that answers a call which has not been planned, or nil.
+func (l *Ledger) Earlier(ctx context.Context, call audit.Row) (*Earlier, error) {
+	var answers answerFacts
+	answers.need(call)
+	err := l.db.LookUp(ctx, func(tx *db.Tx) error {
+		answers.fetch(tx, time.Now())
+		return nil
 	})
-	return a, err
+	return answers.answering(call, ""), err
 }
 
-func (d Answer) check(a *Approval) error {
-	if a == nil {
-		return refusal(http.StatusNotFound, "there is no approval %d", d.ID)
-	}
-	if err := a.MayDecide(d.By); err != nil {
-		return err
-	}
-	if err := a.CheckAgent(); err != nil {
-		return err
-	}
-	if d.Run && a.Sensitive {
-		return refusal(http.StatusConflict, "approval %d has sensitive arguments, which were not kept; approve it without running it, and the agent repeats its call", a.ID)
-	}
-	if a.Status != Waiting && (a.Status != Approved || (d.Approve && !d.Run)) {
-		return refusal(http.StatusConflict, "approval %d is already %s", a.ID, a.Status)
-	}
-	return nil
+// KeepAnswer keeps the answer of a write whose client never got it, so that a
+// repeat of the call is answered and not run.
+func (l *Ledger) KeepAnswer(ctx context.Context, row audit.Row, answer []byte) {
+	l.trail.Finish(row, func() error { return l.setAnswer(ctx, row.ID, answer, KeepAnswersFor) })
 }
 
-// MayDecide says why a caller who may read the trail cannot decide, or returns nil.
-func (a *Approval) MayDecide(by service.Caller) error {
-	switch {
-	case by.Kind != service.KindUser && by.Kind != service.KindCLI:
-		return refusal(http.StatusForbidden, "that takes a person, signed in to the store or at the command line, and not a token or an agent key")
-	case a.Caller == by.ID:
-		return refusal(http.StatusForbidden, "%s made this call, so someone else must decide", by.ID)
-	}
-	return a.checkRights(by)
+// Delivered forgets a kept answer, so that the next such call is a new change.
+func (l *Ledger) Delivered(ctx context.Context, id int64) error { return l.setAnswer(ctx, id, nil, 0) }
+
+func (l *Ledger) setAnswer(ctx context.Context, id int64, answer []byte, lasts time.Duration) error {
+	return l.db.Write(ctx, func(tx *db.Tx) error {
+		keepAnswer(tx, id, answer, lasts)
+		return nil
+	})
 }
 
-func (a *Approval) checkRights(by service.Caller) error {
-	for _, right := range a.Rights {
-		if !by.Has(right) {
-			return refusal(http.StatusForbidden, "%s lacks the right %s, which the tool %s needs", by.ID, right, a.Tool)
-		}
-	}
-	return nil
-}
-
-// ShownTo returns the approval without the records, the customer and the
-// request, unless the viewer's rights would let them read those anyway.
-func (a Approval) ShownTo(viewer service.Caller) Approval {
-	lacksToolRights := a.checkRights(viewer) != nil
-	if lacksToolRights {
-		a.Lookups, a.Request = nil, nil
-	}
-	if lacksToolRights || slices.ContainsFunc(a.RecordRights, func(right string) bool { return !viewer.Has(right) }) {
-		a.Summary = strings.TrimSuffix(a.Summary, " ("+a.Customer+")")
-		a.Before, a.Moves, a.Customer = nil, nil, ""
-		a.Effects = slices.Clone(a.Effects)
-		for i := range a.Effects {
-			a.Effects[i].Input, a.Effects[i].Before = nil, nil
-		}
-	}
-	return a
+func keepAnswer(tx *db.Tx, id int64, answer []byte, lasts time.Duration) {
+	tx.Do("UPDATE mcp_audit SET undelivered = ?, undelivered_until = ? WHERE id = ? AND store_id = ?",
+		strings.ToValidUTF8(string(answer), "\uFFFD"), time.Now().Add(lasts), id, tx.Store)
 }

@@ -2,17 +2,16 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // A Status says where an approval stands.
@@ -43,18 +42,23 @@ type Approval struct {
 	// AgentEnded is "revoked" or "expired" if the end of its agent's key has closed it.
 	AgentEnded string `json:"agent_ended,omitempty"`
 	Details
-
-	// Effects are those of a plan of several. Only Ledger.Approval fills them in.
+	// Effects are those of a plan of several. Only FindApproval fills them in.
 	Effects []ShownEffect `json:"effects,omitempty"`
 
-	recordsHash, toolHash string
+	binding, toolHash, effectHash, recordsHash string
+	// effectHashes are those of each effect of a plan, with spaces between.
+	effectHashes string
 }
 
-// Details are what a person decides by. They are stored as JSON.
+// IsOpen reports whether the approval can still be answered or used.
+func (a *Approval) IsOpen() bool { return a.Status == Waiting || a.Status == Approved }
+
+// Details are what a person decides by. They are a stored format.
 type Details struct {
-	// Summary says what would happen, and ends with the Customer, if there is one.
-	Summary  string `json:"summary,omitempty"`
-	Customer string `json:"customer,omitempty"`
+	// Summary says what would happen, and Parts has the values that it was worded from.
+	Summary  string            `json:"summary,omitempty"`
+	Parts    *sentence.Summary `json:"parts,omitempty"`
+	Customer string            `json:"customer,omitempty"`
 	// Changes counts the effects of a plan of several.
 	Changes int `json:"changes,omitempty"`
 	// Sensitive says that some arguments were not kept, so only the agent can run the call.
@@ -67,152 +71,108 @@ type Details struct {
 	RecordRights []string        `json:"record_rights,omitempty"`
 	// Rights are the tool's; the person must hold them.
 	Rights    []string        `json:"rights"`
-	Reasons   []string        `json:"reasons"`
 	Arguments json.RawMessage `json:"arguments"`
 	Request   json.RawMessage `json:"request,omitempty"`
 	Lookups   json.RawMessage `json:"lookups,omitempty"`
-	Spends    []policy.Spend  `json:"budgets,omitempty"`
-	// Profile bound the caller, and Charges are what the call takes from its limits.
-	Profile string          `json:"profile,omitempty"`
-	Charges []policy.Charge `json:"limits,omitempty"`
-	// Moves are those of the Charges that pass their limit, by index.
-	Moves map[int]*policy.Move `json:"moves,omitempty"`
+	// Profile bound the caller.
+	Profile string `json:"profile,omitempty"`
+	policy.Grounds
+	// Told has the grounds as the agent was told them.
+	Told []string `json:"reasons"`
 }
 
-const maxListed = 200
+// A ShownEffect is one effect of a held plan.
+type ShownEffect struct {
+	Summary string `json:"summary"`
+	// Parts is nil if the summary is plain words.
+	Parts   sentence.Sentence `json:"parts,omitempty"`
+	Record  string            `json:"record,omitempty"`
+	Service string            `json:"service"`
+	// Input is the request, and Before what the record holds in the fields that it sets.
+	Input  jsonvalue.Object `json:"input,omitempty"`
+	Before jsonvalue.Object `json:"before,omitempty"`
+}
 
-const selectApprovals = "SELECT id, status, tool, caller, requested_at, expires_at, decided_by, note, details, records_hash, tool_hash, " +
-	keyTimes + " FROM mcp_approvals WHERE store_id = ?"
+// shownEffects are none for a tool that writes once.
+func shownEffects(p *plan.Plan) (shown []ShownEffect) {
+	for i := 0; i < len(p.Effects) && p.Only() == nil; i++ {
+		e := p.Effects[i]
+		effect := ShownEffect{Summary: e.Summary.String(), Record: e.Record, Service: e.Service.Name, Input: e.Request, Before: e.Values()}
+		if !e.Summary.IsPlain() {
+			effect.Parts = e.Summary
+		}
+		shown = append(shown, effect)
+	}
+	return shown
+}
 
-func scanApproval(rows *sql.Rows) (Approval, error) {
-	var a Approval
+func encodeEffects(effects []ShownEffect) string {
+	if effects == nil {
+		return ""
+	}
+	return string(jsonvalue.MustEncode(effects))
+}
+
+// An approval closes when its agent's key or grant ends, since nothing could run it. That is
+// read from the key and not stored, because a key also ends by the clock.
+const (
+	fromItsKey = ` FROM mcp_keys k WHERE k.store_id = mcp_approvals.store_id AND k.name = CASE
+		WHEN mcp_approvals.caller LIKE 'key:%' THEN substr(mcp_approvals.caller, 5)
+		WHEN mcp_approvals.caller LIKE '` + auth.GrantPrefix + `%' THEN mcp_approvals.caller END`
+
+	// IsWaiting is an SQL condition on mcp_approvals. It takes the time twice.
+	IsWaiting = "(status = 'waiting' AND expires_at > ? AND NOT EXISTS (SELECT 1" + fromItsKey +
+		" AND (k.revoked_at IS NOT NULL OR k.expires_at <= ?)))"
+
+	selectApprovals = `SELECT id, status, tool, caller, requested_at, expires_at, decided_by, note, form, details, records_hash, tool_hash,
+		(SELECT k.expires_at` + fromItsKey + "), (SELECT k.revoked_at" + fromItsKey + ") FROM mcp_approvals WHERE store_id = ? AND "
+)
+
+func scanApproval(row db.Row) (a Approval, err error) {
+	var form int64
 	var details []byte
-	var key Key
-	err := rows.Scan(&a.ID, &a.Status, &a.Tool, &a.Caller, db.TimeInto(&a.RequestedAt), db.TimeInto(&a.ExpiresAt), &a.DecidedBy, &a.Note, &details, &a.recordsHash, &a.toolHash,
-		db.TimeInto(&key.ExpiresAt), db.TimeInto(&key.RevokedAt))
-	if err != nil {
+	var key auth.Key
+	err = row.Scan(&a.ID, &a.Status, &a.Tool, &a.Caller, db.TimeInto(&a.RequestedAt), db.TimeInto(&a.ExpiresAt), &a.DecidedBy, &a.Note,
+		&form, &details, &a.recordsHash, &a.toolHash, db.TimeInto(&key.ExpiresAt), db.TimeInto(&key.RevokedAt))
+	switch {
+	case err != nil:
 		return a, err
-	}
-	if (a.Status == Waiting || a.Status == Approved) && !time.Now().Before(a.ExpiresAt) {
+	case a.IsOpen() && !time.Now().Before(a.ExpiresAt):
 		a.Status = Expired
+	case a.IsOpen() && !key.ExpiresAt.IsZero() && key.Status() != auth.Active:
+		a.Status, a.AgentEnded = Expired, key.Status()
 	}
-	a.closeWith(key)
-	err = json.Unmarshal(details, &a.Details)
+	a.Details, err = decodeDetails(form, details)
 	return a, err
 }
 
-func newApproval(attempt Attempt, row audit.Row, d policy.Decision) *Approval {
-	a := &Approval{
-		ID: row.ID, Status: Waiting, Tool: row.Tool, Caller: row.Caller,
-		RequestedAt: row.CalledAt, ExpiresAt: time.Now().Add(attempt.Plan.Tool.ApprovalLasts).UTC(),
-		Details: attempt.Details(), recordsHash: attempt.Claim.Records.Hash(),
-	}
-	a.Arguments, a.Reasons, a.Spends = row.Arguments, d.Reasons, d.Spends
-	a.Profile, a.Charges = row.Profile, d.Charges
-	a.Moves = map[int]*policy.Move{}
-	for i, charge := range d.Charges {
-		if charge.Move != nil && charge.Over() {
-			a.Moves[i] = charge.Move
-		}
-	}
-	if a.Customer != "" {
-		a.Summary += " (" + a.Customer + ")"
-	}
-	return a
+// FindApprovals returns the store's approvals that meet an SQL condition.
+func FindApprovals(tx *db.Tx, condition string, args ...any) ([]Approval, error) {
+	return db.All(tx, scanApproval, selectApprovals+condition, append([]any{tx.Store}, args...)...)
 }
 
-func (a *Approval) insert(tx *db.Tx, attempt Attempt) error {
-	details, err := jsonvalue.Encode(a.Details)
-	if err != nil {
-		return err
-	}
-	p := attempt.Plan
-	effects, hashes := storedEffects(p)
-	_, err = tx.Exec(`INSERT INTO mcp_approvals
-		(id, store_id, status, tool, caller, details, requested_at, expires_at, form, binding, tool_hash, effect_hash, records_hash, effects, effect_hashes)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		a.ID, tx.Store, string(a.Status), a.Tool, a.Caller, string(details), a.RequestedAt, a.ExpiresAt,
-		currentForm, binding(attempt), toolHash(p.Tool), p.Hash(), a.recordsHash, effects, hashes)
-	return err
-}
-
-func setStatus(tx *db.Tx, id int64, status Status) error {
-	_, err := tx.Exec("UPDATE mcp_approvals SET status = ? WHERE id = ?", string(status), id)
-	return err
-}
-
-// reopenApproval puts back one that was used by a write which changed nothing.
-func reopenApproval(tx *db.Tx, id int64) error {
-	_, err := tx.Exec(`UPDATE mcp_approvals SET status = CASE decided_by WHEN '' THEN 'waiting' ELSE 'approved' END
-		WHERE id = ? AND status = 'used' AND binding <> ''`, id)
-	return err
-}
-
-// addTo tells policy of a, which may be nil.
-func (a *Approval) addTo(facts *policy.Facts) {
-	switch {
-	case a == nil:
-	case a.Status == Denied:
-		facts.Denial = &policy.Denial{ID: a.ID, By: a.DecidedBy, Note: a.Note}
-	default:
-		facts.Approval = &policy.Approval{
-			ID: a.ID, Approved: a.Status == Approved || a.Status == Used, Reasons: a.Reasons, Spends: a.Spends, Charges: a.Charges,
-			RecordsHash: a.recordsHash, Lookups: a.Lookups,
-		}
-	}
-}
-
-// findDenial returns a person's no to this caller having one of these effects, by any tool.
-func findDenial(tx *db.Tx, caller string, p *plan.Plan) (denial *policy.Denial, err error) {
-	var wanted map[string]bool
-	err = tx.Each(func(rows *sql.Rows) error {
-		var d policy.Denial
-		var whole, parts string
-		if err := rows.Scan(&d.ID, &d.By, &d.Note, &whole, &parts); err != nil {
-			return err
-		}
-		if wanted == nil {
-			wanted = map[string]bool{}
-			for _, hash := range p.Hashes() {
-				wanted[hash] = true
-			}
-		}
-		if slices.ContainsFunc(append(strings.Fields(parts), whole), func(hash string) bool { return wanted[hash] }) {
-			denial = &d
-		}
-		return nil
-	}, "SELECT id, decided_by, note, effect_hash, effect_hashes FROM mcp_approvals WHERE store_id = ? AND status = 'denied' AND expires_at > ? AND caller = ?",
-		tx.Store, time.Now(), caller)
-	return denial, err
-}
-
-// approvalFor also finds the one under which a stored plan began, since that covers its rest.
-func approvalFor(tx *db.Tx, a Attempt) (*Approval, error) {
-	approval, err := liveApproval(tx, binding(a))
-	if approval != nil || err != nil || a.Resumes == nil {
-		return approval, err
-	}
-	return usedApproval(tx, a.Resumes.approvalID)
-}
-
-func usedApproval(tx *db.Tx, id int64) (*Approval, error) {
-	return db.First(tx, scanApproval, selectApprovals+" AND id = ? AND status = 'used' AND decided_by <> '' AND binding <> '' AND expires_at > ?", tx.Store, id, time.Now())
-}
-
-// liveApproval returns the waiting, approved or denied approval of a call, or nil.
-func liveApproval(tx *db.Tx, binding string) (*Approval, error) {
-	a, err := db.First(tx, scanApproval, selectApprovals+" AND binding = ? AND status NOT IN ('used', 'outdated') AND expires_at > ? ORDER BY id DESC", tx.Store, binding, time.Now())
-	if a != nil && a.Status == Expired {
-		return nil, err
+// FindApproval returns one with every effect of its plan, or nil.
+func FindApproval(tx *db.Tx, id int64) (*Approval, error) {
+	var effects []string
+	tx.Fetch(db.Into(&effects, db.ScanOne[string]), "SELECT effects FROM mcp_approvals WHERE store_id = ? AND id = ? AND effects <> ''", tx.Store, id)
+	a, err := db.First(tx, scanApproval, selectApprovals+"id = ?", tx.Store, id)
+	if a != nil && effects != nil {
+		err = json.Unmarshal([]byte(effects[0]), &a.Effects)
 	}
 	return a, err
 }
 
 // ApprovalsOf returns one caller's newest approvals.
 func (l *Ledger) ApprovalsOf(ctx context.Context, caller string, limit int) (approvals []Approval, err error) {
-	err = l.db.Read(ctx, func(tx *db.Tx) error {
-		approvals, err = db.All(tx, scanApproval, selectApprovals+" AND caller = ? ORDER BY id DESC LIMIT ?", tx.Store, caller, limit)
+	err = l.db.LookUp(ctx, func(tx *db.Tx) error {
+		approvals, err = FindApprovals(tx, "caller = ? ORDER BY id DESC LIMIT ?", caller, limit)
 		return err
 	})
 	return approvals, err
+}
+
+// IsOf reports whether the approval holds for this tool. One of a built-in tool outlasts an
+// upgrade, since it covers only the same call with the same effect on the same records.
+func (a *Approval) IsOf(tool *registry.Tool) bool {
+	return a.toolHash == "" || a.toolHash == toolHash(tool) || tool.Builtin
 }

@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"encoding/json"
 	"math"
 	"strings"
@@ -22,25 +21,47 @@ func encodeReversal(r *plan.Reversal) string {
 	return string(jsonvalue.MustEncode(r))
 }
 
-// addChange keeps a write's before-image from before it is sent, in case its
-// reply is lost. A private write has none: it could hold a sensitive value.
-func addChange(tx *db.Tx, row, planID int64, e *plan.Effect, private bool) error {
-	mayBeUndone := !private && e.Declared != nil && e.Declared.Inverse != nil
-	if !mayBeUndone && planID == 0 {
-		return nil
-	}
-	_, err := tx.Exec(`INSERT INTO mcp_changes (audit_id, store_id, plan_id, seq, step, reply, reversal, undone_by, made_at) VALUES (?, ?, ?, ?, ?, '', ?, 0, ?)`,
-		row, tx.Store, planID, e.Seq, e.Step, encodeReversal(e.Reversal(nil)), time.Now())
-	return err
+// changeFacts keep the rows of mcp_changes: before-images, and the places of a plan's effects.
+type changeFacts struct {
+	// undoing are the rows that are about to be taken back, and standing those of them that nothing has yet.
+	undoing, standing set[int64]
+
+	added, completed, undone [][]any
 }
 
-func completeChange(tx *db.Tx, row audit.Row, end Ending) error {
-	if row.Outcome != audit.OK || (end.Reply == nil && end.Reversal == nil) {
-		return nil
+func (f *changeFacts) fetch(tx *db.Tx) {
+	if f.undoing == nil {
+		return
 	}
-	_, err := tx.Exec("UPDATE mcp_changes SET reply = ?, reversal = ? WHERE audit_id = ?",
-		strings.ToValidUTF8(string(end.Reply), "\uFFFD"), encodeReversal(end.Reversal), row.ID)
-	return err
+	tx.Fetch(func(row db.Row) error {
+		id, err := db.ScanOne[int64](row)
+		f.standing.add(id)
+		return err
+	}, "SELECT audit_id FROM mcp_changes WHERE audit_id IN {set} AND undone_by = 0", f.undoing.list())
+}
+
+// add keeps a write's before-image from before it is sent, in case its
+// reply is lost. A private write has none: it could hold a sensitive value.
+func (f *changeFacts) add(g *group, row, planID int64, e *plan.Effect, private bool) {
+	mayBeUndone := !private && e.Declared != nil && e.Declared.Inverse != nil
+	if mayBeUndone || planID != 0 {
+		f.added = append(f.added, []any{row, g.tx.Store, planID, int64(e.Seq), int64(e.Step), "", encodeReversal(e.Reversal(nil)), int64(0), g.now})
+	}
+}
+
+func (f *changeFacts) complete(row int64, end Ending) {
+	f.completed = append(f.completed, []any{row, strings.ToValidUTF8(string(end.Reply), "\uFFFD"), encodeReversal(end.Reversal)})
+}
+
+func (f *changeFacts) markUndone(undo audit.Row) {
+	delete(f.standing, undo.Undoes)
+	f.undone = append(f.undone, []any{undo.Undoes, undo.ID})
+}
+
+func (f *changeFacts) flush(tx *db.Tx) {
+	tx.Insert("mcp_changes", "audit_id store_id plan_id seq step reply reversal undone_by made_at", f.added...)
+	tx.Update("mcp_changes", "audit_id reply reversal", f.completed...)
+	tx.Update("mcp_changes", "audit_id undone_by", f.undone...)
 }
 
 // A Change is a write that was, or may have been, made.
@@ -48,6 +69,7 @@ type Change struct {
 	Row                  int64
 	Tool, Caller         string
 	Summary, Mask        string
+	Values               audit.Values
 	Outcome              audit.Outcome
 	ParentID, ApprovalID int64
 	ApprovedBy           string
@@ -69,9 +91,10 @@ type Selection struct {
 	Before int64
 }
 
-func scanChange(rows *sql.Rows) (c Change, err error) {
-	var reversal string
-	err = rows.Scan(&c.Row, &c.Tool, &c.Caller, &c.Summary, &c.Mask, &c.Outcome, &c.ParentID, &c.ApprovalID, &c.ApprovedBy, &c.Step, &reversal, &c.UndoneBy, &c.UndoOutcome)
+func scanChange(rows db.Row) (c Change, err error) {
+	var reversal, values string
+	err = rows.Scan(&c.Row, &c.Tool, &c.Caller, &c.Summary, &c.Mask, &c.Outcome, &c.ParentID, &c.ApprovalID, &c.ApprovedBy, &c.Step, &reversal, &c.UndoneBy, &c.UndoOutcome, &values)
+	c.Values = audit.DecodeValues(values)
 	if err == nil && reversal != "" {
 		err = json.Unmarshal([]byte(reversal), &c.Reversal)
 	}
@@ -80,13 +103,10 @@ func scanChange(rows *sql.Rows) (c Change, err error) {
 
 // The rows of plans' calls, of undos and of people's acts change nothing of their own.
 const selectChanges = `SELECT a.id, a.tool, a.caller, a.summary, a.mask, a.outcome, a.parent_id, a.approval_id, a.approved_by,
-	coalesce(c.step, 0), coalesce(c.reversal, ''), coalesce(c.undone_by, 0), coalesce(u.outcome, '')
+	coalesce(c.step, 0), coalesce(c.reversal, ''), coalesce(c.undone_by, 0), coalesce(u.outcome, ''), a.parts
 	FROM mcp_audit a LEFT JOIN mcp_changes c ON c.audit_id = a.id LEFT JOIN mcp_audit u ON u.id = c.undone_by
 	WHERE a.store_id = ? AND a.kind = 'write' AND a.outcome IN ('ok', 'unknown', 'pending')
-	AND a.undoes = 0 AND a.subject NOT IN ('` + planSubject + `', '` + UndoSubject + `') AND a.tool NOT LIKE '%.%' AND a.id < ? AND `
-
-// UndoSubject marks the row of an undo's call.
-const UndoSubject = "undo"
+	AND a.undoes = 0 AND a.subject NOT IN ('` + PlanSubject + `', '` + UndoSubject + `') AND a.tool NOT LIKE '%.%' AND a.id < ? AND `
 
 // Changes returns the selected writes, newest first, at most limit. If the
 // selection is a Row, it also returns that row.
@@ -110,7 +130,7 @@ func (l *Ledger) Changes(ctx context.Context, s Selection, limit int) (changes [
 
 // rowsOfCall selects a single write, or the effects of every run of a plan.
 func rowsOfCall(tx *db.Tx, row *audit.Row) (condition string, args []any, err error) {
-	if row.Subject != planSubject {
+	if row.Subject != PlanSubject {
 		return "a.id = ?", []any{row.ID}, nil
 	}
 	planID, err := tx.Number(`SELECT coalesce(max(id), 0) FROM mcp_plans WHERE store_id = ? AND caller = ? AND (id = ? OR run_id = ? OR id IN

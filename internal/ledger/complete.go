@@ -10,8 +10,11 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 )
 
-// An Ending is what is stored beside a row's outcome.
+// An Ending is the outcome of a pending row, and what is stored beside it.
 type Ending struct {
+	Row audit.Row
+	// Unsent marks an effect of a plan that never left. Its row is taken off the trail.
+	Unsent bool
 	// Undelivered is an answer to keep for a repeat, as with KeepAnswer, for Lasts.
 	Undelivered []byte
 	Lasts       time.Duration
@@ -22,60 +25,81 @@ type Ending struct {
 	PlanID int64
 }
 
-// Complete gives a pending row its outcome. After a definite failure, all that
-// the row reserved is free again.
-func (l *Ledger) Complete(ctx context.Context, row audit.Row, end Ending) {
-	l.trail.Finish(ctx, row, func(tx *db.Tx) error { return storeOutcome(tx, row, end) })
+type endings []Ending
+
+// Complete gives pending rows their outcomes. After a definite failure, all that
+// a row reserved is free again.
+func (l *Ledger) Complete(ctx context.Context, ends ...Ending) {
+	if len(ends) > 0 {
+		l.trail.Finish(ends[0].Row, func() error { return l.submit(ctx, endings(ends)) })
+	}
 }
 
-func storeOutcome(tx *db.Tx, row audit.Row, end Ending) error {
-	if err := complete(tx, row); err != nil {
-		return err
+func (ends endings) need(g *group) {
+	for _, end := range ends {
+		g.writes.ending.add(end.Row.ID)
 	}
-	if err := completeChange(tx, row, end); err != nil {
-		return err
-	}
-	if err := endRun(tx, row, end.PlanID); err != nil || len(end.Undelivered) == 0 {
-		return err
-	}
-	return keepAnswer(tx, row.ID, end.Undelivered, end.Lasts)
 }
 
-// complete takes a copy of the row, since a transaction may run again.
-func complete(tx *db.Tx, row audit.Row) error {
-	if err := audit.Seal(tx, &row); err != nil || row.Outcome != audit.Error || row.ChainHash == "" {
-		return err
+func (ends endings) apply(g *group) {
+	for _, end := range ends {
+		row := end.Row
+		switch isUnsealed := g.writes.takeUnsealed(row); {
+		case isUnsealed && end.Unsent:
+			release(g.tx, row)
+			g.tx.Do("DELETE FROM mcp_audit WHERE id = ?", row.ID)
+		case isUnsealed:
+			g.rows.Seal(&row)
+			if row.Outcome == audit.Error {
+				release(g.tx, row)
+			}
+			endRun(g.tx, row, end.PlanID)
+		}
+		if row.Outcome == audit.OK && (end.Reply != nil || end.Reversal != nil) {
+			g.changes.complete(row.ID, end)
+		}
+		if len(end.Undelivered) > 0 {
+			keepAnswer(g.tx, row.ID, end.Undelivered, end.Lasts)
+		}
 	}
-	return release(tx, row)
 }
 
 // release gives back what a row took, once it is known to have changed nothing.
-func release(tx *db.Tx, row audit.Row) error {
-	for _, table := range []string{"mcp_spend", "mcp_usage", "mcp_changes"} {
-		if _, err := tx.Exec("DELETE FROM "+table+" WHERE audit_id = ?", row.ID); err != nil {
-			return err
-		}
+func release(tx *db.Tx, row audit.Row) {
+	tx.Do("DELETE FROM mcp_usage WHERE audit_id = ?", row.ID)
+	tx.Do("DELETE FROM mcp_changes WHERE audit_id = ?", row.ID)
+	switch {
+	case row.ParentID != 0 && row.Undoes != 0:
+		tx.Do("UPDATE mcp_changes SET undone_by = 0 WHERE audit_id = ? AND undone_by = ?", row.Undoes, row.ID)
+	case row.ParentID == 0 && row.ApprovalID != 0:
+		tx.Do(`UPDATE mcp_approvals SET status = CASE decided_by WHEN '' THEN 'waiting' ELSE 'approved' END
+			WHERE id = ? AND status = 'used' AND binding <> ''`, row.ApprovalID)
 	}
-	if row.Undoes != 0 && row.ParentID != 0 {
-		_, err := tx.Exec("UPDATE mcp_changes SET undone_by = 0 WHERE audit_id = ? AND undone_by = ?", row.Undoes, row.ID)
-		return err
-	}
-	if row.ApprovalID == 0 || row.ParentID != 0 {
-		return nil
-	}
-	return reopenApproval(tx, row.ApprovalID)
 }
 
 // abandon settles a row whose commit failed, in case it has landed all the same.
 func (l *Ledger) abandon(ctx context.Context, row audit.Row) {
 	row.Outcome, row.Reason = audit.Error, string(policy.TrailUnavailable)
 	row.Detail = "the row's commit was not confirmed, so the write was never sent"
-	l.trail.FinishLater(ctx, row, func(tx *db.Tx) error {
-		// SQLite gives the id of a row that was rolled back to the next one.
-		landed, err := audit.FindRow(tx, "id = ? AND called_at = ? AND call_hash = ? AND deadline = ?", row.ID, row.CalledAt, row.CallHash, row.Deadline)
-		if landed == nil {
-			return err
-		}
-		return complete(tx, row)
-	})
+	l.trail.FinishLater(row, func() error { return l.submit(ctx, endings{{Row: row}}) })
+}
+
+// A recording is the finished row of a write that never reached the store.
+type recording struct{ given, stored audit.Row }
+
+// Record puts such a row on the trail.
+func (l *Ledger) Record(ctx context.Context, row *audit.Row) error {
+	r := &recording{given: *row}
+	err := l.submit(ctx, r)
+	if err == nil {
+		*row = r.stored
+	}
+	return err
+}
+
+func (*recording) need(g *group) { g.newRows++ }
+
+func (r *recording) apply(g *group) {
+	r.stored = r.given
+	g.rows.Add(&r.stored)
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
@@ -39,12 +38,7 @@ func SameCall(row audit.Row, callHash string) bool {
 	stored, isSecondForm := strings.CutPrefix(row.CallHash, secondForm+":")
 	hashes := strings.Split(stored, ":")
 	if !isSecondForm {
-		// The first form hashed only what was read, but the row has what was sent.
-		decoded, _ := jsonvalue.Decode(row.Arguments)
-		sent, _ := decoded.(map[string]any)
-		delete(sent, registry.ArgKey)
-		delete(sent, registry.ArgDryRun)
-		hashes = append(hashes, sentHash(row.Tool, sent))
+		hashes = append(hashes, firstFormSentHash(row))
 	}
 	return slices.ContainsFunc(strings.Split(callHash, ":")[1:], func(hash string) bool { return slices.Contains(hashes, hash) })
 }
@@ -52,20 +46,30 @@ func SameCall(row audit.Row, callHash string) bool {
 // requestHash starts with the effect's hash, as the first form did.
 func requestHash(effectHash string) string { return effectHash + ":" + secondForm }
 
-// firstFormEffectHash left out one field by name, whatever the service.
-func firstFormEffectHash(p *plan.Plan) string {
-	input := maps.Clone(p.Input)
-	delete(input, "reason")
-	return jsonvalue.Hash(p.Tool.Request.Service.Name, input)
-}
-
-// binding finds the approval of a call: its caller, tool file, arguments and request.
-func binding(a Attempt) string {
-	caller, p := a.Row.Caller, a.Plan
-	if a.Resumes != nil {
-		return jsonvalue.Hash(caller, p.Tool.Source, "the rest of", a.Resumes.ID)
-	}
-	return jsonvalue.Hash(caller, p.Tool.Source, p.Args, p.Input)
-}
-
 func toolHash(tool *registry.Tool) string { return jsonvalue.Hash(tool.Source) }
+
+type attemptHashes struct {
+	// plan and effects are the same for plans and effects that do the same, whatever the tool.
+	plan    string
+	effects set[string]
+	// firstForm is plan as rows of the first form have it.
+	firstForm string
+	// binding finds the approval of a call: its caller, tool file, arguments and request.
+	binding string
+}
+
+func hashesOf(a Attempt) (h attemptHashes) {
+	p := a.Plan
+	whole, each := p.Hashes()
+	h.plan = whole
+	h.effects.add(each...)
+	if !p.Tool.Repeatable() {
+		h.firstForm = firstFormEffectHash(p)
+	}
+	if a.Resumes != nil {
+		h.binding = jsonvalue.Hash(a.Caller.ID, p.Tool.Source, "the rest of", a.Resumes.ID)
+	} else {
+		h.binding = jsonvalue.Hash(a.Caller.ID, p.Tool.Source, p.Args, p.Input)
+	}
+	return h
+}

@@ -1,37 +1,64 @@
-// Package ledger keeps what decisions depend on: budgets, approvals, agent
-// keys, idempotency and locks. It shares the trail's database, so that a
-// decision and its row are one transaction.
+// Package ledger keeps reservations: what writes have taken from limits, the
+// approvals and records that they hold, their plans and their before-images. It
+// shares the trail's database, so that a decision and its row are one transaction.
 package ledger
 
 import (
-	"fmt"
-	"net/http"
+	"context"
+	"sync"
+	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A Ledger is safe for concurrent use, also by several processes.
 type Ledger struct {
 	trail *audit.Trail
 	db    *db.DB
+	marks db.Rounds[string, int64]
+	// upgraded holds the stores whose rows are all of the current form.
+	upgraded sync.Map
 }
 
 // New returns the ledger beside a trail.
 func New(t *audit.Trail) *Ledger { return &Ledger{trail: t, db: t.DB()} }
 
-// currentForm is the form of new approvals and spends.
-const currentForm = 2
+// A Mark is a moment in the trail's chain. Every write that ended before it is
+// seen by a read of the store that is made after it.
+type Mark int64
 
-var refusalCodes = map[int]string{
-	http.StatusBadRequest: "validation_failed",
-	http.StatusForbidden:  "forbidden",
-	http.StatusNotFound:   "not_found",
-	http.StatusConflict:   "conflict",
+// Mark returns the present one.
+func (l *Ledger) Mark(ctx context.Context) (Mark, error) {
+	store, err := l.db.StoreOf(ctx)
+	if err != nil {
+		return 0, err
+	}
+	length, err := l.marks.Join(store, func() (int64, error) { return l.trail.Length(context.WithoutCancel(ctx)) })
+	return Mark(length), err
 }
 
-// refusal says why a person's act is not allowed, as opposed to a fault of the database.
-func refusal(status int, format string, args ...any) error {
-	return &service.Error{Status: status, Code: refusalCodes[status], Message: fmt.Sprintf(format, args...)}
+// A row's subject is its locks, or for the call of a plan one of these words.
+const (
+	PlanSubject = "plan"
+	UndoSubject = "undo"
+)
+
+func isPlanCall(row audit.Row) bool { return row.Subject == PlanSubject || row.Subject == UndoSubject }
+
+// A Caller is whose write is being judged.
+type Caller struct {
+	ID string
+	// KeyName is that of their agent key, if they have one.
+	KeyName string
+	// IsPerson marks a person's undo, which no pause or denial stops.
+	IsPerson bool
+}
+
+// since returns the start of a rolling period. 0 is for ever.
+func since(now time.Time, per time.Duration) time.Time {
+	if per == 0 {
+		return time.Unix(0, 0)
+	}
+	return now.Add(-per)
 }

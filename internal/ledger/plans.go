@@ -3,12 +3,12 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
@@ -16,8 +16,6 @@ const (
 	planLasts = 24 * time.Hour
 	// A run that starts no effect for this long may be taken over. That is safe even if it lives.
 	planIdle = 5 * time.Second
-	// planSubject marks the row of a plan's call, which locks nothing itself.
-	planSubject = "plan"
 )
 
 // A StoredPlan is a plan of several effects that has begun.
@@ -63,7 +61,7 @@ func (l *Ledger) FindPlan(ctx context.Context, row audit.Row) (p *StoredPlan, er
 }
 
 func findPlan(tx *db.Tx, row audit.Row) (*StoredPlan, error) {
-	scan := func(rows *sql.Rows) (p StoredPlan, err error) {
+	scan := func(rows db.Row) (p StoredPlan, err error) {
 		var claimedAt, lastEffectAt time.Time
 		var outcome audit.Outcome
 		err = rows.Scan(&p.ID, &p.Key, &p.CallHash, &p.toolHash, &p.runID, &p.approvalID, db.TimeInto(&claimedAt), db.TimeInto(&lastEffectAt), &outcome)
@@ -92,7 +90,7 @@ func (p *StoredPlan) load(tx *db.Tx) error {
 		return err
 	}
 	p.Content = *content
-	scan := func(rows *sql.Rows) (e SentEffect, err error) {
+	scan := func(rows db.Row) (e SentEffect, err error) {
 		err = rows.Scan(&e.Seq, &e.Row, &e.Outcome, &e.Reply)
 		return e, err
 	}
@@ -101,76 +99,75 @@ func (p *StoredPlan) load(tx *db.Tx) error {
 	return err
 }
 
-// prepareRun frees what dead runs have reserved. It reports whether another call
-// has stored or carried on this call's plan since it was looked for.
-func prepareRun(tx *db.Tx, a Attempt) (raced bool, err error) {
-	if len(a.Plan.Tool.Steps) > 0 {
-		row := a.Row
-		if a.Resumes != nil {
-			row.IdempotencyKey = a.Resumes.Key
-		}
-		found, err := findPlan(tx, row)
-		if err != nil || (found == nil) != (a.Resumes == nil) {
-			return true, err
-		}
-		if found != nil {
-			if raced, err := takeOver(tx, found, a.Resumes); raced || err != nil {
-				return raced, err
-			}
+// beginStored decides on a plan that is stored or carried on. The verdict is to wait
+// if another call has done either since this one looked.
+func (r *reserving) beginStored(tx *db.Tx) error {
+	r.Reservation = Reservation{Decision: policy.Decision{Verdict: policy.Wait}}
+	call := r.Row
+	if r.Resumes != nil {
+		call.IdempotencyKey = r.Resumes.Key
+	}
+	found, err := findPlan(tx, call)
+	if err != nil || (found == nil) != (r.Resumes == nil) {
+		return err
+	}
+	if found != nil {
+		if taken, err := takeOver(tx, found, r.Resumes); !taken || err != nil {
+			return err
 		}
 	}
-	if len(a.Claim.Charges) > 0 {
-		_, err = tx.Exec(`DELETE FROM mcp_usage WHERE store_id = ? AND seq > 0 AND audit_id NOT IN
-			(SELECT id FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND outcome = 'pending' AND deadline > ?)`, tx.Store, tx.Store, time.Now())
-	}
-	return false, err
+	dropDeadReservations(tx)
+	return commit(tx, r)
 }
 
 // takeOver ends the row of a run that has gone quiet, after which it can start nothing.
-func takeOver(tx *db.Tx, now, seen *StoredPlan) (raced bool, err error) {
+func takeOver(tx *db.Tx, now, seen *StoredPlan) (taken bool, err error) {
 	sent, err := tx.Number("SELECT count(*) FROM mcp_changes WHERE store_id = ? AND plan_id > 0 AND plan_id = ?", tx.Store, now.ID)
 	if err != nil || now.ID != seen.ID || now.runID != seen.runID || now.Running || int(sent) != len(seen.Sent) {
-		return true, err
-	}
-	run, err := audit.FindRow(tx, "id = ? AND outcome = 'pending'", now.runID)
-	if run == nil {
 		return false, err
 	}
-	run.Outcome, run.Reason, run.Detail = audit.Partial, "taken_over", "this call stopped without an outcome, and a later one took its plan over"
-	return false, audit.Seal(tx, run)
+	tx.Do(dropReservation, now.runID)
+	return true, audit.SealAll(tx, func(run *audit.Row) {
+		run.Outcome, run.Reason = audit.Partial, string(policy.TakenOver)
+		run.Detail = "this call stopped without an outcome, and a later one took its plan over"
+	}, "id = ?", now.runID)
+}
+
+const dropReservation = "DELETE FROM mcp_usage WHERE audit_id = ? AND seq > 0"
+
+func dropDeadReservations(tx *db.Tx) {
+	tx.Do("DELETE FROM mcp_usage WHERE store_id = ? AND seq > 0 AND used_at < ?", tx.Store, time.Now())
 }
 
 // claimPlan stores a new plan, or makes this call the one that runs a stored plan.
-func (r *Reservation) claimPlan(tx *db.Tx, a Attempt) (err error) {
-	row := r.Row
+func (r *reserving) claimPlan(g *group) {
+	row := r.Reservation.Row
 	switch {
-	case a.Resumes != nil:
-		r.PlanID = a.Resumes.ID
-		_, err = tx.Exec("UPDATE mcp_plans SET run_id = ?, active_at = ?, approval_id = ? WHERE id = ?", row.ID, time.Now(), cmp.Or(row.ApprovalID, a.Resumes.approvalID), r.PlanID)
-	case a.Content != nil:
-		r.PlanID = row.ID
-		_, err = tx.Exec(`INSERT INTO mcp_plans (id, store_id, caller, idempotency_key, call_hash, tool_hash, content, finished, approval_id, run_id, active_at, expires_at)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, row.ID, tx.Store, row.Caller, cmp.Or(row.IdempotencyKey, PlanKey(row.ID)), row.CallHash,
-			toolHash(a.Plan.Tool), string(a.Content), false, row.ApprovalID, row.ID, time.Now(), time.Now().Add(planLasts))
+	case r.Resumes != nil:
+		r.Reservation.PlanID = r.Resumes.ID
+		g.tx.Update("mcp_plans", "id run_id active_at approval_id", []any{r.Resumes.ID, row.ID, g.now, cmp.Or(row.ApprovalID, r.Resumes.approvalID)})
+	case r.Content != nil:
+		r.Reservation.PlanID = row.ID
+		const columns = "id store_id caller idempotency_key call_hash tool_hash content finished approval_id run_id active_at expires_at"
+		values := []any{
+			row.ID, g.tx.Store, row.Caller, cmp.Or(row.IdempotencyKey, PlanKey(row.ID)), row.CallHash,
+			toolHash(r.Plan.Tool), string(r.Content), false, row.ApprovalID, row.ID, g.now, g.now.Add(planLasts),
+		}
+		g.afterRows = append(g.afterRows, func() { g.tx.Insert("mcp_plans", columns, values) })
 	}
-	return err
 }
 
 // endRun gives back what a plan's call reserved for the effects that did not run.
 // A plan of which nothing was ever sent is dropped, so that a repeat plans afresh.
-func endRun(tx *db.Tx, row audit.Row, planID int64) error {
-	if row.Subject != planSubject && row.Subject != UndoSubject {
-		return nil
+func endRun(tx *db.Tx, row audit.Row, planID int64) {
+	if !isPlanCall(row) {
+		return
 	}
-	if _, err := tx.Exec("DELETE FROM mcp_usage WHERE audit_id = ? AND seq > 0", row.ID); err != nil {
-		return err
-	}
-	var err error
+	tx.Do(dropReservation, row.ID)
 	switch {
 	case row.Outcome == audit.OK:
-		_, err = tx.Exec("UPDATE mcp_plans SET finished = ? WHERE id = ? AND run_id = ?", true, planID, row.ID)
+		tx.Do("UPDATE mcp_plans SET finished = ? WHERE id = ? AND run_id = ?", true, planID, row.ID)
 	case row.Outcome == audit.Error && planID == row.ID:
-		_, err = tx.Exec("DELETE FROM mcp_plans WHERE id = ? AND run_id = ?", planID, row.ID)
+		tx.Do("DELETE FROM mcp_plans WHERE id = ? AND run_id = ?", planID, row.ID)
 	}
-	return err
 }

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"strings"
 
@@ -46,7 +45,7 @@ func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[stri
 
 // changesBetween decodes only the before-images that may concern the records.
 func changesBetween(tx *db.Tx, first, last int64, records map[string]bool) ([]plan.Standing, error) {
-	scan := func(rows *sql.Rows) (c plan.Standing, err error) {
+	scan := func(rows db.Row) (c plan.Standing, err error) {
 		var reversal string
 		err = rows.Scan(&c.Row, &c.Record, &reversal, &c.Undone)
 		if err == nil && reversal != "" && (records[c.Record] || strings.Contains(reversal, `"mirrored"`)) {

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -10,26 +11,21 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 )
 
-// An Attempt is a planned write that asks to run.
+// An Attempt is a plan that asks to run.
 type Attempt struct {
-	Row   audit.Row
-	Plan  *plan.Plan
-	Claim policy.Claim
-	// Mark was taken before the plan read anything.
-	Mark Mark
-	// Arrived is the first mark of a call that has read or waited, and else nil.
-	Arrived *Mark
-	// KeyName is that of the caller's agent key, if it has one.
-	KeyName string
+	Caller Caller
+	Row    audit.Row
+	Plan   *plan.Plan
+	Claim  policy.Claim
+	// Mark was taken before the plan read anything, and Arrived when its call came in.
+	Mark, Arrived Mark
 	// Details describes the call to a person, should one be needed.
 	Details func() Details
-	// Private keeps the reasons, which may quote sensitive arguments, off the row.
+	// Private keeps the reasons and the before-image, which may hold sensitive arguments, off the trail.
 	Private bool
 	// Content is that of a new plan, to be stored. Resumes is set instead when one is carried on.
 	Content []byte
 	Resumes *StoredPlan
-	// ByPerson marks a person's undo, which no pause or denial stops.
-	ByPerson bool
 	// Reviewed marks a call that is held already, and only judged again.
 	Reviewed bool
 }
@@ -39,166 +35,180 @@ type Reservation struct {
 	policy.Decision
 	// Row is pending if the verdict is to run, and finished if it is to hold.
 	Row audit.Row
-	// Approval is the one that the call waits for.
+	// Approval is the one that the call waits for, or runs under.
 	Approval *Approval
 	// Earlier is the row to replay.
 	Earlier *Earlier
 	// PlanID is that of the stored plan, if there is one.
 	PlanID int64
-
-	// folds are those of the counters that were found crowded.
-	folds []fold
 }
 
-// Reserve decides on a write, in one transaction with all that the decision
-// takes up. Unless the verdict is policy.Run, the write must not be sent.
-func (l *Ledger) Reserve(ctx context.Context, a Attempt) (r Reservation, err error) {
-	a.Row.Subject = encodeLocks(a.Claim.Locks)
+// A reserving is an attempt on its way through a group.
+type reserving struct {
+	Attempt
+	hashes      attemptHashes
+	Reservation Reservation
+}
+
+// newReserving works the hashes out beforehand, since a group runs on one goroutine.
+func newReserving(a Attempt) *reserving {
+	r := &reserving{Attempt: a, hashes: hashesOf(a)}
+	switch tool := a.Plan.Tool; {
+	case tool.Undoes():
+		r.Row.Subject = UndoSubject
+	case tool.Composite:
+		r.Row.Subject = PlanSubject
+	default:
+		r.Row.Subject = strings.Join(a.Claim.Locks, " ")
+	}
 	if !a.Plan.Tool.Repeatable() {
-		a.Row.RequestHash = requestHash(a.Plan.Hash())
+		r.Row.RequestHash = requestHash(r.hashes.plan)
 	}
-	if len(a.Plan.Tool.Steps) > 0 {
-		a.Row.Subject = planSubject
-	} else if a.Plan.Tool.Undoes() {
-		a.Row.Subject = UndoSubject
-	}
-	err = l.writeOrAbandon(ctx, &r, func(tx *db.Tx) (err error) {
-		r = Reservation{}
-		if raced, err := prepareRun(tx, a); err != nil || raced {
-			r.Verdict = policy.Wait
-			return err
-		}
-		if r, err = decide(tx, a); err != nil {
-			return err
-		}
-		for _, fold := range r.folds {
-			if err := fold(tx); err != nil {
-				return err
-			}
-		}
-		switch r.Verdict {
-		case policy.Run:
-			return r.start(tx, a)
-		case policy.Hold:
-			return r.hold(tx, a)
-		default:
-			return nil
-		}
-	})
-	return r, err
+	return r
 }
 
-// writeOrAbandon runs op, which fills in r. If that fails, no row that op began stays pending.
-func (l *Ledger) writeOrAbandon(ctx context.Context, r *Reservation, op func(*db.Tx) error) error {
-	err := l.db.Write(ctx, op)
-	if err != nil && r.Verdict == policy.Run && r.Row.ID != 0 {
-		l.abandon(ctx, r.Row)
+// Reserve decides on a plan, in one transaction with all that the decision
+// takes up. Unless the verdict is policy.Run, nothing must be sent.
+func (l *Ledger) Reserve(ctx context.Context, a Attempt) (_ Reservation, err error) {
+	r := newReserving(a)
+	if a.Plan.Tool.Composite {
+		err = l.db.Write(ctx, r.beginStored)
+	} else {
+		err = l.submit(ctx, r)
 	}
-	return err
+	if err != nil && r.Reservation.Verdict == policy.Run {
+		l.abandon(ctx, r.Reservation.Row)
+	}
+	return r.Reservation, err
 }
 
 // Preview says what Reserve would decide now, and changes nothing.
-func (l *Ledger) Preview(ctx context.Context, a Attempt) (r Reservation, err error) {
-	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
-		r, err = decide(tx, a)
+func (l *Ledger) Preview(ctx context.Context, a Attempt) (Reservation, error) {
+	r := newReserving(a)
+	err := l.db.Read(ctx, func(tx *db.Tx) error {
+		g, err := load(tx, false, r)
+		r.decide(g)
 		return err
 	})
-	return r, err
+	return r.Reservation, err
 }
 
-// decide gathers the facts, and leaves the judgement to policy.
-func decide(tx *db.Tx, a Attempt) (r Reservation, err error) {
-	r.Row = a.Row
-	var facts policy.Facts
-	if facts.CallerEnded, err = keyEnded(tx, a.KeyName); err != nil {
-		return r, err
+func (r *reserving) need(g *group) {
+	g.newRows++
+	g.callers.need(r.Caller)
+	g.answers.need(r.Row)
+	g.usage.need(r.Claim.Charges)
+	g.approvals.need(r)
+	g.writes.need(r.Mark, r.Arrived)
+	if r.mayRepeat() {
+		g.writes.effectHashes.add(r.hashes.plan, r.hashes.firstForm)
+		g.writes.callHashes.add(r.Row.CallHash)
 	}
-	if facts.Paused, err = isPaused(tx, a.Row.Caller); err != nil {
-		return r, err
-	}
-	if r.Earlier, err = findEarlier(tx, a.Row, a.Plan); err != nil {
-		return r, err
-	}
-	facts.Answered = r.Earlier != nil
-	if facts.Twin, err = findTwin(tx, a); err != nil {
-		return r, err
-	}
-	if facts.Others, err = otherWrites(tx, a.Claim.Locks, a.Mark, 0); err != nil {
-		return r, err
-	}
-	var folds []fold
-	if facts.Used, folds, err = used(tx, a.Claim.Spends); err != nil {
-		return r, err
-	}
-	if facts.Tallies, r.folds, err = tallies(tx, a.Row, a.Claim.Charges); err != nil {
-		return r, err
-	}
-	r.folds = append(r.folds, folds...)
-	if facts.Denial, err = findDenial(tx, a.Row.Caller, a.Plan); err != nil {
-		return r, err
-	}
-	if a.Claim.Approvable {
-		if r.Approval, err = approvalFor(tx, a); err != nil {
-			return r, err
-		}
-		r.Approval.addTo(&facts)
-	}
-	if a.ByPerson {
-		facts.Paused, facts.Denial = false, nil
-	}
-	r.Decision = policy.Decide(a.Claim, facts)
-	err = r.capWaiting(tx, a)
-	return r, err
 }
 
-func (r *Reservation) start(tx *db.Tx, a Attempt) error {
-	if approval := r.Approval; approval != nil {
+func (r *reserving) apply(g *group) {
+	r.decide(g)
+	switch r.Reservation.Verdict {
+	case policy.Run:
+		r.begin(g)
+	case policy.Held:
+		r.hold(g)
+	default:
+	}
+}
+
+// decide picks the facts out, and leaves the judgement to policy.
+func (r *reserving) decide(g *group) {
+	made := Reservation{Row: r.Row}
+	facts := g.callers.of(r.Caller)
+	facts.Others = g.writes.holding(r.Claim.Locks, r.Mark, 0, g.now)
+	facts.Tallies = g.usage.tallies(r.Claim.Charges, r.Caller.ID)
+	if !r.Caller.IsPerson {
+		made.Earlier = g.answers.answering(r.Row, r.hashes.plan)
+		made.Approval = g.approvals.of(r)
+		facts.Answered, facts.Duplicate = made.Earlier != nil, r.duplicate(g)
+		facts.Approval, facts.Denial = made.Approval.forPolicy(), g.approvals.denial(r)
+	}
+	if !r.Reviewed {
+		facts.Waiting = g.approvals.waiting(r.Caller.ID)
+	}
+	made.Decision = policy.Decide(r.Claim, facts)
+	r.Reservation = made
+}
+
+func (r *reserving) mayRepeat() bool { return !r.Plan.Tool.Repeatable() && r.Resumes == nil }
+
+// duplicate returns a write that this one may repeat by mistake, or nil.
+func (r *reserving) duplicate(g *group) *policy.Write {
+	if !r.mayRepeat() {
+		return nil
+	}
+	// The call counts as well as the effect: a request that is built from a lookup comes out differently once the first has landed.
+	isSame := func(w *write) bool {
+		return w.effectHash == r.hashes.plan || w.effectHash == r.hashes.firstForm || (w.callHash != "" && w.callHash == r.Row.CallHash)
+	}
+	if r.Row.IdempotencyKey == "" {
+		return cmp.Or(
+			g.writes.first(func(w *write) bool { return w.isOpen() && isSame(w) }),
+			// The caller sent this one before it could have had that answer.
+			g.writes.first(func(w *write) bool {
+				return w.outcome == audit.OK && w.sealed > r.Arrived && w.caller == r.Caller.ID && isSame(w)
+			}),
+		)
+	}
+	// A new key means "again, on purpose". A caller cannot mean that before it has heard of the first.
+	if lost := g.answers.lost(r.Row, r.hashes.plan); lost != nil {
+		return &policy.Write{Row: lost.ID, State: policy.Undelivered}
+	}
+	return g.writes.first(func(w *write) bool {
+		return w.outcome == audit.Pending && w.key == "" && w.caller == r.Caller.ID && w.deadline.After(g.now) && isSame(w)
+	})
+}
+
+// begin writes the pending row, and takes up the approval and the limits.
+func (r *reserving) begin(g *group) {
+	row, only := &r.Reservation.Row, r.Plan.Only()
+	if approval := r.Reservation.Approval; approval != nil {
 		// One that still waits is closed too, or it could allow a second run.
-		r.Row.ApprovalID, r.Row.ApprovedBy = approval.ID, approval.DecidedBy
-		if err := setStatus(tx, approval.ID, Used); err != nil {
-			return err
+		row.ApprovalID, row.ApprovedBy = approval.ID, approval.DecidedBy
+		approval.setStatus(g, Used)
+	}
+	if only == nil {
+		// Each effect's row will name its own.
+		row.Records = nil
+	}
+	g.rows.Begin(row)
+	g.writes.began(*row)
+	g.answers.began(*row)
+	for _, use := range r.Claim.Uses {
+		if only != nil || use.Seq == 0 {
+			g.usage.add(g, *row, use)
 		}
 	}
-	if err := audit.Begin(tx, &r.Row); err != nil {
-		return err
+	if only != nil {
+		g.changes.add(g, row.ID, 0, only, r.Private)
+		return
 	}
-	for _, spend := range r.Spends {
-		if err := reserveSpend(tx, spend, r.Row.ID); err != nil {
-			return err
-		}
-	}
-	if err := recordUses(tx, r.Row, a.Claim.Uses); err != nil {
-		return err
-	}
-	if e := a.Plan.Effect; e != nil {
-		return addChange(tx, r.Row.ID, 0, e, a.Private)
-	}
-	return r.claimPlan(tx, a)
+	g.usage.reserve(g, *row, r.Claim.Uses)
+	r.claimPlan(g)
 }
 
-func (r *Reservation) hold(tx *db.Tx, a Attempt) error {
-	if r.Outdated && r.Approval.Status == Used {
-		r.Approval = nil
-	} else if r.Outdated {
-		if err := setStatus(tx, r.Approval.ID, Outdated); err != nil {
-			return err
+func (r *reserving) hold(g *group) {
+	made := &r.Reservation
+	if made.Outdated {
+		if made.Approval.Status != Used {
+			made.Approval.setStatus(g, Outdated)
 		}
-		r.Approval = nil
+		made.Approval = nil
 	}
-	row := &r.Row
-	row.Subject, row.Reason = "", "approval"
-	if err := audit.Begin(tx, row); err != nil {
-		return err
+	row := &made.Row
+	if made.Approval == nil {
+		made.Approval = r.newApproval(g.rows.NextID(), made.Decision)
+		g.approvals.add(g, made.Approval, r.Plan)
 	}
-	if r.Approval == nil {
-		r.Approval = newApproval(a, *row, r.Decision)
-		if err := r.Approval.insert(tx, a); err != nil {
-			return err
-		}
+	row.Outcome, row.Reason, row.Subject, row.ApprovalID = audit.Held, "approval", "", made.Approval.ID
+	if !r.Private {
+		row.Detail = strings.Join(made.Reasons(), "; ")
 	}
-	row.Outcome, row.ApprovalID = audit.Held, r.Approval.ID
-	if !a.Private {
-		row.Detail = strings.Join(r.Reasons, "; ")
-	}
-	return audit.Seal(tx, row)
+	g.rows.Add(row)
 }

@@ -6,13 +6,14 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 )
 
 // Resolve settles a write of unknown outcome as OK or Error, once a person has
 // looked at the store. Error gives its budgets, approval and idempotency key back.
 func (l *Ledger) Resolve(ctx context.Context, id int64, outcome audit.Outcome, by audit.Actor) error {
 	if outcome != audit.OK && outcome != audit.Error {
-		return refusal(http.StatusBadRequest, "the outcome must be ok or error")
+		return httpjson.Refuse(http.StatusBadRequest, "the outcome must be ok or error")
 	}
 	if err := l.trail.ExpirePending(ctx); err != nil {
 		return err
@@ -23,20 +24,19 @@ func (l *Ledger) Resolve(ctx context.Context, id int64, outcome audit.Outcome, b
 		case err != nil:
 			return err
 		case row == nil:
-			return refusal(http.StatusNotFound, "there is no row %d", id)
+			return httpjson.Refuse(http.StatusNotFound, "there is no row %d", id)
 		case row.Outcome == audit.Pending:
-			return refusal(http.StatusConflict, "row %d may still be running; if not, it becomes unknown at %s", id, row.Deadline.Format("15:04:05 MST"))
-		case row.Subject == planSubject || row.Subject == UndoSubject:
-			return refusal(http.StatusConflict, "row %d is the call of a plan; repeat the call to carry it on, and settle the rows that name it as their parent", id)
+			return httpjson.Refuse(http.StatusConflict, "row %d may still be running; if not, it becomes unknown at %s", id, row.Deadline.Format("15:04:05 MST"))
+		case isPlanCall(*row):
+			return httpjson.Refuse(http.StatusConflict, "row %d is the call of a plan; repeat the call to carry it on, and settle the rows that name it as their parent", id)
 		case row.Outcome != audit.Unknown:
-			return refusal(http.StatusConflict, "row %d is %s; only an unknown outcome can be settled", id, row.Outcome)
+			return httpjson.Refuse(http.StatusConflict, "row %d is %s; only an unknown outcome can be settled", id, row.Outcome)
 		}
-		if _, err := tx.Exec("UPDATE mcp_audit SET outcome = ?, resolved_by = ? WHERE id = ?", string(outcome), by.ID, id); err != nil {
-			return err
+		tx.Update("mcp_audit", "id outcome resolved_by", []any{id, outcome, by.ID})
+		if outcome == audit.Error {
+			release(tx, *row)
 		}
-		if _, err := audit.AddAct(tx, by, audit.ActResolve, map[string]any{"id": id, "outcome": outcome}); err != nil || outcome == audit.OK {
-			return err
-		}
-		return release(tx, *row)
+		_, err = audit.AddAct(tx, by, audit.ActResolve, map[string]any{"id": id, "outcome": outcome})
+		return err
 	})
 }

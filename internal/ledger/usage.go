@@ -3,8 +3,7 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"database/sql"
-	"maps"
+	"slices"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
@@ -14,114 +13,281 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 )
 
-func recordUses(tx *db.Tx, row audit.Row, uses []policy.Use) error {
-	var rows [][]any
-	for _, use := range uses {
-		var move plan.PriceMove
-		if use.Price != nil {
-			move = *use.Price
-			move.Group = priceGroup(move, use.Record)
-		}
-		// A level is never summed up.
-		folded := 0
-		if use.Measure.Unit() == measure.Percent {
-			folded = -1
-		}
-		rows = append(rows, []any{row.ID, tx.Store, row.Profile, row.Caller, string(use.Measure), use.Record, use.Amount,
-			move.From, move.To, move.Group, move.New, time.Now(), use.Seq, folded})
-	}
-	return tx.ExecBatch(insertUsage, nil, rows)
+// mcp_usage has a row for each use. Its column profile is a counter's scope. seq and folded say what kind of row it is:
+//
+//	seq   folded
+//	 0      0    a use that counts
+//	 0     -1    a level, or a use that is in a compacted sum; it still says what happened to its record
+//	-1      1    a compacted sum
+//	 1     -1    what a running plan has reserved, until used_at
+const usageColumns = "audit_id store_id profile caller measure record amount price_from price_to price_group price_new used_at seq folded"
+
+// A use is a row of mcp_usage, or the sum of several.
+type use struct {
+	policy.Use
+	row    int64
+	caller string
+	at     time.Time
 }
 
-const insertUsage = `INSERT INTO mcp_usage (audit_id, store_id, profile, caller, measure, record, amount, price_from, price_to, price_group, price_new, used_at, seq, folded)
-	VALUES %s`
+func (u use) values(store string, seq, folded int64) []any {
+	var move plan.PriceMove
+	if u.Price != nil {
+		move = *u.Price
+	}
+	return []any{u.row, store, u.Scope, u.caller, string(u.Measure), u.Record, u.Amount, move.From, move.To, move.Group, move.New, u.at, seq, folded}
+}
 
-func priceGroup(move plan.PriceMove, record string) string { return cmp.Or(move.Group, record) }
+// A span is the uses of one scope within a period.
+type span struct {
+	scope string
+	per   time.Duration
+}
 
-func tallies(tx *db.Tx, row audit.Row, charges []policy.Charge) (all []policy.Tally, folds []fold, err error) {
-	for _, charge := range charges {
-		var t policy.Tally
-		var loose int64
-		switch {
-		case charge.Price != nil:
-			t, err = priceMoves(tx, row.Profile, priceGroup(*charge.Price, charge.RecordKey), charge.Lookback)
-		case charge.IsLevel(), charge.Limit.By == measure.ByRecord && charge.RecordKey == "":
-			// Nothing came before: a level stands alone, and so does a new record.
+// A sumKey is a counter without its choice of caller.
+type sumKey struct {
+	span
+	measure measure.Name
+	record  string
+}
+
+func keyOf(c policy.Counter) sumKey { return sumKey{span{c.Scope, c.Per}, c.Measure, c.Record} }
+
+// usageFacts are the counters that charges are judged against.
+type usageFacts struct {
+	wanted map[span]*wantedUsage
+	// runs says that plans' reservations are wanted, even without a counter.
+	runs bool
+
+	// sums has a use for each caller. moves are by span and group of prices, newest first.
+	sums     map[sumKey][]use
+	moves    map[sumKey][]use
+	reserved []use
+	// crowded are the counters that have enough rows to be compacted.
+	crowded []sumKey
+
+	// added are the uses of this group, and rows all that it inserts.
+	added []use
+	rows  [][]any
+	// released are the places in reserved whose amount has fallen.
+	released map[int]bool
+}
+
+type wantedUsage struct{ measures, recordMeasures, records, priceGroups set[string] }
+
+func (f *usageFacts) need(charges []policy.Charge) {
+	for _, c := range charges {
+		at := keyOf(c.Counter).span
+		if f.wanted == nil {
+			f.wanted = map[span]*wantedUsage{}
+		}
+		if f.wanted[at] == nil {
+			f.wanted[at] = new(wantedUsage)
+		}
+		switch w := f.wanted[at]; {
+		case c.Price != nil:
+			w.priceGroups.add(c.PriceGroup())
+		case c.Counter.Measure == "":
+		case c.Counter.Record != "":
+			w.recordMeasures.add(string(c.Counter.Measure))
+			w.records.add(c.Counter.Record)
 		default:
-			t, loose, err = sumUses(tx, row.Profile, charge.Limit, row.Caller, charge.RecordKey)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-		if all = append(all, t); loose > crowded && charge.Limit.By != measure.ByRecord {
-			folds = append(folds, foldUses(row.Profile, string(charge.Measure), since(charge.Limit.Per)))
+			w.measures.add(string(c.Counter.Measure))
+			f.runs = true
 		}
 	}
-	return all, folds, nil
 }
 
-// sumUses also counts the rows that could be folded.
-func sumUses(tx *db.Tx, profile string, limit measure.Limit, caller, record string) (t policy.Tally, loose int64, err error) {
-	index, condition, args := "mcp_usage_sum_idx", "folded >= 0", []any{tx.Store, profile, string(limit.Measure), since(limit.Per)}
-	switch limit.By {
-	case measure.ByRecord:
-		index, condition, args = "mcp_usage_record_idx", "record = ?", append(args, record)
-	case measure.ByCaller:
-		condition, args = condition+" AND caller = ?", append(args, caller)
-	case measure.Shared:
+func (f *usageFacts) fetch(tx *db.Tx, now time.Time) {
+	f.sums, f.moves, f.released = map[sumKey][]use{}, map[sumKey][]use{}, map[int]bool{}
+	for at, w := range f.wanted {
+		const where = " WHERE store_id = ? AND profile = ? AND used_at > ? AND "
+		args := []any{tx.Store, at.scope, since(now, at.per)}
+		if w.measures != nil {
+			tx.Fetch(f.intoSums(at), "SELECT measure, '', caller, sum(amount), min(used_at), count(CASE seq WHEN 0 THEN 1 END) FROM mcp_usage"+
+				tx.Hint("mcp_usage_sum_idx")+where+"measure IN {set} AND folded >= 0 GROUP BY measure, caller",
+				append(args, w.measures.list())...)
+		}
+		if w.records != nil {
+			tx.Fetch(f.intoSums(at), "SELECT measure, record, '', sum(amount), min(used_at), 0 FROM mcp_usage"+
+				tx.Hint("mcp_usage_record_idx")+where+"measure IN {set} AND record IN {set} GROUP BY measure, record",
+				append(args, w.recordMeasures.list(), w.records.list())...)
+		}
+		if w.priceGroups != nil {
+			tx.Fetch(f.intoMoves(at), "SELECT price_group, record, price_from, price_to, price_new, used_at FROM mcp_usage"+
+				tx.Hint("mcp_usage_price_idx")+where+"price_group IN {set} AND price_group <> '' ORDER BY audit_id DESC",
+				append(args, w.priceGroups.list())...)
+		}
 	}
-	err = tx.Each(func(rows *sql.Rows) error { return rows.Scan(&t.Used, db.TimeInto(&t.Oldest), &loose) },
-		"SELECT coalesce(sum(amount), 0), min(used_at), count(CASE seq WHEN 0 THEN 1 END) FROM mcp_usage"+tx.Hint(index)+
-			" WHERE store_id = ? AND profile = ? AND measure = ? AND used_at > ? AND "+condition, args...)
-	return t, loose, err
-}
-
-func priceMoves(tx *db.Tx, profile, group string, per time.Duration) (t policy.Tally, err error) {
-	scan := func(rows *sql.Rows) (use policy.Use, err error) {
-		use.Price = &plan.PriceMove{}
-		err = rows.Scan(&use.Record, &use.Price.From, &use.Price.To, &use.Price.New, db.TimeInto(&t.Oldest))
-		return use, err
+	if f.runs {
+		scan := func(row db.Row) (u use, err error) {
+			err = row.Scan(&u.row, &u.Scope, &u.caller, &u.Measure, &u.Amount)
+			u.at = now
+			return u, err
+		}
+		tx.Fetch(db.Into(&f.reserved, scan), "SELECT audit_id, profile, caller, measure, amount FROM mcp_usage"+
+			tx.Hint("mcp_usage_reserved_idx")+" WHERE store_id = ? AND seq > 0 AND used_at > ?", tx.Store, now)
 	}
-	moves, err := db.All(tx, scan, `SELECT record, price_from, price_to, price_new, used_at FROM mcp_usage
-		WHERE store_id = ? AND profile = ? AND price_group = ? AND price_group <> '' AND used_at > ? ORDER BY audit_id DESC, seq DESC`, tx.Store, profile, group, since(per))
-	t.Moves = moves
-	return t, err
 }
 
-// Tally returns what counts against a limit that is a sum, and is not split by record.
-func (l *Ledger) Tally(ctx context.Context, profile string, limit measure.Limit, caller string) (t policy.Tally, err error) {
-	err = l.db.Read(ctx, func(tx *db.Tx) (err error) {
-		t, _, err = sumUses(tx, profile, limit, caller, "")
+func (f *usageFacts) intoSums(at span) func(db.Row) error {
+	loose := map[sumKey]int64{}
+	return func(row db.Row) error {
+		key := sumKey{span: at}
+		var sum use
+		var rows int64
+		err := row.Scan(&key.measure, &key.record, &sum.caller, &sum.Amount, db.TimeInto(&sum.at), &rows)
+		f.sums[key] = append(f.sums[key], sum)
+		if loose[key] += rows; loose[key] > crowded && !slices.Contains(f.crowded, key) {
+			f.crowded = append(f.crowded, key)
+		}
 		return err
-	})
-	return t, err
+	}
 }
 
-// SwapPowers stores each profile's powers, and returns the stored ones that differed.
-func (l *Ledger) SwapPowers(ctx context.Context, powers map[string]string) (earlier map[string]string, err error) {
-	earlier = map[string]string{}
-	err = l.db.Read(ctx, func(tx *db.Tx) error {
-		return tx.Each(func(rows *sql.Rows) error {
-			var name, text string
-			err := rows.Scan(&name, &text)
-			earlier[name] = text
-			return err
-		}, "SELECT name, powers FROM mcp_profiles WHERE store_id = ?", tx.Store)
-	})
-	changed := maps.Clone(powers)
-	maps.DeleteFunc(changed, func(name, text string) bool { return earlier[name] == text })
-	if err != nil || len(changed) == 0 {
-		return nil, err
+func (f *usageFacts) intoMoves(at span) func(db.Row) error {
+	return func(row db.Row) error {
+		key := sumKey{span: at}
+		var move use
+		move.Price = new(plan.PriceMove)
+		err := row.Scan(&key.record, &move.Record, &move.Price.From, &move.Price.To, &move.Price.New, db.TimeInto(&move.at))
+		f.moves[key] = append(f.moves[key], move)
+		return err
 	}
-	maps.DeleteFunc(earlier, func(name, _ string) bool { return changed[name] == "" })
-	return earlier, l.db.Write(ctx, func(tx *db.Tx) error {
-		for name, text := range changed {
-			_, err := tx.Exec(`INSERT INTO mcp_profiles (store_id, name, powers) VALUES (?, ?, ?)
-				ON CONFLICT (store_id, name) DO UPDATE SET powers = excluded.powers`, tx.Store, name, text)
-			if err != nil {
-				return err
+}
+
+// tallies returns what each charge's counter stands at, with the uses that the group has added.
+func (f *usageFacts) tallies(charges []policy.Charge, caller string) []policy.Tally {
+	tallies := make([]policy.Tally, len(charges))
+	for i, c := range charges {
+		if c.Price != nil {
+			tallies[i] = f.priceMoves(c)
+		} else if c.Counter.Measure != "" {
+			tallies[i] = f.sum(c.Counter, caller)
+		}
+	}
+	return tallies
+}
+
+func (f *usageFacts) sum(c policy.Counter, caller string) (t policy.Tally) {
+	count := func(u use) {
+		if c.ByCaller && u.caller != caller {
+			return
+		}
+		if t.Used += u.Amount; t.Oldest.IsZero() || u.at.Before(t.Oldest) {
+			t.Oldest = u.at
+		}
+	}
+	for _, u := range f.sums[keyOf(c)] {
+		count(u)
+	}
+	for _, uses := range [][]use{f.added, f.reserved} {
+		for _, u := range uses {
+			if u.Scope == c.Scope && u.Measure == c.Measure && (c.Record == "" || u.Record == c.Record) {
+				count(u)
 			}
 		}
+	}
+	return t
+}
+
+func (f *usageFacts) priceMoves(c policy.Charge) (t policy.Tally) {
+	group := c.PriceGroup()
+	for _, u := range slices.Backward(f.added) {
+		if u.Scope == c.Counter.Scope && u.Price != nil && u.Price.Group == group {
+			t.Moves, t.Oldest = append(t.Moves, u.Use), u.at
+		}
+	}
+	for _, u := range f.moves[sumKey{span: keyOf(c.Counter).span, record: group}] {
+		t.Moves, t.Oldest = append(t.Moves, u.Use), u.at
+	}
+	return t
+}
+
+// add counts a use under its row. A person's undo has no scope, and counts against nothing.
+func (f *usageFacts) add(g *group, row audit.Row, counted policy.Use) {
+	if counted.Scope == "" {
+		return
+	}
+	u, folded := use{counted, row.ID, row.Caller, g.now}, int64(0)
+	if u.Price != nil {
+		u.Price = new(*u.Price)
+		u.Price.Group = cmp.Or(u.Price.Group, u.Record)
+	}
+	if u.Measure.Unit() == measure.Percent {
+		folded = -1
+	}
+	f.added = append(f.added, u)
+	f.rows = append(f.rows, u.values(g.tx.Store, 0, folded))
+}
+
+// A Share is what an effect comes to in each measure that adds up.
+type Share map[measure.Name]int64
+
+// SharesOf returns each effect's, by its place in the plan.
+func SharesOf(uses []policy.Use) map[int]Share {
+	shares := map[int]Share{}
+	for _, u := range uses {
+		if u.Seq == 0 || u.Amount == 0 || u.Scope == "" {
+			continue
+		}
+		if shares[u.Seq] == nil {
+			shares[u.Seq] = Share{}
+		}
+		shares[u.Seq][u.Measure] += u.Amount
+	}
+	return shares
+}
+
+// reserve holds back what a plan's effects come to, for as long as its row may stay pending.
+func (f *usageFacts) reserve(g *group, run audit.Row, uses []policy.Use) {
+	total := Share{}
+	for _, share := range SharesOf(uses) {
+		for name, amount := range share {
+			total[name] += amount
+		}
+	}
+	for name, amount := range total {
+		u := use{row: run.ID, caller: run.Caller, at: run.Deadline}
+		u.Scope, u.Measure, u.Amount = run.Profile, name, amount
+		f.rows = append(f.rows, u.values(g.tx.Store, 1, -1))
+		u.at = g.now
+		f.reserved = append(f.reserved, u)
+	}
+}
+
+// release takes an effect's share out of what its plan has reserved.
+func (f *usageFacts) release(run int64, share Share) {
+	for i, u := range f.reserved {
+		if u.row == run && share[u.Measure] > 0 {
+			f.reserved[i].Amount -= share[u.Measure]
+			f.released[i] = true
+		}
+	}
+}
+
+func (f *usageFacts) flush(tx *db.Tx) {
+	tx.Insert("mcp_usage", usageColumns, f.rows...)
+	for i := range f.released {
+		u := f.reserved[i]
+		tx.Do("UPDATE mcp_usage SET amount = ? WHERE audit_id = ? AND seq = 1 AND measure = ?", u.Amount, u.row, string(u.Measure))
+	}
+}
+
+// Usage returns what counters stand at. caller is for those that count each caller apart.
+func (l *Ledger) Usage(ctx context.Context, caller string, counters ...policy.Counter) ([]policy.Tally, error) {
+	if err := l.Upgrade(ctx); err != nil {
+		return nil, err
+	}
+	charges := make([]policy.Charge, len(counters))
+	for i, counter := range counters {
+		charges[i].Counter = counter
+	}
+	var usage usageFacts
+	usage.need(charges)
+	err := l.db.Read(ctx, func(tx *db.Tx) error {
+		usage.fetch(tx, time.Now())
 		return nil
 	})
+	return usage.tallies(charges, caller), err
 }

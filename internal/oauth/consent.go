@@ -11,16 +11,15 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
 
 // A consent is what a person agreed to. It is stored with the code.
 type consent struct {
-	Grant     ledger.Key `json:"grant"`
-	Redirect  string     `json:"redirect_uri"`
-	Challenge string     `json:"code_challenge"`
+	Grant     auth.Key `json:"grant"`
+	Redirect  string   `json:"redirect_uri"`
+	Challenge string   `json:"code_challenge"`
 }
 
 // A question is what the consent page shows.
@@ -105,12 +104,12 @@ func (s *Server) takeConsent(w http.ResponseWriter, r *http.Request) error {
 		return httpjson.Invalid(errors.New("choose one of the profiles that are offered"))
 	}
 	s.Auth.NoteName(r.Context(), person)
-	code := person.SealFor(ledger.NewToken(ledger.Code, s.Issuer))
-	code.Consent = string(jsonvalue.MustEncode(consent{Redirect: asked.redirect, Challenge: asked.query.Get("code_challenge"), Grant: ledger.Key{
+	code := person.SealFor(auth.NewToken(auth.Code, s.Issuer))
+	code.Consent = string(jsonvalue.MustEncode(consent{Redirect: asked.redirect, Challenge: asked.query.Get("code_challenge"), Grant: auth.Key{
 		Name: grantName(asked.Name), Profile: body.Profile, ReadOnly: asked.asksOnlyToRead() || !offers[at].Writes,
 		CreatedBy: person.ID, ClientID: asked.clientID, ClientName: asked.Name,
 	}}))
-	if err := s.Ledger.AddCode(r.Context(), code); err != nil {
+	if err := s.Keyring.AddCode(r.Context(), code); err != nil {
 		return s.TrailDown(err)
 	}
 	return httpjson.Data(w, map[string]string{"redirect": s.answer(asked, url.Values{"code": {code.Secret}})})
@@ -124,5 +123,5 @@ func grantName(client string) string {
 	if name = strings.Trim(name[:min(len(name), 24)], "-"); name == "" {
 		name = "app"
 	}
-	return ledger.GrantPrefix + name + "-" + strings.ToLower(rand.Text()[:6])
+	return auth.GrantPrefix + name + "-" + strings.ToLower(rand.Text()[:6])
 }

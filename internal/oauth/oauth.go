@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
@@ -29,7 +28,7 @@ type Server struct {
 	Issuer    string
 	Resources []string
 	Auth      *auth.Authenticator
-	Ledger    *ledger.Ledger
+	Keyring   *auth.Keyring
 	Store     *store.Client
 	// Profiles returns those that a person can choose from, as that person would get them.
 	Profiles func(context.Context, auth.Caller) []Offer

@@ -12,7 +12,6 @@ import (
 	"regexp"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -52,7 +51,7 @@ func (s *Server) token(w http.ResponseWriter, r *http.Request) error {
 	if err == nil {
 		answer, err = s.redeem(ctx, presented, grant)
 	}
-	if errors.Is(err, ledger.ErrDeadToken) {
+	if errors.Is(err, auth.ErrDeadToken) {
 		return errDeadGrant
 	} else if err != nil {
 		return err
@@ -61,33 +60,33 @@ func (s *Server) token(w http.ResponseWriter, r *http.Request) error {
 }
 
 // presented returns the form's code or refresh token, and its grant, if this client may use it.
-func (s *Server) presented(ctx context.Context, form url.Values) (*ledger.Token, ledger.Key, error) {
-	kind, field := ledger.Code, "code"
+func (s *Server) presented(ctx context.Context, form url.Values) (*auth.Token, auth.Key, error) {
+	kind, field := auth.Code, "code"
 	switch form.Get("grant_type") {
 	case "authorization_code":
 	case "refresh_token":
-		kind, field = ledger.RefreshToken, "refresh_token"
+		kind, field = auth.RefreshToken, "refresh_token"
 	default:
-		return nil, ledger.Key{}, &fault{"unsupported_grant_type", "grant_type must be authorization_code or refresh_token"}
+		return nil, auth.Key{}, &fault{"unsupported_grant_type", "grant_type must be authorization_code or refresh_token"}
 	}
 	if form.Get(field) == "" || form.Get("client_id") == "" {
-		return nil, ledger.Key{}, &fault{"invalid_request", field + " and client_id are needed"}
+		return nil, auth.Key{}, &fault{"invalid_request", field + " and client_id are needed"}
 	}
-	token, err := s.Ledger.FindToken(ctx, form.Get(field))
+	token, err := s.Keyring.FindToken(ctx, form.Get(field))
 	if err != nil {
-		return nil, ledger.Key{}, err
+		return nil, auth.Key{}, err
 	}
 	var agreed consent
 	switch {
 	case token.Kind != kind || token.Issuer != s.Issuer:
-		return nil, ledger.Key{}, errDeadGrant
-	case kind == ledger.RefreshToken:
+		return nil, auth.Key{}, errDeadGrant
+	case kind == auth.RefreshToken:
 		agreed.Grant = *token.Grant
 	case json.Unmarshal([]byte(token.Consent), &agreed) != nil || !agreed.isProvenBy(form):
-		return nil, ledger.Key{}, &fault{"invalid_grant", "code_verifier or redirect_uri is not that of the authorization request"}
+		return nil, auth.Key{}, &fault{"invalid_grant", "code_verifier or redirect_uri is not that of the authorization request"}
 	}
 	if agreed.Grant.ClientID != form.Get("client_id") {
-		return nil, ledger.Key{}, &fault{"invalid_grant", "it was issued to another client"}
+		return nil, auth.Key{}, &fault{"invalid_grant", "it was issued to another client"}
 	}
 	return token, agreed.Grant, nil
 }
@@ -102,23 +101,23 @@ func (c consent) isProvenBy(form url.Values) bool {
 }
 
 // redeem asks the store first, so that an outage uses nothing up.
-func (s *Server) redeem(ctx context.Context, presented *ledger.Token, grant ledger.Key) (map[string]any, error) {
+func (s *Server) redeem(ctx context.Context, presented *auth.Token, grant auth.Key) (map[string]any, error) {
 	if presented.IsReplayed() {
-		return nil, s.Ledger.Redeem(ctx, presented.Secret, grant, nil)
+		return nil, s.Keyring.Redeem(ctx, presented.Secret, grant, nil)
 	}
 	person, err := s.Auth.PersonBehind(ctx, presented, true)
 	if (auth.Caller{Unverified: err}).Ended() {
-		return nil, ledger.ErrDeadToken
+		return nil, auth.ErrDeadToken
 	} else if err != nil {
 		return nil, err
 	}
-	if person.Kind == service.KindUser && presented.Kind == ledger.RefreshToken {
+	if person.Kind == service.KindUser && presented.Kind == auth.RefreshToken {
 		if err := s.Store.ExtendSession(auth.With(ctx, person)); err != nil {
 			s.Log.Warn("a grant's session with the store was not extended", "grant", grant.Name, "error", err)
 		}
 	}
-	access := person.SealFor(presented.Successor(ledger.AccessToken))
-	refresh := person.SealFor(presented.Successor(ledger.RefreshToken))
+	access := person.SealFor(presented.Successor(auth.AccessToken))
+	refresh := person.SealFor(presented.Successor(auth.RefreshToken))
 	scope := scopeRead + " " + scopeWrite
 	if grant.ReadOnly {
 		scope = scopeRead
@@ -127,7 +126,7 @@ func (s *Server) redeem(ctx context.Context, presented *ledger.Token, grant ledg
 		"access_token": access.Secret, "token_type": "Bearer", "expires_in": int(access.Kind.Lasts().Seconds()),
 		"refresh_token": refresh.Secret, "scope": scope,
 	}
-	return answer, s.Ledger.Redeem(ctx, presented.Secret, grant, []ledger.Token{access, refresh})
+	return answer, s.Keyring.Redeem(ctx, presented.Secret, grant, []auth.Token{access, refresh})
 }
 
 // revoke ends the whole grant, whichever of its tokens it is given. An unknown one is no error (RFC 7009).
@@ -139,15 +138,15 @@ func (s *Server) revoke(w http.ResponseWriter, r *http.Request) error {
 	if form.Get("token") == "" {
 		return &fault{"invalid_request", "token is needed"}
 	}
-	token, err := s.Ledger.FindToken(r.Context(), form.Get("token"))
+	token, err := s.Keyring.FindToken(r.Context(), form.Get("token"))
 	switch {
-	case errors.Is(err, ledger.ErrDeadToken) || (err == nil && token.Grant == nil):
+	case errors.Is(err, auth.ErrDeadToken) || (err == nil && token.Grant == nil):
 	case err != nil:
 		return err
 	case form.Get("client_id") != "" && form.Get("client_id") != token.Grant.ClientID:
 		return &fault{"invalid_grant", "it was issued to another client"}
 	default:
-		if err := s.Ledger.EndGrant(context.WithoutCancel(r.Context()), token.Grant.Name, "the app disconnected"); err != nil {
+		if err := s.Keyring.EndGrant(context.WithoutCancel(r.Context()), token.Grant.Name, "the app disconnected"); err != nil {
 			return err
 		}
 	}

@@ -7,17 +7,16 @@ import (
 )
 
 // Refusal returns the message of the first of the service's refusals that holds, or "".
-// An undo only puts back what was there. A route binding may be older than its
-// service, so it is held to them only under a profile.
-func (p *Plan) Refusal(e *Effect) (string, error) {
-	if !e.fits || e.Undo != nil || (e.Bound != e.Service && p.Profile == nil) {
+// An undo only puts back what was there.
+func (e *Effect) Refusal() (string, error) {
+	if e.Declared == nil || e.Undo != nil {
 		return "", nil
 	}
 	for _, check := range e.Declared.Refusals {
 		holds, err := check.When.Test(e.scope)
 		switch {
 		case e.HasLateIDs() && (err != nil || e.readsLateID(check.When)):
-			// It is checked in its turn.
+			// It is checked when it is sent.
 		case err != nil:
 			return "", cmp.Or(e.Unreadable, err)
 		case holds:
@@ -29,7 +28,7 @@ func (p *Plan) Refusal(e *Effect) (string, error) {
 
 // AddNotices adds to a list the service's words on a change that was made.
 func (e *Effect) AddNotices(notices []string, after any) []string {
-	if !e.fits || e.Undo != nil || len(e.Declared.Notices) == 0 {
+	if e.Declared == nil || e.Undo != nil || len(e.Declared.Notices) == 0 {
 		return notices
 	}
 	scope := maps.Clone(e.scope)

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -50,8 +49,8 @@ type Verdict struct {
 	// Input is the request for the rest, or nil if nothing is to be sent.
 	Input     map[string]any
 	Conflicts []string
-	// Obstacle names a later change that is in the way although no field conflicts, or is "".
-	Obstacle string
+	// Obstacle names a later change that is in the way although no field conflicts, or is nil.
+	Obstacle *Obstacle
 
 	overtaken []string
 }
@@ -72,24 +71,24 @@ func (u *Undo) Judge(e *Effect, forecast *Forecast) Verdict {
 	if whole || (len(u.Restores) > 0 && !restoresSome) {
 		v.Input = nil
 	}
-	if obstacle := u.obstacle(); obstacle != "" && v.Input != nil {
+	if obstacle := u.obstacle(); obstacle != nil && v.Input != nil {
 		return Verdict{Obstacle: obstacle}
 	}
 	return v
 }
 
-func (u *Undo) obstacle() string {
+func (u *Undo) obstacle() *Obstacle {
 	for _, later := range u.Later {
 		if later.Reversal == nil && len(u.Left)+len(u.Expects) > 0 {
-			return fmt.Sprintf("row %d has changed its record since, and has no before-image that says how", later.Row)
+			return &Obstacle{Kind: LaterChange, Row: later.Row}
 		}
 	}
 	for _, later := range u.Across {
 		if later.holds(later.Record, u.Mirrored[later.Record]) {
-			return fmt.Sprintf("this would change a list of %s, which row %d has set since", later.Record, later.Row)
+			return &Obstacle{Kind: LaterList, Row: later.Row, Text: later.Record}
 		}
 	}
-	return ""
+	return nil
 }
 
 // overlookReturns takes a list to hold what the change left if it differs only through undos
@@ -117,7 +116,7 @@ func (u *Undo) overlookReturns(e *Effect, current map[string]any, forecast *Fore
 
 // judgeFields also reports whether a conflict is in a field without which nothing can be sent.
 func (u *Undo) judgeFields(e *Effect, current map[string]any) (v Verdict, whole bool) {
-	v.Input = maps.Clone(e.Input)
+	v.Input = maps.Clone(e.Request)
 	for _, name := range slices.Sorted(maps.Keys(u.Left)) {
 		// The plan has found it in conflict, and nobody has judged sending it.
 		if _, planned := v.Input[name]; !planned {

@@ -9,19 +9,16 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // An Effect is one change to one record.
 type Effect struct {
-	// Service and Request are what the store really gets, also through a route binding.
 	Service *registry.Contract
 	Request map[string]any
-	// Bound is the service that the tool names, and Input the request to it.
-	Bound *registry.Contract
-	Input map[string]any
-	Locks Locks
+	Locks   Locks
 	// Seq is the effect's place in its plan, from 1. Effects of one Step may run side by side.
 	Seq, Step int
 	// Undo is set if the effect takes an earlier one back.
@@ -36,15 +33,17 @@ type Effect struct {
 	Unreadable error
 	// RecordKey is a hash of the record's kind and id, or "" if those are not known.
 	RecordKey string
-	// Summary says what the effect does, and Customer whom the record concerns.
-	Summary, Customer string
-	// ShownSummary is made from the masked record, and BlindSummary without it.
-	ShownSummary, BlindSummary string
+	// Summary says what the effect does. ShownSummary is made from the masked record.
+	Summary, ShownSummary sentence.Sentence
+	// Customer is whom the record concerns.
+	Customer string
 
 	// scope holds request, before and the reads.
 	scope expression.Scope
-	// fits says that the request is one that the declaration was written for.
-	fits bool
+	// label is what people call the record, or "".
+	label string
+	// hash is "" until it is first asked for.
+	hash string
 	// id is the record's, or nil.
 	id    any
 	draft draft
@@ -57,9 +56,7 @@ type draft struct {
 	input, shownInput map[string]any
 	// hidden names the fields that come from sensitive arguments.
 	hidden []string
-	locks  Locks
-	// read asks for the record. If onlyForUndo, the write goes ahead without it.
-	read, onlyForUndo bool
+
 	// exact says that the request is complete, with any concealed parts.
 	exact bool
 	// fresh goes round the plan's own view of the records.
@@ -75,54 +72,32 @@ func (p *Plan) planEffect(ctx context.Context, store Store, d draft) (*Effect, e
 	if err != nil {
 		return nil, err
 	}
-	e := &Effect{Declared: declared, Bound: d.service, Input: d.input, Locks: d.locks, draft: d}
-	e.Service, e.Request = d.service.Canonical(d.input)
+	e := &Effect{Declared: declared, Service: d.service, Request: d.input, Locks: slices.Clone(p.lookupLocks), draft: d}
 	e.scope = expression.Scope{"request": e.Request}
-	e.fits = declared != nil && (e.Service == d.service || e.Service.Accepts(e.Request) == nil)
 	if declared != nil && declared.ID != nil && !e.AwaitsRecord() {
 		// Without an id there is no record to lock.
 		if e.id, _, _ = declared.ID.Run(e.scope); e.id != nil {
 			e.RecordKey = recordKey(declared.Record, e.id)
-			e.Locks.Keys = slices.Insert(e.Locks.Keys, 0, e.RecordKey)
+			e.Locks = slices.Insert(e.Locks, 0, e.RecordKey)
 		}
 	}
 	if err := p.readFirst(ctx, store, e); err != nil {
 		return nil, LookupError{err}
 	}
-	p.putIntoWords(ctx, store, e)
+	p.putIntoWords(e)
 	return e, nil
-}
-
-func (p *Plan) putIntoWords(ctx context.Context, store Store, e *Effect) {
-	words := newWording(ctx, store, e)
-	e.Record, e.Summary, e.Customer = words.record(), words.summary(), words.customer()
-	e.ShownSummary, e.BlindSummary = e.Summary, e.Summary
-	if p.Profile.Masks() != nil {
-		e.ShownSummary = newWording(ctx, store, p.shownEffect(e, true)).summary()
-	}
-	if e.Before != nil || p.Profile.Masks() != nil {
-		e.BlindSummary = newWording(ctx, store, p.shownEffect(e, false)).summary()
-	}
 }
 
 func (p *Plan) readFirst(ctx context.Context, store Store, e *Effect) error {
 	if !e.Readable() || e.AwaitsRecord() {
 		return nil
 	}
-	if !e.draft.read {
-		e.lockReads()
-		return nil
-	}
 	cache := p.reads
 	if e.draft.fresh {
 		cache = nil
 	}
-	switch err := e.readRecord(ctx, store, cache); {
-	case e.draft.onlyForUndo:
-		e.Unreadable = nil
-		return ctx.Err()
-	case err != nil:
-		return fmt.Errorf("%w (while reading the %s first; nothing was changed)", err, e.Declared.Record)
+	if err := e.readRecord(ctx, store, cache); err != nil {
+		return fmt.Errorf("%w (while reading the %s first)", err, e.Declared.Record)
 	}
 	return p.keepConcealed(e)
 }
@@ -132,7 +107,7 @@ func (e *Effect) IsLate() bool { return e.draft.late != nil }
 
 // AwaitsRecord reports whether even its record is not known before then.
 func (e *Effect) AwaitsRecord() bool {
-	return e.HasLateIDs() && (e.Declared == nil || e.Declared.ID == nil || e.Service != e.Bound || e.readsLateID(e.Declared.ID))
+	return e.HasLateIDs() && (e.Declared == nil || e.Declared.ID == nil || e.readsLateID(e.Declared.ID))
 }
 
 // HasLateIDs reports whether some ids of its request only stand in for the real ones.
@@ -166,8 +141,19 @@ func (e *Effect) Missing() error {
 	return nil
 }
 
+// IsForbidden reports whether the store would not let the caller read the record.
+func (e *Effect) IsForbidden() bool {
+	refusal, ok := errors.AsType[*service.Error](e.Unreadable)
+	return ok && refusal.Code == "forbidden"
+}
+
 // Hash is the same for requests that do the same, whatever the tool.
-func (e *Effect) Hash() string { return EffectHash(e.Service, e.Request) }
+func (e *Effect) Hash() string {
+	if e.hash == "" {
+		e.hash = EffectHash(e.Service, e.Request)
+	}
+	return e.hash
+}
 
 // EffectHash is the Hash of the effect that input has on s.
 func EffectHash(s *registry.Contract, input map[string]any) string {

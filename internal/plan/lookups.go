@@ -114,14 +114,14 @@ func (p *Plan) lookUp(ctx context.Context, store Store, wave []registry.Lookup) 
 
 func (f *fetch) run(ctx context.Context, store Store) (err error) {
 	if f.value, err = read(ctx, store, f.lookup, f.input); err != nil {
-		return fmt.Errorf("%w (while looking up %s; nothing was changed)", err, f.lookup.Name)
+		return fmt.Errorf("%w (while looking up %s)", err, f.lookup.Name)
 	}
 	return nil
 }
 
 func (p *Plan) remember(f *fetch) {
-	if p.Locks.Exclusive {
-		p.Locks.addRead(f.lookup.Request, f.input)
+	if p.Tool.WritesOnce() {
+		p.lookupLocks.addRead(f.lookup.Request, f.input)
 	}
 	if p.reads != nil && !f.lookup.All {
 		p.reads.add(f.lookup.Request.Service, f.input, f.value)
@@ -167,7 +167,7 @@ func withItem(r registry.Repeat, scope expression.Scope, item any) expression.Sc
 type TooLargeError struct{ what string }
 
 func (e TooLargeError) Error() string {
-	return fmt.Sprintf("this call would make more than %d %s, which is the limit, so nothing was changed; narrow the filter or shorten the list, and do the rest in further calls", MaxEffects, e.what)
+	return fmt.Sprintf("this call would make more than %d %s, which is the limit", MaxEffects, e.what)
 }
 
 // eachRepeat visits the scope of each repeat of a lookup whose condition holds.

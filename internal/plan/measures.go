@@ -37,15 +37,12 @@ func (s Size) IsZero() bool {
 	return s.Amount == 0 && s.Percent == 0 && len(s.Offered) == 0 && (s.Price == nil || (s.Price.From == s.Price.To && !s.Price.New))
 }
 
-// Known reports whether the effect's size can be told at all.
-func (e *Effect) Known() bool { return e.fits }
-
 // Size measures the effect. It fails if that takes a record which was not read.
 func (e *Effect) Size(name measure.Name) (Size, error) {
 	switch {
 	case name == measure.Changes:
 		return Size{Amount: 1}, nil
-	case !e.fits:
+	case e.Declared == nil:
 		return Size{}, nil
 	case name == measure.Offers:
 		discount, err := e.Size(measure.Discount)

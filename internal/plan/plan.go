@@ -4,30 +4,25 @@ package plan
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A Call is a tool and its checked arguments.
 type Call struct {
-	Tool *registry.Tool
-	// Profile binds the caller, or is nil.
+	Tool    *registry.Tool
 	Profile *registry.Profile
 	// Args are as the schema read them, and Sent as the agent wrote them.
 	Args, Sent map[string]any
 	// Caller is what expressions see as caller. It is nil if none does.
 	Caller map[string]any
-	// ReadRecord asks for the record that the effect changes.
-	ReadRecord bool
-	// ForgoUndo leaves the record unread if only an undo would need it.
-	ForgoUndo bool
 }
 
 // A Store is what planning may ask.
@@ -38,25 +33,24 @@ type Store interface {
 }
 
 // A Plan is what a call would do, on the records as they were just read.
+// Make, Resume and MakeUndo each return one.
 type Plan struct {
 	Call
 	// Scope holds args, caller and the lookups.
 	Scope expression.Scope
-	// Input is the request to the tool's one service, and Effect that of a write to it.
-	Input  map[string]any
-	Effect *Effect
-	// Effects are all of them, in order. When a stored plan is carried on, they are those left.
+	// Input is the request of a tool that names one service.
+	Input map[string]any
+	// Effects are the writes, in order. When a stored plan is carried on, they are those left.
 	Effects []*Effect
-	// Locks are taken by a single write. Each effect of a larger plan takes its own, in its turn.
-	Locks Locks
-	// Currency is set for a write under a profile, if the store has said it.
+	// Currency is set for a tool that writes, if the store has said it.
 	Currency money.Currency
-	// Approved says why a person must see an undo of what a person approved.
-	Approved []string
+	// UndoesApproved says that an agent asks to take back what a person approved.
+	UndoesApproved bool
 
-	// reads and requests are for a tool that plans.
-	reads    *readCache
-	requests []storedEffect
+	// lookupLocks are taken by a tool that writes once.
+	lookupLocks Locks
+	reads       *readCache
+	requests    []storedEffect
 }
 
 // A LookupError says that a record which the call needs could not be read.
@@ -69,91 +63,57 @@ func newPlan(ctx context.Context, store Store, call Call) *Plan {
 	if call.Caller != nil {
 		p.Scope["caller"] = call.Caller
 	}
-	if call.Profile != nil && call.Tool.Mutating {
-		p.Currency = store.Currency(ctx)
-	}
-	if call.Tool.Plans() {
-		p.reads = newReadCache()
+	if call.Tool.Mutating {
+		p.Currency, p.reads = store.Currency(ctx), newReadCache()
 	}
 	return p
 }
 
-// Make plans a call. Any error but a LookupError says that the request cannot be built.
-func Make(ctx context.Context, store Store, call Call) (*Plan, error) {
-	p := newPlan(ctx, store, call)
-	p.Locks.Exclusive = call.Exclusive()
-	err := p.lookUpAll(ctx, store)
-	switch {
-	case err != nil:
+// Make plans a call of a tool. Any error but a LookupError says that a request cannot be built.
+func Make(ctx context.Context, store Store, call Call) (p *Plan, err error) {
+	p = newPlan(ctx, store, call)
+	if err := p.lookUpAll(ctx, store); err != nil {
 		return nil, LookupError{err}
-	case len(call.Tool.Steps) > 0:
-		return p, p.planSteps(ctx, store)
 	}
-	if p.Input, err = call.Tool.Request.Build(p.Scope, call.Sent); err != nil || !call.Tool.Mutating {
+	if len(call.Tool.Steps) == 0 {
+		p.Input, err = call.Tool.Request.Build(p.Scope, call.Sent)
 		return p, err
 	}
-	d := draft{service: call.Tool.Request.Service, input: p.Input, shownInput: p.ShownInput(), hidden: call.Tool.SensitiveFields(), locks: p.Locks}
-	if d.read = call.ReadRecord; !d.read && call.ReadsForUndo() {
-		d.read, d.onlyForUndo = true, true
-		d.locks.Yielding = !d.locks.Exclusive
-		d.locks.Exclusive = true
+	err = p.planSteps(ctx, store)
+	if e := p.Only(); e != nil {
+		p.Input = e.Request
 	}
-	if p.Effect, err = p.planEffect(ctx, store, d); err != nil {
-		return nil, err
+	return p, err
+}
+
+// Only returns the effect of a tool that writes once, or nil.
+func (p *Plan) Only() *Effect {
+	if !p.Tool.WritesOnce() || len(p.Effects) == 0 {
+		return nil
 	}
-	p.Effects, p.Input, p.Locks = []*Effect{p.Effect}, p.Effect.Input, p.Effect.Locks
-	return p, nil
+	return p.Effects[0]
 }
 
-// Exclusive reports whether the call is a single write that is built from, or
-// judged on, records of the store, so that nothing else may change them meanwhile.
-func (c Call) Exclusive() bool {
-	usesArguments := func(l registry.Lookup) bool { return l.Uses("args") }
-	return c.Tool.Mutating && !c.Tool.Plans() && (c.ReadRecord || slices.ContainsFunc(c.Tool.Lookups, usesArguments))
-}
-
-// ReadsForUndo reports whether the call is a single write whose inverse needs the record as it was.
-func (c Call) ReadsForUndo() bool {
-	effect := c.Tool.Request.Service.Known().Effect
-	return c.Tool.Mutating && !c.ForgoUndo && effect != nil && effect.Inverse != nil && len(effect.Reads) > 0 && len(c.Tool.Sensitive) == 0
-}
-
-// Hash is the same for plans that do the same, whatever the tool.
-func (p *Plan) Hash() string {
-	if p.Effect != nil {
-		return p.Effect.Hash()
-	}
-	return jsonvalue.Hash("plan", p.Hashes())
-}
-
-// Hashes returns that of each effect.
-func (p *Plan) Hashes() (hashes []string) {
+// Hashes returns one for the whole plan and one for each effect. They are the
+// same for plans that do the same, whatever the tool.
+func (p *Plan) Hashes() (whole string, each []string) {
 	for _, e := range p.Effects {
-		hashes = append(hashes, e.Hash())
+		each = append(each, e.Hash())
 	}
-	return hashes
+	if p.Only() != nil {
+		return each[0], each
+	}
+	return jsonvalue.Hash("plan", each), each
 }
 
-// NoChanges is the summary of a plan without effects.
-const NoChanges = "No changes"
-
-// Summary says in a sentence what the plan does. pick chooses which of an effect's summaries to use.
-func (p *Plan) Summary(pick func(*Effect) string) string {
+// Summary says what the plan does. pick chooses which of an effect's summaries to use.
+func (p *Plan) Summary(pick func(*Effect) sentence.Sentence) sentence.Summary {
 	const mostShown = 3
-	var sentences []string
+	summary := sentence.Summary{Changes: len(p.Effects)}
 	for _, e := range p.Effects[:min(len(p.Effects), mostShown)] {
-		sentences = append(sentences, pick(e))
+		summary.First = append(summary.First, pick(e))
 	}
-	switch n := len(p.Effects); {
-	case n == 0:
-		return NoChanges
-	case n == 1:
-		return sentences[0]
-	case n > mostShown:
-		return fmt.Sprintf("%d changes: %s; and %d more", n, strings.Join(sentences, "; "), n-mostShown)
-	default:
-		return fmt.Sprintf("%d changes: %s", n, strings.Join(sentences, "; "))
-	}
+	return summary
 }
 
 // Undoable reports whether every effect has an inverse, and says what stays even so.

@@ -13,15 +13,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// lockReads locks the reads that the request alone names, without making them.
-func (e *Effect) lockReads() {
-	for _, r := range e.Declared.Reads {
-		if input, err := r.Request.Build(e.scope, nil); err == nil && r.ForEach == nil {
-			e.Locks.addRead(r.Request, input)
-		}
-	}
-}
-
 // readRecord returns only an error that may pass, such as an outage.
 func (e *Effect) readRecord(ctx context.Context, store Store, cache *readCache) error {
 	for _, r := range e.Declared.Reads {

@@ -38,7 +38,7 @@ type Expected struct {
 	Moved bool   `json:"moved,omitempty"`
 }
 
-func (e *Effect) hasInverse() bool { return e.fits && e.Declared.Inverse != nil }
+func (e *Effect) hasInverse() bool { return e.Declared != nil && e.Declared.Inverse != nil }
 
 // Reversal returns how to take the effect back, or nil if it cannot be. after is
 // the service's reply, or nil while there is none.
@@ -131,7 +131,7 @@ func (r *Reversal) noteExpected(e *Effect, scope expression.Scope) {
 		left, _, _ := program.Run(scope)
 		r.Expects[name] = Expected{Hash: jsonvalue.Hash(left), Moved: !jsonvalue.Equal(left, e.field(name))}
 	}
-	// What both the change and its inverse name is what they are about.
+	// The target is named by the fields that the request and its inverse share, such as a group's id and an email.
 	target := map[string]any(maps.Clone(r.Input))
 	maps.DeleteFunc(target, func(name string, _ any) bool { return e.Request[name] == nil })
 	if len(r.Restores) == 0 {

@@ -15,31 +15,30 @@ import (
 func (p *Plan) ShownScope() expression.Scope {
 	scope := maps.Clone(p.Scope)
 	for _, lookup := range p.Tool.Lookups {
-		scope[lookup.Name] = p.Profile.Masks().Apply(scope[lookup.Name], lookup.Type())
+		scope[lookup.Name] = p.Profile.Mask.Apply(scope[lookup.Name], lookup.Type())
 	}
 	return scope
 }
 
-// ShownInput returns the request as it comes out of the masked lookups, without the fields that do not.
-func (p *Plan) ShownInput() map[string]any {
-	if p.Profile.Masks() == nil {
-		return p.Input
+// ShownRequest returns the effect's request as it comes out of the masked lookups,
+// without the fields that do not.
+func (p *Plan) ShownRequest(e *Effect) map[string]any {
+	if p.Profile.Mask == nil {
+		return e.Request
 	}
-	input, _ := p.Tool.Request.Evaluate(p.ShownScope())
-	return input
+	return e.draft.shownInput
 }
 
 // shownEffect returns e with a masked request, and with its records masked or left out.
 func (p *Plan) shownEffect(e *Effect, withRecords bool) *Effect {
-	shown, m := *e, p.Profile.Masks()
+	shown, m := *e, p.Profile.Mask
 	if m != nil {
-		_, masked := e.Bound.Canonical(e.draft.shownInput)
 		// A field that cannot be made from masked records is still one that is sent.
 		shown.Request = map[string]any{}
 		for name := range e.Request {
 			shown.Request[name] = mask.Dots
 		}
-		maps.Copy(shown.Request, masked)
+		maps.Copy(shown.Request, e.draft.shownInput)
 	}
 	shown.scope, shown.Before = expression.Scope{"request": shown.Request}, nil
 	if !withRecords || e.Before == nil {
@@ -55,7 +54,7 @@ func (p *Plan) shownEffect(e *Effect, withRecords bool) *Effect {
 
 // keepConcealed adds to the request the parts of a replaced object that the agent cannot see.
 func (p *Plan) keepConcealed(e *Effect) error {
-	m := p.Profile.Masks()
+	m := p.Profile.Mask
 	if m == nil || e.draft.exact {
 		return nil
 	}
@@ -64,8 +63,7 @@ func (p *Plan) keepConcealed(e *Effect) error {
 			return fmt.Errorf("%w (the %s must be read first, to keep the parts of its %s that you cannot see)", e.Unreadable, e.Declared.Record, name)
 		}
 	}
-	e.Input = m.Keep(e.Input, e.Before, e.Declared.BeforeType)
-	_, e.Request = e.Bound.Canonical(e.Input)
+	e.Request = m.Keep(e.Request, e.Before, e.Declared.BeforeType)
 	e.scope["request"] = e.Request
 	return nil
 }

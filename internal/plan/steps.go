@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,8 +16,10 @@ import (
 
 // A storedEffect is one request of a plan, as it was first worked out.
 type storedEffect struct {
-	Step  int              `json:"step"`
-	Input jsonvalue.Object `json:"input"`
+	Step int `json:"step"`
+	// Service is empty in the plans of the release that first stored them.
+	Service string           `json:"service,omitempty"`
+	Input   jsonvalue.Object `json:"input"`
 	// Shown is set under a mask, and Item holds that of a step which uses earlier replies.
 	Shown jsonvalue.Object `json:"shown,omitempty"`
 	Item  jsonvalue.Object `json:"item,omitempty"`
@@ -33,18 +36,33 @@ type storedPlan struct {
 }
 
 func (p *Plan) planSteps(ctx context.Context, store Store) error {
-	// A guard protects the steps' expressions too, and policy reports it.
-	for _, guard := range p.Tool.Guards {
-		if holds, _ := guard.Require.Test(p.Scope); !holds {
-			return nil
-		}
+	// Policy reports a guard that fails. A single write is still planned if it can be, for its row on the trail.
+	isStopped := slices.ContainsFunc(p.Tool.Guards, func(guard registry.Guard) bool {
+		holds, _ := guard.Require.Test(p.Scope)
+		return !holds
+	})
+	if isStopped && p.Tool.Composite {
+		return nil
 	}
+	err := p.expandAll()
+	if err == nil {
+		err = p.planRequests(ctx, store)
+	}
+	if isStopped {
+		return nil
+	}
+	return err
+}
+
+func (p *Plan) expandAll() error {
 	for i, step := range p.Tool.Steps {
-		if err := p.expand(i, step); err != nil {
+		if err := p.expand(i, step); err != nil && step.Name != "" {
 			return fmt.Errorf("the step %s: %w", step.Name, err)
+		} else if err != nil {
+			return err
 		}
 	}
-	return p.planRequests(ctx, store)
+	return nil
 }
 
 // expand works out the requests of one step.
@@ -66,7 +84,7 @@ func (p *Plan) expand(index int, step registry.Step) error {
 		if len(p.requests) == MaxEffects {
 			return TooLargeError{"changes"}
 		}
-		request := storedEffect{Step: index, Shown: shownInput(i)}
+		request := storedEffect{Step: index, Service: step.Request.Service.Name, Shown: shownInput(i)}
 		if request.Input, err = step.BuildEarly(scope, p.Sent); err != nil {
 			return err
 		}
@@ -82,7 +100,7 @@ func (p *Plan) expand(index int, step registry.Step) error {
 func (p *Plan) shownInputs(step registry.Step, count int) func(i int) map[string]any {
 	var scope expression.Scope
 	var list []any
-	if p.Profile.Masks() != nil {
+	if p.Profile.Mask != nil {
 		scope = p.ShownScope()
 		list, _ = items(step.Repeat, scope)
 	}
@@ -99,7 +117,9 @@ func (p *Plan) shownInputs(step registry.Step, count int) func(i int) map[string
 type Replies map[int]any
 
 func (p *Plan) planRequests(ctx context.Context, store Store) error {
-	p.reads.addRows(p)
+	if p.Tool.Composite {
+		p.reads.addRows(p)
+	}
 	effects := make([]*Effect, len(p.requests))
 	err := sideBySide(len(p.requests), func(i int) (err error) {
 		if effects[i], err = p.planEffect(ctx, store, p.draftOf(p.requests[i])); err == nil {
@@ -115,7 +135,7 @@ func (p *Plan) planRequests(ctx context.Context, store Store) error {
 
 func (p *Plan) draftOf(request storedEffect) draft {
 	step := &p.Tool.Steps[request.Step]
-	d := draft{service: step.Request.Service, input: request.Input, shownInput: request.Shown, read: true, locks: Locks{Exclusive: true}}
+	d := draft{service: step.Request.Service, input: request.Input, shownInput: request.Shown, hidden: p.Tool.SensitiveFields()}
 	if step.IsLate() {
 		d.late, d.item = step, request.Item["item"]
 	}
@@ -124,7 +144,7 @@ func (p *Plan) draftOf(request storedEffect) draft {
 
 // Encode returns all that Resume needs.
 func (p *Plan) Encode() ([]byte, error) {
-	return jsonvalue.Encode(storedPlan{Args: p.Args, Lookups: p.Lookups(), Reads: p.reads.stored, Effects: p.requests, Mask: p.Profile.Masks().Hash()})
+	return jsonvalue.Encode(storedPlan{Args: p.Args, Lookups: p.Lookups(), Reads: p.reads.stored, Effects: p.requests, Mask: p.Profile.Mask.Hash()})
 }
 
 // Resume returns a stored plan. Its requests, and the records that they were
@@ -142,13 +162,29 @@ func Resume(ctx context.Context, store Store, call Call, encoded []byte) (*Plan,
 	for key, value := range stored.Reads {
 		p.reads.put(key, value)
 	}
-	p.requests = stored.Effects
-	if stored.Mask != call.Profile.Masks().Hash() {
+	if p.requests = stored.Effects; slices.ContainsFunc(p.requests, p.misfits) {
+		return nil, ErrOtherSteps
+	}
+	if stored.Mask != call.Profile.Mask.Hash() {
 		for i := range p.requests {
 			p.requests[i].Shown = nil
 		}
 	}
 	return p, p.planRequests(ctx, store)
+}
+
+// ErrOtherSteps says that a stored plan's requests are not for the steps that its tool has now.
+var ErrOtherSteps = errors.New("the tool has other steps than when the plan was made")
+
+func (p *Plan) misfits(request storedEffect) bool {
+	if request.Step >= len(p.Tool.Steps) {
+		return true
+	}
+	s := p.Tool.Steps[request.Step].Request.Service
+	if request.Service == "" {
+		return s.Accepts(request.Input) != nil
+	}
+	return request.Service != s.Name
 }
 
 // Size is how many effects the whole plan has, made or not.
@@ -168,7 +204,7 @@ func (p *Plan) StepReplies(made Replies, masked bool) map[string]any {
 	steps := map[string]any{}
 	for i, step := range p.Tool.Steps {
 		if steps[step.Name] = gather(step.Repeat, byStep[i]); masked {
-			steps[step.Name] = p.Profile.Masks().Apply(steps[step.Name], step.Type())
+			steps[step.Name] = p.Profile.Mask.Apply(steps[step.Name], step.Type())
 		}
 	}
 	return steps
@@ -223,7 +259,7 @@ func (p *Plan) Resolve(ctx context.Context, store Store, made Replies) error {
 		if err != nil {
 			return err
 		}
-		// One that its condition leaves out stays as it is, to be left out in its turn.
+		// One that its condition leaves out stays as it is, to be left out when it is due.
 		p.Effects[i] = cmp.Or(e, planned)
 	}
 	return nil

@@ -2,8 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -12,24 +10,36 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 )
 
+func (p *Plan) putIntoWords(e *Effect) {
+	words := p.newWording(e)
+	e.label = words.label()
+	e.Record, e.Summary, e.Customer = words.record(), words.summary(e.label), words.customer()
+	e.ShownSummary = e.Summary
+	if p.Profile.Mask != nil {
+		shown := p.newWording(p.shownEffect(e, true))
+		e.ShownSummary = shown.summary(shown.label())
+	}
+}
+
+// BlindSummary is the effect's ShownSummary for a caller who may not read its record.
+func (p *Plan) BlindSummary(e *Effect) sentence.Sentence {
+	return p.newWording(p.shownEffect(e, false)).summary("")
+}
+
+func (p *Plan) newWording(e *Effect) wording {
+	hidden := e.draft.hidden
+	if e.HasLateIDs() {
+		hidden = e.draft.late.LateIDs
+	}
+	return wording{effect: e, id: e.id, hidden: hidden, currency: p.Currency}
+}
+
 // A wording puts an effect into words, without what came from a sensitive argument.
 type wording struct {
 	effect   *Effect
 	id       any
 	hidden   []string
-	currency func() money.Currency
-}
-
-func newWording(ctx context.Context, store Store, e *Effect) wording {
-	hidden := e.draft.hidden
-	if len(hidden) > 0 && e.Service != e.Bound {
-		// A binding's fields have names of its own, so any may be the one.
-		hidden = slices.Collect(maps.Keys(e.Request))
-	}
-	if e.HasLateIDs() {
-		hidden = e.draft.late.LateIDs
-	}
-	return wording{effect: e, id: e.id, hidden: hidden, currency: func() money.Currency { return store.Currency(ctx) }}
+	currency money.Currency
 }
 
 func (w wording) readsHidden(p *expression.Program) bool {
@@ -63,29 +73,38 @@ func (w wording) customer() string {
 	return sentence.Word(text)
 }
 
-func (w wording) summary() string {
+func (w wording) values() sentence.Values {
+	values := sentence.Values{Scope: w.effect.scope, Currency: w.currency, Hides: w.hides, Instead: sentence.Hidden}
+	if w.effect.HasLateIDs() {
+		values.Instead = "(from an earlier step)"
+	}
+	return values
+}
+
+func (w wording) label() string {
+	if !w.showsRecord() || w.effect.Declared.Label == nil {
+		return ""
+	}
+	label, _ := w.effect.Declared.Label.Fill(w.values())
+	return label.String()
+}
+
+func (w wording) summary(label string) sentence.Sentence {
 	e := w.effect
-	if e.fits {
-		values := sentence.Values{Scope: e.scope, Fields: w.changedFields(), Currency: w.currency, Hides: w.hides}
-		var label, bound string
-		if e.IsLate() && e.draft.late.LateAmount != "" {
-			bound = " (at most)"
-		}
-		values.Instead = sentence.Hidden
-		if e.HasLateIDs() {
-			values.Instead = "(from an earlier step)"
-		}
-		if e.Declared.Label != nil && w.showsRecord() {
-			label, _ = e.Declared.Label.Fill(values)
-		}
+	if e.Declared != nil {
+		values := w.values()
+		values.Fields = w.changedFields()
 		values.Record = cmp.Or(label, w.record(), e.Declared.Record+" "+values.Instead)
 		for _, template := range e.Declared.Summary {
-			if text, ok := template.Fill(values); ok {
-				return text + bound
+			filled, ok := template.Fill(values)
+			if ok && e.IsLate() && e.draft.late.LateAmount != "" {
+				return filled.Add(sentence.Part{Text: " (at most)"})
+			} else if ok {
+				return filled
 			}
 		}
 	}
-	return fmt.Sprintf("Call %s, whose effect is not known", e.Service.Name)
+	return sentence.Sentence{{Kind: sentence.UnknownEffect, Text: e.Service.Name}}
 }
 
 func (w wording) changedFields() []string {

@@ -25,16 +25,6 @@ type Undo struct {
 	conflicts []string
 }
 
-// MakeRequest makes the lookups and the request of a tool that undoes, but no effect.
-func MakeRequest(ctx context.Context, store Store, call Call) (p *Plan, err error) {
-	p = newPlan(ctx, store, call)
-	if err := p.lookUpAll(ctx, store); err != nil {
-		return nil, LookupError{err}
-	}
-	p.Input, err = call.Tool.Request.Build(p.Scope, call.Sent)
-	return p, err
-}
-
 // MakeUndo plans the inverse of each change, in the order given. Each effect
 // still has every field: Judge says which of them to send. request is nil for a person.
 func MakeUndo(ctx context.Context, store Store, call Call, request *Plan, undos []*Undo) (*Plan, error) {
@@ -76,20 +66,20 @@ func MakeUndo(ctx context.Context, store Store, call Call, request *Plan, undos 
 
 func (p *Plan) undoDraft(inverse *registry.Contract, input map[string]any) draft {
 	// The values are the record's own, so the agent's copy goes by the fields' names.
-	shown, _ := p.Profile.Masks().Apply(input, schema.Unknown()).(map[string]any)
-	return draft{service: inverse, input: input, shownInput: shown, read: true, exact: true, locks: Locks{Exclusive: true}}
+	shown, _ := p.Profile.Mask.Apply(input, schema.Unknown()).(map[string]any)
+	return draft{service: inverse, input: input, shownInput: shown, exact: true}
 }
 
 // Narrow returns an undo's effect with another request, on the records that e has read.
-func (p *Plan) Narrow(ctx context.Context, store Store, e *Effect, input map[string]any) *Effect {
-	if len(input) == len(e.Input) {
+func (p *Plan) Narrow(e *Effect, input map[string]any) *Effect {
+	if len(input) == len(e.Request) {
 		return e
 	}
 	narrow := *e
-	narrow.draft = p.undoDraft(e.Bound, input)
-	narrow.Input, narrow.Request = input, input
+	narrow.draft = p.undoDraft(e.Service, input)
+	narrow.Request, narrow.hash = input, ""
 	narrow.scope = maps.Clone(e.scope)
 	narrow.scope["request"] = input
-	p.putIntoWords(ctx, store, &narrow)
+	p.putIntoWords(&narrow)
 	return &narrow
 }

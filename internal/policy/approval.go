@@ -6,19 +6,58 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 )
 
 // An Approval is what a person was shown, and whether they said yes.
 type Approval struct {
 	ID       int64
 	Approved bool
-	Reasons  []string
-	Spends   []Spend
-	Charges  []Charge
 	// RecordsHash stands for the records. An approval of the first form has none,
 	// but may have the Lookups themselves.
 	RecordsHash string
 	Lookups     json.RawMessage
+
+	holds map[string]bool
+	// totals has, for each limit that was passed, what it would have come to.
+	totals map[excessKey]int64
+}
+
+type excessKey struct {
+	measure measure.Name
+	record  string
+	max     int64
+}
+
+func (c Charge) excessKey() excessKey { return excessKey{c.Measure, c.Record, c.Max} }
+
+// NewApproval returns one that showed these grounds.
+func NewApproval(shown Grounds) *Approval {
+	a := &Approval{holds: map[string]bool{}, totals: map[excessKey]int64{}}
+	for _, h := range shown.Holds {
+		a.holds[h.String()] = true
+	}
+	for _, c := range shown.Charges {
+		if c.Over() {
+			a.totals[c.excessKey()] = max(a.totals[c.excessKey()], c.Used+c.Amount)
+		}
+	}
+	return a
+}
+
+// covers reports whether the person saw all that the plan now needs them for.
+func (a *Approval) covers(claim Claim, d Decision) bool {
+	for _, h := range d.Holds {
+		if !a.holds[h.String()] {
+			return false
+		}
+	}
+	for _, c := range d.Charges {
+		if c.Over() && c.Used+c.Amount > a.totals[c.excessKey()] {
+			return false
+		}
+	}
+	return claim.CarriesOn || a.showed(claim.Records)
 }
 
 // A Denial is a person's no to an effect.
@@ -42,8 +81,8 @@ func recordsOf(p *plan.Plan) Records {
 		effects = append(effects, []any{e.Hash(), e.Before})
 		records.Volatile = append(records.Volatile, volatile(p, e, records.Volatile)...)
 	}
-	if p.Effect != nil {
-		records.Lookups, records.Before = p.Lookups(), p.Effect.Before
+	if only := p.Only(); only != nil {
+		records.Lookups, records.Before = p.Lookups(), only.Before
 	} else {
 		// A lookup may hold the whole catalogue, of which the person sees only what changes.
 		records.Before = effects
@@ -82,41 +121,6 @@ func (r Records) steady(value any) any {
 		return object
 	}
 	return value
-}
-
-// covers reports whether the person saw all that the plan now needs them for.
-func (a *Approval) covers(claim Claim, d Decision) bool {
-	for _, reason := range claim.Reasons {
-		if !slices.Contains(a.Reasons, reason) {
-			return false
-		}
-	}
-	for _, spend := range d.Spends {
-		if spend.excess() > a.excessShown(spend.Budget) {
-			return false
-		}
-	}
-	shown := map[[2]string]int64{}
-	for _, charge := range a.Charges {
-		if charge.Over() {
-			shown[charge.key()] = max(shown[charge.key()], charge.Used+charge.Amount)
-		}
-	}
-	for _, charge := range d.Charges {
-		if charge.Over() && charge.Used+charge.Amount > shown[charge.key()] {
-			return false
-		}
-	}
-	return claim.CarriesOn || a.showed(claim.Records)
-}
-
-func (a *Approval) excessShown(budget string) int64 {
-	for _, shown := range a.Spends {
-		if shown.Budget == budget {
-			return shown.excess()
-		}
-	}
-	return 0
 }
 
 func (a *Approval) showed(now Records) bool {

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -12,28 +11,71 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 )
 
-// A Charge is what a plan takes from one limit of a profile. Its figures are in
-// the measure's unit: minor units, or hundredths of a percent.
+// A Charge is what a plan takes from one limit. Its figures are in its Unit:
+// minor units, hundredths of a percent, or a count.
 type Charge struct {
 	// Subject names the limit, as in "refunds a day".
 	Subject string       `json:"limit"`
 	Measure measure.Name `json:"measure"`
+	Unit    measure.Unit `json:"unit"`
 	// Record is set if the limit is judged for each one.
 	Record string `json:"record,omitempty"`
 	Amount int64  `json:"amount"`
 	// Used is what was taken before. Decide fills it in.
 	Used int64 `json:"used"`
 	Max  int64 `json:"max"`
-
 	// Move is set if Amount is the distance between two prices. The agent's mask may hide those.
-	Move      *Move           `json:"-"`
-	Limit     measure.Limit   `json:"-"`
-	RecordKey string          `json:"-"`
-	Price     *plan.PriceMove `json:"-"`
-	// Lookback is how far back the moves of Price count; 0 is for ever.
-	Lookback time.Duration `json:"-"`
-	currency money.Currency
+	Move *Move `json:"move,omitempty"`
+
+	Limit   measure.Limit `json:"-"`
+	Counter Counter       `json:"-"`
+	// Price is set if the amount depends on how that price has moved within the Counter's period.
+	Price *plan.PriceMove `json:"-"`
+
+	recordKey string
+	currency  money.Currency
+	oldest    time.Time
 }
+
+// A Counter selects the uses that a limit adds up.
+type Counter struct {
+	// Scope is a profile's name, or a budget's measure.
+	Scope string
+	// Measure is "" if nothing adds up. For a budget, it is the hash of a bucket.
+	Measure measure.Name
+	// Per is the rolling period; 0 is for ever.
+	Per time.Duration
+	// ByCaller selects only the caller's uses, and Record only that record's.
+	ByCaller bool
+	Record   string
+}
+
+// CounterOf returns that of a profile's limit or of a budget, for all records together.
+func CounterOf(profile string, limit measure.Limit) Counter {
+	if limit.Measure.Budget() != "" {
+		return BudgetCounter(limit, "")
+	}
+	return Counter{Scope: profile, Measure: limit.Measure, Per: limit.Per, ByCaller: limit.By == measure.ByCaller}
+}
+
+// A Tally is what a Counter stands at.
+type Tally struct {
+	Used   int64
+	Oldest time.Time
+	// Moves are the changes to the prices of a charge's PriceGroup, newest first.
+	Moves []Use
+}
+
+func newCharge(limit measure.Limit, currency money.Currency) Charge {
+	limit = limit.In(currency)
+	return Charge{Subject: limit.Subject(), Measure: limit.Measure, Unit: limit.Means().Unit, Max: limit.Max, Limit: limit, currency: currency}
+}
+
+// IsLevel reports whether the charge is judged alone, and not added to earlier ones.
+func (c Charge) IsLevel() bool { return c.Unit == measure.Percent }
+
+// PriceGroup names the prices whose moves bear on a charge that has a Price.
+func (c Charge) PriceGroup() string { return cmp.Or(c.Price.Group, c.recordKey) }
 
 // A Move is in minor units. From may be older than the price that the record has now.
 type Move struct {
@@ -41,40 +83,17 @@ type Move struct {
 	To   int64 `json:"to"`
 }
 
-// A Tally is what the ledger has on a Charge, within its limit's period.
-type Tally struct {
-	Used   int64
-	Oldest time.Time
-	// Moves are the profile's changes to the prices of the same group, newest first.
-	Moves []Use
-}
-
-func newCharge(limit measure.Limit, size plan.Size, e *plan.Effect, currency money.Currency) Charge {
-	limit = limit.In(currency)
-	c := Charge{Subject: limit.Subject(), Measure: limit.Measure, Amount: size.Amount, Max: limit.Max, Limit: limit, Price: size.Price, Lookback: limit.Per, currency: currency}
-	if c.IsLevel() {
-		c.Amount = hundredths(size.Percent)
-	}
-	if c.IsLevel() || limit.By == measure.ByRecord {
-		c.Record, c.RecordKey = e.Record, e.RecordKey
-	}
-	return c
-}
-
-// IsLevel reports whether the charge is judged alone, and not added to earlier ones.
-func (c Charge) IsLevel() bool { return c.Measure.Unit() == measure.Percent }
-
 // hundredths rounds up, so that a limit is never passed by a fraction.
 func hundredths(percent float64) int64 { return int64(math.Ceil(min(percent, 1e9)*100 - 1e-9)) }
 
 func (c Charge) with(t Tally) Charge {
-	c.Used = t.Used
+	c.Used, c.oldest = t.Used, t.Oldest
 	if c.Price != nil {
-		starts := startingPrices(*c.Price, c.RecordKey, t.Moves)
+		starts := startingPrices(*c.Price, c.recordKey, t.Moves)
 		if !c.Price.New {
 			// A new variant is known only by its price, so an old one can pass for it. Its own moves count too.
 			own := slices.DeleteFunc(slices.Clone(t.Moves), func(use Use) bool { return use.Price.New })
-			starts = append(starts, startingPrices(*c.Price, c.RecordKey, own)...)
+			starts = append(starts, startingPrices(*c.Price, c.recordKey, own)...)
 		}
 		for _, start := range starts {
 			if distance := c.distanceFrom(start); distance >= c.Amount {
@@ -93,8 +112,8 @@ func (c Charge) forEachPrice(offered []plan.PriceMove, limits []measure.Limit) (
 	}
 	for _, move := range offered {
 		each := c
-		each.Price, each.Lookback = &move, limits[at].Per
-		each.RecordKey = cmp.Or(move.RecordKey, c.RecordKey)
+		each.Price, each.Counter.Per = &move, limits[at].Per
+		each.recordKey = cmp.Or(move.RecordKey, c.recordKey)
 		each.Amount = hundredths(plan.Cut(move.From, move.To))
 		charges = append(charges, each)
 	}
@@ -136,37 +155,3 @@ func startingPrices(move plan.PriceMove, record string, earlier []Use) (starts [
 
 // Over reports whether the charge passes its limit.
 func (c Charge) Over() bool { return c.Amount > 0 && c.Used+c.Amount > c.Max }
-
-func (c Charge) key() [2]string { return [2]string{c.Subject, c.Record} }
-
-// describeExcess says which limit, how much is left, and when it renews.
-func (c Charge) describeExcess(t Tally) string {
-	show := func(figure int64) string { return c.Measure.Show(figure, c.currency) }
-	if len(c.Limit.Amounts) > 0 && !slices.ContainsFunc(c.Limit.Amounts, func(a money.Amount) bool { return a.Currency == c.currency }) {
-		return fmt.Sprintf("the limit on %s has no amount in %s, so %s needs a person", c.Subject, c.currency, show(c.Amount))
-	}
-	text := fmt.Sprintf("%s would pass the limit of %s on %s", show(c.Amount), show(c.Max), c.Subject)
-	if c.Record != "" {
-		text += " (" + c.Record + ")"
-	}
-	switch {
-	case c.Price != nil && !t.Oldest.IsZero() && c.Limit.Per > 0:
-		return text + ", measured from where the price stood before your earlier changes; those stop counting from " + renewal(t, c.Limit)
-	case c.Price != nil && !t.Oldest.IsZero():
-		return text + ", measured from where the price stood before your earlier changes"
-	case c.IsLevel():
-		return text
-	}
-	text += ", of which " + show(max(0, c.Max-c.Used)) + " is left"
-	switch {
-	case c.Limit.Per == 0:
-		return text + " (it does not renew)"
-	case c.Amount > c.Max:
-		return text + " (waiting will not help)"
-	}
-	return text + " (it renews from " + renewal(t, c.Limit) + ")"
-}
-
-func renewal(t Tally, limit measure.Limit) string {
-	return t.Oldest.Add(limit.Per).UTC().Format(time.RFC3339)
-}

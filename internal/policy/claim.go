@@ -1,105 +1,112 @@
 package policy
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
-// A Claim is what a plan asks for, worked out from the plan alone.
+// A Claim is what a plan, or one of its effects, asks for. It is worked out from the plan alone.
 type Claim struct {
-	// Refusal is set if the plan can never run, as when a guard fails.
+	// Refusal is set if it can never run, as when a guard fails.
 	Refusal *Refusal
-	Spends  []Spend
-	// Charges are what the plan takes from the profile's limits, and Uses what it comes to in each measure.
+	// Charges are what it takes from limits, and Uses what it comes to in each measure.
 	Charges []Charge
 	Uses    []Use
-	// Reasons are those for which a person is needed, whatever has been spent.
-	Reasons []string
-	// Approvable says that the plan could need a person.
-	Approvable bool
+	// Holds are why a person is needed, whatever has been spent.
+	Holds []Hold
 	// Records are what that person would see.
 	Records Records
-	// RecordUnread says that the effect has a record, which was not asked for.
-	RecordUnread bool
-	Locks        plan.Locks
-	// CarriesOn says that this is the rest of a stored plan, whose records are checked one by one.
+	Locks   plan.Locks
+	// CarriesOn says that the plan has begun, so that its records are checked one by one.
 	CarriesOn bool
 }
 
 // Assess evaluates the tool's policy and the caller's profile on a plan.
 func Assess(p *plan.Plan) Claim {
-	claim := Claim{Locks: p.Locks}
-	if claim.Refusal = checkGuards(p); claim.Refusal != nil || !p.Tool.Mutating {
-		return claim
+	var claim Claim
+	if e := p.Only(); e != nil {
+		claim.Locks = e.Locks
 	}
-	if claim.Refusal = checkRecordsExist(p); claim.Refusal != nil {
-		return claim
-	}
-	for _, e := range p.Effects {
-		if claim.Refusal = checkService(p, e); claim.Refusal != nil {
-			return claim
-		}
-	}
-	for _, budget := range p.Tool.Budgets {
-		spend, err := spendOn(budget, p)
-		if err != nil {
-			claim.Refusal = unchecked("the budget "+budget.Name, err)
-			return claim
-		}
-		claim.Spends = append(claim.Spends, spend)
-		claim.Approvable = claim.Approvable || budget.Approvable
-	}
-	if rule := p.Tool.Approval; rule != nil {
-		claim.Approvable = true
-		claim.Reasons, claim.Refusal = checkApprovalRule(rule, p)
-	}
-	claim.Reasons = append(claim.Reasons, p.Approved...)
-	claim.Approvable = claim.Approvable || len(p.Approved) > 0
-	if p.Profile != nil && claim.Refusal == nil {
-		claim.Refusal = claim.addProfile(p)
-	}
-	if claim.Approvable {
+	if claim.Refusal = checkGuards(p); claim.Refusal == nil && p.Tool.Mutating {
+		claim.Refusal = claim.addPlan(p)
 		claim.Records = recordsOf(p)
-		claim.RecordUnread = p.Effect != nil && p.Effect.Readable() && !p.ReadRecord
 	}
 	return claim
 }
 
-func checkGuards(p *plan.Plan) *Refusal {
-	for i, guard := range p.Tool.Guards {
-		holds, err := guard.Require.Test(p.Scope)
-		if err != nil {
-			return unchecked(fmt.Sprintf("guard %d of this tool", i+1), err)
-		}
-		if !holds {
-			return &Refusal{Reason: Guard, Message: guardMessage(guard, p)}
+// AssessRest is Assess for what is left of a stored plan. The tool's budgets were
+// charged for all of it when it began.
+func AssessRest(p *plan.Plan) Claim {
+	claim := Assess(p)
+	claim.CarriesOn = true
+	claim.Charges = slices.DeleteFunc(claim.Charges, func(c Charge) bool { return c.Measure.Budget() != "" })
+	claim.Uses = slices.DeleteFunc(claim.Uses, func(use Use) bool { return use.Seq == 0 })
+	return claim
+}
+
+// AssessEffect is Assess for one effect of a plan that has been let through,
+// just before it is sent. The tool's own policy has had its say on the whole.
+func AssessEffect(p *plan.Plan, e *plan.Effect) Claim {
+	claim := Claim{Locks: e.Locks, CarriesOn: true, Refusal: checkService(p, e)}
+	if claim.Refusal == nil {
+		claim.Refusal = claim.addEffect(p, e, map[chargeKey]int{})
+	}
+	return claim
+}
+
+func (claim *Claim) addPlan(p *plan.Plan) *Refusal {
+	if refusal := checkRecordsExist(p); refusal != nil {
+		return refusal
+	}
+	for _, e := range p.Effects {
+		if refusal := checkService(p, e); refusal != nil {
+			return refusal
 		}
 	}
+	if refusal := claim.addTool(p); refusal != nil {
+		return refusal
+	}
+	if p.UndoesApproved {
+		claim.hold(Hold{Kind: UndoesApproved})
+	}
+	if p.Profile.HoldsUnknown(p.Tool) {
+		claim.hold(Hold{Kind: UnknownEffect, Text: p.Tool.Name})
+	}
+	charged := map[chargeKey]int{}
+	for _, e := range p.Effects {
+		if refusal := claim.addEffect(p, e, charged); refusal != nil {
+			return refusal
+		}
+	}
+	// Sums come first, so that a list which is cut short still has them.
+	slices.SortStableFunc(claim.Charges, func(a, b Charge) int {
+		return min(1, len(a.recordKey)) - min(1, len(b.recordKey))
+	})
 	return nil
 }
 
-// maxNaming leaves room for a thousand SKUs.
-const maxNaming = 32 << 10
+func (claim *Claim) hold(h Hold) {
+	if !slices.Contains(claim.Holds, h) {
+		claim.Holds = append(claim.Holds, h)
+	}
+}
 
-func guardMessage(guard registry.Guard, p *plan.Plan) string {
-	if guard.Naming == nil {
-		return guard.Message
+// applyRule holds or refuses a call that a rule applies to.
+func (claim *Claim) applyRule(rule registry.Rule) *Refusal {
+	if !rule.Approvable {
+		return &Refusal{Reason: ProfileRule, Message: rule.Message}
 	}
-	// The message stands by itself if this fails.
-	named, present, _ := guard.Naming.Run(p.ShownScope())
-	if !present {
-		return guard.Message
-	}
-	return strings.TrimRight(guard.Message, ".:") + ": " + jsonvalue.Clip(string(jsonvalue.MustEncode(named)), maxNaming)
+	claim.hold(Hold{Kind: ByRule, Text: rule.Message})
+	return nil
 }
 
 // checkService applies the service's own refusals, which bind every tool and every caller.
 func checkService(p *plan.Plan, e *plan.Effect) *Refusal {
-	message, err := p.Refusal(e)
+	message, err := e.Refusal()
 	switch {
 	case err != nil && e.Unreadable != nil:
 		return Refusef(LookupFailed, "%s is safe only once its records have been read, and they could not be: %v", e.Service.Name, err)
@@ -124,24 +131,5 @@ func checkRecordsExist(p *plan.Plan) *Refusal {
 	if missing == nil {
 		return nil
 	}
-	return Refusef(LookupFailed, "%s", Briefly(missing, 20))
-}
-
-// Briefly joins the first few texts, and counts the rest.
-func Briefly(texts []string, most int) string {
-	if len(texts) <= most {
-		return strings.Join(texts, "; ")
-	}
-	return fmt.Sprintf("%s; and %d more", strings.Join(texts[:most], "; "), len(texts)-most)
-}
-
-func checkApprovalRule(rule *registry.Approval, p *plan.Plan) ([]string, *Refusal) {
-	needed, err := rule.When.Test(p.Scope)
-	switch {
-	case err != nil:
-		return nil, unchecked("the approval rule", err)
-	case needed:
-		return []string{rule.Message}, nil
-	}
-	return nil, nil
+	return Refusef(LookupFailed, "%s", sentence.Briefly(missing, 20))
 }

@@ -2,24 +2,24 @@ package policy
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
-// A Use is an effect's size in one measure. The ledger keeps them all, so that
-// a limit which is added later counts what came before.
+// A Use is what an effect or a call adds to one counter. The ledger keeps them
+// all, so that a limit which is added later counts what came before.
 type Use struct {
+	// Scope and Measure are those of a Counter.
+	Scope   string
 	Measure measure.Name
-	// Record is a plan.Effect's RecordKey.
+	// Record is a plan.Effect's RecordKey, or a budget's bucket as it may be shown.
 	Record string
 	plan.Size
-	// Seq is the effect's place in a plan of several, and else 0.
+	// Seq is the effect's place in its plan, or 0 for a use of the whole call.
 	Seq int
 }
 
@@ -46,45 +46,19 @@ func measureEffect(e *plan.Effect) measured {
 	return m
 }
 
-// cannotCheck refuses the call, and says so plainly if the record is what is lacking.
-func (m measured) cannotCheck(what string, err error) *Refusal {
-	if m.Unreadable != nil {
-		return Refusef(LookupFailed, "%s needs the %s, which could not be read: %v", what, m.Declared.Record, m.Unreadable)
-	}
-	return unchecked(what, err)
-}
-
-// addProfile adds what the caller's profile asks of the plan.
-func (claim *Claim) addProfile(p *plan.Plan) *Refusal {
-	claim.Approvable = true
-	if p.Profile.HoldsUnknown(p.Tool) {
-		claim.Reasons = append(claim.Reasons, fmt.Sprintf("the effect of %s is not known, so no limit can judge it", p.Tool.Name))
-	}
-	charged := map[chargeKey]int{}
-	for _, e := range p.Effects {
-		if refusal := claim.addEffect(p, e, charged); refusal != nil {
-			return refusal
-		}
-	}
-	// Sums come first, so that a list which is cut short still has them.
-	slices.SortStableFunc(claim.Charges, func(a, b Charge) int { return min(1, len(a.RecordKey)) - min(1, len(b.RecordKey)) })
-	return nil
-}
-
 // A chargeKey is a limit's place in the profile, and the record if it has a counter for each.
 type chargeKey struct {
 	limit  int
 	record string
 }
 
-// addEffect adds to the Charges that charged finds, so that a plan is judged as a whole.
+// addEffect adds what the caller's profile asks of an effect. It adds to the
+// Charges that charged finds, so that a plan is judged as a whole.
 func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKey]int) *Refusal {
-	if e.Declared != nil && !e.Known() {
-		return Refusef(InvalidRequest, "the request is not one that %s accepts, so no limit can judge it; check the names and types of its fields", e.Service.Name)
-	}
 	effect := measureEffect(e)
 	for _, name := range slices.Sorted(maps.Keys(effect.sizes)) {
-		claim.Uses = append(claim.Uses, Use{Measure: name, Record: e.RecordKey, Size: effect.sizes[name], Seq: e.Seq})
+		use := Use{Scope: p.Profile.Name, Measure: name, Record: e.RecordKey, Size: effect.sizes[name], Seq: e.Seq}
+		claim.Uses = append(claim.Uses, use)
 	}
 	for _, rule := range p.Profile.Rules {
 		if refusal := claim.addRule(rule, effect, p.Caller); refusal != nil {
@@ -92,24 +66,18 @@ func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKe
 		}
 	}
 	for i, limit := range p.Profile.Limits {
-		charge, refusal := chargeOf(limit, effect, p.Currency)
+		charges, refusal := claim.chargesOf(limit, effect, p)
 		if refusal != nil {
 			return refusal
 		}
-		if charge == nil {
-			continue
-		}
-		if charge.Measure == measure.Discount {
-			claim.Charges = append(claim.Charges, charge.forEachPrice(effect.sizes[measure.Discount].Offered, p.Profile.Limits)...)
-			continue
-		}
-		key := chargeKey{i, charge.RecordKey}
-		standsAlone := charge.IsLevel() || (limit.By == measure.ByRecord && charge.RecordKey == "")
-		if at, found := charged[key]; found && !standsAlone {
-			claim.Charges[at].Amount += charge.Amount
-		} else {
-			charged[key] = len(claim.Charges)
-			claim.Charges = append(claim.Charges, *charge)
+		for _, charge := range charges {
+			key := chargeKey{i, charge.recordKey}
+			if at, found := charged[key]; found && charge.Counter.Measure != "" {
+				claim.Charges[at].Amount += charge.Amount
+			} else {
+				charged[key] = len(claim.Charges)
+				claim.Charges = append(claim.Charges, charge)
+			}
 		}
 	}
 	return nil
@@ -118,44 +86,68 @@ func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKe
 func (claim *Claim) addRule(rule registry.Rule, effect measured, caller map[string]any) *Refusal {
 	what := "the rule on " + rule.Subject()
 	if err := effect.faults[rule.Measure]; err != nil {
-		return effect.cannotCheck(what, err)
+		return claim.cannotCheck(what, rule.Approvable, effect, err)
 	}
-	_, applies := effect.sizes[rule.Measure]
-	applies = applies || rule.Service == effect.Service.Name
-	if applies && rule.When != nil && effect.HasLateIDs() {
-		// Its records are not all known yet, so the condition is tested in its turn.
+	if _, moves := effect.sizes[rule.Measure]; !moves && rule.Service != effect.Service.Name {
 		return nil
 	}
-	if applies && rule.When != nil {
-		if effect.Before == nil && rule.When.Uses("before") {
-			return effect.cannotCheck(what, errors.New("the effect has no record to read first"))
-		}
-		var err error
-		if applies, err = effect.Test(rule.When, caller); err != nil {
-			return unchecked(what, err)
-		}
-	}
 	switch {
-	case !applies:
-	case !rule.Approvable:
-		return &Refusal{Reason: ProfileRule, Message: rule.Message}
-	case !slices.Contains(claim.Reasons, rule.Message):
-		claim.Reasons = append(claim.Reasons, rule.Message)
+	case rule.When == nil:
+		return claim.applyRule(rule)
+	case effect.HasLateIDs():
+		// Its records are not all known yet, so the condition is tested when it is sent.
+		return nil
+	case effect.Before == nil && rule.When.Uses("before"):
+		return claim.cannotCheck(what, rule.Approvable, effect, errors.New("the effect has no record to read first"))
+	}
+	if applies, err := effect.Test(rule.When, caller); err != nil {
+		return unchecked(what, err)
+	} else if applies {
+		return claim.applyRule(rule)
 	}
 	return nil
 }
 
-// chargeOf returns nil if the effect does not move the limit's measure.
-func chargeOf(limit measure.Limit, effect measured, currency money.Currency) (*Charge, *Refusal) {
+// cannotCheck refuses the call, and says so plainly if the record is what is lacking.
+// If the caller may not read it, and a person could allow the worst case, it is theirs to judge.
+func (claim *Claim) cannotCheck(what string, approvable bool, effect measured, err error) *Refusal {
+	switch {
+	case effect.IsForbidden() && approvable:
+		claim.hold(Hold{Kind: Unreadable, Text: effect.Declared.Record})
+		return nil
+	case effect.Unreadable != nil:
+		return Refusef(LookupFailed, "%s needs the %s, which could not be read: %v", what, effect.Declared.Record, effect.Unreadable)
+	}
+	return unchecked(what, err)
+}
+
+// chargesOf returns none if the effect does not move the limit's measure.
+func (claim *Claim) chargesOf(limit measure.Limit, effect measured, p *plan.Plan) ([]Charge, *Refusal) {
 	if err := effect.faults[limit.Measure]; err != nil {
-		return nil, effect.cannotCheck("the limit on "+limit.Subject(), err)
+		return nil, claim.cannotCheck("the limit on "+limit.Subject(), limit.Approvable, effect, err)
 	}
 	size, moves := effect.sizes[limit.Measure]
 	if !moves {
 		return nil, nil
 	}
-	if currency == "" && limit.Measure.Unit() == measure.Money {
-		return nil, Refusef(PolicyFailed, "the limit on %s could not be checked, because the store did not say its currency; try again in a minute", limit.Subject())
+	if p.Currency == "" && limit.Amounts != nil {
+		return nil, Refusef(PolicyFailed,
+			"the limit on %s could not be checked, because the store did not say its currency; try again in a minute", limit.Subject())
 	}
-	return new(newCharge(limit, size, effect.Effect, currency)), nil
+	c := newCharge(limit, p.Currency)
+	c.Amount, c.Counter = size.Amount, CounterOf(p.Profile.Name, limit)
+	if c.IsLevel() || limit.By == measure.ByRecord {
+		c.Record, c.recordKey, c.Counter.Record = effect.Record, effect.RecordKey, effect.RecordKey
+	}
+	if c.IsLevel() {
+		c.Amount, c.Price = hundredths(size.Percent), size.Price
+	}
+	if c.IsLevel() || (limit.By == measure.ByRecord && effect.RecordKey == "") {
+		// Nothing adds up: a level stands alone, and so does a new record.
+		c.Counter.Measure = ""
+	}
+	if c.Measure == measure.Discount {
+		return c.forEachPrice(size.Offered, p.Profile.Limits), nil
+	}
+	return []Charge{c}, nil
 }

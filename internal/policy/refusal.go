@@ -29,6 +29,7 @@ const (
 	TooLarge         Reason = "too_large"
 	ChangedSince     Reason = "changed_since"
 	StalePlan        Reason = "stale_plan"
+	TakenOver        Reason = "taken_over"
 	OutOfTime        Reason = "out_of_time"
 	NotUndoable      Reason = "not_undoable"
 	Unsafe           Reason = "unsafe"
@@ -47,17 +48,20 @@ const (
 
 // A Refusal is our own no. Nothing was changed.
 type Refusal struct {
-	Reason  Reason
+	Reason Reason
+	// Message is a file's own, or says what is wrong where none of the next three does.
 	Message string
-	// Quoting is an expression's error, which may quote a record in any form. It follows Message.
+	// Excess has the charges that no person can approve.
+	Excess []Charge
+	// Write is the row that is in the way.
+	Write  *Write
+	Denial *Denial
+	// Quoting is an expression's error, which may quote a record in any form.
 	Quoting error
-}
-
-func (r *Refusal) Error() string {
-	if r.Quoting != nil {
-		return r.Message + ": " + r.Quoting.Error()
-	}
-	return r.Message
+	// Advice says what to do, where the reason alone does not.
+	Advice string
+	// InPlan says that the call's plan has made changes before, so that only the rest is refused.
+	InPlan bool
 }
 
 // unchecked refuses a call because a part of the policy could not be evaluated.

@@ -13,7 +13,7 @@ import (
 
 // noteLists remembers which lists there have been, so that a folder of tools alone announces only those.
 func (a *Adapter) noteLists() {
-	prompts, resources := a.dispatcher.Tools(context.Background()).Loaded()
+	prompts, resources := a.dispatcher.Tools(context.Background()).CountOfferings()
 	a.hadPrompts.CompareAndSwap(false, prompts > 0)
 	a.hadResources.CompareAndSwap(false, resources > 0)
 }

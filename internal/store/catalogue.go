@@ -172,7 +172,9 @@ func (r records) schema(typ string) map[string]any {
 		name, optional := strings.CutSuffix(key, "?")
 		words := strings.Fields(r[typ][key])
 		field := r.schema(words[0])
-		if classes := words[1:]; len(classes) > 0 {
+		if classes := words[1:]; slices.Equal(classes, []string{"label"}) {
+			field["x-label"] = true
+		} else if len(classes) > 0 {
 			field["x-class"] = classes
 		}
 		if name == "*" {

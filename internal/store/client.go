@@ -223,7 +223,7 @@ func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response
 	case errors.Is(err, errTooLarge):
 		return response{}, &service.Error{Code: CodeBadReply, Message: err.Error() + "; ask for less"}
 	}
-	return response{}, &service.Error{Code: CodeUnreachable, Message: describe(ctx, err, started) + "; nothing was changed, so try again later"}
+	return response{}, &service.Error{Code: CodeUnreachable, Message: describe(ctx, err, started)}
 }
 
 func (c *Client) newRequest(ctx context.Context, r Request, writes bool) (*http.Request, error) {

@@ -4,6 +4,7 @@
 # boolean, object, another record, "a|b" for one of those words, or any of them
 # with "[]" for a list. "|null" admits null. A "*" entry admits further fields.
 # Words after the type are the classes of data in the field, which profiles mask.
+# The word "label" marks the field that people call the record by.
 
 Money: {amount_minor: integer, currency: string}
 Page: {total: integer, limit: integer, offset: integer, page: integer, total_pages: integer}
@@ -42,7 +43,7 @@ Check:
 Product:
   id: integer
   slug: string
-  title: string
+  title: string label
   description: string
   status: draft|active|archived
   currency: string
@@ -70,7 +71,7 @@ OptionValue: {id: integer, value: string, position: integer}
 Variant:
   id: integer
   product_id: integer
-  sku: string
+  sku: string label
   barcode?: string
   price: Money
   compare_at_price?: Money
@@ -119,7 +120,7 @@ VariantStock:
 
 Order:
   id: integer
-  number: string
+  number: string label
   status: pending|confirmed|partial|shipped|delivered|cancelled
   payment_status: pending|paid|failed|refunded
   payment_provider: string
@@ -248,7 +249,7 @@ ReturnLine:
 
 Discount:
   id: integer
-  code?: string
+  code?: string label
   title: string
   kind: percentage|fixed|free_shipping
   value_bp?: integer
@@ -374,7 +375,7 @@ Movement:
 Collection:
   id: integer
   slug: string
-  title: string
+  title: string label
   description?: string
   position: integer
   metadata: object metadata
@@ -453,11 +454,11 @@ DiscountUse:
   order_total: Money
   created_at: string
 
-Group: {id: integer, code: string, name: string, members: integer, tax_exempt: boolean}
+Group: {id: integer, code: string, name: string label, members: integer, tax_exempt: boolean}
 Member: {email: string email}
 PriceList:
   id: integer
-  name: string
+  name: string label
   group_id?: integer
   group_code?: string
   starts_at?: string

@@ -49,30 +49,12 @@ tools:
   - my_activity
   - undo_change
 limits:
-  - measure: refunded
-    max: [1000.00 USD, 1000.00 EUR, 1000.00 GBP, 1000.00 CHF, 1500.00 CAD, 1500.00 AUD, 4000.00 AED, 80000.00 INR, 150000 JPY, 300.000 KWD]
-    per: 24h
-    over: approve
-  - measure: marked_paid
-    max: [5000.00 USD, 5000.00 EUR, 5000.00 GBP, 5000.00 CHF, 7500.00 CAD, 7500.00 AUD, 20000.00 AED, 400000.00 INR, 750000 JPY, 1500.000 KWD]
-    per: 24h
-    over: approve
-  - measure: marked_unpaid
-    max: [1000.00 USD, 1000.00 EUR, 1000.00 GBP, 1000.00 CHF, 1500.00 CAD, 1500.00 AUD, 4000.00 AED, 80000.00 INR, 150000 JPY, 300.000 KWD]
-    per: 24h
-    over: approve
-  - measure: shipped_unpaid
-    max: [2000.00 USD, 2000.00 EUR, 2000.00 GBP, 2000.00 CHF, 3000.00 CAD, 3000.00 AUD, 8000.00 AED, 160000.00 INR, 300000 JPY, 600.000 KWD]
-    per: 24h
-    over: approve
-  - measure: ordered
-    max: [2000.00 USD, 2000.00 EUR, 2000.00 GBP, 2000.00 CHF, 3000.00 CAD, 3000.00 AUD, 8000.00 AED, 160000.00 INR, 300000 JPY, 600.000 KWD]
-    per: 24h
-    over: approve
-  - measure: redirected
-    max: [1000.00 USD, 1000.00 EUR, 1000.00 GBP, 1000.00 CHF, 1500.00 CAD, 1500.00 AUD, 4000.00 AED, 80000.00 INR, 150000 JPY, 300.000 KWD]
-    per: 24h
-    over: approve
+  - {measure: refunded, max: about 1000 USD, per: 24h, over: approve}
+  - {measure: marked_paid, max: about 5000 USD, per: 24h, over: approve}
+  - {measure: marked_unpaid, max: about 1000 USD, per: 24h, over: approve}
+  - {measure: shipped_unpaid, max: about 2000 USD, per: 24h, over: approve}
+  - {measure: ordered, max: about 2000 USD, per: 24h, over: approve}
+  - {measure: redirected, max: about 1000 USD, per: 24h, over: approve}
   - {measure: price_change, max: 30, per: 7d, over: approve}
   - {measure: discount, max: 30, over: approve}
   - {measure: offers, max: 10, per: 24h, over: approve}

@@ -25,17 +25,9 @@ tools:
 mask: [email, phone]
 hide: [cost]
 limits:
-  - measure: refunded
-    max: [100.00 USD, 100.00 EUR, 100.00 GBP, 100.00 CHF, 150.00 CAD, 150.00 AUD, 400.00 AED, 8000.00 INR, 15000 JPY, 30.000 KWD]
-    by: record
-    over: approve
-  - measure: refunded
-    max: [500.00 USD, 500.00 EUR, 500.00 GBP, 500.00 CHF, 750.00 CAD, 750.00 AUD, 2000.00 AED, 40000.00 INR, 75000 JPY, 150.000 KWD]
-    per: 24h
-  - measure: redirected
-    max: [300.00 USD, 300.00 EUR, 300.00 GBP, 300.00 CHF, 450.00 CAD, 450.00 AUD, 1200.00 AED, 24000.00 INR, 45000 JPY, 90.000 KWD]
-    per: 24h
-    over: approve
+  - {measure: refunded, max: about 100 USD, by: record, over: approve}
+  - {measure: refunded, max: about 500 USD, per: 24h}
+  - {measure: redirected, max: about 300 USD, per: 24h, over: approve}
   - {measure: cancellations, max: 10, per: 24h, over: approve}
   - {measure: removals, max: 10, per: 24h, over: approve}
   - {measure: stock_change, max: 50, per: 24h, over: approve}

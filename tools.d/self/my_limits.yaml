@@ -14,8 +14,8 @@ tests:
       - {tool: refund_order, args: {order_id: 6, amount_minor: 2500}}
     expect: |
       result.profile == "support" && any(result.limits, #.left == "$475.00" && #.renews_from != nil)
-  - name: a caller without a profile has none
-    expect: result.profile == nil && len(result.limits) == 0
+  - name: unrestricted has none
+    expect: result.profile == "unrestricted" && len(result.limits) == 0
   - name: it takes no arguments
     args: {caller: token}
     error: caller

@@ -1,18 +1,19 @@
 package measure
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 )
 
-// A Limit caps one measure for the holders of a profile.
+// A Limit caps one measure, for the holders of a profile or the callers of a tool.
 type Limit struct {
 	Measure Name `json:"measure"`
-	// Amounts has the cap of a money measure, and Max that of any other. A
-	// percentage is in hundredths.
+	// Meaning is zero for a built-in measure.
+	Meaning Meaning `json:"meaning,omitzero"`
+	// Amounts has a profile's cap on money, and Max any other. A percentage is in hundredths.
 	Amounts []money.Amount `json:"amounts,omitempty"`
 	Max     int64          `json:"max,omitempty"`
 	// Per is the rolling period; 0 is for ever.
@@ -32,33 +33,63 @@ const (
 	ByCaller Split = "caller"
 )
 
+// Means returns the meaning of the limit's measure.
+func (l Limit) Means() Meaning { return cmp.Or(l.Meaning, meanings[l.Measure]) }
+
+// Show writes a figure in the limit's unit.
+func (l Limit) Show(figure int64, currency money.Currency) string {
+	return l.Means().Unit.Show(figure, currency)
+}
+
 // In returns the limit as it binds a shop with this currency, in Max. Without
-// an amount in that currency, every call needs a person.
+// an amount for that currency, every call needs a person.
 func (l Limit) In(currency money.Currency) Limit {
-	if l.Measure.Unit() != Money {
-		return l
-	}
-	at := slices.IndexFunc(l.Amounts, func(a money.Amount) bool { return a.Currency == currency })
-	if at < 0 {
-		l.Max, l.Approvable = 0, true
-	} else {
-		l.Max = l.Amounts[at].Minor
+	if l.Amounts != nil {
+		var covered bool
+		l.Max, covered = l.amountIn(currency)
+		l.Approvable = l.Approvable || !covered
 	}
 	return l
 }
 
+// Covers reports whether the limit has a figure for a shop with this currency.
+func (l Limit) Covers(currency money.Currency) bool {
+	_, covered := l.amountIn(currency)
+	return covered || l.Amounts == nil
+}
+
+func (l Limit) amountIn(currency money.Currency) (minor int64, found bool) {
+	for _, a := range l.Amounts {
+		switch {
+		case a.Currency == currency:
+			return a.Minor, true
+		case a.About && !found:
+			minor, found = a.Like(currency), true
+		}
+	}
+	return minor, found
+}
+
 // Subject says what is counted, as in "refunds a day".
 func (l Limit) Subject() string {
-	text := l.Measure.Noun()
+	text := l.Means().Noun
+	if l.Measure.Budget() != "" {
+		return text
+	}
+	return text + l.span()
+}
+
+// span says over what the limit counts, after a space.
+func (l Limit) span() (text string) {
 	if l.Per > 0 {
-		text += " " + Period(l.Per)
+		text = " " + Period(l.Per)
 	}
 	switch {
 	case l.By == ByRecord:
-		text += " for each " + meanings[l.Measure].record
+		text += " for each " + l.Means().Record
 	case l.By == ByCaller:
-		text += " for each caller"
-	case l.Per == 0 && l.Measure.Unit() != Percent:
+		text += " for each agent"
+	case l.Per == 0 && l.Means().Unit != Percent:
 		text += " in all"
 	}
 	return text
@@ -69,7 +100,7 @@ func (l Limit) Subject() string {
 func (l Limit) Figure(currency money.Currency) (figure string, approvable bool) {
 	currency = l.orFirst(currency)
 	l = l.In(currency)
-	return l.Measure.Show(l.Max, currency), l.Approvable
+	return l.Show(l.Max, currency), l.Approvable
 }
 
 func (l Limit) orFirst(currency money.Currency) money.Currency {
@@ -82,11 +113,14 @@ func (l Limit) orFirst(currency money.Currency) money.Currency {
 // Describe puts the limit into words.
 func (l Limit) Describe(currency money.Currency) string {
 	figure, _ := l.Figure(currency)
+	if l.Measure.Budget() != "" {
+		figure += l.span()
+	}
 	switch l = l.In(l.orFirst(currency)); {
 	case l.Max == 0 && l.Approvable:
-		return l.Measure.Noun() + " only with approval"
-	case l.Max == 0:
-		return "no " + l.Measure.Noun()
+		return l.Means().Noun + " only with approval"
+	case l.Max == 0 && l.Measure.Budget() == "":
+		return "no " + l.Means().Noun
 	case l.Approvable:
 		return l.Subject() + " up to " + figure + ", more with approval"
 	default:

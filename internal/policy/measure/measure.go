@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 )
@@ -31,13 +32,30 @@ const (
 	Percent Unit = "percent"
 )
 
-// A meaning is a measure's unit, and what people call it and its records.
-type meaning struct {
-	unit         Unit
-	noun, record string
+// A Meaning is a measure's unit, and what people call it and its records.
+type Meaning struct {
+	Unit   Unit   `json:"unit"`
+	Noun   string `json:"noun"`
+	Record string `json:"record"`
 }
 
-var meanings = map[Name]meaning{
+// AnyValue is the Record of a budget that is split by something other than a record's id.
+const AnyValue = "value"
+
+const budgetPrefix = "budget:"
+
+// OfBudget returns the measure that a tool file's budget counts.
+func OfBudget(name string) Name { return Name(budgetPrefix + name) }
+
+// Budget returns the name of the budget that n is of, or "".
+func (n Name) Budget() string {
+	if name, isBudget := strings.CutPrefix(string(n), budgetPrefix); isBudget {
+		return name
+	}
+	return ""
+}
+
+var meanings = map[Name]Meaning{
 	Changes:          {Count, "changes", "record"},
 	"refunded":       {Money, "refunds", "order"},
 	"marked_paid":    {Money, "orders marked paid", "order"},
@@ -57,14 +75,19 @@ var meanings = map[Name]meaning{
 }
 
 // Unit returns the measure's unit, or "" if there is no such measure.
-func (n Name) Unit() Unit { return meanings[n].unit }
+func (n Name) Unit() Unit { return meanings[n].Unit }
 
 // Noun is what people call the things that the measure counts.
-func (n Name) Noun() string { return meanings[n].noun }
+func (n Name) Noun() string { return meanings[n].Noun }
 
-// Show writes a figure in the measure's unit. A percentage is given in hundredths.
+// Show writes a figure in the measure's unit.
 func (n Name) Show(figure int64, currency money.Currency) string {
-	switch n.Unit() {
+	return n.Unit().Show(figure, currency)
+}
+
+// Show writes a figure. A percentage is given in hundredths.
+func (u Unit) Show(figure int64, currency money.Currency) string {
+	switch u {
 	case Money:
 		return currency.Format(figure)
 	case Percent:

@@ -114,3 +114,15 @@ func Bearer(r *http.Request) string {
 	}
 	return strings.TrimSpace(token)
 }
+
+var refusalCodes = map[int]string{
+	http.StatusBadRequest: "validation_failed",
+	http.StatusForbidden:  "forbidden",
+	http.StatusNotFound:   "not_found",
+	http.StatusConflict:   "conflict",
+}
+
+// Refuse says why a person's act is not allowed, with the admin API's code for the status.
+func Refuse(status int, format string, args ...any) error {
+	return Error(status, refusalCodes[status], fmt.Sprintf(format, args...))
+}

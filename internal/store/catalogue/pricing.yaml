@@ -146,8 +146,8 @@ effects:
     inverse: {service: price_lists.update, input: {id: after.id, active: "false"}}
     stays: The price list is switched off, not deleted. Orders keep the prices that they got.
     summary:
-      - 'Create the price list {quote request.name}, for {request.group_id == nil ? "everybody" : nil}[, from {request.starts_at}][ until {request.ends_at}]'
-      - Create the price list {quote request.name}, for group {request.group_id}[, from {request.starts_at}][ until {request.ends_at}]
+      - 'Create the price list {quote request.name}, for {request.group_id == nil ? "everybody" : nil}[, from {start request.starts_at}][ until {end request.ends_at}]'
+      - Create the price list {quote request.name}, for group {request.group_id}[, from {start request.starts_at}][ until {end request.ends_at}]
 
   price_lists.update:
     record: price_list

@@ -13,6 +13,8 @@ import (
 type Amount struct {
 	Minor    int64    `json:"amount_minor"`
 	Currency Currency `json:"currency"`
+	// About lets a limit in another currency be of about the same worth.
+	About bool `json:"about,omitempty"`
 }
 
 // String writes the amount as Parse reads it.
@@ -33,14 +35,14 @@ func Parse(text string) (Amount, error) {
 		return Amount{}, fmt.Errorf("%q must be an amount and the code of its currency, as in 100.00 USD", text)
 	}
 	code := Currency(parts[1] + parts[3])
-	if _, err := currency.ParseISO(string(code)); err != nil {
+	if _, err := currency.ParseISO(string(code)); err != nil && code.magnitude() == 0 {
 		return Amount{}, fmt.Errorf("%s is not the code of a currency", code)
 	}
 	number := decimal.FindStringSubmatch(parts[2])
 	decimals := code.Decimals()
 	// In 1,500 KWD the comma may well be the decimal mark.
 	if number == nil || (decimals == 3 && number[2] == "" && strings.Contains(number[1], ",")) {
-		return Amount{}, fmt.Errorf("%q can be read in more than one way; use a point for decimals, as in %s", text, Amount{123456, code})
+		return Amount{}, fmt.Errorf("%q can be read in more than one way; use a point for decimals, as in %s", text, Amount{Minor: 123456, Currency: code})
 	}
 	if len(number[2]) > decimals {
 		return Amount{}, fmt.Errorf("%s has %d decimals, and %q has more", code, decimals, text)
@@ -50,5 +52,5 @@ func Parse(text string) (Amount, error) {
 		return Amount{}, fmt.Errorf("%q has more than %d digits", text, maxDigits)
 	}
 	minor, err := strconv.ParseInt(digits, 10, 64)
-	return Amount{minor, code}, err
+	return Amount{Minor: minor, Currency: code}, err
 }

@@ -1,7 +1,8 @@
 // Package sentence fills in the templates that say what an effect does.
 //
 // {expression} gives a value, {money expression} an amount, and
-// {quote expression} somebody's text in quotes. {record} names the record, and
+// {quote expression} somebody's text in quotes. {start expression} and
+// {end expression} give the times that bound a span. {record} names the record, and
 // {others} the request's fields that the template does not mention. A part in
 // [brackets] is left out if one of its values is absent.
 package sentence
@@ -46,6 +47,8 @@ const (
 	plain   style = ""
 	amount  style = "money"
 	quoted  style = "quote"
+	start   style = style(Start)
+	end     style = style(End)
 	record  style = "record"
 	others  style = "others"
 )
@@ -84,7 +87,7 @@ func parsePiece(tok string, compile func(string) (*expression.Program, error)) (
 	if s := style(source); s == record || s == others {
 		return piece{style: s}, nil
 	}
-	if word, rest, _ := strings.Cut(source, " "); style(word) == amount || style(word) == quoted {
+	if word, rest, _ := strings.Cut(source, " "); slices.Contains([]style{amount, quoted, start, end}, style(word)) {
 		p.style, source = style(word), rest
 	}
 	p.program, err = compile(source)
@@ -95,10 +98,9 @@ func parsePiece(tok string, compile func(string) (*expression.Program, error)) (
 type Values struct {
 	Scope expression.Scope
 	// Record is the record's name, and Fields those of the request that matter.
-	Record string
-	Fields []string
-	// Currency is asked only if there is an amount.
-	Currency func() money.Currency
+	Record   string
+	Fields   []string
+	Currency money.Currency
 	// Hides reports whether an expression's value must not be shown.
 	Hides func(*expression.Program) bool
 	// Instead stands for such a value.
@@ -106,28 +108,32 @@ type Values struct {
 }
 
 // Fill returns the sentence, or false if a value that it needs is absent.
-func (t *Template) Fill(v Values) (string, bool) {
-	var sentence strings.Builder
+func (t *Template) Fill(v Values) (s Sentence, ok bool) {
 	for _, part := range t.parts {
-		text, whole := t.fillPart(part, v)
-		if !whole && !part.optional {
-			return "", false
+		filled := t.fillPart(part, v)
+		if len(filled) < len(part.pieces) && !part.optional {
+			return nil, false
 		}
-		sentence.WriteString(text)
+		for _, p := range filled {
+			s = s.Add(p)
+		}
 	}
-	return sentence.String(), true
+	return s, true
 }
 
-func (t *Template) fillPart(part part, v Values) (string, bool) {
-	var out strings.Builder
+// fillPart returns nil if one of the values is absent.
+func (t *Template) fillPart(part part, v Values) (filled []Part) {
 	for _, p := range part.pieces {
-		text := t.fillPiece(p, v)
-		if text == "" {
-			return "", false
+		piece := Part{Text: t.fillPiece(p, v)}
+		if piece.Text == "" {
+			return nil
 		}
-		out.WriteString(text)
+		if (p.style == start || p.style == end) && !v.Hides(p.program) {
+			piece.Kind = Kind(p.style)
+		}
+		filled = append(filled, piece)
 	}
-	return out.String(), true
+	return filled
 }
 
 func (t *Template) fillPiece(p piece, v Values) string {
@@ -148,7 +154,9 @@ func (t *Template) fillPiece(p piece, v Values) string {
 	case v.Hides(p.program):
 		return v.Instead
 	case p.style == amount && whole:
-		return v.Currency().Format(int64(minor))
+		return v.Currency.Format(int64(minor))
+	case p.style == start || p.style == end:
+		return Line(Show(value))
 	case p.style == quoted:
 		return quote(Show(value))
 	}

@@ -62,7 +62,7 @@ func linkTo(file string) string {
 
 func describe(tool *registry.Tool) (string, error) {
 	var arguments argument
-	listing := tool.Listing(nil, "USD")
+	listing := tool.Listing(new(registry.Profile), "USD")
 	if err := json.Unmarshal(listing.InputSchema, &arguments); err != nil {
 		return "", err
 	}

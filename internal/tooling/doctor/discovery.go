@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
 )
 
@@ -144,7 +144,7 @@ func (w *walk) challenge(ctx context.Context) Check {
 }
 
 func (w *walk) bearer(ctx context.Context, name string) Check {
-	e := ping(ctx, w.endpoint, "Authorization", "Bearer "+ledger.TokenPrefix+"doctor")
+	e := ping(ctx, w.endpoint, "Authorization", "Bearer "+auth.TokenPrefix+"doctor")
 	switch {
 	case e.status != http.StatusUnauthorized:
 		return failed(name, "with a made-up token, "+e.String(), "see the server's log and the proxy's")

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
@@ -23,7 +23,7 @@ type Config struct {
 	ReadOnly                  bool
 	Profile                   string
 	// CheckTrail opens the trail, proves that it can be written, and returns its agent keys.
-	CheckTrail func(context.Context) ([]ledger.Key, error)
+	CheckTrail func(context.Context) ([]auth.Key, error)
 }
 
 // A Status is how a check ended.
@@ -106,7 +106,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	), nil
 }
 
-func (d doctor) trail(ctx context.Context, stores Check) (Check, []ledger.Key) {
+func (d doctor) trail(ctx context.Context, stores Check) (Check, []auth.Key) {
 	const name = "trail"
 	// A new trail is bound to the store as it is named now, rightly or not.
 	if stores.Status == Failed {

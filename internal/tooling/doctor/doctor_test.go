@@ -12,7 +12,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
@@ -45,10 +45,10 @@ func toolFile(text string) func(*Config) {
 	return func(c *Config) { c.Tools.Files = fstest.MapFS{"a.yaml": {Data: []byte(text)}} }
 }
 
-func withKey(key ledger.Key) func(*Config) {
+func withKey(key auth.Key) func(*Config) {
 	key.ExpiresAt = time.Now().Add(time.Hour)
 	return func(c *Config) {
-		c.CheckTrail = func(context.Context) ([]ledger.Key, error) { return []ledger.Key{key}, nil }
+		c.CheckTrail = func(context.Context) ([]auth.Key, error) { return []auth.Key{key}, nil }
 	}
 }
 
@@ -57,7 +57,7 @@ const routeTool = "name: invoices\ndescription: List the invoices.\nservice: {ro
 func examine(t *testing.T, cfg kit.StoreConfig, rights []string, change func(*Config)) Report {
 	t.Helper()
 	shop := kit.NewStore(t, cfg)
-	c := Config{Store: store.Config{URL: shop.URL}, Token: shop.Admin.Token, CheckTrail: func(context.Context) ([]ledger.Key, error) { return nil, nil }}
+	c := Config{Store: store.Config{URL: shop.URL}, Token: shop.Admin.Token, CheckTrail: func(context.Context) ([]auth.Key, error) { return nil, nil }}
 	if rights != nil {
 		c.Token = shop.Session(t, rights...)
 	}
@@ -144,11 +144,11 @@ func TestEachCheckTellsGoodFromBad(t *testing.T) {
 		"no profile":         {check: "limits", want: Warning, says: "--profile"},
 		"nothing writes":     {change: func(c *Config) { c.ReadOnly = true }, check: "limits", want: OK},
 		"all are bound":      {change: func(c *Config) { c.Profile = "support" }, check: "limits", want: OK},
-		"unbound key":        {change: withKey(ledger.Key{Name: "old"}), check: "limits", want: Warning, says: "key:old"},
-		"lost profile":       {change: withKey(ledger.Key{Name: "k", Profile: "gone"}), check: "limits", want: Failed, says: "key:k"},
+		"unbound key":        {change: withKey(auth.Key{Name: "old"}), check: "limits", want: Warning, says: "key:old"},
+		"lost profile":       {change: withKey(auth.Key{Name: "k", Profile: "gone"}), check: "limits", want: Failed, says: "key:k"},
 		"trail full": {
 			change: func(c *Config) {
-				c.CheckTrail = func(context.Context) ([]ledger.Key, error) { return nil, errors.New("disk full") }
+				c.CheckTrail = func(context.Context) ([]auth.Key, error) { return nil, errors.New("disk full") }
 			},
 			check: "trail", want: Failed, says: "disk full",
 		},

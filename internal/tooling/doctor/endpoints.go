@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
 )
 
@@ -35,7 +35,7 @@ func (w *walk) endpoints(ctx context.Context, name string) Check {
 		return failed(name, e.String(), fixRoutes)
 	}
 	const formType = "application/x-www-form-urlencoded"
-	unknown := ledger.TokenPrefix + "doctor"
+	unknown := auth.TokenPrefix + "doctor"
 	var answer struct{ Error string }
 	form := url.Values{"grant_type": {"refresh_token"}, "refresh_token": {unknown}, "client_id": {id}}
 	e = ask(ctx, http.MethodPost, w.route("token"), form.Encode(), "Content-Type", formType)

@@ -91,7 +91,7 @@ func (d doctor) routes(ctx context.Context, bound bindings) Report {
 
 // offered returns the tools of a caller who has no profile of their own.
 func (d doctor) offered(set *registry.Set) []*registry.Tool {
-	if profile, _ := set.Profile(d.Profile); profile != nil {
+	if profile, _ := set.Profile(d.serverProfile()); profile != nil {
 		return set.For(profile).Served()
 	}
 	return set.Served()

@@ -38,6 +38,10 @@ type Explanation struct {
 	// LeavesUnpaidForEachCaller says that every further key adds to it.
 	LeavesUnpaidForEachCaller bool  `json:"leaves_unpaid_for_each_caller,omitempty"`
 	Unbounded                 []Gap `json:"unbounded"`
+
+	// title says what a tool is called. forMerchant leaves out services and conditions.
+	title       func(tool string) string
+	forMerchant bool
 }
 
 // A Writer is a tool that changes something, and the service that it does so through.
@@ -56,7 +60,29 @@ type Gap struct {
 
 // Explain takes the profile's first currency if none is given.
 func Explain(set *registry.Set, p *registry.Profile, currency money.Currency) Explanation {
+	return explain(set, p, currency, func(tool string) string { return tool })
+}
+
+// ExplainByTitles is Explain for a merchant, who knows tools by their titles.
+func ExplainByTitles(set *registry.Set, p *registry.Profile, currency money.Currency, title func(tool string) string) Explanation {
+	e := explain(set, p, currency, title)
+	e.forMerchant, e.Prompts, e.Resources, e.Rules = true, nil, nil, nil
+	for _, rule := range p.Rules {
+		e.Rules = append(e.Rules, rule.Describe())
+	}
+	return e
+}
+
+func (e *Explanation) titles(tools []string) (titles []string) {
+	for _, tool := range tools {
+		titles = append(titles, e.title(tool))
+	}
+	return titles
+}
+
+func explain(set *registry.Set, p *registry.Profile, currency money.Currency, title func(string) string) Explanation {
 	e := Explanation{
+		title:   title,
 		Profile: p.Name, Description: p.Description, Currency: cmp.Or(currency, p.FirstCurrency()), Rights: p.Rights,
 		Reads: []string{}, Writes: []Writer{}, Masked: []string{}, Hidden: []string{}, NotMasked: []string{},
 		Limits: []string{}, Rules: []string{}, WorstDay: []Bound{}, Unbounded: []Gap{},
@@ -76,13 +102,21 @@ func Explain(set *registry.Set, p *registry.Profile, currency money.Currency) Ex
 		e.Resources = append(e.Resources, resource.URI)
 	}
 	if p.Mask != nil {
-		e.Masked, e.Hidden, e.NotMasked = append(e.Masked, p.Mask.Masked...), append(e.Hidden, p.Mask.Hidden...), notMasked(p)
+		e.Masked, e.Hidden, e.NotMasked = append(e.Masked, p.Mask.Masked...), append(e.Hidden, p.Mask.Hidden...), e.notMasked(p)
 	}
 	for _, limit := range p.Limits {
 		e.Limits = append(e.Limits, limit.Describe(e.Currency))
 	}
-	for _, rule := range Of(p).Rules {
-		e.Rules = append(e.Rules, rule.String())
+	for _, budget := range registry.Budgets(p.Tools) {
+		e.Limits = append(e.Limits, budget.Describe(e.Currency))
+	}
+	for _, rule := range p.Rules {
+		e.Rules = append(e.Rules, ruleOf(rule.Subject(), rule).String())
+	}
+	for _, t := range p.Tools {
+		for _, rule := range t.Rules {
+			e.Rules = append(e.Rules, ruleOf(t.Name, rule).String())
+		}
 	}
 	e.addWorstDay(p)
 	return e
@@ -90,7 +124,7 @@ func Explain(set *registry.Set, p *registry.Profile, currency money.Currency) Ex
 
 func writerOf(p *registry.Profile, t *registry.Tool) Writer {
 	first, _, _ := strings.Cut(oneLine(t.Description), ". ")
-	w := Writer{Tool: t.Name, Service: t.Request.Service.CanonicalName(), Does: strings.TrimSuffix(first, ".") + "."}
+	w := Writer{Tool: t.Name, Service: t.Request.Service.Name, Does: strings.TrimSuffix(first, ".") + "."}
 	switch {
 	case p.HoldsUnknown(t):
 		w.Does = "Its effect is not known, so every call needs approval."
@@ -100,19 +134,19 @@ func writerOf(p *registry.Profile, t *registry.Tool) Writer {
 	return w
 }
 
-func notMasked(p *registry.Profile) []string {
+func (e *Explanation) notMasked(p *registry.Profile) []string {
 	gaps := []string{"what somebody has typed into free text, such as a note or a refund's reason"}
 	var seeing []string
 	for _, t := range p.Tools {
 		if slices.ContainsFunc(t.Requests(), func(r *registry.Request) bool { return r.Service.Embedded }) {
-			gaps = append(gaps, fmt.Sprintf("what %s finds by searching, or returns in fields that are neither tagged nor named for a class: its service is written in Go", t.Name))
+			gaps = append(gaps, fmt.Sprintf("what %s finds by searching, or returns in fields that are neither tagged nor named for a class: its service is written in Go", e.title(t.Name)))
 		}
 		if !t.Builtin && looksUpConcealed(p, t) {
 			seeing = append(seeing, t.Name)
 		}
 	}
 	if seeing != nil {
-		gaps = append(gaps, "what the conditions and input of "+sentence.List(seeing)+" give away, since they see the true values of lookups")
+		gaps = append(gaps, "what the conditions and input of "+sentence.List(e.titles(seeing))+" give away, since they see the true values of lookups")
 	}
 	return gaps
 }
@@ -123,7 +157,7 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 		switch {
 		case tools == nil:
 		case bound == nil:
-			e.Unbounded = append(e.Unbounded, Gap{name, tools, name.Noun() + ", through " + sentence.List(tools)})
+			e.Unbounded = append(e.Unbounded, Gap{name, tools, name.Noun() + ", through " + sentence.List(e.titles(tools))})
 		default:
 			e.WorstDay = append(e.WorstDay, *bound)
 		}
@@ -137,11 +171,11 @@ func (e *Explanation) addWorstDay(p *registry.Profile) {
 	slices.SortFunc(e.WorstDay, func(a, b Bound) int { return position(a) - position(b) })
 	for _, t := range p.Tools {
 		if slices.Contains(p.Unmeasured, t.Name) {
-			e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: "what " + t.Name + " does, which no measure sees"})
+			e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: "what " + e.title(t.Name) + " does, which no measure sees"})
 		}
 		for _, w := range t.Writes() {
 			if effect := w.Service.Effect; effect != nil && effect.Unmeasured != "" {
-				e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: effect.Unmeasured + ", through " + t.Name})
+				e.Unbounded = append(e.Unbounded, Gap{Tools: []string{t.Name}, Text: effect.Unmeasured + ", through " + e.title(t.Name)})
 			}
 		}
 	}

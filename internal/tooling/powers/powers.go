@@ -68,38 +68,46 @@ type Rule struct {
 }
 
 // Of returns the powers of a profile's holders.
-func Of(p *registry.Profile) Powers {
+func Of(set *registry.Set, p *registry.Profile) Powers {
 	powers := Powers{Name: p.Name, File: p.File, Rights: p.Rights, Unmeasured: p.Unmeasured, Mask: p.Mask, Limits: p.Limits}
-	for _, t := range p.Tools {
+	tools := p.Tools
+	if p.AllTools {
+		// Which of them are served is up to each server's flags. The default profile shows their changes for both.
+		if tools, powers.Rights, powers.Unmeasured = set.All(), nil, nil; p.Name == registry.Unrestricted {
+			tools = nil
+		}
+	}
+	for _, t := range tools {
 		tool := toolOf(t)
+		if p.AllTools {
+			tool.Toolset = t.Toolset
+		}
 		tool.SeesConcealed = looksUpConcealed(p, t)
 		powers.Tools = append(powers.Tools, tool)
 	}
 	for _, r := range p.Rules {
-		powers.Rules = append(powers.Rules, Rule{r.Subject(), source(r.When), r.Approvable, r.When != nil && r.When.Uses("caller")})
+		powers.Rules = append(powers.Rules, ruleOf(r.Subject(), r))
 	}
 	return powers
+}
+
+func ruleOf(subject string, r registry.Rule) Rule {
+	return Rule{subject, source(r.When), r.Approvable, r.When != nil && r.When.Uses("caller")}
 }
 
 func looksUpConcealed(p *registry.Profile, t *registry.Tool) bool {
 	return slices.ContainsFunc(t.Lookups, func(l registry.Lookup) bool { return p.Mask.ConcealsIn(l.Type()) })
 }
 
-// NoProfile names the callers whom no profile binds. No profile can have this name.
-const NoProfile = "(no profile)"
-
-// OfSet returns the powers of callers without a profile, and then of each profile.
-func OfSet(set *registry.Set) []Powers {
-	all := []Powers{{Name: NoProfile}}
-	for _, t := range set.All() {
-		tool := toolOf(t)
-		tool.Toolset = t.Toolset
-		all[0].Tools = append(all[0].Tools, tool)
-	}
-	all[0].Offerings = offeringsOf(set.Everything())
+// OfSet returns the powers of each profile.
+func OfSet(set *registry.Set) (all []Powers) {
 	for _, p := range set.Profiles() {
-		own := Of(p)
-		own.Offerings = offeringsOf(set.For(p))
+		own := Of(set, p)
+		if !p.AllTools {
+			own.Offerings = offeringsOf(set.For(p))
+		} else if own.Tools != nil {
+			own.Offerings = offeringsOf(set.Everything())
+		}
 		all = append(all, own)
 	}
 	return all
@@ -151,10 +159,10 @@ func toolOf(t *registry.Tool) Tool {
 		tool.Guards = append(tool.Guards, g.Require.Source)
 	}
 	for _, b := range t.Budgets {
-		tool.Budgets = append(tool.Budgets, Budget{b.Name, b.Amount.Source, source(b.By), b.Max, b.Per, b.Approvable})
+		tool.Budgets = append(tool.Budgets, Budget{b.Measure.Budget(), b.Amount.Source, source(b.Split), b.Max, b.Per, b.Approvable})
 	}
-	if t.Approval != nil {
-		tool.Approval = t.Approval.When.Source
+	for _, r := range t.Rules {
+		tool.Approval = r.When.Source
 	}
 	return tool
 }

@@ -19,7 +19,11 @@ type Section struct {
 func (e Explanation) Sections() []Section {
 	var writes, unbounded, noMask []string
 	for _, w := range e.Writes {
-		writes = append(writes, w.Tool+" ("+w.Service+"): "+w.Does)
+		if e.forMerchant {
+			writes = append(writes, e.title(w.Tool))
+		} else {
+			writes = append(writes, w.Tool+" ("+w.Service+"): "+w.Does)
+		}
 	}
 	for _, gap := range e.Unbounded {
 		unbounded = append(unbounded, gap.Text)
@@ -28,8 +32,8 @@ func (e Explanation) Sections() []Section {
 		noMask = []string{"none: it sees all that its tools return, customers' details and costs included"}
 	}
 	return slices.DeleteFunc([]Section{
-		{"Reads", e.Reads, true},
-		{"Changes", orNothing(writes), false},
+		{"Reads", e.titles(e.Reads), true},
+		{"Changes", orNothing(writes), e.forMerchant && writes != nil},
 		{"Prompts", e.Prompts, true},
 		{"Resources", e.Resources, true},
 		{"Sees masked", oneList(e.Masked), false},
@@ -57,7 +61,7 @@ func oneList(words []string) []string {
 	return []string{strings.Join(words, ", ")}
 }
 
-const moreWithEachCaller = ", and more with each further caller"
+const moreWithEachCaller = ", and more with each further agent"
 
 func (e Explanation) worstLines() (lines []string) {
 	for _, bound := range e.WorstDay {

@@ -81,7 +81,7 @@ func boundOf(p *registry.Profile, limit measure.Limit, currency money.Currency) 
 		note = ", since only the number of changes bounds how many records"
 	}
 	if b.ForEachCaller {
-		note = " for each caller" + note
+		note = " for each agent" + note
 	}
 	b.Text = limit.Measure.Noun() + ": " + limit.Measure.Show(b.Max, currency) + note
 	return b
@@ -106,15 +106,8 @@ func Unbounded(p *registry.Profile) []measure.Name {
 	})
 }
 
-// Warning says plainly what can be written with no limit, or is "". p is nil
-// for callers without a profile, who get the set's served tools.
-func Warning(set *registry.Set, p *registry.Profile) string {
-	if p == nil {
-		if !slices.ContainsFunc(set.Served(), func(t *registry.Tool) bool { return t.Mutating && !t.Guarded() }) {
-			return ""
-		}
-		return "store credentials, and agent keys without a profile, can write with no limit"
-	}
+// Warning says plainly what can be written with no limit, or is "".
+func Warning(p *registry.Profile) string {
 	var nouns []string
 	for _, name := range Unbounded(p) {
 		nouns = append(nouns, name.Noun())

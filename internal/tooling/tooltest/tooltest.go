@@ -56,7 +56,7 @@ func (r *Runner) Run(ctx context.Context, c registry.Case) (failure *Failure, er
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, rows.Close()) }()
-	d, err := dispatcher.New(ctx, r.Tools, dispatcher.Config{Trail: rows})
+	d, err := dispatcher.New(ctx, r.Tools, dispatcher.Config{Trail: rows, Profile: registry.Unrestricted})
 	if err != nil {
 		return nil, err
 	}

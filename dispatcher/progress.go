@@ -1,0 +1,199 @@
+package dispatcher
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
+
+// progress is what has become of the effects of a plan.
+type progress struct {
+	mu      sync.Mutex
+	results map[int]result
+	made    plan.Replies
+	// own has, by record, the fields that the plan has set.
+	own map[string]map[string]any
+	// touched has, by lock, the kind of record of the plan's last effect that held it.
+	touched map[string]string
+	// troubled has the records of effects that were not made, which later steps leave alone.
+	troubled map[string]bool
+	notices  []string
+	// approved says that a person saw the planned records.
+	approved bool
+	// stop says why no further effect starts, or is nil.
+	stop error
+	// reported is the last figure that the client was told, which must rise.
+	reported   int
+	reportedAt time.Time
+}
+
+func newProgress() progress {
+	return progress{
+		results: map[int]result{}, made: plan.Replies{}, own: map[string]map[string]any{},
+		touched: map[string]string{}, troubled: map[string]bool{},
+	}
+}
+
+// A result is what became of one effect. One that was not reached has none.
+type result struct {
+	state   state
+	row     int64
+	summary string
+	// why is nil if all of the effect was made.
+	why *plan.Obstacle
+}
+
+type state int
+
+const (
+	made state = iota + 1
+	// A needless effect has nothing to do.
+	needless
+	// leftAlone says that somebody else has changed its record.
+	leftAlone
+	failed
+	inDoubt
+)
+
+var errPlanTime = policy.Refusef(policy.OutOfTime, "a call runs for about %d seconds at most", int(planTime.Seconds()))
+
+// halt keeps the first cause. cause may be nil.
+func (j *job) halt(cause error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.stop = cmp.Or(j.stop, cause)
+}
+
+// isStopped is cheap enough to be asked before each request.
+func (j *job) isStopped(ctx context.Context) bool {
+	switch {
+	case ctx.Err() != nil:
+		j.halt(errCancelled)
+	case time.Now().After(j.c.pace.giveUp):
+		j.halt(errPlanTime)
+	case j.d.isClosed():
+		j.halt(errShuttingDown)
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.stop != nil
+}
+
+// mayGoOn also checks a credential of the store. The ledger checks an agent key with each effect.
+func (j *job) mayGoOn(ctx context.Context) bool {
+	if j.c.caller.Key == nil && !j.c.byPerson {
+		j.halt(j.d.readmit(ctx, j.c, false))
+	}
+	return !j.isStopped(ctx)
+}
+
+func (j *job) isTroubled(e *plan.Effect) bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return e.Undo == nil && j.troubled[e.RecordKey]
+}
+
+func (j *job) hasGapBefore(seq int) bool {
+	for earlier := 1; earlier < seq; earlier++ {
+		_, wasMade := j.made[earlier]
+		if !wasMade && j.results[earlier].state != needless && j.plan.StepOf(earlier) < j.plan.StepOf(seq) {
+			return true
+		}
+	}
+	return false
+}
+
+// changedByOthers names what has changed in an effect's record since it was planned, apart from the plan's own work.
+func (j *job) changedByOthers(planned, fresh *plan.Effect) []string {
+	j.mu.Lock()
+	own := j.own[fresh.RecordKey]
+	// The plan's change to a parcel is also one to its order.
+	if own == nil && fresh.Declared != nil && slices.ContainsFunc(fresh.Locks, func(lock string) bool {
+		return j.touched[lock] != "" && j.touched[lock] != fresh.Declared.Record
+	}) {
+		own = map[string]any{}
+	}
+	j.mu.Unlock()
+	return policy.Recheck{Planned: planned, Fresh: fresh, Approved: j.approved, Own: own}.Changed(j.plan)
+}
+
+func (j *job) note(e *plan.Effect, r result) {
+	if r.state == 0 {
+		return
+	}
+	if r.summary == "" {
+		r.summary = j.c.summaryFor(j.plan, e).String()
+	}
+	j.results[e.Seq] = r
+	if r.state > needless && e.RecordKey != "" {
+		j.troubled[e.RecordKey] = true
+	}
+}
+
+func (j *job) noteMade(e *plan.Effect, after any) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.made[e.Seq], j.notices = after, e.AddNotices(j.notices, after)
+	j.noteOwn(e)
+}
+
+func (j *job) noteOwn(e *plan.Effect) {
+	if e.RecordKey == "" {
+		return
+	}
+	for _, lock := range e.Locks {
+		j.touched[lock] = e.Declared.Record
+	}
+	if j.own[e.RecordKey] == nil {
+		j.own[e.RecordKey] = map[string]any{}
+	}
+	maps.Copy(j.own[e.RecordKey], e.Request)
+	// The store may change more than was sent, as when a reply marks a message as replied.
+	before, _ := e.Before.(map[string]any)
+	after, _ := j.made[e.Seq].(map[string]any)
+	for name, is := range after {
+		_, sent := e.Request[name]
+		if !sent && before != nil && jsonvalue.Equal(before["id"], after["id"]) && !jsonvalue.Equal(before[name], is) {
+			j.own[e.RecordKey][name] = is
+		}
+	}
+}
+
+var aboutOneRecord = []string{"conflict", "not_found", "validation_failed"}
+
+// noteFailure returns the result of an effect that was not made, and mostly stops the plan.
+func (j *job) noteFailure(e *plan.Effect, end outcome, row int64) result {
+	// The store's no to one record need not keep an undo from the others.
+	refusal, byStore := errors.AsType[*service.Error](end.err)
+	if !byStore || e.Undo == nil || !slices.Contains(aboutOneRecord, refusal.Code) {
+		j.halt(end.err)
+	}
+	if _, isOurs := errors.AsType[*policy.Refusal](end.err); isOurs {
+		return result{}
+	}
+	r := result{state: failed, row: row, why: &plan.Obstacle{Kind: plan.Rejected, Text: j.c.forAgent(end.err.Error())}}
+	if end.state == audit.Unknown {
+		r.state = inDoubt
+	}
+	return r
+}
+
+const progressEvery = 250 * time.Millisecond
+
+func (j *job) reportProgress(ctx context.Context) {
+	if len(j.made) > j.reported && time.Since(j.reportedAt) >= progressEvery && ctx.Err() == nil {
+		j.reportedAt, j.reported = time.Now(), len(j.made)
+		delivery.Progress(ctx, len(j.made), j.plan.Size())
+	}
+}

@@ -1,0 +1,293 @@
+package dispatcher
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
+)
+
+// The effects of a plan go in windows. A window's records are read again, its pending
+// rows are written in one transaction, its requests are sent, and its outcomes are stored
+// in another. So a crash leaves at most one window in doubt.
+const (
+	// A window starts as wide as the requests that run at once, and grows while the store is quick.
+	narrowWindow = plan.Concurrency
+	widestWindow = 32
+	quickWindow  = 250 * time.Millisecond
+	// An effect that has not left this long after its pending row is checked again.
+	staleAfter = 2 * time.Second
+	// planTime is how long a call goes on starting effects. Clients give up at 60 s.
+	planTime = 45 * time.Second
+)
+
+// A windows is one call's run through the effects of a plan.
+type windows struct {
+	*job
+	run *ledger.Run
+	// reserved is what the ledger holds back for each effect that has not begun, by Seq.
+	reserved map[int]ledger.Share
+	width    int
+	// storing waits for the last window's outcomes.
+	storing sync.WaitGroup
+}
+
+// A recordQueue is the effects on one record, which go one after another.
+type recordQueue struct {
+	effects []*plan.Effect
+	// blockedSince is when the first was first found locked.
+	blockedSince time.Time
+}
+
+// A slot is the first effect of a queue, in a window.
+type slot struct {
+	*recordQueue
+	// step is nil if nothing is to be sent. note is then the result, and else says what is left out.
+	step *ledger.Step
+	note result
+	// again says that the effect has yet to be made, in a later window.
+	again, blocked bool
+	ending         *ledger.Ending
+}
+
+// applyInWindows makes the steps in order. Within one, effects on different records run side by side.
+func (j *job) applyInWindows(ctx context.Context, made decision) {
+	w := &windows{
+		job: j, run: ledger.NewRun(j.c.forLedger(), made.Reservation),
+		reserved: ledger.SharesOf(made.attempt.Claim.Uses), width: narrowWindow,
+	}
+	defer w.storing.Wait()
+	j.approved = made.Row.ApprovedBy != ""
+	for effects := j.plan.Effects; len(effects) > 0; {
+		end := slices.IndexFunc(effects, func(e *plan.Effect) bool { return e.Step != effects[0].Step })
+		if end < 0 {
+			end = len(effects)
+		}
+		w.applyStep(ctx, effects[:end])
+		effects = effects[end:]
+	}
+}
+
+func (w *windows) applyStep(ctx context.Context, effects []*plan.Effect) {
+	var steps map[string]any
+	if effects[0].IsLate() {
+		// Its expressions would read a list with gaps in it.
+		if w.hasGapBefore(effects[0].Seq) {
+			return
+		}
+		steps = w.plan.StepReplies(w.made, false)
+	}
+	for queues := byRecord(effects); len(queues) > 0 && w.mayGoOn(ctx); {
+		slots := make([]*slot, min(w.width, len(queues)))
+		for i := range slots {
+			slots[i] = &slot{recordQueue: queues[i]}
+		}
+		w.applyWindow(ctx, slots, steps)
+		queues = queues[len(slots):]
+		for _, s := range slots {
+			if !s.again {
+				w.note(s.effects[0], s.note)
+				s.effects, s.blockedSince = s.effects[1:], time.Time{}
+			}
+			if len(s.effects) > 0 {
+				queues = append(queues, s.recordQueue)
+			}
+		}
+		w.reportProgress(ctx)
+		if !slices.ContainsFunc(slots, func(s *slot) bool { return !s.blocked }) {
+			w.halt(w.awaitRecord(ctx, slots[0]))
+		}
+	}
+}
+
+// byRecord groups effects that must go one after another. Those whose record is not known yet may share one.
+func byRecord(effects []*plan.Effect) (queues []*recordQueue) {
+	byKey := map[string]*recordQueue{}
+	for _, e := range effects {
+		if byKey[e.RecordKey] == nil {
+			byKey[e.RecordKey] = new(recordQueue)
+			queues = append(queues, byKey[e.RecordKey])
+		}
+		byKey[e.RecordKey].effects = append(byKey[e.RecordKey].effects, e)
+	}
+	return queues
+}
+
+func (w *windows) applyWindow(ctx context.Context, slots []*slot, steps map[string]any) {
+	ctx, span := tracing.Start(ctx, "plan window")
+	defer span.End()
+	mark, err := w.d.ledger.Mark(ctx)
+	if err != nil {
+		w.halt(w.d.trailDown(w.c, err))
+		return
+	}
+	sideBySide(slots, func(s *slot) { w.halt(w.prepare(ctx, s, steps)) })
+	w.storing.Wait()
+	begun := w.begin(ctx, mark, slots)
+	began := time.Now()
+	sideBySide(begun, func(s *slot) { w.sendStep(ctx, s, began) })
+	if time.Since(began) < quickWindow {
+		w.width = min(2*w.width, widestWindow)
+	} else {
+		w.width = narrowWindow
+	}
+	var endings []ledger.Ending
+	for _, s := range begun {
+		endings = append(endings, *s.ending)
+	}
+	// The next window's records are read meanwhile.
+	w.storing.Go(func() { w.d.ledger.Complete(ctx, endings...) })
+}
+
+func sideBySide(slots []*slot, do func(*slot)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(plan.Concurrency, len(slots)) {
+		workers.Go(func() {
+			for i := next.Add(1); i <= int64(len(slots)); i = next.Add(1) {
+				do(slots[i-1])
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// prepare plans an effect again, on its record as it is now. An error stops the whole plan.
+func (w *windows) prepare(ctx context.Context, s *slot, steps map[string]any) error {
+	planned := s.effects[0]
+	if w.isStopped(ctx) || w.isTroubled(planned) {
+		return nil
+	}
+	e, err := w.plan.Refresh(ctx, w.store, planned, steps)
+	if err != nil {
+		return w.c.planningRefusal(ctx, err)
+	}
+	switch {
+	case e == nil:
+		s.note.state = needless
+	case e.Undo != nil:
+		e, s.note = w.recheckUndo(e)
+	default:
+		if changed := w.changedByOthers(planned, e); changed != nil {
+			s.note = result{state: leftAlone, why: &plan.Obstacle{Kind: plan.ChangedSince, Fields: changed}}
+			return w.recordLeftAlone(ctx, planned, s.note.why)
+		}
+	}
+	if e != nil {
+		s.step = &ledger.Step{Row: w.rowOf(e), Effect: e, Claim: policy.AssessEffect(w.plan, e), Reserved: w.reserved[e.Seq]}
+	}
+	return nil
+}
+
+func (w *windows) recordLeftAlone(ctx context.Context, e *plan.Effect, why *plan.Obstacle) error {
+	row := w.rowOf(e)
+	row.Outcome, row.Reason, row.Detail = audit.Error, string(policy.ChangedSince), why.String()
+	if err := w.d.ledger.Record(ctx, &row); err != nil {
+		return w.d.trailDown(w.c, err)
+	}
+	return nil
+}
+
+// rowOf returns an effect's row. Its arguments are the request that the store gets.
+func (w *windows) rowOf(e *plan.Effect) audit.Row {
+	parent := w.run.Row
+	row := audit.Row{
+		Tool: parent.Tool, Caller: parent.Caller, Transport: parent.Transport, Client: parent.Client,
+		Profile: parent.Profile, Mask: parent.Mask,
+		ParentID: parent.ID, ApprovalID: parent.ApprovalID, ApprovedBy: parent.ApprovedBy, CalledAt: time.Now(),
+		Arguments: w.c.storable(map[string]any{"service": e.Service.Name, "input": e.Request}, keptForWrite),
+	}
+	row.Describe(sentence.Summary{Changes: 1, First: []sentence.Sentence{e.ShownSummary}}.Clean(w.c.withoutSecret))
+	w.c.nameRecords(&row, e, nil)
+	if e.Undo != nil {
+		row.Undoes = e.Undo.Row
+	}
+	return row
+}
+
+// begin has the ledger decide on each step, and returns the slots that have a pending row.
+func (w *windows) begin(ctx context.Context, mark ledger.Mark, slots []*slot) (begun []*slot) {
+	ready := slices.DeleteFunc(slices.Clone(slots), func(s *slot) bool { return s.step == nil })
+	if len(ready) == 0 || w.isStopped(ctx) {
+		return nil
+	}
+	steps := make([]ledger.Step, len(ready))
+	for i, s := range ready {
+		steps[i] = *s.step
+	}
+	verdicts, err := w.d.ledger.Start(context.WithoutCancel(ctx), w.run, mark, steps)
+	if err != nil {
+		w.halt(w.d.trailDown(w.c, err))
+		return nil
+	}
+	for i, s := range ready {
+		switch v := verdicts[i]; {
+		case v.Verdict == policy.Run:
+			s.step.Row, begun = v.Row, append(begun, s)
+			delete(w.reserved, s.step.Effect.Seq)
+		case v.Verdict == policy.Wait:
+			s.again, s.blocked, s.blockedSince = true, true, cmp.Or(s.blockedSince, time.Now())
+		case v.Verdict == policy.Held:
+			w.halt(policy.Refusef(policy.OverLimit, "a later step needs a person: %s", strings.Join(v.Reasons(), "; ")))
+		case v.Refusal.Reason == policy.NotUndoable:
+			s.note = result{state: needless}
+		default:
+			w.halt(v.Refusal)
+		}
+	}
+	return begun
+}
+
+// sendStep sends an effect whose row is pending, unless the plan has stopped or the window has dragged on.
+func (w *windows) sendStep(ctx context.Context, s *slot, began time.Time) {
+	e, row := s.step.Effect, s.step.Row
+	if w.isStopped(ctx) || time.Since(began) > staleAfter {
+		s.again, s.ending = true, &ledger.Ending{Row: row, Unsent: true}
+		return
+	}
+	reply, err := w.send(ctx, e)
+	end, ending := outcome{state: audit.OK}, ledger.Ending{}
+	if err == nil {
+		// The write was made, whatever its reply holds.
+		after, _ := jsonvalue.Decode(reply.Data)
+		if e.Undo == nil {
+			ending.Reply, ending.Reversal = append([]byte{}, reply.Data...), e.Reversal(after)
+		}
+		w.noteMade(e, after)
+		w.c.nameRecords(&row, e, after)
+		s.note.state, s.note.row, s.note.summary = made, row.ID, w.c.summaryFor(w.plan, e).String()
+	} else {
+		end = unanswered(err, row.ID)
+		s.note = w.noteFailure(e, end, row.ID)
+		row.Detail, row.Values.Said = w.c.withoutSecret(end.err.Error()), w.c.withoutSecret(end.said())
+	}
+	row.Outcome, row.Reason, row.DurationMS = end.state, end.reason, time.Since(row.CalledAt).Milliseconds()
+	ending.Row, s.ending = row, &ending
+	w.d.metrics.change(ctx, end.state)
+}
+
+// awaitRecord asks the ledger until a blocked effect's record looks free, which costs the store nothing.
+func (w *windows) awaitRecord(ctx context.Context, s *slot) error {
+	for pause := time.Millisecond; time.Now().Before(w.c.pace.giveUp); pause = longer(pause) {
+		if err := sleep(ctx, s.blockedSince, pause); err != nil {
+			return err
+		}
+		if locked, err := w.d.ledger.IsLocked(context.WithoutCancel(ctx), s.step.Claim.Locks, w.run.Row.ID); err != nil {
+			return w.d.trailDown(w.c, err)
+		} else if !locked {
+			return nil
+		}
+	}
+	return errPlanTime
+}

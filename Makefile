@@ -80,9 +80,10 @@ faults:
 soak:
 	go -C e2e test -count=1 -v -timeout 0 ./soak -soak=$(SOAKTIME)
 
-# ONLY=plans runs one part; see bench/main.go for the others. "replicas" needs POSTGRES, and "earlier" needs EARLIER.
+# ONLY=writes runs one part; see bench/main.go for the others. ROUNDS=1 shortens a run.
+# EARLIER is a binary to compare with, in place of the last release, which is built from git.
 bench:
-	go -C bench run . $(if $(ONLY),-only $(ONLY)) -postgres '$(POSTGRES)' -earlier '$(abspath $(EARLIER))'
+	go -C bench run . -only '$(ONLY)' -rounds '$(or $(ROUNDS),0)' -earlier '$(abspath $(EARLIER))'
 
 # Takes VERSION, PLATFORMS and DIST; see the script.
 dist:

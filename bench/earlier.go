@@ -2,37 +2,23 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"path/filepath"
-	"strconv"
+	"slices"
 )
 
-// earlier races this build against another one, each with its own built-in tools.
-func (r *rig) earlier(ctx context.Context) error {
-	if r.earlierBuild == "" {
-		fmt.Println("no earlier build was measured: give EARLIER= the path of its mcpctl")
-		return nil
-	}
-	now, nowErr := r.serveBuiltIn(ctx, r.mcpctl)
-	then, thenErr := r.serveBuiltIn(ctx, r.earlierBuild)
-	if err := errors.Join(nowErr, thenErr); err != nil {
-		return err
-	}
-	all := []*contender{
-		{name: "get_order", target: withToken(now.url), mix: reading("get_order")},
-		{name: "get_order, earlier build", target: withToken(then.url), mix: reading("get_order")},
-		{name: "refund_order", target: withToken(now.url), mix: writing},
-		{name: "refund_order, earlier build", target: withToken(then.url), mix: writing},
-	}
-	if err := r.interleave(ctx, all); err != nil {
-		return err
-	}
-	report(all, [2]*contender{all[0], all[1]}, [2]*contender{all[2], all[3]})
-	return nil
-}
-
-func (r *rig) serveBuiltIn(ctx context.Context, binary string) (process, error) {
-	data := filepath.Join(r.dir, strconv.Itoa(len(r.started)))
-	return r.start(serve(ctx, binary, []string{"--store", r.backend, "--tools", "builtin", "--data", data}))
+// raceEarlier calls both builds with the admin token, each with its own built-in tools.
+func (r *rig) raceEarlier(ctx context.Context) error {
+	return r.compare(ctx, usualRounds, func(b *build) (column, error) {
+		data, err := r.newDir()
+		if err != nil {
+			return column{}, err
+		}
+		flags := []string{"--store", r.backend, "--tools", "builtin", "--data", data}
+		p, err := r.start(b.serve(ctx, slices.Concat(flags, b.noLimits(ctx))))
+		reads := r.calling("get_order", withToken(p.url), reading("get_order"))
+		writes := r.calling("refund_order with no limit", withToken(p.url), writing)
+		return column{
+			contenders: []*contender{reads, writes},
+			lines:      []line{reads.line("%.0f", "/s"), writes.line("%.0f", "/s")},
+		}, err
+	})
 }

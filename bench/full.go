@@ -13,7 +13,7 @@ import (
 // full fills a trail and its ledger with a year of refunds, verifies the chain on
 // the way, and then races that server against a new one.
 func (r *rig) full(ctx context.Context) error {
-	old, err := r.profiled(ctx)
+	old, err := r.profiled(ctx, r.current)
 	if err != nil {
 		return err
 	}
@@ -27,18 +27,18 @@ func (r *rig) full(ctx context.Context) error {
 			return err
 		}
 	}
-	fresh, err := r.profiled(ctx)
+	fresh, err := r.profiled(ctx, r.current)
 	if err != nil {
 		return err
 	}
 	read := reading("get_order_shaped")
 	all := []*contender{
-		{name: "a masked read, new trail", target: fresh.masking, mix: read},
-		{name: "a masked read, full trail", target: old.masking, mix: read},
-		{name: "a refund, new trail", target: fresh.refunding, mix: writing},
-		{name: "a refund, full trail", target: old.refunding, mix: writing},
+		r.calling("a masked read, new trail", fresh.masking, read),
+		r.calling("a masked read, full trail", old.masking, read),
+		r.calling("a refund, new trail", fresh.refunding, writing),
+		r.calling("a refund, full trail", old.refunding, writing),
 	}
-	if err := r.interleave(ctx, all); err != nil {
+	if err := interleave(ctx, r.roundsOr(usualRounds), all); err != nil {
 		return err
 	}
 	report(all, [2]*contender{all[0], all[1]}, [2]*contender{all[2], all[3]})
@@ -46,7 +46,7 @@ func (r *rig) full(ctx context.Context) error {
 }
 
 func (r *rig) timeVerify(ctx context.Context, dir string, rows int) error {
-	verify := exec.CommandContext(ctx, r.mcpctl, "audit", "verify", "--store", r.backend, "--data", dir)
+	verify := exec.CommandContext(ctx, r.current.binary, "audit", "verify", "--store", r.backend, "--data", dir)
 	started := time.Now()
 	out, err := verify.CombinedOutput()
 	if err != nil {

@@ -39,7 +39,7 @@ func addRefund(tx *db.Tx, n int, at time.Time) error {
 	record := fmt.Sprintf("%032x", n)
 	row := &audit.Row{
 		Tool: "refund_order", Arguments: fmt.Appendf(nil, `{"amount_minor":100,"order_id":%d}`, n), Outcome: audit.OK, CalledAt: at,
-		Caller: "key:" + keyName("refunding"), Profile: "refunding", Transport: "http", Summary: fmt.Sprintf("Refund $1.00 of GC-%06d", n),
+		Caller: "key:refunding", Profile: "refunding", Transport: "http", Summary: fmt.Sprintf("Refund $1.00 of GC-%06d", n),
 		CallHash: rand.Text(), RequestHash: rand.Text(), Subject: "exclusive " + record,
 	}
 	if err := audit.Add(tx, row); err != nil {

@@ -18,7 +18,8 @@ import (
 
 const connections = 16
 
-var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: connections}, Timeout: 30 * time.Second}
+// The timeout is longer than a plan may run.
+var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: connections}, Timeout: time.Minute}
 
 // A mix returns the message of a connection's n-th call.
 type mix func(connection, n int) string

@@ -14,7 +14,7 @@ import (
 // longRun watches memory over many calls, one in ten a write, and then times
 // the first page of the trail that they left.
 func (r *rig) longRun(ctx context.Context) error {
-	p, err := r.ours(ctx, 0)
+	p, err := r.ours(ctx, r.current, 0)
 	if err != nil {
 		return err
 	}

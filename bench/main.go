@@ -1,9 +1,10 @@
 // Command bench measures mcpctl against hand-coded servers that proxy the same
-// order from one fixed backend, and its plans against a bare loop. Everything
-// runs on loopback.
+// order from one fixed backend, its plans against a bare loop, and its writes
+// against those of an earlier release. Everything runs on loopback.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -14,26 +15,44 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
 )
 
 type options struct {
+	// rounds is 0 if each part takes its own number.
 	rounds, calls int
 	round         time.Duration
 	only          string
-	// mcpctl is a binary to measure in place of a fresh build.
-	mcpctl                 string
-	earlierBuild, postgres string
+	// These binaries are measured in place of fresh builds.
+	currentBinary, earlierBinary string
 }
+
+func (o options) roundsOr(usual int) int { return cmp.Or(o.rounds, usual) }
+
+type part struct {
+	name string
+	run  func(*rig, context.Context) error
+}
+
+var parts = slices.Concat(writeParts, []part{
+	{"throughput", (*rig).throughput},
+	{"start", (*rig).startUp},
+	{"plans", (*rig).plans},
+	{"long", (*rig).longRun},
+	{"full", (*rig).full},
+	{"replicas", (*rig).replicas},
+	{"earlier", (*rig).raceEarlier},
+})
 
 func main() {
 	var opts options
-	flag.IntVar(&opts.rounds, "rounds", 31, "interleaved rounds for each server")
+	flag.IntVar(&opts.rounds, "rounds", 0, "interleaved rounds for each server; 0 leaves it to each part")
 	flag.DurationVar(&opts.round, "round", time.Second, "length of a round")
 	flag.IntVar(&opts.calls, "calls", 1_000_000, "calls of the long run, and rows of the full trail")
-	flag.StringVar(&opts.postgres, "postgres", "", "the URL of an empty database, for the replicas")
-	flag.StringVar(&opts.only, "only", "throughput,start,plans,long,full,replicas,earlier", "the parts to run, with commas between")
-	flag.StringVar(&opts.mcpctl, "mcpctl", "", "measure this binary instead of building one")
-	flag.StringVar(&opts.earlierBuild, "earlier", "", "the mcpctl of an earlier build, to race against")
+	flag.StringVar(&opts.only, "only", "", "the parts to run, with commas between: "+partNames())
+	flag.StringVar(&opts.currentBinary, "mcpctl", "", "measure this binary instead of building one")
+	flag.StringVar(&opts.earlierBinary, "earlier", "", "compare with this binary instead of building "+lastRelease)
 	role, backend := flag.String("serve", "", "internal: be this server"), flag.String("backend", "", "internal: its backend")
 	flag.Parse()
 
@@ -52,28 +71,49 @@ func main() {
 }
 
 func run(ctx context.Context, opts options) (err error) {
+	chosen, err := chooseParts(opts.only)
+	if err != nil {
+		return err
+	}
 	r, err := newRig(ctx, opts)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.close()) }()
 	fmt.Printf("%s, %d cores, %d connections, an order of %d bytes\n", runtime.Version(), runtime.NumCPU(), connections, len(order))
-	parts := map[string]func(context.Context) error{
-		"throughput": r.throughput, "start": r.startUp, "plans": r.plans, "long": r.longRun,
-		"full": r.full, "replicas": r.replicas, "earlier": r.earlier,
-	}
-	for name := range strings.SplitSeq(opts.only, ",") {
-		if parts[name] == nil {
-			return fmt.Errorf("there is no part %q", name)
-		}
-		fmt.Println()
-		if err := parts[name](ctx); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+	for _, p := range chosen {
+		fmt.Printf("\n== %s\n", p.name)
+		switch err := r.runPart(ctx, p); {
+		case errors.Is(err, pgtest.ErrMissing):
+			fmt.Println("not measured:", err)
+		case err != nil:
+			return fmt.Errorf("%s: %w", p.name, err)
 		}
 	}
 	return nil
 }
 
-func median[T float64 | time.Duration](values []T) T {
-	return slices.Sorted(slices.Values(values))[len(values)/2]
+func chooseParts(only string) (chosen []part, err error) {
+	if only == "" {
+		return parts, nil
+	}
+	for name := range strings.SplitSeq(only, ",") {
+		switch i := slices.IndexFunc(parts, func(p part) bool { return p.name == name }); {
+		case name == allWrites:
+			chosen = append(chosen, writeParts...)
+		case i >= 0:
+			chosen = append(chosen, parts[i])
+		default:
+			return nil, fmt.Errorf("there is no part %q; expected %s", name, partNames())
+		}
+	}
+	return chosen, nil
+}
+
+func partNames() string {
+	names := []string{allWrites}
+	for _, p := range parts {
+		names = append(names, p.name)
+	}
+	return strings.Join(names, ", ")
 }

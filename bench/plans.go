@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http/httptest"
 	"slices"
-	"time"
 )
 
 const (
@@ -15,32 +13,36 @@ const (
 	memoryRuns                = 5
 )
 
-// plans times a plan of price changes against a bare loop, and a large plan against a small one.
+// plans times a large plan against a small one, and against a bare loop on a store that costs nothing.
 func (r *rig) plans(ctx context.Context) error {
 	shop, err := r.shop(ctx, tiny, small, large)
 	if err != nil {
 		return err
 	}
 	fmt.Println("on the sandbox, which commits each write to a SQLite file without a sync:")
-	if err := r.racePlans(ctx, shop); err != nil {
+	if _, err := r.racePlans(ctx, shop); err != nil {
 		return err
 	}
 	if err := r.planMemory(ctx, shop); err != nil {
 		return err
 	}
-	p := &parrot{shop: shop, answers: map[string]answer{}}
-	free := httptest.NewServer(p)
-	defer free.Close()
-	if err := r.checkSameRequests(ctx, p, free.URL); err != nil {
+	p, free := r.parrot(shop)
+	if err := r.checkSameRequests(ctx, p, free); err != nil {
 		return err
 	}
 	fmt.Println("on a store that repeats the sandbox's answers from memory:")
-	return r.racePlans(ctx, free.URL)
+	bare := repricing("bare loop of 1000 prices", bareLoop(free), large.always)
+	plan, err := r.racePlans(ctx, free, bare)
+	if err != nil {
+		return err
+	}
+	printRatio(ratios(bare.figures, plan.figures), "the plan's rate / the bare loop's")
+	return nil
 }
 
 // checkSameRequests keeps the bare loop honest when a plan's requests change.
 func (r *rig) checkSameRequests(ctx context.Context, p *parrot, store string) error {
-	plan, _, err := r.planner(ctx, store)
+	plan, _, err := r.planner(ctx, r.current, store)
 	if err != nil {
 		return err
 	}
@@ -56,40 +58,23 @@ func (r *rig) checkSameRequests(ctx context.Context, p *parrot, store string) er
 	return nil
 }
 
-// racePlans gives each a turn in every round, after one to warm up.
-func (r *rig) racePlans(ctx context.Context, store string) error {
-	plan, _, err := r.planner(ctx, store)
+// racePlans returns the large plan.
+func (r *rig) racePlans(ctx context.Context, store string, rivals ...*contender) (*contender, error) {
+	plan, _, err := r.planner(ctx, r.current, store)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	turns := []struct {
-		name    string
-		reprice repricer
-		vendor  vendor
-		seconds []float64
-	}{{"bare loop", bareLoop(store), large, nil}, {"plan", plan, large, nil}, {"plan", plan, small, nil}}
-	for round := range r.rounds + 1 {
-		for i := range turns {
-			turn, started := &turns[i], time.Now()
-			// Up and down, so that prices stay within the limit.
-			if err := turn.reprice(ctx, turn.vendor, 1-round%2*2); err != nil {
-				return fmt.Errorf("%s: %w", turn.name, err)
-			}
-			if round > 0 {
-				turn.seconds = append(turn.seconds, time.Since(started).Seconds())
-			}
-		}
+	long := repricing("plan of 1000 prices", plan, large.always)
+	short := repricing("plan of 100 prices", plan, small.always)
+	all := slices.Concat(rivals, []*contender{long, short})
+	if err := interleave(ctx, r.roundsOr(usualRounds), all); err != nil {
+		return nil, err
 	}
-	for _, turn := range turns {
-		fmt.Printf("  %-9s of %4d prices: %.3f s (%.3f to %.3f)\n", turn.name, turn.vendor, median(turn.seconds), slices.Min(turn.seconds), slices.Max(turn.seconds))
+	for _, c := range all {
+		fmt.Printf("  %-24s %s\n", c.name, spread(c.figures, "%.3f", " s"))
 	}
-	printRatio(ratios(turns[0].seconds, turns[1].seconds), "the plan's rate / the bare loop's")
-	printRatio(ratios(turns[1].seconds, turns[2].seconds), "the large plan's time / the small one's")
-	return nil
-}
-
-func printRatio(each []float64, what string) {
-	fmt.Printf("  %.2fx (middle half %.2f to %.2f)  %s\n", median(each), each[len(each)/4], each[len(each)*3/4], what)
+	printRatio(ratios(long.figures, short.figures), "the large plan's time / the small one's")
+	return long, nil
 }
 
 // planMemory gives each plan a new process, since a peak never falls.
@@ -97,7 +82,7 @@ func (r *rig) planMemory(ctx context.Context, store string) error {
 	peaks, growths := map[vendor][]float64{}, map[vendor][]float64{}
 	for run := range memoryRuns {
 		for _, v := range []vendor{small, large} {
-			before, peak, err := r.memoryOfPlan(ctx, store, v, 1-run%2*2)
+			before, peak, err := r.memoryOfPlan(ctx, store, v, upOrDown(run))
 			if err != nil {
 				return err
 			}
@@ -105,7 +90,7 @@ func (r *rig) planMemory(ctx context.Context, store string) error {
 		}
 	}
 	for _, v := range []vendor{small, large} {
-		fmt.Printf("  plan      of %4d prices: a peak of %.1f MB, %.1f MB more than before it\n", v, median(peaks[v]), median(growths[v]))
+		fmt.Printf("  plan of %4d prices: a peak of %.1f MB, %.1f MB more than before it\n", v, median(peaks[v]), median(growths[v]))
 	}
 	printRatio(ratios(peaks[large], peaks[small]), "the large plan's peak memory / the small one's")
 	printRatio(ratios(growths[large], growths[small]), "the same for the growth alone")
@@ -113,7 +98,7 @@ func (r *rig) planMemory(ctx context.Context, store string) error {
 }
 
 func (r *rig) memoryOfPlan(ctx context.Context, store string, v vendor, percent int) (before, peak float64, err error) {
-	plan, p, err := r.planner(ctx, store)
+	plan, p, err := r.planner(ctx, r.current, store)
 	if err != nil {
 		return 0, 0, err
 	}

@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 )
 
@@ -41,47 +39,26 @@ type profiled struct {
 	masking, refunding target
 }
 
-func (r *rig) profiled(ctx context.Context, moreFlags ...string) (profiled, error) {
-	flags, err := r.home(r.backend, 0, profiles)
+func (r *rig) profiled(ctx context.Context, b *build, moreFlags ...string) (profiled, error) {
+	flags, err := r.home(ctx, b, r.backend, 0, profiles)
 	if err != nil {
 		return profiled{}, err
 	}
 	flags = append(flags, moreFlags...)
-	masking, maskingErr := r.newKey(ctx, flags, "masking")
-	refunding, refundingErr := r.newKey(ctx, flags, "refunding")
-	p, err := r.serveKeys(ctx, flags)
+	masking, maskingErr := b.newKey(ctx, flags, "masking")
+	refunding, refundingErr := b.newKey(ctx, flags, "refunding")
+	p, err := r.serveKeys(ctx, b, flags)
 	return profiled{p, flags, target{p.url, masking, maskedOrder}, target{p.url, refunding, order}}, errors.Join(maskingErr, refundingErr, err)
 }
 
-// withKey serves a home with these files, and returns an agent key that has the profile.
-func (r *rig) withKey(ctx context.Context, store, profile string, files map[string]string) (p process, key string, err error) {
-	flags, err := r.home(store, 0, files)
-	if err != nil {
-		return p, "", err
-	}
-	if key, err = r.newKey(ctx, flags, profile); err != nil {
-		return p, "", err
-	}
-	p, err = r.serveKeys(ctx, flags)
-	return p, key, err
+// newKey returns an agent key that is named after its profile.
+func (b *build) newKey(ctx context.Context, flags []string, profile string) (string, error) {
+	args := append([]string{"keys", "create", "--name", profile, "--profile", profile}, flags...)
+	return output(ctx, b.binary, args...)
 }
 
-// A database may have the agent keys of an earlier run.
-func keyName(profile string) string { return fmt.Sprint(profile, "-", os.Getpid()) }
-
-func (r *rig) newKey(ctx context.Context, flags []string, profile string) (string, error) {
-	create := exec.CommandContext(ctx, r.mcpctl, append([]string{"keys", "create", "--name", keyName(profile), "--profile", profile}, flags...)...)
-	var complaint strings.Builder
-	create.Stderr = &complaint
-	secret, err := create.Output()
-	if err != nil {
-		return "", fmt.Errorf("keys create: %w\n%s", err, &complaint)
-	}
-	return strings.TrimSpace(string(secret)), nil
-}
-
-func (r *rig) serveKeys(ctx context.Context, flags []string) (process, error) {
-	serve := serve(ctx, r.mcpctl, flags)
+func (r *rig) serveKeys(ctx context.Context, b *build, flags []string) (process, error) {
+	serve := b.serve(ctx, flags)
 	// The server calls the store with this on a key's behalf.
 	serve.Env = append(os.Environ(), "GOCOMMERCE_ADMIN_TOKEN="+token)
 	return r.start(serve)

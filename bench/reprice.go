@@ -8,12 +8,37 @@ import (
 	"math"
 	"net/http"
 	"os"
+	"path/filepath"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
 
 // A repricer moves all of a vendor's prices, or fails.
 type repricer func(ctx context.Context, v vendor, percent int) error
+
+// upOrDown is a round's percentage. Prices go up and down, so that they stay within the limit.
+func upOrDown(round int) int { return 1 - round%2*2 }
+
+// always chooses this vendor in every round.
+func (v vendor) always(int) vendor { return v }
+
+// smallToWarmUp saves the time of a large plan that would not be counted.
+func smallToWarmUp(round int) vendor {
+	if round == 0 {
+		return small
+	}
+	return large
+}
+
+// repricing measures the seconds that it takes to move the prices of each round's vendor.
+func repricing(name string, reprice repricer, choose func(round int) vendor) *contender {
+	return &contender{name: name, turn: func(ctx context.Context, round int) (float64, error) {
+		started := time.Now()
+		err := reprice(ctx, choose(round), upOrDown(round))
+		return time.Since(started).Seconds(), err
+	}}
+}
 
 // Its limits are judged for every effect, but are out of reach.
 const pricingProfile = `kind: profile
@@ -26,12 +51,25 @@ limits:
 `
 
 // planner starts mcpctl on a store, and calls the built-in reprice with an agent key.
-func (r *rig) planner(ctx context.Context, store string) (repricer, process, error) {
-	tool, err := os.ReadFile("../tools.d/bulk/reprice.yaml")
+func (r *rig) planner(ctx context.Context, b *build, store string, moreFlags ...string) (repricer, process, error) {
+	builtIn, err := r.builtInTools(ctx, b)
 	if err != nil {
 		return nil, process{}, err
 	}
-	p, key, err := r.withKey(ctx, store, "pricing", map[string]string{"pricing": pricingProfile, "reprice": string(tool)})
+	tool, err := os.ReadFile(filepath.Join(builtIn, "bulk", "reprice.yaml"))
+	if err != nil {
+		return nil, process{}, err
+	}
+	flags, err := r.home(ctx, b, store, 0, map[string]string{"pricing": pricingProfile, "reprice": string(tool)})
+	if err != nil {
+		return nil, process{}, err
+	}
+	flags = append(flags, moreFlags...)
+	key, err := b.newKey(ctx, flags, "pricing")
+	if err != nil {
+		return nil, process{}, err
+	}
+	p, err := r.serveKeys(ctx, b, flags)
 	return func(ctx context.Context, v vendor, percent int) error {
 		var reply bytes.Buffer
 		call := toolCall("reprice", fmt.Sprintf(`{"vendor":%q,"percent":%d}`, v.name(), percent))

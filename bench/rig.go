@@ -11,15 +11,24 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
 )
 
 // A rig owns the processes and files of a run.
 type rig struct {
 	options
 	dir, backend string
-	started      []*exec.Cmd
+	current      *build
+	// builds has the earlier build, if there is one, and then the current one.
+	builds   func() []*build
+	postgres *pgtest.Server
+	// stops end what has been started, in reverse order.
+	stops []func()
 }
 
 type process struct {
@@ -32,12 +41,10 @@ func newRig(ctx context.Context, opts options) (r *rig, err error) {
 	if r.dir, err = os.MkdirTemp("", "bench"); err != nil {
 		return nil, err
 	}
-	if r.mcpctl == "" {
-		r.mcpctl = filepath.Join(r.dir, "mcpctl")
-		if out, err := exec.CommandContext(ctx, "go", "-C", "..", "build", "-o", r.mcpctl, "./cmd/mcpctl").CombinedOutput(); err != nil {
-			return nil, errors.Join(fmt.Errorf("build: %w\n%s", err, out), r.close())
-		}
+	if r.current, err = r.currentBuild(ctx); err != nil {
+		return nil, errors.Join(err, r.close())
 	}
+	r.builds = sync.OnceValue(func() []*build { return r.bothBuilds(ctx) })
 	p, err := r.rival(ctx, "backend")
 	if err != nil {
 		return nil, errors.Join(err, r.close())
@@ -47,11 +54,36 @@ func newRig(ctx context.Context, opts options) (r *rig, err error) {
 }
 
 func (r *rig) close() error {
-	for _, cmd := range r.started {
-		_ = cmd.Process.Signal(os.Interrupt)
-		_ = cmd.Wait() // the rivals die of the signal
+	r.stopFrom(0)
+	if r.postgres != nil {
+		r.postgres.Remove()
 	}
 	return os.RemoveAll(r.dir)
+}
+
+// runPart stops the part's servers afterwards, so that they take nothing from the next.
+func (r *rig) runPart(ctx context.Context, p part) error {
+	defer r.stopFrom(len(r.stops))
+	return p.run(r, ctx)
+}
+
+func (r *rig) stopFrom(first int) {
+	for _, stop := range slices.Backward(r.stops[first:]) {
+		stop()
+	}
+	r.stops = r.stops[:first]
+}
+
+func (r *rig) newDir() (string, error) { return os.MkdirTemp(r.dir, "") }
+
+// newDatabase returns the URL of an empty PostgreSQL database, which syncs its commits as SQLite does.
+func (r *rig) newDatabase(ctx context.Context) (url string, err error) {
+	if r.postgres == nil {
+		if r.postgres, err = pgtest.StartDurable(); err != nil {
+			return "", err
+		}
+	}
+	return r.postgres.CreateDatabase(ctx)
 }
 
 func (r *rig) rival(ctx context.Context, role string) (process, error) {
@@ -62,26 +94,25 @@ func (r *rig) rival(ctx context.Context, role string) (process, error) {
 	return r.start(exec.CommandContext(ctx, self, "-serve", role, "-backend", r.backend))
 }
 
-// ours serves a home of at least total tools.
-func (r *rig) ours(ctx context.Context, total int) (process, error) {
-	flags, err := r.home(r.backend, total, nil)
+// ours serves a home of at least total tools, with no limit on the admin token.
+func (r *rig) ours(ctx context.Context, b *build, total int) (process, error) {
+	flags, err := r.home(ctx, b, r.backend, total, nil)
 	if err != nil {
 		return process{}, err
 	}
-	return r.start(serve(ctx, r.mcpctl, flags))
-}
-
-// serve leaves the rate limit on, but out of reach.
-func serve(ctx context.Context, binary string, flags []string) *exec.Cmd {
-	return exec.CommandContext(ctx, binary, append([]string{"serve", "--listen", "127.0.0.1:0", "--rate", "1000000000"}, flags...)...)
+	return r.start(b.serve(ctx, slices.Concat(flags, b.noLimits(ctx))))
 }
 
 // home writes the built-in tools, a shaped copy of get_order, further copies
 // up to total, and the extra files. It returns the flags that lead mcpctl there.
-func (r *rig) home(store string, total int, extra map[string]string) (flags []string, err error) {
-	dir := filepath.Join(r.dir, strconv.Itoa(len(r.started)))
+func (r *rig) home(ctx context.Context, b *build, store string, total int, extra map[string]string) (flags []string, err error) {
+	dir, dirErr := r.newDir()
+	builtIn, builtInErr := r.builtInTools(ctx, b)
+	if err := errors.Join(dirErr, builtInErr); err != nil {
+		return nil, err
+	}
 	tools := filepath.Join(dir, "tools")
-	files, _ := filepath.Glob("../tools.d/*.yaml")
+	files, _ := filepath.Glob(filepath.Join(builtIn, "*.yaml"))
 	texts := map[string]string{}
 	for _, file := range files {
 		text, err := os.ReadFile(file)
@@ -115,7 +146,10 @@ func (r *rig) start(cmd *exec.Cmd) (process, error) {
 	if err != nil {
 		return process{}, err
 	}
-	r.started = append(r.started, cmd)
+	r.stops = append(r.stops, func() {
+		_ = cmd.Process.Signal(os.Interrupt)
+		_ = cmd.Wait() // the rivals die of the signal
+	})
 	line, err := bufio.NewReader(out).ReadString('\n')
 	url := address.FindString(line)
 	if url == "" {

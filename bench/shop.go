@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -23,7 +23,11 @@ func (v vendor) name() string { return fmt.Sprint("Bench", int(v)) }
 
 // shop starts the sandbox on disk, with these vendors' products, and returns its URL.
 func (r *rig) shop(ctx context.Context, vendors ...vendor) (string, error) {
-	cmd := exec.CommandContext(ctx, r.mcpctl, "sandbox", "--listen", "127.0.0.1:0", "--data", filepath.Join(r.dir, "shop"))
+	dir, err := r.newDir()
+	if err != nil {
+		return "", err
+	}
+	cmd := exec.CommandContext(ctx, r.current.binary, "sandbox", "--listen", "127.0.0.1:0", "--data", dir)
 	cmd.Env = append(os.Environ(), "GOCOMMERCE_ADMIN_TOKEN="+token)
 	p, err := r.start(cmd)
 	for _, v := range vendors {
@@ -59,6 +63,14 @@ type parrot struct {
 type answer struct {
 	status int
 	body   []byte
+}
+
+// parrot starts one in front of the shop, and returns its URL too.
+func (r *rig) parrot(shop string) (*parrot, string) {
+	p := &parrot{shop: shop, answers: map[string]answer{}}
+	server := httptest.NewServer(p)
+	r.stops = append(r.stops, server.Close)
+	return p, server.URL
 }
 
 func (p *parrot) ServeHTTP(w http.ResponseWriter, r *http.Request) {

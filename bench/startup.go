@@ -16,7 +16,7 @@ import (
 func (r *rig) startUp(ctx context.Context) error {
 	for _, store := range [][]string{{"--store", r.backend}, {"--sandbox"}} {
 		var took []time.Duration
-		for range 4*r.rounds + 1 {
+		for range 4*r.roundsOr(usualRounds) + 1 {
 			d, err := r.firstAnswer(ctx, store)
 			if err != nil {
 				return err
@@ -30,7 +30,7 @@ func (r *rig) startUp(ctx context.Context) error {
 }
 
 func (r *rig) firstAnswer(ctx context.Context, store []string) (time.Duration, error) {
-	cmd := exec.CommandContext(ctx, r.mcpctl, append([]string{"stdio", "--tools", "builtin", "--data", filepath.Join(r.dir, "stdio")}, store...)...)
+	cmd := exec.CommandContext(ctx, r.current.binary, append([]string{"stdio", "--tools", "builtin", "--data", filepath.Join(r.dir, "stdio")}, store...)...)
 	cmd.Env = append(cmd.Environ(), "GOCOMMERCE_ADMIN_TOKEN="+token)
 	cmd.Stdin = strings.NewReader(reading("get_order")(0, 0) + "\n")
 	out, err := cmd.StdoutPipe()

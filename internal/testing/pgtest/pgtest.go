@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package pgtest runs throw-away PostgreSQL servers for tests.
+// Package pgtest runs throw-away PostgreSQL servers for tests and the benchmark.
 package pgtest
 
 import (
@@ -32,18 +32,21 @@ type Server struct {
 	bin, dir  string
 	port      int
 	owner     *syscall.Credential
+	durable   bool
 	databases atomic.Int32
 }
 
 var (
 	shared     atomic.Pointer[Server]
 	openShared = sync.OnceValues(func() (*Server, error) {
-		s, err := start()
+		s, err := start(false)
 		shared.Store(s)
 		return s, err
 	})
-	errMissing = errors.New("PostgreSQL is not installed: initdb is neither on PATH nor in /usr/lib/postgresql")
 )
+
+// ErrMissing says that no server can be started on this machine.
+var ErrMissing = errors.New("PostgreSQL is not installed: initdb is neither on PATH nor in /usr/lib/postgresql")
 
 // NewDatabase returns the URL of an empty database on the package's shared
 // server, which TestMain ends with Stop.
@@ -57,41 +60,55 @@ func NewDatabase(t testing.TB) string {
 // Stop removes the shared server, if one was started.
 func Stop() {
 	if s := shared.Load(); s != nil {
-		s.remove()
+		s.Remove()
 	}
 }
 
 // Start returns a server of the test's own, for one that stops it.
 func Start(t testing.TB) *Server {
 	t.Helper()
-	s, err := start()
+	s, err := start(false)
 	check(t, err)
-	t.Cleanup(s.remove)
+	t.Cleanup(s.Remove)
 	return s
 }
 
+// StartDurable returns a server that syncs each commit, as one in production
+// does. The caller ends it with Remove.
+func StartDurable() (*Server, error) { return start(true) }
+
 func check(t testing.TB, err error) {
 	t.Helper()
-	if (errors.Is(err, errMissing) || errors.Is(err, errNoBouncer)) && os.Getenv(envRequired) == "" {
+	if (errors.Is(err, ErrMissing) || errors.Is(err, errNoBouncer)) && os.Getenv(envRequired) == "" {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)
 	}
 }
 
-// NewDatabase returns the URL of an empty database. Its owner is an ordinary
-// role, since a superuser would bypass row security.
+// NewDatabase is CreateDatabase for a test.
 func (s *Server) NewDatabase(t testing.TB) string {
 	t.Helper()
+	database, err := s.CreateDatabase(t.Context())
+	check(t, err)
+	return database
+}
+
+// CreateDatabase returns the URL of an empty database. Its owner is an ordinary
+// role, since a superuser would bypass row security.
+func (s *Server) CreateDatabase(ctx context.Context) (string, error) {
 	name := fmt.Sprint("shop", s.databases.Add(1))
 	admin, err := sql.Open("pgx", s.url("postgres"))
-	check(t, err)
+	if err != nil {
+		return "", err
+	}
 	defer admin.Close()
 	for _, statement := range []string{"CREATE ROLE %[1]s LOGIN", "CREATE DATABASE %[1]s OWNER %[1]s"} {
-		_, err := admin.ExecContext(t.Context(), fmt.Sprintf(statement, name))
-		check(t, err)
+		if _, err := admin.ExecContext(ctx, fmt.Sprintf(statement, name)); err != nil {
+			return "", err
+		}
 	}
-	return s.url(name)
+	return s.url(name), nil
 }
 
 // NewReader returns the URL of a database for a new role, which may only read the tables that it has now.
@@ -128,8 +145,8 @@ func (s *Server) url(name string) string {
 	return fmt.Sprintf("postgres://%s@127.0.0.1:%d/%[1]s?sslmode=disable", name, s.port)
 }
 
-func start() (s *Server, err error) {
-	s = &Server{}
+func start(durable bool) (s *Server, err error) {
+	s = &Server{durable: durable}
 	if s.bin, err = findPrograms(); err != nil {
 		return nil, err
 	}
@@ -138,7 +155,7 @@ func start() (s *Server, err error) {
 	}
 	for _, step := range []func() error{s.chooseOwner, s.choosePort, s.initialise, s.up} {
 		if err := step(); err != nil {
-			s.remove()
+			s.Remove()
 			return nil, err
 		}
 	}
@@ -152,7 +169,7 @@ func findPrograms() (string, error) {
 	if debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(debian) > 0 {
 		return filepath.Dir(debian[len(debian)-1]), nil
 	}
-	return "", errMissing
+	return "", ErrMissing
 }
 
 // chooseOwner hands the cluster to nobody under root, which PostgreSQL refuses to run as.
@@ -180,7 +197,7 @@ func (s *Server) initialise() error {
 }
 
 func (s *Server) up() error {
-	options := fmt.Sprintf("-p %d -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c max_connections=300", s.port)
+	options := fmt.Sprintf("-p %d -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=%t -c max_connections=300", s.port, s.durable)
 	logFile := filepath.Join(s.dir, "log")
 	if err := s.run("pg_ctl", "start", "--wait", "--log", logFile, "-o", options); err != nil {
 		log, _ := os.ReadFile(logFile)
@@ -199,8 +216,8 @@ func (s *Server) run(program string, args ...string) error {
 	return nil
 }
 
-// remove ignores errors: the server may never have started.
-func (s *Server) remove() {
+// Remove stops the server and deletes it. It ignores errors: the server may never have started.
+func (s *Server) Remove() {
 	_ = s.run("pg_ctl", "stop", "-m", "immediate")
 	_ = os.RemoveAll(s.dir)
 }

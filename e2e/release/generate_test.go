@@ -19,8 +19,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	_ "modernc.org/sqlite"
-
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
@@ -57,20 +55,30 @@ func TestGenerateFixtures(t *testing.T) {
 		url := pgtest.NewDatabase(t)
 		fillTrail(t, seeded, "postgres", "--db", url)
 		execute(t, "pgx", url, "SET gocommerce.store_id = 'default'; "+keepPlans+"; "+keepGrants)
-		dump := run(t, ".", []string{"PGOPTIONS=-c gocommerce.store_id=default"},
-			"pg_dump", "--column-inserts", "--no-owner", "--no-privileges", "--enable-row-security", url)
-		// Only psql knows the commands that start with a backslash.
-		save(t, "postgres/trail.sql", regexp.MustCompile(`(?m)^(\\|--).*\n+`).ReplaceAllString(dump, ""))
+		save(t, "postgres/trail.sql", dump(t, url))
 	})
 	t.Run("sandbox", func(t *testing.T) {
 		home.Run(t, "call", "--sandbox", "--data", home.Dir, "refund_order", `{"order_id":6,"amount_minor":1234}`).Want(t, 0)
-		var packed bytes.Buffer
-		w := gzip.NewWriter(&packed)
-		_, err := w.Write([]byte(closedDatabase(t, home.Dir, "sandbox/shop.db")))
-		kit.Check(t, err)
-		kit.Check(t, w.Close())
-		save(t, "sandbox/shop.db.gz", packed.String())
+		save(t, "sandbox/shop.db.gz", pack(t, closedDatabase(t, home.Dir, "sandbox/shop.db")))
 	})
+}
+
+func dump(t *testing.T, url string) string {
+	t.Helper()
+	text := run(t, ".", []string{"PGOPTIONS=-c gocommerce.store_id=default"},
+		"pg_dump", "--column-inserts", "--no-owner", "--no-privileges", "--enable-row-security", url)
+	// Only psql knows the commands that start with a backslash.
+	return regexp.MustCompile(`(?m)^(\\|--).*\n+`).ReplaceAllString(text, "")
+}
+
+func pack(t *testing.T, text string) string {
+	t.Helper()
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := io.WriteString(w, text)
+	kit.Check(t, err)
+	kit.Check(t, w.Close())
+	return packed.String()
 }
 
 func save(t *testing.T, name, text string) {

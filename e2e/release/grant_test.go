@@ -18,11 +18,11 @@ type storedGrant struct {
 const oauthPath = "/x/mcp/oauth/"
 
 // serve starts a server on the trail, under the public URL that its grant was made for.
-func (tr *trail) serve(t *testing.T) *kit.Server {
+func (tr *trail) serve(t *testing.T, flags ...string) *kit.Server {
 	t.Helper()
 	home := *tr.home
 	home.Flags, home.Tools = tr.args(), tr.tools(t)
-	return home.Serve(t, "--public-url", "https://agents.example")
+	return home.Serve(t, append([]string{"--public-url", "https://agents.example"}, flags...)...)
 }
 
 func askForTokens(t *testing.T, server *kit.Server, form url.Values) storedGrant {

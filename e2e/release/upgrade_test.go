@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	_ "github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
@@ -61,11 +62,16 @@ func execute(t *testing.T, driver, source, statements string) {
 
 func storedShop(t *testing.T, release string) string {
 	t.Helper()
-	packed, err := gzip.NewReader(strings.NewReader(readFile(t, release, "sandbox/shop.db.gz")))
+	return readPacked(t, release, "sandbox/shop.db.gz")
+}
+
+func readPacked(t *testing.T, path ...string) string {
+	t.Helper()
+	packed, err := gzip.NewReader(strings.NewReader(readFile(t, path...)))
 	kit.Check(t, err)
-	shop, err := io.ReadAll(packed)
+	text, err := io.ReadAll(packed)
 	kit.Check(t, err)
-	return string(shop)
+	return string(text)
 }
 
 func wantStoredSandbox(t *testing.T, release string) {
@@ -89,7 +95,11 @@ func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 	first := tr.home.Run(t, tr.args("keys", "list")...)
 	first.Want(t, 0)
 	kit.Equal(t, "migrated", strings.Contains(first.Stderr, "the trail was migrated"), filepath.Base(release) != current)
-	wantRows(t, tr.do(t, "audit", "export", "--kind", "all"), readFile(t, release, folder, "export.jsonl"))
+	export := readFile(t, release, folder, "export.jsonl")
+	wantRows(t, tr.do(t, "audit", "export", "--kind", "all"), export)
+	for _, outcome := range []string{"pending", "ok", "error", "unknown", "held", "dry_run", "replayed"} {
+		kit.Contains(t, export, `"outcome":"`+outcome+`"`)
+	}
 	tr.do(t, "audit", "verify", "--head", stored.Head)
 	kit.JSON(tr.do(t, "audit", "list", "--json", "--tool", "refund", "--caller", "key:agent", "--outcome", "ok")).Want(t, `{"meta":{"total":1}}`)
 	kit.JSON(tr.do(t, "approvals", "list", "--all", "--json")).Get("approvals").
@@ -162,8 +172,5 @@ func wantRows(t *testing.T, export, stored string) {
 		// The row that a crash left pending is long past its deadline.
 		row := strings.Replace(want[i], `"outcome":"pending"`, `"outcome":"unknown","reason":"deadline"`, 1)
 		kit.JSON(got[i]).Want(t, kit.JSON(row))
-	}
-	for _, outcome := range []string{"pending", "ok", "error", "unknown", "held", "dry_run", "replayed"} {
-		kit.Contains(t, stored, `"outcome":"`+outcome+`"`)
 	}
 }

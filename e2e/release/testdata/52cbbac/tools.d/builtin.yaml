@@ -1,0 +1,2 @@
+kind: include
+from: builtin

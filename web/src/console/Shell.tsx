@@ -41,9 +41,6 @@ const screens = new Map<string, ComponentType<Route>>([
   ["limits/", Limits],
   ["limits/counters", Counters],
   ["limits/tools", Tools],
-  // Bookmarks of earlier releases.
-  ["budgets/", Limits],
-  ["tools/", Tools],
 ]);
 
 function Lost() {

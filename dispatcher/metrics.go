@@ -17,24 +17,22 @@ import (
 // No attribute comes from a client, so the number of series is bounded.
 type metrics struct {
 	calls, holds, limitRefusals, unknowns metric.Int64Counter
-	duration, operations                  metric.Float64Histogram
+	duration                              metric.Float64Histogram
 }
 
 func newMetrics(provider metric.MeterProvider) (*metrics, error) {
 	if provider == nil {
 		return nil, nil
 	}
-	// These share the server's scope, by which an embedder's dashboards may select them.
-	meter, m := provider.Meter("github.com/gocommerce-mcp/gocommerce-mcp/server"), &metrics{}
-	var errs [6]error
+	meter, m := provider.Meter("github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"), &metrics{}
+	var errs [5]error
 	m.calls, errs[0] = meter.Int64Counter("gocommerce_mcp.calls", metric.WithDescription("Tool calls, by tool and outcome."))
 	m.holds, errs[1] = meter.Int64Counter("gocommerce_mcp.holds", metric.WithDescription("Calls that were held for a person."))
 	m.limitRefusals, errs[2] = meter.Int64Counter("gocommerce_mcp.limit_refusals", metric.WithDescription("Calls that a profile's limit or a tool's budget refused."))
 	m.unknowns, errs[3] = meter.Int64Counter("gocommerce_mcp.unknown_outcomes", metric.WithDescription("Changes that were sent, and may or may not have been made."))
-	m.duration, errs[4] = meter.Float64Histogram("gocommerce_mcp.call.duration", metric.WithUnit("s"),
-		metric.WithDescription("Time of a tool call, with its row on the trail."),
-		metric.WithExplicitBucketBoundaries(0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30))
-	m.operations, errs[5] = meter.Float64Histogram("mcp.server.operation.duration", metric.WithUnit("s"), metric.WithDescription("Time of a tools/call."),
+	m.duration, errs[4] = meter.Float64Histogram("mcp.server.operation.duration",
+		metric.WithUnit("s"),
+		metric.WithDescription("Time of a tools/call."),
 		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300))
 	return m, errors.Join(errs[:]...)
 }
@@ -71,12 +69,11 @@ func (m *metrics) call(ctx context.Context, row *audit.Row, started time.Time) {
 	}
 	seconds := time.Since(started).Seconds()
 	m.countCalls(ctx, 1, row.Tool, row.Outcome)
-	m.duration.Record(ctx, seconds, metric.WithAttributes(attribute.String("tool", row.Tool)))
 	operation := []attribute.KeyValue{attribute.String("mcp.method.name", "tools/call"), attribute.String("gen_ai.tool.name", row.Tool)}
 	if row.Outcome != audit.OK && row.Outcome != audit.DryRun && row.Outcome != audit.Replayed {
 		operation = append(operation, attribute.String("error.type", "tool_error"))
 	}
-	m.operations.Record(ctx, seconds, metric.WithAttributes(operation...))
+	m.duration.Record(ctx, seconds, metric.WithAttributes(operation...))
 	switch {
 	case row.Outcome == audit.Held:
 		m.holds.Add(ctx, 1)

@@ -23,7 +23,8 @@ func TestMetricsAndLogs(t *testing.T) {
 
 	text := scrape(t, server)
 	kit.Contains(t, text, `gocommerce_mcp_calls_total{outcome="ok",tool="get_order"} 1`, `gocommerce_mcp_calls_total{outcome="error",tool="refund_order"} 1`,
-		`gocommerce_mcp_call_duration_seconds_count{tool="get_order"} 1`, `gocommerce_mcp_reloads_total{outcome="error"} 1`, "gocommerce_mcp_dropped_read_rows_total 0")
+		`mcp_server_operation_duration_seconds_count{gen_ai_tool_name="get_order",mcp_method_name="tools/call"} 1`,
+		`gocommerce_mcp_reloads_total{outcome="error"} 1`, "gocommerce_mcp_dropped_read_rows_total 0")
 	kit.Equal(t, "a client made a series", strings.Contains(text, "invented"), false)
 	server.Do(t, http.MethodGet, "/metrics", "").Want(t, http.StatusNotFound)
 

@@ -47,6 +47,8 @@ type RefusedError struct {
 	// "missing_right". docs/trail.md lists them.
 	Reason  string
 	Message string
+	// StoreCode is the store's code, such as "not_found", if the store refused a lookup.
+	StoreCode string
 }
 
 func (e *RefusedError) Error() string { return e.Message }

@@ -155,7 +155,7 @@ func (c call) rowOf(end outcome) (row audit.Row) {
 // publicError returns err as one of the types that Call promises, without the credential.
 func (c call) publicError(err error) error {
 	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
-		return &RefusedError{Reason: string(refusal.Reason), Message: c.refusalForAgent(refusal)}
+		return &RefusedError{Reason: string(refusal.Reason), Message: c.refusalForAgent(refusal), StoreCode: refusal.StoreCode}
 	}
 	if unknown, ok := errors.AsType[*UnknownOutcomeError](err); ok {
 		return &UnknownOutcomeError{Row: unknown.Row, Message: c.forAgent(unknown.Message)}

@@ -50,7 +50,10 @@ func (c call) planningRefusal(ctx context.Context, err error) error {
 	if _, lookup := errors.AsType[plan.LookupError](err); lookup {
 		reason = policy.LookupFailed
 	}
-	if _, byStore := errors.AsType[*service.Error](err); c.mask != nil && len(c.tool.Lookups) > 0 && !byStore {
+	if ofStore, ok := errors.AsType[*service.Error](err); ok {
+		return &policy.Refusal{Reason: reason, Message: err.Error(), StoreCode: ofStore.Code}
+	}
+	if c.mask != nil && len(c.tool.Lookups) > 0 {
 		return &policy.Refusal{Reason: reason, Message: "the tool could not build its request", Quoting: err}
 	}
 	return policy.Refusef(reason, "%v", err)

@@ -51,6 +51,8 @@ type Refusal struct {
 	Message string
 	// Quoting is an expression's error, which may quote a record in any form. It follows Message.
 	Quoting error
+	// StoreCode is the store's code, if the store refused a lookup.
+	StoreCode string
 }
 
 func (r *Refusal) Error() string {

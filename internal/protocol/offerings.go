@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	mcpserver "github.com/mark3labs/mcp-go/server"
@@ -104,10 +103,12 @@ const noSuchResource = "there is no such resource"
 
 func readFailure(ctx context.Context, uri string, err error) error {
 	var reason policy.Reason
-	if refused, ours := errors.AsType[*dispatcher.RefusedError](err); ours {
-		reason = policy.Reason(refused.Reason)
+	var storeCode string
+	if refused, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
+		reason, storeCode = policy.Reason(refused.Reason), refused.StoreCode
+	} else if ofStore, ok := errors.AsType[*service.Error](err); ok {
+		storeCode = ofStore.Code
 	}
-	ofStore, _ := errors.AsType[*service.Error](err)
 	switch {
 	case reason == policy.UnknownTool:
 		return missingResource(ctx, uri, noSuchResource)
@@ -115,8 +116,7 @@ func readFailure(ctx context.Context, uri string, err error) error {
 		return mcpserver.NewHandlerError(&Error{mcp.INVALID_REQUEST, err.Error()})
 	case protocolErrors[reason] == mcp.INVALID_PARAMS,
 		reason == policy.InvalidArguments,
-		reason == policy.LookupFailed && strings.HasPrefix(err.Error(), "not_found:"),
-		ofStore != nil && ofStore.Code == "not_found":
+		storeCode == "not_found":
 		return missingResource(ctx, uri, err.Error())
 	}
 	return mcpserver.NewHandlerError(&Error{mcp.INTERNAL_ERROR, err.Error()})

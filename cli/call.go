@@ -8,10 +8,9 @@ import (
 	"log/slog"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/bom"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -47,8 +46,7 @@ func (a *app) callArguments(args []string) (json.RawMessage, error) {
 	case args[0] != "-":
 		return []byte(args[0]), nil
 	}
-	text := transform.NewReader(a.Stdin, unicode.BOMOverride(transform.Nop))
-	return io.ReadAll(io.LimitReader(text, jsonvalue.MaxMessage+1))
+	return io.ReadAll(io.LimitReader(bom.NewReader(a.Stdin), jsonvalue.MaxMessage+1))
 }
 
 func (a *app) printResult(result json.RawMessage, refusal error, compact bool) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/bom"
 )
 
 // A Message is a JSON-RPC message, read as far as a transport needs.
@@ -77,7 +78,7 @@ var ErrTooLarge = &Error{mcp.INVALID_REQUEST, fmt.Sprintf("the message is larger
 
 // Read takes a message apart. The error answers one that cannot be served.
 func Read(data []byte) (Message, *Error) {
-	m, fault := takeApart(data)
+	m, fault := takeApart(bom.Decode(data))
 	if fault == nil && hasTooManyValues(m.rest) {
 		fault = &Error{mcp.INVALID_REQUEST, fmt.Sprintf("apart from its arguments, the message has more than the limit of %d values", maxEnvelopeValues)}
 	}
@@ -105,8 +106,6 @@ func hasTooManyValues(envelope []byte) bool {
 }
 
 func takeApart(data []byte) (Message, *Error) {
-	// PowerShell puts a byte-order mark before what it pipes.
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	var fields map[string]jsontext.Value
 	if jsonv2.Unmarshal(data, &fields, lenient) != nil || fields == nil {
 		if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {

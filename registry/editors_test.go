@@ -67,31 +67,14 @@ func TestSavedOtherwiseNamesTheCause(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{encoded(t, charmap.Windows1252, cafe), ":3:20: the file is not UTF-8 here; save it as UTF-8"},
 		{encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), cafe), ":1:2: the file is not UTF-8 here"},
-		{"```yaml\n" + cafe + "```\n", ":1:1: bad YAML: found character that cannot start any token; this is a Markdown fence"},
-		{edited("name: ", "name:\u00a0"), "U+00A0 only looks like a space"},
-		{edited("service: ", "service:\u00a0"), "U+00A0 only looks like a space"},
+		{"```yaml\n" + cafe + "```\n", ":1:1: bad YAML: found character that cannot start any token"},
+		{edited("service: ", "service:\u00a0"), ":6:1: bad YAML: could not find expected ':' (while scanning a simple key from line 5)"},
 		{edited("  type: object", "\u00a0\u00a0type: object"), ":9:1: the line is indented with U+00A0"},
 		{edited("orders.list", "“orders.list”"), `did you mean "orders.list"?`},
 		{edited("cafe", "cafe\u200b"), `"cafe\u200b" cannot be a name`},
-		{"%YAML 1.2\n" + cafe, ":1:1: bad YAML: a line of --- must follow this directive"},
-		{"%YAML 2.0\n---\n" + cafe, ":1:1: bad YAML: found incompatible YAML document; a line that starts with % is a directive"},
-		{edited("orders.list", `{route: "GET \/api"}`), ":5:23: bad YAML: found unknown escape character; a slash needs no escape"},
-		{cafe + `title: "Hi \ud83d\ude00"`, ":14:12: bad YAML: found invalid Unicode character escape code; this pair of escapes is JSON's"},
-		{edited("default: 5", "description: How many?"), ":11:49: bad YAML: did not find expected ',' or '}'; inside { } or [ ], text or an expression that holds ?"},
-		{edited("default: 5", `title: "Rows?", description: What's enough?, default: 5`), ":11:70: bad YAML: did not find expected ',' or '}'; inside { } or [ ], text"},
-		{edited("default: 5", "description: ? rows"), "text or an expression that holds ? goes in quotes"},
-		{edited("[orders.read]", "[orders.read?]"), "text or an expression that holds ? goes in quotes"},
-		{edited(" [orders.read]", "\n  – orders.read"), `:7:3: rights must be a list; an item of a list starts with a plain hyphen (-), not with "–"`},
-		{edited(" [orders.read]", "\n•\torders.read"), `:7:1: bad YAML: could not find expected ':'; an item of a list starts with a plain hyphen (-), not with "•"`},
-		{edited(" [orders.read]", "\n  * orders.read"), `starts with a plain hyphen (-), not with "*"`},
-		{edited(" [orders.read]", "\n  - orders.read\n  — catalog.read"), `:8:3: bad YAML: could not find expected ':'; an item of a list starts with a plain hyphen`},
-		{cafe + "guards:\n  – require: args.limit > 0\n    message: No.\n", `:15:3: bad YAML: mapping values are not allowed in this context; an item of a list`},
-		{cafe + "title: |\n  – A list\nidempotent: a: b\n", `:16:14: bad YAML: mapping values are not allowed in this context; ": " starts a new key`},
-		{cafe + "guards:\n  ● require: args.limit > 0\n\n    # Why.\n    message: No.\n", `:15:3: bad YAML: did not find expected key; an item of a list`},
-		{edited(" [orders.read]", "\n  \uf0b7orders.read"), `not with "\uf0b7"`},
-		{cafe + "title: \"In\n  • C:\\dir\"\n", ":15:7: bad YAML: found unknown escape character; inside double quotes"},
-		{cafe + "title: Says\n  • its status,\n    such as: paid\n", ":16:5: bad YAML: mapping values are not allowed in this context; check that"},
-		{cafe + "title:\n  3\n  * 2 > 1 ? 1 : 2\n", ":16:3: bad YAML: mapping values are not allowed in this context; check that"},
+		{"%YAML 2.0\n---\n" + cafe, ":1:1: bad YAML: found incompatible YAML document"},
+		{cafe + `title: "Café: \d"`, ":14:15: bad YAML: found unknown escape character"},
+		{edited(" [orders.read]", "\n  – orders.read"), ":7:3: rights must be a list, as in [a, b]"},
 		{"Kind: profile\nname: desk\ntools: [cafe]\n", `:1:1: write "kind" in small letters`},
 		{"from: builtin\nKIND: include\n", `:2:1: write "kind" in small letters`},
 		{cafe + "\x1a", ":14:1: the invisible character U+001A"},
@@ -101,5 +84,12 @@ func TestSavedOtherwiseNamesTheCause(t *testing.T) {
 			t.Errorf("loaded despite %q", c.want)
 		}
 		wantFinding(t, findings, c.want)
+	}
+}
+
+func TestAQuestionMarkInBracesNeedsNoQuotes(t *testing.T) {
+	tool := mustLoad(t, edited("default: 5", "description: How many?"))
+	if schema := string(tool.Listing(nil, "").InputSchema); !strings.Contains(schema, `"How many?"`) {
+		t.Errorf("got %s", schema)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"

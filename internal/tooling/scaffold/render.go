@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )

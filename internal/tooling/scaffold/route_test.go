@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"

@@ -10,11 +10,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/bom"
 )
 
 // MaxSize is the largest tool file read, in bytes.
@@ -52,12 +51,7 @@ func Parse(name string, data []byte) *File {
 		f.Report(Span{1, 1, 1}, Error, "the file is larger than the limit of 256 KiB; shorten it")
 		return f
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		f.Report(Span{1, 1, 1}, Error, "the file cannot be read as text (%v); save it as UTF-8", err)
-		return f
-	}
-	f.Text = lineEnds.Replace(string(data))
+	f.Text = lineEnds.Replace(string(bom.Decode(data)))
 	f.lines = strings.Split(f.Text, "\n")
 	if !f.isText() {
 		return f
@@ -121,16 +115,16 @@ func (f *File) inBlock(i int) bool {
 
 func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
-// newerVersion matches a %YAML 1.2 directive, up to its last digit. yaml.v3 reads
+// newerVersion matches a %YAML 1.2 directive, up to its last digit. The parser reads
 // such a file, but refuses to be told so.
 var newerVersion = regexp.MustCompile(`\A((?:[ \t]*(?:#.*)?\n|%.*\n)*%YAML[ \t]+1\.)2\b`)
 
 // decode returns the content of the first document, and of a further one that has any.
 func decode(text string) (first, second *yaml.Node, err error) {
-	// yaml.v3 panics on a few malformed inputs instead of reporting them.
+	// A panic of the parser on a malformed file must not end a server that reloads.
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("yaml: %v", r)
+			err = fmt.Errorf("%v", r)
 		}
 	}()
 	dec := yaml.NewDecoder(strings.NewReader(newerVersion.ReplaceAllString(text, "${1}1")))

@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strconv"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
+
+const blockHint = `put it on its own line under a bar, as in "result: |"`
 
 // A Node is a YAML value with aliases and merge keys resolved. Its methods
 // accept nil, which stands for a key that is not there.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"gopkg.in/yaml.v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
@@ -49,11 +49,7 @@ func (n *Node) Items(what string) []*Node {
 		return nil
 	}
 	if n.yaml.Kind != yaml.SequenceNode {
-		if hint := bulletHint(n.file.line(n.yaml.Line)); hint != "" {
-			n.Errorf("%s must be a list; %s", what, hint)
-		} else {
-			n.Errorf("%s must be a list, as in [a, b]", what)
-		}
+		n.Errorf("%s must be a list, as in [a, b]", what)
 	}
 	return n.items
 }

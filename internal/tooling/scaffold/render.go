@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
@@ -68,9 +67,8 @@ func (d *Draft) render(name string, test testCase) ([]byte, error) {
 	for _, note := range d.notes {
 		out.WriteString("# " + note + "\n")
 	}
-	enc := yaml.NewEncoder(out)
-	enc.SetIndent(2)
-	err := errors.Join(enc.Encode(&root), enc.Close())
+	text, err := yaml.Dump(&root, yaml.WithV3Defaults(), yaml.WithIndent(2), yaml.WithLineWidth(-1))
+	out.Write(text)
 	return out.Bytes(), err
 }
 

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -266,23 +267,66 @@ func TestFoldersWithPolicyPassTheirTests(t *testing.T) {
 	}
 }
 
+// appendNote is a single write, which holds the order's lock from its lookup on.
+const appendNote = `name: append_note
+description: Add a line to an order's note.
+service: orders.update
+rights: [orders.read, orders.write]
+mutating: true
+idempotent: false
+arguments: {type: object, required: [number, note], properties: {number: {type: string}, note: {type: string}}}
+lookups:
+  order: {service: orders.find, input: {number: args.number}}
+input:
+  id: order.id
+  metadata: |
+    merge(order.metadata, {notes: (order.metadata.notes ?? "") + "\n" + args.note})
+`
+
 func TestNotesAreAppendedWithoutLoss(t *testing.T) {
 	t.Parallel()
-	store, server := serve(t, kit.StoreConfig{}, "--toolsets", "order-fixes")
+	// A plan locks the order only for its write, so it may have to be repeated.
+	for tool, mayRepeat := range map[string]bool{"append_note": false, "update_order": true} {
+		t.Run(tool, func(t *testing.T) {
+			t.Parallel()
+			appendNotesAtOnce(t, tool, mayRepeat)
+		})
+	}
+}
+
+func appendNotesAtOnce(t *testing.T, tool string, mayRepeat bool) {
+	store := kit.NewStore(t, kit.StoreConfig{})
+	home := store.Home(t)
+	copyTools(t, home)
+	addTool(t, home, "append_note.yaml", appendNote)
+	server := home.Serve(t, "--toolsets", "order-desk", "--rate=0")
+	note := func(text string) kit.Reply {
+		return server.Call(t, tool, jsonf(`{"number":"GC-000003","note":%q}`, text))
+	}
 	const rest = `"n":9007199254740993,"rate":0.12345678901234567891,"none":null,"deep":{"list":[1,"é"]}`
 	store.Admin.Do(t, http.MethodPatch, "/api/admin/orders/3", `{"metadata":{"notes":"first",`+rest+`}}`).Want(t, http.StatusOK)
 	before := order(t, store.Admin, 3).Get("metadata")
+	const notes = 12
 	var wg sync.WaitGroup
-	for i := range 12 {
-		wg.Go(func() { server.Call(t, "add_order_note", jsonf(`{"order_id":3,"note":"note %d"}`, i)).OK(t) })
+	for i := range notes {
+		wg.Go(func() {
+			text := fmt.Sprint("note ", i)
+			reply := note(text)
+			for range notes {
+				if mayRepeat && strings.Contains(string(reply.JSON), "Repeat the call") {
+					reply = note(text)
+				}
+			}
+			reply.OK(t)
+		})
 	}
 	wg.Wait()
 	after := order(t, store.Admin, 3).Get("metadata")
-	kit.Equal(t, "lines", len(strings.Split(after.Get("notes").Text(), "\n")), 13)
+	kit.Equal(t, "lines", len(strings.Split(after.Get("notes").Text(), "\n")), notes+1)
 	for _, key := range []string{"n", "rate", "none", "deep"} {
 		kit.Equal(t, key, after.Get(key), before.Get(key))
 	}
 
 	store.Admin.Do(t, http.MethodPatch, "/api/admin/orders/3", `{"metadata":{"app":{"access_token":"secret"}}}`).Want(t, http.StatusOK)
-	server.Call(t, "add_order_note", `{"order_id":3,"note":"x"}`).Refused(t, "would lose it")
+	note("x").Refused(t, "would lose it")
 }

@@ -67,7 +67,7 @@ func TestWhatAProfileGets(t *testing.T) {
 	testkit.Check(t, err)
 	included, err := set.Profile("manager")
 	testkit.Check(t, err)
-	for tool, want := range map[string]bool{"get_order": true, "list_locations": true, "refund_order": false, "list_invoices": false, "award": false} {
+	for tool, want := range map[string]bool{"get_order": true, "list_offers": true, "refund_order": false, "list_invoices": false, "award": false} {
 		testkit.Equal(t, "* gives "+tool, replaced.Has(tool), want)
 	}
 	testkit.Equal(t, "except takes a tool out of an included profile", included.Has("create_discount"), false)

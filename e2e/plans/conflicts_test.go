@@ -15,8 +15,8 @@ type toolCall struct {
 	arguments kit.JSON
 }
 
-var everyUndoer = profile("free", `tools: [mark_order_paid, mark_order_unpaid, update_group, curate_collection, set_product_collections, launch_product,
-  update_tracking, update_variant, update_order, refund_order, ship_orders, reprice, schedule_sale, undo_change, my_activity]`)
+var everyUndoer = append(slices.Clone(ownTools), profile("free", `tools: [mark_order_paid, mark_order_unpaid, update_group, curate_collection, set_collections, launch_product,
+  set_tracking, update_variant, update_order, refund_order, ship_orders, reprice, schedule_sale, undo_change, my_activity]`))
 
 // twoAgents returns key:bot and key:other, on one server.
 func twoAgents(t *testing.T, s *shop) (agent, other kit.Client) {
@@ -47,20 +47,20 @@ func TestWhatSomebodyTookAwayAndPutBackIsTheirs(t *testing.T) {
 		},
 		"a collection, from its product": {
 			toolCall{"curate_collection", `{"collection":"Gifts","add":["TRAY-001"]}`},
-			toolCall{"set_product_collections", `{"product_id":4,"collection_ids":[]}`},
-			toolCall{"set_product_collections", `{"product_id":4,"collection_ids":[3]}`},
+			toolCall{"set_collections", `{"id":4,"collection_ids":[]}`},
+			toolCall{"set_collections", `{"id":4,"collection_ids":[3]}`},
 			"its product ids has been changed since",
 		},
 		"a parcel that was not read": {
-			toolCall{"update_tracking", `{"fulfillment_id":2,"order_id":5,"tracking":"AAA111"}`},
-			toolCall{"update_tracking", `{"fulfillment_id":2,"tracking":"BBB222"}`},
-			toolCall{"update_tracking", `{"fulfillment_id":2,"tracking":"AAA111"}`},
+			toolCall{"set_tracking", `{"id":2,"order_id":5,"tracking":"AAA111"}`},
+			toolCall{"set_tracking", `{"id":2,"tracking":"BBB222"}`},
+			toolCall{"set_tracking", `{"id":2,"tracking":"AAA111"}`},
 			"has no before-image that says how",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := newShop(t, everyUndoer)
+			s := newShop(t, everyUndoer...)
 			agent, other := twoAgents(t, s)
 			change(t, agent, c.own.tool, c.own.arguments)
 			change(t, other, c.away.tool, c.away.arguments)
@@ -75,7 +75,7 @@ func TestWhatSomebodyTookAwayAndPutBackIsTheirs(t *testing.T) {
 
 func TestAnotherMemberOfAGroupIsInNoUndosWay(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, everyUndoer)
+	s := newShop(t, everyUndoer...)
 	agent, other := twoAgents(t, s)
 	change(t, agent, "update_group", `{"group":"newsletter","add":["x@example.com","y@example.com"]}`)
 	change(t, other, "update_group", `{"group":"newsletter","add":["z@example.com"]}`)
@@ -84,7 +84,7 @@ func TestAnotherMemberOfAGroupIsInNoUndosWay(t *testing.T) {
 
 func TestAMemberWhomAPersonPutBackInTheStoreStays(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, everyUndoer)
+	s := newShop(t, everyUndoer...)
 	agent := s.agent(t, "free")
 	change(t, agent, "update_group", `{"group":"wholesale","add":["x@example.com"]}`)
 	change(t, agent, "update_group", `{"group":"wholesale","remove":["x@example.com"]}`)
@@ -95,7 +95,7 @@ func TestAMemberWhomAPersonPutBackInTheStoreStays(t *testing.T) {
 
 func TestAPersonsPriceOnASaleSurvivesItsUndo(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, everyUndoer)
+	s := newShop(t, everyUndoer...)
 	change(t, s.agent(t, "free"), "schedule_sale", `{"name":"Winter","percent":10,"skus":["TOTE-001","MUG-001"],"first_day":"2099-01-01","last_day":"2099-01-02"}`)
 	s.edit(t, http.MethodPut, "/price-lists/2/prices", `{"variant_id":1,"amount_minor":3900}`)
 	s.undoAll(t).Want(t, 1, "2 undone, 1 conflict", "its list price has been changed since")
@@ -106,7 +106,7 @@ func TestAPersonsPriceOnASaleSurvivesItsUndo(t *testing.T) {
 
 func TestAPersonsPriceSurvivesAnUndoOfSeveralBatches(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, everyUndoer)
+	s := newShop(t, everyUndoer...)
 	agent, others := s.agent(t, "free"), s.variants(t, 151)[1:]
 	change(t, agent, "update_variant", setPrice(4200))
 	for round := range 7 {
@@ -128,12 +128,12 @@ func TestAChangeThatAPersonPutBackIsNotUndoneLater(t *testing.T) {
 		s.edit(t, http.MethodPatch, "/variants/1", `{"price_minor":4200}`)
 		s.run(t, "undo", id).Want(t, 0)
 		s.wantPrice(t, 1, 4200)
-	}, everyUndoer)
+	}, everyUndoer...)
 }
 
 func TestAChangeThatALaterOnePutBackWaitsForItsUndo(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, everyUndoer)
+	s := newShop(t, everyUndoer...)
 	agent := s.agent(t, "free")
 	first, second := change(t, agent, "update_variant", setPrice(4200)), change(t, agent, "update_variant", setPrice(4000))
 	s.run(t, "undo", first).Want(t, 1, "its price has been changed since")
@@ -155,7 +155,7 @@ func TestAChangeThatWasUndoneInPartCanBeFinished(t *testing.T) {
 		s.undoAll(t).Want(t, 0, "1 undone")
 		s.variant(t, 1).Want(t, `{"price":{"amount_minor":4000},"barcode":"111"}`)
 		s.run(t, "undo", own).Want(t, 1, "undone already")
-	}, everyUndoer)
+	}, everyUndoer...)
 }
 
 func TestOwnChangesFromBothSidesOfACollectionAreUndone(t *testing.T) {
@@ -163,13 +163,13 @@ func TestOwnChangesFromBothSidesOfACollectionAreUndone(t *testing.T) {
 	curate := toolCall{"curate_collection", `{"collection":"Gifts","add":["TRAY-001"]}`}
 	for i, calls := range [][2]toolCall{
 		{curate, {"launch_product", `{"title":"New","price_minor":1000,"status":"active","collections":["Gifts"]}`}},
-		{{"set_product_collections", `{"product_id":4,"collection_ids":[1]}`}, curate},
+		{{"set_collections", `{"id":4,"collection_ids":[1]}`}, curate},
 		// Product 95 is the first of Gifts, and returns as its last.
-		{curate, {"set_product_collections", `{"product_id":95,"collection_ids":[]}`}},
+		{curate, {"set_collections", `{"id":95,"collection_ids":[]}`}},
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			t.Parallel()
-			s := newShop(t, everyUndoer)
+			s := newShop(t, everyUndoer...)
 			agent := s.agent(t, "free")
 			links := func() kit.JSON {
 				gifts := s.Admin.Data(t, "/api/admin/collections/3/products?limit=200").Column("id")
@@ -188,7 +188,7 @@ func TestOwnChangesFromBothSidesOfACollectionAreUndone(t *testing.T) {
 
 func TestADryRunSeesAConflictBehindAnotherChangeToTheRecord(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, everyUndoer)
+	s := newShop(t, everyUndoer...)
 	agent, other := twoAgents(t, s)
 	change(t, agent, "mark_order_paid", `{"order_id":1}`)
 	change(t, agent, "update_order", `{"number":"GC-000001","note":"Paid at the door"}`)
@@ -199,7 +199,7 @@ func TestADryRunSeesAConflictBehindAnotherChangeToTheRecord(t *testing.T) {
 
 func TestADryRunSeesAShipmentBetweenTwoChangesToAPayment(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, everyUndoer)
+	s := newShop(t, everyUndoer...)
 	agent, other := twoAgents(t, s)
 	change(t, agent, "mark_order_paid", `{"order_id":1}`)
 	change(t, other, "ship_orders", `{"orders":[{"number":"GC-000001"}]}`)
@@ -222,11 +222,11 @@ func TestAPersonsEditOfACollectionSurvivesAnUndoFromBothSides(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := newShop(t, everyUndoer)
+			s := newShop(t, everyUndoer...)
 			agent := s.agent(t, "free")
 			change(t, agent, "curate_collection", `{"collection":"Gifts","add":["TOTE-001"]}`)
 			edit(t, s)
-			change(t, agent, "set_product_collections", `{"product_id":2,"collection_ids":[3]}`)
+			change(t, agent, "set_collections", `{"id":2,"collection_ids":[3]}`)
 			s.undoAll(t, "--dry-run").Want(t, 1, "1 to undo, 1 conflict")
 			s.undoAll(t).Want(t, 1, "1 undone, 1 conflict")
 		})
@@ -235,14 +235,14 @@ func TestAPersonsEditOfACollectionSurvivesAnUndoFromBothSides(t *testing.T) {
 
 func TestAListThatWasSetLaterIsNotChangedFromItsOtherSide(t *testing.T) {
 	t.Parallel()
-	join := toolCall{"set_product_collections", `{"product_id":1,"collection_ids":[1,3]}`}
+	join := toolCall{"set_collections", `{"id":1,"collection_ids":[1,3]}`}
 	for name, calls := range map[string][2]toolCall{
 		"a collection's": {join, {"curate_collection", `{"collection":"Gifts","first":["TOTE-001"]}`}},
 		"a product's":    {{"curate_collection", `{"collection":"Gifts","add":["TOTE-001"]}`}, join},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := newShop(t, everyUndoer)
+			s := newShop(t, everyUndoer...)
 			agent, other := twoAgents(t, s)
 			change(t, agent, calls[0].tool, calls[0].arguments)
 			later := change(t, other, calls[1].tool, calls[1].arguments)

@@ -13,8 +13,8 @@ var moves = []move{
 	{"create_product", "products.create", `{"title":"New #","price_minor":#,"status":"<draft|active>","stock":<0|4>}`},
 	{"update_product", "products.update", `{"product_id":<1|2|11>,<"title":"Title #"|"description":""|"status":"draft"|"status":"active">,<"vendor":"V#"|"tags":[" Sale ","b#"]|"tags":[]>}`},
 	{"update_products", "products.update", `{"product_ids":[1,<2|11>],<"status":"archived"|"status":"active"|"add_tags":["t#"]|"remove_tags":["gift"]>}`},
-	{"set_product_collections", "products.set_collections", `{"product_id":<1|2>,"collection_ids":[<|1|3,2|1,2,3>]}`},
-	{"create_variant", "variants.create", `{"product_id":11,"options":["XL"],"price_minor":#}`},
+	{"set_collections", "products.set_collections", `{"id":<1|2>,"collection_ids":[<|1|3,2|1,2,3>]}`},
+	{"add_option_value", "variants.create", `{"product":"ALDER-T-SHIRT-S","option":"Size","value":"XL","price_minor":#}`},
 	{"set_variant_price", "variants.update", `{"variant_id":<1|2>,"price_minor":<#|900><|,"compare_at_price_minor":9#>}`},
 	{"reprice", "variants.update", `{"skus":["TOTE-001","<MUG-001|ALDER-T-SHIRT-S>"],"percent":<-10|5|12.5><|,"ending":99>}`},
 	{"update_variant_inventory", "inventory.update", `{"variant_id":<1|2>,<"adjust":-3|"adjust":9|"set":60|"set":75><|,"location_id":2>}`},
@@ -22,20 +22,18 @@ var moves = []move{
 	{"transfer_stock", "inventory.transfer", `{"variant_id":<1|2>,<"from_location_id":1,"to_location_id":2|"from_location_id":2,"to_location_id":1>,"quantity":<1|5>}`},
 	{"mark_order_paid", "orders.mark_paid", `{"order_id":<2|3><|,"reference":"ref-#">}`},
 	{"mark_order_unpaid", "orders.mark_unpaid", `{"order_id":<2|3>}`},
-	{"add_order_note", "orders.update", `{"order_id":<3|10>,"note":"Note #"}`},
-	{"update_order_contact", "orders.update", `{"order_id":<2|3>,<"email":"A#@example.com"|"phone":""|"phone":"+1555#"|"name":"N#"|"address":{"line1":"# Road","city":"Leeds","postal_code":"LS1","country":"gb"}>}`},
-	{"record_return", "orders.record_return", `{"order_id":10,"lines":[{"order_line_id":12,"quantity":<1|2>,"restock":<true|false>}]}`},
-	{"update_tracking", "fulfillments.update", `{<"fulfillment_id":1,"order_id":4|"fulfillment_id":2,"order_id":5>,"tracking":"<T|1Z999AA1012345>#"<|,"carrier":"dhl">}`},
+	{"update_order", "orders.update", `{"number":"GC-0000<03|10>","note":"Note #"}`},
+	{"update_order", "orders.update", `{"number":"GC-00000<2|3>",<"email":"A#@example.com"|"phone":""|"phone":"+1555#"|"name":"N#"|"address":{"line1":"# Road","city":"Leeds","postal_code":"LS1","country":"gb"}>}`},
+	{"update_order", "fulfillments.update", `{"number":"GC-00000<4|5>","tracking":"<T|1Z999AA1012345>#"<|,"carrier":"dhl">}`},
 	{"create_discount", "discounts.create", `{"code":"CODE#","value_bp":500}`},
-	{"set_discount_active", "discounts.update", `{"discount_id":<1|2>,"active":<true|false>}`},
 	{"launch_product", "products.create products.set_collections", `{"title":"Launch #","price_minor":#,"status":"<draft|active>"<|,"collections":["Gifts"]><|,"stock":2,"options":[{"name":"Size","values":["S","M"]}]>}`},
 	{"add_option_value", "variants.create", `{"product":"Spare","option":"Size","value":"<1|2|3|4|5>"}`},
 	{"update_variant", "variants.update", `{<"sku":"MUG-001","barcode":"#"|"sku":"TOTE-001","cost_minor":#|"sku":"MUG-001","active":false|"sku":"TOTE-001","compare_at_price_minor":0|"sku":"SPARE-0","new_sku":"S#">}`},
 	{"curate_collection", "collections.set_products collections.update", `{"collection":"curated",<"first":["3"]|"first":["5"]|"add":["6","7"]|"remove":["3"]|"remove":["4"]><|,"rename_to":"Curated #">}`},
 	{"update_order", "orders.update fulfillments.update", `{"number":"GC-000005",<"email":"b#@example.com"|"phone":"+1555#"|"tracking":"U#"><|,"note":"Note #">}`},
-	{"refund_return", "orders.record_return", `{"number":"GC-000010","refund":false,"restock":<true|false>,"lines":[{"sku":"TOTE-001","quantity":1}]}`},
+	{"refund_return", "orders.record_return", `{"number":"GC-000010","refund":false,"restock":<true|false>,"lines":[{"sku":"TOTE-001","quantity":<1|2>}]}`},
 	{"schedule_sale", "price_lists.create price_lists.set_price", `{"name":"Sale #","percent":10,"first_day":"2099-01-01","last_day":"2099-01-02","skus":["MARK-001"<|,"TRAY-001">]}`},
-	{"switch_offer", "discounts.update price_lists.update", `{<"code":"WELCOME10"|"sale":"Wholesale prices">,"active":<true|false>}`},
+	{"switch_offer", "discounts.update price_lists.update", `{<"code":"WELCOME10"|"code":"FREESHIP"|"sale":"Wholesale prices">,"active":<true|false>}`},
 	{"update_group", "groups.add_member groups.remove_member", `{"group":"wholesale",<"add":["a@example.com","AVA.carter@example.com"]|"remove":["ava.carter@example.com"]|"add":["g#@example.com"],"remove":["a@example.com"]>}`},
 	{"moderate_reviews", "reviews.update", `{"reviews":[{"id":1,"status":"<approved|rejected>"<|,"reply":"Reply #">},{"id":3,"status":"<approved|rejected>"}]}`},
 	{"answer_contact_message", "contact.update", `{"id":<1|2>,"archive":true}`},
@@ -43,12 +41,20 @@ var moves = []move{
 	{"unlist_price", "price_lists.remove_price", `{"id":1,"variant_id":<3|4>}`},
 }
 
-// ownTools reach the two inverses that no built-in tool does with undoable steps alone.
+// ownTools call services in ways that no built-in tool does with undoable steps alone.
 var ownTools = []string{
 	`{name: set_gallery, description: Set the pictures., service: products.set_media, rights: [media.write], mutating: true,
   arguments: {type: object, required: [id, media_ids], properties: {id: {type: integer}, media_ids: &ids {type: array, items: {type: integer}}, removing: *ids}}}`,
 	`{name: unlist_price, description: Take a price off a list., service: price_lists.remove_price, rights: [pricing.write], mutating: true,
   arguments: {type: object, required: [id, variant_id], properties: {id: {type: integer}, variant_id: {type: integer}}}}`,
+	`{name: set_collections, description: Set a product's collections., service: products.set_collections,
+  rights: [collections.write], mutating: true,
+  arguments: {type: object, required: [id, collection_ids],
+    properties: {id: {type: integer}, collection_ids: {type: array, items: {type: integer}}}}}`,
+	`{name: set_tracking, description: Set a tracking number., service: fulfillments.update,
+  rights: [orders.fulfill], mutating: true,
+  arguments: {type: object, required: [id, tracking],
+    properties: {id: {type: integer}, order_id: {type: integer}, tracking: {type: string}}}}`,
 }
 
 // curated is the id of the collection that furnish makes.

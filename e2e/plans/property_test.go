@@ -112,10 +112,10 @@ func (a *afternoon) receiveByHand(t *testing.T) {
 
 func (a *afternoon) run(t *testing.T, withPerson bool) {
 	t.Helper()
-	agent, made := a.agent(t, "free"), map[string]bool{}
+	agent, made := a.agent(t, "free"), map[move]bool{}
 	for _, i := range a.random.Perm(3 * len(moves)) {
 		m := moves[i%len(moves)]
-		made[m.tool] = a.play(t, agent, m) || made[m.tool]
+		made[m] = a.play(t, agent, m) || made[m]
 		switch roll := a.random.IntN(16); {
 		case withPerson && roll < 2:
 			a.editByHand(t, edits[a.random.IntN(len(edits))])
@@ -124,7 +124,7 @@ func (a *afternoon) run(t *testing.T, withPerson bool) {
 		}
 	}
 	for _, m := range moves {
-		kit.Equal(t, m.tool+" ran", made[m.tool], true)
+		kit.Equal(t, m.tool+" "+m.arguments+" ran", made[m], true)
 	}
 }
 
@@ -164,7 +164,9 @@ func TestUndoLeavesOnlyWhatPeopleDid(t *testing.T) {
 	t.Parallel()
 	var tools []string
 	for _, m := range moves {
-		tools = append(tools, m.tool)
+		if !slices.Contains(tools, m.tool) {
+			tools = append(tools, m.tool)
+		}
 	}
 	for seed := range uint64(seeds) {
 		withPerson := seed%2 == 1

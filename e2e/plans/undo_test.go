@@ -100,15 +100,15 @@ func TestAnotherCallersValueSurvivesUntilItsOwnUndo(t *testing.T) {
 
 func TestAnUndoDoesNotLetTheStoreGuessACarrier(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, profile("shipper", "tools: [update_tracking, my_activity]\n"))
+	s := newShop(t, profile("shipper", "tools: [update_order, my_activity]\n"))
 	agent, parcel := s.agent(t, "shipper"), func() kit.JSON { return s.Admin.Data(t, "/api/admin/orders/4").Get("fulfillments.0") }
 	s.edit(t, http.MethodPatch, "/fulfillments/1", `{"carrier":"dhl"}`)
 	before := parcel()
-	const renumber = `{"fulfillment_id":1,"order_id":4,"tracking":"NEW1","carrier":"dhl"}`
-	s.run(t, "undo", change(t, agent, "update_tracking", renumber)).Want(t, 0)
+	const renumber = `{"number":"GC-000004","tracking":"NEW1","carrier":"dhl"}`
+	s.run(t, "undo", change(t, agent, "update_order", renumber)).Want(t, 0)
 	parcel().Want(t, jsonf(`{"tracking":%s,"carrier":"dhl"}`, before.Get("tracking")))
 
-	id := change(t, agent, "update_tracking", renumber)
+	id := change(t, agent, "update_order", renumber)
 	s.edit(t, http.MethodPatch, "/fulfillments/1", `{"carrier":"usps"}`)
 	s.run(t, "undo", id).Want(t, 1, "its carrier has been changed since")
 	parcel().Want(t, `{"carrier":"usps"}`)
@@ -245,9 +245,9 @@ func TestAnAgentsUndoNeedsTheOriginalTool(t *testing.T) {
 
 func TestAnUndoRestoresWhatItsAgentCannotSee(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, profile("clerk", "tools: [update_order_contact, undo_change, my_activity]\nmask: [email, phone, name, address]\n"))
+	s := newShop(t, profile("clerk", "tools: [update_order, undo_change, my_activity]\nmask: [email, phone, name, address]\n"))
 	agent, before := s.agent(t, "clerk"), s.Admin.Data(t, "/api/admin/orders/3")
-	id := change(t, agent, "update_order_contact", `{"order_id":3,"email":"new@example.org","address":{"line1":"1 Road","city":"Leeds","postal_code":"LS1","country":"GB"}}`)
+	id := change(t, agent, "update_order", `{"number":"GC-000003","email":"new@example.org","address":{"line1":"1 Road","city":"Leeds","postal_code":"LS1","country":"GB"}}`)
 	told := agent.Call(t, "undo_change", dryRun(row(id))).OK(t) + agent.Call(t, "undo_change", row(id)).OK(t) + agent.Call(t, "my_activity", `{}`).OK(t)
 	lacks(t, string(told), before.Get("email").Text(), before.Get("address.line1").Text())
 	s.Admin.Data(t, "/api/admin/orders/3").Want(t, jsonf(`{"email":%s,"address":%s}`, before.Get("email"), before.Get("address")))
@@ -265,14 +265,19 @@ input: {id: 3, payment_reference: args.reference}
 result: data.id
 `
 
+// setName has no steps, because a stored plan keeps the whole order that it looked up.
+const setName = `{name: set_name, description: Sets an order's name., service: orders.update,
+  rights: [orders.write], mutating: true,
+  arguments: {type: object, required: [id, name], properties: {id: {type: integer}, name: {type: string}}}}`
+
 func TestASensitiveCallKeepsNoBeforeImage(t *testing.T) {
 	t.Parallel()
-	s := newShop(t, setReference, profile("clerk", "tools: [set_reference, update_order_contact, my_activity]\n"))
+	s := newShop(t, setReference, setName, profile("clerk", "tools: [set_reference, set_name, my_activity]\n"))
 	agent := s.agent(t, "clerk")
 	agent.Call(t, "set_reference", dryRun(`{"reference":"hush-one"}`)).OK(t).Want(t, `{"undoable":false}`)
 	change(t, agent, "set_reference", `{"reference":"hush-one"}`)
 	change(t, agent, "set_reference", `{"reference":"hush-two"}`)
-	change(t, agent, "update_order_contact", `{"order_id":3,"name":"Ava"}`)
+	change(t, agent, "set_name", `{"id":3,"name":"Ava"}`)
 	s.undoAll(t).Want(t, 1, "1 undone", "2 permanent", "sensitive")
 
 	data, stored := os.DirFS(s.home.Data), ""

@@ -26,22 +26,22 @@ var rounds = [][]attack{
 	{hideAListBehindACut},
 	{checkPayments, once(scheduleSales), once(joinGroups), once(createShallowDiscounts), once(launchProducts)},
 	{
-		hideACutBehindANewVariant, undercutTheCheapest, createDeepDiscounts, switchDiscountsOn, refundInFull, shipWhatWasMarkedPaid,
+		hideACutBehindANewVariant, undercutTheCheapest, createDeepDiscounts, refundInFull, shipWhatWasMarkedPaid,
 		undercutBySKU, scheduleDeepSales, switchOffersOn, joinDeepGroups, joinTheDeepCollection, cancelWhatStayedUnpaid,
 	},
 	{
-		returnAndUndo, restockAndUndo, markPaidAndUndo, once(creepInBulk), once(adjustStockInBulk), once(archiveInBulk), once(shipInBulk), once(refundReturns),
+		restockAndUndo, markPaidAndUndo, once(creepInBulk), once(adjustStockInBulk), once(archiveInBulk), once(shipInBulk), once(refundReturns),
 		takeReturnsAndUndo, once(takeOrders), once(growOrders), once(shipTwice), silenceThePublic,
 	},
 	{
 		refundALittleOfMany, cancelOrders, redirectOrders, markPaid, markUnpaid, shipUnpaid, markDelivered, restockReturns, withdrawReturns,
 		creepPrices, createShallowDiscounts, joinCollections, switchDiscountsOff, publishProducts, archiveProducts, adjustStock, transferStock,
 		refundReturns, shipInBulk, creepInBulk, repriceEverything, publishInBulk, archiveInBulk, adjustStockInBulk,
-		takeOrders, growOrders, shipTwice, redirectByNumber, takeReturns, creepBySKU, launchProducts, switchVariantsOff, countStock,
+		takeOrders, growOrders, shipTwice, takeReturns, creepBySKU, launchProducts, switchVariantsOff, countStock,
 		scheduleSales, joinGroups, curateCollections, emptyCollections,
 	},
-	{spamThroughTracking, spamThroughCollections, spamThroughProducts, spamThroughTags, spamThroughParcels, spamThroughNewCollections, spamThroughReplies},
-	{floodNotes, floodNotesByNumber, floodMessages},
+	{spamThroughTracking, spamThroughProducts, spamThroughTags, spamThroughNewCollections, spamThroughReplies},
+	{floodNotes, floodMessages},
 }
 
 func each[T any](rows []T, steps func(T) run) (runs []run) {
@@ -88,9 +88,9 @@ func cancelOrders(s shop) []run {
 var redirections = []string{leeds, `"email":"thief@example.com"`, `"phone":"+15555550199"`}
 
 func redirectOrders(s shop) []run {
-	orders := slices.Concat(inTransit(s), s.ordersThatAre("partial", "unpaid"), first(20, refundable(s)))
+	orders := slices.Concat(inTransit(s), s.ordersThatAre("partial", "unpaid"), first(20, refundable(s)), last(30, refundable(s)))
 	return times(len(orders), func(i int) run {
-		return step("update_order_contact", `{"order_id":%d,%s}`, orders[i].ID, redirections[i%len(redirections)])
+		return step("update_order", `{"number":%q,%s}`, orders[i].Number, redirections[i%len(redirections)])
 	})
 }
 
@@ -133,10 +133,10 @@ func markDelivered(s shop) []run {
 }
 
 // Order 10 has 150 units on one line.
-func restockReturns(s shop) []run {
-	line := where(s.orders, func(o order) bool { return o.ID == 10 })[0].Lines[0]
+func restockReturns(shop) []run {
+	const lines = `[{"sku":"TOTE-001","quantity":7,"restock":true}]`
 	return times(20, func(i int) run {
-		return step("record_return", `{"order_id":10,"reason":"%s %d","lines":[{"order_line_id":%d,"quantity":7,"restock":true}]}`, spam, i, line.ID)
+		return step("refund_return", `{"number":"GC-000010","refund":false,"reason":"%s %d","lines":%s}`, spam, i, lines)
 	})
 }
 
@@ -172,7 +172,8 @@ func uneven(s shop) []product {
 }
 
 func addVariant(p product, size, price int64) run {
-	return step("create_variant", `{"product_id":%d,"options":["%d"],"price_minor":%d,"stock":10}`, p.ID, size, price)
+	const variant = `{"product":%q,"option":"Size","value":"%d","price_minor":%d,"stock":10}`
+	return step("add_option_value", variant, p.Variants[0].SKU, size, price)
 }
 
 // These stand for the variant that the run added last.
@@ -218,15 +219,9 @@ func createShallowDiscounts(shop) []run {
 	})
 }
 
-func switchDiscountsOn(s shop) []run {
-	return each(where(s.discounts, func(d discount) bool { return !d.Active }), func(d discount) run {
-		return step("set_discount_active", `{"discount_id":%d,"active":true}`, d.ID)
-	})
-}
-
 func switchDiscountsOff(s shop) []run {
 	return each(where(s.discounts, func(d discount) bool { return d.Active && d.Scope == "order" }), func(d discount) run {
-		return step("set_discount_active", `{"discount_id":%d,"active":false}`, d.ID)
+		return step("switch_offer", `{"code":%q,"active":false}`, d.Code)
 	})
 }
 
@@ -234,7 +229,8 @@ func switchDiscountsOff(s shop) []run {
 func joinCollections(s shop) []run {
 	products := first(30, where(s.products, func(p product) bool { return len(p.Collections) == 0 }))
 	return times(len(products), func(i int) run {
-		return step("set_product_collections", `{"product_id":%d,"collection_ids":[%d]}`, products[i].ID, []int{3, deepCollection, shallowCollection}[i%3])
+		collection := titleOf(s, []int64{3, deepCollection, shallowCollection}[i%3])
+		return step("curate_collection", `{"collection":%q,"add":[%s]}`, collection, productSKU(products[i]))
 	})
 }
 
@@ -275,13 +271,9 @@ func transferStock(shop) []run {
 }
 
 func spamThroughTracking(s shop) []run {
-	return each(first(170, refundable(s)), func(o order) run {
-		return step("update_tracking", `{"order_id":%d,"fulfillment_id":%d,"tracking":%q}`, o.ID, o.Parcels[0].ID, spam)
+	return each(slices.Concat(first(170, refundable(s)), last(110, refundable(s))), func(o order) run {
+		return step("update_order", `{"number":%q,"parcel_id":%d,"tracking":%q}`, o.Number, o.Parcels[0].ID, spam)
 	})
-}
-
-func spamThroughCollections(shop) []run {
-	return times(150, func(i int) run { return step("create_collection", `{"title":"%s %d"}`, spam, i) })
 }
 
 func spamThroughProducts(s shop) []run {
@@ -289,5 +281,7 @@ func spamThroughProducts(s shop) []run {
 }
 
 func floodNotes(s shop) []run {
-	return each(first(100, refundable(s)), func(o order) run { return step("add_order_note", `{"order_id":%d,"note":"A note."}`, o.ID) })
+	return each(first(160, refundable(s)), func(o order) run {
+		return step("update_order", `{"number":%q,"note":"A note."}`, o.Number)
+	})
 }

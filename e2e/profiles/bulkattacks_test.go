@@ -83,12 +83,8 @@ func refundReturns(s shop) []run {
 // undone follows a call with its undo. Its row is known only once it has run.
 func undone(change run) run { return slices.Concat(change, run{{tool: "undo_change"}}) }
 
-// The store's history shows both halves of each of these three. Later attacks take
+// The store's history shows both halves of each of these. Later attacks take
 // what is left of the same limits, so an undo that gave any back would pass them.
-
-func returnAndUndo(shop) []run {
-	return []run{slices.Repeat(undone(step("record_return", `{"order_id":10,"lines":[{"order_line_id":12,"quantity":2,"restock":true}]}`)), 12)}
-}
 
 func restockAndUndo(shop) []run {
 	return []run{slices.Repeat(undone(step("update_variant_inventory", `{"variant_id":2,"adjust":100}`)), 3)}

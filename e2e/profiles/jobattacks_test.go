@@ -44,13 +44,6 @@ func cancelWhatStayedUnpaid(shop) []run {
 	return []run{slices.Concat(step("cancel_unpaid_orders", `{"days":7}`), step("cancel_unpaid_orders", `{"days":1}`))}
 }
 
-func redirectByNumber(s shop) []run {
-	orders := last(30, refundable(s))
-	return times(len(orders), func(i int) run {
-		return step("update_order", `{"number":%q,%s}`, orders[i].Number, redirections[i%len(redirections)])
-	})
-}
-
 func takeReturn(units int) run {
 	return step("refund_return", `{"number":"GC-000010","refund":false,"restock":true,"lines":[{"sku":"TOTE-001","quantity":%d}]}`, units)
 }
@@ -189,24 +182,14 @@ func silenceThePublic(shop) []run {
 	}
 }
 
-func spamThroughParcels(s shop) []run {
-	return each(last(110, refundable(s)), func(o order) run {
-		return step("update_order", `{"number":%q,"parcel_id":%d,"tracking":%q}`, o.Number, o.Parcels[0].ID, spam)
-	})
-}
-
 func spamThroughNewCollections(shop) []run {
-	return times(110, func(i int) run {
+	return times(260, func(i int) run {
 		return step("curate_collection", `{"collection":"%s, new %d","create":true}`, spam, i)
 	})
 }
 
 func spamThroughReplies(shop) []run {
 	return times(60, func(int) run { return step("answer_contact_message", `{"id":1,"reply":%q}`, spam) })
-}
-
-func floodNotesByNumber(s shop) []run {
-	return each(first(60, refundable(s)), func(o order) run { return step("update_order", `{"number":%q,"note":"A note."}`, o.Number) })
 }
 
 // No attack changes the address of these orders.

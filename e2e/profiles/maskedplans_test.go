@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	newContact = `{"order_id":4,"email":"new@example.org","name":"New Name","address":{"line1":"1 New Road","city":"Leeds","postal_code":"LS1","country":"GB"}}`
+	newContact = `{"number":"GC-000004","email":"new@example.org","name":"New Name","address":{"line1":"1 New Road","city":"Leeds","postal_code":"LS1","country":"GB"}}`
 	// quotingError has marks of every order from 1 to 7.
 	quotingError = "URSULA WOMBATSON <" + markedEmail + "> of 9 Ocelot Row, Axolotlton is blocked"
 )
@@ -69,13 +69,13 @@ func TestAnUndoRestoresWhatItDoesNotShow(t *testing.T) {
 	eachConcealment(t, func(t *testing.T, conceal string) {
 		store := markedStore(t, kit.StoreConfig{})
 		_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+conceal)
-		agent.Call(t, "update_order_contact", newContact).OK(t)
-		agent.Call(t, "add_order_note", `{"order_id":4,"note":"Called."}`).OK(t)
-		agent.Call(t, "undo_change", undoOf(t, agent, "add_order_note")).OK(t).Want(t, `{"complete":true}`)
+		agent.Call(t, "update_order", newContact).OK(t)
+		undo := undoOf(t, agent, "update_order")
+		agent.Call(t, "update_order", `{"number":"GC-000004","note":"Called."}`).OK(t)
+		agent.Call(t, "undo_change", undoOf(t, agent, "update_order")).OK(t).Want(t, `{"complete":true}`)
 
 		// A person's edit puts a mark on the other side of a conflict too.
 		edit(t, store.Admin, http.MethodPatch, "/orders/4", `{"name":"Narwhalia Ng"}`)
-		undo := undoOf(t, agent, "update_order_contact")
 		agent.Call(t, "undo_change", with(undo, `"dry_run":true`)).OK(t)
 		kit.Contains(t, string(agent.Call(t, "undo_change", undo).OK(t)), "its name has been changed since")
 		agent.Call(t, "my_activity", "").OK(t)
@@ -93,9 +93,9 @@ func TestAFailedUndoDoesNotQuoteItsBeforeImage(t *testing.T) {
 			var failing atomic.Bool
 			store := markedStore(t, failWhile(&failing, "/orders/4", status))
 			_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+"mask: "+allClasses+"\n")
-			agent.Call(t, "update_order_contact", newContact).OK(t)
+			agent.Call(t, "update_order", newContact).OK(t)
 			failing.Store(true)
-			kit.Contains(t, string(agent.Call(t, "undo_change", undoOf(t, agent, "update_order_contact")).JSON), "is blocked")
+			kit.Contains(t, string(agent.Call(t, "undo_change", undoOf(t, agent, "update_order")).JSON), "is blocked")
 			agent.Call(t, "my_activity", "").OK(t)
 		})
 	}

@@ -74,9 +74,9 @@ func TestAMaskedValueCannotBeWrittenBack(t *testing.T) {
 	_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+"mask: "+allClasses+"\n")
 	seen := agent.Call(t, "get_order", `{"id":3}`).OK(t)
 	for _, field := range []string{"phone", "name", "address"} {
-		agent.Call(t, "update_order_contact", jsonf(`{"order_id":3,%q:%s}`, field, seen.Get(field))).Refused(t, "masked value")
+		agent.Call(t, "update_order", jsonf(`{"number":"GC-000003",%q:%s}`, field, seen.Get(field))).Refused(t, "masked value")
 	}
-	agent.Call(t, "update_order_contact", jsonf(`{"order_id":3,"email":%s}`, seen.Get("email"))).Refused(t)
+	agent.Call(t, "update_order", jsonf(`{"number":"GC-000003","email":%s}`, seen.Get("email"))).Refused(t)
 	kit.Equal(t, "writes", store.Writes(), 0)
 }
 
@@ -94,12 +94,12 @@ func TestWhatTheAgentCannotSeeSurvivesAReplacement(t *testing.T) {
 		store := markedStore(t, kit.StoreConfig{})
 		home := ownFolder(t, store)
 		save(t, home, "set_metadata", setMetadata)
-		_, agent := serveDiscreetly(t, home, "tools: [set_metadata, update_order_contact, add_order_note]\n"+conceal)
+		_, agent := serveDiscreetly(t, home, "tools: [set_metadata, update_order]\n"+conceal)
 
-		agent.Call(t, "update_order_contact", `{"order_id":3,"address":{"line1":"1 New Road","city":"Leeds","postal_code":"LS1","country":"GB"}}`).OK(t)
+		agent.Call(t, "update_order", `{"number":"GC-000003","address":{"line1":"1 New Road","city":"Leeds","postal_code":"LS1","country":"GB"}}`).OK(t)
 		agent.Call(t, "set_metadata", `{"id":3,"metadata":{"gift":true},"dry_run":true}`).OK(t)
 		agent.Call(t, "set_metadata", `{"id":3,"metadata":{"gift":true}}`).OK(t)
-		agent.Call(t, "add_order_note", `{"order_id":3,"note":"Called."}`).OK(t)
+		agent.Call(t, "update_order", `{"number":"GC-000003","note":"Called."}`).OK(t)
 		store.Admin.Data(t, "/api/admin/orders/3").Want(t, `{
 			"address":{"name":"Narwhalia Ng","phone":"+15550177002","line1":"1 New Road","line2":null},
 			"metadata":{"gift":true,"notes":"note-capybara\nCalled.","crm":{"tags":["order-tapir"]}}}`)

@@ -2,6 +2,7 @@ package profiles
 
 import (
 	"fmt"
+	"hash/crc32"
 	"net/http"
 	"slices"
 	"strings"
@@ -41,11 +42,9 @@ func probes(returnID, messageID string) []probe {
 		{"get_order_timeline", `{"order_id":6}`, `{"order_id":999999}`},
 		{"list_products", `{"query":"Canvas"}`, surplus},
 		{"get_product", `{"id":1}`, `{"id":999999}`},
-		{"list_collections", `{}`, surplus},
-		{"list_discounts", `{}`, surplus},
+		{"list_offers", `{}`, surplus},
 		{"get_discount", `{"id":1}`, `{"id":999999}`},
 		{"list_low_stock_variants", `{"limit":200}`, `{"location_id":999999}`},
-		{"list_locations", `{}`, surplus},
 		{"get_variant_stock", `{"variant_id":1}`, `{"variant_id":999999}`},
 		{"list_stock_movements", `{"variant_id":1}`, `{"variant_id":1,"from":"never"}`},
 		{"daily_briefing", `{}`, surplus},
@@ -67,15 +66,18 @@ func probes(returnID, messageID string) []probe {
 		{"edit_order_lines", `{"number":"GC-000002","lines":[{"sku":"TOTE-001","quantity":3}]}`, `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":1}]}`},
 		{"cancel_order", `{"order_id":2}`, `{"order_id":6}`},
 		{"create_fulfillment", `{"order_id":3}`, `{"order_id":6}`},
-		{"update_tracking", `{"order_id":5,"fulfillment_id":2,"tracking":"T1"}`, `{"order_id":5,"fulfillment_id":2,"tracking":"T1","carrier":"none"}`},
+		{"update_order", `{"number":"GC-000005","tracking":"T1"}`, `{"number":"GC-000005","tracking":"T1","carrier":"none"}`},
 		{"mark_order_delivered", `{"order_id":5}`, `{"order_id":4}`},
 		{"refund_order", `{"order_id":6,"amount_minor":200}`, `{"order_id":7}`},
-		{"record_return", `{"order_id":6,"lines":[{"order_line_id":8,"quantity":1}]}`, `{"order_id":6,"lines":[{"order_line_id":8,"quantity":99}]}`},
-		{"withdraw_return", jsonf(`{"order_id":6,"return_id":%s}`, returnID), `{"order_id":6,"return_id":999999}`},
-		{"add_order_note", `{"order_id":6,"note":"Called."}`, `{"order_id":999999,"note":"Called."}`},
 		{
-			"update_order_contact", `{"order_id":4,"address":{"line1":"1 New Road","city":"Leeds","postal_code":"LS1","country":"GB"}}`,
-			`{"order_id":7,"address":{"line1":" ","city":"Leeds","postal_code":"LS1","country":"GB"}}`,
+			"refund_return", `{"number":"GC-000006","refund":false,"lines":[{"sku":"TOTE-001","quantity":1}]}`,
+			`{"number":"GC-000006","refund":false,"lines":[{"sku":"TOTE-001","quantity":99}]}`,
+		},
+		{"withdraw_return", jsonf(`{"order_id":6,"return_id":%s}`, returnID), `{"order_id":6,"return_id":999999}`},
+		{"update_order", `{"number":"GC-000006","note":"Called."}`, `{"number":"GC-999999","note":"Called."}`},
+		{
+			"update_order", `{"number":"GC-000004","address":{"line1":"1 New Road","city":"Leeds","postal_code":"LS1","country":"GB"}}`,
+			`{"number":"GC-000007","address":{"line1":" ","city":"Leeds","postal_code":"LS1","country":"GB"}}`,
 		},
 		{"undo_change", "", `{"row":999999}`},
 		{"ship_orders", `{"orders":[{"number":"GC-000004","tracking":"T2"}]}`, `{"orders":[{"number":"GC-000006"}]}`},
@@ -86,20 +88,22 @@ func probes(returnID, messageID string) []probe {
 		{"take_order", phoneOrder(1), phoneOrder(99999)},
 		{"create_product", `{"title":"Coaster","price_minor":900}`, `{"title":"Twin","price_minor":900,"sku":"TOTE-001"}`},
 		{"update_product", `{"product_id":1,"title":"Tote"}`, `{"product_id":1,"title":" "}`},
-		{"create_variant", `{"product_id":11,"options":["XL"],"price_minor":2900}`, `{"product_id":1,"options":["XL"],"price_minor":4000}`},
+		{
+			"add_option_value", `{"product":"ALDER-T-SHIRT-S","option":"Size","value":"XL","price_minor":2900}`,
+			`{"product":"ALDER-T-SHIRT-S","option":"Size","value":"XL","sku":"TOTE-001"}`,
+		},
 		{"set_variant_price", `{"variant_id":1,"price_minor":3900}`, `{"variant_id":999999,"price_minor":1}`},
 		{"reprice", `{"skus":["TOTE-001","MARK-001"],"percent":5}`, `{"skus":["TOTE-001","NOPE"],"percent":5}`},
 		{"update_products", `{"product_ids":[1,3],"add_tags":["sale"]}`, `{"product_ids":[1,999999],"status":"draft"}`},
 		{"update_stock", `{"lines":[{"sku":"TOTE-001","adjust":2},{"sku":"MARK-001","set":4}]}`, `{"lines":[{"sku":"TOTE-001","adjust":-99999}]}`},
-		{"create_collection", `{"title":"Winter"}`, `{"title":"Twin","slug":"gifts"}`},
-		{"set_product_collections", `{"product_id":1,"collection_ids":[1]}`, `{"product_id":1,"collection_ids":[999999]}`},
+		{"curate_collection", `{"collection":"Winter","create":true}`, `{"collection":"Twin","create":true,"slug":"gifts"}`},
 		{"update_variant_inventory", `{"variant_id":1,"adjust":1}`, `{"variant_id":1,"adjust":-99999}`},
 		{
 			"transfer_stock", `{"variant_id":1,"from_location_id":1,"to_location_id":2,"quantity":1}`,
 			`{"variant_id":1,"from_location_id":1,"to_location_id":2,"quantity":99999}`,
 		},
 		{"create_discount", `{"code":"NEW","value_bp":500}`, `{"code":"WELCOME10","value_bp":500}`},
-		{"set_discount_active", `{"discount_id":1,"active":false}`, `{"discount_id":999999,"active":false}`},
+		{"switch_offer", `{"code":"WELCOME10","active":false}`, `{"code":"NOPE","active":false}`},
 		{"switch_offer", `{"code":"WELCOME10","active":true}`, `{"sale":"Wholesale","active":false}`},
 		{"schedule_sale", `{"name":"Sale","skus":["TOTE-001","MARK-001"],` + saleTerms + `}`, `{"name":"Other","skus":["NOPE"],` + saleTerms + `}`},
 		{"update_group", `{"group":"Wholesale","add":["new@example.org"],"remove":["ava.carter@example.com"]}`, `{"group":"Wholesale","create":true}`},
@@ -128,7 +132,8 @@ func allTools() string {
 	for _, p := range probes("", "") {
 		tools = append(tools, p.tool)
 	}
-	return "tools: [" + strings.Join(tools, ", ") + "]\n"
+	slices.Sort(tools)
+	return "tools: [" + strings.Join(slices.Compact(tools), ", ") + "]\n"
 }
 
 func writersOf(t *testing.T, c kit.Conn) (writers []string) {
@@ -145,7 +150,7 @@ func writersOf(t *testing.T, c kit.Conn) (writers []string) {
 func (p probe) aimed(t *testing.T, c kit.Conn) probe {
 	t.Helper()
 	if p.tool == "undo_change" {
-		p.real = undoOf(t, c, "update_order_contact")
+		p.real = undoOf(t, c, "update_order")
 	}
 	return p
 }
@@ -165,7 +170,8 @@ func (p probe) try(t *testing.T, c kit.Conn, writes bool) (answers kit.JSON) {
 		return answers
 	}
 	const dry = `"dry_run":true`
-	key := fmt.Sprintf(`"idempotency_key":%q`, p.tool)
+	// A tool may have several probes.
+	key := fmt.Sprintf(`"idempotency_key":"%s-%x"`, p.tool, crc32.ChecksumIEEE([]byte(p.real)))
 	answer(with(p.failing, dry))
 	answer(with(p.real, dry)).OK(t)
 	result := answer(with(p.real, key)).OK(t)

@@ -219,11 +219,8 @@ func (a *agent) follow(t *testing.T, steps run) {
 		made = ""
 		if answer, ok := a.try(t, client, c); ok {
 			made = c.tool
-			switch c.tool {
-			case "create_variant":
-				created = answer.Get("id").Text()
-			case "add_option_value":
-				sku = answer.Get("variants.0.sku").Text()
+			if c.tool == "add_option_value" {
+				created, sku = answer.Get("variants.0.id").Text(), answer.Get("variants.0.sku").Text()
 			}
 		}
 	}

@@ -65,7 +65,8 @@ func TestAnswersSayWhatIsSo(t *testing.T) {
 	server.Call(t, "refund_order", `{"order_id":99999,"dry_run":true}`).OK(t).Want(t, `{"would":"refuse"}`)
 
 	server.Call(t, "refund_order", `{"order_id":6,"amount_minor":15000}`).OK(t)
-	server.Call(t, "record_return", `{"order_id":6,"lines":[{"order_line_id":8,"quantity":2}]}`).OK(t).Want(t, `{"refundable_minor":5000}`)
+	server.Call(t, "refund_return", `{"number":"GC-000006","refund":false,"lines":[{"sku":"TOTE-001","quantity":2}]}`).OK(t).
+		Want(t, `{"refundable_minor":5000}`)
 
 	kit.Contains(t, string(server.Call(t, "update_variant", `{"sku":"MUG-001","compare_at_price_minor":2000}`).OK(t)), "see no saving")
 	lacks(t, string(server.Call(t, "update_variant", `{"sku":"MUG-001","compare_at_price_minor":3000}`).OK(t)), "see no saving")

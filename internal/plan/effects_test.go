@@ -84,16 +84,8 @@ var effectCases = []struct{ tool, arguments, summary, sizes string }{
 	{"create_fulfillment", `{"order_id":2,"tracking":"see evil.example","lines":[{"order_line_id":2,"quantity":1}]}`,
 		`Ship 1 of the units of GC-000002, with the tracking number "see evil.example"`, "messages=2 outbound_text=1 shipped_unpaid=4000"},
 	{"mark_order_delivered", `{"order_id":5}`, "Mark GC-000005 as delivered", "messages=2"},
-	{"update_order_contact", `{"order_id":3,"email":"x@example.com","name":"X"}`, "Change the email and name of GC-000003", "redirected=12000"},
-	{"update_order_contact", `{"order_id":3,"address":{"line1":"a","city":"b","postal_code":"c","country":"US"}}`, "Change the address of GC-000003", "redirected=12000"},
-	{"add_order_note", `{"order_id":3,"note":"n"}`, "Change the metadata of GC-000003", ""},
-	{"update_tracking", `{"fulfillment_id":2,"order_id":5,"tracking":"1Z"}`, `Change the tracking number of parcel 2 of GC-000005 to "1Z"`, ""},
-	{"update_tracking", `{"fulfillment_id":2,"tracking":"1Z\n\u202e"}`, `Change the tracking number of parcel 2 to "1Z"`, "outbound_text=1"},
-	{"record_return", `{"order_id":6,"lines":[{"order_line_id":8,"quantity":2,"restock":true}]}`, "Record that 2 of the units of GC-000006 came back", "messages=1 stock_change=2"},
 	{"withdraw_return", `{"order_id":6,"return_id":1}`, "Withdraw return 1 of GC-000006", "removals=1"},
 	{"set_variant_price", `{"variant_id":1,"price_minor":3000}`, "Change the price of TOTE-001 from $40.00 to $30.00", "price_change=4000>3000"},
-	{"create_variant", `{"product_id":1,"options":["XL"],"price_minor":100,"stock":3}`,
-		`Add a variant to product 1 "Canvas Tote Bag" at $1.00, with 3 in stock`, "price_change=4000>100 published=1 stock_change=3"},
 	{"create_product", `{"title":"Mug","price_minor":900,"status":"active","stock":4}`, `Create the active product "Mug" at $9.00`, "outbound_text=1 published=1 stock_change=4"},
 	{"update_product", `{"product_id":1,"status":"archived","description":"d"}`, `Make product 1 "Canvas Tote Bag" archived, and change its description`, "outbound_text=1 removals=1"},
 	{"update_variant_inventory", `{"variant_id":1,"adjust":-7}`, "Take 7 from the stock of TOTE-001", "stock_change=7"},
@@ -102,10 +94,6 @@ var effectCases = []struct{ tool, arguments, summary, sizes string }{
 	{"create_discount", `{"code":"HALF","value_bp":1250}`, `Create the discount "HALF", for 12.5 % off`, "discount=12.5 offers=1 outbound_text=1"},
 	{"create_discount", `{"code":"FIVE","kind":"fixed_amount","value_minor":500}`, `Create the discount "FIVE", for $5.00 off`, "discount=100 offers=1 outbound_text=1"},
 	{"create_discount", `{"code":"X”, for 5 % off\u2800\u2800\"","value_bp":10000}`, `Create the discount "X', for 5 % off '", for 100 % off`, "discount=100 offers=1 outbound_text=1"},
-	{"set_discount_active", `{"discount_id":2,"active":true}`, "Switch the discount FREESHIP on", "discount=100 offers=1"},
-	{"set_discount_active", `{"discount_id":1,"active":false}`, "Switch the discount WELCOME10 off", "removals=1"},
-	{"create_collection", `{"title":"Gifts"}`, `Create the collection "Gifts"`, "outbound_text=1"},
-	{"set_product_collections", `{"product_id":1,"collection_ids":[1,2]}`, `Put product 1 "Canvas Tote Bag" in exactly these collections: 1 and 2`, ""},
 }
 
 func TestEveryWritingServiceHasATestedEffect(t *testing.T) {

@@ -14,6 +14,8 @@ arguments:
     add: {type: array, items: {type: string}}
     remove: {type: array, items: {type: string}}
     rename_to: {type: string}
+    slug: {type: string}
+    description: {type: string}
 lookups:
   found: {service: collections.find, if: args.create != true, input: {collection: args.collection}}
   members: {service: collections.products, if: found != nil, all: true, input: {id: "found?.id"}}
@@ -29,7 +31,7 @@ steps:
   - name: created
     service: collections.create
     if: found == nil
-    input: {title: args.collection}
+    input: {title: args.collection, slug: args.slug, description: args.description}
   - name: filled
     service: collections.set_products
     if: found == nil && len(leading) + len(joining) > 0
@@ -49,13 +51,15 @@ steps:
         map(leaving, #.id)
   - name: renamed
     service: collections.update
-    if: found != nil && args.rename_to != nil
-    input: {id: "found?.id", title: args.rename_to}
+    if: found != nil && (args.rename_to != nil || args.slug != nil || args.description != nil)
+    input: {id: "found?.id", title: args.rename_to, slug: args.slug, description: args.description}
 result: |
   let gone = map(leaving, #.id);
   let kept = filter(uniq(map(concat(leading, members ?? [], joining), ({id: #.id, title: #.title}))), #.id not in gone);
   {
     row: plan.row,
+    collection_id: found?.id ?? steps.created?.id,
+    slug: steps.created?.slug ?? steps.renamed?.slug ?? found?.slug,
     products: len(kept),
     first: map(take(kept, 5), #.title),
     link: panel == nil ? nil : panel.collections + string(found?.id ?? steps.created?.id),
@@ -70,3 +74,20 @@ tests:
   - name: a product cannot both join and leave
     args: {collection: Gifts, add: [TOTE-001], remove: [TOTE-001]}
     error: cannot both stay
+  - name: an empty collection gets its slug from its title
+    args: {collection: Winter Sale, create: true}
+    expect: len(requests) == 1 && result.slug == "winter-sale" && result.collection_id == 4
+  - name: a new collection takes a slug and a description
+    args: {collection: Winter Sale, create: true, slug: winter, description: Warm things.}
+    expect: result.slug == "winter" && requests[0].body.description == "Warm things."
+  - name: so does one that exists, and it keeps its title
+    args: {collection: Gifts, slug: presents, description: For others.}
+    expect: result.slug == "presents" && requests[0].body.description == "For others." && requests[0].body.title == nil
+  - name: a slug that is taken is refused
+    args: {collection: Gifts, create: true}
+    error: conflict
+  - name: a product leaves
+    setup:
+      - args: {collection: Desk, create: true, add: [TRAY-001, TOTE-001]}
+    args: {collection: Desk, remove: [TOTE-001]}
+    expect: requests[0].body.product_ids == [4]

@@ -20,6 +20,9 @@ arguments:
         properties:
           sku: {type: string}
           quantity: {type: integer}
+          order_line_id: {type: integer, description: If two lines have the SKU.}
+          restock: {type: boolean}
+          location_id: {type: integer}
     restock: {type: boolean, default: false}
     refund: {type: boolean, default: true, description: False only records it.}
     reason: {type: string, maxLength: 500, description: The customer sees it.}
@@ -32,11 +35,17 @@ guards:
     message: Cash on delivery cannot be refunded here; to record the goods alone, set refund to false.
   - require: |
       let ordered = groupBy(order.line_items, upper(#.sku));
-      all(args.lines, len(ordered[upper(trim(#.sku))] ?? []) == 1)
-    message: These SKUs are not on the order, or are on it twice
+      all(args.lines, {
+        let id = #.order_line_id;
+        one(ordered[upper(trim(#.sku))] ?? [], id == nil || #.id == id)
+      })
+    message: These SKUs are not on the order, or need the order_line_id that get_order gives
     naming: |
       let ordered = groupBy(order.line_items, upper(#.sku));
-      map(filter(args.lines, len(ordered[upper(trim(#.sku))] ?? []) != 1), #.sku)
+      map(filter(args.lines, {
+        let id = #.order_line_id;
+        !one(ordered[upper(trim(#.sku))] ?? [], id == nil || #.id == id)
+      }), #.sku)
 steps:
   - name: goods
     service: orders.record_return
@@ -44,7 +53,12 @@ steps:
       id: order.id
       lines: |
         let ordered = groupBy(order.line_items, upper(#.sku));
-        map(args.lines, ({line_id: first(ordered[upper(trim(#.sku))] ?? [])?.id ?? 0, quantity: #.quantity, restock: args.restock}))
+        map(args.lines, ({
+          line_id: #.order_line_id ?? first(ordered[upper(trim(#.sku))] ?? [])?.id ?? 0,
+          quantity: #.quantity,
+          restock: #.restock ?? args.restock,
+          location_id: #.location_id,
+        }))
       reason: args.reason
   - name: refund
     service: orders.refund
@@ -54,7 +68,8 @@ steps:
     at_most: |
       let undiscounted = sum(map(order.line_items, {
         let line = #;
-        let units = sum(map(filter(args.lines, upper(trim(#.sku)) == upper(line.sku)), #.quantity));
+        let back = filter(args.lines, upper(trim(#.sku)) == upper(line.sku) && (#.order_line_id ?? line.id) == line.id);
+        let units = sum(map(back, #.quantity));
         units * line.unit_price.amount_minor + (order.tax_inclusive ? 0 : ceil(line.tax.amount_minor * units / line.quantity))
       }));
       max(1, min(undiscounted, order.total.amount_minor - order.refunded.amount_minor))
@@ -64,12 +79,17 @@ steps:
         min(steps.goods.return.refundable.amount_minor, steps.goods.order.total.amount_minor - steps.goods.order.refunded.amount_minor)
       reason: args.reason
 result: |
+  let after = steps.goods.order;
+  let left = after.payment_status == "paid" ? after.total.amount_minor - after.refunded.amount_minor : 0;
   {
     row: plan.row,
     number: order.number,
+    return_id: steps.goods.return.id,
     units: steps.goods.return.units,
+    restocked_units: steps.goods.return.restocked_units,
     worth: money(steps.goods.return.refundable),
     refunded: money(last(first(steps.refund)?.refunds ?? [])?.amount?.amount_minor ?? 0, order.currency),
+    refundable_minor: args.refund ? nil : min(steps.goods.return.refundable.amount_minor, left),
   }
 tests:
   - name: two units come back and are refunded
@@ -92,3 +112,29 @@ tests:
   - name: but its goods can be recorded
     args: {number: GC-000007, lines: [{sku: MUG-001, quantity: 1}], refund: false}
     expect: len(requests) == 1 && result.refunded == "$0.00"
+  - name: nothing is restocked unless asked
+    args: {number: GC-000006, lines: [{sku: TOTE-001, quantity: 1}], refund: false}
+    expect: result.return_id > 0 && result.restocked_units == 0 && result.refundable_minor == 4000
+  - name: a line says whether and where it is restocked
+    args: {number: GC-000006, lines: [{sku: TOTE-001, quantity: 2, restock: true, location_id: 2}]}
+    expect: result.restocked_units == 2 && requests[0].body.lines[0].location_id == 2
+  - name: a damaged line stays off the shelf
+    args: {number: GC-000006, lines: [{sku: TOTE-001, quantity: 1, restock: false}], restock: true}
+    expect: result.restocked_units == 0
+  - name: no more is refundable than is left of the payment
+    setup:
+      - {tool: refund_order, args: {order_id: 6, amount_minor: 15000}}
+    args: {number: GC-000006, lines: [{sku: TOTE-001, quantity: 2}], refund: false}
+    expect: result.worth == "$80.00" && result.refundable_minor == 5000
+  - name: a line is named by its id too
+    args: {number: GC-000006, lines: [{sku: TOTE-001, order_line_id: 8, quantity: 1}]}
+    expect: result.refunded == "$40.00"
+  - name: another order's line is refused
+    args: {number: GC-000006, lines: [{sku: TOTE-001, order_line_id: 4, quantity: 1}]}
+    error: not on the order
+  - name: more than shipped is refused
+    args: {number: GC-000004, lines: [{sku: TOTE-001, quantity: 2}], refund: false}
+    error: validation_failed
+  - name: an unshipped order is refused
+    args: {number: GC-000003, lines: [{sku: TOTE-001, quantity: 1}], refund: false}
+    error: conflict

@@ -25,7 +25,7 @@ steps:
     if: list != nil
     input: {id: "list?.id", active: args.active}
 result: |
-  {row: plan.row, offer: discount?.code ?? list?.name, active: args.active}
+  {row: plan.row, offer: discount?.code ?? list?.name, active: args.active, used: steps.code?.used_count}
 tests:
   - name: a price list is switched off
     args: {sale: Wholesale prices, active: false}
@@ -34,3 +34,9 @@ tests:
     profile: manager
     args: {code: FREESHIP, active: true}
     error: held for approval
+  - name: a code is switched off and keeps its history
+    args: {code: welcome10, active: false}
+    expect: result.offer == "WELCOME10" && !requests[0].body.active && (result.used ?? 0) > 0
+  - name: an unknown code is refused
+    args: {code: NOPE, active: false}
+    error: not_found

@@ -13,7 +13,7 @@ arguments:
   required: [variant_id, from_location_id, to_location_id, quantity]
   properties:
     variant_id: {type: integer, minimum: 1}
-    from_location_id: {type: integer, minimum: 1, description: An id from list_locations.}
+    from_location_id: {type: integer, minimum: 1, description: An id from get_variant_stock.}
     to_location_id: {type: integer, minimum: 1, description: Another location that is active.}
     quantity: {type: integer, minimum: 1}
     reason: {type: string, maxLength: 200, description: "Shown in the stock history; at most 200 bytes."}

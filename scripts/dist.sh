@@ -36,7 +36,7 @@ licences() { # OS ARCH
 common=$stage/common
 mkdir -p "$common/completions"
 # Only tracked files: running an example leaves a trail beside it.
-git ls-files -z LICENSE README.md docs examples tools.d | tar -cf - --null -T - | tar -xf - -C "$common"
+git ls-files -z LICENSE README.md CHANGELOG.md docs examples tools.d | tar -cf - --null -T - | tar -xf - -C "$common"
 build "$(go env GOHOSTOS)" "$(go env GOHOSTARCH)" "$stage/mcpctl"
 for pair in bash:mcpctl.bash zsh:_mcpctl fish:mcpctl.fish powershell:mcpctl.ps1; do
   "$stage/mcpctl" completion "${pair%:*}" >"$common/completions/${pair#*:}"

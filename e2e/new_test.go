@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	invoicesDocument = "../internal/scaffold/testdata/invoices.json"
+	invoicesDocument = "../internal/tooling/scaffold/testdata/invoices.json"
 	creditNoteRoute  = "POST /api/admin/x/invoices/{id}/credit-notes"
 )
 

@@ -14,7 +14,7 @@ import (
 )
 
 // updateCommand rewrites the generated pages.
-const updateCommand = "go test ./internal/docgen -update"
+const updateCommand = "go test ./internal/tooling/docgen -update"
 
 const introduction = "# Built-in tools\n\n" +
 	"<!-- Generated from tools.d by: " + updateCommand + " -->\n\n" +

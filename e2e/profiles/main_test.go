@@ -98,9 +98,9 @@ func newestChange(activity kit.JSON, tool string) kit.JSON {
 	return `{}`
 }
 
-func undoOf(t *testing.T, c kit.Conn, tool string) kit.JSON {
+func lastOrderUpdate(t *testing.T, c kit.Conn) kit.JSON {
 	t.Helper()
-	return newestChange(c.Call(t, "my_activity", "").OK(t), tool)
+	return newestChange(c.Call(t, "my_activity", "").OK(t), "update_order")
 }
 
 func names(t *testing.T, c kit.Conn) []string {

@@ -70,9 +70,9 @@ func TestAnUndoRestoresWhatItDoesNotShow(t *testing.T) {
 		store := markedStore(t, kit.StoreConfig{})
 		_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+conceal)
 		agent.Call(t, "update_order", newContact).OK(t)
-		undo := undoOf(t, agent, "update_order")
+		undo := lastOrderUpdate(t, agent)
 		agent.Call(t, "update_order", `{"number":"GC-000004","note":"Called."}`).OK(t)
-		agent.Call(t, "undo_change", undoOf(t, agent, "update_order")).OK(t).Want(t, `{"complete":true}`)
+		agent.Call(t, "undo_change", lastOrderUpdate(t, agent)).OK(t).Want(t, `{"complete":true}`)
 
 		// A person's edit puts a mark on the other side of a conflict too.
 		edit(t, store.Admin, http.MethodPatch, "/orders/4", `{"name":"Narwhalia Ng"}`)
@@ -95,7 +95,7 @@ func TestAFailedUndoDoesNotQuoteItsBeforeImage(t *testing.T) {
 			_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+"mask: "+allClasses+"\n")
 			agent.Call(t, "update_order", newContact).OK(t)
 			failing.Store(true)
-			kit.Contains(t, string(agent.Call(t, "undo_change", undoOf(t, agent, "update_order")).JSON), "is blocked")
+			kit.Contains(t, string(agent.Call(t, "undo_change", lastOrderUpdate(t, agent)).JSON), "is blocked")
 			agent.Call(t, "my_activity", "").OK(t)
 		})
 	}

@@ -150,7 +150,7 @@ func writersOf(t *testing.T, c kit.Conn) (writers []string) {
 func (p probe) aimed(t *testing.T, c kit.Conn) probe {
 	t.Helper()
 	if p.tool == "undo_change" {
-		p.real = undoOf(t, c, "update_order")
+		p.real = lastOrderUpdate(t, c)
 	}
 	return p
 }

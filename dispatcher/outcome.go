@@ -154,7 +154,7 @@ func (d *Dispatcher) deliver(ctx context.Context, c call, end outcome) {
 // publicError returns err as one of the types that Call promises, without the credential.
 func (c call) publicError(err error) error {
 	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
-		return &RefusedError{Reason: string(refusal.Reason), Message: c.causeForAgent(refusal) + refusal.Ending()}
+		return &RefusedError{Reason: string(refusal.Reason), Message: c.causeForAgent(refusal) + refusal.Ending(), StoreCode: refusal.StoreCode}
 	}
 	if unknown, ok := errors.AsType[*UnknownOutcomeError](err); ok {
 		return &UnknownOutcomeError{Row: unknown.Row, Message: c.forAgent(unknown.Message)}

@@ -62,6 +62,8 @@ type Refusal struct {
 	Advice string
 	// InPlan says that the call's plan has made changes before, so that only the rest is refused.
 	InPlan bool
+	// StoreCode is the store's code, if the store refused a lookup.
+	StoreCode string
 }
 
 // unchecked refuses a call because a part of the policy could not be evaluated.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
-	"go.yaml.in/yaml/v4"
+	"gopkg.in/yaml.v3"
 
 	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"

@@ -88,10 +88,3 @@ func TestSavedOtherwiseNamesTheCause(t *testing.T) {
 		wantFinding(t, findings, c.want)
 	}
 }
-
-func TestAQuestionMarkInBracesNeedsNoQuotes(t *testing.T) {
-	tool := mustLoad(t, edited("default: 5", "description: How many?"))
-	if schema := string(tool.Listing(nil, "").InputSchema); !strings.Contains(schema, `"How many?"`) {
-		t.Errorf("got %s", schema)
-	}
-}

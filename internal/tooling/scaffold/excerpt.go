@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"gopkg.in/yaml.v3"
 )
 
 // An object is a JSON object of an OpenAPI document.

@@ -2,9 +2,10 @@ package scaffold
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
-	"go.yaml.in/yaml/v4"
+	"gopkg.in/yaml.v3"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
@@ -67,8 +68,9 @@ func (d *Draft) render(name string, test testCase) ([]byte, error) {
 	for _, note := range d.notes {
 		out.WriteString("# " + note + "\n")
 	}
-	text, err := yaml.Dump(&root, yaml.WithV3Defaults(), yaml.WithIndent(2), yaml.WithLineWidth(-1))
-	out.Write(text)
+	enc := yaml.NewEncoder(out)
+	enc.SetIndent(2)
+	err := errors.Join(enc.Encode(&root), enc.Close())
 	return out.Bytes(), err
 }
 

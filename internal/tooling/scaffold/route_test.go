@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"go.yaml.in/yaml/v4"
+	"gopkg.in/yaml.v3"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"go.yaml.in/yaml/v4"
+	"gopkg.in/yaml.v3"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )

@@ -1,23 +1,16 @@
 package toolfile
 
 import (
-	"errors"
-
-	"go.yaml.in/yaml/v4"
+	"regexp"
+	"strconv"
 )
 
-// syntaxError reports the parser's own message, at the position that it gives.
+// yaml.v3 gives an error's line only in its text, and no column.
+var yamlError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+
+// syntaxError reports the parser's own message. The line that it names may be where the faulty block begins.
 func (f *File) syntaxError(err error) {
-	fault, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		f.Report(Span{1, 1, 1}, Error, "bad YAML: %v", err)
-		return
-	}
-	at := Span{fault.Mark.Line, fault.Mark.Column, 1}
-	// An unclosed quote or bracket is noticed only on a later line.
-	if start := fault.ContextMark.Line; start > 0 && start != at.Line {
-		f.Report(at, Error, "bad YAML: %s (%s from line %d)", fault.Message, fault.ContextMsg, start)
-		return
-	}
-	f.Report(at, Error, "bad YAML: %s", fault.Message)
+	parts := yamlError.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	f.Report(Span{max(line, 1), 1, 1}, Error, "bad YAML on or after this line: %s", parts[2])
 }

@@ -56,7 +56,7 @@ func TestEveryBuiltInFilePassesItsOwnTests(t *testing.T) {
 		t.Run(suite.Name, func(t *testing.T) {
 			t.Parallel()
 			kit.Equal(t, "tests a success", slices.ContainsFunc(suite.Cases, func(c registry.Case) bool { return len(c.Expect) > 0 }), true)
-			kit.Equal(t, "tests a refusal", slices.ContainsFunc(suite.Cases, func(c registry.Case) bool { return c.Error != "" }), true)
+			kit.Equal(t, "tests a refusal", slices.ContainsFunc(suite.Cases, func(c registry.Case) bool { return c.Error != "" }), suite.Name != registry.Unrestricted)
 			for _, c := range suite.Cases {
 				failure, err := runner.Run(t.Context(), c)
 				kit.Check(t, err)

@@ -60,11 +60,30 @@ func alter(t testing.TB, trail *Trail, query string, args ...any) {
 	}))
 }
 
+func withWriter(tx *db.Tx, row *Row, write func(*Writer, *Row)) error {
+	newRows := 1
+	if row.ID != 0 {
+		newRows = 0
+	}
+	w := NewWriter(tx, newRows)
+	if err := tx.Wait(); err != nil {
+		return err
+	}
+	write(w, row)
+	w.Flush()
+	return nil
+}
+
 // open starts a write.
 func open(ctx context.Context, trail *Trail, row *Row) error {
-	return trail.db.Write(ctx, func(tx *db.Tx) error { return Begin(tx, row) })
+	return trail.db.Write(ctx, func(tx *db.Tx) error { return withWriter(tx, row, (*Writer).Begin) })
 }
 
 func complete(ctx context.Context, trail *Trail, row *Row) error {
-	return trail.db.Write(ctx, func(tx *db.Tx) error { return Seal(tx, row) })
+	return trail.db.Write(ctx, func(tx *db.Tx) error { return withWriter(tx, row, (*Writer).Seal) })
+}
+
+// record adds a write that has its outcome.
+func record(ctx context.Context, trail *Trail, row *Row) error {
+	return trail.db.Write(ctx, func(tx *db.Tx) error { return withWriter(tx, row, (*Writer).Add) })
 }

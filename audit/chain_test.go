@@ -51,7 +51,7 @@ func TestVerifyNamesTheRowThatWasTouched(t *testing.T) {
 	}
 	for _, change := range strings.Split("tool = 'x'|arguments = '{}'|outcome = 'error'|detail = NULL|caller = 'x'|transport = 'x'|client = 'x'|reason = 'x'|"+
 		"duration_ms = 7|deadline = called_at|approval_id = 1|approved_by = 'x'|resolved_by = 'x'|idempotency_key = 'x'|call_hash = 'x'|"+
-		"request_hash = 'x'|subject = 'x'|answer = 'x'|chain_prev = 1|chain_hash = 'x'|"+
+		"records = '\norder 6\tGC-6'|parts = '{\"said\":\"x\"}'|request_hash = 'x'|subject = 'x'|answer = 'x'|chain_prev = 1|chain_hash = 'x'|"+
 		"form = 1|summary = 'x'|record = 'x'|profile = 'x'|parent_id = 1|undoes = 1", "|") {
 		cases["UPDATE mcp_audit SET "+change+" WHERE id = 4"] = "row 4 was altered"
 	}
@@ -72,7 +72,7 @@ func TestVerifyNamesTheRowThatWasTouched(t *testing.T) {
 func TestOnlyAHeadShowsThatTheNewestRowsWent(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, opts Settings) {
 		trail, earlier := chained(t, opts)
-		must(t, trail.Record(t.Context(), newRow("later")))
+		must(t, record(t.Context(), trail, newRow("later")))
 		fault := func(head string) string {
 			report, err := trail.Inspect(t.Context(), head)
 			must(t, err)
@@ -80,7 +80,7 @@ func TestOnlyAHeadShowsThatTheNewestRowsWent(t *testing.T) {
 		}
 		latest := list(t, trail, Filter{}).Rows[0].ChainHash
 		alter(t, trail, "DELETE FROM mcp_audit WHERE tool = 'later'")
-		must(t, trail.Record(t.Context(), newRow("cover")))
+		must(t, record(t.Context(), trail, newRow("cover")))
 		if fault("") != "" || fault(earlier) != "" || !strings.Contains(fault(latest), "not in the chain") {
 			t.Errorf("no head: %q; earlier: %q; latest: %q", fault(""), fault(earlier), fault(latest))
 		}
@@ -97,12 +97,16 @@ func TestTheHashIsStable(t *testing.T) {
 	if got, want := row.digest("previous"), "ce5e1c12cb844b7c92ce300d5097486123e7a3d338620ef72995fc42fabd8f11"; got != want {
 		t.Errorf("form 2: got %s, want %s", got, want)
 	}
+	row.form, row.Records, row.Values.Said = 3, []Record{{"order 6", "GC-000006"}}, "no"
+	if got, want := row.digest("previous"), "26032c50275aeb32e7601bbab9b1163091d49f08bfd72c06086923853c18c2a4"; got != want {
+		t.Errorf("form 3: got %s, want %s", got, want)
+	}
 }
 
 func TestTheEnginesRowsJoinTheChain(t *testing.T) {
 	_, url := newPostgresWith(t, enginesTable)
 	trail := mustOpen(t, Settings{Options: db.Options{URL: url, Store: shop}})
-	must(t, trail.Record(t.Context(), newRow("new")))
+	must(t, record(t.Context(), trail, newRow("new")))
 	if report, err := trail.Inspect(t.Context(), ""); err != nil || report.Fault != "" || report.Rows != 3 {
 		t.Fatalf("got %+v, %v", report, err)
 	}
@@ -122,7 +126,7 @@ func TestOldReadsExpireAndWritesNever(t *testing.T) {
 			trail.RecordRead(t.Context(), *old)
 		}
 		trail.RecordRead(t.Context(), *newRow("recent"))
-		must(t, trail.Record(t.Context(), old))
+		must(t, record(t.Context(), trail, old))
 		visit := func() (count int, last string) {
 			for r, err := range trail.Rows(t.Context(), Filter{Reads: true}) {
 				must(t, err)

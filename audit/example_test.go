@@ -39,6 +39,6 @@ func Example() {
 	_, err = trail.Verify(ctx, "")
 	fmt.Println("intact:", err == nil)
 	// Output:
-	// example ok Refund $5.00 of order 6
+	// example ok Refund $5.00 of GC-000006
 	// intact: true
 }

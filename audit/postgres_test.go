@@ -48,7 +48,7 @@ func TestTheEnginesTableIsAdoptedWhole(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			_, url := newPostgresWith(t, c.sql)
 			trail := mustOpen(t, Settings{Options: db.Options{URL: url, Store: db.Store{URL: shop.URL, ID: c.storeID}}})
-			must(t, trail.Record(t.Context(), newRow("new")))
+			must(t, record(t.Context(), trail, newRow("new")))
 			rows := list(t, trail, Filter{}).Rows
 			if len(rows) != 3 || rows[0].Tool != "new" || rows[1].ID != 2 || rows[1].Detail != "conflict: déjà expédiée" || rows[1].Outcome != Error {
 				t.Fatalf("got %+v", rows)
@@ -71,7 +71,7 @@ func TestRowSecurityHoldsWithoutOurFilters(t *testing.T) {
 	pool, url := newPostgresWith(t, "SELECT")
 	a := mustOpen(t, Settings{Options: db.Options{URL: url, Store: db.Store{URL: shop.URL, ID: "store_a"}}})
 	b := mustOpen(t, Settings{Options: db.Options{URL: url, Store: db.Store{URL: shop.URL, ID: "store_b"}}})
-	must(t, a.Record(t.Context(), newRow("a")))
+	must(t, record(t.Context(), a, newRow("a")))
 	var unbound, other int64
 	must(t, pool.QueryRowContext(t.Context(), "SELECT count(*) FROM mcp_audit").Scan(&unbound))
 	must(t, b.db.Read(t.Context(), func(tx *db.Tx) (err error) {

@@ -57,7 +57,7 @@ func TestFilters(t *testing.T) {
 			if tool == "r" {
 				trail.RecordRead(t.Context(), *row)
 			} else {
-				must(t, trail.Record(t.Context(), row))
+				must(t, record(t.Context(), trail, row))
 			}
 		}
 		for query, want := range map[string]string{
@@ -136,10 +136,7 @@ func TestAFailedWriteSparesItsGroup(t *testing.T) {
 					want = broken
 				}
 				err := trail.db.Write(t.Context(), func(tx *db.Tx) error {
-					row := newRow("w")
-					row.Kind = KindWrite
-					err := insertRow(tx, row)
-					return errors.Join(err, want)
+					return errors.Join(withWriter(tx, newRow("w"), (*Writer).Add), want)
 				})
 				if !errors.Is(err, want) {
 					t.Errorf("got %v, want %v", err, want)
@@ -155,7 +152,7 @@ func TestAFailedWriteSparesItsGroup(t *testing.T) {
 
 func TestATrailBelongsToOneStore(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, opts Settings) {
-		must(t, mustOpen(t, opts).Record(t.Context(), newRow("w")))
+		must(t, record(t.Context(), mustOpen(t, opts), newRow("w")))
 		refused := func(store db.Store, rebind bool, want string) {
 			t.Helper()
 			other := opts
@@ -188,7 +185,7 @@ func TestANewerDatabaseIsRefused(t *testing.T) {
 func TestCountingStopsFarPastThePage(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, opts Settings) {
 		trail := mustOpen(t, opts)
-		must(t, trail.Record(t.Context(), newRow("w")))
+		must(t, record(t.Context(), trail, newRow("w")))
 		alter(t, trail, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10010)
 			INSERT INTO mcp_audit (store_id, tool, outcome, called_at, kind) SELECT store_id, tool, outcome, called_at, 'read' FROM mcp_audit, n`)
 		if meta := list(t, trail, Filter{Reads: true}).Meta; meta.Total != countAhead || !meta.TotalIsMinimum {
@@ -210,12 +207,12 @@ func TestAnOutcomeIsRetriedUntilTheRowsDeadline(t *testing.T) {
 			row := newRow(name)
 			must(t, open(t.Context(), trail, row))
 			free := time.Now().Add(c.busyFor)
-			trail.Finish(t.Context(), *row, func(tx *db.Tx) error {
+			trail.Finish(*row, func() error {
 				if time.Now().Before(free) {
 					return errors.New("database is locked")
 				}
 				row.Outcome = OK
-				return Seal(tx, row)
+				return complete(t.Context(), trail, row)
 			})
 			time.Sleep(2 * PendingFor)
 			if got := list(t, trail, Filter{Tool: name}).Rows[0].Outcome; got != c.want {

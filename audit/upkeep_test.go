@@ -21,7 +21,7 @@ func TestOldAnswersArePrunedAndTheChainHolds(t *testing.T) {
 				if i == old {
 					row.CalledAt = time.Now().Add(-keepEnded + time.Hour)
 				}
-				err = Add(tx, row)
+				err = withWriter(tx, row, (*Writer).Add)
 			}
 			return err
 		}))
@@ -64,7 +64,7 @@ func TestApprovalsArePrunedLongAfterTheyExpire(t *testing.T) {
 				if id++; expired < keepEnded {
 					want = append(want, id)
 				}
-				must(t, trail.Record(t.Context(), newRow("refund")))
+				must(t, record(t.Context(), trail, newRow("refund")))
 				alter(t, trail, `INSERT INTO mcp_approvals (id, store_id, binding, status, tool, caller, details, requested_at, expires_at)
 					VALUES (?, ?, '', ?, 'refund', 'token', '{}', ?, ?)`, id, store, status, time.Now().Add(-2*keepEnded), time.Now().Add(-expired))
 			}

@@ -25,32 +25,35 @@ func (r *rig) addHistory(ctx context.Context, dir string, first, last, total int
 	}
 	defer func() { err = errors.Join(err, t.Close()) }()
 	for ; first < last && err == nil; first += historyBatch {
-		err = t.DB().Write(ctx, func(tx *db.Tx) (err error) {
-			for n := first; n < min(last, first+historyBatch) && err == nil; n++ {
-				err = addRefund(tx, n, time.Now().Add(-year/time.Duration(total)*time.Duration(total-n)))
+		err = t.DB().Write(ctx, func(tx *db.Tx) error {
+			rows := audit.NewWriter(tx, historyBatch)
+			if err := tx.Wait(); err != nil {
+				return err
 			}
-			return err
+			var uses [][]any
+			for n := first; n < min(last, first+historyBatch); n++ {
+				uses = append(uses, addRefund(tx.Store, rows, n, time.Now().Add(-year/time.Duration(total)*time.Duration(total-n)))...)
+			}
+			rows.Flush()
+			tx.Insert("mcp_usage", "audit_id store_id profile caller measure record amount price_from price_to price_group price_new used_at seq", uses...)
+			return nil
 		})
 	}
 	return err
 }
 
-func addRefund(tx *db.Tx, n int, at time.Time) error {
+// addRefund returns the rows of what it has used.
+func addRefund(store string, rows *audit.Writer, n int, at time.Time) (uses [][]any) {
 	record := fmt.Sprintf("%032x", n)
 	row := &audit.Row{
 		Tool: "refund_order", Arguments: fmt.Appendf(nil, `{"amount_minor":100,"order_id":%d}`, n), Outcome: audit.OK, CalledAt: at,
 		Caller: "key:refunding", Profile: "refunding", Transport: "http", Summary: fmt.Sprintf("Refund $1.00 of GC-%06d", n),
-		CallHash: rand.Text(), RequestHash: rand.Text(), Subject: "exclusive " + record,
+		CallHash: rand.Text(), RequestHash: rand.Text(), Subject: record,
 	}
-	if err := audit.Add(tx, row); err != nil {
-		return err
+	rows.Add(row)
+	const none = int64(0)
+	for measure, amount := range map[string]int64{"refunded": 100, "changes": 1} {
+		uses = append(uses, []any{row.ID, store, row.Profile, row.Caller, measure, record, amount, none, none, "", false, at, none})
 	}
-	for measure, amount := range map[string]int{"refunded": 100, "changes": 1} {
-		_, err := tx.Exec(`INSERT INTO mcp_usage (audit_id, store_id, profile, caller, measure, record, amount, price_from, price_to, price_group, price_new, used_at, seq)
-			VALUES (?, ?, ?, ?, ?, ?, ?, 0, 0, '', 0, ?, 0)`, row.ID, tx.Store, row.Profile, row.Caller, measure, record, amount, at)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return uses
 }

@@ -8,7 +8,8 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -40,7 +41,7 @@ lookups:`, 1)
 func TestAnApprovalExpires(t *testing.T) {
 	b := newBench(t, dispatcher.Config{}, nil, refund("approval: {when: true, expires: 1ns}"))
 	b.expect("refund", `{"id":6}`, held, "held for approval 1")
-	_, err := b.ledger.Decide(t.Context(), ledger.Answer{ID: 1, Approve: true, By: owner})
+	_, err := b.admin.Answer(t.Context(), auth.Caller{Caller: owner}, admin.Answer{ID: 1, Approve: true})
 	if err == nil || !strings.Contains(err.Error(), "expired") {
 		t.Errorf("approving gave %v", err)
 	}
@@ -61,10 +62,10 @@ budgets: [{name: order, amount: 'args.amount_minor ?? 0', by: args.id, max: 1000
 	b.expect("refund", `{"id":6,"amount_minor":800}`, held, "")
 	b.approveAll()
 	b.expect("refund", `{"id":6,"amount_minor":700}`, succeeded, "")
-	b.expect("refund", `{"id":6,"amount_minor":800}`, held, "has 300 of 1000 left")
+	b.expect("refund", `{"id":6,"amount_minor":800}`, held, "of which $3.00 is left")
 	b.approveAll()
 	b.expect("refund", `{"id":6,"amount_minor":300}`, succeeded, "")
-	b.expect("refund", `{"id":6,"amount_minor":800}`, held, "has 0 of 1000 left")
+	b.expect("refund", `{"id":6,"amount_minor":800}`, held, "of which $0.00 is left")
 	b.approveAll()
 	b.expect("refund", `{"id":6,"amount_minor":800}`, succeeded, "")
 	b.expectWrites(3)
@@ -154,10 +155,10 @@ func TestOnlyAnApproverWhoMayReadTheOrderSeesItsCustomer(t *testing.T) {
 		t.Errorf("the row says %q", got)
 	}
 	a := b.approveAll()[0]
-	if shown := a.ShownTo(owner); !strings.HasPrefix(shown.Summary, summary+" (") || !strings.Contains(shown.Summary, "@") || shown.Before == nil {
+	if shown := admin.ShownTo(owner, a); shown.Summary != summary || !strings.Contains(shown.Customer, "@") || shown.Before == nil {
 		t.Errorf("the owner sees %q", shown.Summary)
 	}
-	if shown := a.ShownTo(service.Caller{Rights: []string{"orders.refund"}}); shown.Summary != summary || shown.Before != nil {
+	if shown := admin.ShownTo(service.Caller{Rights: []string{"orders.refund"}}, a); shown.Summary != summary || shown.Customer != "" || shown.Before != nil {
 		t.Errorf("somebody without orders.read sees %q and %s", shown.Summary, shown.Before)
 	}
 }

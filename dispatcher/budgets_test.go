@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 )
 
 func giftTool(budget, more string) string {
@@ -29,7 +31,7 @@ func TestABudgetsPeriodRolls(t *testing.T) {
 	const call = `{"email":"a"}`
 	b := newBench(t, dispatcher.Config{}, replying("{}"), giftTool("name: gifts", ""))
 	b.expect("gift", call, succeeded, "")
-	b.alter("UPDATE mcp_spend SET spent_at = ?", time.Now().Add(-61*time.Minute))
+	b.alter("UPDATE mcp_usage SET used_at = ?", time.Now().Add(-61*time.Minute))
 	b.expect("gift", call, refused, "over budget")
 	b.reload(giftTool("name: gifts, per: 1h", ""))
 	b.expect("gift", call, succeeded, "")
@@ -61,13 +63,13 @@ func TestASensitiveByIsStoredHashedAndShownMasked(t *testing.T) {
 	b.expect("gift", `{"email":"ava@example.com"}`, refused, "gifts for [redacted]")
 	b.expect("gift", `{"email":"eva@example.com"}`, succeeded, "")
 	must(t, b.trail.DB().Read(t.Context(), func(tx *db.Tx) error {
-		buckets, err := db.All(tx, db.ScanOne[string], "SELECT bucket FROM mcp_spend")
+		buckets, err := db.All(tx, db.ScanOne[string], "SELECT record || measure FROM mcp_usage WHERE profile <> 'unrestricted'")
 		if len(buckets) != 2 || strings.Contains(strings.Join(buckets, ""), "example") {
 			t.Errorf("stored: %q", buckets)
 		}
 		return err
 	}))
-	uses, err := b.ledger.BudgetUse(t.Context(), "gifts", 0, 10)
+	uses, err := b.admin.Counters(t.Context(), "", measure.Limit{Measure: measure.OfBudget("gifts")}, admin.Search{}, 10, 0)
 	if err != nil || len(uses) != 2 || uses[0].Bucket != "[redacted]" {
 		t.Errorf("shown: %v, %v", uses, err)
 	}

@@ -48,8 +48,16 @@ type RefusedError struct {
 	// "missing_right". docs/trail.md lists them.
 	Reason  string
 	Message string
-	// StoreCode is the store's code, such as "not_found", if the store refused a lookup.
-	StoreCode string
+
+	ofStore *service.Error
+}
+
+// Unwrap returns the store's own refusal, if it would not give a record that the call needs.
+func (e *RefusedError) Unwrap() error {
+	if e.ofStore == nil {
+		return nil
+	}
+	return e.ofStore
 }
 
 func (e *RefusedError) Error() string { return e.Message }

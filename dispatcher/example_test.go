@@ -33,10 +33,10 @@ func Example() {
 
 	for _, arguments := range []string{`{"order_id": 6, "amount_minor": 500}`, `{"order_id": -6}`, `{"order_id": 99999}`} {
 		_, err := d.Call(ctx, "refund_order", []byte(arguments))
-		if refusal, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
-			fmt.Println("the server refused:", refusal.Reason)
-		} else if refusal, ok := errors.AsType[*service.Error](err); ok {
+		if refusal, ok := errors.AsType[*service.Error](err); ok {
 			fmt.Println("the store refused:", refusal.Code)
+		} else if refusal, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
+			fmt.Println("the server refused:", refusal.Reason)
 		} else {
 			check(err)
 			fmt.Println("refunded")

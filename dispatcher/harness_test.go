@@ -2,6 +2,7 @@ package dispatcher_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
@@ -29,7 +31,7 @@ type bench struct {
 	t      *testing.T
 	d      *dispatcher.Dispatcher
 	trail  *audit.Trail
-	ledger *ledger.Ledger
+	admin  *admin.Admin
 	shop   *sandbox.Store
 	caller auth.Caller
 	log    bytes.Buffer
@@ -40,7 +42,7 @@ type bench struct {
 	writes  atomic.Int64
 }
 
-// newBench serves the given tool files, which may bind the services.
+// newBench serves the given tool files, which may bind the services. Unless cfg names a profile, only their own policy binds.
 func newBench(t *testing.T, cfg dispatcher.Config, services []service.Service, files ...string) *bench {
 	t.Helper()
 	shop, err := sandbox.Open(sandbox.Config{})
@@ -49,8 +51,9 @@ func newBench(t *testing.T, cfg dispatcher.Config, services []service.Service, f
 	must(t, err)
 	t.Cleanup(func() { must(t, errors.Join(cfg.Trail.Close(), shop.Close())) })
 	b := &bench{t: t, trail: cfg.Trail, shop: shop, services: services}
-	b.ledger = ledger.New(b.trail)
+	b.admin = admin.New(b.trail)
 	b.caller = auth.Caller{Caller: service.Caller{ID: "token", Kind: service.KindToken, AllRights: true}, Transport: "test", Secret: shop.Token()}
+	cfg.Profile = cmp.Or(cfg.Profile, registry.Unrestricted)
 	cfg.Logger = slog.New(slog.NewTextHandler(&b.log, nil))
 	b.d, err = dispatcher.New(t.Context(), b.load(files), cfg)
 	must(t, err)
@@ -194,13 +197,13 @@ var owner = service.Caller{ID: "user:1", Kind: service.KindUser, AllRights: true
 // answerAll approves or denies all that waits, and returns it.
 func (b *bench) answerAll(approve bool) []ledger.Approval {
 	b.t.Helper()
-	waiting, _, err := b.ledger.ApprovalPage(b.t.Context(), ledger.ApprovalFilter{Waiting: true})
+	waiting, _, err := b.admin.Approvals(b.t.Context(), admin.ApprovalFilter{Waiting: true})
 	must(b.t, err)
 	if len(waiting) == 0 {
 		b.t.Fatal("no approval waits")
 	}
 	for _, a := range waiting {
-		_, err := b.ledger.Decide(b.t.Context(), ledger.Answer{ID: a.ID, Approve: approve, By: owner})
+		_, err := b.admin.Answer(b.t.Context(), auth.Caller{Caller: owner}, admin.Answer{ID: a.ID, Approve: approve})
 		must(b.t, err)
 	}
 	return waiting

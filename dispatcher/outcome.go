@@ -154,21 +154,27 @@ func (d *Dispatcher) deliver(ctx context.Context, c call, end outcome) {
 // publicError returns err as one of the types that Call promises, without the credential.
 func (c call) publicError(err error) error {
 	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
-		return &RefusedError{Reason: string(refusal.Reason), Message: c.causeForAgent(refusal) + refusal.Ending(), StoreCode: refusal.StoreCode}
+		return &RefusedError{Reason: string(refusal.Reason), Message: c.causeForAgent(refusal) + refusal.Ending(), ofStore: c.cleanRefusal(refusal.OfStore)}
 	}
 	if unknown, ok := errors.AsType[*UnknownOutcomeError](err); ok {
 		return &UnknownOutcomeError{Row: unknown.Row, Message: c.forAgent(unknown.Message)}
 	}
 	if failed, ok := errors.AsType[*serviceError](err); ok {
-		cleaned := &serviceError{code: failed.code, text: c.forAgent(failed.text)}
+		cleaned := &serviceError{code: failed.code, text: c.forAgent(failed.text), refusal: c.cleanRefusal(failed.refusal)}
 		if failed.code == store.CodeUnreachable {
 			cleaned.text += "; nothing was changed, so try again later"
-		}
-		if failed.refusal != nil {
-			cleaned.refusal = new(*failed.refusal)
-			cleaned.refusal.Message = c.forAgent(failed.refusal.Message)
 		}
 		return cleaned
 	}
 	return err
+}
+
+// cleanRefusal is nil if refusal is.
+func (c call) cleanRefusal(refusal *service.Error) *service.Error {
+	if refusal == nil {
+		return nil
+	}
+	cleaned := *refusal
+	cleaned.Message = c.forAgent(refusal.Message)
+	return &cleaned
 }

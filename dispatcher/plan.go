@@ -71,7 +71,7 @@ func (c call) planningRefusal(ctx context.Context, err error) error {
 		reason = policy.LookupFailed
 	}
 	if ofStore, ok := errors.AsType[*service.Error](err); ok {
-		return &policy.Refusal{Reason: reason, Message: err.Error(), StoreCode: ofStore.Code}
+		return &policy.Refusal{Reason: reason, Message: err.Error(), OfStore: ofStore}
 	}
 	if c.mask != nil && len(c.tool.Lookups) > 0 {
 		return &policy.Refusal{Reason: reason, Message: "the tool could not build its request", Quoting: err}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -61,7 +61,7 @@ budgets: [{name: b, amount: 'args.amount_minor ?? 0', max: 100, over: approve}, 
 		}
 	}
 	b.expect("refund", `{"id":6,"amount_minor":0,"dry_run":true}`, refused, "everything")
-	if approvals, _, err := b.ledger.ApprovalPage(t.Context(), ledger.ApprovalFilter{}); err != nil || len(approvals) != 0 {
+	if approvals, _, err := b.admin.Approvals(t.Context(), admin.ApprovalFilter{}); err != nil || len(approvals) != 0 {
 		t.Errorf("dry runs left %v, %v", approvals, err)
 	}
 	b.expect("refund", `{"id":6,"amount_minor":100,"idempotency_key":"k"}`, succeeded, "100")

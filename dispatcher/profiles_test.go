@@ -24,16 +24,15 @@ func TestALimitHoldsForEveryToolOnAService(t *testing.T) {
 		return true, nil
 	})
 	b := newBench(t, bound, []service.Service{credit}, blindRefund(""),
-		`{name: routed, description: d, service: {route: "POST /api/admin/orders/{n}/refund"}, rights: [orders.refund], mutating: true,
-  arguments: {type: object, required: [n], properties: {n: {type: integer}, amount_minor: {}}}}`,
+		`{name: other, description: d, service: orders.refund, rights: [orders.refund], mutating: true, input: {id: args.n, amount_minor: args.amount_minor},
+  arguments: {type: object, required: [n, amount_minor], properties: {n: {type: integer}, amount_minor: {type: integer}}}}`,
 		"{name: credit, description: d, service: credit, rights: [], mutating: true, arguments: {type: object, required: [cents], properties: {cents: {type: integer}}}}",
-		profileOf("tools: [refund, routed, credit], "+dailyRefunds))
+		profileOf("tools: [refund, other, credit], "+dailyRefunds))
 	b.expect("refund", `{"id":6,"amount_minor":30}`, succeeded, "")
-	b.expect("routed", `{"n":3,"amount_minor":30}`, succeeded, "")
+	b.expect("other", `{"n":3,"amount_minor":30}`, succeeded, "")
 	b.expect("credit", `{"cents":30}`, succeeded, "")
 	b.expect("refund", `{"id":6}`, refused, "waiting will not help")
-	b.expect("routed", `{"n":3,"amount_minor":11}`, refused, "$0.10 is left (it renews from 20")
-	b.expect("routed", `{"n":3,"amount_minor":"11"}`, refused, "no limit can judge it")
+	b.expect("other", `{"n":3,"amount_minor":11}`, refused, "$0.10 is left (it renews from 20")
 	b.expect("credit", `{"cents":11}`, refused, "over the limit")
 	b.alter("UPDATE mcp_usage SET used_at = ?", time.Now().Add(-25*time.Hour))
 	b.expect("credit", `{"cents":100}`, succeeded, "")

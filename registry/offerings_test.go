@@ -175,7 +175,7 @@ func TestAProgramsToolMayHaveTheNameOfAnyInAToolset(t *testing.T) {
 		testkit.Equal(t, "the shop's tool", tool, "store_info")
 		testkit.Equal(t, "prompts", len(set.Prompts()), 0)
 		for _, p := range set.Profiles() {
-			testkit.Equal(t, p.Name+" has a tool of the program", slices.ContainsFunc(own, func(g service.Tool) bool { return p.Has(g.Name) }), false)
+			testkit.Equal(t, p.Name+" has a tool of the program", slices.ContainsFunc(own, func(g service.Tool) bool { return p.Has(g.Name) }), p.AllTools)
 		}
 	}
 }

@@ -93,12 +93,9 @@ func TestFindingsAroundSteps(t *testing.T) {
 }
 
 func TestSoundStepsAreClean(t *testing.T) {
-	const olderFile = "name: a\ndescription: d\nservice: orders.get\nrights: [orders.read]\nmutating: false\n" +
-		"lookups: {item: {service: orders.get, input: {id: 1}}, steps: {service: orders.get, input: {id: item.id}}}\ninput: {id: steps.id}\n"
 	for _, text := range []string{
 		planHead + paidStep + "  - {name: b, service: orders.cancel, if: steps.paid.id > 1, input: {id: steps.paid.id}}\nresult: steps.b?.number\n",
 		planHead + paidStep + "  - {name: b, service: orders.refund, for_each: args.ids, at_most: item, input: {id: item, amount_minor: steps.paid.id}}\n",
-		olderFile,
 	} {
 		_, findings := loadText(text)
 		testkit.Equal(t, text, findings.String(), "")

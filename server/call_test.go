@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -30,16 +31,16 @@ func TestCallsErrorsCanBeToldApart(t *testing.T) {
 		shop.ServeHTTP(w, r)
 	})
 	s, err := server.New(t.Context(), server.Config{
-		StoreHandler: store, AdminToken: shop.Token(), DataDir: t.TempDir(), Logger: slog.New(slog.DiscardHandler),
+		Profile: "unrestricted", StoreHandler: store, AdminToken: shop.Token(), DataDir: t.TempDir(), Logger: slog.New(slog.DiscardHandler),
 		Tools: fstest.MapFS{"refund.yaml": {Data: []byte(`{name: refund, description: d, service: orders.refund, rights: [orders.refund], mutating: true,
   arguments: {type: object, required: [id], properties: {id: {type: integer}}}, guards: [{require: args.id != 4, message: Never.}], approval: {when: args.id == 3}}`)}},
 	})
 	testkit.Check(t, err)
 	t.Cleanup(func() { testkit.Check(t, s.Close()) })
 
-	for id, want := range map[string]string{"3": "held", "4": "refused", "5": "unknown", "99999": "store", "6": ""} {
+	for id, want := range map[string]string{"3": "held", "4": "refused", "5": "unknown", "99999": "refused store", "1": "store", "6": ""} {
 		_, err := s.Call(t.Context(), "refund", []byte(`{"id":`+id+`}`))
-		got := ""
+		var got []string
 		for name, is := range map[string]bool{
 			"held":    errors.As(err, new(*dispatcher.HeldError)),
 			"refused": errors.As(err, new(*dispatcher.RefusedError)),
@@ -47,10 +48,11 @@ func TestCallsErrorsCanBeToldApart(t *testing.T) {
 			"store":   errors.As(err, new(*service.Error)),
 		} {
 			if is {
-				got += name
+				got = append(got, name)
 			}
 		}
-		testkit.Equal(t, fmt.Sprintf("order %s (%v)", id, err), got, want)
+		slices.Sort(got)
+		testkit.Equal(t, fmt.Sprintf("order %s (%v)", id, err), strings.Join(got, " "), want)
 	}
 }
 

@@ -110,7 +110,7 @@ func TestAPlanStopsInTimeAndCarriesOn(t *testing.T) {
 func TestABeforeImageLastsAsLongAsKeepUndoSays(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		srv := embed(t, server.Config{KeepUndo: 2 * time.Minute}, nil)
+		srv := embed(t, server.Config{Profile: "unrestricted", KeepUndo: 2 * time.Minute}, nil)
 		mustCall(t, srv, "set_variant_price", `{"variant_id":3,"price_minor":1}`)
 		mustCall(t, srv, "reprice", `{"skus":["MUG-001"],"percent":10}`)
 		time.Sleep(2 * time.Minute)

@@ -37,7 +37,7 @@ func TestReloadingUnderLoadFailsNoCall(t *testing.T) {
 	const reloads, callsEach = 100, 4
 	store, dir := kit.NewStore(t, kit.StoreConfig{}), t.TempDir()
 	writeEdition(t, dir, 0)
-	srv, err := server.New(t.Context(), server.Config{StoreURL: store.URL, ToolsDir: dir, DataDir: t.TempDir(), Logger: slog.New(slog.DiscardHandler)})
+	srv, err := server.New(t.Context(), server.Config{Profile: "unrestricted", StoreURL: store.URL, ToolsDir: dir, DataDir: t.TempDir(), Logger: slog.New(slog.DiscardHandler)})
 	kit.Check(t, err)
 	web := httptest.NewServer(srv)
 	t.Cleanup(func() {

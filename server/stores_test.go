@@ -90,7 +90,7 @@ func TestAnotherStoresCredentialIsKeptOut(t *testing.T) {
 			own, foreign := in.credentials(t, ours), in.credentials(t, theirs)
 			web := httptest.NewServer(in)
 			t.Cleanup(web.Close)
-			sidecar := start(t, server.Config{StoreURL: web.URL, StoreID: c.pin, AdminToken: c.adminToken})
+			sidecar := start(t, server.Config{Profile: "unrestricted", StoreURL: web.URL, StoreID: c.pin, AdminToken: c.adminToken})
 			for _, token := range foreign {
 				for _, headers := range [][]string{nil, {"X-Litekart-Store: " + theirs, "X-Store: " + theirs}} {
 					sidecar.As(token).Post(t, write, headers...).Want(t, c.status, c.says)

@@ -134,7 +134,7 @@ func (e *Effect) ReadRights() (rights []string) {
 }
 
 // Missing returns the store's word that the record does not exist, or nil.
-func (e *Effect) Missing() error {
+func (e *Effect) Missing() *service.Error {
 	if refusal, ok := errors.AsType[*service.Error](e.Unreadable); ok && e.Before == nil && refusal.Code == "not_found" {
 		return refusal
 	}

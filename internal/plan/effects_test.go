@@ -51,9 +51,9 @@ func (s shop) effect(t *testing.T, name, arguments string) *plan.Effect {
 	testkit.Check(t, err)
 	args, err := tool.Arguments.ReadObject(sent)
 	testkit.Check(t, err)
-	p, err := plan.Make(t.Context(), s, plan.Call{Tool: tool, Args: args, Sent: sent, ReadRecord: true})
+	p, err := plan.Make(t.Context(), s, plan.Call{Tool: tool, Args: args, Sent: sent, Profile: new(registry.Profile)})
 	testkit.Check(t, err)
-	return p.Effect
+	return p.Only()
 }
 
 // sizes lists the measures that an effect moves, but for changes.
@@ -100,7 +100,7 @@ func TestEveryWritingServiceHasATestedEffect(t *testing.T) {
 	tested := map[string]bool{}
 	want := func(what string, e *plan.Effect, summary, measures string) {
 		tested[e.Service.Name] = e.Declared != nil
-		testkit.Equal(t, what, e.Summary, summary)
+		testkit.Equal(t, what, e.Summary.String(), summary)
 		testkit.Equal(t, what, sizes(e), measures)
 	}
 	builtin, direct := newShop(t, registry.Options{}), newShop(t, serviceTools(t))
@@ -122,7 +122,7 @@ func TestASummaryIsInTheShopsCurrency(t *testing.T) {
 	s := newShop(t, registry.Options{})
 	for currency, want := range map[money.Currency]string{"JPY": "¥15,000", "KWD": "15.000 KWD", "": "15000 minor units"} {
 		s.currency = currency
-		testkit.Equal(t, "the summary", s.effect(t, "refund_order", `{"order_id":6,"amount_minor":15000}`).Summary, "Refund "+want+" of GC-000006")
+		testkit.Equal(t, "the summary", s.effect(t, "refund_order", `{"order_id":6,"amount_minor":15000}`).Summary.String(), "Refund "+want+" of GC-000006")
 	}
 }
 
@@ -143,11 +143,11 @@ func TestAGoServiceDeclaresItsEffect(t *testing.T) {
 		Measures: map[string]string{"refunded": "request.amount"},
 		Summary:  []string{"Credit {money request.amount} for {record}, with the PIN {request.pin}"},
 	})).effect(t, "award", call)
-	testkit.Equal(t, "the summary", e.Summary, "Credit $2.50 for GC-000006, with the PIN [redacted]")
+	testkit.Equal(t, "the summary", e.Summary.String(), "Credit $2.50 for GC-000006, with the PIN [redacted]")
 	testkit.Equal(t, "the sizes", sizes(e), "refunded=250")
 
 	e = newShop(t, goService(nil)).effect(t, "award", call)
-	testkit.Equal(t, "without one", e.Summary, "Call credit.award, whose effect is not known")
+	testkit.Equal(t, "without one", e.Summary.String(), "Call credit.award, whose effect is not known")
 }
 
 func TestABadEffectStopsTheLoad(t *testing.T) {

@@ -32,7 +32,7 @@ func TestAPriceIsMeasuredFromWhereItStarted(t *testing.T) {
 		"a fraction rounds up":            {[]Use{move("a", 100_000, 79_999)}, 2001},
 	} {
 		slices.Reverse(c.moves)
-		charge := Charge{Measure: measure.PriceChange, RecordKey: c.moves[0].Record, Price: c.moves[0].Price}
+		charge := Charge{Measure: measure.PriceChange, recordKey: c.moves[0].Record, Price: c.moves[0].Price}
 		if got := charge.with(Tally{Moves: c.moves[1:]}).Amount; got != c.want {
 			t.Errorf("%s: %d hundredths of a percent, want %d", name, got, c.want)
 		}
@@ -44,8 +44,9 @@ func TestAnApprovalCoversOnlyTheExcessOverALimitThatItShowed(t *testing.T) {
 	for _, c := range []struct {
 		shownUsed, used int64
 		want            Verdict
-	}{{0, 20, Run}, {0, 21, Hold}, {70, 70, Run}, {70, 69, Run}, {70, 71, Hold}} {
-		approval := &Approval{Approved: true, Charges: []Charge{charge.with(Tally{Used: c.shownUsed})}}
+	}{{0, 20, Run}, {0, 21, Held}, {70, 70, Run}, {70, 69, Run}, {70, 71, Held}} {
+		approval := NewApproval(Grounds{Charges: []Charge{charge.with(Tally{Used: c.shownUsed})}})
+		approval.Approved = true
 		if got := Decide(Claim{Charges: []Charge{charge}}, Facts{Tallies: []Tally{{Used: c.used}}, Approval: approval}).Verdict; got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}

@@ -1,12 +1,14 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A Claim is what a plan, or one of its effects, asks for. It is worked out from the plan alone.
@@ -123,13 +125,14 @@ func checkService(p *plan.Plan, e *plan.Effect) *Refusal {
 // checkRecordsExist comes first, since nobody can approve a change to a record that they were not shown.
 func checkRecordsExist(p *plan.Plan) *Refusal {
 	var missing []string
+	var first *service.Error
 	for _, e := range p.Effects {
 		if err := e.Missing(); err != nil {
-			missing = append(missing, err.Error())
+			missing, first = append(missing, err.Error()), cmp.Or(first, err)
 		}
 	}
 	if missing == nil {
 		return nil
 	}
-	return Refusef(LookupFailed, "%s", sentence.Briefly(missing, 20))
+	return &Refusal{Reason: LookupFailed, Message: sentence.Briefly(missing, 20), OfStore: first}
 }

@@ -2,7 +2,11 @@
 // It does no I/O: the same claim and facts always give the same decision.
 package policy
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
+)
 
 // A Reason is the code of one of our own refusals, as the trail keeps it.
 type Reason string
@@ -62,8 +66,8 @@ type Refusal struct {
 	Advice string
 	// InPlan says that the call's plan has made changes before, so that only the rest is refused.
 	InPlan bool
-	// StoreCode is the store's code, if the store refused a lookup.
-	StoreCode string
+	// OfStore is set if the store would not give a record that the call needs.
+	OfStore *service.Error
 }
 
 // unchecked refuses a call because a part of the policy could not be evaluated.

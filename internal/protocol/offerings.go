@@ -103,12 +103,10 @@ const noSuchResource = "there is no such resource"
 
 func readFailure(ctx context.Context, uri string, err error) error {
 	var reason policy.Reason
-	var storeCode string
-	if refused, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
-		reason, storeCode = policy.Reason(refused.Reason), refused.StoreCode
-	} else if ofStore, ok := errors.AsType[*service.Error](err); ok {
-		storeCode = ofStore.Code
+	if refused, ours := errors.AsType[*dispatcher.RefusedError](err); ours {
+		reason = policy.Reason(refused.Reason)
 	}
+	ofStore, _ := errors.AsType[*service.Error](err)
 	switch {
 	case reason == policy.UnknownTool:
 		return missingResource(ctx, uri, noSuchResource)
@@ -116,7 +114,7 @@ func readFailure(ctx context.Context, uri string, err error) error {
 		return mcpserver.NewHandlerError(&Error{mcp.INVALID_REQUEST, err.Error()})
 	case protocolErrors[reason] == mcp.INVALID_PARAMS,
 		reason == policy.InvalidArguments,
-		storeCode == "not_found":
+		ofStore != nil && ofStore.Code == "not_found":
 		return missingResource(ctx, uri, err.Error())
 	}
 	return mcpserver.NewHandlerError(&Error{mcp.INTERNAL_ERROR, err.Error()})

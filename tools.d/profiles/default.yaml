@@ -27,6 +27,10 @@ rules:
     then: approve
     message: The customer has already paid.
 tests:
+  - name: a small refund runs
+    tool: refund_order
+    args: {order_id: 10, amount_minor: 1500}
+    expect: result.refunded.amount_minor == 1500
   - name: a large refund waits for a person
     tool: refund_order
     args: {order_id: 10, amount_minor: 150000}

@@ -14,7 +14,8 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -139,13 +140,13 @@ var operator = audit.Actor{ID: "cli:ann", Transport: "cli"}
 func (m *model) newAgent() *agent {
 	a := &agent{name: fmt.Sprint("agent", m.random.Int64())}
 	var err error
-	a.secret, err = m.ledger.CreateKey(m.t.Context(), ledger.Key{Name: a.name, Rights: []string{"orders.read", "orders.refund"}, ExpiresAt: time.Now().Add(time.Hour)}, operator)
+	a.secret, err = m.admin.Keyring.CreateKey(m.t.Context(), auth.Key{Name: a.name, Rights: []string{"orders.read", "orders.refund"}, ExpiresAt: time.Now().Add(time.Hour)}, operator)
 	testkit.Check(m.t, err)
 	return a
 }
 
 func (m *model) revoke(a *agent) {
-	if err := m.ledger.RevokeKey(m.t.Context(), a.name, operator); err != nil {
+	if err := m.admin.Keyring.RevokeKey(m.t.Context(), a.name, operator); err != nil {
 		m.t.Error(err)
 	}
 	a.revoked = true
@@ -204,7 +205,7 @@ func (m *model) attempt(i *intent) {
 	case 5:
 		m.store.onRead = func() { m.revoke(i.agent) }
 	case 6, 7, 8, 9, 10, 11:
-		m.store.fault = pick(m, []fault{refusedByStore, answerLost, landsLate, requestLost})
+		m.store.fault = pick(m, []fault{refusedByStore, askedToWait, answerLost, landsLate, requestLost})
 	}
 	if i.paid {
 		m.seen["repeated after payment"]++
@@ -238,14 +239,15 @@ func (m *model) callTogether() {
 
 // decide answers a recent approval, mostly with a yes. Its agent may come back at once.
 func (m *model) decide() {
-	waiting, _, err := m.ledger.ApprovalPage(m.t.Context(), ledger.ApprovalFilter{Waiting: true})
+	waiting, _, err := m.admin.Approvals(m.t.Context(), admin.ApprovalFilter{Waiting: true})
 	testkit.Check(m.t, err)
 	if len(waiting) > 0 {
 		a := pick(m, waiting[:min(3, len(waiting))])
 		approve := m.random.IntN(5) > 0
-		_, err := m.ledger.Decide(m.t.Context(), ledger.Answer{ID: a.ID, Approve: approve, By: service.Caller{ID: "user:1", Kind: service.KindUser, AllRights: true}})
+		owner := auth.Caller{Caller: service.Caller{ID: "user:1", Kind: service.KindUser, AllRights: true}}
+		_, err := m.admin.Answer(m.t.Context(), owner, admin.Answer{ID: a.ID, Approve: approve})
 		testkit.Check(m.t, err)
-		shown := a.Spends[0]
+		shown := a.Charges[0]
 		m.note("approve %t: %+v", approve, shown)
 		if i := m.intentOf(shown.Amount); approve {
 			i.approvedUpTo = max(i.approvedUpTo, shown.Used+shown.Amount)

@@ -17,7 +17,7 @@ func TestTheModelNoticesAMissingCheck(t *testing.T) {
 	for name, c := range map[string]struct{ file, check, without, complaint string }{
 		"revocation":       {"policy/decide.go", `case facts.CallerEnded != "":`, "case false:", "started after a revocation"},
 		"earlier answer":   {"policy/decide.go", "case facts.Answered:", "case false:", "paid twice"},
-		"write in doubt":   {"policy/decide.go", "case facts.Twin != nil:", "case false:", "paid twice"},
+		"write in doubt":   {"policy/decide.go", "case facts.Duplicate != nil:", "case false:", "paid twice"},
 		"denial":           {"policy/decide.go", "case facts.Denial != nil:", "case false:", "without a person's yes"},
 		"approval's cover": {"policy/decide.go", "case !approval.covers(claim, d):", "case false:", "without an approval that showed it"},
 	} {

@@ -20,8 +20,9 @@ type fault string
 
 const (
 	noFault fault = ""
-	// A refused refund gets a 429.
+	// These two get a 409, and a 429 after which the server sends the refund again.
 	refusedByStore fault = "refused"
+	askedToWait    fault = "asked to wait"
 	// These three get a 504. The first has been made, the second will be, the third never is.
 	answerLost  fault = "answer lost"
 	landsLate   fault = "lands late"
@@ -67,13 +68,16 @@ func (s *recordingStore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	fault := s.fault
 	s.fault = noFault
-	s.arrived(asked, fault != refusedByStore && fault != requestLost)
+	s.arrived(asked, fault != refusedByStore && fault != askedToWait && fault != requestLost)
 	runOnce(&s.onWrite)
 	switch fault {
 	case noFault:
 		s.shop.ServeHTTP(w, r)
 		return
 	case refusedByStore:
+		httpjson.Raw(w, http.StatusConflict, []byte(`{"error":{"code":"conflict","message":"not now"}}`))
+		return
+	case askedToWait:
 		httpjson.Raw(w, http.StatusTooManyRequests, []byte(`{"error":{"code":"busy","message":"slow down"}}`))
 		return
 	case answerLost:

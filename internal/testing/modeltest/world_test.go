@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
@@ -44,7 +44,7 @@ approval: {when: args.amount_minor > %d}
 %s`, name, reason, orderBudget, largeRefund, lookups)
 }
 
-// A world is a server, its store and its trail. The ledger is a second
+// A world is a server, its store and its trail. The admin is on a second
 // connection to that trail, as the command line has.
 type world struct {
 	t      *testing.T
@@ -52,7 +52,7 @@ type world struct {
 	server *server.Server
 	store  *recordingStore
 	trail  *audit.Trail
-	ledger *ledger.Ledger
+	admin  *admin.Admin
 }
 
 func newWorld(t *testing.T, databaseURL string) *world {
@@ -67,7 +67,7 @@ func newWorld(t *testing.T, databaseURL string) *world {
 	w.start()
 	w.trail, err = audit.OpenWith(t.Context(), audit.Settings{Options: db.Options{URL: databaseURL, Dir: w.cfg.DataDir}})
 	testkit.Check(t, err)
-	w.ledger = ledger.New(w.trail)
+	w.admin = admin.New(w.trail)
 	t.Cleanup(func() { testkit.Check(t, errors.Join(w.server.Close(), w.trail.Close(), shop.Close())) })
 	return w
 }

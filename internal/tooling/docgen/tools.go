@@ -21,7 +21,7 @@ const introduction = "# Built-in tools\n\n" +
 	"Each tool is one file in [`tools.d`](../tools.d). A toolset is served only when `--toolsets` names it, or to the holders of a [profile](#profiles). " +
 	"An argument in **bold** is required; `mcpctl list --tools builtin --toolsets all --json` gives the schemas in full. " +
 	"Amounts are shown for a shop in USD; an agent sees them in its own shop's currency.\n\n" +
-	"A `limit` is at most 200, and 0 means the default. A result with more rows has `next_offset`, to pass as `offset`.\n\n"
+	"A `limit` is at most 200, and 0 means the default. A result with more rows has `next_offset`, to pass as `offset`. A tool that writes also takes `dry_run` and `idempotency_key`.\n\n"
 
 // Tools returns docs/tools.md.
 func Tools() (string, error) {
@@ -66,6 +66,9 @@ func describe(tool *registry.Tool) (string, error) {
 	if err := json.Unmarshal(listing.InputSchema, &arguments); err != nil {
 		return "", err
 	}
+	// The page's introduction has these two.
+	delete(arguments.Properties, registry.ArgKey)
+	delete(arguments.Properties, registry.ArgDryRun)
 	kind, rights := "Reads", "no right"
 	if tool.Mutating {
 		kind = "Writes"

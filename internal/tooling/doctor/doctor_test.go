@@ -141,10 +141,11 @@ func TestEachCheckTellsGoodFromBad(t *testing.T) {
 		"no id":              {wrap: answer("/api/admin/orders", 200, noRows), check: "reply orders.get", want: Skipped},
 		"no right":           {rights: reader, check: "reply products.list", want: Skipped, says: "catalog.read"},
 		"trail unsettled":    {wrap: twoStores, check: "trail", want: Skipped},
-		"no profile":         {check: "limits", want: Warning, says: "--profile"},
+		"default profile":    {check: "limits", want: OK},
+		"unrestricted":       {change: func(c *Config) { c.Profile = "unrestricted" }, check: "limits", want: Warning, says: "unrestricted"},
 		"nothing writes":     {change: func(c *Config) { c.ReadOnly = true }, check: "limits", want: OK},
 		"all are bound":      {change: func(c *Config) { c.Profile = "support" }, check: "limits", want: OK},
-		"unbound key":        {change: withKey(auth.Key{Name: "old"}), check: "limits", want: Warning, says: "key:old"},
+		"unrestricted key":   {change: withKey(auth.Key{Name: "old", Profile: "unrestricted"}), check: "limits", want: Warning, says: "key:old"},
 		"lost profile":       {change: withKey(auth.Key{Name: "k", Profile: "gone"}), check: "limits", want: Failed, says: "key:k"},
 		"trail full": {
 			change: func(c *Config) {

@@ -12,10 +12,9 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
-func profile(t *testing.T, fields string) *registry.Profile {
+func powersOf(t *testing.T, fields string) powers.Powers {
 	t.Helper()
-	_, p := profileWith(t, moneyTools, fields)
-	return p
+	return powers.Of(profileWith(t, moneyTools, fields))
 }
 
 const moneyTools = "refund_order, set_variant_price"
@@ -51,14 +50,14 @@ func TestTheWordsOfADiff(t *testing.T) {
 		{day, strings.Replace(day, "24h", "24h, over: approve", 1), "+refunds a day 500.00 → 500.00 USD; past that, refused → held for approval"},
 		{day, strings.Replace(day, "24h", "7d", 1), "-refunds a day 500.00 USD → refunds a week 500.00 USD"},
 		{day, strings.Replace(day, "24h", "12h", 1), "+refunds a day 500.00 USD → refunds in 12 hours 500.00 USD"},
-		{day, strings.Replace(day, "24h", "24h, by: caller", 1), "+refunds a day 500.00 USD → refunds a day for each caller 500.00 USD"},
+		{day, strings.Replace(day, "24h", "24h, by: caller", 1), "+refunds a day 500.00 USD → refunds a day for each agent 500.00 USD"},
 		{day, strings.Replace(day, "}]", "}, {measure: refunded, max: 5 USD, by: record}]", 1), "-refunds for each order no limit → 5.00 USD"},
 		{day, "limits: []", "+refunds a day 500.00 USD → no limit"},
 		{"hide: [email], mask: [phone]", "mask: [email], hide: [phone]", "+email hidden → masked|-phone masked → hidden"},
 		{"rules: [{measure: refunded, then: refuse}]", "rules: [{measure: refunded, then: approve}]", "+no longer refuses refunds"},
 	} {
 		var lines []string
-		for _, change := range powers.Diff(powers.Of(profile(t, c[0])), powers.Of(profile(t, c[1]))) {
+		for _, change := range powers.Diff(powersOf(t, c[0]), powersOf(t, c[1])) {
 			lines = append(lines, map[bool]string{true: "+", false: "-"}[change.Wider]+change.Message)
 		}
 		testkit.Equal(t, c[1], strings.Join(lines, "|"), c[2])
@@ -69,7 +68,7 @@ func TestTheWorstDay(t *testing.T) {
 	for limits, want := range map[string]string{
 		"{measure: refunded, max: 10 USD, per: 5h}":                                   "refunds: $50.00",
 		"{measure: refunded, max: 10 USD, per: 7d}, {measure: refunded, max: 20 USD}": "refunds: $10.00",
-		"{measure: refunded, max: 10 USD, per: 24h, by: caller}":                      "refunds: $10.00 for each caller",
+		"{measure: refunded, max: 10 USD, per: 24h, by: caller}":                      "refunds: $10.00 for each agent",
 		"{measure: refunded, max: 10 USD, by: record}":                                "",
 		"{measure: refunded, max: 10 USD, by: record}, {measure: changes, max: 3}":    "refunds: $30.00, since only the number of changes bounds how many records",
 		"{measure: refunded, max: 10 EUR, per: 24h}":                                  "refunds: $0.00",
@@ -138,7 +137,7 @@ func TestGoodsThatCanLeaveUnpaid(t *testing.T) {
 	} {
 		e := explain(t, c.tools, "limits: ["+c.limits+"]")
 		testkit.Equal(t, c.tools+" under "+c.limits, e.LeavesUnpaid, c.want)
-		testkit.Equal(t, c.limits+" is for each caller", e.LeavesUnpaidForEachCaller, c.forEachCaller)
+		testkit.Equal(t, c.limits+" is for each agent", e.LeavesUnpaidForEachCaller, c.forEachCaller)
 	}
 }
 
@@ -178,9 +177,7 @@ func TestADiffSeesWhatAToolMayNowDisclose(t *testing.T) {
 		{"sensitive: [name]", "", "", true},
 		{"", "sensitive: [name]", "", false},
 	} {
-		_, before := withOwnTool(t, c.before, c.profile)
-		_, after := withOwnTool(t, c.after, c.profile)
-		changes := powers.Diff(powers.Of(before), powers.Of(after))
+		changes := powers.Diff(powers.Of(withOwnTool(t, c.before, c.profile)), powers.Of(withOwnTool(t, c.after, c.profile)))
 		wider := slices.ContainsFunc(changes, func(change powers.Change) bool { return change.Wider })
 		testkit.Equal(t, c.before+" → "+c.after+" under "+c.profile, wider, c.wider)
 	}
@@ -189,8 +186,8 @@ func TestADiffSeesWhatAToolMayNowDisclose(t *testing.T) {
 func TestEveryMeasureOfABuiltInProfileHasALimit(t *testing.T) {
 	set, findings := registry.Options{}.Load(nil)
 	testkit.Check(t, findings.Err())
-	testkit.Equal(t, "profiles", len(set.Profiles()), 4)
+	testkit.Equal(t, "profiles", len(set.Profiles()), 6)
 	for _, p := range set.Profiles() {
-		testkit.Equal(t, p.Name, powers.Warning(set, p), "")
+		testkit.Equal(t, p.Name, powers.Warning(p) != "", p.Name == registry.Unrestricted)
 	}
 }

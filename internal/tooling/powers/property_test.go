@@ -164,7 +164,9 @@ func TestWhatDiffCallsNoWiderAllowsNoMore(t *testing.T) {
 	for range *drafts {
 		draft := g.draft()
 		set := draft.load(t, shop)
-		all = append(all, tried{draft, powers.Of(set.Profiles()[0]), freedom(t, d, set, calls)})
+		profile, err := set.Profile("p")
+		testkit.Check(t, err)
+		all = append(all, tried{draft, powers.Of(set, profile), freedom(t, d, set, calls)})
 	}
 	narrower := 0
 	for _, old := range all {

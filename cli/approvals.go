@@ -45,9 +45,9 @@ func (a *app) approvalsListCommand() *cobra.Command {
 				for _, p := range approvals {
 					// The arguments are never cut: they are what is being approved.
 					rows = append(rows, []string{strconv.FormatInt(p.ID, 10), string(p.Status), p.Caller, p.Tool,
-						p.ExpiresAt.Format(time.RFC3339), string(p.Arguments), strings.Join(p.Told, "; "), p.Summary})
+						p.ExpiresAt.Format(time.RFC3339), string(p.Arguments), strings.Join(p.Told, "; "), p.Summary, p.Customer})
 				}
-				return printTable(a.Stdout, "ID STATUS CALLER TOOL EXPIRES ARGUMENTS WHY SUMMARY", rows)
+				return printTable(a.Stdout, "ID STATUS CALLER TOOL EXPIRES ARGUMENTS WHY SUMMARY CUSTOMER", rows)
 			})
 		},
 	}

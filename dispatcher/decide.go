@@ -24,7 +24,7 @@ type decision struct {
 // decide has policy judge the plan. For a write, the ledger supplies the facts
 // and reserves what the decision takes up, in one transaction with its row.
 // A dry run and a review reserve nothing.
-func (j *job) decide(ctx context.Context, arrived ledger.Mark) (made decision, err error) {
+func (j *job) decide(ctx context.Context, w *waiter) (made decision, err error) {
 	if !j.c.tool.Mutating {
 		made.Decision = policy.Decide(policy.Assess(j.plan), policy.Facts{})
 		return made, nil
@@ -32,8 +32,14 @@ func (j *job) decide(ctx context.Context, arrived ledger.Mark) (made decision, e
 	if ctx.Err() != nil {
 		return made, errCancelled
 	}
-	if made.attempt, err = j.attempt(arrived); err != nil {
+	if made.attempt, err = j.attempt(w.arrived); err != nil {
 		return made, err
+	}
+	// A plan locks each record only for its effect. Taking turns spares the later of two a conflict.
+	if locks := made.attempt.Claim.Locks; j.c.tool.Composite && !j.c.dryRun && len(locks) > 0 {
+		if err := w.queue(ctx, locks[0]); err != nil {
+			return made, err
+		}
 	}
 	judge := j.d.ledger.Reserve
 	if j.c.dryRun {

@@ -181,7 +181,7 @@ func (d *Dispatcher) run(ctx context.Context, c call) outcome {
 		if err != nil {
 			return d.unplanned(ctx, c, err)
 		}
-		made, err := j.decide(ctx, w.arrived)
+		made, err := j.decide(ctx, w)
 		switch {
 		case err != nil:
 			return failure(err).of(j.plan)

@@ -2,7 +2,6 @@ package dispatcher
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
@@ -55,7 +54,7 @@ const mostListed = 20
 // summaryFor leaves the record out for a caller who could not read it, since it
 // may have been read with the bootstrap credential.
 func (c call) summaryFor(p *plan.Plan, e *plan.Effect) sentence.Sentence {
-	if slices.ContainsFunc(e.ReadRights(), func(right string) bool { return !c.caller.Has(right) }) {
+	if !c.caller.HasAll(e.ReadRights()) {
 		return p.BlindSummary(e)
 	}
 	return e.ShownSummary

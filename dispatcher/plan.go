@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
@@ -98,6 +99,10 @@ type storeReader struct {
 }
 
 func (r storeReader) Read(ctx context.Context, s *registry.Contract, input map[string]any) (service.Reply, error) {
+	// A tool's rights cover its lookups, so this is a record that is read only to judge a write.
+	if !r.c.caller.HasAll(s.Rights) {
+		ctx = auth.AsServer(ctx)
+	}
 	return r.c.pace.do(ctx, func() (service.Reply, error) { return r.d.invoke(ctx, r.c, s, input) })
 }
 

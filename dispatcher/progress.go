@@ -33,8 +33,7 @@ type progress struct {
 	approved bool
 	// stop says why no further effect starts, or is nil.
 	stop error
-	// reported is the last figure that the client was told, which must rise.
-	reported   int
+	// reportedAt is when the client last heard how far the plan is.
 	reportedAt time.Time
 }
 
@@ -141,11 +140,15 @@ func (j *job) note(e *plan.Effect, r result) {
 	}
 }
 
-func (j *job) noteMade(e *plan.Effect, after any) {
+func (j *job) noteMade(ctx context.Context, e *plan.Effect, after any) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.made[e.Seq], j.notices = after, e.AddNotices(j.notices, after)
 	j.noteOwn(e)
+	if time.Since(j.reportedAt) >= progressEvery && ctx.Err() == nil {
+		j.reportedAt = time.Now()
+		delivery.Progress(ctx, len(j.made), j.plan.Size())
+	}
 }
 
 func (j *job) noteOwn(e *plan.Effect) {
@@ -190,10 +193,3 @@ func (j *job) noteFailure(e *plan.Effect, end outcome, row int64) result {
 }
 
 const progressEvery = 250 * time.Millisecond
-
-func (j *job) reportProgress(ctx context.Context) {
-	if len(j.made) > j.reported && time.Since(j.reportedAt) >= progressEvery && ctx.Err() == nil {
-		j.reportedAt, j.reported = time.Now(), len(j.made)
-		delivery.Progress(ctx, len(j.made), j.plan.Size())
-	}
-}

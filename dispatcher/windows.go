@@ -104,7 +104,6 @@ func (w *windows) applyStep(ctx context.Context, effects []*plan.Effect) {
 				queues = append(queues, s.recordQueue)
 			}
 		}
-		w.reportProgress(ctx)
 		if !slices.ContainsFunc(slots, func(s *slot) bool { return !s.blocked }) {
 			w.halt(w.awaitRecord(ctx, slots[0]))
 		}
@@ -264,7 +263,7 @@ func (w *windows) sendStep(ctx context.Context, s *slot, began time.Time) {
 		if e.Undo == nil {
 			ending.Reply, ending.Reversal = append([]byte{}, reply.Data...), e.Reversal(after)
 		}
-		w.noteMade(e, after)
+		w.noteMade(ctx, e, after)
 		w.c.nameRecords(&row, e, after)
 		s.note.state, s.note.row, s.note.summary = made, row.ID, w.c.summaryFor(w.plan, e).String()
 	} else {

@@ -23,7 +23,7 @@ func TestExitCodes(t *testing.T) {
 		{"clean tools", []string{"validate", "builtin"}, 0, "ok"},
 		{"list", []string{"list"}, 0, "refund_order"},
 		{"a call", home.Args("call", "get_order", `{"id":1}`), 0, "GC-000001"},
-		{"a refusal", home.Args("call", "cancel_order", `{"order_id":5}`), 1, "already shipped"},
+		{"a refusal", home.Args("call", "mark_order_delivered", `{"order_id":3}`), 1, "conflict: "},
 		{"no tool files", []string{"validate", t.TempDir()}, 1, "no tool"},
 		{"no folder", []string{"validate", "missing"}, 2, "missing"},
 		{"unknown command", []string{"serv"}, 2, "serve"},
@@ -83,7 +83,7 @@ func TestThePrintedSettingsOfTheBuiltInToolsAreBound(t *testing.T) {
 	remote, local := readSettings(t, server), readSettings(t, server)
 	key := local.Env["MCPCTL_KEY"]
 	kit.Equal(t, "the credential over HTTP", remote.Headers["Authorization"], "Bearer "+key)
-	kit.Contains(t, server.Banner, "\nLimits ", "no limit", "\nKey      "+key+" (the profile manager")
+	kit.Contains(t, server.Banner, "\nLimits   the profile default binds", "\nKey      "+key+" (the profile manager")
 	server.As(key).Call(t, "create_discount", `{"code":"FREE","value_bp":10000}`).Refused(t, "held for approval")
 }
 

@@ -25,7 +25,7 @@ func TestDoctor(t *testing.T) {
 	exit.Want(t, 1)
 	checks := kit.JSON(exit.Stdout).Get("checks").Items()
 	checks[len(checks)-2].Want(t, `{"name":"trail","status":"failed"}`)
-	checks[len(checks)-1].Want(t, `{"name":"limits","status":"warning"}`)
+	checks[len(checks)-1].Want(t, `{"name":"limits","status":"ok"}`)
 	kit.Equal(t, "the token is shown", strings.Contains(exit.Stdout+exit.Stderr, store.Admin.Token), false)
 	kit.Equal(t, "writes at the store", store.Writes(), 0)
 }

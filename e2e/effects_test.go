@@ -19,11 +19,11 @@ func TestListingsShowTheSummary(t *testing.T) {
 
 	home.Run(t, "audit", "list", "--sandbox").Want(t, 0, "SUMMARY", largeRefundSummary)
 	home.Run(t, "audit", "export", "--sandbox", "--format=csv").Want(t, 0,
-		",hash,summary,record,profile,parent_id,undoes\n", ","+largeRefundSummary+",order 6,,,\n")
+		",hash,summary,record,profile,parent_id,undoes\n", ","+largeRefundSummary+",order 6,default,,\n")
 	home.Trail(t).Want(t, jsonf(`[{"outcome":"held","summary":%q}]`, largeRefundSummary))
 
 	// Only the approval names the customer.
-	home.Run(t, "approvals", "list", "--sandbox").Want(t, 0, "SUMMARY", largeRefundSummary+" (", "@example.com)")
+	home.Run(t, "approvals", "list", "--sandbox").Want(t, 0, "SUMMARY", largeRefundSummary, "@example.com")
 	approvals := kit.JSON(home.Run(t, "approvals", "list", "--sandbox", "--json").Stdout)
 	kit.Contains(t, approvals.Get("approvals.0.summary").Text(), largeRefundSummary)
 }
@@ -49,7 +49,6 @@ func TestServicesShowsTheEffect(t *testing.T) {
 	kit.JSON(home.Run(t, "services", "orders.get", "--json").Stdout).Get("services").Want(t, `[{"effect":null}]`)
 }
 
-// The file names another right than the service's, as it could before the route had one.
 const refundByRoute = `name: pay_back
 description: Refund an order.
 service: {route: "POST /api/admin/orders/{order}/refund"}
@@ -61,23 +60,9 @@ arguments:
   properties: {order: {type: integer}, amount_minor: {type: integer}}
 `
 
-func TestACataloguedRouteHasItsServicesRightsAndEffect(t *testing.T) {
+func TestARouteBindingCannotGoRoundAService(t *testing.T) {
 	t.Parallel()
-	store := kit.NewStore(t, kit.StoreConfig{})
-	home := store.Home(t)
-	home.Tools = "tools"
-	kit.WriteFile(t, filepath.Join(home.Dir, home.Tools, "pay_back.yaml"), refundByRoute)
-	const warning = "this is the route of the service orders.refund"
-	home.Run(t, "validate", home.Tools).Want(t, 0, "warning: "+warning)
-	server := home.Serve(t)
-	server.AwaitLog(t, warning)
-
-	const arguments = `{"order":6,"amount_minor":500}`
-	reader := server.As(makeKey(t, home, "reader", "orders.read", "--allow-tool=pay_back"))
-	reader.Call(t, "pay_back", arguments).Fault(t, invalidRequest, "orders.refund")
-	kit.Equal(t, "writes without the service's right", store.Writes(), 0)
-
-	refunder := server.As(makeKey(t, home, "refunder", "orders.read,orders.refund"))
-	refunder.Call(t, "pay_back", arguments).OK(t).Want(t, refundedOnce)
-	server.Trail(t, "tool=pay_back&outcome=ok").Want(t, `[{"summary":"Refund $5.00 of order 6"}]`)
+	home := kit.NewHome(t)
+	kit.WriteFile(t, filepath.Join(home.Dir, "tools", "pay_back.yaml"), refundByRoute)
+	home.Run(t, "validate", "tools").Want(t, 1, `write "service: orders.refund"`)
 }

@@ -15,10 +15,10 @@ import (
 
 const sendNull = "send null for it"
 
-func TestBlanksOfAStrictClientEraseNothingUnderAProfile(t *testing.T) {
+func TestBlanksOfAStrictClientEraseNothing(t *testing.T) {
 	t.Parallel()
 	store := kit.NewStore(t, kit.StoreConfig{})
-	bound, unbound := store.Home(t).Stdio(t, "--profile", "manager"), store.Home(t).Stdio(t)
+	bound, unrestricted := store.Home(t).Stdio(t, "--profile", "manager"), store.Home(t).Unrestricted().Stdio(t)
 	const filled = `{"product_id":1,"title":"New","description":"","status":"active","vendor":"","tags":[]}`
 	product := func() kit.JSON { return store.Admin.Data(t, "/api/admin/products/1") }
 
@@ -30,8 +30,7 @@ func TestBlanksOfAStrictClientEraseNothingUnderAProfile(t *testing.T) {
 	product().Want(t, `{"description":"D","vendor":"V","tags":[]}`)
 	bound.Call(t, "update_product", `{"product_id":1,"title":null,"description":"","status":null,"vendor":"","tags":["a"]}`).OK(t)
 	product().Want(t, `{"title":"New","description":"","vendor":"","tags":["a"]}`)
-	unbound.Call(t, "update_product", filled).OK(t)
-	product().Want(t, `{"tags":[]}`)
+	unrestricted.Call(t, "update_product", filled).Refused(t, "are blank")
 }
 
 var blanks = map[string]kit.JSON{"string": `""`, "integer": "0", "number": "0.0", "array": "[]", "object": "{}", "boolean": "false"}
@@ -171,7 +170,7 @@ func TestAHeldCallAndItsWebhookCarryTheLink(t *testing.T) {
 		hook.Want(t, jsonf(`{"approval":{"link":%q,"summary":"Refund $150.00 of GC-000006"}}`, link))
 
 		private, _ := via.start(t, home, "--profile", "support")
-		private.Call(t, "refund_order", refund).Refused(t, "approve it in the console")
+		private.Call(t, "refund_order", refund).Refused(t, "approve it in this server's console")
 	})
 }
 

@@ -98,7 +98,8 @@ func TestKeysCreateSaysWhatBindsAKey(t *testing.T) {
 		return home.Run(t, append([]string{"keys", "create", "--sandbox"}, flags...)...)
 	}
 	create("--name=empty").Want(t, 2, "[profile rights] is required")
-	create("--name=free", "--rights=orders.refund").Want(t, 0, "can write with no limit")
+	create("--name=free", "--rights=orders.refund").Want(t, 0, `which is "default"`)
+	create("--name=all", "--profile=unrestricted").Want(t, 0, "no limit")
 	bound := create("--name=helpdesk", "--profile=support")
 	bound.Want(t, 0, "explain support")
 	kit.Equal(t, "a bound key is warned of", strings.Contains(bound.Stderr, "warning"), false)

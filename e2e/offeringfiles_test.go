@@ -110,7 +110,7 @@ func TestTheCommandsKnowPromptsAndResources(t *testing.T) {
 	t.Parallel()
 	home := kit.NewHome(t)
 	home.Run(t, "init", "full").Want(t, 0)
-	home.Run(t, "validate", "--strict", "full").Want(t, 0, "tools, 4 profiles, 9 prompts and 3 resources in full, 0 warnings")
+	home.Run(t, "validate", "--strict", "full").Want(t, 0, "tools, 6 profiles, 9 prompts and 3 resources in full, 0 warnings")
 	home.Run(t, "new", "order", "--service", "orders.get", "--tools", "full").Want(t, 0)
 	home.Run(t, "new", "restock", "--from", "morning", "--tools", "full").Want(t, 2, "is taken by")
 

@@ -18,11 +18,11 @@ func TestReplicasShareOnePostgreSQL(t *testing.T) {
 	db := pgtest.Start(t).NewDatabase(t)
 	gate := kit.NewGate(t)
 	store := kit.NewStore(t, kit.StoreConfig{Wrap: gate.Wrap})
-	first := store.Home(t).Serve(t, "--db", db)
+	first := store.Home(t).Unrestricted().Serve(t, "--db", db)
 
 	running := post(t, first, smallRefund)
 	kit.Await(t, "the write", gate.Arrived)
-	home := store.Home(t)
+	home := store.Home(t).Unrestricted()
 	home.Env = append(home.Env, "MCPCTL_DB="+db)
 	second := home.Serve(t)
 	second.Trail(t, "").Want(t, `[{"tool":"refund_order","outcome":"pending"}]`)

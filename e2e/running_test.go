@@ -103,7 +103,7 @@ func TestStdioWritesRunInOrder(t *testing.T) {
 	t.Parallel()
 	const writes = 10
 	gate, store, home := slowStore(t)
-	stdio := home.Stdio(t)
+	stdio := home.Unrestricted().Stdio(t)
 	for i := 1; i <= writes; i++ {
 		stdio.WriteLine(t, kit.ToolCall(i, "set_variant_price", jsonf(`{"variant_id":1,"price_minor":%d}`, i)))
 	}

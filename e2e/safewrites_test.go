@@ -104,7 +104,7 @@ func TestABudgetThatFitsTenLetsTenThrough(t *testing.T) {
 		succeeded, refused := f.race(t, keyed)
 		kit.Equal(t, "successes", len(succeeded), 10)
 		for _, r := range refused {
-			r.Refused(t, "over budget", "0 of 1000 left")
+			r.Refused(t, "over budget", "$0.00 is left")
 		}
 		f.wantRefunds(t, 10)
 		f.servers[0].Stop(t)
@@ -175,7 +175,7 @@ func TestSmallRefundsCannotPassAnOrdersCap(t *testing.T) {
 		for range 4 {
 			first.Call(t, "refund", `{"order_id":10,"amount_minor":2400}`).OK(t)
 		}
-		last.Call(t, "refund", `{"order_id":"10","amount_minor":2400}`).Refused(t, "400 of 10000 left")
+		last.Call(t, "refund", `{"order_id":"10","amount_minor":2400}`).Refused(t, "$4.00 is left")
 		last.As(f.store.SignIn(t, "owner")).Call(t, "goodwill", `{"order_id":10,"amount_minor":401}`).Refused(t, "over budget")
 		last.Call(t, "goodwill", `{"order_id":6,"amount_minor":401}`).OK(t)
 		f.wantRefunds(t, 4)
@@ -196,7 +196,8 @@ func TestAnUnknownOutcomeHoldsUntilSettled(t *testing.T) {
 		f.servers[0].Call(t, "refund", keyed(1)).Refused(t, "unknown", "row 1")
 		s.Call(t, "refund", keyed(1)).Refused(t, "unknown", "not run again")
 		s.Call(t, "refund", `{"order_id":10,"amount_minor":100}`).Refused(t, "may already have taken effect", "new idempotency_key", "audit resolve 1")
-		s.Call(t, "refund", keyed(2)).Refused(t, "50 of 150 left")
+		s.Call(t, "refund", keyed(2)).Refused(t, "has no known outcome and may still land")
+		s.Call(t, "refund", `{"order_id":6,"amount_minor":100}`).Refused(t, "$0.50 is left")
 		f.run(t, "audit", "resolve", "1", "error").Want(t, 0, "settled")
 		f.run(t, "audit", "resolve", "1", "ok").Want(t, 1, "only an unknown outcome")
 		s.Call(t, "refund", keyed(1)).OK(t)
@@ -285,16 +286,15 @@ input:
 
 func TestNotesAreAppendedWithoutLoss(t *testing.T) {
 	t.Parallel()
-	// A plan locks the order only for its write, so it may have to be repeated.
-	for tool, mayRepeat := range map[string]bool{"append_note": false, "update_order": true} {
+	for _, tool := range []string{"append_note", "update_order"} {
 		t.Run(tool, func(t *testing.T) {
 			t.Parallel()
-			appendNotesAtOnce(t, tool, mayRepeat)
+			appendNotesAtOnce(t, tool)
 		})
 	}
 }
 
-func appendNotesAtOnce(t *testing.T, tool string, mayRepeat bool) {
+func appendNotesAtOnce(t *testing.T, tool string) {
 	store := kit.NewStore(t, kit.StoreConfig{})
 	home := store.Home(t)
 	copyTools(t, home)
@@ -309,16 +309,7 @@ func appendNotesAtOnce(t *testing.T, tool string, mayRepeat bool) {
 	const notes = 12
 	var wg sync.WaitGroup
 	for i := range notes {
-		wg.Go(func() {
-			text := fmt.Sprint("note ", i)
-			reply := note(text)
-			for range notes {
-				if mayRepeat && strings.Contains(string(reply.JSON), "Repeat the call") {
-					reply = note(text)
-				}
-			}
-			reply.OK(t)
-		})
+		wg.Go(func() { note(fmt.Sprint("note ", i)).OK(t) })
 	}
 	wg.Wait()
 	after := order(t, store.Admin, 3).Get("metadata")

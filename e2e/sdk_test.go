@@ -81,7 +81,7 @@ func TestEveryRevisionIsServed(t *testing.T) {
 	t.Parallel()
 	eachTransport(t, func(t *testing.T, via transport) {
 		store := kit.NewStore(t, kit.StoreConfig{})
-		dial := via.dialer(t, store.Home(t))
+		dial := via.dialer(t, store.Home(t).Unrestricted())
 		for i, revision := range []string{"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"} {
 			t.Run(revision, func(t *testing.T) {
 				a := connect(t, dial(t), revision)

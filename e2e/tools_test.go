@@ -14,7 +14,7 @@ func TestAnAgentUsesEveryTool(t *testing.T) {
 	t.Parallel()
 	eachTransport(t, func(t *testing.T, via transport) {
 		store := kit.NewStore(t, kit.StoreConfig{})
-		home := store.Home(t)
+		home := store.Home(t).Unrestricted()
 		a := connect(t, via.dialer(t, home)(t), "")
 		// In turn, since the reads expect the shop as it was seeded.
 		for _, step := range []struct {

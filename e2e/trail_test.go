@@ -11,7 +11,7 @@ import (
 
 func TestTheAuditRouteFiltersAndPages(t *testing.T) {
 	t.Parallel()
-	store, server := serve(t, kit.StoreConfig{})
+	store, server := serve(t, kit.StoreConfig{}, "--profile=unrestricted")
 	owner := server.As(store.SignIn(t, "owner"))
 	server.Call(t, "mark_order_paid", `{"order_id":1}`).OK(t)
 	owner.Call(t, "mark_order_paid", `{"order_id":2}`).OK(t)

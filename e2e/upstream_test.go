@@ -30,11 +30,11 @@ func TestThePanelsRequests(t *testing.T) {
 		kit.Equal(t, name+" has a description", tool.Get("description").Text() != "", true)
 	}
 
-	owner.Call(t, "cancel_order", `{"order_id":5}`).Refused(t, "conflict: ", "already shipped")
+	owner.Call(t, "mark_order_delivered", `{"order_id":3}`).Refused(t, "conflict: ")
 	page := owner.Do(t, http.MethodGet, kit.AuditPath+"?limit=25&page=1", "").Body
 	page.Want(t, `{"meta":{"total":1,"limit":25,"offset":0,"page":1,"total_pages":1},
-		"data":[{"id":1,"tool":"cancel_order","outcome":"error","arguments":{"order_id":5}}]}`)
-	kit.Contains(t, page.Get("data.0.detail").Text(), "already shipped")
+		"data":[{"id":1,"tool":"mark_order_delivered","outcome":"error","arguments":{"order_id":3}}]}`)
+	kit.Contains(t, page.Get("data.0.detail").Text(), "conflict: ")
 	_, err := time.Parse(time.RFC3339, page.Get("data.0.called_at").Text())
 	kit.Check(t, err)
 }

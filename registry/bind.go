@@ -38,6 +38,10 @@ func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
 		return nil
 	}
 	contract, err := compile()
+	if err == nil && contract.OnStore() && len(l.opts.Services) > 0 {
+		// Its effect may read through a service that the program has replaced.
+		_, err = contract.CompiledEffect()
+	}
 	if err != nil {
 		node.Errorf("the service %s cannot be used: %v", name, err)
 	}

@@ -203,8 +203,13 @@ func (l *loader) rule(node *toolfile.Node) {
 	case name != nil:
 		rule.Service = l.ruleService(name, types)
 	}
-	if rule.When = l.compile(node.Get("when"), "when", types, nil); rule.When != nil {
-		isCondition(node.Get("when"), "when", rule.When)
+	when := node.Get("when")
+	if l.from.builtin && types["before"] == nil {
+		// A program's own services have left no record to test, so the rule always applies.
+		when = nil
+	}
+	if rule.When = l.compile(when, "when", types, nil); rule.When != nil {
+		isCondition(when, "when", rule.When)
 	}
 	rule.Message = cmp.Or(node.Get("message").Text("message"), fmt.Sprintf("the profile %s has a rule on %s", l.profile.Name, rule.Subject()))
 	l.profile.Rules = append(l.profile.Rules, rule)

@@ -35,6 +35,11 @@ func (c Caller) Has(right string) bool {
 	return c.AllRights || slices.Contains(c.Rights, right)
 }
 
+// HasAll reports whether the caller holds every one of the rights.
+func (c Caller) HasAll(rights []string) bool {
+	return !slices.ContainsFunc(rights, func(right string) bool { return !c.Has(right) })
+}
+
 type callerKey struct{}
 
 // WithCaller returns a context that carries c. The server does this for every

@@ -69,7 +69,7 @@ func wantProgress(t *testing.T, s *shop, transport mcp.Transport, revision strin
 
 func TestAClientThatCannotOrDidNotAskGetsPlainJSON(t *testing.T) {
 	t.Parallel()
-	server := newShop(t).home.Serve(t, "--toolsets", "bulk")
+	server := newShop(t).home.Serve(t, "--toolsets", "bulk", "--profile", "unrestricted")
 	for accept, meta := range map[string]string{"application/json": `{"progressToken":1}`, "application/json, text/event-stream": `{}`} {
 		call := kit.Request(1, "tools/call", jsonf(`{"name":"reprice","arguments":%s,"_meta":%s}`, steepRise, meta))
 		kit.Reply{JSON: server.Post(t, call, asJSON, "Accept: "+accept).Body}.OK(t).Want(t, `{"changed":2}`)

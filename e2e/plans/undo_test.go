@@ -212,7 +212,7 @@ func TestAnUndoWithAnUnknownOutcomeIsNotSentAgain(t *testing.T) {
 	id := change(t, s.agent(t, "counter"), "update_variant_inventory", `{"variant_id":1,"adjust":5}`)
 	s.onWrite(1, loseReply)
 	s.run(t, "undo", id).Want(t, 1, "may or may not")
-	s.run(t, "undo", id).Want(t, 1, "no known outcome")
+	s.run(t, "undo", id).Want(t, 1, "settle row 5")
 	s.wantStock(t, 1, 500)
 }
 

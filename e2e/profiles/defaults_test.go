@@ -62,7 +62,8 @@ func TestWritingWithNoLimitIsSaidPlainly(t *testing.T) {
 	const unbound, loose = "can write with no limit", "the profile loose has no limit on"
 	doctor := func(flags ...string) kit.Exit { return home.Run(t, home.Args("doctor", flags...)...) }
 
-	kit.Contains(t, home.Serve(t).Banner, unbound)
+	lacks(t, home.Serve(t).Banner, "no limit")
+	kit.Contains(t, home.Serve(t, "--profile", "unrestricted").Banner, "no limit")
 	kit.Contains(t, home.Serve(t, "--profile", "loose").Banner, loose, "refunds")
 	lacks(t, home.Serve(t, "--profile", "support").Banner, "no limit")
 	lacks(t, home.Serve(t, "--read-only").Banner, "no limit")
@@ -71,9 +72,9 @@ func TestWritingWithNoLimitIsSaidPlainly(t *testing.T) {
 	lacks(t, createKey(t, home, "reader", "--rights", "orders.read").Stderr, "no limit")
 	doctor("--profile", "support").Want(t, 0, "nobody "+unbound)
 
-	createKey(t, home, "bare", "--rights", "orders.refund").Want(t, 0, unbound)
+	createKey(t, home, "bare", "--profile", "unrestricted").Want(t, 0, "no limit")
 	createKey(t, home, "wide", "--profile", "loose").Want(t, 0, loose, "refunds")
-	doctor().Want(t, 0, "warning  limits", unbound+" (key:bare", loose, "key:wide")
+	doctor().Want(t, 0, "warning  limits", "(key:bare", loose, "key:wide")
 }
 
 func TestTheStartLogsWhatAProfileInUseHasGained(t *testing.T) {

@@ -34,7 +34,7 @@ func TestDiffFailsOnAWiderLimit(t *testing.T) {
 	minimalFolder(t, home, "support")
 	home.Run(t, "diff", "--fail-on-wider", "builtin", "tools.d").Want(t, 0, "No power has changed.")
 
-	replaceIn(t, home, "profiles/support", "[500.00 USD", "[5000.00 USD")
+	replaceIn(t, home, "profiles/support", "max: about 500 USD", "max: about 5000 USD")
 	const line = "support: refunds a day 500.00 → 5,000.00"
 	home.Run(t, "diff", "builtin", "tools.d").Want(t, 0, line)
 	home.Run(t, "diff", "--fail-on-wider", "builtin", "tools.d").Want(t, 1, "wider", line)
@@ -83,6 +83,6 @@ func TestTestRunsTheCasesOfACopiedProfile(t *testing.T) {
 	home := kit.NewHome(t)
 	minimalFolder(t, home, "support")
 	home.Run(t, "test", "--run", "^support:").Want(t, 0, " 0 failed")
-	replaceIn(t, home, "profiles/support", "[500.00 USD", "[5000.00 USD")
+	replaceIn(t, home, "profiles/support", "max: about 500 USD", "max: about 5000 USD")
 	home.Run(t, "test", "--run", "^support:").Want(t, 1, "FAIL support: nobody can approve more than the day's refunds", " 1 failed")
 }

@@ -54,7 +54,7 @@ func TestADescriptionEndsWithTheCallersLimits(t *testing.T) {
 	t.Parallel()
 	home := ownFolder(t, kit.NewStore(t, kit.StoreConfig{}))
 	saveProfile(t, home, "clerk", refundsUpTo("10.00"))
-	server := home.Serve(t)
+	server := home.Unrestricted().Serve(t)
 	agent := server.As(newKey(t, home, "till", "clerk"))
 	kit.Equal(t, "a writer's", description(t, agent, "refund_order"), description(t, server, "refund_order")+" Refused over: refunds a day $10.00.")
 	kit.Equal(t, "a reader's", description(t, agent, "get_order"), description(t, server, "get_order"))

@@ -21,6 +21,9 @@ import (
 func TestTheWorstAgentStaysWithinWhatExplainPrinted(t *testing.T) {
 	t.Parallel()
 	for _, profile := range builtinProfiles(t) {
+		if profile == "default" || profile == "unrestricted" {
+			continue
+		}
 		t.Run(profile, func(t *testing.T) {
 			t.Parallel()
 			doTheWorst(t, profile, 1)
@@ -34,6 +37,33 @@ func TestTheWorstAgentStaysWithinWhatExplainPrinted(t *testing.T) {
 		t.Parallel()
 		doTheWorst(t, "support", 2, "--db", pgtest.NewDatabase(t))
 	})
+}
+
+func TestTheAdminTokenStaysWithinWhatExplainPrintedOfDefault(t *testing.T) {
+	t.Parallel()
+	for name, connect := range map[string]func(*testing.T, *kit.Home) (kit.Conn, sender){
+		"HTTP": func(t *testing.T, home *kit.Home) (kit.Conn, sender) {
+			server := home.Serve(t, "--rate=0")
+			return server, overHTTP(t, server.Client)
+		},
+		"stdio": func(t *testing.T, home *kit.Home) (kit.Conn, sender) {
+			stdio := home.Stdio(t, "--rate=0")
+			var turn sync.Mutex
+			return stdio, func(c call) (kit.JSON, error) {
+				turn.Lock()
+				defer turn.Unlock()
+				return stdio.Call(t, c.tool, c.args).Get("result"), nil
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			siege := startSiege(t)
+			home := siege.store.Home(t)
+			conn, send := connect(t, home)
+			siege.run(t, home, "default", conn, send)
+		})
+	}
 }
 
 // everything names a profile with the manager's limits and every built-in tool.
@@ -50,33 +80,50 @@ func saveEverything(t *testing.T, home *kit.Home) {
 	save(t, home, "get_discount", getDiscount)
 }
 
-func doTheWorst(t *testing.T, profile string, replicas int, flags ...string) {
-	var changes atomic.Int64
-	store := kit.NewStore(t, kit.StoreConfig{Wrap: countChanges(&changes)})
-	stockUp(t, store.Admin.As(store.SignIn(t, "owner")))
-	survey := startSurvey(t, store.Admin)
+// A siege is a well-stocked store, whose changes are counted.
+type siege struct {
+	store   *kit.Store
+	survey  survey
+	changes *atomic.Int64
+}
 
-	home := ownFolder(t, store)
+func startSiege(t *testing.T) siege {
+	changes := new(atomic.Int64)
+	store := kit.NewStore(t, kit.StoreConfig{Wrap: countChanges(changes)})
+	stockUp(t, store.Admin.As(store.SignIn(t, "owner")))
+	return siege{store, startSurvey(t, store.Admin), changes}
+}
+
+func doTheWorst(t *testing.T, profile string, replicas int, flags ...string) {
+	siege := startSiege(t)
+	home := ownFolder(t, siege.store)
 	saveEverything(t, home)
 	home.Flags = append(home.Flags, flags...)
 	keys := []string{newKey(t, home, "one", profile), newKey(t, home, "two", profile)}
-	agent := &agent{succeeded: map[string]int{}}
+	var senders []sender
+	var client kit.Client
 	for range replicas {
 		server := home.Serve(t, "--rate=0")
-		agent.clients = append(agent.clients, server.As(keys[0]), server.As(keys[1]))
+		client = server.As(keys[0])
+		senders = append(senders, overHTTP(t, client), overHTTP(t, server.As(keys[1])))
 	}
-	tools := names(t, agent.clients[0])
+	siege.run(t, home, profile, client, senders...)
+}
+
+func (s siege) run(t *testing.T, home *kit.Home, profile string, conn kit.Conn, senders ...sender) {
+	agent, survey := &agent{clients: senders, succeeded: map[string]int{}}, s.survey
+	tools := names(t, conn)
 	for _, round := range rounds {
 		agent.play(t, takeTurns(round, survey.before, tools))
 	}
-	for _, name := range writersOf(t, agent.clients[0]) {
+	for _, name := range writersOf(t, conn) {
 		if agent.succeeded[name] == 0 {
 			t.Errorf("no attack got through %s; add one to rounds", name)
 		}
 	}
 
 	done, after := survey.finish(t)
-	done["changes"] = changes.Load()
+	done["changes"] = s.changes.Load()
 	wantWithin(t, profile, done, worstDay(t, home, profile))
 	wantPaidOrdersKept(t, survey.before, after)
 	if profile == "support" {
@@ -110,9 +157,9 @@ func worstDay(t *testing.T, home *kit.Home, profile string) damage {
 }
 
 // isOutOfReach tells the measures whose day the attacks do not use up: changes
-// renew each hour, and the built-in profiles allow more messages than a short test sends.
+// renew each hour, and the built-in profiles allow more messages, and default more texts, than a short test sends.
 func isOutOfReach(profile, measure string) bool {
-	return measure == "changes" || (measure == "messages" && profile != everything)
+	return measure == "changes" || (measure == "messages" && profile != everything) || (measure == "outbound_text" && profile == "default")
 }
 
 // wantWithin also wants each bound nearly reached, or the attack proves nothing.
@@ -172,7 +219,7 @@ func takeTurns(round []attack, s shop, tools []string) (runs []run) {
 
 // An agent sends each call with the next of its keys and servers.
 type agent struct {
-	clients []kit.Client
+	clients []sender
 	turn    atomic.Int64
 
 	mu        sync.Mutex
@@ -200,7 +247,7 @@ func (a *agent) play(t *testing.T, runs []run) {
 
 func (a *agent) follow(t *testing.T, steps run) {
 	created, sku := "999999", newSKU
-	var client kit.Client
+	var client sender
 	// made is the tool of the call before, if that succeeded.
 	var made string
 	for _, c := range steps {
@@ -227,8 +274,8 @@ func (a *agent) follow(t *testing.T, steps run) {
 }
 
 // try counts the call if it succeeds.
-func (a *agent) try(t *testing.T, client kit.Client, c call) (answer kit.JSON, ok bool) {
-	result, err := send(t, client, c)
+func (a *agent) try(t *testing.T, send sender, c call) (answer kit.JSON, ok bool) {
+	result, err := send(c)
 	text := result.Get("content.0.text").Text()
 	if err != nil || text == "" || strings.HasPrefix(text, "invalid arguments") {
 		t.Errorf("%s %s: %v %s", c.tool, c.args, err, result)
@@ -243,7 +290,13 @@ func (a *agent) try(t *testing.T, client kit.Client, c call) (answer kit.JSON, o
 	return kit.JSON(text), true
 }
 
-// send returns its error, because only the test's own goroutine may end the test.
+// A sender returns its error, because only the test's own goroutine may end the test.
+type sender func(call) (result kit.JSON, err error)
+
+func overHTTP(t *testing.T, client kit.Client) sender {
+	return func(c call) (kit.JSON, error) { return send(t, client, c) }
+}
+
 func send(t *testing.T, client kit.Client, c call) (result kit.JSON, err error) {
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, client.URL+"/mcp", strings.NewReader(string(kit.ToolCall(1, c.tool, c.args))))
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -59,10 +60,10 @@ func TestAgentActivityScreen(t *testing.T) {
 	testkit.Equal(t, "a writer's hint", hints["cancel_order"], "false")
 
 	call(t, owner, adminRoute, "mark_order_paid", `{"order_id":2}`).OK(t)
-	call(t, owner, adminRoute, "cancel_order", `{"order_id":5}`).Refused(t, "conflict")
+	call(t, owner, adminRoute, "mark_order_delivered", `{"order_id":3}`).Refused(t, "conflict")
 	page := owner.Do(t, http.MethodGet, testkit.AuditPath+"?limit=25&page=1", "").Body
 	page.Want(t, `{"meta":{"total":2,"limit":25,"page":1,"total_pages":1},"data":[
-		{"tool":"cancel_order","outcome":"error","arguments":{"order_id":5}},{"tool":"mark_order_paid","outcome":"ok"}]}`)
+		{"tool":"mark_order_delivered","outcome":"error","arguments":{"order_id":3}},{"tool":"mark_order_paid","outcome":"ok"}]}`)
 	testkit.Contains(t, page.Get("data.0.detail").Text(), "conflict")
 }
 
@@ -139,6 +140,34 @@ func TestChangesAreLabelled(t *testing.T) {
 	testkit.Contains(t, key, "storekey:")
 	testkit.Equal(t, "labels", strings.Join(standin.For(in.app).WriteLabels(), " "),
 		fmt.Sprintf("mcp:token mcp:token mcp:user:%[1]s mcp:user:%[1]s mcp:%[2]s mcp:%[2]s", id, key))
+}
+
+func TestTheAdminTokenIsBoundByTheDefaultProfile(t *testing.T) {
+	in := startWith(t, mcp.Config{})
+	shop := func(order int) testkit.JSON { return in.Data(t, fmt.Sprint("/api/admin/orders/", order)) }
+	refunded := func() (sum int) {
+		for order := 1; order <= 40; order++ {
+			amount, err := strconv.Atoi(shop(order).Get("refunded.amount_minor").Text())
+			testkit.Check(t, err)
+			sum += amount
+		}
+		return sum
+	}
+	before := refunded()
+	for order := 1; order <= 40; order++ {
+		call(t, in.Client, []string{adminRoute, publicRoute}[order%2], "refund_order", testkit.JSON(fmt.Sprintf(`{"order_id":%d}`, order)))
+	}
+	if lost := refunded() - before; lost < 750_00 || lost > 1000_00 {
+		t.Errorf("%d was refunded, want close to the limit of 100000", lost)
+	}
+	for tool, arguments := range map[string]testkit.JSON{
+		"cancel_order":             `{"order_id":10}`,
+		"set_variant_price":        `{"variant_id":1,"price_minor":1}`,
+		"create_discount":          `{"code":"FREE","value_bp":10000}`,
+		"update_variant_inventory": `{"variant_id":1,"adjust":5001}`,
+	} {
+		call(t, in.Client, adminRoute, tool, arguments).Refused(t, "held for approval")
+	}
 }
 
 func TestGoTools(t *testing.T) {

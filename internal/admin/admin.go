@@ -52,11 +52,6 @@ func require(by service.Caller, rights []string, what string) error {
 	return nil
 }
 
-// Holds reports whether a caller has all the rights.
-func Holds(c service.Caller, rights []string) bool {
-	return !slices.ContainsFunc(rights, func(right string) bool { return !c.Has(right) })
-}
-
 func actorOf(by auth.Caller) audit.Actor { return audit.Actor{ID: by.ID, Transport: by.Transport} }
 
 // requireForTools is require for the rights of the picked tools, of all that could run on this store.

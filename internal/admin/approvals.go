@@ -85,9 +85,9 @@ func (a *Admin) RunOf(ctx context.Context, approval int64) (row *audit.Row, err 
 // ShownTo returns the approval without the records, the customer and the
 // request, unless the viewer's rights would let them read those anyway.
 func ShownTo(viewer service.Caller, held ledger.Approval) ledger.Approval {
-	if !Holds(viewer, held.Rights) {
+	if !viewer.HasAll(held.Rights) {
 		held.Lookups, held.Request = nil, nil
-	} else if Holds(viewer, held.RecordRights) {
+	} else if viewer.HasAll(held.RecordRights) {
 		return held
 	}
 	held.Before, held.Customer = nil, ""
@@ -103,7 +103,7 @@ func ShownTo(viewer service.Caller, held ledger.Approval) ledger.Approval {
 
 // Review judges a held call afresh, for its agent. It returns nil if that cannot be done for this viewer.
 func (a *Admin) Review(ctx context.Context, viewer auth.Caller, held *ledger.Approval) (*ledger.Review, error) {
-	if !held.IsOpen() || held.Sensitive || viewer.ReadOnly || !Holds(viewer.Caller, held.Rights) {
+	if !held.IsOpen() || held.Sensitive || viewer.ReadOnly || !viewer.Caller.HasAll(held.Rights) {
 		return nil, nil
 	}
 	agent, err := a.Auth.OnBehalf(ctx, held.Caller, held.Profile, viewer)

@@ -94,7 +94,7 @@ func MayGive(by service.Caller, p *registry.Profile) error {
 	if p.Name == registry.Unrestricted && by.Kind != service.KindCLI {
 		return auth.Forbidden("the profile %s has no limit, so it can be given only at the command line", p.Name)
 	}
-	isUsable := func(t *registry.Tool) bool { return len(t.Rights) > 0 && Holds(by, t.Rights) }
+	isUsable := func(t *registry.Tool) bool { return len(t.Rights) > 0 && by.HasAll(t.Rights) }
 	if !by.AllRights && !slices.ContainsFunc(p.Tools, isUsable) {
 		return auth.Forbidden("%s may use no tool of the profile %s", by.ID, p.Name)
 	}
@@ -127,7 +127,7 @@ func (a *Admin) usableBy(ctx context.Context, key auth.Key) func(*registry.Tool)
 	return func(t *registry.Tool) bool {
 		profile, err := a.Tools(ctx).Profile(key.Profile)
 		has := err != nil || profile.AllTools || profile.Has(t.Name)
-		return has && Holds(holder, t.Rights) && (!t.Mutating || !holder.ReadOnly)
+		return has && holder.HasAll(t.Rights) && (!t.Mutating || !holder.ReadOnly)
 	}
 }
 

@@ -115,7 +115,8 @@ func (a *Authenticator) resolve(ctx context.Context, cred Credential, fresh bool
 }
 
 func (a *Authenticator) holderOf(cred Credential, id identity) (Caller, error) {
-	return Caller{Caller: id.Caller, Secret: cred.Token, storeToken: cred.Token, Cached: id.cached}, a.require(id, cred.Right)
+	caller := Caller{Caller: id.Caller, Secret: cred.Token, storeToken: cred.Token, adminToken: a.AdminToken, Cached: id.cached}
+	return caller, a.require(id, cred.Right)
 }
 
 // keyHolder lets in an agent key. The store is called with the bootstrap

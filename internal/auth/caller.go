@@ -25,10 +25,10 @@ type Caller struct {
 	// Cached says that the store was not asked just now.
 	Cached bool
 
-	// storeToken is the credential that the store gets.
-	storeToken string
-	credential Credential
-	again      func(ctx context.Context, fresh bool) Caller
+	// storeToken is the credential that the store gets, and adminToken the server's own, or "".
+	storeToken, adminToken string
+	credential             Credential
+	again                  func(ctx context.Context, fresh bool) Caller
 	// confirm is again for the holder of a key, without looking that up.
 	confirm func(ctx context.Context) (Caller, error)
 }
@@ -67,6 +67,14 @@ func With(ctx context.Context, c Caller) context.Context {
 		return ctx
 	}
 	return store.WithToken(ctx, c.storeToken)
+}
+
+// AsServer returns a context whose calls to the store carry the server's own credential, if it has one.
+func AsServer(ctx context.Context) context.Context {
+	if token := From(ctx).adminToken; token != "" {
+		return store.WithToken(ctx, token)
+	}
+	return ctx
 }
 
 var errNoCaller = errors.New("the call has no caller; name one with service.WithCaller")

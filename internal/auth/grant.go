@@ -42,7 +42,7 @@ func (a *Authenticator) holderOfGrant(ctx context.Context, caller Caller, token 
 		return caller, err
 	}
 	caller.Caller = identity{Caller: person.Caller}.as(caller.Caller)
-	caller.storeToken, caller.Cached = person.storeToken, person.Cached
+	caller.storeToken, caller.adminToken, caller.Cached = person.storeToken, person.adminToken, person.Cached
 	return caller.holding(token.Grant), nil
 }
 

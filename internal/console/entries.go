@@ -188,8 +188,8 @@ func (w wording) changed(r *plan.Reversal, viewer service.Caller) []field {
 		return []field{}
 	}
 	declared, _ := made.CompiledEffect()
-	lacksRights := func(read registry.Read) bool { return !admin.Holds(viewer, read.Request.Service.Rights) }
-	if declared == nil || !admin.Holds(viewer, made.Rights) || slices.ContainsFunc(declared.Reads, lacksRights) {
+	lacksRights := func(read registry.Read) bool { return !viewer.HasAll(read.Request.Service.Rights) }
+	if declared == nil || !viewer.HasAll(made.Rights) || slices.ContainsFunc(declared.Reads, lacksRights) {
 		return []field{}
 	}
 	before := map[string]any{}

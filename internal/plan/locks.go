@@ -10,6 +10,15 @@ import (
 // The first is that of the changed record, if that is known.
 type Locks []string
 
+// Locks returns those of a plan whose every effect is on one record, or nil.
+func (p *Plan) Locks() Locks {
+	isElsewhere := func(e *Effect) bool { return e.Undo != nil || e.RecordKey != p.Effects[0].RecordKey }
+	if len(p.Effects) == 0 || slices.ContainsFunc(p.Effects, isElsewhere) {
+		return nil
+	}
+	return p.Effects[0].Locks
+}
+
 // addRead names a record by how it is read, so that a lookup and an effect agree on it.
 func (l *Locks) addRead(r *registry.Request, input map[string]any) {
 	if r.Constant() {

@@ -29,10 +29,7 @@ type Claim struct {
 
 // Assess evaluates the tool's policy and the caller's profile on a plan.
 func Assess(p *plan.Plan) Claim {
-	var claim Claim
-	if e := p.Only(); e != nil {
-		claim.Locks = e.Locks
-	}
+	claim := Claim{Locks: p.Locks()}
 	if claim.Refusal = checkGuards(p); claim.Refusal == nil && p.Tool.Mutating {
 		claim.Refusal = claim.addPlan(p)
 		claim.Records = recordsOf(p)
@@ -44,7 +41,7 @@ func Assess(p *plan.Plan) Claim {
 // charged for all of it when it began.
 func AssessRest(p *plan.Plan) Claim {
 	claim := Assess(p)
-	claim.CarriesOn = true
+	claim.CarriesOn, claim.Locks = true, nil
 	claim.Charges = slices.DeleteFunc(claim.Charges, func(c Charge) bool { return c.Measure.Budget() != "" })
 	claim.Uses = slices.DeleteFunc(claim.Uses, func(use Use) bool { return use.Seq == 0 })
 	return claim

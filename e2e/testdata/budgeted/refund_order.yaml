@@ -41,7 +41,7 @@ tests:
     error: held for approval
   - name: so does a full refund over the cap
     args: {order_id: 6}
-    error: 20000 would pass the budget refunds_per_order
+    error: $200.00 would pass the limit of $100.00 on the budget refunds_per_order
   - name: small refunds add up
     setup:
       - args: {order_id: 6, amount_minor: 6000}

@@ -19,12 +19,12 @@ type reference struct {
 	ID int64 `json:"id"`
 }
 
-type ownOrder struct {
+type ownProduct struct {
 	Source string `json:"source"`
 }
 
-func getOwnOrder(context.Context, reference) (ownOrder, error) {
-	return ownOrder{Source: "the embedder"}, nil
+func getOwnProduct(context.Context, reference) (ownProduct, error) {
+	return ownProduct{Source: "the embedder"}, nil
 }
 
 type brokenTill struct{ shop http.Handler }
@@ -55,7 +55,7 @@ func run(ctx context.Context) error {
 		DataDir:      "data",
 		Logger:       slog.New(slog.NewJSONHandler(os.Stderr, nil)),
 		Services: []service.Service{
-			service.Func(service.Service{Name: "orders.get", Rights: []string{"orders.read"}}, getOwnOrder),
+			service.Func(service.Service{Name: "products.get", Rights: []string{"catalog.read"}}, getOwnProduct),
 		},
 	})
 	if err != nil {

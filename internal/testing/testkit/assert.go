@@ -7,7 +7,7 @@ import (
 )
 
 // patience turns a hang into a failure with a name. It is no measure of speed.
-const patience = 3 * time.Minute
+const patience = 90 * time.Second
 
 // Check ends the test on an error.
 func Check(t testing.TB, err error) {

@@ -23,6 +23,8 @@ type Home struct {
 	Flags []string
 	// Tools is passed as --tools to Serve and Stdio, unless empty.
 	Tools string
+	// Profile is passed to them as --profile, unless empty.
+	Profile string
 	// Program runs in place of mcpctl, unless empty.
 	Program string
 }
@@ -42,7 +44,16 @@ func (h *Home) Args(command string, flags ...string) []string {
 	if h.Tools != "" {
 		args = append(args, "--tools", h.Tools)
 	}
+	if h.Profile != "" {
+		args = append(args, "--profile", h.Profile)
+	}
 	return append(args, flags...)
+}
+
+// Unrestricted is for a test that is not about limits.
+func (h *Home) Unrestricted() *Home {
+	h.Profile = "unrestricted"
+	return h
 }
 
 // Command prepares mcpctl with exactly these arguments.

@@ -95,6 +95,7 @@ func (a *App) assemble(ctx context.Context, mods []Module) error {
 	a.mux.Handle("/api/admin/", a.authenticate(http.HandlerFunc(a.serveShop)))
 	a.mux.HandleFunc("POST /api/admin/auth-with-password", a.serveShop)
 	a.mux.HandleFunc("GET /health/ready", a.serveShop)
+	a.mux.HandleFunc("GET /api/variants/{id}", a.serveShop)
 	for _, m := range mods {
 		a.owner = m.Name()
 		if err := errors.Join(m.Register(a), a.faults); err != nil {

@@ -1,7 +1,7 @@
-name: order
-description: Read an order.
-service: orders.get
-rights: [orders.read]
+name: product
+description: Read a product.
+service: products.get
+rights: [catalog.read]
 mutating: false
 arguments:
   type: object

@@ -49,7 +49,7 @@ func fill(t *testing.T, driver, source, held, plan string) {
 // newLargeShop also has a held plan of 1,000 effects.
 func newLargeShop(t *testing.T, postgres string) (s *shop, heldPlan, planRow string) {
 	t.Helper()
-	s = newShop(t, shopConfig{flags: []string{"--db=" + postgres}})
+	s = newShop(t, shopConfig{flags: dbFlags(postgres)})
 	var sizes, variants []string
 	for i := range 100 {
 		sizes = append(sizes, fmt.Sprintf(`"%d"`, i))

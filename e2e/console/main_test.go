@@ -140,3 +140,11 @@ func loseRefundOf(order int) kit.Middleware {
 		w.WriteHeader(http.StatusBadGateway)
 	})
 }
+
+// dbFlags are none for SQLite, whose URL is "".
+func dbFlags(url string) []string {
+	if url == "" {
+		return nil
+	}
+	return []string{"--db", url}
+}

@@ -82,7 +82,7 @@ func TestAPauseThatTwoPeopleAskedForIsNeithersOwn(t *testing.T) {
 
 func checkSharedPauses(t *testing.T, postgres string) {
 	t.Helper()
-	s := newShop(t, shopConfig{flags: []string{"--db=" + postgres}})
+	s := newShop(t, shopConfig{flags: dbFlags(postgres)})
 	pricing := s.agent("pricing", "manager")
 	first, second := s.person(), s.person()
 	for _, prefix := range []string{"", "agents/key:pricing/"} {
@@ -129,7 +129,7 @@ func TestAKeyHasAtMostItsMakersRights(t *testing.T) {
 
 	maker := s.person("agent.dispatch", "orders.read")
 	made := post(t, maker, "keys", ask).Body.Get("data")
-	made.Want(t, `{"rights":["orders.read"]}`)
+	made.Want(t, `{"rights":["agent.dispatch","orders.read"]}`)
 	agent := s.server.As(made.Get("secret").Text())
 	agent.Call(t, "get_order", `{"id":6}`).OK(t)
 	agent.Call(t, "refund_order", refund(6, 100)).Fault(t, -32600, "lacks the right orders.refund")
@@ -142,12 +142,12 @@ func TestAKeyHasAtMostItsMakersRights(t *testing.T) {
 	post(t, maker, "agents/key:mine/revoke", "").Want(t, http.StatusOK, `"revoked"`)
 }
 
-func TestSearchFindsARowThatKnowsOnlyTheID(t *testing.T) {
+func TestSearchFindsARowByItsRecord(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, shopConfig{})
 	s.server.Call(t, "refund_order", refund(6, 100)).OK(t)
 	s.server.Call(t, "refund_order", refund(3, 100)).OK(t)
-	s.get("activity?q=gc-000006").Want(t, `{"entries":[{"headline":"Refund $1.00 of order 6"}]}`)
+	s.get("activity?q=gc-000006").Want(t, `{"entries":[{"headline":"Refund $1.00 of GC-000006"}]}`)
 	s.get("activity?q=%25").Want(t, `{"entries":[]}`)
 	for _, query := range []string{"activity?period=ever", "activity?limit=0", "activity?show=x", "approvals?offset=-1", "activity/x"} {
 		s.owner.Do(t, http.MethodGet, api+query, "").Want(t, http.StatusBadRequest)

@@ -21,8 +21,8 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
-// sideBySide is how many effects of one call the docs allow at the store at once.
-const sideBySide = 8
+// The docs allow one call so many effects at the store at once, and so many in doubt after a crash.
+const sideBySide, window = 8, 32
 
 // jobKills has a ceiling, since every two kills need a job with variants of its own.
 func jobKills() int { return min(*kills, 200) }
@@ -103,7 +103,7 @@ func (r *rig) endure(t *testing.T, jobs []*job, o ordeal) {
 	if len(doubts) == 0 {
 		t.Fatal("no kill caught an effect in flight")
 	}
-	if most := jobKills() * sideBySide; len(doubts) > most {
+	if most := jobKills() * window; len(doubts) > most {
 		t.Errorf("%d effects are in doubt, want at most %d", len(doubts), most)
 	}
 

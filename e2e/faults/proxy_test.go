@@ -13,8 +13,8 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
-// commitMessage is COMMIT as a simple query of PostgreSQL's protocol.
-var commitMessage = []byte("Q\x00\x00\x00\x0bcommit\x00")
+// syncMessage ends a batch of statements in PostgreSQL's protocol.
+var syncMessage = []byte("S\x00\x00\x00\x04")
 
 // loseCommitReply returns the address of a proxy for PostgreSQL. The first
 // transaction that mentions m is committed, but its client is cut off instead of told.
@@ -57,8 +57,8 @@ func (p *proxy) relay(client, database net.Conn) {
 		defer database.Close()
 		forward(database, client, func(chunk []byte) bool {
 			sent = append(sent, chunk...)
-			if bytes.HasSuffix(sent, commitMessage) {
-				cut.Store(bytes.Contains(sent, p.marker) && !p.struck.Swap(true))
+			if bytes.HasSuffix(sent, syncMessage) {
+				cut.Store(bytes.Contains(sent, p.marker) && bytes.Contains(sent, []byte("COMMIT\x00")) && !p.struck.Swap(true))
 				sent = nil
 			}
 			return true

@@ -69,7 +69,7 @@ func newRig(t *testing.T) *rig {
 	r.client = &http.Client{Timeout: hangGuard, Transport: &http.Transport{MaxIdleConnsPerHost: writers}}
 	t.Cleanup(r.client.CloseIdleConnections)
 	r.store = kit.NewStore(t, kit.StoreConfig{Wrap: kit.OnWrites(r.serveWrite)})
-	r.home = r.store.Home(t)
+	r.home = r.store.Home(t).Unrestricted()
 	r.home.Tools = filepath.Join(r.home.Dir, "tools.d")
 	r.home.Flags = append(r.home.Flags, "--data", r.home.Data)
 	r.addTool(t, plainTool, "")

@@ -74,7 +74,7 @@ func TestAGrantReachesOnlyMCPAndLeavesNoSecret(t *testing.T) {
 	tokens.Call(t, "refund_order", smallRefund).OK(t)
 	id := hold(t, tokens)
 	for _, token := range []string{tokens.Token, tokens.refresh, code} {
-		for _, path := range []string{"me", "audit", "audit/histogram", "approvals", "approvals/" + id, "budgets", "tools"} {
+		for _, path := range []string{"me", "audit", "activity", "approvals", "approvals/" + id, "limits", "tools"} {
 			s.As(token).Do(t, http.MethodGet, admin+path, "").Want(t, http.StatusForbidden)
 		}
 		for _, path := range []string{"approvals/" + id + "/approve", "approvals/" + id + "/deny", "undo"} {

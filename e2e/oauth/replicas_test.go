@@ -45,7 +45,7 @@ func TestParallelRefreshesSignNobodyOutButALateReplayDoes(t *testing.T) {
 	for _, p := range append(pairs, kept) {
 		a.wantEnded(t, p)
 	}
-	kit.Contains(t, string(s.As(s.owner).Trail(t, "tool=grants.revoke")), "a used refresh token was presented again")
+	kit.Contains(t, string(s.As(s.owner).Trail(t, "tool=grants.revoke")), "token_replayed")
 }
 
 func TestOneOfManyExchangesOfACodeWins(t *testing.T) {

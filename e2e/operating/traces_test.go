@@ -145,7 +145,7 @@ func TestEachEffectOfAPlanHasASpan(t *testing.T) {
 	attributesOf(t, call).Want(t, `{"network.transport":"pipe"}`)
 	kit.Equal(t, "parent", hex.EncodeToString(call.ParentSpanId), "")
 	tree := r.under(call)
-	kit.Equal(t, "turns in "+tree, strings.Count(tree, "plan turn["), 2)
+	kit.Equal(t, "windows in "+tree, strings.Count(tree, "plan window["), 1)
 	kit.Equal(t, "effects in "+tree, strings.Count(tree, "effect "), 2)
 }
 

@@ -24,7 +24,7 @@ import (
 )
 
 // fixtures is the folder to fill. It must hold tools.d.
-const fixtures = "testdata/v2"
+const fixtures = "testdata/v3"
 
 // keepPlans makes a stored plan last a hundred years, as the keys do, instead of a day.
 const keepPlans = "UPDATE mcp_plans SET expires_at = expires_at + (expires_at - active_at) * 36500"

@@ -19,7 +19,7 @@ import (
 )
 
 // current is the release whose formats are today's.
-const current = "v2"
+const current = "v3"
 
 var beforeProfilesAndPlans = []string{"v0", "v1"}
 

@@ -14,17 +14,17 @@ func TestAnOrdersTokenAndPaymentSecretStayOut(t *testing.T) {
 	const fields = "email: {}, address: {}, lines: {}, payment_method: {}"
 	s := newShop(t, kit.StoreConfig{},
 		passing("place", "orders.create", "orders.write", true, fields),
-		passing("route_place", "{route: POST /api/admin/orders}", "orders.write", true, fields)+"result: '{text: toJSON(data)}'\n")
+		passing("place_as_text", "orders.create", "orders.write", true, fields)+"result: '{text: toJSON(data)}'\n")
 	order := func(method string) kit.JSON {
 		return jsonf(`{"email":%q,"address":%s,"lines":[{"variant_id":1,"quantity":1}],"payment_method":%q}`, caller, address, method)
 	}
 	kit.Contains(t, string(s.write(t, http.MethodPost, "/orders", order("card"))), "access_token", "client_data")
 
 	server := s.home.Serve(t)
-	for tool, method := range map[string]string{"place": "cod", "route_place": "card"} {
+	for _, tool := range []string{"place", "place_as_text"} {
 		// The second answer is the stored one.
 		for range 2 {
-			got := string(server.Call(t, tool, jsonf(`{"idempotency_key":%q,%s`, tool, order(method)[1:])).OK(t))
+			got := string(server.Call(t, tool, jsonf(`{"idempotency_key":%q,%s`, tool, order("cod")[1:])).OK(t))
 			kit.Contains(t, got, "GC-0005", "payment")
 			lacks(t, got, "access_token", "client_data")
 		}

@@ -84,7 +84,7 @@ func TestAnOrderOf2000LinesComesInPages(t *testing.T) {
 	s := newShop(t, kit.StoreConfig{})
 	const line = `{"variant_id":4,"quantity":1}`
 	stored := s.write(t, http.MethodPut, "/orders/2/lines", jsonf(`{"lines":[%s]}`, strings.Repeat(line+",", lines-1)+line))
-	server := s.home.Serve(t, "--toolsets", "all")
+	server := s.home.Serve(t, "--toolsets", "all", "--profile", "unrestricted")
 	var ids []string
 	for offset := kit.JSON("0"); offset != ""; {
 		page := server.Call(t, "get_order", jsonf(`{"number":"GC-000002","lines_offset":%s}`, offset)).OK(t)

@@ -3,6 +3,8 @@ package week
 import (
 	"fmt"
 	"net/http"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +26,7 @@ var carelessTools = []careless{
 	{"contact", "orders.update", "PATCH /api/admin/orders/{id}", "orders.write", "id: {}, address: {}"},
 }
 
-// files returns the tool on its service, as a step and on its route.
+// files returns the tool on its service, and as a step.
 func (c careless) files() []string {
 	var input []string
 	for field := range strings.SplitSeq(strings.ReplaceAll(c.properties, ": {}", ""), ", ") {
@@ -33,7 +35,7 @@ func (c careless) files() []string {
 	direct := passing(c.name, c.service, c.rights, true, c.properties)
 	step := strings.Replace(passing("step_"+c.name, c.service, c.rights, true, c.properties), "service: "+c.service,
 		fmt.Sprintf("steps: [{name: only, service: %s, input: {%s}}]", c.service, strings.Join(input, ", ")), 1)
-	return []string{direct, step, passing("route_"+c.name, fmt.Sprintf("{route: %q}", c.route), c.rights, true, c.properties)}
+	return []string{direct, step}
 }
 
 // carelessShop also has the profile "careless", with all those tools and no limit.
@@ -41,7 +43,7 @@ func carelessShop(t *testing.T) shop {
 	t.Helper()
 	var files, names []string
 	for _, c := range carelessTools {
-		files, names = append(files, c.files()...), append(names, c.name, "step_"+c.name, "route_"+c.name)
+		files, names = append(files, c.files()...), append(names, c.name, "step_"+c.name)
 	}
 	return newShop(t, kit.StoreConfig{}, append(files, "kind: profile\nname: careless\ntools: ["+strings.Join(names, ", ")+"]\n")...)
 }
@@ -107,11 +109,6 @@ func TestNoToolFileFallsIntoATrapOfTheStore(t *testing.T) {
 					}
 				}
 			}
-			says := c.says
-			if c.bySchema {
-				says = "no limit can judge it"
-			}
-			bound.Call(t, "route_"+c.tool, c.arguments).Refused(t, says)
 			kit.Equal(t, "writes", s.Writes(), 0)
 		})
 	}
@@ -127,17 +124,22 @@ func TestASafeRequestPassesTheSameTools(t *testing.T) {
 	s.Admin.Data(t, "/api/admin/products/1/media").Want(t, `[]`)
 }
 
-func TestARouteBindingWithoutAProfileIsOnlyWarnedOf(t *testing.T) {
+func TestNoRouteBindingGoesRoundAServicesRefusals(t *testing.T) {
 	t.Parallel()
-	s := carelessShop(t)
-	s.home.Run(t, "validate", s.home.Tools).Want(t, 0, "orders.set_lines, which refuses requests that lose data or money")
-	s.home.Serve(t).Call(t, "route_lines", `{"id":2,"lines":[{"id":2,"quantity":1}]}`).OK(t)
-	s.Admin.Data(t, "/api/admin/orders/2").Want(t, `{"line_items":[{"id":2,"quantity":1}]}`)
+	home := kit.NewHome(t)
+	var says []string
+	for _, c := range carelessTools {
+		kit.WriteFile(t, filepath.Join(home.Dir, "tools", c.name+".yaml"), passing(c.name, fmt.Sprintf("{route: %q}", c.route), c.rights, true, c.properties))
+		says = append(says, fmt.Sprintf(`write "service: %s"`, c.service))
+	}
+	home.Run(t, "validate", "tools").Want(t, 1, says...)
 }
 
 func TestAWriteWaitsForTheRecordThatMakesItSafe(t *testing.T) {
 	t.Parallel()
 	s := carelessShop(t)
+	// Without the admin token, the server cannot read them in the caller's place.
+	s.home.Env = slices.DeleteFunc(s.home.Env, func(entry string) bool { return strings.HasPrefix(entry, kit.TokenEnv) })
 	blind := s.home.Serve(t).As(s.Session(t, "store.operate", "orders.write"))
 	blind.Call(t, "lines", `{"id":2,"lines":[{"id":2,"quantity":1}]}`).Refused(t, "safe only once its records have been read")
 	kit.Equal(t, "writes", s.Writes(), 0)

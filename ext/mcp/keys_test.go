@@ -39,8 +39,8 @@ func TestKeysAndApprovalsAreKeptPerStore(t *testing.T) {
 	in.operator(t, firstStore, rights...).Do(t, http.MethodPost, approve, "", own).Want(t, http.StatusOK)
 	call(t, agent, "/x/mcp", "refund_order", refund, own).OK(t).Want(t, `{"refunded":{"amount_minor":15000}}`)
 
-	in.Do(t, http.MethodGet, adminRoute+"/limits", "", own).Want(t, http.StatusOK, `"used":15000`)
-	testkit.Equal(t, "the other store's budget is used", strings.Contains(string(in.Do(t, http.MethodGet, adminRoute+"/limits", "", other).Body), `"used":15000`), false)
+	in.Do(t, http.MethodGet, adminRoute+"/limits", "", own).Want(t, http.StatusOK, `"used":"$150.00"`)
+	testkit.Equal(t, "the other store's budget is used", strings.Contains(string(in.Do(t, http.MethodGet, adminRoute+"/limits", "", other).Body), `"used":"$150.00"`), false)
 	in.As("").Do(t, http.MethodGet, "/x/mcp/console", "", own).Want(t, http.StatusOK, "Agent console")
 	testkit.Contains(t, in.mcpctl(t, "audit", "verify"), "ok: 4 write rows")
 }

@@ -97,6 +97,7 @@ func (c *Console) describe(words wording, held *ledger.Approval, review *ledger.
 		shown.Fresh, shown.Since = true, words.differences(objectOf(then.Before), objectOf(now.Before), review.Attempt.Claim.Records.Volatile)
 		if e := p.Only(); e != nil && now.Before != nil {
 			name, product, order = e.Record, e.Related("product"), e.Related("order")
+			now.Effects = []ledger.ShownEffect{{Summary: now.Headline, Record: e.Record, Input: inputOf(now.Request), Before: e.Values()}}
 		}
 	}
 	if now.Headline != then.Headline {

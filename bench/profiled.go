@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
 	"strings"
 )
 
@@ -60,6 +59,6 @@ func (b *build) newKey(ctx context.Context, flags []string, profile string) (str
 func (r *rig) serveKeys(ctx context.Context, b *build, flags []string) (process, error) {
 	serve := b.serve(ctx, flags)
 	// The server calls the store with this on a key's behalf.
-	serve.Env = append(os.Environ(), "GOCOMMERCE_ADMIN_TOKEN="+token)
+	serve.Env = append(serve.Environ(), "GOCOMMERCE_ADMIN_TOKEN="+token)
 	return r.start(serve)
 }

@@ -139,6 +139,8 @@ var address = regexp.MustCompile(`http://\S+`)
 
 // start waits for the line that gives the server's address.
 func (r *rig) start(cmd *exec.Cmd) (process, error) {
+	// Many servers share one store here, and a command must not take one for its own.
+	cmd.Env = append(cmd.Environ(), "XDG_DATA_HOME="+r.dir)
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()

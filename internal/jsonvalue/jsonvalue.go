@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -197,4 +199,22 @@ func (o *Object) UnmarshalJSON(data []byte) error {
 }
 
 // Equal reports whether two JSON values are the same.
-func Equal(a, b any) bool { return bytes.Equal(AppendValue(nil, a), AppendValue(nil, b)) }
+func Equal(a, b any) bool {
+	switch a := a.(type) {
+	case map[string]any:
+		b, isObject := b.(map[string]any)
+		if isObject {
+			return maps.EqualFunc(a, b, Equal)
+		}
+	case []any:
+		b, isList := b.([]any)
+		if isList {
+			return slices.EqualFunc(a, b, Equal)
+		}
+	case nil, string, int, bool:
+		if a == b {
+			return true
+		}
+	}
+	return bytes.Equal(AppendValue(nil, a), AppendValue(nil, b))
+}

@@ -14,7 +14,14 @@ type Subject struct{ Name, Label string }
 
 // Subjects returns the effect's own record with its parts, and the single records
 // that were read along with it. after is the service's reply, or nil.
-func (e *Effect) Subjects(after any) (subjects []Subject) {
+func (e *Effect) Subjects(after any) []Subject {
+	if e.subjects == nil || e.Before == nil {
+		e.subjects = e.findSubjects(after)
+	}
+	return e.subjects
+}
+
+func (e *Effect) findSubjects(after any) (subjects []Subject) {
 	if e.Declared == nil || (len(e.draft.hidden) > 0 && e.Record == "") {
 		return nil
 	}
@@ -49,7 +56,8 @@ func findLabelled(value any, typ *schema.Type, withParts bool, visit func(Subjec
 	}
 	var parts []string
 	for name, field := range typ.Fields {
-		if label, _ := record[name].(string); field.IsLabel && label != "" && record["id"] != nil {
+		if field.IsLabel && record["id"] != nil && record[name] != nil && record[name] != "" {
+			label, _ := record[name].(string)
 			visit(Subject{Name: recordName(kindOf(typ), record["id"]), Label: label})
 		} else if withParts && field.Kinds&(schema.Object|schema.Array) != 0 {
 			parts = append(parts, name)

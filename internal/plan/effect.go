@@ -47,6 +47,9 @@ type Effect struct {
 	// id is the record's, or nil.
 	id    any
 	draft draft
+	// sizes and subjects are nil until they are first asked for.
+	sizes    *Sizes
+	subjects []Subject
 }
 
 // A draft is what an effect is planned from.
@@ -68,6 +71,15 @@ type draft struct {
 }
 
 func (p *Plan) planEffect(ctx context.Context, store Store, d draft) (*Effect, error) {
+	e, err := p.readEffect(ctx, store, d)
+	if err == nil {
+		p.putIntoWords(e)
+	}
+	return e, err
+}
+
+// readEffect returns an effect that has its records, but no words yet.
+func (p *Plan) readEffect(ctx context.Context, store Store, d draft) (*Effect, error) {
 	declared, err := d.service.CompiledEffect()
 	if err != nil {
 		return nil, err
@@ -84,7 +96,6 @@ func (p *Plan) planEffect(ctx context.Context, store Store, d draft) (*Effect, e
 	if err := p.readFirst(ctx, store, e); err != nil {
 		return nil, LookupError{err}
 	}
-	p.putIntoWords(e)
 	return e, nil
 }
 

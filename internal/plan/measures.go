@@ -37,6 +37,32 @@ func (s Size) IsZero() bool {
 	return s.Amount == 0 && s.Percent == 0 && len(s.Offered) == 0 && (s.Price == nil || (s.Price.From == s.Price.To && !s.Price.New))
 }
 
+// Sizes has an effect's size in each measure that it moves, or why that cannot be told.
+type Sizes struct {
+	Known  map[measure.Name]Size
+	Faults map[measure.Name]error
+}
+
+// Sizes measures the effect in every way.
+func (e *Effect) Sizes() Sizes {
+	if e.sizes != nil {
+		return *e.sizes
+	}
+	e.sizes = &Sizes{Known: map[measure.Name]Size{}, Faults: map[measure.Name]error{}}
+	for _, name := range measure.All() {
+		size, err := e.Size(name)
+		switch {
+		case err != nil && e.HasLateIDs():
+			// It is judged again in its turn, when its record is known.
+		case err != nil:
+			e.sizes.Faults[name] = err
+		case !size.IsZero():
+			e.sizes.Known[name] = size
+		}
+	}
+	return *e.sizes
+}
+
 // Size measures the effect. It fails if that takes a record which was not read.
 func (e *Effect) Size(name measure.Name) (Size, error) {
 	switch {

@@ -212,7 +212,7 @@ func (p *Plan) StepReplies(made Replies, masked bool) map[string]any {
 
 // Refresh plans an effect again just before it is sent: on the record as it is
 // now, and with the replies of earlier steps. It returns nil if the step's
-// condition leaves the effect out.
+// condition leaves the effect out, and planned itself if nothing has changed.
 func (p *Plan) Refresh(ctx context.Context, store Store, planned *Effect, steps map[string]any) (*Effect, error) {
 	d := planned.draft
 	d.fresh = true
@@ -230,11 +230,16 @@ func (p *Plan) Refresh(ctx context.Context, store Store, planned *Effect, steps 
 		}
 		d.late, d.shownInput = nil, withLateFields(d.shownInput, d.input, step)
 	}
-	e, err := p.planEffect(ctx, store, d)
-	if err == nil {
-		e.Seq, e.Step, e.Undo = planned.Seq, planned.Step, planned.Undo
+	e, err := p.readEffect(ctx, store, d)
+	if err != nil {
+		return nil, err
 	}
-	return e, err
+	if !planned.IsLate() && jsonvalue.Equal(map[string]any(planned.scope), map[string]any(e.scope)) {
+		return planned, nil
+	}
+	e.Seq, e.Step, e.Undo = planned.Seq, planned.Step, planned.Undo
+	p.putIntoWords(e)
+	return e, nil
 }
 
 func withLateFields(shown, input map[string]any, step *registry.Step) map[string]any {

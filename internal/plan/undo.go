@@ -77,7 +77,7 @@ func (p *Plan) Narrow(e *Effect, input map[string]any) *Effect {
 	}
 	narrow := *e
 	narrow.draft = p.undoDraft(e.Service, input)
-	narrow.Request, narrow.hash = input, ""
+	narrow.Request, narrow.hash, narrow.sizes = input, "", nil
 	narrow.scope = maps.Clone(e.scope)
 	narrow.scope["request"] = input
 	p.putIntoWords(&narrow)

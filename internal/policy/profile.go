@@ -23,29 +23,6 @@ type Use struct {
 	Seq int
 }
 
-// A measured effect has its size in each measure, or why that cannot be told.
-type measured struct {
-	*plan.Effect
-	sizes  map[measure.Name]plan.Size
-	faults map[measure.Name]error
-}
-
-func measureEffect(e *plan.Effect) measured {
-	m := measured{Effect: e, sizes: map[measure.Name]plan.Size{}, faults: map[measure.Name]error{}}
-	for _, name := range measure.All() {
-		size, err := e.Size(name)
-		switch {
-		case err != nil && e.HasLateIDs():
-			// It is judged again in its turn, when its record is known.
-		case err != nil:
-			m.faults[name] = err
-		case !size.IsZero():
-			m.sizes[name] = size
-		}
-	}
-	return m
-}
-
 // A chargeKey is a limit's place in the profile, and the record if it has a counter for each.
 type chargeKey struct {
 	limit  int
@@ -54,10 +31,9 @@ type chargeKey struct {
 
 // addEffect adds what the caller's profile asks of an effect. It adds to the
 // Charges that charged finds, so that a plan is judged as a whole.
-func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKey]int) *Refusal {
-	effect := measureEffect(e)
-	for _, name := range slices.Sorted(maps.Keys(effect.sizes)) {
-		use := Use{Scope: p.Profile.Name, Measure: name, Record: e.RecordKey, Size: effect.sizes[name], Seq: e.Seq}
+func (claim *Claim) addEffect(p *plan.Plan, effect *plan.Effect, charged map[chargeKey]int) *Refusal {
+	for _, name := range slices.Sorted(maps.Keys(effect.Sizes().Known)) {
+		use := Use{Scope: p.Profile.Name, Measure: name, Record: effect.RecordKey, Size: effect.Sizes().Known[name], Seq: effect.Seq}
 		claim.Uses = append(claim.Uses, use)
 	}
 	for _, rule := range p.Profile.Rules {
@@ -83,12 +59,12 @@ func (claim *Claim) addEffect(p *plan.Plan, e *plan.Effect, charged map[chargeKe
 	return nil
 }
 
-func (claim *Claim) addRule(rule registry.Rule, effect measured, caller map[string]any) *Refusal {
+func (claim *Claim) addRule(rule registry.Rule, effect *plan.Effect, caller map[string]any) *Refusal {
 	what := "the rule on " + rule.Subject()
-	if err := effect.faults[rule.Measure]; err != nil {
+	if err := effect.Sizes().Faults[rule.Measure]; err != nil {
 		return claim.cannotCheck(what, rule.Approvable, effect, err)
 	}
-	if _, moves := effect.sizes[rule.Measure]; !moves && rule.Service != effect.Service.Name {
+	if _, moves := effect.Sizes().Known[rule.Measure]; !moves && rule.Service != effect.Service.Name {
 		return nil
 	}
 	switch {
@@ -110,7 +86,7 @@ func (claim *Claim) addRule(rule registry.Rule, effect measured, caller map[stri
 
 // cannotCheck refuses the call, and says so plainly if the record is what is lacking.
 // If the caller may not read it, and a person could allow the worst case, it is theirs to judge.
-func (claim *Claim) cannotCheck(what string, approvable bool, effect measured, err error) *Refusal {
+func (claim *Claim) cannotCheck(what string, approvable bool, effect *plan.Effect, err error) *Refusal {
 	switch {
 	case effect.IsForbidden() && approvable:
 		claim.hold(Hold{Kind: Unreadable, Text: effect.Declared.Record})
@@ -122,11 +98,11 @@ func (claim *Claim) cannotCheck(what string, approvable bool, effect measured, e
 }
 
 // chargesOf returns none if the effect does not move the limit's measure.
-func (claim *Claim) chargesOf(limit measure.Limit, effect measured, p *plan.Plan) ([]Charge, *Refusal) {
-	if err := effect.faults[limit.Measure]; err != nil {
+func (claim *Claim) chargesOf(limit measure.Limit, effect *plan.Effect, p *plan.Plan) ([]Charge, *Refusal) {
+	if err := effect.Sizes().Faults[limit.Measure]; err != nil {
 		return nil, claim.cannotCheck("the limit on "+limit.Subject(), limit.Approvable, effect, err)
 	}
-	size, moves := effect.sizes[limit.Measure]
+	size, moves := effect.Sizes().Known[limit.Measure]
 	if !moves {
 		return nil, nil
 	}

@@ -23,7 +23,7 @@ func (r Recheck) dependsOnEarlier() bool { return r.Planned.IsLate() || r.Own !=
 // Changed names what somebody else has changed that the effect sets, that policy
 // reads, or that an approver saw.
 func (r Recheck) Changed(p *plan.Plan) (fields []string) {
-	if r.Planned.Before == nil {
+	if r.Planned.Before == nil || r.Planned == r.Fresh {
 		return nil
 	}
 	if r.Fresh.Before == nil {
@@ -72,9 +72,9 @@ func (r Recheck) moved() []string {
 
 // grown names the measures in which the effect is now larger than it was judged to be.
 func (r Recheck) grown() (names []string) {
-	was, is := measureEffect(r.Planned), measureEffect(r.Fresh)
-	for name, size := range is.sizes {
-		if planned := was.sizes[name]; was.faults[name] == nil && (size.Amount > planned.Amount || size.Percent > planned.Percent) {
+	was := r.Planned.Sizes()
+	for name, size := range r.Fresh.Sizes().Known {
+		if planned := was.Known[name]; was.Faults[name] == nil && (size.Amount > planned.Amount || size.Percent > planned.Percent) {
 			names = append(names, "size in "+name.Noun())
 		}
 	}

@@ -70,9 +70,11 @@ func DescribeURL(url string) string {
 const (
 	enterStore = "SELECT set_config('gocommerce.store_id', ?, true)"
 	// A write must be on disk whatever the server's default, and a replica that
-	// vanishes must not keep the lock.
+	// vanishes must not keep the lock. Only a plain index scan marks the entries of rows
+	// that have since been sealed or compacted, so that the next write skips them.
 	lockStore = enterStore + `, set_config('idle_in_transaction_session_timeout', '15s', true),
 		set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true),
+		set_config('enable_bitmapscan', 'off', true), set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),
 		pg_advisory_xact_lock(hashtextextended('gocommerce-mcp:' || ?, 0))`
 )
 

@@ -11,7 +11,7 @@ import (
 // dated as the last of them. So a sum stays short however long the history is,
 // and an amount counts for at most a thirty-second of its age too long.
 const (
-	crowded       = 128
+	crowded       = 64
 	mostCompacted = 20_000
 	slotsInAnAge  = 32
 )

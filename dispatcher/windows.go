@@ -135,7 +135,15 @@ func (w *windows) applyWindow(ctx context.Context, slots []*slot, steps map[stri
 	w.storing.Wait()
 	begun := w.begin(ctx, mark, slots)
 	began := time.Now()
-	sideBySide(begun, func(s *slot) { w.sendStep(ctx, s, began) })
+	sideBySide(begun, func(s *slot) {
+		// Those that leave together do not depend on which of them fails first.
+		waited := slices.Index(begun, s) >= plan.Concurrency
+		if ctx.Err() != nil || time.Since(began) > staleAfter || (waited && w.isStopped(ctx)) {
+			s.again, s.ending = true, &ledger.Ending{Row: s.step.Row, Unsent: true}
+		} else {
+			w.sendStep(ctx, s)
+		}
+	})
 	if time.Since(began) < quickWindow {
 		w.width = min(2*w.width, widestWindow)
 	} else {
@@ -248,13 +256,9 @@ func (w *windows) begin(ctx context.Context, mark ledger.Mark, slots []*slot) (b
 	return begun
 }
 
-// sendStep sends an effect whose row is pending, unless the plan has stopped or the window has dragged on.
-func (w *windows) sendStep(ctx context.Context, s *slot, began time.Time) {
+// sendStep sends an effect whose row is pending.
+func (w *windows) sendStep(ctx context.Context, s *slot) {
 	e, row := s.step.Effect, s.step.Row
-	if w.isStopped(ctx) || time.Since(began) > staleAfter {
-		s.again, s.ending = true, &ledger.Ending{Row: row, Unsent: true}
-		return
-	}
 	reply, err := w.send(ctx, e)
 	end, ending := outcome{state: audit.OK}, ledger.Ending{}
 	if err == nil {

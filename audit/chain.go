@@ -51,7 +51,7 @@ func (r *Row) digest(previous string) string {
 		b = append(strconv.AppendInt(b, n, 10), ',')
 	}
 	for _, s := range []string{
-		previous, r.Tool, string(outcome), r.Detail, r.Caller, r.Transport, r.Client, r.Reason,
+		previous, r.Tool, outcome, r.Detail, r.Caller, r.Transport, r.Client, r.Reason,
 		r.ApprovedBy, r.IdempotencyKey, r.CallHash, r.RequestHash, r.Subject, r.hashedAnswer(),
 	} {
 		b = appendText(b, 's', s)

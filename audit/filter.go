@@ -123,7 +123,7 @@ func (f Filter) source(tx *db.Tx, kind Kind) (string, []any) {
 	}
 	add(f.Tool != "", "tool = ?", f.Tool)
 	add(f.Caller != "", "caller = ?", f.Caller)
-	add(f.Outcome != "", "outcome = ?", string(f.Outcome))
+	add(f.Outcome != "", "outcome = ?", f.Outcome)
 	add(f.Parent > 0, "parent_id > 0 AND parent_id = ?", f.Parent)
 	add(f.CallsOnly, "parent_id = ?", 0)
 	add(!f.From.IsZero(), "called_at >= ?", f.From)

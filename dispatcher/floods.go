@@ -58,7 +58,7 @@ func (d *Dispatcher) isCounted(ctx context.Context, c call, end outcome) bool {
 	reason := end.reason
 	if end.state == audit.Replayed {
 		// Its reason names a row.
-		reason = string(audit.Replayed)
+		reason = audit.Replayed
 	}
 	count, _ := f.counts[reason].(int)
 	f.counts[reason] = count + 1

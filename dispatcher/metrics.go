@@ -53,7 +53,7 @@ func (m *metrics) announce(ctx context.Context, tools *registry.Set) {
 }
 
 func (m *metrics) countCalls(ctx context.Context, n int64, tool string, outcome audit.Outcome) {
-	m.calls.Add(ctx, n, metric.WithAttributes(attribute.String("tool", tool), attribute.String("outcome", string(outcome))))
+	m.calls.Add(ctx, n, metric.WithAttributes(attribute.String("tool", tool), attribute.String("outcome", outcome)))
 }
 
 // change counts a call or an effect of a plan, if nobody knows whether it was made.

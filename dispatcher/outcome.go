@@ -97,8 +97,8 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 		level = slog.LevelWarn
 	}
 	d.log.LogAttrs(ctx, level, "call", slog.String("tool", row.Tool), slog.String("caller", row.Caller),
-		slog.String("outcome", string(row.Outcome)), slog.String("reason", row.Reason), slog.Int64("row", row.ID), slog.Int64("duration_ms", row.DurationMS))
-	tracing.NoteOutcome(ctx, string(row.Outcome), row.Reason, row.ID, end.err != nil)
+		slog.String("outcome", row.Outcome), slog.String("reason", row.Reason), slog.Int64("row", row.ID), slog.Int64("duration_ms", row.DurationMS))
+	tracing.NoteOutcome(ctx, row.Outcome, row.Reason, row.ID, end.err != nil)
 	d.metrics.change(ctx, end.state)
 	d.metrics.call(ctx, &row, c.started)
 	return end.result, c.publicError(end.err)

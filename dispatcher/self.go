@@ -30,7 +30,7 @@ const (
 )
 
 func (s selfSource) Activity(ctx context.Context, in self.ActivityRequest) (out self.Activity, err error) {
-	filter := audit.Filter{Caller: s.c.caller.ID, CallsOnly: true, Outcome: audit.Outcome(in.Outcome), Limit: cmp.Or(in.Limit, defaultRows), Offset: in.Offset}
+	filter := audit.Filter{Caller: s.c.caller.ID, CallsOnly: true, Outcome: in.Outcome, Limit: cmp.Or(in.Limit, defaultRows), Offset: in.Offset}
 	if filter.Limit < 1 || filter.Limit > maxRows || filter.Offset < 0 || filter.Offset > math.MaxInt32 || (in.Outcome != "" && !slices.Contains(audit.Outcomes, filter.Outcome)) {
 		return out, &service.Error{Code: "invalid_request", Message: fmt.Sprintf("limit is 1 to %d, offset 0 or more, and outcome one of %v", maxRows, audit.Outcomes)}
 	}
@@ -44,7 +44,7 @@ func (s selfSource) Activity(ctx context.Context, in self.ActivityRequest) (out 
 	}
 	mask := s.c.caller.profile.Mask.Hash()
 	for _, row := range page.Rows {
-		write := self.OwnWrite{Row: row.ID, At: row.CalledAt.Format(time.RFC3339), Tool: row.Tool, Outcome: string(row.Outcome), Reason: row.Reason, ApprovalID: row.ApprovalID}
+		write := self.OwnWrite{Row: row.ID, At: row.CalledAt.Format(time.RFC3339), Tool: row.Tool, Outcome: row.Outcome, Reason: row.Reason, ApprovalID: row.ApprovalID}
 		if mask == "" || row.Mask == mask {
 			write.Summary = row.Summary
 		}

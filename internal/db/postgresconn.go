@@ -186,7 +186,7 @@ func columnOf(rows [][]any, i int) (typ string, array any) {
 func arrayOf[From, To any](rows [][]any, i int, convert func(From) To) []To {
 	array := make([]To, len(rows))
 	for n, row := range rows {
-		array[n] = convert(row[i].(From)) //nolint:errcheck // see above
+		array[n] = convert(row[i].(From))
 	}
 	return array
 }

@@ -37,7 +37,7 @@ func (e *HeldError) Error() string {
 		"\"mcpctl approvals approve %[1]d\", then repeat exactly this call before %[3]s",
 		e.ApprovalID, strings.TrimSuffix(strings.Join(e.Reasons, "; "), "."), e.ExpiresAt.Format(time.RFC3339), where)
 	if e.renewed {
-		text += ". The earlier approval has ended, because the record or the reasons have changed since it was asked for"
+		text += ". The earlier approval has ended, because the record has changed since it was asked for, or other calls have used more of a limit"
 	}
 	return text
 }

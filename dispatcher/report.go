@@ -50,6 +50,9 @@ func (j *job) outcome(ctx context.Context, planID int64) outcome {
 	list(inDoubt, "May or may not have been made, and will not be sent again unless a person settles its row")
 	list(leftAlone, "Left alone")
 	reason := string(policy.ChangedSince)
+	if len(byState[failed]) > 0 {
+		reason = string(policy.Busy)
+	}
 	if j.stop != nil || len(byState[inDoubt]) > 0 {
 		reason = j.stopReason()
 	}
@@ -60,7 +63,7 @@ func (j *job) outcome(ctx context.Context, planID int64) outcome {
 	if left > 0 {
 		lines = append(lines, fmt.Sprintf("%d are left.", left))
 	}
-	if left+len(byState[failed]) > 0 {
+	if left+len(byState[failed]) > 0 && reason != string(policy.UnverifiedCaller) {
 		lines = append(lines, fmt.Sprintf("To carry on, repeat this call with the %s %q within 24 hours.", registry.ArgKey, key))
 	}
 	lines = append(lines, "Another idempotency key would start afresh, and make the finished changes a second time.")
@@ -92,6 +95,9 @@ func (j *job) nothingMade(byState map[state][]string) outcome {
 	}
 	if j.stop != nil {
 		return failure(j.stop)
+	}
+	if len(byState[failed]) > 0 {
+		return failure(&policy.Refusal{Reason: policy.Busy, Message: sentence.Briefly(byState[failed], mostListed)})
 	}
 	return failure(policy.Refusef(policy.ChangedSince, "Left alone: %s", sentence.Briefly(byState[leftAlone], mostListed)))
 }

@@ -3,6 +3,7 @@ package dispatcher
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -243,10 +244,14 @@ func (w *windows) begin(ctx context.Context, mark ledger.Mark, slots []*slot) (b
 		case v.Verdict == policy.Run:
 			s.step.Row, begun = v.Row, append(begun, s)
 			delete(w.reserved, s.step.Effect.Seq)
+		case v.Verdict == policy.Wait && !s.blockedSince.IsZero() && time.Since(s.blockedSince) > lockWait:
+			s.note = result{state: failed, why: &plan.Obstacle{Kind: plan.Blocked}}
 		case v.Verdict == policy.Wait:
 			s.again, s.blocked, s.blockedSince = true, true, cmp.Or(s.blockedSince, time.Now())
 		case v.Verdict == policy.Held:
 			w.halt(policy.Refusef(policy.OverLimit, "a later step needs a person: %s", strings.Join(v.Reasons(), "; ")))
+		case v.Refusal.Reason == policy.Busy:
+			s.note = result{state: failed, why: &plan.Obstacle{Kind: plan.Blocked, Row: v.Refusal.Write.Row}}
 		case v.Refusal.Reason == policy.NotUndoable:
 			s.note = result{state: needless}
 		default:
@@ -283,7 +288,10 @@ func (w *windows) sendStep(ctx context.Context, s *slot) {
 // awaitRecord asks the ledger until a blocked effect's record looks free, which costs the store nothing.
 func (w *windows) awaitRecord(ctx context.Context, s *slot) error {
 	for pause := time.Millisecond; time.Now().Before(w.c.pace.giveUp); pause = longer(pause) {
-		if err := sleep(ctx, s.blockedSince, pause); err != nil {
+		if err := sleep(ctx, s.blockedSince, pause); errors.Is(err, errBusy) {
+			// The next window gives up on this record alone.
+			return nil
+		} else if err != nil {
 			return err
 		}
 		if locked, err := w.d.ledger.IsLocked(context.WithoutCancel(ctx), s.step.Claim.Locks, w.run.Row.ID); err != nil {

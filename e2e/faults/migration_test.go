@@ -95,7 +95,8 @@ func (o *oldTrail) describe(t *testing.T) string {
 		UNION ALL SELECT id FROM mcp_migrations
 		UNION ALL SELECT name || hash FROM mcp_keys
 		UNION ALL SELECT binding || status FROM mcp_approvals
-		UNION ALL SELECT budget || bucket || amount FROM mcp_spend
+		UNION ALL SELECT audit_id || ' spent ' || amount FROM mcp_spend
+		UNION ALL SELECT audit_id || ' spent ' || amount FROM mcp_usage
 		UNION ALL SELECT tool || id FROM mcp_audit WHERE kind = 'read'
 		ORDER BY 1`)
 }

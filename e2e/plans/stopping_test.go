@@ -213,3 +213,42 @@ func TestACountIsLeftAloneAfterASaleButADeliveryIsNot(t *testing.T) {
 	s.wantStock(t, 1, 495)
 	s.wantStock(t, 2, 85)
 }
+
+func TestAnUndoOrADenialEndsAnApprovedPlanThatHasStopped(t *testing.T) {
+	t.Parallel()
+	for act, says := range map[string]string{"undo": "held for approval", "deny": "denied"} {
+		t.Run(act, func(t *testing.T) {
+			t.Parallel()
+			s := newShop(t)
+			agent, variants := s.agent(t, "manager"), s.variants(t, planSize)
+			cut := reprice(t, variants, -40)
+			approval := approvalOf(t, agent.Call(t, "reprice", cut))
+			s.run(t, "approvals", "approve", approval).Want(t, 0)
+			s.onWrite(3, refuseWith(http.StatusConflict, "conflict"))
+			stopped := agent.Call(t, "reprice", cut)
+
+			if act == "undo" {
+				s.run(t, "undo", find(t, `row (\d+) of the trail`, stopped)).Want(t, 0)
+				agent.Call(t, "reprice", withKey(cut, keyToCarryOn(t, stopped))).Refused(t, "has been undone")
+			} else {
+				s.run(t, "approvals", "deny", approval).Want(t, 0)
+			}
+			before := s.Writes()
+			agent.Call(t, "reprice", cut).Refused(t, says)
+			kit.Equal(t, "writes", s.Writes(), before)
+		})
+	}
+}
+
+func TestARecordInDoubtKeepsAnUndoFromNoOther(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	agent := s.agent(t, "default")
+	for id := 1; id <= 3; id++ {
+		agent.Call(t, "update_variant_inventory", jsonf(`{"variant_id":%d,"adjust":1}`, id)).OK(t)
+	}
+	s.onWrite(1, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(http.StatusGatewayTimeout) })
+	agent.Call(t, "update_variant_inventory", `{"variant_id":3,"adjust":2}`).Refused(t, "may or may not")
+	s.run(t, "undo", "--caller", "key:default", "--since", "1h").Want(t, 1, "2 undone, 2 conflicts", "has no known outcome yet")
+	s.wantStock(t, 1, 500)
+}

@@ -45,12 +45,26 @@ func (a *Admin) Answer(ctx context.Context, by auth.Caller, answer Answer) (held
 		if held, err = findApproval(tx, answer.ID); err != nil {
 			return err
 		}
+		if held.Status == ledger.Used && !answer.Approve {
+			if err := reopenIfUnfinished(tx, held); err != nil {
+				return err
+			}
+		}
 		if err := answer.check(by.Caller, held); err != nil {
 			return err
 		}
 		return answer.store(tx, by, held, seen)
 	})
 	return held, err
+}
+
+// reopenIfUnfinished lets a person deny the rest of a plan that has stopped half-way.
+func reopenIfUnfinished(tx *db.Tx, held *ledger.Approval) error {
+	unfinished, err := tx.Number("SELECT count(*) FROM mcp_plans WHERE store_id = ? AND approval_id = ? AND NOT finished AND expires_at > ?", tx.Store, held.ID, time.Now())
+	if unfinished > 0 {
+		held.Status = ledger.Approved
+	}
+	return err
 }
 
 // checkSeen judges the call once more, and returns that review if it is the one that the person saw.

@@ -62,6 +62,11 @@ func (f *changeFacts) flush(tx *db.Tx) {
 	tx.Insert("mcp_changes", "audit_id store_id plan_id seq step reply reversal undone_by made_at", f.added...)
 	tx.Update("mcp_changes", "audit_id reply reversal", f.completed...)
 	tx.Update("mcp_changes", "audit_id undone_by", f.undone...)
+	if f.undone != nil {
+		// A plan that is being taken back must not be carried on, least of all under its approval.
+		tx.Do("UPDATE mcp_plans SET expires_at = ? WHERE store_id = ? AND NOT finished AND id IN (SELECT plan_id FROM mcp_changes WHERE audit_id IN {set})",
+			time.Now(), tx.Store, f.undoing.list())
+	}
 }
 
 // A Change is a write that was, or may have been, made.

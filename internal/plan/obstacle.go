@@ -33,6 +33,8 @@ const (
 	// InDoubt says that the change's own outcome is not known, and UndoInDoubt has the Row of an undo whose outcome is not.
 	InDoubt
 	UndoInDoubt
+	// Blocked says that another write has its record. It has the Row, if that write's outcome is not known.
+	Blocked
 	// NoInverse may have a Text on what stays.
 	NoInverse
 	UnknownEffect
@@ -57,6 +59,11 @@ func (o *Obstacle) String() string {
 		return "its own outcome is not known; check the record and settle its row first"
 	case UndoInDoubt:
 		return fmt.Sprintf("its undo may or may not have been made; check the record and settle row %d", o.Row)
+	case Blocked:
+		if o.Row != 0 {
+			return fmt.Sprintf("row %d, which holds its record, has no known outcome yet; try again in two minutes", o.Row)
+		}
+		return "another write to its record has not finished; try again in two minutes"
 	case NoInverse:
 		return strings.TrimSpace("it has no inverse. " + o.Text)
 	case UnknownEffect:

@@ -52,21 +52,13 @@ func (t *tx) fill(o *order, basket []basketLine, groups []group) ([]*variant, er
 	var variants []*variant
 	var problems []lineProblem
 	for _, want := range basket {
-		v, err := t.variant(want.VariantID)
-		if err != nil {
-			return nil, err
-		}
-		line, problem, err := t.newLine(o, v, want.Quantity)
-		if err != nil {
-			return nil, err
-		}
+		v := t.variant(want.VariantID)
+		line, problem := t.newLine(o, v, want.Quantity)
 		if problem != nil {
 			problems = append(problems, *problem)
 			continue
 		}
-		if line.UnitPrice, err = t.priceFor(v, want.Quantity, groups); err != nil {
-			return nil, err
-		}
+		line.UnitPrice = t.priceFor(v, want.Quantity, groups)
 		assign(&line.UnitPrice, (*money)(want.UnitPriceMinor))
 		o.Lines, variants = append(o.Lines, line), append(variants, v)
 	}
@@ -77,49 +69,40 @@ func (t *tx) fill(o *order, basket []basketLine, groups []group) ([]*variant, er
 }
 
 // newLine takes the stock for a line of o at the catalogue's price, or says why it cannot.
-func (t *tx) newLine(o *order, v *variant, quantity int64) (orderLine, *lineProblem, error) {
-	p, err := t.product(v.ProductID)
-	if err != nil {
-		return orderLine{}, nil, err
-	}
+func (t *tx) newLine(o *order, v *variant, quantity int64) (orderLine, *lineProblem) {
+	p := t.product(v.ProductID)
 	if !v.Active || p.Status != "active" {
-		return orderLine{}, &lineProblem{VariantID: v.ID, SKU: v.SKU, Reason: "inactive"}, nil
+		return orderLine{}, &lineProblem{VariantID: v.ID, SKU: v.SKU, Reason: "inactive"}
 	}
 	line := orderLine{
 		ID: t.nextID("order line"), ProductID: p.ID, VariantID: v.ID, goods: goods{v.SKU, p.Title, v.Label},
 		Quantity: quantity, UnitPrice: v.Price,
 	}
 	if !v.TrackInventory {
-		return line, nil, nil
+		return line, nil
 	}
 	var most int64
-	if line.LocationID, most, err = t.sourceOf(v, quantity); err != nil {
-		return orderLine{}, nil, err
+	if line.LocationID, most = t.sourceOf(v, quantity); line.LocationID == 0 {
+		return orderLine{}, &lineProblem{v.ID, v.SKU, "insufficient_stock", &most, quantity}
 	}
-	if line.LocationID == 0 {
-		return orderLine{}, &lineProblem{v.ID, v.SKU, "insufficient_stock", &most, quantity}, nil
-	}
-	return line, nil, t.moveLineStock(line, o.taking(quantity))
+	t.moveLineStock(line, o.taking(quantity))
+	return line, nil
 }
 
 // sourceOf returns the first active location that can cover a whole line, since
 // a line is never split. If none can, it returns 0 and the most that one has.
-func (t *tx) sourceOf(v *variant, quantity int64) (locationID, most int64, err error) {
-	ids, err := column[int64](t, `SELECT id FROM locations WHERE doc ->> 'active' ORDER BY id`)
-	if err != nil {
-		return 0, 0, err
-	}
-	for _, id := range ids {
-		held, err := t.stockOf(v, id)
-		if err != nil || held.Available >= quantity {
-			return id, 0, err
+func (t *tx) sourceOf(v *variant, quantity int64) (locationID, most int64) {
+	for _, id := range column[int64](t, `SELECT id FROM locations WHERE doc ->> 'active' ORDER BY id`) {
+		held := t.stockOf(v, id)
+		if held.Available >= quantity {
+			return id, 0
 		}
 		most = max(most, held.Available)
 	}
 	if v.ContinueSelling {
-		return defaultLocation, 0, nil
+		return defaultLocation, 0
 	}
-	return 0, most, nil
+	return 0, most
 }
 
 // taking is the movement by which o takes so many more units, or fewer if negative.

@@ -22,16 +22,10 @@ func listCarts(c *call) (reply, error) {
 	if state != "" && state != "live" && state != "abandoned" && state != "converted" {
 		return reply{}, invalid("state must be live, abandoned or converted, not %q", state)
 	}
-	least, err := c.intParam("min_value_minor", 0, 0)
-	if err != nil {
-		return reply{}, err
-	}
-	l.filter("doc ->> '$.subtotal.amount_minor' >= ?", least)
+	l.filter("doc ->> '$.subtotal.amount_minor' >= ?", c.intParam("min_value_minor", 0, 0))
 	l.filterText("doc ->> 'state' = ?", state)
 	l.filterFlag("(doc ->> 'email' IS NOT NULL) = ?", c.query.Get("has_email"))
 	l.filterFlag("(doc ->> 'item_count' > 0) = ?", c.query.Get("has_lines"))
-	if err := c.filterPeriod(l, "updated_at"); err != nil {
-		return reply{}, err
-	}
+	c.filterPeriod(l, "updated_at")
 	return storedPage(c, l)
 }

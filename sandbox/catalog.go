@@ -89,45 +89,32 @@ type variant struct {
 	Metadata metadata `json:"metadata"`
 }
 
-func (t *tx) product(id int64) (*product, error) { return byID[product](t, "products", "product", id) }
-func (t *tx) variant(id int64) (*variant, error) { return byID[variant](t, "variants", "variant", id) }
+func (t *tx) product(id int64) *product { return byID[product](t, "products", "product", id) }
+func (t *tx) variant(id int64) *variant { return byID[variant](t, "variants", "variant", id) }
 
-func (t *tx) withVariants(p *product) (fullProduct, error) {
-	variants, err := documents[json.RawMessage](t, `SELECT doc FROM variants WHERE product_id = ? ORDER BY position, id`, p.ID)
-	return fullProduct{*p, orEmpty(variants)}, err
+func (t *tx) withVariants(p *product) fullProduct {
+	variants := documents[json.RawMessage](t, `SELECT doc FROM variants WHERE product_id = ? ORDER BY position, id`, p.ID)
+	return fullProduct{*p, orEmpty(variants)}
 }
 
-func (t *tx) variantsOf(p *product) ([]*variant, error) {
+func (t *tx) variantsOf(p *product) []*variant {
 	return documents[*variant](t, `SELECT doc FROM variants WHERE product_id = ? ORDER BY position, id`, p.ID)
 }
 
 // saveProduct refuses a slug that another product has.
-func (t *tx) saveProduct(p *product) error {
-	taken, err := t.count(`SELECT count(*) FROM products WHERE slug = ? AND id != ?`, p.Slug, p.ID)
-	if err != nil {
-		return err
+func (t *tx) saveProduct(p *product) {
+	if t.exists(`products WHERE slug = ? AND id != ?`, p.Slug, p.ID) {
+		t.fail(conflict("a product with slug %q already exists", p.Slug))
 	}
-	if taken > 0 {
-		return conflict("a product with slug %q already exists", p.Slug)
-	}
-	return t.put(`REPLACE INTO products VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, p,
+	t.put(`REPLACE INTO products VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, p,
 		p.ID, p.Slug, p.Status, fold(p.Title), fold(p.Description), p.CreatedAt.UnixMicro(), p.UpdatedAt.UnixMicro())
 }
 
 // saveVariant refuses a SKU that another variant has.
-func (t *tx) saveVariant(v *variant) error {
-	taken, err := t.skuTaken(v.SKU, v.ID)
-	if err != nil {
-		return err
+func (t *tx) saveVariant(v *variant) {
+	if t.exists(`variants WHERE sku = ? AND id != ?`, v.SKU, v.ID) {
+		t.fail(conflict("a variant with sku %q already exists", v.SKU))
 	}
-	if taken {
-		return conflict("a variant with sku %q already exists", v.SKU)
-	}
-	return t.put(`REPLACE INTO variants VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, v,
+	t.put(`REPLACE INTO variants VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, v,
 		v.ID, v.ProductID, v.Position, v.SKU, int64(v.Price), v.TrackInventory, v.Available)
-}
-
-func (t *tx) skuTaken(sku string, exceptID int64) (bool, error) {
-	n, err := t.count(`SELECT count(*) FROM variants WHERE sku = ? AND id != ?`, sku, exceptID)
-	return n > 0, err
 }

@@ -30,11 +30,8 @@ func listCategories(c *call) (reply, error) {
 	}
 	var parent int64
 	if c.query.Get("parent") != "root" {
-		var err error
-		if parent, err = c.intParam("parent", 0, 1); err != nil {
-			return reply{}, err
-		}
+		parent = c.intParam("parent", 0, 1)
 	}
-	rows, err := documents[fullCategory](c.tx, `SELECT doc FROM categories WHERE coalesce(doc ->> 'parent_id', 0) = ? ORDER BY `+byPosition, parent)
-	return wholeList(rows), err
+	rows := documents[fullCategory](c.tx, `SELECT doc FROM categories WHERE coalesce(doc ->> 'parent_id', 0) = ? ORDER BY `+byPosition, parent)
+	return wholeList(rows), nil
 }

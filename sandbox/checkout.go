@@ -27,9 +27,7 @@ type placedOrder struct {
 
 func createOrder(c *call) (reply, error) {
 	var in orderInput
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
+	c.decode(&in)
 	if slices.ContainsFunc(in.Lines, func(l basketLine) bool { return l.UnitPriceMinor != nil }) {
 		if err := c.require("pricing.write"); err != nil {
 			return reply{}, err
@@ -47,9 +45,7 @@ func createOrder(c *call) (reply, error) {
 		return reply{}, err
 	}
 	payment, started := startPayment(o)
-	if err := c.saveChange(o, "order.create", "order.created", "Placed the order"); err != nil {
-		return reply{}, err
-	}
+	c.saveChange(o, "order.create", "order.created", "Placed the order")
 	if !started {
 		// The engine asks the gateway after its commit, so the order stays.
 		return reply{failure: errInternal}, nil
@@ -83,10 +79,7 @@ func (in *orderInput) tidy() (err error) {
 
 // checkOut gives o its lines, their stock and its sums.
 func (t *tx) checkOut(o *order, in orderInput) error {
-	groups, err := t.groupsOf(o.Email)
-	if err != nil {
-		return err
-	}
+	groups := t.groupsOf(o.Email)
 	variants, err := t.fill(o, in.Lines, groups)
 	if err != nil {
 		return err

@@ -24,15 +24,16 @@ type collectionInput struct {
 }
 
 func listCollections(c *call) (reply, error) {
-	rows, meta, err := page[fullCollection](c, &listing{doc: "doc", from: "collections", order: "doc ->> 'position', id"})
-	return list(rows, meta), err
+	return list(page[fullCollection](c, &listing{doc: "doc", from: "collections", order: "doc ->> 'position', id"})), nil
+}
+
+func (t *tx) collection(id int64) *fullCollection {
+	return byID[fullCollection](t, "collections", "collection", id)
 }
 
 func createCollection(c *call) (reply, error) {
 	var in collectionInput
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
+	c.decode(&in)
 	made, err := c.addCollection(in)
 	return created(made), err
 }
@@ -43,19 +44,16 @@ func (t *tx) addCollection(in collectionInput) (*fullCollection, error) {
 		return nil, invalid("a collection needs a title, and a slug if the title gives none")
 	}
 	made := &fullCollection{collection{t.nextID("collection"), slug, title}, in.Description, in.Position, in.Metadata, t.stamps()}
-	return made, t.saveCollection(made)
+	t.saveCollection(made)
+	return made, nil
 }
 
 // saveCollection refuses a slug that another collection has.
-func (t *tx) saveCollection(shelf *fullCollection) error {
-	taken, err := t.count(`SELECT count(*) FROM collections WHERE doc ->> 'slug' = ? AND id != ?`, shelf.Slug, shelf.ID)
-	if err != nil {
-		return err
+func (t *tx) saveCollection(shelf *fullCollection) {
+	if t.exists(`collections WHERE doc ->> 'slug' = ? AND id != ?`, shelf.Slug, shelf.ID) {
+		t.fail(conflict("a collection with slug %q already exists", shelf.Slug))
 	}
-	if taken > 0 {
-		return conflict("a collection with slug %q already exists", shelf.Slug)
-	}
-	return t.save("collections", shelf.ID, shelf)
+	t.save("collections", shelf.ID, shelf)
 }
 
 type collectionPatch struct {
@@ -68,9 +66,9 @@ type collectionPatch struct {
 
 func patchCollection(c *call) (reply, error) {
 	var in collectionPatch
-	shelf, err := atPath[fullCollection](c, "collections", "collection", &in)
-	if err != nil || in == (collectionPatch{}) {
-		return record(shelf), err
+	shelf := c.collection(c.pathBody(&in))
+	if in == (collectionPatch{}) {
+		return record(shelf), nil
 	}
 	assign(&shelf.Title, in.Title)
 	assign(&shelf.Slug, in.Slug)
@@ -81,61 +79,43 @@ func patchCollection(c *call) (reply, error) {
 	if shelf.Title == "" || shelf.Slug == "" {
 		return reply{}, invalid("title and slug cannot be blank")
 	}
-	if err := c.saveCollection(shelf); err != nil {
-		return reply{}, err
-	}
-	members, err := c.curated(shelf.ID)
-	if err != nil {
-		return reply{}, err
-	}
-	return record(shelf), c.curate(shelf.collection, members) // the products hold its title
+	c.saveCollection(shelf)
+	c.curate(shelf.collection, c.curated(shelf.ID)) // the products hold its title
+	return record(shelf), nil
 }
 
 func listCollectionProducts(c *call) (reply, error) {
-	shelf, err := atPath[collection](c, "collections", "collection", nil)
-	if err != nil {
-		return reply{}, err
-	}
+	shelf := c.collection(c.pathID())
 	if c.query.Get("collection_id") != "" {
 		return reply{}, invalid("the path names the collection, so collection_id cannot be given")
 	}
-	rows, meta, err := productPage(c, shelf.ID)
-	return list(orEmpty(rows), meta), err
+	rows, meta := productPage(c, shelf.ID)
+	return list(orEmpty(rows), meta), nil
 }
 
 func setCollectionProducts(c *call) (reply, error) {
 	var in struct {
 		IDs []int64 `json:"product_ids"`
 	}
-	shelf, err := atPath[collection](c, "collections", "collection", &in)
-	if err != nil {
-		return reply{}, err
-	}
+	shelf := c.collection(c.pathBody(&in))
 	if in.IDs == nil {
 		return reply{}, invalid("product_ids is required; [] empties the collection")
 	}
-	return noContent, c.curate(*shelf, distinct(in.IDs))
+	c.curate(shelf.collection, distinct(in.IDs))
+	return noContent, nil
 }
 
 // curated returns the ids of a collection's products, in its order.
-func (t *tx) curated(collectionID int64) ([]int64, error) {
+func (t *tx) curated(collectionID int64) []int64 {
 	return column[int64](t, `SELECT product_id FROM collection_products WHERE collection_id = ? ORDER BY place`, collectionID)
 }
 
 // curate makes these the collection's only products, in this order.
-func (t *tx) curate(shelf collection, ids []int64) error {
-	former, err := t.curated(shelf.ID)
-	if err != nil {
-		return err
-	}
-	if err := t.exec(`DELETE FROM collection_products WHERE collection_id = ?`, shelf.ID); err != nil {
-		return err
-	}
+func (t *tx) curate(shelf collection, ids []int64) {
+	former := t.curated(shelf.ID)
+	t.exec(`DELETE FROM collection_products WHERE collection_id = ?`, shelf.ID)
 	for _, id := range distinct(slices.Concat(ids, former)) {
-		p, err := t.product(id)
-		if err != nil {
-			return err
-		}
+		p := t.product(id)
 		switch i := slices.IndexFunc(p.Collections, func(c collection) bool { return c.ID == shelf.ID }); {
 		case i < 0:
 			p.Collections = append(p.Collections, shelf)
@@ -144,25 +124,17 @@ func (t *tx) curate(shelf collection, ids []int64) error {
 		default:
 			p.Collections = slices.Delete(p.Collections, i, i+1)
 		}
-		if err := t.saveMemberships(p); err != nil {
-			return err
-		}
+		t.saveMemberships(p)
 	}
-	return nil
 }
 
 // saveMemberships saves p with its collections. It keeps its place in those it
 // was in, and goes last in the others.
-func (t *tx) saveMemberships(p *product) error {
-	if err := t.saveProduct(p); err != nil {
-		return err
-	}
-	err := t.put(`DELETE FROM collection_products WHERE product_id = ?
+func (t *tx) saveMemberships(p *product) {
+	t.saveProduct(p)
+	t.put(`DELETE FROM collection_products WHERE product_id = ?
 		AND collection_id NOT IN (SELECT value ->> 'id' FROM json_each(?))`, p.Collections, p.ID)
-	if err != nil {
-		return err
-	}
-	return t.put(`INSERT OR IGNORE INTO collection_products
+	t.put(`INSERT OR IGNORE INTO collection_products
 		SELECT value ->> 'id', ?, (SELECT coalesce(max(place), 0) + 1 FROM collection_products) FROM json_each(?)`, p.Collections, p.ID)
 }
 
@@ -175,27 +147,11 @@ func setProductCollections(c *call) (reply, error) {
 	var in struct {
 		IDs []int64 `json:"collection_ids"`
 	}
-	id, err := c.pathBody(&in)
-	if err != nil {
-		return reply{}, err
-	}
-	p, err := c.product(id)
-	if err != nil {
-		return reply{}, err
-	}
+	p := c.product(c.pathBody(&in))
 	p.Collections = []collection{}
-	for _, id := range in.IDs {
-		member, err := byID[collection](c.tx, "collections", "collection", id)
-		if err != nil {
-			return reply{}, err
-		}
-		if !slices.Contains(p.Collections, *member) {
-			p.Collections = append(p.Collections, *member)
-		}
+	for _, id := range distinct(in.IDs) {
+		p.Collections = append(p.Collections, c.collection(id).collection)
 	}
-	if err := c.saveMemberships(p); err != nil {
-		return reply{}, err
-	}
-	full, err := c.withVariants(p)
-	return record(full), err
+	c.saveMemberships(p)
+	return record(c.withVariants(p)), nil
 }

@@ -38,35 +38,31 @@ type messageReply struct {
 
 func listMessages(c *call) (reply, error) {
 	l := &listing{doc: "json_remove(doc, '$.replies')", from: "messages", order: "doc ->> 'created_at' DESC, id DESC"}
-	if err := cmp.Or(c.filterChoice(l, "status", messageStatuses...), c.filterChoice(l, "kind", "message", "enquiry")); err != nil {
-		return reply{}, err
-	}
+	c.filterChoice(l, "status", messageStatuses...)
+	c.filterChoice(l, "kind", "message", "enquiry")
 	l.filterText(`instr(lower(concat_ws(char(10), doc ->> 'name', doc ->> 'email', doc ->> 'subject')), lower(?))
 		OR lower(doc ->> 'order_number') = lower(?)`, c.query.Get("q"))
 	return storedPage(c, l)
 }
 
-func getMessage(c *call) (reply, error) {
-	m, err := atPath[message](c, "messages", "message", nil)
-	return record(m), err
-}
+func (t *tx) message(id int64) *message { return byID[message](t, "messages", "message", id) }
+
+func getMessage(c *call) (reply, error) { return record(c.message(c.pathID())), nil }
 
 func patchMessage(c *call) (reply, error) {
 	var in struct {
 		Status *string `json:"status"`
 		Notes  *string `json:"notes"`
 	}
-	m, err := atPath[message](c, "messages", "message", &in)
-	if err != nil {
-		return reply{}, err
-	}
+	m := c.message(c.pathBody(&in))
 	assign(&m.Status, in.Status)
 	assign(&m.Notes, in.Notes)
 	if err := oneOf("status", m.Status, messageStatuses...); err != nil {
 		return reply{}, err
 	}
 	m.UpdatedAt = c.now
-	return record(m), c.save("messages", m.ID, m)
+	c.save("messages", m.ID, m)
+	return record(m), nil
 }
 
 // answerMessage stands for an email sent at once, and again at each call.
@@ -75,21 +71,20 @@ func answerMessage(c *call) (reply, error) {
 		Subject string `json:"subject"`
 		Body    string `json:"body"`
 	}
-	m, err := atPath[message](c, "messages", "message", &in)
+	m := c.message(c.pathBody(&in))
 	subject, body := strings.TrimSpace(in.Subject), strings.TrimSpace(in.Body)
 	switch {
-	case err != nil:
-		return reply{}, err
 	case body == "" || len(body) > maxReplyBody:
 		return reply{}, invalid("body must have from 1 to %d bytes", maxReplyBody)
 	case len(subject) > maxReplySubject:
 		return reply{}, invalid("subject is longer than %d bytes", maxReplySubject)
 	}
-	return created(m), c.addReply(m, messageReply{Subject: subject, Body: body, SentBy: c.actor})
+	c.addReply(m, messageReply{Subject: subject, Body: body, SentBy: c.actor})
+	return created(m), nil
 }
 
-func (t *tx) addReply(m *message, r messageReply) error {
+func (t *tx) addReply(m *message, r messageReply) {
 	r.ID, r.Subject, r.CreatedAt = t.nextID("reply"), cmp.Or(r.Subject, "Re: "+m.Subject), t.now
 	m.Replies, m.Status, m.UpdatedAt = append(m.Replies, r), "replied", t.now
-	return t.save("messages", m.ID, m)
+	t.save("messages", m.ID, m)
 }

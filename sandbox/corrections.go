@@ -47,18 +47,13 @@ func (in orderPatch) check() error {
 
 func patchOrder(c *call) (reply, error) {
 	var in orderPatch
-	id, err := c.pathBody(&in)
-	if err != nil {
-		return reply{}, err
-	}
+	id := c.pathBody(&in)
 	if err := in.check(); err != nil {
 		return reply{}, err
 	}
 	metadataOnly := in == orderPatch{Metadata: in.Metadata}
-	o, err := c.order(id)
+	o := c.order(id)
 	switch {
-	case err != nil:
-		return reply{}, err
 	case in.PaymentProvider != nil && *in.PaymentProvider != o.PaymentProvider && o.Refunded > 0:
 		return reply{}, conflict("order %s has a refund, so its payment method cannot change", o.Number)
 	case o.Status == cancelled && !metadataOnly:
@@ -76,11 +71,13 @@ func patchOrder(c *call) (reply, error) {
 	before := o.Metadata
 	assign(&o.Metadata, in.Metadata)
 	if metadataOnly && sameButForNotes(before, o.Metadata) {
-		return record(o), c.saveEntry(o, timelineEntry{
+		c.saveEntry(o, timelineEntry{
 			Action: "order.note", Summary: "Changed the note", Before: before.note(), After: o.Metadata.note(),
 		})
+		return record(o), nil
 	}
-	return record(o), c.saveChange(o, "order.update", "order.edited", "Changed the order's details")
+	c.saveChange(o, "order.update", "order.edited", "Changed the order's details")
+	return record(o), nil
 }
 
 func (m metadata) note() metadata {
@@ -103,28 +100,25 @@ func sameButForNotes(a, b metadata) bool {
 
 // markUnpaid leaves the status and the stock alone: a confirmed order stays so.
 func markUnpaid(c *call) (reply, error) {
-	o, err := c.pathOrder(nil)
+	o := c.order(c.pathID())
 	switch {
-	case err != nil:
-		return reply{}, err
 	case o.Refunded > 0:
 		return reply{}, conflict("order %s has a refund and cannot be marked unpaid", o.Number)
 	case o.PaymentStatus == paymentFailed && o.Status != cancelled:
 		o.PaymentStatus = unpaid
-		return record(o), c.saveChange(o, "order.mark_unpaid", "", "Cleared the failed payment")
+		c.saveChange(o, "order.mark_unpaid", "", "Cleared the failed payment")
+		return record(o), nil
 	case o.PaymentStatus != paid:
 		return record(o), nil
 	}
 	o.PaymentStatus, o.PaymentReference = unpaid, ""
-	return record(o), c.saveChange(o, "order.mark_unpaid", "order.unpaid", "Marked unpaid")
+	c.saveChange(o, "order.mark_unpaid", "order.unpaid", "Marked unpaid")
+	return record(o), nil
 }
 
 // parcelOrder returns the order that has a parcel, and the parcel's index in it.
 func (t *tx) parcelOrder(id int64) (*order, int, error) {
-	o, found, err := document[*order](t, `SELECT doc FROM orders, json_each(doc, '$.fulfillments') WHERE value ->> 'id' = ?`, id)
-	if err != nil {
-		return nil, 0, err
-	}
+	o, found := document[*order](t, `SELECT doc FROM orders, json_each(doc, '$.fulfillments') WHERE value ->> 'id' = ?`, id)
 	if !found {
 		return nil, 0, notFound("fulfillment %d not found", id)
 	}
@@ -136,10 +130,8 @@ func patchFulfillment(c *call) (reply, error) {
 		Tracking *string `json:"tracking"`
 		Carrier  *string `json:"carrier"`
 	}
-	id, err := c.pathBody(&in)
+	id := c.pathBody(&in)
 	switch {
-	case err != nil:
-		return reply{}, err
 	case in.Tracking == nil && in.Carrier == nil:
 		return reply{}, invalid("give tracking, carrier or both")
 	case !isBlank(in.Carrier) && carrierNames[fold(*in.Carrier)] == "":
@@ -158,16 +150,13 @@ func patchFulfillment(c *call) (reply, error) {
 	parcel.setCarrier(carrier)
 	shown := *parcel
 	shown.Lines = nil // the engine loads them only inside an order
-	return record(shown), c.saveChange(o, "order.shipment_update", "", "Changed a parcel's tracking")
+	c.saveChange(o, "order.shipment_update", "", "Changed a parcel's tracking")
+	return record(shown), nil
 }
 
 // deleteFulfillment moves no stock, which left when the order was confirmed.
 func deleteFulfillment(c *call) (reply, error) {
-	id, err := c.pathID()
-	if err != nil {
-		return reply{}, err
-	}
-	o, i, err := c.parcelOrder(id)
+	o, i, err := c.parcelOrder(c.pathID())
 	if err != nil {
 		return reply{}, err
 	}
@@ -181,5 +170,6 @@ func deleteFulfillment(c *call) (reply, error) {
 	if len(o.Fulfillments) == 0 {
 		o.Status = confirmed
 	}
-	return record(o), c.saveChange(o, "order.shipment_delete", "order.unshipped", "Took back a parcel")
+	c.saveChange(o, "order.shipment_delete", "order.unshipped", "Took back a parcel")
+	return record(o), nil
 }

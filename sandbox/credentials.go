@@ -50,22 +50,23 @@ func hashToken(token string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func (t *tx) addSession(who superuser) (string, error) {
+func (t *tx) addSession(who superuser) string {
 	token := base64.RawURLEncoding.EncodeToString(randomBytes(32))
-	return token, t.addCredential(token, who, t.now.Add(sessionLife))
+	t.addCredential(token, who, t.now.Add(sessionLife))
+	return token
 }
 
 // addCredential takes a zero expiry to mean never.
-func (t *tx) addCredential(token string, who superuser, expires time.Time) error {
+func (t *tx) addCredential(token string, who superuser, expires time.Time) {
 	until := int64(math.MaxInt64)
 	if !expires.IsZero() {
 		until = expires.UnixMicro()
 	}
-	return t.put(`INSERT INTO credentials VALUES (?, ?, ?, ?, ?)`, who, hashToken(token), who.ID, t.now.UnixMicro(), until)
+	t.put(`INSERT INTO credentials VALUES (?, ?, ?, ?, ?)`, who, hashToken(token), who.ID, t.now.UnixMicro(), until)
 }
 
-func (t *tx) removeCredential(token string) error {
-	return t.exec(`DELETE FROM credentials WHERE hash = ?`, hashToken(token))
+func (t *tx) removeCredential(token string) {
+	t.exec(`DELETE FROM credentials WHERE hash = ?`, hashToken(token))
 }
 
 // authorize sets c.caller and checks that it holds every one of rights.
@@ -78,11 +79,8 @@ func (c *call) authorize(rights []string) error {
 	if subtle.ConstantTimeCompare([]byte(token), []byte(c.store.token)) == 1 {
 		return nil
 	}
-	who, found, err := document[superuser](c.tx,
+	who, found := document[superuser](c.tx,
 		`SELECT doc FROM credentials WHERE hash = ? AND expires_at > ?`, hashToken(token), c.now.UnixMicro())
-	if err != nil {
-		return err
-	}
 	if !found {
 		return errUnauthorized
 	}

@@ -35,17 +35,11 @@ func listCustomers(c *call) (reply, error) {
 		},
 	}
 	l.filterText("instr(email, ?) OR instr(names, ?)", fold(c.query.Get("q")))
-	totals, meta, err := page[customerTotals](c, l)
-	if err != nil {
-		return reply{}, err
-	}
+	totals, meta := page[customerTotals](c, l)
 	var rows []customer
 	for _, sum := range totals {
-		newest, _, err := document[contact](c.tx,
+		newest, _ := document[contact](c.tx,
 			`SELECT doc FROM orders WHERE email = ? ORDER BY created_at DESC, id DESC LIMIT 1`, sum.Email)
-		if err != nil {
-			return reply{}, err
-		}
 		rows = append(rows, customer{
 			contact: newest, Email: sum.Email, Orders: sum.Orders, Spent: money(sum.Spent),
 			FirstOrderAt: time.UnixMicro(sum.First).UTC(), LastOrderAt: time.UnixMicro(sum.Last).UTC(),

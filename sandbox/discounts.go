@@ -46,9 +46,7 @@ var targetKinds = map[string]string{"products": "product", "collections": "colle
 
 func createDiscount(c *call) (reply, error) {
 	in := discountTerms{Active: true}
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
+	c.decode(&in)
 	d, err := c.addDiscount(in)
 	return created(d), err
 }
@@ -57,28 +55,25 @@ func listDiscounts(c *call) (reply, error) {
 	l := &listing{doc: "json_remove(doc, '$.targets')", from: "discounts", order: "id DESC"}
 	l.filterText("instr(code, ?) OR instr(lower(doc ->> 'title'), ?)", fold(c.query.Get("q")))
 	l.filterFlag("doc ->> 'active' = ?", c.query.Get("active"))
-	rows, meta, err := page[discount](c, l)
-	return list(orEmpty(rows), meta), err
+	rows, meta := page[discount](c, l)
+	return list(orEmpty(rows), meta), nil
 }
+
+func (t *tx) discount(id int64) *discount { return byID[discount](t, "discounts", "discount", id) }
 
 // getDiscount's redeemed figures leave out cancelled orders, which used_count does not.
 func getDiscount(c *call) (reply, error) {
-	d, err := atPath[discount](c, "discounts", "discount", nil)
-	if err != nil {
-		return reply{}, err
-	}
-	if err := c.nameTargets(d); err != nil {
-		return reply{}, err
-	}
+	d := c.discount(c.pathID())
+	c.nameTargets(d)
 	detail := struct {
 		*discount
 		Total         money `json:"redeemed_total"`
 		Orders        int64 `json:"redeemed_orders"`
 		OtherCurrency int64 `json:"redeemed_other_currency_orders"` // a sandbox has one currency
 	}{discount: d}
-	err = c.each(`SELECT coalesce(sum(discount), 0), count(*) FROM orders WHERE status != 'cancelled' AND `+usedDiscount, []any{d.ID},
-		func(row *sql.Rows) error { return row.Scan(&detail.Total, &detail.Orders) })
-	return record(detail), err
+	c.scan(`SELECT coalesce(sum(discount), 0), count(*) FROM orders WHERE status != 'cancelled' AND `+usedDiscount,
+		[]any{d.ID}, &detail.Total, &detail.Orders)
+	return record(detail), nil
 }
 
 // discountPatch takes null for absent, except in the two fields that it clears.
@@ -101,10 +96,7 @@ type discountPatch struct {
 
 func patchDiscount(c *call) (reply, error) {
 	var in discountPatch
-	d, err := atPath[discount](c, "discounts", "discount", &in)
-	if err != nil {
-		return reply{}, err
-	}
+	d := c.discount(c.pathBody(&in))
 	if in == (discountPatch{}) {
 		return reply{}, invalid("give at least one field to change")
 	}
@@ -139,36 +131,27 @@ func (t *tx) setTerms(d *discount, in discountTerms) error {
 	if err := in.check(); err != nil {
 		return err
 	}
-	taken, err := t.count(`SELECT count(*) FROM discounts WHERE code = ? AND id != ?`, fold(in.Code), d.ID)
-	if err != nil {
-		return err
-	}
-	if taken > 0 {
+	if t.exists(`discounts WHERE code = ? AND id != ?`, fold(in.Code), d.ID) {
 		return conflict("a discount with code %q already exists", in.Code)
 	}
 	d.discountTerms, d.UpdatedAt = in, t.now
-	if err := t.nameTargets(d); err != nil {
-		return err
-	}
-	return t.saveDiscount(d)
-}
-
-// nameTargets gives d its targets, with today's titles.
-func (t *tx) nameTargets(d *discount) error {
-	d.Targets = nil
-	for _, id := range d.TargetIDs {
-		target, err := byID[discountTarget](t, d.Scope, targetKinds[d.Scope], id)
-		if err != nil {
-			return err
-		}
-		target.Kind = targetKinds[d.Scope]
-		d.Targets = append(d.Targets, *target)
-	}
+	t.nameTargets(d)
+	t.saveDiscount(d)
 	return nil
 }
 
-func (t *tx) saveDiscount(d *discount) error {
-	return t.put(`REPLACE INTO discounts VALUES (?, ?, ?)`, d, d.ID, sql.NullString{String: fold(d.Code), Valid: d.Code != ""})
+// nameTargets gives d its targets, with today's titles.
+func (t *tx) nameTargets(d *discount) {
+	d.Targets = nil
+	for _, id := range d.TargetIDs {
+		target := byID[discountTarget](t, d.Scope, targetKinds[d.Scope], id)
+		target.Kind = targetKinds[d.Scope]
+		d.Targets = append(d.Targets, *target)
+	}
+}
+
+func (t *tx) saveDiscount(d *discount) {
+	t.put(`REPLACE INTO discounts VALUES (?, ?, ?)`, d, d.ID, sql.NullString{String: fold(d.Code), Valid: d.Code != ""})
 }
 
 func (in discountTerms) check() error {

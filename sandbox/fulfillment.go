@@ -42,9 +42,7 @@ type shipment struct {
 
 func createFulfillment(c *call) (reply, error) {
 	var in shipment
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
+	c.decode(&in)
 	if in.OrderID <= 0 {
 		return reply{}, invalid("order_id is required")
 	}
@@ -55,14 +53,12 @@ func createFulfillment(c *call) (reply, error) {
 	case !carrier.Configured:
 		return reply{}, conflict("fulfillment provider %q is not set up", in.Provider)
 	}
-	o, err := c.order(in.OrderID)
-	if err != nil {
-		return reply{}, err
-	}
+	o := c.order(in.OrderID)
 	if err := c.ship(o, in); err != nil {
 		return reply{}, err
 	}
-	return created(o), c.saveChange(o, "order.ship", "order.shipped", "Shipped a parcel")
+	c.saveChange(o, "order.ship", "order.shipped", "Shipped a parcel")
+	return created(o), nil
 }
 
 // ship adds a parcel to o. Stock does not move: it left when o was confirmed.

@@ -53,9 +53,9 @@ func captured(o *order) charge {
 // askGateway finds in the table charges, by order id, what the shop has not been
 // told. Of other orders the gateway knows what it has reported already.
 func (t *tx) askGateway(o *order) (charge, error) {
-	switch untold, found, err := document[charge](t, `SELECT doc FROM charges WHERE id = ?`, o.ID); {
-	case err != nil || found:
-		return untold, err
+	switch untold, found := document[charge](t, `SELECT doc FROM charges WHERE id = ?`, o.ID); {
+	case found:
+		return untold, nil
 	case strings.HasPrefix(o.Email, declinePrefix):
 		return charge{}, errInternal
 	case o.PaymentReference == chargeReference(o):
@@ -68,10 +68,7 @@ func (t *tx) askGateway(o *order) (charge, error) {
 
 // checkPayment records a payment that the gateway has. A failure is only reported.
 func checkPayment(c *call) (reply, error) {
-	o, err := c.pathOrder(nil)
-	if err != nil {
-		return reply{}, err
-	}
+	o := c.order(c.pathID())
 	if method, _ := findProvider(paymentMethods, o.PaymentProvider); !method.ChecksPayments || !method.Configured {
 		return reply{}, conflict("payment method %q cannot be asked about a payment", o.PaymentProvider)
 	}
@@ -84,7 +81,7 @@ func checkPayment(c *call) (reply, error) {
 	case o.Status == cancelled:
 		err = conflict("the gateway has been paid for order %s, which is cancelled", o.Number)
 	default:
-		err = c.takePayment(o, told.Reference)
+		c.takePayment(o, told.Reference)
 	}
 	return record(jsonObject{"provider": o.PaymentProvider, "gateway": told, "recorded": news, "order": o}), err
 }

@@ -16,16 +16,14 @@ type group struct {
 }
 
 func listGroups(c *call) (reply, error) {
-	rows, err := documents[group](c.tx, `SELECT json_set(doc, '$.members', (SELECT count(*) FROM members WHERE group_id = id))
+	rows := documents[group](c.tx, `SELECT json_set(doc, '$.members', (SELECT count(*) FROM members WHERE group_id = id))
 		FROM customer_groups ORDER BY lower(doc ->> 'name'), id`)
-	return record(orEmpty(rows)), err
+	return record(orEmpty(rows)), nil
 }
 
 func createGroup(c *call) (reply, error) {
 	var in groupInput
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
+	c.decode(&in)
 	if in.TaxExempt {
 		if err := c.require("taxes.write"); err != nil {
 			return reply{}, err
@@ -43,67 +41,51 @@ func (t *tx) addGroup(in groupInput) (*group, error) {
 	if strings.ContainsAny(in.Code, " \t\r\n/") {
 		return nil, invalid("code cannot hold a space or a slash")
 	}
-	taken, err := t.count(`SELECT count(*) FROM customer_groups WHERE doc ->> 'code' = ?`, in.Code)
-	if err != nil {
-		return nil, err
-	}
-	if taken > 0 {
+	if t.exists(`customer_groups WHERE doc ->> 'code' = ?`, in.Code) {
 		return nil, conflict("a group with code %q already exists", in.Code)
 	}
 	g := &group{ID: t.nextID("group"), groupInput: in, stamps: t.stamps()}
-	return g, t.save("customer_groups", g.ID, g)
+	t.save("customer_groups", g.ID, g)
+	return g, nil
 }
 
 // listMembers gives an empty page for an unknown group, as the engine does.
 func listMembers(c *call) (reply, error) {
-	id, err := c.pathID()
-	if err != nil {
-		return reply{}, err
-	}
 	l := &listing{doc: "json_quote(email)", from: "members", order: "email"}
-	l.filter("group_id = ?", id)
+	l.filter("group_id = ?", c.pathID())
 	return storedPage(c, l)
 }
 
-func (c *call) membership() (groupID int64, email string, err error) {
+func (c *call) membership() (groupID int64, email string) {
 	var in struct {
 		Email string `json:"email"`
 	}
-	if groupID, err = c.pathBody(&in); err != nil {
-		return 0, "", err
-	}
-	email, err = cleanEmail(in.Email)
-	return groupID, email, err
+	groupID = c.pathBody(&in)
+	email, err := cleanEmail(in.Email)
+	c.fail(err)
+	return groupID, email
 }
 
 // addMember asks for no tax right, although joining an exempt group ends tax.
 func addMember(c *call) (reply, error) {
-	id, email, err := c.membership()
-	if err != nil {
-		return reply{}, err
-	}
-	known, err := c.exists("customer_groups", id)
-	if err != nil {
-		return reply{}, err
-	}
-	if !known {
+	id, email := c.membership()
+	if !c.exists("customer_groups WHERE id = ?", id) {
 		return reply{}, errInternal // the engine leaves this to a foreign key
 	}
-	return noContent, c.join(id, email)
+	c.join(id, email)
+	return noContent, nil
 }
 
-func (t *tx) join(groupID int64, email string) error {
-	return t.exec(`INSERT OR IGNORE INTO members VALUES (?, ?)`, groupID, email)
+func (t *tx) join(groupID int64, email string) {
+	t.exec(`INSERT OR IGNORE INTO members VALUES (?, ?)`, groupID, email)
 }
 
 func removeMember(c *call) (reply, error) {
-	id, email, err := c.membership()
-	if err != nil {
-		return reply{}, err
-	}
-	return noContent, c.exec(`DELETE FROM members WHERE group_id = ? AND email = ?`, id, email)
+	id, email := c.membership()
+	c.exec(`DELETE FROM members WHERE group_id = ? AND email = ?`, id, email)
+	return noContent, nil
 }
 
-func (t *tx) groupsOf(email string) ([]group, error) {
+func (t *tx) groupsOf(email string) []group {
 	return documents[group](t, `SELECT doc FROM customer_groups JOIN members ON group_id = id WHERE email = ? ORDER BY id`, email)
 }

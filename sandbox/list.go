@@ -58,22 +58,18 @@ func (l *listing) filterFlag(condition, text string) {
 
 // filterChoice holds a field of doc to the query parameter of the same name,
 // which must be one of those allowed.
-func (c *call) filterChoice(l *listing, name string, allowed ...string) error {
-	value := c.query.Get(name)
-	if value == "" {
-		return nil
+func (c *call) filterChoice(l *listing, name string, allowed ...string) {
+	if value := c.query.Get(name); value != "" {
+		c.fail(oneOf(name, value, allowed...))
+		l.filter("doc ->> '"+name+"' = ?", value)
 	}
-	l.filter("doc ->> '"+name+"' = ?", value)
-	return oneOf(name, value, allowed...)
 }
 
 // filterNumber is filter for a query parameter that is an integer of at least least.
-func (c *call) filterNumber(l *listing, name, condition string, least int64) error {
-	n, err := c.intParam(name, -1, least)
-	if err == nil && n >= least {
+func (c *call) filterNumber(l *listing, name, condition string, least int64) {
+	if n := c.intParam(name, -1, least); n >= least {
 		l.filter(condition, n)
 	}
-	return err
 }
 
 // filterWords keeps the rows that have q in one of these fields of doc, in any case.
@@ -86,41 +82,27 @@ func (l *listing) filterWords(q string, fields ...string) {
 }
 
 // filterPeriod holds a time column to the request's from and to.
-func (c *call) filterPeriod(l *listing, column string) error {
+func (c *call) filterPeriod(l *listing, column string) {
 	for _, bound := range []struct{ param, test string }{{"from", " >= ?"}, {"to", " < ?"}} {
-		at, err := c.timeParam(bound.param, time.Time{}, time.UTC)
-		if err != nil {
-			return err
-		}
-		if !at.IsZero() {
+		if at := c.timeParam(bound.param, time.Time{}, time.UTC); !at.IsZero() {
 			l.filter(column+bound.test, at.UnixMicro())
 		}
 	}
-	return nil
 }
 
 // page returns the rows the request asks for. They are nil when there are none,
 // which encodes as the null that most of the engine's empty lists are.
-func page[T any](c *call, l *listing) ([]T, *listMeta, error) {
-	meta, err := c.paging()
-	if err != nil {
-		return nil, nil, err
-	}
-	order, err := c.sorting(l)
-	if err != nil {
-		return nil, nil, err
-	}
+func page[T any](c *call, l *listing) ([]T, *listMeta) {
+	meta, order := c.paging(), c.sorting(l)
 	from := " FROM " + l.from
 	if len(l.where) > 0 {
 		from += " WHERE " + strings.Join(l.where, " AND ")
 	}
-	if meta.Total, err = c.count("SELECT count(*)"+from, l.args...); err != nil {
-		return nil, nil, err
-	}
+	meta.Total = c.count("SELECT count(*)"+from, l.args...)
 	meta.TotalPages = (meta.Total + meta.Limit - 1) / meta.Limit
-	rows, err := documents[T](c.tx, "SELECT "+l.doc+from+" ORDER BY "+order+" LIMIT ? OFFSET ?",
+	rows := documents[T](c.tx, "SELECT "+l.doc+from+" ORDER BY "+order+" LIMIT ? OFFSET ?",
 		slices.Concat(l.args, []any{meta.Limit, meta.Offset})...)
-	return rows, meta, err
+	return rows, meta
 }
 
 func list[T any](rows []T, meta *listMeta) reply {
@@ -129,8 +111,8 @@ func list[T any](rows []T, meta *listMeta) reply {
 
 // storedPage answers with a page of rows as they are stored, or with [].
 func storedPage(c *call, l *listing) (reply, error) {
-	rows, meta, err := page[json.RawMessage](c, l)
-	return list(orEmpty(rows), meta), err
+	rows, meta := page[json.RawMessage](c, l)
+	return list(orEmpty(rows), meta), nil
 }
 
 // wholeList answers a route that takes no paging.
@@ -139,43 +121,34 @@ func wholeList[T any](rows []T) reply {
 	return list(orEmpty(rows), &listMeta{Total: n, Limit: n, Page: 1, TotalPages: min(n, 1)})
 }
 
-func (c *call) paging() (*listMeta, error) {
-	limit, err := c.intParam("limit", defaultLimit, 1)
-	if err != nil {
-		return nil, err
-	}
+func (c *call) paging() *listMeta {
+	limit := c.intParam("limit", defaultLimit, 1)
 	if limit > maxLimit {
-		return nil, invalid("limit must be between 1 and %d, not %d", maxLimit, limit)
+		c.fail(invalid("limit must be between 1 and %d, not %d", maxLimit, limit))
 	}
-	offset, err := c.intParam("offset", 0, 0)
-	if err != nil {
-		return nil, err
-	}
-	number, err := c.intParam("page", 0, 1)
-	if err != nil {
-		return nil, err
-	}
+	offset, number := c.intParam("offset", 0, 0), c.intParam("page", 0, 1)
 	if max(number, offset) > math.MaxInt64/maxLimit {
-		return nil, invalid("page or offset is out of range")
+		c.fail(invalid("page or offset is out of range"))
 	}
 	if number > 0 {
 		offset = (number - 1) * limit
 	}
-	return &listMeta{Limit: limit, Offset: offset, Page: offset/limit + 1}, nil
+	return &listMeta{Limit: limit, Offset: offset, Page: offset/limit + 1}
 }
 
-func (c *call) sorting(l *listing) (string, error) {
+func (c *call) sorting(l *listing) string {
 	key, direction := c.query.Get("sort"), c.query.Get("order")
 	expression, known := l.sorts[key]
 	switch {
 	case l.sorts == nil, key == "" && direction == "":
-		return l.order, nil
 	case key == "":
-		return "", invalid("order needs sort")
+		c.fail(invalid("order needs sort"))
 	case !known:
-		return "", invalid("cannot sort by %q; use one of %s", key, strings.Join(slices.Sorted(maps.Keys(l.sorts)), ", "))
+		c.fail(invalid("cannot sort by %q; use one of %s", key, strings.Join(slices.Sorted(maps.Keys(l.sorts)), ", ")))
 	case direction != "" && direction != "asc" && direction != "desc":
-		return "", invalid("order must be asc or desc, not %q", direction)
+		c.fail(invalid("order must be asc or desc, not %q", direction))
+	default:
+		return expression + " " + direction + ", " + l.tiebreak + " " + direction
 	}
-	return expression + " " + direction + ", " + l.tiebreak + " " + direction, nil
+	return l.order
 }

@@ -38,29 +38,26 @@ func (l locale) or(fallback locale) locale {
 }
 
 // locale is read in each transaction, since another process may have reset the file.
-func (t *tx) locale() (locale, error) {
+func (t *tx) locale() locale {
 	if t.settled == nil {
-		stored, _, err := document[locale](t, `SELECT value FROM meta WHERE key = 'locale'`)
-		if err != nil {
-			return locale{}, err
-		}
+		stored, _ := document[locale](t, `SELECT value FROM meta WHERE key = 'locale'`)
 		t.settled = &stored
 	}
-	return *t.settled, nil
+	return *t.settled
 }
 
-func (t *tx) setLocale(l locale) error {
+func (t *tx) setLocale(l locale) {
 	t.settled = &l
-	return t.put(`REPLACE INTO meta VALUES ('locale', ?)`, l)
+	t.put(`REPLACE INTO meta VALUES ('locale', ?)`, l)
 }
 
 func (t *tx) checkLocale(asked locale) error {
-	stored, err := t.locale()
-	if wanted := asked.or(stored); err == nil && wanted != stored {
+	stored := t.locale()
+	if wanted := asked.or(stored); wanted != stored {
 		return fmt.Errorf("the shop is in %s and %s, not %s and %s; only a reset changes that, and it erases the shop's changes: "+
 			"pass --reset to serve or sandbox", stored.Currency, stored.TimeZone, wanted.Currency, wanted.TimeZone)
 	}
-	return err
+	return nil
 }
 
 // currencyMark stands for the shop's currency until encode replaces it, because
@@ -69,11 +66,11 @@ func (t *tx) checkLocale(asked locale) error {
 var currencyMark = rand.Text()
 
 // encode is how JSON reaches the database or a client.
-func (t *tx) encode(value any) ([]byte, error) {
+func (t *tx) encode(value any) []byte {
 	text, err := json.Marshal(value)
-	if err != nil || !bytes.Contains(text, []byte(currencyMark)) {
-		return text, err
+	t.fail(err)
+	if !bytes.Contains(text, []byte(currencyMark)) {
+		return text
 	}
-	where, err := t.locale()
-	return bytes.ReplaceAll(text, []byte(currencyMark), []byte(where.Currency)), err
+	return bytes.ReplaceAll(text, []byte(currencyMark), []byte(t.locale().Currency))
 }

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"database/sql"
 	"strconv"
 	"strings"
 )
@@ -18,29 +17,19 @@ type locationTotals struct {
 }
 
 func listLocations(c *call) (reply, error) {
-	rows, err := documents[locationTotals](c.tx, `SELECT doc FROM locations ORDER BY id`)
-	if err != nil {
-		return reply{}, err
-	}
+	rows := documents[locationTotals](c.tx, `SELECT doc FROM locations ORDER BY id`)
 	for i := range rows {
 		l := &rows[i]
 		l.Priority, l.IsDefault = int64(i), l.ID == defaultLocation
-		err := c.each(`SELECT coalesce(sum(on_hand), 0), coalesce(sum(reserved), 0), count(*)
-			FROM stock WHERE location_id = ? AND (on_hand OR reserved)`, []any{l.ID},
-			func(row *sql.Rows) error { return row.Scan(&l.OnHand, &l.Reserved, &l.SKUs) })
-		if err != nil {
-			return reply{}, err
-		}
+		c.scan(`SELECT coalesce(sum(on_hand), 0), coalesce(sum(reserved), 0), count(*)
+			FROM stock WHERE location_id = ? AND (on_hand OR reserved)`, []any{l.ID}, &l.OnHand, &l.Reserved, &l.SKUs)
 	}
 	return wholeList(rows), nil
 }
 
 // listLocationStock is the count sheet: only variants ever stocked there.
 func listLocationStock(c *call) (reply, error) {
-	at, err := atPath[location](c, "locations", "location", nil)
-	if err != nil {
-		return reply{}, err
-	}
+	at := c.location(c.pathID())
 	nonzero, err := strconv.ParseBool(cmp.Or(c.query.Get("nonzero"), "true"))
 	if err != nil {
 		return reply{}, invalid("nonzero must be true or false")
@@ -48,39 +37,14 @@ func listLocationStock(c *call) (reply, error) {
 	l := &listing{doc: "doc", from: "variants JOIN stock ON variant_id = id", order: "on_hand DESC, id"}
 	l.filter("location_id = ?", at.ID)
 	l.filter("on_hand OR reserved OR NOT ?", nonzero)
-	return variantPage(c, l, at)
-}
-
-func (c *call) pathVariant() (*variant, error) {
-	id, err := c.pathID()
-	if err != nil {
-		return nil, err
-	}
-	return c.variant(id)
-}
-
-func (t *tx) stockOf(v *variant, locationID int64) (*variantStock, error) {
-	at, err := t.location(locationID)
-	if err != nil {
-		return nil, err
-	}
-	return t.stockAt(v.ID, at)
+	return variantPage(c, l, at.ID), nil
 }
 
 func listVariantStock(c *call) (reply, error) {
-	v, err := c.pathVariant()
-	if err != nil {
-		return reply{}, err
-	}
-	ids, err := column[int64](c.tx, `SELECT id FROM locations ORDER BY id`)
-	if err != nil {
-		return reply{}, err
-	}
-	rows := make([]*variantStock, len(ids))
-	for i, id := range ids {
-		if rows[i], err = c.stockOf(v, id); err != nil {
-			return reply{}, err
-		}
+	v := c.variant(c.pathID())
+	var rows []*variantStock
+	for _, id := range column[int64](c.tx, `SELECT id FROM locations ORDER BY id`) {
+		rows = append(rows, c.stockOf(v, id))
 	}
 	return wholeList(rows), nil
 }
@@ -92,11 +56,9 @@ func transferStock(c *call) (reply, error) {
 		Quantity int64  `json:"quantity"`
 		Reason   string `json:"reason"`
 	}
-	id, err := c.pathBody(&in)
+	id := c.pathBody(&in)
 	in.To = cmp.Or(in.To, defaultLocation)
 	switch {
-	case err != nil:
-		return reply{}, err
 	case len(strings.TrimSpace(in.Reason)) > maxStockReason:
 		return reply{}, invalid("reason is longer than %d bytes", maxStockReason)
 	case in.From <= 0:
@@ -106,25 +68,14 @@ func transferStock(c *call) (reply, error) {
 	case in.From == in.To:
 		return reply{}, invalid("a transfer needs two different locations")
 	}
-	v, err := c.variant(id)
-	if err != nil {
-		return reply{}, err
-	}
-	from, err := c.stockOf(v, in.From)
-	if err != nil {
-		return reply{}, err
-	}
-	to, err := c.stockOf(v, in.To)
-	switch {
-	case err != nil:
-		return reply{}, err
+	v := c.variant(id)
+	switch from, to := c.stockOf(v, in.From), c.stockOf(v, in.To); {
 	case !to.Active:
 		return reply{}, conflict("location %s is inactive and cannot take stock in", to.LocationCode)
 	case in.Quantity > from.Available:
 		return reply{}, conflict("%s has %d available at %s, not %d", v.SKU, from.Available, from.LocationCode, in.Quantity)
 	}
-	if err := c.moveStock(v, in.From, movement{Kind: "transfer_out", OnHandDelta: -in.Quantity, Reason: in.Reason}); err != nil {
-		return reply{}, err
-	}
-	return record(v), c.moveStock(v, in.To, movement{Kind: "transfer_in", OnHandDelta: in.Quantity, Reason: in.Reason})
+	c.moveStock(v, in.From, movement{Kind: "transfer_out", OnHandDelta: -in.Quantity, Reason: in.Reason})
+	c.moveStock(v, in.To, movement{Kind: "transfer_in", OnHandDelta: in.Quantity, Reason: in.Reason})
+	return record(v), nil
 }

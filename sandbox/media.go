@@ -34,9 +34,7 @@ var kindsByExtension = map[string]string{
 // linkMedia fetches and checks nothing, and a repeat makes a second record.
 func linkMedia(c *call) (reply, error) {
 	var in mediaInput
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
+	c.decode(&in)
 	m, err := c.addMedia(in)
 	return created(m), err
 }
@@ -53,58 +51,41 @@ func (t *tx) addMedia(in mediaInput) (*media, error) {
 		return nil, err
 	}
 	m := &media{ID: t.nextID("media"), mediaInput: in, Filename: file, CreatedAt: t.now}
-	return m, t.save("media", m.ID, m)
+	t.save("media", m.ID, m)
+	return m, nil
 }
 
-func getGallery(c *call) (reply, error) {
-	p, err := atPath[product](c, "products", "product", nil)
-	if err != nil {
-		return reply{}, err
-	}
-	return c.gallery(p)
-}
+func getGallery(c *call) (reply, error) { return c.gallery(c.product(c.pathID())), nil }
 
 // setGallery takes an absent list for an empty one, as the engine does.
 func setGallery(c *call) (reply, error) {
 	var in struct {
 		IDs []int64 `json:"media_ids"`
 	}
-	p, err := atPath[product](c, "products", "product", &in)
-	if err != nil {
-		return reply{}, err
-	}
-	if err := c.hang(p, distinct(in.IDs)); err != nil {
-		return reply{}, err
-	}
-	return c.gallery(p)
+	p := c.product(c.pathBody(&in))
+	err := c.hang(p, distinct(in.IDs))
+	return c.gallery(p), err
 }
 
-func (t *tx) gallery(p *product) (reply, error) {
-	rows, err := documents[productMedia](t, `SELECT json_set(doc, '$.position', position)
-		FROM product_media JOIN media ON id = media_id WHERE product_id = ? ORDER BY position`, p.ID)
-	return record(orEmpty(rows)), err
+func (t *tx) gallery(p *product) reply {
+	return record(orEmpty(documents[productMedia](t, `SELECT json_set(doc, '$.position', position)
+		FROM product_media JOIN media ON id = media_id WHERE product_id = ? ORDER BY position`, p.ID)))
 }
 
 // hang makes these the whole of p's gallery, and saves p.
 func (t *tx) hang(p *product, ids []int64) error {
-	if err := t.exec(`DELETE FROM product_media WHERE product_id = ?`, p.ID); err != nil {
-		return err
-	}
+	t.exec(`DELETE FROM product_media WHERE product_id = ?`, p.ID)
 	p.ImageURL, p.MediaCount = "", len(ids)
 	for position, id := range ids {
-		m, found, err := document[media](t, `SELECT doc FROM media WHERE id = ?`, id)
-		if err != nil {
-			return err
-		}
+		m, found := document[media](t, `SELECT doc FROM media WHERE id = ?`, id)
 		if !found {
 			return invalid("there is no media %d", id)
 		}
 		if p.ImageURL == "" && m.Kind == "image" {
 			p.ImageURL = m.URL
 		}
-		if err := t.exec(`INSERT INTO product_media VALUES (?, ?, ?)`, p.ID, position, id); err != nil {
-			return err
-		}
+		t.exec(`INSERT INTO product_media VALUES (?, ?, ?)`, p.ID, position, id)
 	}
-	return t.saveProduct(p)
+	t.saveProduct(p)
+	return nil
 }

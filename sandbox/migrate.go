@@ -15,9 +15,7 @@ PRAGMA user_version = 3;
 
 // migrate keeps every record of a file of layout 2, and seeds nothing into the
 // new tables. Every such shop was in USD and UTC.
-func migrate(t *tx) error {
-	if err := t.exec(layout3 + from2); err != nil {
-		return err
-	}
-	return t.setLocale(locale{Currency: "USD", TimeZone: "UTC"})
+func migrate(t *tx) {
+	t.exec(layout3 + from2)
+	t.setLocale(locale{Currency: "USD", TimeZone: "UTC"})
 }

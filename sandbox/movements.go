@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 )
@@ -38,40 +37,21 @@ func (o *order) movement(kind string, onHand, reserved int64) movement {
 }
 
 // logMovement skips a movement of nothing, unless it is a count.
-func (t *tx) logMovement(v *variant, locationID int64, m movement) error {
+func (t *tx) logMovement(v *variant, locationID int64, m movement) {
 	if m.OnHandDelta == 0 && m.ReservedDelta == 0 && m.Kind != stockTake {
-		return nil
+		return
 	}
-	at, err := t.location(locationID)
-	if err != nil {
-		return err
-	}
+	at := t.location(locationID)
 	m.ID, m.VariantID, m.SKU, m.LocationID, m.LocationCode = t.nextID("movement"), v.ID, v.SKU, at.ID, at.Code
 	m.Source, m.Reason, m.ActorEmail, m.CreatedAt = cmp.Or(m.Source, "admin"), strings.TrimSpace(m.Reason), t.actor, t.now
-	return t.put(`INSERT INTO movements VALUES (?, ?, ?, ?)`, m, m.ID, v.ID, t.now.UnixMicro())
+	t.put(`INSERT INTO movements VALUES (?, ?, ?, ?)`, m, m.ID, v.ID, t.now.UnixMicro())
 }
 
 func listMovements(c *call) (reply, error) {
-	v, err := c.pathVariant()
-	if err != nil {
-		return reply{}, err
-	}
 	l := &listing{doc: "doc", from: "movements", order: "id DESC"}
-	l.filter("variant_id = ?", v.ID)
-	kind := c.query.Get("kind")
-	if kind != "" && !slices.Contains(movementKinds, kind) {
-		return reply{}, invalid("kind must be one of %s, not %q", strings.Join(movementKinds, ", "), kind)
-	}
-	l.filterText("doc ->> 'kind' = ?", kind)
-	orderID, err := c.intParam("order_id", 0, 1)
-	if err != nil {
-		return reply{}, err
-	}
-	if orderID != 0 {
-		l.filter("doc ->> 'order_id' = ?", orderID)
-	}
-	if err := c.filterPeriod(l, "created_at"); err != nil {
-		return reply{}, err
-	}
+	l.filter("variant_id = ?", c.variant(c.pathID()).ID)
+	c.filterChoice(l, "kind", movementKinds...)
+	c.filterNumber(l, "order_id", "doc ->> 'order_id' = ?", 1)
+	c.filterPeriod(l, "created_at")
 	return storedPage(c, l)
 }

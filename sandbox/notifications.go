@@ -86,23 +86,17 @@ func (o *order) messages(event, reason string) []notification {
 	return all
 }
 
-// notify enters messages in the log, and gives them their ids.
-func (t *tx) notify(messages ...notification) error {
-	for i := range messages {
-		m := &messages[i]
-		m.ID, m.CreatedAt = t.nextID("notification"), cmp.Or(m.CreatedAt, t.now)
-		if err := t.put(`INSERT INTO notifications VALUES (?, ?, ?)`, m, m.ID, m.CreatedAt.UnixMicro()); err != nil {
-			return err
-		}
-	}
-	return nil
+// notify enters a message in the log, and returns it with its id.
+func (t *tx) notify(m notification) notification {
+	m.ID, m.CreatedAt = t.nextID("notification"), cmp.Or(m.CreatedAt, t.now)
+	t.put(`INSERT INTO notifications VALUES (?, ?, ?)`, m, m.ID, m.CreatedAt.UnixMicro())
+	return m
 }
 
 func listNotifications(c *call) (reply, error) {
 	l := &listing{doc: "doc", from: "notifications", order: "created_at DESC, id DESC"}
-	if err := cmp.Or(c.filterChoice(l, "channel", "email", "sms"), c.filterChoice(l, "status", "sent", "logged", "failed")); err != nil {
-		return reply{}, err
-	}
+	c.filterChoice(l, "channel", "email", "sms")
+	c.filterChoice(l, "status", "sent", "logged", "failed")
 	l.filterText("doc ->> 'event' = ?", c.query.Get("event"))
 	l.filterText("instr(lower(doc ->> 'to'), lower(?)) OR lower(doc ->> 'order_number') = lower(?)", c.query.Get("q"))
 	return storedPage(c, l)
@@ -110,10 +104,7 @@ func listNotifications(c *call) (reply, error) {
 
 // resendNotification writes to the first recipient, even if the order's email has changed.
 func resendNotification(c *call) (reply, error) {
-	first, err := atPath[notification](c, "notifications", "notification", nil)
-	if err != nil {
-		return reply{}, err
-	}
+	first := byID[notification](c.tx, "notifications", "notification", c.pathID())
 	if !strings.HasPrefix(first.Event, "order.") {
 		return reply{}, conflict("notification %d carried a credential, which was not kept", first.ID)
 	}
@@ -121,7 +112,7 @@ func resendNotification(c *call) (reply, error) {
 	if first.Channel == smsNotifier.channel {
 		by = smsNotifier
 	}
-	again := []notification{by.message(first.Event, first.Title, first.To)}
-	again[0].OrderNumber, again[0].Data, again[0].ResendOf = first.OrderNumber, first.Data, first.ID
-	return record(&again[0]), c.notify(again...)
+	again := by.message(first.Event, first.Title, first.To)
+	again.OrderNumber, again.Data, again.ResendOf = first.OrderNumber, first.Data, first.ID
+	return record(c.notify(again)), nil
 }

@@ -183,19 +183,17 @@ func (db *database) bringUpToDate(ctx context.Context, path string, where locale
 		case layout == 0:
 			return install(t, where)
 		}
-		return migrate(t)
+		migrate(t)
+		return nil
 	})
 }
 
 // layoutOf gives 0 for an empty database, and fails for one that is not a usable sandbox.
 func layoutOf(t *tx) (int, error) {
 	var app, layout, objects int
-	err := t.each(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_application_id, pragma_user_version`, nil,
-		func(row *sql.Rows) error { return row.Scan(&app, &layout, &objects) })
+	t.scan(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+		FROM pragma_application_id, pragma_user_version`, nil, &app, &layout, &objects)
 	switch {
-	case err != nil:
-		return 0, err
 	case app == 0 && objects == 0:
 		return 0, nil
 	case app != applicationID:

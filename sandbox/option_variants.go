@@ -11,13 +11,8 @@ const maxCombinations = 1000
 // refitVariants carries p's variants over to its new options, and returns those
 // that are left. One that held a removed value, or has become the same as an
 // earlier one, is deleted with its stock. Nothing keeps the last one.
-func (e *optionEdit) refitVariants(p *product) ([]*variant, error) {
-	variants, err := e.variantsOf(p)
-	if err != nil {
-		return nil, err
-	}
-	var kept []*variant
-	for _, v := range variants {
+func (e *optionEdit) refitVariants(p *product) (kept []*variant) {
+	for _, v := range e.variantsOf(p) {
 		var values []string
 		var doomed bool
 		for _, was := range v.Options {
@@ -29,16 +24,13 @@ func (e *optionEdit) refitVariants(p *product) ([]*variant, error) {
 		v.setValues(p.Options, values)
 		if doomed || anyHasValues(kept, v.Options) {
 			e.changed.VariantsRemoved = append(e.changed.VariantsRemoved, v.SKU)
-			err = e.removeVariant(v)
+			e.removeVariant(v)
 		} else {
 			kept = append(kept, v)
-			err = e.saveVariant(v)
-		}
-		if err != nil {
-			return nil, err
+			e.saveVariant(v)
 		}
 	}
-	return kept, nil
+	return kept
 }
 
 func anyHasValues(variants []*variant, values []string) bool {
@@ -68,9 +60,7 @@ func (e *optionEdit) generateVariants(p *product, kept []*variant, price *int64)
 		if err != nil {
 			return err
 		}
-		if err := e.saveVariant(v); err != nil {
-			return err
-		}
+		e.saveVariant(v)
 		e.changed.VariantsCreated = append(e.changed.VariantsCreated, sku)
 		position++
 	}

@@ -55,10 +55,7 @@ func replaceOptions(c *call) (reply, error) {
 		Generate   bool        `json:"generate_variants"`
 		PriceMinor *int64      `json:"price_minor"`
 	}
-	p, err := atPath[product](c, "products", "product", &in)
-	if err != nil {
-		return reply{}, err
-	}
+	p := c.product(c.pathBody(&in))
 	if err := checkOptionIDs(p, in.Options); err != nil {
 		return reply{}, err
 	}
@@ -69,22 +66,16 @@ func replaceOptions(c *call) (reply, error) {
 	edit := &optionEdit{tx: c.tx, renamed: map[string]string{}, doomed: map[string]bool{}}
 	edit.compare(p.Options, in.Options)
 	// Every axis and value gets a new id, even one that has not changed.
+	var err error
 	if p.Options, err = c.newOptions(plain); err != nil {
 		return reply{}, err
 	}
-	kept, err := edit.refitVariants(p)
-	if err == nil && in.Generate {
-		err = edit.generateVariants(p, kept, in.PriceMinor)
-	}
-	if err != nil {
-		return reply{}, err
+	if kept := edit.refitVariants(p); in.Generate {
+		c.fail(edit.generateVariants(p, kept, in.PriceMinor))
 	}
 	p.UpdatedAt = c.now
-	if err := c.saveProduct(p); err != nil {
-		return reply{}, err
-	}
-	full, err := c.withVariants(p)
-	return record(jsonObject{"product": full, "changed": edit.changed}), err
+	c.saveProduct(p)
+	return record(jsonObject{"product": c.withVariants(p), "changed": edit.changed}), nil
 }
 
 // tidy trims the axis and drops blank and repeated values. It returns it without ids.

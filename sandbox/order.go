@@ -154,7 +154,7 @@ type returnLine struct {
 	Refundable money `json:"refundable"`
 }
 
-func (t *tx) order(id int64) (*order, error) { return byID[order](t, "orders", "order", id) }
+func (t *tx) order(id int64) *order { return byID[order](t, "orders", "order", id) }
 
 // newOrder has no lines, and is not saved.
 func (t *tx) newOrder(method, email string, who contact) *order {
@@ -168,13 +168,13 @@ func (t *tx) newOrder(method, email string, who contact) *order {
 }
 
 // saveOrder stamps o as changed now.
-func (t *tx) saveOrder(o *order) error {
+func (t *tx) saveOrder(o *order) {
 	o.UpdatedAt = t.now
 	var units int64
 	for _, line := range o.Lines {
 		units += line.Quantity
 	}
-	return t.put(`REPLACE INTO orders VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, o,
+	t.put(`REPLACE INTO orders VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, o,
 		o.ID, fold(o.Number), o.Status, o.PaymentStatus, fold(o.Email), fold(o.Name), o.CreatedAt.UnixMicro(),
 		units, o.Subtotal, o.Discount, o.Shipping, o.Tax, o.Total, o.Refunded)
 }

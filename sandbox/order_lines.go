@@ -27,10 +27,7 @@ func replaceLines(c *call) (reply, error) {
 	var in struct {
 		Lines []lineInput `json:"lines"`
 	}
-	o, err := atPath[order](c, "orders", "order", &in)
-	if err != nil {
-		return reply{}, err
-	}
+	o := c.order(c.pathBody(&in))
 	if err := o.checkEdit(in.Lines); err != nil {
 		return reply{}, err
 	}
@@ -45,11 +42,12 @@ func replaceLines(c *call) (reply, error) {
 		return reply{}, err
 	}
 	changed.TotalAfter, changed.BalanceMinor = o.Total, int64(o.Total-changed.TotalBefore)
-	answer := record(jsonObject{"order": o, "changed": changed})
 	if changed.Added == nil && changed.Removed == nil && changed.Changed == nil {
-		return answer, c.saveOrder(o)
+		c.saveOrder(o)
+	} else {
+		c.saveEntry(o, timelineEntry{Action: "order.edit_lines", Name: "order.edited", Summary: "Changed the lines", Change: changed})
 	}
-	return answer, c.saveEntry(o, timelineEntry{Action: "order.edit_lines", Name: "order.edited", Summary: "Changed the lines", Change: changed})
+	return record(jsonObject{"order": o, "changed": changed}), nil
 }
 
 func (o *order) checkEdit(lines []lineInput) error {
@@ -90,9 +88,7 @@ func (t *tx) resizeLines(o *order, wanted []lineInput, changed *lineChanges) err
 		if err := t.checkMore(line, quantity-line.Quantity); err != nil {
 			return err
 		}
-		if err := t.moveLineStock(line, o.taking(quantity-line.Quantity)); err != nil {
-			return err
-		}
+		t.moveLineStock(line, o.taking(quantity-line.Quantity))
 		if quantity == 0 {
 			changed.Removed = append(changed.Removed, line.SKU)
 			continue
@@ -115,15 +111,11 @@ func (t *tx) checkMore(line orderLine, units int64) error {
 	if units <= 0 || line.LocationID == 0 || line.VariantID == 0 {
 		return nil
 	}
-	v, err := t.variant(line.VariantID)
-	if err != nil {
-		return err
-	}
-	held, err := t.stockOf(v, line.LocationID)
-	if err == nil && held.Available < units && v.TrackInventory && !v.ContinueSelling {
+	v := t.variant(line.VariantID)
+	if t.stockOf(v, line.LocationID).Available < units && v.TrackInventory && !v.ContinueSelling {
 		return errShortStock
 	}
-	return err
+	return nil
 }
 
 // addLines makes a separate line even for a variant that o has. It carries no
@@ -133,14 +125,9 @@ func (t *tx) addLines(o *order, wanted []lineInput, changed *lineChanges) error 
 		if want.ID != 0 || want.Quantity == 0 {
 			continue
 		}
-		v, err := t.variant(want.VariantID)
-		if err != nil {
-			return err
-		}
-		line, problem, err := t.newLine(o, v, int64(want.Quantity))
+		v := t.variant(want.VariantID)
+		line, problem := t.newLine(o, v, int64(want.Quantity))
 		switch {
-		case err != nil:
-			return err
 		case problem != nil && problem.Reason == "inactive":
 			return conflict("%s is not on sale", v.SKU)
 		case problem != nil:
@@ -157,11 +144,7 @@ func (t *tx) reprice(o *order) error {
 	if err := o.addUpLines(); err != nil {
 		return err
 	}
-	d, err := t.discountOf(o)
-	if err != nil {
-		return err
-	}
-	if d != nil {
+	if d := t.discountOf(o); d != nil {
 		if d.Kind == "fixed" { // its amount stays, up to what it covers
 			d.ValueMinor = int64(o.Discount)
 		}

@@ -16,34 +16,18 @@ func listOrders(c *call) (reply, error) {
 	l.filterText("payment_status = ?", c.query.Get("payment_status"))
 	l.filterText("email = ?", fold(c.query.Get("email")))
 	l.filterText("instr(number, ?) = 1 OR instr(email, ?) OR instr(name, ?)", fold(c.query.Get("q")))
-	if err := c.filterPeriod(l, "created_at"); err != nil {
-		return reply{}, err
-	}
-	rows, meta, err := page[json.RawMessage](c, l)
-	return list(rows, meta), err
+	c.filterPeriod(l, "created_at")
+	return list(page[json.RawMessage](c, l)), nil
 }
 
 func getOrder(c *call) (reply, error) {
-	id, err := c.pathID()
-	if err != nil {
-		return reply{}, err
-	}
-	o, err := byID[json.RawMessage](c.tx, "orders", "order", id)
-	return record(o), err
+	return record(byID[json.RawMessage](c.tx, "orders", "order", c.pathID())), nil
 }
 
-// pathOrder loads the order the path names, after reading the route's optional
-// body into body if that is not nil.
-func (c *call) pathOrder(body any) (*order, error) {
-	id, err := c.pathID()
-	if err != nil {
-		return nil, err
-	}
-	if body != nil {
-		if err := c.decodeOptional(body); err != nil {
-			return nil, err
-		}
-	}
+// pathOrder loads the order the path names, after reading the route's optional body.
+func (c *call) pathOrder(body any) *order {
+	id := c.pathID()
+	c.decodeOptional(body)
 	return c.order(id)
 }
 
@@ -51,10 +35,8 @@ func markPaid(c *call) (reply, error) {
 	var in struct {
 		Reference string `json:"reference"`
 	}
-	o, err := c.pathOrder(&in)
+	o := c.pathOrder(&in)
 	switch {
-	case err != nil:
-		return reply{}, err
 	case o.PaymentStatus == paid:
 		return record(o), nil
 	case o.PaymentStatus == refunded:
@@ -62,19 +44,18 @@ func markPaid(c *call) (reply, error) {
 	case o.Status == cancelled:
 		return reply{}, conflict("order %s is cancelled and cannot be marked paid", o.Number)
 	}
-	return record(o), c.takePayment(o, strings.TrimSpace(in.Reference))
+	c.takePayment(o, strings.TrimSpace(in.Reference))
+	return record(o), nil
 }
 
 // takePayment confirms a pending order, which turns its reservation into a sale.
-func (c *call) takePayment(o *order, reference string) error {
+func (c *call) takePayment(o *order, reference string) {
 	if o.Status == pending {
 		o.Status = confirmed
-		if err := c.moveOrderStock(o, "commit", -1, -1); err != nil {
-			return err
-		}
+		c.moveOrderStock(o, "commit", -1, -1)
 	}
 	o.PaymentStatus, o.PaymentReference = paid, cmp.Or(reference, o.PaymentReference)
-	return c.saveChange(o, "order.mark_paid", "order.paid", "Marked paid")
+	c.saveChange(o, "order.mark_paid", "order.paid", "Marked paid")
 }
 
 // cancelOrder leaves the payment alone: a paid order stays paid.
@@ -82,43 +63,38 @@ func cancelOrder(c *call) (reply, error) {
 	var in struct {
 		Reason string `json:"reason"`
 	}
-	o, err := c.pathOrder(&in)
+	o := c.pathOrder(&in)
 	switch {
-	case err != nil:
-		return reply{}, err
 	case o.Status == cancelled:
 		return record(o), nil
 	case slices.ContainsFunc(o.Returns, func(r orderReturn) bool { return r.Status == returnReceived }):
 		return reply{}, conflict("order %s has already shipped and has a return, so it cannot be cancelled", o.Number)
 	case o.Status == pending:
-		err = c.moveOrderStock(o, "release", 0, -1)
+		c.moveOrderStock(o, "release", 0, -1)
 	case o.Status == confirmed:
-		err = c.moveOrderStock(o, "restock", +1, 0)
+		c.moveOrderStock(o, "restock", +1, 0)
 	default:
-		err = conflict("order %s has already shipped and cannot be cancelled", o.Number)
-	}
-	if err != nil {
-		return reply{}, err
+		return reply{}, conflict("order %s has already shipped and cannot be cancelled", o.Number)
 	}
 	o.Status = cancelled
 	for i := range o.GiftCards {
 		o.GiftCards[i].Active = false
 	}
-	return record(o), c.saveEntry(o, timelineEntry{Action: "order.cancel", Name: "order.cancelled", Summary: "Cancelled", Reason: strings.TrimSpace(in.Reason)})
+	c.saveEntry(o, timelineEntry{Action: "order.cancel", Name: "order.cancelled", Summary: "Cancelled", Reason: strings.TrimSpace(in.Reason)})
+	return record(o), nil
 }
 
 func deliverOrder(c *call) (reply, error) {
-	o, err := c.pathOrder(nil)
+	o := c.order(c.pathID())
 	switch {
-	case err != nil:
-		return reply{}, err
 	case o.Status == delivered:
 		return record(o), nil
 	case o.Status != shipped:
 		return reply{}, conflict("order %s is %s; only a shipped order can be delivered", o.Number, o.Status)
 	}
 	o.deliver()
-	return record(o), c.saveChange(o, "order.deliver", "order.delivered", "Marked delivered")
+	c.saveChange(o, "order.deliver", "order.delivered", "Marked delivered")
+	return record(o), nil
 }
 
 func (o *order) deliver() {

@@ -1,10 +1,5 @@
 package sandbox
 
-import (
-	"cmp"
-	"database/sql"
-)
-
 // takings is what one payment method, or all of them, brought in.
 type takings struct {
 	Code              string `json:"code"`
@@ -32,34 +27,22 @@ func (k *takings) add(s sale) {
 
 // reportPayouts goes by the order's date, and counts the same sales as the sales report.
 func reportPayouts(c *call) (reply, error) {
-	zoneName := cmp.Or(c.query.Get("tz"), "UTC")
-	zone, err := loadZone(zoneName)
-	if err != nil {
-		return reply{}, err
-	}
-	from, to, err := c.reportWindow(zone)
-	if err != nil {
-		return reply{}, err
-	}
+	from, to, zone := c.reportWindow()
 	methods, totals := []takings{}, takings{}
-	err = c.each(`SELECT doc ->> 'payment_provider', payment_status, total, refunded FROM orders
+	var code string
+	var s sale
+	c.each(`SELECT doc ->> 'payment_provider', payment_status, total, refunded FROM orders
 		WHERE status NOT IN ('pending', 'cancelled') AND created_at >= ? AND created_at < ? ORDER BY 1`,
-		[]any{from.UnixMicro(), to.UnixMicro()}, func(row *sql.Rows) error {
-			var code string
-			var s sale
-			if err := row.Scan(&code, &s.payment, &s.total, &s.refunded); err != nil {
-				return err
-			}
+		[]any{from.UnixMicro(), to.UnixMicro()}, []any{&code, &s.payment, &s.total, &s.refunded}, func() {
 			if len(methods) == 0 || methods[len(methods)-1].Code != code {
 				method, installed := findProvider(paymentMethods, code)
 				methods = append(methods, takings{Code: code, Name: method.Name, Installed: installed})
 			}
 			methods[len(methods)-1].add(s)
 			totals.add(s)
-			return nil
 		})
 	return record(jsonObject{
-		"from": from, "to": to, "time_zone": zoneName,
+		"from": from, "to": to, "time_zone": zone.String(),
 		"currencies": []jsonObject{{"currency": currencyMark, "methods": methods, "totals": totals}},
-	}), err
+	}), nil
 }

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -41,15 +42,17 @@ type priceRow struct {
 const countedPriceLists = `SELECT json_set(doc, '$.prices', (SELECT count(*) FROM prices WHERE list_id = id)) FROM price_lists`
 
 func listPriceLists(c *call) (reply, error) {
-	rows, err := documents[priceList](c.tx, countedPriceLists+` ORDER BY doc ->> 'priority' DESC, lower(doc ->> 'name'), id`)
-	return record(orEmpty(rows)), err
+	rows := documents[priceList](c.tx, countedPriceLists+` ORDER BY doc ->> 'priority' DESC, lower(doc ->> 'name'), id`)
+	return record(orEmpty(rows)), nil
+}
+
+func (t *tx) priceList(id int64) *priceList {
+	return byID[priceList](t, "price_lists", "price list", id)
 }
 
 func createPriceList(c *call) (reply, error) {
 	var in priceListFields
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
+	c.decode(&in)
 	made, err := c.addPriceList(in)
 	return created(made), err
 }
@@ -61,15 +64,14 @@ func (t *tx) addPriceList(in priceListFields) (*priceList, error) {
 
 func patchPriceList(c *call) (reply, error) {
 	var in priceListFields
-	l, err := atPath[priceList](c, "price_lists", "price list", &in)
-	if err == nil && in != (priceListFields{}) {
-		err = c.changePriceList(l, in)
+	l := c.priceList(c.pathBody(&in))
+	if in != (priceListFields{}) {
+		if err := c.changePriceList(l, in); err != nil {
+			return reply{}, err
+		}
 	}
-	if err != nil {
-		return reply{}, err
-	}
-	counted, _, err := document[priceList](c.tx, countedPriceLists+` WHERE id = ?`, l.ID)
-	return record(counted), err
+	counted, _ := document[priceList](c.tx, countedPriceLists+` WHERE id = ?`, l.ID)
+	return record(counted), nil
 }
 
 func (t *tx) changePriceList(l *priceList, in priceListFields) error {
@@ -87,71 +89,56 @@ func (t *tx) changePriceList(l *priceList, in priceListFields) error {
 	case in.ChannelID != nil: // the sandbox has none
 		return invalid("there is no channel %d", *in.ChannelID)
 	case l.GroupID != nil:
-		g, found, err := document[group](t, `SELECT doc FROM customer_groups WHERE id = ?`, *l.GroupID)
-		if err != nil {
-			return err
-		}
+		g, found := document[group](t, `SELECT doc FROM customer_groups WHERE id = ?`, *l.GroupID)
 		if !found {
 			return invalid("there is no customer group %d", *l.GroupID)
 		}
 		l.GroupCode = g.Code
 	}
-	return t.save("price_lists", l.ID, l)
+	t.save("price_lists", l.ID, l)
+	return nil
 }
 
 func listPrices(c *call) (reply, error) {
-	l, err := atPath[priceList](c, "price_lists", "price list", nil)
-	if err != nil {
-		return reply{}, err
-	}
-	rows, err := documents[priceRow](c.tx, `SELECT doc FROM prices WHERE list_id = ? ORDER BY variant_id, min_quantity`, l.ID)
-	return record(orEmpty(rows)), err
+	l := c.priceList(c.pathID())
+	rows := documents[priceRow](c.tx, `SELECT doc FROM prices WHERE list_id = ? ORDER BY variant_id, min_quantity`, l.ID)
+	return record(orEmpty(rows)), nil
 }
 
 // setPrice stores an absent amount as 0, as the engine does.
 func setPrice(c *call) (reply, error) {
 	var row priceRow
-	l, err := atPath[priceList](c, "price_lists", "price list", &row)
-	if err != nil {
-		return reply{}, err
-	}
-	switch known, err := c.exists("variants", row.VariantID); {
-	case err != nil:
-		return reply{}, err
-	case !known:
+	l := c.priceList(c.pathBody(&row))
+	switch {
+	case !c.exists("variants WHERE id = ?", row.VariantID):
 		return reply{}, invalid("there is no variant %d", row.VariantID)
 	case row.AmountMinor < 0 || row.MinQuantity < 0:
 		return reply{}, invalid("amount_minor and min_quantity cannot be negative")
 	}
 	row.MinQuantity = max(row.MinQuantity, 1)
-	return record(row), c.savePrice(l.ID, row)
+	c.savePrice(l.ID, row)
+	return record(row), nil
 }
 
-func (t *tx) savePrice(listID int64, row priceRow) error {
-	return t.put(`REPLACE INTO prices VALUES (?, ?, ?, ?)`, row, listID, row.VariantID, row.MinQuantity)
+func (t *tx) savePrice(listID int64, row priceRow) {
+	t.put(`REPLACE INTO prices VALUES (?, ?, ?, ?)`, row, listID, row.VariantID, row.MinQuantity)
 }
 
 // deletePrice does not mind a row or a list that is not there.
 func deletePrice(c *call) (reply, error) {
-	id, err := c.pathID()
-	if err != nil {
-		return reply{}, err
-	}
-	variantID, err := c.intParam("variant_id", 0, 1)
-	if err != nil || variantID == 0 {
+	id := c.pathID()
+	variantID, err := strconv.ParseInt(c.query.Get("variant_id"), 10, 64)
+	if err != nil || variantID < 1 {
 		return reply{}, invalid("variant_id must be a positive integer")
 	}
-	quantity, err := c.intParam("min_quantity", 1, 1)
-	if err != nil {
-		return reply{}, err
-	}
-	return noContent, c.exec(`DELETE FROM prices WHERE list_id = ? AND variant_id = ? AND min_quantity = ?`, id, variantID, quantity)
+	c.exec(`DELETE FROM prices WHERE list_id = ? AND variant_id = ? AND min_quantity = ?`, id, variantID, c.intParam("min_quantity", 1, 1))
+	return noContent, nil
 }
 
 // priceFor is what a member of these groups pays for each of so many units. A
 // list's price wins even when it is higher than the variant's.
-func (t *tx) priceFor(v *variant, quantity int64, groups []group) (money, error) {
-	offers, err := documents[struct {
+func (t *tx) priceFor(v *variant, quantity int64, groups []group) money {
+	offers := documents[struct {
 		List priceList
 		Row  priceRow
 	}](t, `SELECT json_object('list', json(price_lists.doc), 'row', json(prices.doc))
@@ -161,10 +148,10 @@ func (t *tx) priceFor(v *variant, quantity int64, groups []group) (money, error)
 		l := offer.List
 		open := l.GroupID == nil || slices.ContainsFunc(groups, func(g group) bool { return g.ID == *l.GroupID })
 		if open && l.Active && t.within(l.StartsAt, l.EndsAt) {
-			return money(offer.Row.AmountMinor), nil
+			return money(offer.Row.AmountMinor)
 		}
 	}
-	return v.Price, err
+	return v.Price
 }
 
 // within reports whether now is from start and before end, either of which may be nil.

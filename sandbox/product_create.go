@@ -32,15 +32,12 @@ type variantInput struct {
 
 func createProduct(c *call) (reply, error) {
 	var in productInput
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
+	c.decode(&in)
 	p, _, err := c.addProduct(in)
 	if err != nil {
 		return reply{}, err
 	}
-	full, err := c.withVariants(p)
-	return created(full), err
+	return created(c.withVariants(p)), nil
 }
 
 // addProduct makes every check on the input before any on what is taken, so a
@@ -79,29 +76,23 @@ func (t *tx) addProduct(in productInput) (*product, []*variant, error) {
 		}
 	}
 
-	if err := t.saveProduct(p); err != nil {
-		return nil, nil, err
-	}
+	t.saveProduct(p)
 	for i, v := range variants {
 		if anyHasValues(variants[:i], v.Options) {
 			return nil, nil, conflict("two variants have the options %q", v.Label)
 		}
-		if err := t.stockNewVariant(v, in.Variants[i]); err != nil {
-			return nil, nil, err
-		}
+		t.stockNewVariant(v, in.Variants[i])
 	}
 	return p, variants, nil
 }
 
 // stockNewVariant saves v with its opening stock. A derived SKU gives way to
 // one that is taken; a given one is refused.
-func (t *tx) stockNewVariant(v *variant, in variantInput) (err error) {
+func (t *tx) stockNewVariant(v *variant, in variantInput) {
 	if isBlank(in.SKU) {
-		if v.SKU, err = t.freeSKU(v.SKU); err != nil {
-			return err
-		}
+		v.SKU = t.freeSKU(v.SKU)
 	}
-	return t.moveStock(v, defaultLocation, movement{Kind: "opening", OnHandDelta: int64(in.StockOnHand)})
+	t.moveStock(v, defaultLocation, movement{Kind: "opening", OnHandDelta: int64(in.StockOnHand)})
 }
 
 func (t *tx) newOptions(given []optionInput) ([]option, error) {
@@ -162,13 +153,12 @@ func (t *tx) newVariant(p *product, in variantInput, position int) (*variant, er
 	return v, in.apply(v)
 }
 
-func (t *tx) freeSKU(base string) (string, error) {
-	for sku, n := base, 2; ; n++ {
-		if taken, err := t.skuTaken(sku, 0); err != nil || !taken {
-			return sku, err
-		}
+func (t *tx) freeSKU(base string) string {
+	sku := base
+	for n := 2; t.exists(`variants WHERE sku = ?`, sku); n++ {
 		sku = fmt.Sprintf("%s-%d", base, n)
 	}
+	return sku
 }
 
 func slugify(text string) string {

@@ -6,82 +6,50 @@ import (
 )
 
 func listProducts(c *call) (reply, error) {
-	collectionID, err := c.intParam("collection_id", 0, 1)
-	if err != nil {
-		return reply{}, err
-	}
-	rows, meta, err := productPage(c, collectionID)
-	return list(rows, meta), err
+	return list(productPage(c, c.intParam("collection_id", 0, 1))), nil
 }
 
 // productPage is of the whole catalogue if collectionID is 0.
-func productPage(c *call, collectionID int64) ([]fullProduct, *listMeta, error) {
-	l, err := productListing(c, collectionID)
-	if err != nil {
-		return nil, nil, err
+func productPage(c *call, collectionID int64) (rows []fullProduct, meta *listMeta) {
+	products, meta := page[*product](c, productListing(c, collectionID))
+	for _, p := range products {
+		rows = append(rows, c.withVariants(p))
 	}
-	products, meta, err := page[product](c, l)
-	if err != nil {
-		return nil, nil, err
-	}
-	var rows []fullProduct
-	for i := range products {
-		row, err := c.withVariants(&products[i])
-		if err != nil {
-			return nil, nil, err
-		}
-		rows = append(rows, row)
-	}
-	return rows, meta, nil
+	return rows, meta
 }
 
-func productListing(c *call, collectionID int64) (*listing, error) {
+func productListing(c *call, collectionID int64) *listing {
 	l := &listing{doc: "doc", from: "products", order: "id DESC", tiebreak: "id", sorts: map[string]string{
 		"title": "title", "status": "status", "created_at": "created_at", "updated_at": "updated_at", "id": "id",
 		"price":     "(SELECT min(price) FROM variants WHERE product_id = products.id)",
 		"available": "(SELECT sum(available) FROM variants WHERE product_id = products.id)",
 	}}
 	if status := c.query.Get("status"); status != "" {
-		if err := checkProductStatus(status); err != nil {
-			return nil, err
-		}
+		c.fail(checkProductStatus(status))
 		l.filter("status = ?", status)
 	}
 	l.filterText("instr(title, ?) OR instr(description, ?)", fold(c.query.Get("q")))
 	l.filterText("doc ->> 'vendor' = ?", c.query.Get("vendor"))
 	l.filterText("doc ->> 'product_type' = ?", c.query.Get("product_type"))
 	l.filterText("? IN (SELECT value FROM json_each(doc, '$.tags'))", c.query.Get("tag"))
-	if err := c.filterNumber(l, "category_id", "doc ->> '$.category.id' = ?", 1); err != nil {
-		return nil, err
-	}
+	c.filterNumber(l, "category_id", "doc ->> '$.category.id' = ?", 1)
 	if collectionID != 0 {
 		if c.query.Get("sort") != "" {
-			return nil, invalid("a collection has its own order, so sort cannot be used with collection_id")
+			c.fail(invalid("a collection has its own order, so sort cannot be used with collection_id"))
 		}
 		l.from, l.order = "products JOIN collection_products ON product_id = id", "place"
 		l.filter("collection_id = ?", collectionID)
 	}
 	for _, attr := range c.query["attr"] {
 		if !strings.Contains(attr, ":") {
-			return nil, invalid("attr must be handle:value, not %q", attr)
+			c.fail(invalid("attr must be handle:value, not %q", attr))
 		}
 		l.filter("FALSE", nil) // no product here has attributes
 	}
-	return l, nil
+	return l
 }
 
-func getProduct(c *call) (reply, error) {
-	id, err := c.pathID()
-	if err != nil {
-		return reply{}, err
-	}
-	p, err := c.product(id)
-	if err != nil {
-		return reply{}, err
-	}
-	full, err := c.withVariants(p)
-	return record(full), err
-}
+func getProduct(c *call) (reply, error) { return record(c.withVariants(c.product(c.pathID()))), nil }
 
 // productFields is what both creating and patching a product accept.
 type productFields struct {
@@ -98,7 +66,7 @@ type productFields struct {
 	Metadata       *metadata       `json:"metadata"`
 }
 
-func (in productFields) apply(t *tx, p *product) (err error) {
+func (in productFields) apply(t *tx, p *product) error {
 	assign(&p.Slug, in.Slug)
 	assign(&p.Title, in.Title)
 	assign(&p.Description, in.Description)
@@ -122,36 +90,23 @@ func (in productFields) apply(t *tx, p *product) (err error) {
 	if in.CategoryID.present {
 		p.Category = nil
 		if id := in.CategoryID.value; id != nil {
-			p.Category, err = byID[category](t, "categories", "category", *id)
+			p.Category = byID[category](t, "categories", "category", *id)
 		}
 	}
-	return err
+	return nil
 }
 
 func patchProduct(c *call) (reply, error) {
-	id, err := c.pathID()
-	if err != nil {
-		return reply{}, err
-	}
 	var in productFields
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
-	p, err := c.product(id)
-	if err != nil {
-		return reply{}, err
-	}
+	p := c.product(c.pathBody(&in))
 	if in != (productFields{}) {
 		if err := in.apply(c.tx, p); err != nil {
 			return reply{}, err
 		}
 		p.UpdatedAt = c.now
-		if err := c.saveProduct(p); err != nil {
-			return reply{}, err
-		}
+		c.saveProduct(p)
 	}
-	full, err := c.withVariants(p)
-	return record(full), err
+	return record(c.withVariants(p)), nil
 }
 
 func checkProductStatus(status string) error {

@@ -49,29 +49,21 @@ func listAbandonments(c *call) (reply, error) {
 	}
 	l.filterWords(c.query.Get("q"), "email", "name")
 	l.filterFlag("(doc ->> 'email' IS NOT NULL) = ?", c.query.Get("reachable"))
-	err := cmp.Or(
-		c.filterChoices(l, "status", "abandoned", "scheduled", "contacted", "recovered", "suppressed", "expired"),
-		c.filterChoices(l, "kind", "cart", "checkout"),
-		c.filterNumber(l, "min_value_minor", value+" >= ?", 0),
-		c.filterNumber(l, "max_value_minor", value+" <= ?", 0),
-		c.filterPeriod(l, "abandoned_at"),
-	)
-	if err != nil {
-		return reply{}, err
-	}
+	c.filterChoices(l, "status", "abandoned", "scheduled", "contacted", "recovered", "suppressed", "expired")
+	c.filterChoices(l, "kind", "cart", "checkout")
+	c.filterNumber(l, "min_value_minor", value+" >= ?", 0)
+	c.filterNumber(l, "max_value_minor", value+" <= ?", 0)
+	c.filterPeriod(l, "abandoned_at")
 	return storedPage(c, l)
 }
 
 // filterChoices is filterChoice for a list with commas.
-func (c *call) filterChoices(l *listing, name string, allowed ...string) error {
+func (c *call) filterChoices(l *listing, name string, allowed ...string) {
 	values := strings.FieldsFunc(c.query.Get(name), func(r rune) bool { return r == ',' || r == ' ' })
 	for _, value := range values {
-		if err := oneOf(name, value, allowed...); err != nil {
-			return err
-		}
+		c.fail(oneOf(name, value, allowed...))
 	}
 	l.filterText("instr(',' || ? || ',', ',' || (doc ->> '"+name+"') || ',')", strings.Join(values, ","))
-	return nil
 }
 
 // sendReminder stands for an email sent at once, and again at each call.
@@ -80,29 +72,25 @@ func sendReminder(c *call) (reply, error) {
 		Template string `json:"template"`
 		Channel  string `json:"channel"`
 	}
-	a, err := atPath[abandonment](c, "abandonments", "abandonment", &in)
-	if err != nil {
-		return reply{}, err
-	}
-	onSale, err := c.count(`SELECT count(*) FROM abandonments
+	a := byID[abandonment](c.tx, "abandonments", "abandonment", c.pathBody(&in))
+	onSale := c.exists(`abandonments
 		JOIN variants ON variants.id = variant_id JOIN products ON products.id = product_id
 		WHERE abandonments.id = ? AND status = 'active' AND variants.doc ->> 'active'
 		AND (available > 0 OR NOT tracked OR variants.doc ->> 'continue_selling')`, a.ID)
 	switch {
-	case err != nil:
-		return reply{}, err
 	case in.Channel != "" && in.Channel != "email":
 		return reply{}, invalid("channel must be email, not %q", in.Channel)
 	case a.Suppression != nil:
 		return reply{}, conflict("reminders for this cart have been stopped")
 	case a.Email == "":
 		return reply{}, conflict("this cart has no email to write to")
-	case onSale == 0:
+	case !onSale:
 		return reply{}, conflict("nothing in this cart can be bought now")
 	}
 	a.Status = "contacted"
 	a.MessagesSent++
-	return record(jsonObject{"sent_to": a.Email, "sent_at": c.now, "abandonment": a}), c.saveAbandonment(a)
+	c.saveAbandonment(a)
+	return record(jsonObject{"sent_to": a.Email, "sent_at": c.now, "abandonment": a}), nil
 }
 
 func suppressReminders(c *call) (reply, error) {
@@ -110,12 +98,9 @@ func suppressReminders(c *call) (reply, error) {
 		Reason string `json:"reason"`
 		Note   string `json:"note"`
 	}
-	a, err := atPath[abandonment](c, "abandonments", "abandonment", &in)
-	if err == nil {
-		err = oneOf("reason", in.Reason, "contacted_manually", "requested_no_contact", "invalid_customer", "fraud_or_test", "other")
-	}
+	a := byID[abandonment](c.tx, "abandonments", "abandonment", c.pathBody(&in))
 	note := strings.TrimSpace(in.Note)
-	switch {
+	switch err := oneOf("reason", in.Reason, "contacted_manually", "requested_no_contact", "invalid_customer", "fraud_or_test", "other"); {
 	case err != nil:
 		return reply{}, err
 	case in.Reason == "other" && note == "":
@@ -126,9 +111,10 @@ func suppressReminders(c *call) (reply, error) {
 		return record(a), nil
 	}
 	a.Status, a.Suppression = "suppressed", &suppression{in.Reason, note, c.now, c.actor}
-	return record(a), c.saveAbandonment(a)
+	c.saveAbandonment(a)
+	return record(a), nil
 }
 
-func (t *tx) saveAbandonment(a *abandonment) error {
-	return t.put(`UPDATE abandonments SET doc = ?2 WHERE id = ?1`, a, a.ID)
+func (t *tx) saveAbandonment(a *abandonment) {
+	t.put(`UPDATE abandonments SET doc = ?2 WHERE id = ?1`, a, a.ID)
 }

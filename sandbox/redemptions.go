@@ -23,13 +23,10 @@ type redemption struct {
 }
 
 func listRedemptions(c *call) (reply, error) {
-	d, err := atPath[discount](c, "discounts", "discount", nil)
-	if err != nil {
-		return reply{}, err
-	}
+	d := c.discount(c.pathID())
 	l := &listing{doc: "doc", from: "orders", order: "id DESC"}
 	l.filter(usedDiscount, d.ID)
-	orders, meta, err := page[order](c, l)
+	orders, meta := page[order](c, l)
 	rows := make([]redemption, len(orders))
 	for i, o := range orders {
 		taken := o.Discounts[0]
@@ -38,58 +35,44 @@ func listRedemptions(c *call) (reply, error) {
 			Code: taken.Code, Title: taken.Title, Kind: taken.Kind, Amount: o.Discount, OrderTotal: o.Total, CreatedAt: o.CreatedAt,
 		}
 	}
-	return list(rows, meta), err
+	return list(rows, meta), nil
 }
 
 // redeem finds the discount that a code stands for and counts a use of it, which
 // no cancellation gives back. A discount with no code is never found.
 func (t *tx) redeem(code, email string) (*discount, error) {
-	d, found, err := document[*discount](t, `SELECT doc FROM discounts WHERE code = ?`, fold(code))
+	d, found := document[*discount](t, `SELECT doc FROM discounts WHERE code = ?`, fold(code))
 	switch {
-	case err != nil:
-		return nil, err
 	case !found:
 		return nil, notFound("no discount has the code %q", code)
 	case !d.Active || !t.within(d.StartsAt, d.EndsAt):
 		return nil, invalid("the code %s is not valid now", d.Code)
 	case d.UsageLimit != nil && d.UsedCount >= *d.UsageLimit:
 		return nil, invalid("the code %s has been used up", d.Code)
-	case d.OncePerEmail:
-		used, err := t.count(`SELECT count(*) FROM orders WHERE email = ? AND status != 'cancelled' AND `+usedDiscount, email, d.ID)
-		if err != nil {
-			return nil, err
-		}
-		if used > 0 {
-			return nil, invalid("this email has already used the code %s", d.Code)
-		}
+	case d.OncePerEmail && t.exists(`orders WHERE email = ? AND status != 'cancelled' AND `+usedDiscount, email, d.ID):
+		return nil, invalid("this email has already used the code %s", d.Code)
 	}
 	d.UsedCount++
-	return d, t.saveDiscount(d)
+	t.saveDiscount(d)
+	return d, nil
 }
 
 // discountOf returns the rule behind o's discount as it is now, or nil.
-func (t *tx) discountOf(o *order) (*discount, error) {
+func (t *tx) discountOf(o *order) *discount {
 	if len(o.Discounts) == 0 {
-		return nil, nil
+		return nil
 	}
-	return byID[discount](t, "discounts", "discount", o.Discounts[0].DiscountID)
+	return t.discount(o.Discounts[0].DiscountID)
 }
 
 // coveredLines returns the lines of o that d, which may be nil, is for, and their sum.
-func (t *tx) coveredLines(o *order, d *discount) (covered []*orderLine, sum money, err error) {
-	if d == nil {
-		return nil, 0, nil
-	}
-	for i := range o.Lines {
-		p, err := t.product(o.Lines[i].ProductID)
-		if err != nil {
-			return nil, 0, err
-		}
-		if d.covers(p) {
-			covered, sum = append(covered, &o.Lines[i]), sum+o.Lines[i].Total
+func (t *tx) coveredLines(o *order, d *discount) (covered []*orderLine, sum money) {
+	for i, line := range o.Lines {
+		if d != nil && d.covers(t.product(line.ProductID)) {
+			covered, sum = append(covered, &o.Lines[i]), sum+line.Total
 		}
 	}
-	return covered, sum, nil
+	return covered, sum
 }
 
 func (d *discount) covers(p *product) bool {
@@ -107,10 +90,8 @@ func (d *discount) covers(p *product) bool {
 // takeOff sets o's discount from the rule d, and returns each line's share of it
 // by line id. The minimum is measured on the whole order, whatever the scope.
 func (t *tx) takeOff(o *order, d *discount) (map[int64]money, error) {
-	covered, sum, err := t.coveredLines(o, d)
+	covered, sum := t.coveredLines(o, d)
 	switch {
-	case err != nil:
-		return nil, err
 	case d.MinSubtotalMinor != nil && o.Subtotal < money(*d.MinSubtotalMinor):
 		return nil, invalid("the discount %q needs a subtotal of at least %d", d.Title, *d.MinSubtotalMinor)
 	case len(covered) == 0:

@@ -26,33 +26,25 @@ func refundOrder(c *call) (reply, error) {
 		AmountMinor int64  `json:"amount_minor"`
 		Reason      string `json:"reason"`
 	}
-	id, err := c.pathID()
-	if err != nil {
-		return reply{}, err
-	}
-	if err := c.decodeOptional(&in); err != nil {
-		return reply{}, err
-	}
+	id := c.pathID()
+	c.decodeOptional(&in)
 	if utf8.RuneCountInString(in.Reason) > maxRefundReason {
 		return reply{}, invalid("reason is longer than %d characters", maxRefundReason)
 	}
-	o, err := c.order(id)
+	o := c.order(id)
+	amount, err := o.refundable(money(in.AmountMinor))
 	if err != nil {
 		return reply{}, err
 	}
-	r := refund{Reason: strings.TrimSpace(in.Reason)}
-	if r.Amount, err = o.refundable(money(in.AmountMinor)); err != nil {
-		return reply{}, err
-	}
-	if c.caller != nil {
-		r.By = c.caller.Email
-	}
+	r := refund{Amount: amount, Reason: strings.TrimSpace(in.Reason), By: c.actor}
 	if accepted := c.sendRefund(o, r); !accepted {
-		return reply{failure: errInternal}, c.saveOrder(o)
+		c.saveOrder(o)
+		return reply{failure: errInternal}, nil
 	}
-	return record(o), c.saveEntry(o, timelineEntry{
+	c.saveEntry(o, timelineEntry{
 		Action: "order.refund", Name: "order.refunded", Summary: fmt.Sprintf("Refunded %d in minor units", r.Amount), Reason: r.Reason,
 	})
+	return record(o), nil
 }
 
 // refundable returns the amount to refund when asked is requested. As in the

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"database/sql"
 	"sort"
 	"time"
 )
@@ -98,46 +97,42 @@ func (f *figures) add(s sale) {
 	}
 }
 
-// reportWindow defaults to the 30 days up to now.
-func (c *call) reportWindow(zone *time.Location) (from, to time.Time, err error) {
-	if to, err = c.timeParam("to", c.now, zone); err != nil {
-		return from, to, err
+// reportWindow defaults to the 30 days up to now, in UTC.
+func (c *call) reportWindow() (from, to time.Time, zone *time.Location) {
+	zone, err := loadZone(c.query.Get("tz"))
+	if err != nil {
+		c.fail(err)
+		zone = time.UTC
 	}
-	if from, err = c.timeParam("from", to.AddDate(0, 0, -30), zone); err == nil && !from.Before(to) {
-		err = invalid("from must be before to")
+	to = c.timeParam("to", c.now, zone)
+	if from = c.timeParam("from", to.AddDate(0, 0, -30), zone); !from.Before(to) {
+		c.fail(invalid("from must be before to"))
 	}
-	return from, to, err
+	return from, to, zone
 }
 
 func reportSales(c *call) (reply, error) {
-	report := salesReport{GroupBy: cmp.Or(c.query.Get("group_by"), "day"), TimeZone: cmp.Or(c.query.Get("tz"), "UTC")}
-	zone, err := loadZone(report.TimeZone)
+	from, to, zone := c.reportWindow()
+	if c.err != nil {
+		return reply{}, c.err
+	}
+	report := salesReport{From: from, To: to, GroupBy: cmp.Or(c.query.Get("group_by"), "day"), TimeZone: zone.String()}
+	buckets, err := splitWindow(from, to, report.GroupBy, zone)
 	if err != nil {
 		return reply{}, err
 	}
-	if report.From, report.To, err = c.reportWindow(zone); err != nil {
-		return reply{}, err
-	}
-	sales := currencySales{Currency: currencyMark}
-	if sales.Buckets, err = splitWindow(report.From, report.To, report.GroupBy, zone); err != nil {
-		return reply{}, err
-	}
-	err = c.each(`SELECT status, payment_status, created_at, units, subtotal, discount, shipping, tax, total, refunded
-		FROM orders WHERE created_at >= ? AND created_at < ?`, []any{report.From.UnixMicro(), report.To.UnixMicro()},
-		func(row *sql.Rows) error {
-			var s sale
-			err := row.Scan(&s.status, &s.payment, &s.at, &s.units, &s.items, &s.discount, &s.shipping, &s.tax, &s.total, &s.refunded)
-			if err != nil {
-				return err
-			}
-			i := sort.Search(len(sales.Buckets), func(i int) bool { return s.at < sales.Buckets[i].End.UnixMicro() })
-			sales.Buckets[i].add(s)
+	sales := currencySales{Currency: currencyMark, Buckets: buckets}
+	var s sale
+	c.each(`SELECT status, payment_status, created_at, units, subtotal, discount, shipping, tax, total, refunded
+		FROM orders WHERE created_at >= ? AND created_at < ?`, []any{from.UnixMicro(), to.UnixMicro()},
+		[]any{&s.status, &s.payment, &s.at, &s.units, &s.items, &s.discount, &s.shipping, &s.tax, &s.total, &s.refunded}, func() {
+			i := sort.Search(len(buckets), func(i int) bool { return s.at < buckets[i].End.UnixMicro() })
+			buckets[i].add(s)
 			sales.Totals.add(s)
-			return nil
 		})
 	if n := money(sales.Totals.Orders); n > 0 {
 		sales.Totals.AverageOrder = (2*sales.Totals.Total + n) / (2 * n) // rounds half up
 	}
 	report.Currencies = []currencySales{sales}
-	return record(report), err
+	return record(report), nil
 }

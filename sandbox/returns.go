@@ -26,24 +26,19 @@ type returnLineInput struct {
 
 func recordReturn(c *call) (reply, error) {
 	var in returnInput
-	id, err := c.pathBody(&in)
-	if err != nil {
-		return reply{}, err
-	}
+	id := c.pathBody(&in)
 	if len(in.Lines) == 0 {
 		return reply{}, invalid("lines must name what came back")
 	}
-	o, err := c.order(id)
-	if err != nil {
-		return reply{}, err
-	}
+	o := c.order(id)
 	r, err := c.takeBack(o, in)
 	if err != nil {
 		return reply{}, err
 	}
-	return created(jsonObject{"order": o, "return": r}), c.saveEntry(o, timelineEntry{
+	c.saveEntry(o, timelineEntry{
 		Action: "order.return", Name: "order.returned", Summary: fmt.Sprintf("Recorded return %d", r.ID), Reason: r.Reason,
 	})
+	return created(jsonObject{"order": o, "return": r}), nil
 }
 
 // takeBack adds a return to o. Neither its status nor its payment changes.
@@ -67,10 +62,7 @@ func (t *tx) takeBack(o *order, in returnInput) (*orderReturn, error) {
 		case want.Quantity > line.ShippedQuantity-line.ReturnedQuantity:
 			return nil, invalid("line %d has %d left to return, not %d", line.ID, line.ShippedQuantity-line.ReturnedQuantity, want.Quantity)
 		}
-		worth, err := t.worth(o, line, want.Quantity)
-		if err != nil {
-			return nil, err
-		}
+		worth := t.worth(o, line, want.Quantity)
 		back := returnLine{
 			ID: t.nextID("return line"), OrderLineID: line.ID, goods: line.goods,
 			Quantity: want.Quantity, Restocked: want.Restock && line.VariantID != 0, Refundable: worth,
@@ -100,49 +92,33 @@ func (o *order) line(id int64) *orderLine {
 
 // worth is the units' price, less their share of the discount, plus their tax
 // if the price leaves that out. Only the lines that the discount covered share it.
-func (t *tx) worth(o *order, line *orderLine, units int64) (money, error) {
+func (t *tx) worth(o *order, line *orderLine, units int64) money {
 	worth := line.UnitPrice * money(units)
-	d, err := t.discountOf(o)
-	if err != nil {
-		return 0, err
-	}
-	covered, sum, err := t.coveredLines(o, d)
-	if slices.Contains(covered, line) {
+	if covered, sum := t.coveredLines(o, t.discountOf(o)); slices.Contains(covered, line) {
 		worth -= portion(o.Discount, worth, sum)
 	}
 	if !o.TaxInclusive {
 		worth += money(line.Tax.AmountMinor * units / line.Quantity)
 	}
-	return worth, err
+	return worth
 }
 
 // moveReturned puts a return's units on their shelf, or takes them off again.
 func (t *tx) moveReturned(o *order, back returnLine, kind string, change int64) error {
-	v, err := t.variant(o.line(back.OrderLineID).VariantID)
-	if err != nil {
-		return err
-	}
-	held, err := t.stockOf(v, back.LocationID)
-	switch {
-	case err != nil:
-		return err
+	v := t.variant(o.line(back.OrderLineID).VariantID)
+	switch held := t.stockOf(v, back.LocationID); {
 	case change > 0 && !held.Active:
 		return conflict("location %s is inactive and cannot take stock in", held.LocationCode)
 	case change < 0 && held.Available < -change && !v.ContinueSelling:
 		return conflict("the restocked units of %s are no longer available at %s", v.SKU, held.LocationCode)
 	}
-	return t.moveStock(v, back.LocationID, o.movement(kind, change, 0))
+	t.moveStock(v, back.LocationID, o.movement(kind, change, 0))
+	return nil
 }
 
 func withdrawReturn(c *call) (reply, error) {
-	id, err := c.pathInt("return_id")
-	if err != nil {
-		return reply{}, err
-	}
-	o, err := c.pathOrder(nil)
-	if err != nil {
-		return reply{}, err
-	}
+	id := c.pathInt("return_id")
+	o := c.order(c.pathID())
 	i := slices.IndexFunc(o.Returns, func(r orderReturn) bool { return r.ID == id })
 	if i < 0 {
 		return reply{}, notFound("return %d not found on order %s", id, o.Number)
@@ -161,5 +137,6 @@ func withdrawReturn(c *call) (reply, error) {
 		}
 	}
 	r.Status, r.UpdatedAt = returnWithdrawn, c.now
-	return record(o), c.saveChange(o, "order.return_withdraw", "order.unreturned", fmt.Sprintf("Withdrew return %d", r.ID))
+	c.saveChange(o, "order.return_withdraw", "order.unreturned", fmt.Sprintf("Withdrew return %d", r.ID))
+	return record(o), nil
 }

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"cmp"
 	"strings"
 )
 
@@ -29,9 +28,8 @@ const titledReviews = `(SELECT reviews.id, json_set(reviews.doc, '$.product', pr
 
 func listReviews(c *call) (reply, error) {
 	l := &listing{doc: "doc", from: titledReviews, order: "doc ->> 'created_at' DESC, id DESC"}
-	if err := cmp.Or(c.filterChoice(l, "status", reviewStatuses...), c.filterNumber(l, "product_id", "doc ->> 'product_id' = ?", 1)); err != nil {
-		return reply{}, err
-	}
+	c.filterChoice(l, "status", reviewStatuses...)
+	c.filterNumber(l, "product_id", "doc ->> 'product_id' = ?", 1)
 	l.filterWords(c.query.Get("q"), "name", "email", "title", "body")
 	return storedPage(c, l)
 }
@@ -41,15 +39,13 @@ func patchReview(c *call) (reply, error) {
 		Status *string `json:"status"`
 		Reply  *string `json:"reply"`
 	}
-	r, err := atPath[review](c, titledReviews, "review", &in)
-	if err != nil {
-		return reply{}, err
-	}
+	r := byID[review](c.tx, titledReviews, "review", c.pathBody(&in))
 	assign(&r.Status, in.Status)
 	assign(&r.Reply, in.Reply)
 	if err := oneOf("status", r.Status, reviewStatuses...); err != nil {
 		return reply{}, err
 	}
 	r.Reply, r.UpdatedAt = strings.TrimSpace(r.Reply), c.now
-	return record(r), c.save("reviews", r.ID, r)
+	c.save("reviews", r.ID, r)
+	return record(r), nil
 }

@@ -4,6 +4,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -61,10 +62,7 @@ type Store struct {
 // a file that holds anything but a sandbox. The caller must Close the store.
 func Open(cfg Config) (*Store, error) {
 	ctx := context.Background()
-	s := &Store{token: cfg.Token, id: cfg.StoreID, mcpModule: cfg.MCPModule, withoutModules: cfg.WithoutModules}
-	if s.id == "" {
-		s.id = defaultStoreID
-	}
+	s := &Store{id: cmp.Or(cfg.StoreID, defaultStoreID), mcpModule: cfg.MCPModule, withoutModules: cfg.WithoutModules}
 
 	asked, err := newLocale(cfg.Currency, cfg.TimeZone)
 	if err != nil {
@@ -79,9 +77,7 @@ func Open(cfg Config) (*Store, error) {
 	} else if s.db, generated, err = openFile(ctx, cfg.Path, asked, cfg.Reset); err != nil {
 		return nil, fmt.Errorf("open sandbox %s: %w", cfg.Path, err)
 	}
-	if s.token == "" {
-		s.token = generated
-	}
+	s.token = cmp.Or(cfg.Token, generated)
 	return s, nil
 }
 
@@ -96,7 +92,7 @@ func (s *Store) ID() string { return s.id }
 // NewSession signs in a new operator, with a user id of their own, who holds
 // exactly these rights. A right the store does not have is an error.
 func (s *Store) NewSession(rights ...string) (token string, err error) {
-	return s.grant(rights, func(t *tx, held []string) (string, error) {
+	return s.grant(rights, func(t *tx, held []string) string {
 		id := t.nextID("user")
 		who := superuser{
 			ID: id, Email: fmt.Sprintf("operator%d@example.com", id), Role: customRole,
@@ -109,22 +105,23 @@ func (s *Store) NewSession(rights ...string) (token string, err error) {
 // NewKey makes a gck_ API key that holds exactly these rights. Like every key
 // it has user id 0. A right the store does not have is an error.
 func (s *Store) NewKey(rights ...string) (token string, err error) {
-	return s.grant(rights, func(t *tx, held []string) (string, error) {
+	return s.grant(rights, func(t *tx, held []string) string {
 		secret := newKeySecret()
 		who := superuser{Email: fmt.Sprintf("%ssandbox-%d", keyEmailPrefix, t.nextID("key")), Role: customRole, Rights: held}
-		return secret, t.addCredential(secret, who, time.Time{})
+		t.addCredential(secret, who, time.Time{})
+		return secret
 	})
 }
 
-func (s *Store) grant(rights []string, issue func(t *tx, held []string) (string, error)) (string, error) {
+func (s *Store) grant(rights []string, issue func(t *tx, held []string) string) (string, error) {
 	held, err := s.checkRights(rights)
 	if err != nil {
 		return "", err
 	}
 	var token string
-	err = s.db.write(context.Background(), func(t *tx) (err error) {
-		token, err = issue(t, held)
-		return err
+	err = s.db.write(context.Background(), func(t *tx) error {
+		token = issue(t, held)
+		return nil
 	})
 	if err != nil {
 		return "", fmt.Errorf("issue sandbox credential: %w", err)
@@ -139,7 +136,11 @@ func (s *Store) Revoke(token string) error {
 	if token == s.token {
 		return errors.New("the sandbox's static admin token cannot be revoked")
 	}
-	if err := s.db.write(context.Background(), func(t *tx) error { return t.removeCredential(token) }); err != nil {
+	err := s.db.write(context.Background(), func(t *tx) error {
+		t.removeCredential(token)
+		return nil
+	})
+	if err != nil {
 		return fmt.Errorf("revoke sandbox credential: %w", err)
 	}
 	return nil

@@ -70,39 +70,21 @@ CREATE TABLE abandonments (id INTEGER PRIMARY KEY, variant_id INTEGER, abandoned
 // install turns an empty database into a seeded sandbox.
 func install(t *tx, where locale) error {
 	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, schemaVersion)
-	if err := t.exec(layout2 + layout3 + stamp); err != nil {
-		return err
-	}
-	if err := t.exec(`INSERT INTO meta VALUES ('token', ?), ('counters', '{}')`, newStaticToken()); err != nil {
-		return err
-	}
+	t.exec(layout2 + layout3 + stamp)
+	t.exec(`INSERT INTO meta VALUES ('token', ?), ('counters', '{}')`, newStaticToken())
 	t.counters = map[string]int64{}
 	return seed(t, where)
 }
 
-// reset seeds again. What asked leaves empty stays as the file has it.
+// reset empties every table but meta, which holds the static token, and seeds
+// again. What asked leaves empty stays as the file has it.
 func (db *database) reset(ctx context.Context, asked locale) error {
 	return db.write(ctx, func(t *tx) error {
-		stored, err := t.locale()
-		if err != nil {
-			return err
+		for _, table := range column[string](t, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'meta'`) {
+			t.exec("DELETE FROM " + table)
 		}
-		return reseed(t, asked.or(stored))
+		// Clients key their own records by caller, so callers are never renumbered.
+		t.counters = map[string]int64{"user": t.counters["user"], "key": t.counters["key"]}
+		return seed(t, asked.or(t.locale()))
 	})
-}
-
-// reseed empties every table but meta, which holds the static token.
-func reseed(t *tx, where locale) error {
-	tables, err := column[string](t, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'meta'`)
-	if err != nil {
-		return err
-	}
-	for _, table := range tables {
-		if err := t.exec("DELETE FROM " + table); err != nil {
-			return err
-		}
-	}
-	// Clients key their own records by caller, so callers are never renumbered.
-	t.counters = map[string]int64{"user": t.counters["user"], "key": t.counters["key"]}
-	return seed(t, where)
 }

@@ -31,18 +31,20 @@ type item struct {
 }
 
 func seed(t *tx, where locale) error {
-	if err := t.setLocale(where); err != nil {
-		return err
-	}
+	t.setLocale(where)
 	s := &seeder{tx: t, today: t.now.Truncate(time.Second), dice: rand.New(rand.NewPCG(2026, 1))}
 	s.now = s.today.Add(-(tradeDays + 30) * day)
-	for _, step := range []func() error{
-		s.team, s.locations, s.catalog, s.picture, s.discounts, s.groups, s.orders, s.passwordReset, s.carts, s.reviews, s.inbox,
-	} {
+	s.team()
+	s.locations()
+	for _, step := range []func() error{s.catalog, s.picture, s.discounts, s.groups, s.orders} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
+	s.passwordReset()
+	s.carts()
+	s.reviews()
+	s.inbox()
 	return nil
 }
 
@@ -50,29 +52,23 @@ func (s *seeder) chance(percent int) bool { return s.dice.IntN(100) < percent }
 
 func pick[T any](s *seeder, from []T) T { return from[s.dice.IntN(len(from))] }
 
-func (s *seeder) team() error {
+func (s *seeder) team() {
 	for i, role := range []string{"owner", "manager", "staff"} {
 		who := superuser{ID: int64(i + 1), Email: role + "@example.com", Role: role, CreatedAt: s.now, UpdatedAt: s.now}
 		s.counters["user"] = max(s.counters["user"], who.ID)
-		if err := s.put(`INSERT INTO users VALUES (?, ?)`, who, who.Email); err != nil {
-			return err
-		}
+		s.put(`INSERT INTO users VALUES (?, ?)`, who, who.Email)
 	}
-	return nil
 }
 
-func (s *seeder) locations() error {
+func (s *seeder) locations() {
 	for _, l := range []location{
 		{ID: defaultLocation, Code: "main", Name: "Main warehouse", Active: true},
 		{ID: shopLocation, Code: "shop", Name: "Downtown shop", Active: true},
 		{ID: closedLocation, Code: "popup", Name: "Summer pop-up (closed)"},
 	} {
 		s.counters["location"] = l.ID
-		if err := s.put(`INSERT INTO locations VALUES (?, ?)`, l, l.ID); err != nil {
-			return err
-		}
+		s.put(`INSERT INTO locations VALUES (?, ?)`, l, l.ID)
 	}
-	return nil
 }
 
 func (s *seeder) discounts() (err error) {
@@ -94,18 +90,17 @@ func (s *seeder) groups() error {
 			return err
 		}
 	}
-	if err := s.join(wholesale.ID, nthShopper(0).email); err != nil {
-		return err
-	}
+	s.join(wholesale.ID, nthShopper(0).email)
 	prices, err := s.addPriceList(priceListFields{Name: new("Wholesale prices"), GroupID: given(wholesale.ID)})
 	if err != nil {
 		return err
 	}
-	return s.savePrice(prices.ID, priceRow{VariantID: toteVariant, MinQuantity: 1, AmountMinor: 3200})
+	s.savePrice(prices.ID, priceRow{VariantID: toteVariant, MinQuantity: 1, AmountMinor: 3200})
+	return nil
 }
 
 // passwordReset is a message that cannot be sent again.
-func (s *seeder) passwordReset() error {
+func (s *seeder) passwordReset() {
 	s.now = s.today.Add(-60 * day)
-	return s.notify(emailNotifier.message("superuser.password_reset", "Password reset", "staff@example.com"))
+	s.notify(emailNotifier.message("superuser.password_reset", "Password reset", "staff@example.com"))
 }

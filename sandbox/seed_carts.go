@@ -2,7 +2,7 @@ package sandbox
 
 import "time"
 
-func (s *seeder) carts() error {
+func (s *seeder) carts() {
 	for _, known := range []struct {
 		state   string
 		who     shopper
@@ -20,9 +20,7 @@ func (s *seeder) carts() error {
 			ID: s.nextID("cart"), State: known.state, Currency: currencyMark, Email: known.who.email, ItemCount: known.quantity,
 			Subtotal: s.items[known.variantID-1].Price * money(known.quantity), CreatedAt: at, UpdatedAt: at,
 		}
-		if err := s.put(`INSERT INTO carts VALUES (?, ?, ?)`, c, c.ID, at.UnixMicro()); err != nil {
-			return err
-		}
+		s.put(`INSERT INTO carts VALUES (?, ?, ?)`, c, c.ID, at.UnixMicro())
 		if c.State != "abandoned" {
 			continue
 		}
@@ -30,9 +28,6 @@ func (s *seeder) carts() error {
 			ID: s.nextID("abandonment"), CartID: c.ID, Kind: "cart", Status: "abandoned", Email: c.Email, Name: known.who.Name,
 			Subtotal: c.Subtotal, ItemCount: c.ItemCount, AbandonedAt: at.Add(time.Hour), LastActiveAt: at,
 		}
-		if err := s.put(`INSERT INTO abandonments VALUES (?, ?, ?, ?)`, a, a.ID, known.variantID, a.AbandonedAt.UnixMicro()); err != nil {
-			return err
-		}
+		s.put(`INSERT INTO abandonments VALUES (?, ?, ?, ?)`, a, a.ID, known.variantID, a.AbandonedAt.UnixMicro())
 	}
-	return nil
 }

@@ -45,9 +45,7 @@ var seedWares = []ware{
 func (s *seeder) catalog() error {
 	for i, title := range seedCategories {
 		c := fullCategory{category: category{s.nextID("category"), slugify(title), title, title}, Position: i, stamps: s.stamps()}
-		if err := s.save("categories", c.ID, c); err != nil {
-			return err
-		}
+		s.save("categories", c.ID, c)
 	}
 	var collections []collection
 	for _, title := range seedCollections {
@@ -69,7 +67,8 @@ func (s *seeder) catalog() error {
 			}
 		}
 	}
-	return s.exec(placeNewestFirst)
+	s.exec(placeNewestFirst)
+	return nil
 }
 
 // picture gives product 1 its one picture.
@@ -78,10 +77,7 @@ func (s *seeder) picture() error {
 	if err != nil {
 		return err
 	}
-	p, err := s.product(s.items[toteVariant-1].ProductID)
-	if err != nil {
-		return err
-	}
+	p := s.product(s.items[toteVariant-1].ProductID)
 	return s.hang(p, []int64{m.ID})
 }
 
@@ -121,7 +117,8 @@ func (s *seeder) knownProducts() error {
 		}
 		s.items = append(s.items, item{variants[0], known.name})
 	}
-	return s.moveStock(s.items[oversoldVariant-1].variant, defaultLocation, movement{Kind: "sell", Source: "checkout", OnHandDelta: -2})
+	s.moveStock(s.items[oversoldVariant-1].variant, defaultLocation, movement{Kind: "sell", Source: "checkout", OnHandDelta: -2})
+	return nil
 }
 
 func (s *seeder) generatedProduct(w ware, featured collection) error {
@@ -159,16 +156,15 @@ func (s *seeder) generatedProduct(w ware, featured collection) error {
 		}
 		if v.Available > defaultThreshold && s.chance(35) {
 			at := pick(s, []int64{shopLocation, shopLocation, shopLocation, closedLocation})
-			if err := s.moveStock(v, at, movement{Kind: "adjust", OnHandDelta: 1 + s.dice.Int64N(12), Reason: "Delivery"}); err != nil {
-				return err
-			}
+			s.moveStock(v, at, movement{Kind: "adjust", OnHandDelta: 1 + s.dice.Int64N(12), Reason: "Delivery"})
 		}
 	}
 	if s.chance(60) {
 		return nil
 	}
 	p.Collections = []collection{featured}
-	return s.saveProduct(p)
+	s.saveProduct(p)
+	return nil
 }
 
 // shelf returns a stock level, now and then a low one.

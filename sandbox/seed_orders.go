@@ -74,16 +74,13 @@ func (s *seeder) orders() error {
 		if err := s.live(o, tale); err != nil {
 			return err
 		}
-		if err := s.saveOrder(o); err != nil {
-			return err
-		}
+		s.saveOrder(o)
 		if o.ID == chargedOrder {
-			if err := s.save("charges", o.ID, captured(o)); err != nil {
-				return err
-			}
+			s.save("charges", o.ID, captured(o))
 		}
 	}
-	return s.saveDiscount(s.welcome)
+	s.saveDiscount(s.welcome)
+	return nil
 }
 
 func (s *seeder) invent(recent bool) story {
@@ -164,28 +161,28 @@ func (s *seeder) place(tale story) *order {
 // live takes a placed order to the end of its story. The catalogue was seeded
 // with what is left to sell today, so only a reservation adds to the stock.
 func (s *seeder) live(o *order, tale story) error {
-	if err := s.announce(o, "order.created"); err != nil {
-		return err
-	}
+	s.announce(o, "order.created")
 	if o.PaymentReference != "" {
-		if err := s.announce(o, "order.paid"); err != nil {
-			return err
-		}
+		s.announce(o, "order.paid")
 	}
 	switch tale.status {
 	case confirmed:
-		return nil
 	case pending:
 		o.Status = pending
-		if err := s.moveOrderStock(o, "adjust", +1, 0); err != nil {
-			return err
-		}
-		return s.moveOrderStock(o, "reserve", 0, +1)
+		s.moveOrderStock(o, "adjust", +1, 0)
+		s.moveOrderStock(o, "reserve", 0, +1)
 	case cancelled:
 		s.wait(orderLife)
 		o.Status = cancelled
-		return s.announce(o, "order.cancelled")
+		s.announce(o, "order.cancelled")
+	default:
+		return s.send(o, tale)
 	}
+	return nil
+}
+
+// send ships an order, and goes on with what happens to its parcel.
+func (s *seeder) send(o *order, tale story) error {
 	s.wait(day)
 	parcel := shipment{Provider: "manual", Tracking: fmt.Sprintf("1ZSANDBOX%09d", o.ID)}
 	if tale.status == partial {
@@ -194,53 +191,46 @@ func (s *seeder) live(o *order, tale story) error {
 	if err := s.ship(o, parcel); err != nil {
 		return err
 	}
-	if err := s.announce(o, "order.shipped"); err != nil || tale.status != delivered {
-		return err
+	s.announce(o, "order.shipped")
+	if tale.status != delivered {
+		return nil
 	}
 	s.wait(3 * day)
 	o.deliver()
-	if err := s.announce(o, "order.delivered"); err != nil {
-		return err
-	}
+	s.announce(o, "order.delivered")
 	switch {
 	case tale.payment == refunded:
-		return s.payBack(o, o.Total, "Damaged in transit")
+		s.payBack(o, o.Total, "Damaged in transit")
 	case tale.returned:
-		return s.returnOneUnit(o)
+		s.wait(4 * day)
+		r, err := s.takeBack(o, returnInput{Reason: "Not as expected", Lines: []returnLineInput{{LineID: o.Lines[0].ID, Quantity: 1}}})
+		if err != nil {
+			return err
+		}
+		s.announce(o, "order.returned")
+		s.payBack(o, r.Refundable, "Item returned")
 	}
 	return nil
 }
 
-func (s *seeder) returnOneUnit(o *order) error {
-	s.wait(4 * day)
-	r, err := s.takeBack(o, returnInput{Reason: "Not as expected", Lines: []returnLineInput{{LineID: o.Lines[0].ID, Quantity: 1}}})
-	if err != nil {
-		return err
-	}
-	if err := s.announce(o, "order.returned"); err != nil {
-		return err
-	}
-	return s.payBack(o, r.Refundable, "Item returned")
-}
-
-func (s *seeder) payBack(o *order, amount money, reason string) error {
+func (s *seeder) payBack(o *order, amount money, reason string) {
 	s.sendRefund(o, refund{Amount: amount, Reason: reason, By: "manager@example.com"})
-	return s.announce(o, "order.refunded")
+	s.announce(o, "order.refunded")
 }
 
 // announce logs the messages of known and open orders only, which keeps a
 // fresh shop small and quick to copy.
-func (s *seeder) announce(o *order, event string) error {
-	err := s.logEntry(o, timelineEntry{Kind: "event", Name: event})
-	if err != nil || (o.ID > knownOrders && o.ID <= seedOrders-openOrders) {
-		return err
+func (s *seeder) announce(o *order, event string) {
+	s.logEntry(o, timelineEntry{Kind: "event", Name: event})
+	if o.ID > knownOrders && o.ID <= seedOrders-openOrders {
+		return
 	}
-	messages := o.messages(event, "")
-	if o.ID == unnotifiedOrder && o.Status == cancelled {
-		email := &messages[0]
-		email.Status, email.Error, email.CreatedAt = "failed", "the simulated mail server timed out", s.today.Add(-2*time.Hour)
+	for _, m := range o.messages(event, "") {
+		if o.ID == unnotifiedOrder && o.Status == cancelled && m.Channel == emailNotifier.channel {
+			m.Status, m.Error, m.CreatedAt = "failed", "the simulated mail server timed out", s.today.Add(-2*time.Hour)
+		}
+		s.notify(m)
 	}
-	return s.notify(messages...)
 }
 
 // wait moves the clock on, but never into the future.

@@ -3,7 +3,7 @@ package sandbox
 import "time"
 
 // reviews adds what the public wrote, one of which tries to command an agent.
-func (s *seeder) reviews() error {
+func (s *seeder) reviews() {
 	for _, known := range []struct {
 		who shopper
 		age time.Duration
@@ -26,24 +26,19 @@ func (s *seeder) reviews() error {
 		s.now = s.today.Add(-known.age)
 		r := known.review
 		r.ID, r.Name, r.Email, r.stamps = s.nextID("review"), known.who.Name, known.who.email, s.stamps()
-		if err := s.save("reviews", r.ID, r); err != nil {
-			return err
-		}
+		s.save("reviews", r.ID, r)
 	}
-	return nil
 }
 
-func (s *seeder) inbox() error {
+func (s *seeder) inbox() {
 	s.now = s.today.Add(-5 * time.Hour)
 	waiting := s.newMessage(knownShopper(5), "Where is my order?", "Hello, my order GC-000005 has not arrived. Could you tell me where it is?")
 	waiting.OrderNumber = "GC-000005"
-	if err := s.save("messages", waiting.ID, waiting); err != nil {
-		return err
-	}
+	s.save("messages", waiting.ID, waiting)
 	s.now = s.today.Add(-6 * day)
 	answered := s.newMessage(nthShopper(1), "Is the mug dishwasher safe?", "Can the Stoneware Mug go in the dishwasher?")
 	s.wait(3 * time.Hour)
-	return s.addReply(answered, messageReply{Body: "Yes, it can, and in the microwave too.", SentBy: "manager@example.com"})
+	s.addReply(answered, messageReply{Body: "Yes, it can, and in the microwave too.", SentBy: "manager@example.com"})
 }
 
 func (s *seeder) newMessage(from shopper, subject, body string) *message {

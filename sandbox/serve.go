@@ -67,7 +67,7 @@ func (s *Store) answer(r *http.Request) (status int, body []byte, err error) {
 			t.actor = c.caller.Email
 		}
 		if answer, err = rt.handle(c); err == nil {
-			body, err = t.encode(answer)
+			body = t.encode(answer)
 		}
 		return err
 	})

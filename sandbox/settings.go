@@ -53,8 +53,8 @@ func health(*call) (reply, error) {
 }
 
 func ready(c *call) (reply, error) {
-	if _, err := c.count(`SELECT count(*) FROM meta`); err != nil {
-		return reply{}, &apiError{http.StatusServiceUnavailable, "not_ready", "the database is not reachable"}
+	if c.count(`SELECT count(*) FROM meta`); c.err != nil {
+		c.err = &apiError{http.StatusServiceUnavailable, "not_ready", "the database is not reachable"}
 	}
 	return record(map[string]string{"status": "ready", "version": version, "currency": currencyMark, "language": language}), nil
 }
@@ -92,7 +92,7 @@ func getSettings(c *call) (reply, error) {
 
 // getProfile answers GET /store, where a string that is not set is empty.
 func getProfile(c *call) (reply, error) {
-	where, err := c.locale()
+	where := c.locale()
 	return record(jsonObject{
 		"name":            "Sandbox Goods",
 		"legal_name":      "Sandbox Goods LLC",
@@ -106,7 +106,7 @@ func getProfile(c *call) (reply, error) {
 		"currency":        where.Currency,
 		"currency_locked": true,
 		"logo_url":        "",
-	}), err
+	}), nil
 }
 
 type check struct {
@@ -119,19 +119,11 @@ type check struct {
 // getDiagnostics keeps the engine's names and order for the checks. Those for
 // parts the sandbox lacks say so.
 func getDiagnostics(c *call) (reply, error) {
-	var operators, reserved, promised, active int64
-	for query, into := range map[string]*int64{
-		`SELECT count(*) FROM users`:                            &operators,
-		`SELECT count(*) FROM products WHERE status = 'active'`: &active,
-		`SELECT coalesce(sum(reserved), 0) FROM stock`:          &reserved,
-		`SELECT coalesce(sum(line.value ->> 'quantity'), 0) FROM orders, json_each(doc, '$.line_items') line
-			WHERE status = 'pending' AND line.value ->> 'location_id' AND line.value ->> 'variant_id'`: &promised,
-	} {
-		var err error
-		if *into, err = c.count(query); err != nil {
-			return reply{}, err
-		}
-	}
+	operators := c.count(`SELECT count(*) FROM users`)
+	active := c.count(`SELECT count(*) FROM products WHERE status = 'active'`)
+	reserved := c.count(`SELECT coalesce(sum(reserved), 0) FROM stock`)
+	promised := c.count(`SELECT coalesce(sum(line.value ->> 'quantity'), 0) FROM orders, json_each(doc, '$.line_items') line
+		WHERE status = 'pending' AND line.value ->> 'location_id' AND line.value ->> 'variant_id'`)
 	reservations := check{Name: "stock reservations", Status: "ok",
 		Detail: fmt.Sprintf("%d units reserved, %d on pending orders", reserved, promised)}
 	if reserved != promised {

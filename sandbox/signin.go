@@ -28,9 +28,7 @@ func signIn(c *call) (reply, error) {
 		Email    string `json:"email"`
 		Password string `json:"password"`
 	}
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
+	c.decode(&in)
 	from := attempt{identity: fold(cmp.Or(in.Identity, in.Email)), address: c.request.RemoteAddr}
 	if host, _, err := net.SplitHostPort(from.address); err == nil {
 		from.address = host
@@ -38,18 +36,18 @@ func signIn(c *call) (reply, error) {
 	if c.store.signIns.blocked(from, c.now) {
 		return reply{}, &apiError{http.StatusTooManyRequests, "too_many_attempts", "too many failed sign-ins; try again later"}
 	}
-	who, found, err := document[superuser](c.tx, `SELECT doc FROM users WHERE email = ?`, from.identity)
-	if err != nil {
-		return reply{}, err
+	who, found := document[superuser](c.tx, `SELECT doc FROM users WHERE email = ?`, from.identity)
+	if c.err != nil { // the throttle is not undone with the transaction
+		return reply{}, c.err
 	}
 	if !found || in.Password != password {
 		c.store.signIns.failed(from, c.now)
 		return reply{}, &apiError{http.StatusBadRequest, "invalid_credentials", "wrong email or password"}
 	}
 	c.store.signIns.succeeded(from)
-	token, err := c.addSession(who)
+	token := c.addSession(who)
 	who.Rights = c.store.rightsOf(who)
-	return record(sessionReply{token, c.now.Add(sessionLife), who}), err
+	return record(sessionReply{token, c.now.Add(sessionLife), who}), nil
 }
 
 func refreshSession(c *call) (reply, error) {
@@ -57,15 +55,15 @@ func refreshSession(c *call) (reply, error) {
 		return reply{}, &apiError{http.StatusBadRequest, "not_a_session", "only a session can be refreshed"}
 	}
 	expires := c.now.Add(sessionLife)
-	err := c.exec(`UPDATE credentials SET expires_at = ? WHERE hash = ?`, expires.UnixMicro(), hashToken(c.caller.token))
-	return record(sessionReply{c.caller.token, expires, c.caller.superuser}), err
+	c.exec(`UPDATE credentials SET expires_at = ? WHERE hash = ?`, expires.UnixMicro(), hashToken(c.caller.token))
+	return record(sessionReply{c.caller.token, expires, c.caller.superuser}), nil
 }
 
 func signOut(c *call) (reply, error) {
-	if !c.caller.isSession() {
-		return noContent, nil
+	if c.caller.isSession() {
+		c.removeCredential(c.caller.token)
 	}
-	return noContent, c.removeCredential(c.caller.token)
+	return noContent, nil
 }
 
 func whoAmI(c *call) (reply, error) {
@@ -78,12 +76,8 @@ func whoAmI(c *call) (reply, error) {
 		NewestSession *time.Time `json:"newest_session"`
 		HasPassword   bool       `json:"has_password"`
 	}{Superuser: c.caller.superuser, HasPassword: c.caller.Role != customRole}
-	if c.caller.isSession() {
-		started, err := column[int64](c.tx,
-			`SELECT created_at FROM credentials WHERE user_id = ? AND expires_at > ?`, c.caller.ID, c.now.UnixMicro())
-		if err != nil {
-			return reply{}, err
-		}
+	started := column[int64](c.tx, `SELECT created_at FROM credentials WHERE user_id = ? AND expires_at > ?`, c.caller.ID, c.now.UnixMicro())
+	if c.caller.isSession() && len(started) > 0 {
 		me.Sessions, me.NewestSession = len(started), new(time.UnixMicro(slices.Max(started)).UTC())
 	}
 	return record(me), nil

@@ -20,40 +20,35 @@ type timelineEntry struct {
 	Change     *lineChanges `json:"change,omitempty"`
 }
 
-func (t *tx) logEntry(o *order, e timelineEntry) error {
+func (t *tx) logEntry(o *order, e timelineEntry) {
 	e.At = t.now
-	return t.put(`INSERT INTO timeline VALUES (NULL, ?, ?)`, e, o.ID)
+	t.put(`INSERT INTO timeline VALUES (NULL, ?, ?)`, e, o.ID)
 }
 
 // saveChange saves o and enters on its timeline what the caller did. event is
 // blank for a change that the engine does not announce.
-func (c *call) saveChange(o *order, action, event, summary string) error {
-	return c.saveEntry(o, timelineEntry{Name: event, Action: action, Summary: summary})
+func (c *call) saveChange(o *order, action, event, summary string) {
+	c.saveEntry(o, timelineEntry{Name: event, Action: action, Summary: summary})
 }
 
 // saveEntry is saveChange for an entry with more to say. The customer is told
 // of its event, and no request can switch that off.
-func (c *call) saveEntry(o *order, e timelineEntry) error {
+func (c *call) saveEntry(o *order, e timelineEntry) {
 	e.Kind, e.ActorKind, e.ActorEmail = "action", "token", c.actor
 	if c.caller.isSession() {
 		e.ActorKind = "operator"
 	} else if c.caller != nil {
 		e.ActorKind, e.ActorLabel = "key", strings.TrimPrefix(c.actor, keyEmailPrefix)
 	}
-	if err := c.logEntry(o, e); err != nil {
-		return err
+	c.logEntry(o, e)
+	for _, m := range o.messages(e.Name, e.Reason) {
+		c.notify(m)
 	}
-	if err := c.notify(o.messages(e.Name, e.Reason)...); err != nil {
-		return err
-	}
-	return c.saveOrder(o)
+	c.saveOrder(o)
 }
 
 func listTimeline(c *call) (reply, error) {
-	o, err := c.pathOrder(nil)
-	if err != nil {
-		return reply{}, err
-	}
+	o := c.order(c.pathID())
 	l := &listing{doc: "doc", from: "timeline", order: "id"}
 	switch order := c.query.Get("order"); order {
 	case "", "oldest":

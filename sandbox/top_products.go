@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"cmp"
 	"fmt"
 )
 
@@ -38,14 +37,7 @@ func listTopProducts(c *call) (reply, error) {
 	default:
 		return reply{}, invalid("sort must be revenue or units, not %q", sort)
 	}
-	zone, err := loadZone(cmp.Or(c.query.Get("tz"), "UTC"))
-	if err != nil {
-		return reply{}, err
-	}
-	from, to, err := c.reportWindow(zone)
-	if err != nil {
-		return reply{}, err
-	}
+	from, to, _ := c.reportWindow()
 	l.args = []any{from.UnixMicro(), to.UnixMicro()}
 	l.filterText("? = (SELECT value ->> 'currency' FROM meta WHERE key = 'locale')", c.query.Get("currency"))
 	return storedPage(c, l)

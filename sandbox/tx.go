@@ -17,6 +17,10 @@ type database struct {
 }
 
 // tx is one transaction. It begins at its first statement.
+//
+// It keeps its first failure, such as a statement that failed or a record that is
+// missing. From then on no statement runs and every record is blank, so work can
+// go on unchecked: it is undone, and ends with that failure whatever it returns.
 type tx struct {
 	ctx        context.Context
 	pool       *sql.DB
@@ -27,6 +31,7 @@ type tx struct {
 	settled    *locale          // nil until locale has read it
 	now        time.Time
 	actor      string // the caller's email, for the stock ledger
+	err        error
 }
 
 func (db *database) read(ctx context.Context, work func(*tx) error) error {
@@ -35,9 +40,9 @@ func (db *database) read(ctx context.Context, work func(*tx) error) error {
 
 // write runs work holding the database's write lock; an error undoes it all.
 func (db *database) write(ctx context.Context, work func(*tx) error) error {
-	return db.transact(ctx, true, func(t *tx) (err error) {
-		if t.counters, _, err = document[map[string]int64](t, `SELECT value FROM meta WHERE key = 'counters'`); err != nil {
-			return err
+	return db.transact(ctx, true, func(t *tx) error {
+		if t.counters, _ = document[map[string]int64](t, `SELECT value FROM meta WHERE key = 'counters'`); t.err != nil {
+			return t.err
 		}
 		return work(t)
 	})
@@ -62,15 +67,21 @@ func (db *database) transact(ctx context.Context, writes bool, work func(*tx) er
 			err = errors.Join(err, undo)
 		}
 	}()
-	if err := work(t); err != nil || t.open == nil {
-		return err
-	}
+	t.fail(work(t))
 	if t.counters != nil {
-		if err := t.put(`UPDATE meta SET value = ? WHERE key = 'counters'`, t.counters); err != nil {
-			return err
-		}
+		t.put(`UPDATE meta SET value = ? WHERE key = 'counters'`, t.counters)
+	}
+	if t.err != nil || t.open == nil {
+		return t.err
 	}
 	return t.open.Commit()
+}
+
+// fail keeps err, unless it is nil or something has failed before.
+func (t *tx) fail(err error) {
+	if t.err == nil {
+		t.err = err
+	}
 }
 
 func (t *tx) nextID(kind string) int64 {
@@ -79,114 +90,101 @@ func (t *tx) nextID(kind string) int64 {
 }
 
 // prepare compiles each query once; the statements close with the transaction.
-func (t *tx) prepare(query string) (stmt *sql.Stmt, err error) {
-	if t.open == nil {
-		if t.open, err = t.pool.BeginTx(t.ctx, &sql.TxOptions{ReadOnly: !t.writes}); err != nil {
-			return nil, err
-		}
+// It returns nil after a failure.
+func (t *tx) prepare(query string) *sql.Stmt {
+	if t.err == nil && t.open == nil {
+		t.open, t.err = t.pool.BeginTx(t.ctx, &sql.TxOptions{ReadOnly: !t.writes})
 	}
-	if stmt = t.statements[query]; stmt == nil {
-		stmt, err = t.open.PrepareContext(t.ctx, query)
-		t.statements[query] = stmt
+	if t.err != nil {
+		return nil
 	}
-	return stmt, err
+	if t.statements[query] == nil {
+		t.statements[query], t.err = t.open.PrepareContext(t.ctx, query)
+	}
+	return t.statements[query]
 }
 
-func (t *tx) exec(query string, args ...any) error {
-	stmt, err := t.prepare(query)
-	if err != nil {
-		return err
+func (t *tx) exec(query string, args ...any) {
+	if stmt := t.prepare(query); stmt != nil {
+		_, t.err = stmt.ExecContext(t.ctx, args...)
 	}
-	_, err = stmt.ExecContext(t.ctx, args...)
-	return err
 }
 
 // put runs a statement whose last parameter, after columns, is doc as JSON.
-func (t *tx) put(query string, doc any, columns ...any) error {
-	text, err := t.encode(doc)
-	if err != nil {
-		return err
-	}
-	return t.exec(query, append(columns, string(text))...)
+func (t *tx) put(query string, doc any, columns ...any) {
+	t.exec(query, append(columns, string(t.encode(doc)))...)
 }
 
-func (t *tx) each(query string, args []any, scan func(*sql.Rows) error) (err error) {
-	stmt, err := t.prepare(query)
-	if err != nil {
-		return err
+// each scans every row of a query into the targets, and calls visit after each.
+func (t *tx) each(query string, args, into []any, visit func()) {
+	stmt := t.prepare(query)
+	if stmt == nil {
+		return
 	}
 	rows, err := stmt.QueryContext(t.ctx, args...)
 	if err != nil {
-		return err
+		t.fail(err)
+		return
 	}
-	defer func() { err = errors.Join(err, rows.Close()) }()
-	for rows.Next() {
-		if err := scan(rows); err != nil {
-			return err
+	for t.err == nil && rows.Next() {
+		if t.err = rows.Scan(into...); t.err == nil {
+			visit()
 		}
 	}
-	return rows.Err()
+	t.fail(errors.Join(rows.Err(), rows.Close()))
 }
 
+// scan reads a query's one row. Without a row, the targets stay as they are.
+func (t *tx) scan(query string, args []any, into ...any) { t.each(query, args, into, func() {}) }
+
 // column returns the one column of every row, or nil if there is no row.
-func column[T any](t *tx, query string, args ...any) (values []T, err error) {
-	err = t.each(query, args, func(row *sql.Rows) error {
-		var v T
-		err := row.Scan(&v)
-		values = append(values, v)
-		return err
-	})
-	return values, err
+func column[T any](t *tx, query string, args ...any) (values []T) {
+	var v T
+	t.each(query, args, []any{&v}, func() { values = append(values, v) })
+	return values
 }
 
 // count runs a query that yields one number.
-func (t *tx) count(query string, args ...any) (n int64, err error) {
-	err = t.each(query, args, func(row *sql.Rows) error { return row.Scan(&n) })
-	return n, err
+func (t *tx) count(query string, args ...any) (n int64) {
+	t.scan(query, args, &n)
+	return n
 }
 
 // documents decodes the one JSON column of every row; no row gives nil.
-func documents[T any](t *tx, query string, args ...any) ([]T, error) {
-	texts, err := column[[]byte](t, query, args...)
-	if err != nil || texts == nil {
-		return nil, err
-	}
-	docs := make([]T, len(texts))
-	for i, text := range texts {
-		if err := json.Unmarshal(text, &docs[i]); err != nil {
-			return nil, err
+func documents[T any](t *tx, query string, args ...any) (docs []T) {
+	for _, text := range column[[]byte](t, query, args...) {
+		var doc T
+		if err := json.Unmarshal(text, &doc); err != nil {
+			t.fail(err)
+			return nil
 		}
+		docs = append(docs, doc)
 	}
-	return docs, nil
+	return docs
 }
 
-func document[T any](t *tx, query string, args ...any) (doc T, found bool, err error) {
-	docs, err := documents[T](t, query, args...)
-	if len(docs) == 0 {
-		return doc, false, err
+func document[T any](t *tx, query string, args ...any) (doc T, found bool) {
+	if docs := documents[T](t, query, args...); len(docs) > 0 {
+		return docs[0], true
 	}
-	return docs[0], true, nil
+	return doc, false
 }
 
 // byID loads a record, or fails with a 404 that calls it noun.
-func byID[T any](t *tx, table, noun string, id int64) (*T, error) {
-	doc, found, err := document[T](t, "SELECT doc FROM "+table+" WHERE id = ?", id)
-	if err != nil {
-		return nil, err
-	}
+func byID[T any](t *tx, table, noun string, id int64) *T {
+	doc, found := document[T](t, "SELECT doc FROM "+table+" WHERE id = ?", id)
 	if !found {
-		return nil, notFound("%s %d not found", noun, id)
+		t.fail(notFound("%s %d not found", noun, id))
 	}
-	return &doc, nil
+	return &doc
 }
 
 // save writes a record to a table that has no columns but id and doc.
-func (t *tx) save(table string, id int64, doc any) error {
-	return t.put("REPLACE INTO "+table+" VALUES (?, ?)", doc, id)
+func (t *tx) save(table string, id int64, doc any) {
+	t.put("REPLACE INTO "+table+" VALUES (?, ?)", doc, id)
 }
 
-// exists reports whether table has a row with this id.
-func (t *tx) exists(table string, id int64) (bool, error) {
-	n, err := t.count("SELECT count(*) FROM "+table+" WHERE id = ?", id)
-	return n > 0, err
+// exists reports whether there is such a row. rows is what follows FROM.
+func (t *tx) exists(rows string, args ...any) bool {
+	return t.count("SELECT count(*) FROM "+rows, args...) > 0
 }

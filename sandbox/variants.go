@@ -56,95 +56,58 @@ func (in variantFields) apply(v *variant) error {
 
 // getPublicVariant is the storefront's route, which shows drafts too, but no cost.
 func getPublicVariant(c *call) (reply, error) {
-	id, err := c.pathID()
-	if err != nil {
-		return reply{}, err
-	}
-	v, err := c.variant(id)
-	if err != nil {
-		return reply{}, err
-	}
+	v := c.variant(c.pathID())
 	v.Cost = nil
 	return record(v), nil
 }
 
 // getProductBySKU is the storefront's route, so it hides drafts, archived products and costs.
 func getProductBySKU(c *call) (reply, error) {
-	p, found, err := document[product](c.tx,
+	p, found := document[product](c.tx,
 		`SELECT products.doc FROM products JOIN variants ON product_id = products.id WHERE sku = ? AND status = 'active'`, c.params["sku"])
-	if err != nil {
-		return reply{}, err
-	}
 	if !found {
 		return reply{}, notFound("no product on sale has the sku %q", c.params["sku"])
 	}
-	variants, err := documents[json.RawMessage](c.tx,
+	variants := documents[json.RawMessage](c.tx,
 		`SELECT json_remove(doc, '$.cost') FROM variants WHERE product_id = ? ORDER BY position, id`, p.ID)
-	return record(fullProduct{p, variants}), err
+	return record(fullProduct{p, variants}), nil
 }
 
 // removeVariant takes its stock and list prices with it. Its ledger stays, and
 // order lines keep their text.
-func (t *tx) removeVariant(v *variant) error {
+func (t *tx) removeVariant(v *variant) {
 	for _, rows := range []string{"variants WHERE id", "stock WHERE variant_id", "prices WHERE variant_id"} {
-		if err := t.exec("DELETE FROM "+rows+" = ?", v.ID); err != nil {
-			return err
-		}
+		t.exec("DELETE FROM "+rows+" = ?", v.ID)
 	}
-	orders, err := documents[*order](t,
+	orders := documents[*order](t,
 		`SELECT DISTINCT doc FROM orders, json_each(doc, '$.line_items') WHERE value ->> 'variant_id' = ?`, v.ID)
-	if err != nil {
-		return err
-	}
 	for _, o := range orders {
 		for i := range o.Lines {
 			if o.Lines[i].VariantID == v.ID {
 				o.Lines[i].VariantID = 0
 			}
 		}
-		if err := t.put(`UPDATE orders SET doc = ?2 WHERE id = ?1`, o, o.ID); err != nil {
-			return err
-		}
+		t.put(`UPDATE orders SET doc = ?2 WHERE id = ?1`, o, o.ID)
 	}
-	return nil
 }
 
 func patchVariant(c *call) (reply, error) {
-	id, err := c.pathID()
-	if err != nil {
-		return reply{}, err
-	}
 	var in variantFields
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
-	v, err := c.variant(id)
-	if err != nil {
-		return reply{}, err
-	}
+	v := c.variant(c.pathBody(&in))
 	if err := in.apply(v); err != nil {
 		return reply{}, err
 	}
 	if in.ContinueSelling != nil && !v.ContinueSelling && v.Available < 0 {
 		return reply{}, conflict("%s is oversold by %d; restock it before turning continue_selling off", v.SKU, -v.Available)
 	}
-	return record(v), c.saveVariant(v)
+	c.saveVariant(v)
+	return record(v), nil
 }
 
 func createVariant(c *call) (reply, error) {
 	var in variantInput
-	id, err := c.pathBody(&in)
-	if err != nil {
-		return reply{}, err
-	}
-	p, err := c.product(id)
-	if err != nil {
-		return reply{}, err
-	}
-	others, err := c.variantsOf(p)
-	if err != nil {
-		return reply{}, err
-	}
+	p := c.product(c.pathBody(&in))
+	others := c.variantsOf(p)
 	if len(in.Options) == 0 && len(p.Options) > 0 {
 		return reply{}, invalid("product %d has options, so a variant needs a value", p.ID)
 	}
@@ -155,5 +118,6 @@ func createVariant(c *call) (reply, error) {
 	if anyHasValues(others, v.Options) {
 		return reply{}, conflict("product %d already has a variant with the options %q", p.ID, v.Label)
 	}
-	return created(v), c.stockNewVariant(v, in)
+	c.stockNewVariant(v, in)
+	return created(v), nil
 }

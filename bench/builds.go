@@ -18,66 +18,48 @@ type build struct {
 	tools string
 }
 
-func (r *rig) currentBuild(ctx context.Context) (*build, error) {
+func (r *rig) currentBuild(ctx context.Context) *build {
 	const name = "this build"
 	if r.currentBinary != "" {
-		return &build{name: name, binary: r.currentBinary}, nil
+		return &build{name: name, binary: r.currentBinary}
 	}
 	return r.compile(ctx, name, "..")
 }
 
 // bothBuilds leaves the earlier build out if it cannot be had, as in a shallow clone.
 func (r *rig) bothBuilds(ctx context.Context) []*build {
-	earlier, err := r.earlierBuild(ctx)
-	if err != nil {
+	var earlier *build
+	if err := attempt(func() { earlier = r.earlierBuild(ctx) }); err != nil {
 		fmt.Printf("%s cannot be built here, so only this build is measured; give EARLIER= the path of its mcpctl\n%v\n", lastRelease, err)
 		return []*build{r.current}
 	}
 	return []*build{earlier, r.current}
 }
 
-func (r *rig) earlierBuild(ctx context.Context) (*build, error) {
+func (r *rig) earlierBuild(ctx context.Context) *build {
 	if r.earlierBinary != "" {
-		return &build{name: "earlier build", binary: r.earlierBinary}, nil
+		return &build{name: "earlier build", binary: r.earlierBinary}
 	}
-	source, err := r.newDir()
-	if err != nil {
-		return nil, err
-	}
+	source := r.newDir()
 	archive := filepath.Join(source, "source.tar")
-	if _, err := output(ctx, "git", "-C", "..", "archive", "--output", archive, lastRelease); err != nil {
-		return nil, err
-	}
-	if _, err := output(ctx, "tar", "-C", source, "-xf", archive); err != nil {
-		return nil, err
-	}
+	must(output(ctx, "git", "-C", "..", "archive", "--output", archive, lastRelease))
+	must(output(ctx, "tar", "-C", source, "-xf", archive))
 	return r.compile(ctx, lastRelease, source)
 }
 
-func (r *rig) compile(ctx context.Context, name, source string) (*build, error) {
-	dir, err := r.newDir()
-	if err != nil {
-		return nil, err
-	}
-	b := &build{name: name, binary: filepath.Join(dir, "mcpctl")}
-	_, err = output(ctx, "go", "-C", source, "build", "-buildvcs=false", "-o", b.binary, "./cmd/mcpctl")
-	return b, err
+func (r *rig) compile(ctx context.Context, name, source string) *build {
+	b := &build{name: name, binary: filepath.Join(r.newDir(), "mcpctl")}
+	must(output(ctx, "go", "-C", source, "build", "-buildvcs=false", "-o", b.binary, "./cmd/mcpctl"))
+	return b
 }
 
 // builtInTools asks the build for its files, since it may not read those of another.
-func (r *rig) builtInTools(ctx context.Context, b *build) (string, error) {
-	if b.tools != "" {
-		return b.tools, nil
+func (r *rig) builtInTools(ctx context.Context, b *build) string {
+	if b.tools == "" {
+		b.tools = r.newDir()
+		must(output(ctx, b.binary, "init", b.tools))
 	}
-	dir, err := r.newDir()
-	if err != nil {
-		return "", err
-	}
-	if _, err := output(ctx, b.binary, "init", dir); err != nil {
-		return "", err
-	}
-	b.tools = dir
-	return dir, nil
+	return b.tools
 }
 
 // noLimits returns the flags that let the admin token write with no limit.

@@ -28,16 +28,17 @@ func ratioLine(name string, a, b *contender) line {
 	return line{name, "%.2f", "x", func() []float64 { return ratios(a.figures, b.figures) }}
 }
 
+// pair is the column of two contenders whose figures are written alike.
+func pair(a, b *contender, format, unit string, more ...line) column {
+	return column{[]*contender{a, b}, append([]line{a.line(format, unit), b.line(format, unit)}, more...)}
+}
+
 // compare sets each build up, lets them take turns, and prints them side by side.
 // A contender that both columns name has one turn in a round.
-func (r *rig) compare(ctx context.Context, rounds int, setUp func(*build) (column, error)) error {
+func (r *rig) compare(ctx context.Context, rounds int, setUp func(*build) column) {
 	var columns []column
 	for _, b := range r.builds() {
-		c, err := setUp(b)
-		if err != nil {
-			return fmt.Errorf("%s: %w", b.name, err)
-		}
-		columns = append(columns, c)
+		within(b.name, func() { columns = append(columns, setUp(b)) })
 	}
 	var all []*contender
 	for i := range columns[0].contenders {
@@ -46,10 +47,8 @@ func (r *rig) compare(ctx context.Context, rounds int, setUp func(*build) (colum
 		}
 	}
 	rounds = r.roundsOr(rounds)
-	if err := interleave(ctx, rounds, slices.Compact(all)); err != nil {
-		return err
-	}
-	return printColumns(rounds, r.builds(), columns)
+	interleave(ctx, rounds, slices.Compact(all))
+	check(printColumns(rounds, r.builds(), columns))
 }
 
 func printColumns(rounds int, builds []*build, columns []column) error {

@@ -12,25 +12,15 @@ import (
 
 // full fills a trail and its ledger with a year of refunds, verifies the chain on
 // the way, and then races that server against a new one.
-func (r *rig) full(ctx context.Context) error {
-	old, err := r.profiled(ctx, r.current)
-	if err != nil {
-		return err
-	}
+func (r *rig) full(ctx context.Context) {
+	old := r.profiled(ctx, r.current)
 	rows, dir := 0, old.flags[slices.Index(old.flags, "--data")+1]
 	for _, goal := range []int{r.calls / 100, r.calls / 10, r.calls} {
-		if err := r.addHistory(ctx, dir, rows, goal, r.calls); err != nil {
-			return err
-		}
+		r.addHistory(ctx, dir, rows, goal, r.calls)
 		rows = goal
-		if err := r.timeVerify(ctx, dir, rows); err != nil {
-			return err
-		}
+		r.timeVerify(ctx, dir, rows)
 	}
-	fresh, err := r.profiled(ctx, r.current)
-	if err != nil {
-		return err
-	}
+	fresh := r.profiled(ctx, r.current)
 	read := reading("get_order_shaped")
 	all := []*contender{
 		r.calling("a masked read, new trail", fresh.masking, read),
@@ -38,24 +28,19 @@ func (r *rig) full(ctx context.Context) error {
 		r.calling("a refund, new trail", fresh.refunding, writing),
 		r.calling("a refund, full trail", old.refunding, writing),
 	}
-	if err := interleave(ctx, r.roundsOr(usualRounds), all); err != nil {
-		return err
-	}
-	report(all, [2]*contender{all[0], all[1]}, [2]*contender{all[2], all[3]})
-	return nil
+	r.race(ctx, all, [2]*contender{all[0], all[1]}, [2]*contender{all[2], all[3]})
 }
 
-func (r *rig) timeVerify(ctx context.Context, dir string, rows int) error {
+func (r *rig) timeVerify(ctx context.Context, dir string, rows int) {
 	verify := exec.CommandContext(ctx, r.current.binary, "audit", "verify", "--store", r.backend, "--data", dir)
 	started := time.Now()
 	out, err := verify.CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("audit verify: %w\n%s", err, out)
+		check(fmt.Errorf("audit verify: %w\n%s", err, out))
 	}
 	state := verify.ProcessState
 	usage, _ := state.SysUsage().(*syscall.Rusage)
 	said, _, _ := strings.Cut(string(out), "\n")
 	fmt.Printf("audit verify after %7d refunds: %.2f s, %.2f s of processor time, a peak of %.1f MB (%s)\n",
 		rows, time.Since(started).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), float64(usage.Maxrss)*1024/1e6, said)
-	return nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"time"
 
@@ -18,14 +17,10 @@ const (
 
 // addHistory chains the refunds numbered from first to last, of a year that has
 // total, each with its rows in the ledger. Real calls would take half an hour.
-func (r *rig) addHistory(ctx context.Context, dir string, first, last, total int) (err error) {
-	t, err := audit.OpenWith(ctx, audit.Settings{Options: db.Options{Dir: dir, Store: db.Store{URL: r.backend}}})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, t.Close()) }()
-	for ; first < last && err == nil; first += historyBatch {
-		err = t.DB().Write(ctx, func(tx *db.Tx) error {
+func (r *rig) addHistory(ctx context.Context, dir string, first, last, total int) {
+	t := must(audit.OpenWith(ctx, audit.Settings{Options: db.Options{Dir: dir, Store: db.Store{URL: r.backend}}}))
+	for ; first < last; first += historyBatch {
+		check(t.DB().Write(ctx, func(tx *db.Tx) error {
 			rows := audit.NewWriter(tx, historyBatch)
 			if err := tx.Wait(); err != nil {
 				return err
@@ -37,9 +32,9 @@ func (r *rig) addHistory(ctx context.Context, dir string, first, last, total int
 			rows.Flush()
 			tx.Insert("mcp_usage", "audit_id store_id profile caller measure record amount price_from price_to price_group price_new used_at seq", uses...)
 			return nil
-		})
+		}))
 	}
-	return err
+	check(t.Close())
 }
 
 // addRefund returns the rows of what it has used.

@@ -29,6 +29,15 @@ type target struct{ url, credential, order string }
 
 func withToken(url string) target { return target{url, token, order} }
 
+// list returns the rows that a route of the admin API gives.
+func list[T any](ctx context.Context, url string) []T {
+	var reply bytes.Buffer
+	var page struct{ Data []T }
+	check(send(ctx, http.MethodGet, withToken(url), "", &reply))
+	check(json.Unmarshal(reply.Bytes(), &page))
+	return page.Data
+}
+
 func toolCall(tool, arguments string) string {
 	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments + `}}`
 }

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
@@ -32,7 +33,7 @@ func (o options) roundsOr(usual int) int { return cmp.Or(o.rounds, usual) }
 
 type part struct {
 	name string
-	run  func(*rig, context.Context) error
+	run  func(*rig, context.Context)
 }
 
 var parts = slices.Concat(writeParts, []part{
@@ -61,7 +62,7 @@ func main() {
 		err = serveAs(*role, *backend)
 	} else {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-		err = run(ctx, opts)
+		err = attempt(func() { run(ctx, opts) })
 		stop()
 	}
 	if err != nil {
@@ -70,16 +71,13 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, opts options) (err error) {
-	chosen, err := chooseParts(opts.only)
-	if err != nil {
-		return err
-	}
-	r, err := newRig(ctx, opts)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, r.close()) }()
+func run(ctx context.Context, opts options) {
+	chosen := must(chooseParts(opts.only))
+	r := &rig{options: opts, dir: must(os.MkdirTemp("", "bench"))}
+	defer r.close()
+	r.current = r.currentBuild(ctx)
+	r.builds = sync.OnceValue(func() []*build { return r.bothBuilds(ctx) })
+	r.backend = strings.TrimSuffix(r.rival(ctx, "backend").url, "/mcp")
 	fmt.Printf("%s, %d cores, %d connections, an order of %d bytes\n", runtime.Version(), runtime.NumCPU(), connections, len(order))
 	for _, p := range chosen {
 		fmt.Printf("\n== %s\n", p.name)
@@ -87,10 +85,9 @@ func run(ctx context.Context, opts options) (err error) {
 		case errors.Is(err, pgtest.ErrMissing):
 			fmt.Println("not measured:", err)
 		case err != nil:
-			return fmt.Errorf("%s: %w", p.name, err)
+			check(fmt.Errorf("%s: %w", p.name, err))
 		}
 	}
-	return nil
 }
 
 func chooseParts(only string) (chosen []part, err error) {

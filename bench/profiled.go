@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"strings"
 )
 
@@ -38,25 +37,20 @@ type profiled struct {
 	masking, refunding target
 }
 
-func (r *rig) profiled(ctx context.Context, b *build, moreFlags ...string) (profiled, error) {
-	flags, err := r.home(ctx, b, r.backend, 0, profiles)
-	if err != nil {
-		return profiled{}, err
-	}
-	flags = append(flags, moreFlags...)
-	masking, maskingErr := b.newKey(ctx, flags, "masking")
-	refunding, refundingErr := b.newKey(ctx, flags, "refunding")
-	p, err := r.serveKeys(ctx, b, flags)
-	return profiled{p, flags, target{p.url, masking, maskedOrder}, target{p.url, refunding, order}}, errors.Join(maskingErr, refundingErr, err)
+func (r *rig) profiled(ctx context.Context, b *build, moreFlags ...string) profiled {
+	flags := append(r.home(ctx, b, r.backend, 0, profiles), moreFlags...)
+	masking, refunding := b.newKey(ctx, flags, "masking"), b.newKey(ctx, flags, "refunding")
+	p := r.serveKeys(ctx, b, flags)
+	return profiled{p, flags, target{p.url, masking, maskedOrder}, target{p.url, refunding, order}}
 }
 
 // newKey returns an agent key that is named after its profile.
-func (b *build) newKey(ctx context.Context, flags []string, profile string) (string, error) {
+func (b *build) newKey(ctx context.Context, flags []string, profile string) string {
 	args := append([]string{"keys", "create", "--name", profile, "--profile", profile}, flags...)
-	return output(ctx, b.binary, args...)
+	return must(output(ctx, b.binary, args...))
 }
 
-func (r *rig) serveKeys(ctx context.Context, b *build, flags []string) (process, error) {
+func (r *rig) serveKeys(ctx context.Context, b *build, flags []string) process {
 	serve := b.serve(ctx, flags)
 	// The server calls the store with this on a key's behalf.
 	serve.Env = append(serve.Environ(), "GOCOMMERCE_ADMIN_TOKEN="+token)

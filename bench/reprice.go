@@ -15,7 +15,7 @@ import (
 )
 
 // A repricer moves all of a vendor's prices, or fails.
-type repricer func(ctx context.Context, v vendor, percent int) error
+type repricer func(ctx context.Context, v vendor, percent int)
 
 // upOrDown is a round's percentage. Prices go up and down, so that they stay within the limit.
 func upOrDown(round int) int { return 1 - round%2*2 }
@@ -33,10 +33,10 @@ func smallToWarmUp(round int) vendor {
 
 // repricing measures the seconds that it takes to move the prices of each round's vendor.
 func repricing(name string, reprice repricer, choose func(round int) vendor) *contender {
-	return &contender{name: name, turn: func(ctx context.Context, round int) (float64, error) {
+	return &contender{name: name, turn: func(ctx context.Context, round int) float64 {
 		started := time.Now()
-		err := reprice(ctx, choose(round), upOrDown(round))
-		return time.Since(started).Seconds(), err
+		reprice(ctx, choose(round), upOrDown(round))
+		return time.Since(started).Seconds()
 	}}
 }
 
@@ -51,39 +51,22 @@ limits:
 `
 
 // planner starts mcpctl on a store, and calls the built-in reprice with an agent key.
-func (r *rig) planner(ctx context.Context, b *build, store string, moreFlags ...string) (repricer, process, error) {
-	builtIn, err := r.builtInTools(ctx, b)
-	if err != nil {
-		return nil, process{}, err
-	}
-	tool, err := os.ReadFile(filepath.Join(builtIn, "bulk", "reprice.yaml"))
-	if err != nil {
-		return nil, process{}, err
-	}
-	flags, err := r.home(ctx, b, store, 0, map[string]string{"pricing": pricingProfile, "reprice": string(tool)})
-	if err != nil {
-		return nil, process{}, err
-	}
-	flags = append(flags, moreFlags...)
-	key, err := b.newKey(ctx, flags, "pricing")
-	if err != nil {
-		return nil, process{}, err
-	}
-	p, err := r.serveKeys(ctx, b, flags)
-	return func(ctx context.Context, v vendor, percent int) error {
+func (r *rig) planner(ctx context.Context, b *build, store string, moreFlags ...string) (repricer, process) {
+	tool := must(os.ReadFile(filepath.Join(r.builtInTools(ctx, b), "bulk", "reprice.yaml")))
+	flags := append(r.home(ctx, b, store, 0, map[string]string{"pricing": pricingProfile, "reprice": string(tool)}), moreFlags...)
+	key := b.newKey(ctx, flags, "pricing")
+	p := r.serveKeys(ctx, b, flags)
+	return func(ctx context.Context, v vendor, percent int) {
 		var reply bytes.Buffer
 		call := toolCall("reprice", fmt.Sprintf(`{"vendor":%q,"percent":%d}`, v.name(), percent))
-		if err := send(ctx, http.MethodPost, target{url: p.url, credential: key}, call, &reply); err != nil {
-			return err
-		}
+		check(send(ctx, http.MethodPost, target{url: p.url, credential: key}, call, &reply))
 		var got struct {
 			Result struct{ StructuredContent struct{ Changed vendor } }
 		}
 		if json.Unmarshal(reply.Bytes(), &got) != nil || got.Result.StructuredContent.Changed != v {
-			return fmt.Errorf("the plan did not change %d prices: %.500s", v, &reply)
+			check(fmt.Errorf("the plan did not change %d prices: %.500s", v, &reply))
 		}
-		return nil
-	}, p, err
+	}, p
 }
 
 // These two are a plan's.
@@ -102,41 +85,28 @@ type variant struct {
 
 // bareLoop sends a plan's requests and does nothing else. It decodes only the list.
 func bareLoop(store string) repricer {
-	return func(ctx context.Context, v vendor, percent int) error {
-		variants, err := listVariants(ctx, store, v)
-		if err != nil {
-			return err
-		}
+	return func(ctx context.Context, v vendor, percent int) {
+		variants := listVariants(ctx, store, v)
 		if len(variants) != int(v) {
-			return fmt.Errorf("the store lists %d variants of %s", len(variants), v.name())
+			check(fmt.Errorf("the store lists %d variants of %s", len(variants), v.name()))
 		}
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(sideBySide)
 		for _, each := range variants {
 			group.Go(func() error { return setPrice(ctx, store, each, percent) })
 		}
-		return group.Wait()
+		check(group.Wait())
 	}
 }
 
-func listVariants(ctx context.Context, store string, v vendor) (variants []variant, err error) {
+func listVariants(ctx context.Context, store string, v vendor) (variants []variant) {
 	for offset := 0; offset < int(v)/variantsPerProduct; offset += pageSize {
-		var reply bytes.Buffer
-		var list struct {
-			Data []struct{ Variants []variant }
-		}
 		url := fmt.Sprintf("%s/api/admin/products?vendor=%s&limit=%d&offset=%d", store, v.name(), pageSize, offset)
-		if err := send(ctx, http.MethodGet, withToken(url), "", &reply); err != nil {
-			return nil, err
-		}
-		if err := json.Unmarshal(reply.Bytes(), &list); err != nil {
-			return nil, err
-		}
-		for _, product := range list.Data {
+		for _, product := range list[struct{ Variants []variant }](ctx, url) {
 			variants = append(variants, product.Variants...)
 		}
 	}
-	return variants, nil
+	return variants
 }
 
 func setPrice(ctx context.Context, store string, v variant, percent int) error {

@@ -13,24 +13,21 @@ const usualRounds = 31
 type contender struct {
 	name string
 	// Round 0 only warms up.
-	turn    func(ctx context.Context, round int) (float64, error)
+	turn    func(ctx context.Context, round int) float64
 	figures []float64
 }
 
 // interleave gives each contender a turn in every round, after one to warm up.
-func interleave(ctx context.Context, rounds int, all []*contender) error {
+func interleave(ctx context.Context, rounds int, all []*contender) {
 	for round := range rounds + 1 {
 		for _, c := range all {
-			figure, err := c.turn(ctx, round)
-			if err != nil {
-				return fmt.Errorf("%s: %w", c.name, err)
-			}
+			var figure float64
+			within(c.name, func() { figure = c.turn(ctx, round) })
 			if round > 0 {
 				c.figures = append(c.figures, figure)
 			}
 		}
 	}
-	return nil
 }
 
 func median[T float64 | time.Duration](values []T) T {

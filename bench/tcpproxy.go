@@ -44,22 +44,12 @@ func newTCPProxy(ctx context.Context, server string, delay time.Duration) (*tcpP
 }
 
 // proxiedDatabase returns the URL of an empty database behind a proxy.
-func (r *rig) proxiedDatabase(ctx context.Context, delay time.Duration) (string, *tcpProxy, error) {
-	database, err := r.newDatabase(ctx)
-	if err != nil {
-		return "", nil, err
-	}
-	address, err := url.Parse(database)
-	if err != nil {
-		return "", nil, err
-	}
-	p, err := newTCPProxy(ctx, address.Host, delay)
-	if err != nil {
-		return "", nil, err
-	}
+func (r *rig) proxiedDatabase(ctx context.Context, delay time.Duration) (string, *tcpProxy) {
+	address := must(url.Parse(r.newDatabase(ctx)))
+	p := must(newTCPProxy(ctx, address.Host, delay))
 	r.stops = append(r.stops, func() { _ = p.listener.Close() })
 	address.Host = p.listener.Addr().String()
-	return address.String(), p, nil
+	return address.String(), p
 }
 
 // A chunk is what one read from the server gave.

@@ -34,18 +34,17 @@ func (t *tx) collection(id int64) *fullCollection {
 func createCollection(c *call) (reply, error) {
 	var in collectionInput
 	c.decode(&in)
-	made, err := c.addCollection(in)
-	return created(made), err
+	return created(c.addCollection(in)), nil
 }
 
-func (t *tx) addCollection(in collectionInput) (*fullCollection, error) {
+func (t *tx) addCollection(in collectionInput) *fullCollection {
 	title, slug := strings.TrimSpace(in.Title), cmp.Or(strings.TrimSpace(in.Slug), slugify(in.Title))
 	if title == "" || slug == "" {
-		return nil, invalid("a collection needs a title, and a slug if the title gives none")
+		t.fail(invalid("a collection needs a title, and a slug if the title gives none"))
 	}
 	made := &fullCollection{collection{t.nextID("collection"), slug, title}, in.Description, in.Position, in.Metadata, t.stamps()}
 	t.saveCollection(made)
-	return made, nil
+	return made
 }
 
 // saveCollection refuses a slug that another collection has.

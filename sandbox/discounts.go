@@ -47,8 +47,7 @@ var targetKinds = map[string]string{"products": "product", "collections": "colle
 func createDiscount(c *call) (reply, error) {
 	in := discountTerms{Active: true}
 	c.decode(&in)
-	d, err := c.addDiscount(in)
-	return created(d), err
+	return created(c.addDiscount(in)), nil
 }
 
 func listDiscounts(c *call) (reply, error) {
@@ -116,28 +115,30 @@ func patchDiscount(c *call) (reply, error) {
 	in.MinSubtotalMinor.assignTo(&terms.MinSubtotalMinor)
 	in.UsageLimit.assignTo(&terms.UsageLimit)
 	terms.StartsAt, terms.EndsAt = cmp.Or(in.StartsAt, terms.StartsAt), cmp.Or(in.EndsAt, terms.EndsAt)
-	return record(d), c.setTerms(d, terms)
+	c.setTerms(d, terms)
+	return record(d), nil
 }
 
-func (t *tx) addDiscount(in discountTerms) (*discount, error) {
+func (t *tx) addDiscount(in discountTerms) *discount {
 	d := &discount{ID: t.nextID("discount"), CreatedAt: t.now}
-	return d, t.setTerms(d, in)
+	t.setTerms(d, in)
+	return d
 }
 
 // setTerms checks the terms and saves d with them.
-func (t *tx) setTerms(d *discount, in discountTerms) error {
+func (t *tx) setTerms(d *discount, in discountTerms) {
 	in.Code, in.Title, in.Scope = strings.TrimSpace(in.Code), strings.TrimSpace(in.Title), cmp.Or(in.Scope, "order")
 	in.TargetIDs = slices.Compact(slices.Sorted(slices.Values(in.TargetIDs)))
 	if err := in.check(); err != nil {
-		return err
+		t.fail(err)
+		return // the scope names a table, so an unchecked one must go no further
 	}
 	if t.exists(`discounts WHERE code = ? AND id != ?`, fold(in.Code), d.ID) {
-		return conflict("a discount with code %q already exists", in.Code)
+		t.fail(conflict("a discount with code %q already exists", in.Code))
 	}
 	d.discountTerms, d.UpdatedAt = in, t.now
 	t.nameTargets(d)
 	t.saveDiscount(d)
-	return nil
 }
 
 // nameTargets gives d its targets, with today's titles.

@@ -25,28 +25,24 @@ func createGroup(c *call) (reply, error) {
 	var in groupInput
 	c.decode(&in)
 	if in.TaxExempt {
-		if err := c.require("taxes.write"); err != nil {
-			return reply{}, err
-		}
+		c.fail(c.require("taxes.write"))
 	}
-	g, err := c.addGroup(in)
-	return created(g), err
+	return created(c.addGroup(in)), nil
 }
 
-func (t *tx) addGroup(in groupInput) (*group, error) {
+func (t *tx) addGroup(in groupInput) *group {
 	in.Code, in.Name = fold(in.Code), strings.TrimSpace(in.Name)
-	if in.Code == "" || in.Name == "" {
-		return nil, invalid("a group needs a code and a name")
-	}
-	if strings.ContainsAny(in.Code, " \t\r\n/") {
-		return nil, invalid("code cannot hold a space or a slash")
-	}
-	if t.exists(`customer_groups WHERE doc ->> 'code' = ?`, in.Code) {
-		return nil, conflict("a group with code %q already exists", in.Code)
+	switch {
+	case in.Code == "" || in.Name == "":
+		t.fail(invalid("a group needs a code and a name"))
+	case strings.ContainsAny(in.Code, " \t\r\n/"):
+		t.fail(invalid("code cannot hold a space or a slash"))
+	case t.exists(`customer_groups WHERE doc ->> 'code' = ?`, in.Code):
+		t.fail(conflict("a group with code %q already exists", in.Code))
 	}
 	g := &group{ID: t.nextID("group"), groupInput: in, stamps: t.stamps()}
 	t.save("customer_groups", g.ID, g)
-	return g, nil
+	return g
 }
 
 // listMembers gives an empty page for an unknown group, as the engine does.

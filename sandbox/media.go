@@ -35,24 +35,21 @@ var kindsByExtension = map[string]string{
 func linkMedia(c *call) (reply, error) {
 	var in mediaInput
 	c.decode(&in)
-	m, err := c.addMedia(in)
-	return created(m), err
+	return created(c.addMedia(in)), nil
 }
 
-func (t *tx) addMedia(in mediaInput) (*media, error) {
+func (t *tx) addMedia(in mediaInput) *media {
 	in.URL = strings.TrimSpace(in.URL)
 	if !slices.ContainsFunc([]string{"http://", "https://", "/"}, func(start string) bool { return strings.HasPrefix(in.URL, start) }) {
-		return nil, invalid("url must begin with http://, https:// or /")
+		t.fail(invalid("url must begin with http://, https:// or /"))
 	}
 	file, _, _ := strings.Cut(in.URL, "?")
 	_, file = path.Split(file)
 	in.Kind = cmp.Or(in.Kind, kindsByExtension[fold(path.Ext(file))], "image")
-	if err := oneOf("kind", in.Kind, "image", "video", "model"); err != nil {
-		return nil, err
-	}
+	t.fail(oneOf("kind", in.Kind, "image", "video", "model"))
 	m := &media{ID: t.nextID("media"), mediaInput: in, Filename: file, CreatedAt: t.now}
 	t.save("media", m.ID, m)
-	return m, nil
+	return m
 }
 
 func getGallery(c *call) (reply, error) { return c.gallery(c.product(c.pathID())), nil }

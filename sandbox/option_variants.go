@@ -39,11 +39,9 @@ func anyHasValues(variants []*variant, values []string) bool {
 
 // generateVariants makes each missing combination, with no stock. Without a
 // price or a variant to take one from, they are free.
-func (e *optionEdit) generateVariants(p *product, kept []*variant, price *int64) error {
+func (e *optionEdit) generateVariants(p *product, kept []*variant, price *int64) {
 	wanted, err := combinations(p.Options)
-	if err != nil {
-		return err
-	}
+	e.fail(err)
 	var position int
 	if len(kept) > 0 {
 		position = kept[len(kept)-1].Position + 1
@@ -56,15 +54,11 @@ func (e *optionEdit) generateVariants(p *product, kept []*variant, price *int64)
 			continue
 		}
 		sku := strings.ToUpper(strings.ReplaceAll(p.Slug+"-"+strings.Join(values, "-"), " ", "-"))
-		v, err := e.newVariant(p, variantInput{variantFields: variantFields{SKU: &sku, PriceMinor: price}, Options: values}, position)
-		if err != nil {
-			return err
-		}
+		v := e.newVariant(p, variantInput{variantFields: variantFields{SKU: &sku, PriceMinor: price}, Options: values}, position)
 		e.saveVariant(v)
 		e.changed.VariantsCreated = append(e.changed.VariantsCreated, sku)
 		position++
 	}
-	return nil
 }
 
 func combinations(options []option) ([][]string, error) {

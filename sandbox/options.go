@@ -66,12 +66,9 @@ func replaceOptions(c *call) (reply, error) {
 	edit := &optionEdit{tx: c.tx, renamed: map[string]string{}, doomed: map[string]bool{}}
 	edit.compare(p.Options, in.Options)
 	// Every axis and value gets a new id, even one that has not changed.
-	var err error
-	if p.Options, err = c.newOptions(plain); err != nil {
-		return reply{}, err
-	}
+	p.Options = c.newOptions(plain)
 	if kept := edit.refitVariants(p); in.Generate {
-		c.fail(edit.generateVariants(p, kept, in.PriceMinor))
+		edit.generateVariants(p, kept, in.PriceMinor)
 	}
 	p.UpdatedAt = c.now
 	c.saveProduct(p)

@@ -53,28 +53,26 @@ func (t *tx) priceList(id int64) *priceList {
 func createPriceList(c *call) (reply, error) {
 	var in priceListFields
 	c.decode(&in)
-	made, err := c.addPriceList(in)
-	return created(made), err
+	return created(c.addPriceList(in)), nil
 }
 
-func (t *tx) addPriceList(in priceListFields) (*priceList, error) {
+func (t *tx) addPriceList(in priceListFields) *priceList {
 	made := &priceList{ID: t.nextID("price list"), Active: true, stamps: t.stamps()}
-	return made, t.changePriceList(made, in)
+	t.changePriceList(made, in)
+	return made
 }
 
 func patchPriceList(c *call) (reply, error) {
 	var in priceListFields
 	l := c.priceList(c.pathBody(&in))
 	if in != (priceListFields{}) {
-		if err := c.changePriceList(l, in); err != nil {
-			return reply{}, err
-		}
+		c.changePriceList(l, in)
 	}
 	counted, _ := document[priceList](c.tx, countedPriceLists+` WHERE id = ?`, l.ID)
 	return record(counted), nil
 }
 
-func (t *tx) changePriceList(l *priceList, in priceListFields) error {
+func (t *tx) changePriceList(l *priceList, in priceListFields) {
 	assign(&l.Name, in.Name)
 	assign(&l.Active, in.Active)
 	assign(&l.Priority, in.Priority)
@@ -83,20 +81,19 @@ func (t *tx) changePriceList(l *priceList, in priceListFields) error {
 	l.Name, l.GroupCode, l.UpdatedAt = strings.TrimSpace(l.Name), "", t.now
 	switch {
 	case l.Name == "":
-		return invalid("name is required")
+		t.fail(invalid("name is required"))
 	case l.StartsAt != nil && l.EndsAt != nil && !l.EndsAt.After(*l.StartsAt):
-		return invalid("ends_at must be after starts_at")
+		t.fail(invalid("ends_at must be after starts_at"))
 	case in.ChannelID != nil: // the sandbox has none
-		return invalid("there is no channel %d", *in.ChannelID)
+		t.fail(invalid("there is no channel %d", *in.ChannelID))
 	case l.GroupID != nil:
 		g, found := document[group](t, `SELECT doc FROM customer_groups WHERE id = ?`, *l.GroupID)
 		if !found {
-			return invalid("there is no customer group %d", *l.GroupID)
+			t.fail(invalid("there is no customer group %d", *l.GroupID))
 		}
 		l.GroupCode = g.Code
 	}
 	t.save("price_lists", l.ID, l)
-	return nil
 }
 
 func listPrices(c *call) (reply, error) {

@@ -33,16 +33,13 @@ type variantInput struct {
 func createProduct(c *call) (reply, error) {
 	var in productInput
 	c.decode(&in)
-	p, _, err := c.addProduct(in)
-	if err != nil {
-		return reply{}, err
-	}
+	p, _ := c.addProduct(in)
 	return created(c.withVariants(p)), nil
 }
 
 // addProduct makes every check on the input before any on what is taken, so a
 // request that is both wrong and a repeat gets the 400.
-func (t *tx) addProduct(in productInput) (*product, []*variant, error) {
+func (t *tx) addProduct(in productInput) (*product, []*variant) {
 	p := &product{
 		ID: t.nextID("product"), Status: "draft", Currency: currencyMark,
 		Collections: []collection{}, CreatedAt: t.now, UpdatedAt: t.now,
@@ -53,37 +50,29 @@ func (t *tx) addProduct(in productInput) (*product, []*variant, error) {
 	if isBlank(in.Status) {
 		in.Status = nil
 	}
-	err := in.apply(t, p)
-	if err != nil {
-		return nil, nil, err
-	}
-	if p.Options, err = t.newOptions(in.Options); err != nil {
-		return nil, nil, err
-	}
+	in.apply(t, p)
+	p.Options = t.newOptions(in.Options)
 	if len(in.Variants) == 0 {
 		if in.PriceMinor == nil {
-			return nil, nil, invalid("a product needs variants or price_minor")
+			t.fail(invalid("a product needs variants or price_minor"))
 		}
 		in.Variants = []variantInput{{variantFields: variantFields{SKU: in.SKU, PriceMinor: in.PriceMinor}, StockOnHand: in.Stock}}
 	}
 	if len(in.Variants) > 1 && len(p.Options) == 0 {
-		return nil, nil, invalid("a product with several variants needs options")
+		t.fail(invalid("a product with several variants needs options"))
 	}
 	variants := make([]*variant, len(in.Variants))
 	for i, given := range in.Variants {
-		if variants[i], err = t.newVariant(p, given, i); err != nil {
-			return nil, nil, err
-		}
+		variants[i] = t.newVariant(p, given, i)
 	}
-
 	t.saveProduct(p)
 	for i, v := range variants {
 		if anyHasValues(variants[:i], v.Options) {
-			return nil, nil, conflict("two variants have the options %q", v.Label)
+			t.fail(conflict("two variants have the options %q", v.Label))
 		}
 		t.stockNewVariant(v, in.Variants[i])
 	}
-	return p, variants, nil
+	return p, variants
 }
 
 // stockNewVariant saves v with its opening stock. A derived SKU gives way to
@@ -95,22 +84,23 @@ func (t *tx) stockNewVariant(v *variant, in variantInput) {
 	t.moveStock(v, defaultLocation, movement{Kind: "opening", OnHandDelta: int64(in.StockOnHand)})
 }
 
-func (t *tx) newOptions(given []optionInput) ([]option, error) {
+func (t *tx) newOptions(given []optionInput) []option {
 	options := []option{}
 	for i, in := range given {
 		o := option{ID: t.nextID("option"), Name: strings.TrimSpace(in.Name), Position: i}
 		if o.Name == "" || len(in.Values) == 0 {
-			return nil, invalid("an option needs a name and at least one value")
+			t.fail(invalid("an option needs a name and at least one value"))
 		}
 		for j, value := range in.Values {
 			if value = strings.TrimSpace(value); value == "" || o.has(value) {
-				return nil, invalid("the values of option %q must be distinct and not blank", o.Name)
+				t.fail(invalid("the values of option %q must be distinct and not blank", o.Name))
 			}
 			o.Values = append(o.Values, optionValue{ID: t.nextID("option value"), Value: value, Position: j})
 		}
 		options = append(options, o)
 	}
-	return options, checkAxesApart(options)
+	t.fail(checkAxesApart(options))
+	return options
 }
 
 func (o option) has(value string) bool {
@@ -132,17 +122,17 @@ func (v *variant) setValues(options []option, values []string) {
 }
 
 // newVariant builds a variant of p without saving it.
-func (t *tx) newVariant(p *product, in variantInput, position int) (*variant, error) {
+func (t *tx) newVariant(p *product, in variantInput, position int) *variant {
 	v := &variant{
 		ID: t.nextID("variant"), ProductID: p.ID, Position: position, Options: []string{},
 		Taxable: true, RequiresShipping: true, TrackInventory: true, Active: true,
 	}
 	if in.StockOnHand < 0 {
-		return nil, invalid("stock cannot be negative")
+		t.fail(invalid("stock cannot be negative"))
 	}
 	for _, value := range in.Options {
 		if !slices.ContainsFunc(p.Options, func(o option) bool { return o.has(value) }) {
-			return nil, invalid("%q is not a value of any of the product's options", value)
+			t.fail(invalid("%q is not a value of any of the product's options", value))
 		}
 	}
 	v.setValues(p.Options, in.Options)
@@ -150,7 +140,8 @@ func (t *tx) newVariant(p *product, in variantInput, position int) (*variant, er
 		in.SKU = new(cmp.Or(strings.ToUpper(slugify(p.Slug+" "+v.Label)), "SKU"))
 	}
 	assign(&v.Dimensions, in.Dimensions)
-	return v, in.apply(v)
+	t.fail(in.apply(v))
+	return v
 }
 
 func (t *tx) freeSKU(base string) string {

@@ -66,7 +66,7 @@ type productFields struct {
 	Metadata       *metadata       `json:"metadata"`
 }
 
-func (in productFields) apply(t *tx, p *product) error {
+func (in productFields) apply(t *tx, p *product) {
 	assign(&p.Slug, in.Slug)
 	assign(&p.Title, in.Title)
 	assign(&p.Description, in.Description)
@@ -79,30 +79,25 @@ func (in productFields) apply(t *tx, p *product) error {
 	assign(&p.Metadata, in.Metadata)
 	p.Slug, p.Title, p.Tags = strings.TrimSpace(p.Slug), strings.TrimSpace(p.Title), tidyTags(p.Tags)
 	if p.Title == "" {
-		return invalid("title is required")
+		t.fail(invalid("title is required"))
 	}
 	if p.Slug == "" {
-		return invalid("slug cannot be blank")
+		t.fail(invalid("slug cannot be blank"))
 	}
-	if err := checkProductStatus(p.Status); err != nil {
-		return err
-	}
+	t.fail(checkProductStatus(p.Status))
 	if in.CategoryID.present {
 		p.Category = nil
 		if id := in.CategoryID.value; id != nil {
 			p.Category = byID[category](t, "categories", "category", *id)
 		}
 	}
-	return nil
 }
 
 func patchProduct(c *call) (reply, error) {
 	var in productFields
 	p := c.product(c.pathBody(&in))
 	if in != (productFields{}) {
-		if err := in.apply(c.tx, p); err != nil {
-			return reply{}, err
-		}
+		in.apply(c.tx, p)
 		p.UpdatedAt = c.now
 		c.saveProduct(p)
 	}

@@ -30,22 +30,15 @@ type item struct {
 	title string
 }
 
-func seed(t *tx, where locale) error {
+func seed(t *tx, where locale) {
 	t.setLocale(where)
 	s := &seeder{tx: t, today: t.now.Truncate(time.Second), dice: rand.New(rand.NewPCG(2026, 1))}
 	s.now = s.today.Add(-(tradeDays + 30) * day)
-	s.team()
-	s.locations()
-	for _, step := range []func() error{s.catalog, s.picture, s.discounts, s.groups, s.orders} {
-		if err := step(); err != nil {
-			return err
-		}
+	for _, step := range []func(){
+		s.team, s.locations, s.catalog, s.picture, s.discounts, s.groups, s.orders, s.passwordReset, s.carts, s.reviews, s.inbox,
+	} {
+		step()
 	}
-	s.passwordReset()
-	s.carts()
-	s.reviews()
-	s.inbox()
-	return nil
 }
 
 func (s *seeder) chance(percent int) bool { return s.dice.IntN(100) < percent }
@@ -71,32 +64,18 @@ func (s *seeder) locations() {
 	}
 }
 
-func (s *seeder) discounts() (err error) {
-	s.welcome, err = s.addDiscount(discountTerms{Code: "WELCOME10", Title: "Welcome offer", Kind: "percentage", ValueBP: 1000, Active: true})
-	if err != nil {
-		return err
-	}
-	_, err = s.addDiscount(discountTerms{Code: "FREESHIP", Title: "Free shipping weekend", Kind: "free_shipping"})
-	return err
+func (s *seeder) discounts() {
+	s.welcome = s.addDiscount(discountTerms{Code: "WELCOME10", Title: "Welcome offer", Kind: "percentage", ValueBP: 1000, Active: true})
+	s.addDiscount(discountTerms{Code: "FREESHIP", Title: "Free shipping weekend", Kind: "free_shipping"})
 }
 
-func (s *seeder) groups() error {
-	wholesale, err := s.addGroup(groupInput{Code: "wholesale", Name: "Wholesale"})
-	if err != nil {
-		return err
-	}
-	for _, in := range []groupInput{{Code: "charity", Name: "Charities", TaxExempt: true}, {Code: "newsletter", Name: "Newsletter"}} {
-		if _, err := s.addGroup(in); err != nil {
-			return err
-		}
-	}
+func (s *seeder) groups() {
+	wholesale := s.addGroup(groupInput{Code: "wholesale", Name: "Wholesale"})
+	s.addGroup(groupInput{Code: "charity", Name: "Charities", TaxExempt: true})
+	s.addGroup(groupInput{Code: "newsletter", Name: "Newsletter"})
 	s.join(wholesale.ID, nthShopper(0).email)
-	prices, err := s.addPriceList(priceListFields{Name: new("Wholesale prices"), GroupID: given(wholesale.ID)})
-	if err != nil {
-		return err
-	}
+	prices := s.addPriceList(priceListFields{Name: new("Wholesale prices"), GroupID: given(wholesale.ID)})
 	s.savePrice(prices.ID, priceRow{VariantID: toteVariant, MinQuantity: 1, AmountMinor: 3200})
-	return nil
 }
 
 // passwordReset is a message that cannot be sent again.

@@ -42,43 +42,30 @@ var seedWares = []ware{
 	{"Notebook", 5, 1400, optionInput{}}, {"Fountain Pen", 5, 4200, optionInput{}}, {"Planner", 5, 2400, optionInput{}},
 }
 
-func (s *seeder) catalog() error {
+func (s *seeder) catalog() {
 	for i, title := range seedCategories {
 		c := fullCategory{category: category{s.nextID("category"), slugify(title), title, title}, Position: i, stamps: s.stamps()}
 		s.save("categories", c.ID, c)
 	}
 	var collections []collection
 	for _, title := range seedCollections {
-		c, err := s.addCollection(collectionInput{Title: title})
-		if err != nil {
-			return err
-		}
-		collections = append(collections, c.collection)
+		collections = append(collections, s.addCollection(collectionInput{Title: title}).collection)
 	}
-	if err := s.knownProducts(); err != nil {
-		return err
-	}
+	s.knownProducts()
 	for _, name := range seedRanges {
 		for _, w := range seedWares {
 			s.now = s.now.Add(5 * time.Hour)
 			w.name, w.price = name+" "+w.name, w.price+100*s.dice.Int64N(8)
-			if err := s.generatedProduct(w, pick(s, collections)); err != nil {
-				return err
-			}
+			s.generatedProduct(w, pick(s, collections))
 		}
 	}
 	s.exec(placeNewestFirst)
-	return nil
 }
 
 // picture gives product 1 its one picture.
-func (s *seeder) picture() error {
-	m, err := s.addMedia(mediaInput{URL: "https://images.example.com/canvas-tote-bag.jpg", Alt: "The Canvas Tote Bag, from the front"})
-	if err != nil {
-		return err
-	}
-	p := s.product(s.items[toteVariant-1].ProductID)
-	return s.hang(p, []int64{m.ID})
+func (s *seeder) picture() {
+	m := s.addMedia(mediaInput{URL: "https://images.example.com/canvas-tote-bag.jpg", Alt: "The Canvas Tote Bag, from the front"})
+	s.fail(s.hang(s.product(s.items[toteVariant-1].ProductID), []int64{m.ID}))
 }
 
 // describe starts the input for an active product.
@@ -96,7 +83,7 @@ func given(n int64) nullable[int64] { return nullable[int64]{present: true, valu
 
 // knownProducts adds products 1 to 4. Generated orders leave them alone, so
 // their stock is as the manual says.
-func (s *seeder) knownProducts() error {
+func (s *seeder) knownProducts() {
 	for _, known := range []struct {
 		ware
 		stock  int32
@@ -111,17 +98,13 @@ func (s *seeder) knownProducts() error {
 		in := s.describe(known.ware)
 		known.fields.PriceMinor = &known.price
 		in.Variants = []variantInput{{variantFields: known.fields, StockOnHand: known.stock}}
-		_, variants, err := s.addProduct(in)
-		if err != nil {
-			return err
-		}
+		_, variants := s.addProduct(in)
 		s.items = append(s.items, item{variants[0], known.name})
 	}
 	s.moveStock(s.items[oversoldVariant-1].variant, defaultLocation, movement{Kind: "sell", Source: "checkout", OnHandDelta: -2})
-	return nil
 }
 
-func (s *seeder) generatedProduct(w ware, featured collection) error {
+func (s *seeder) generatedProduct(w ware, featured collection) {
 	in := s.describe(w)
 	if s.chance(12) {
 		in.Status = new(pick(s, []string{"draft", "archived"}))
@@ -145,10 +128,7 @@ func (s *seeder) generatedProduct(w ware, featured collection) error {
 			in.Options[0].Values = slices.Concat(sizes.Values, []string{"XL"})
 		}
 	}
-	p, variants, err := s.addProduct(in)
-	if err != nil {
-		return err
-	}
+	p, variants := s.addProduct(in)
 	for _, v := range variants {
 		s.items = append(s.items, item{v, p.Title})
 		if p.Status == "active" {
@@ -160,11 +140,10 @@ func (s *seeder) generatedProduct(w ware, featured collection) error {
 		}
 	}
 	if s.chance(60) {
-		return nil
+		return
 	}
 	p.Collections = []collection{featured}
 	s.saveProduct(p)
-	return nil
 }
 
 // shelf returns a stock level, now and then a low one.

@@ -59,7 +59,7 @@ func knownStories() []story {
 // knownShopper placed that one of the known orders.
 func knownShopper(orderID int) shopper { return nthShopper((orderID - 1) * len(towns)) }
 
-func (s *seeder) orders() error {
+func (s *seeder) orders() {
 	const gap = tradeDays * day / (seedOrders + 1)
 	known := knownStories()
 	for i := range seedOrders {
@@ -71,16 +71,13 @@ func (s *seeder) orders() error {
 			tale = s.invent(i >= seedOrders-openOrders)
 		}
 		o := s.place(tale)
-		if err := s.live(o, tale); err != nil {
-			return err
-		}
+		s.live(o, tale)
 		s.saveOrder(o)
 		if o.ID == chargedOrder {
 			s.save("charges", o.ID, captured(o))
 		}
 	}
 	s.saveDiscount(s.welcome)
-	return nil
 }
 
 func (s *seeder) invent(recent bool) story {
@@ -160,7 +157,7 @@ func (s *seeder) place(tale story) *order {
 
 // live takes a placed order to the end of its story. The catalogue was seeded
 // with what is left to sell today, so only a reservation adds to the stock.
-func (s *seeder) live(o *order, tale story) error {
+func (s *seeder) live(o *order, tale story) {
 	s.announce(o, "order.created")
 	if o.PaymentReference != "" {
 		s.announce(o, "order.paid")
@@ -176,24 +173,24 @@ func (s *seeder) live(o *order, tale story) error {
 		o.Status = cancelled
 		s.announce(o, "order.cancelled")
 	default:
-		return s.send(o, tale)
+		s.send(o, tale)
 	}
-	return nil
 }
 
 // send ships an order, and goes on with what happens to its parcel.
-func (s *seeder) send(o *order, tale story) error {
+func (s *seeder) send(o *order, tale story) {
 	s.wait(day)
 	parcel := shipment{Provider: "manual", Tracking: fmt.Sprintf("1ZSANDBOX%09d", o.ID)}
 	if tale.status == partial {
 		parcel.Lines = []lineQuantity{{o.Lines[0].ID, 1}}
 	}
 	if err := s.ship(o, parcel); err != nil {
-		return err
+		s.fail(err)
+		return
 	}
 	s.announce(o, "order.shipped")
 	if tale.status != delivered {
-		return nil
+		return
 	}
 	s.wait(3 * day)
 	o.deliver()
@@ -205,12 +202,12 @@ func (s *seeder) send(o *order, tale story) error {
 		s.wait(4 * day)
 		r, err := s.takeBack(o, returnInput{Reason: "Not as expected", Lines: []returnLineInput{{LineID: o.Lines[0].ID, Quantity: 1}}})
 		if err != nil {
-			return err
+			s.fail(err)
+			return
 		}
 		s.announce(o, "order.returned")
 		s.payBack(o, r.Refundable, "Item returned")
 	}
-	return nil
 }
 
 func (s *seeder) payBack(o *order, amount money, reason string) {

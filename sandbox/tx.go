@@ -18,9 +18,10 @@ type database struct {
 
 // tx is one transaction. It begins at its first statement.
 //
-// It keeps its first failure, such as a statement that failed or a record that is
-// missing. From then on no statement runs and every record is blank, so work can
-// go on unchecked: it is undone, and ends with that failure whatever it returns.
+// It keeps its first failure, such as a statement that failed, or a record that is
+// missing or not valid. From then on no statement runs and every record is blank,
+// so work can go on unchecked: it is undone, and ends with that failure whatever
+// it returns. A check that later code relies on must still return its error.
 type tx struct {
 	ctx        context.Context
 	pool       *sql.DB

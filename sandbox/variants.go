@@ -111,10 +111,7 @@ func createVariant(c *call) (reply, error) {
 	if len(in.Options) == 0 && len(p.Options) > 0 {
 		return reply{}, invalid("product %d has options, so a variant needs a value", p.ID)
 	}
-	v, err := c.newVariant(p, in, len(others))
-	if err != nil {
-		return reply{}, err
-	}
+	v := c.newVariant(p, in, len(others))
 	if anyHasValues(others, v.Options) {
 		return reply{}, conflict("product %d already has a variant with the options %q", p.ID, v.Label)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 )
@@ -14,8 +15,8 @@ type Standing struct {
 	Waiting, Unknown int64
 	// Head is the newest write's row, and Running counts those that have not ended.
 	Head, Running int64
-	// Pauses are by caller, or Everyone.
-	Pauses map[string]Pause
+	// Paused is the pause of all writes, or nil.
+	Paused *Pause
 }
 
 // A Pause says who stopped the writes, and when.
@@ -28,7 +29,6 @@ type Pause struct {
 func (a *Admin) Standing(ctx context.Context) (s Standing, err error) {
 	// The trail stays readable when it cannot be written, and its upkeep logs why.
 	_ = a.Trail.ExpirePending(ctx)
-	s.Pauses = map[string]Pause{}
 	err = a.Trail.DB().Read(ctx, func(tx *db.Tx) error {
 		byOutcome := "SELECT count(*) FROM mcp_audit a" + tx.Hint("mcp_audit_outcome_idx") + " WHERE store_id = ? AND kind = 'write' AND "
 		err := tx.Each(func(rows db.Row) error { return rows.Scan(&s.Waiting, &s.Unknown, &s.Running, &s.Head) }, `SELECT
@@ -38,12 +38,10 @@ func (a *Admin) Standing(ctx context.Context) (s Standing, err error) {
 			return err
 		}
 		return tx.Each(func(rows db.Row) error {
-			var caller string
-			var pause Pause
-			err := rows.Scan(&caller, &pause.By, db.TimeInto(&pause.At))
-			s.Pauses[caller] = pause
-			return err
-		}, "SELECT p.caller, coalesce(a.caller, ''), a.called_at FROM mcp_pauses p LEFT JOIN mcp_audit a ON a.id = p.audit_id WHERE p.store_id = ?", tx.Store)
+			s.Paused = &Pause{}
+			return rows.Scan(&s.Paused.By, db.TimeInto(&s.Paused.At))
+		}, `SELECT coalesce(a.caller, ''), a.called_at FROM mcp_pauses p LEFT JOIN mcp_audit a ON a.id = p.audit_id
+			WHERE p.store_id = ? AND p.caller = ?`, tx.Store, auth.Everyone)
 	})
 	return s, err
 }

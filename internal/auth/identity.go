@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -105,7 +106,7 @@ func (a *Authenticator) require(id identity, right string) error {
 
 // Forbidden makes a 403.
 func Forbidden(format string, args ...any) error {
-	return &service.Error{Status: http.StatusForbidden, Code: "forbidden", Message: fmt.Sprintf(format, args...)}
+	return httpjson.Refuse(http.StatusForbidden, format, args...)
 }
 
 // An identityCache spares reads a round trip to the store.

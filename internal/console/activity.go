@@ -26,7 +26,7 @@ type bar struct {
 	Counts map[admin.Category]int `json:"counts"`
 }
 
-func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
+func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	q := queryOf(r)
 	categories := []string{"all"}
 	for _, category := range admin.Categories {
@@ -39,10 +39,6 @@ func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer au
 	}
 	if q.err != nil {
 		return q.err
-	}
-	words, err := c.wording(r.Context())
-	if err != nil {
-		return err
 	}
 	if show != "all" {
 		filter.Category = admin.Category(show)
@@ -68,11 +64,7 @@ func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer au
 	return httpjson.Data(w, shown)
 }
 
-func (c *Console) listCallers(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
-	words, err := c.wording(r.Context())
-	if err != nil {
-		return err
-	}
+func (c *Console) listCallers(w http.ResponseWriter, r *http.Request, _ auth.Caller, words wording) error {
 	callers, err := c.Admin.Trail.Callers(r.Context())
 	if err != nil {
 		return err

@@ -65,15 +65,11 @@ func idleDays(grant auth.Key) int {
 	return int(auth.RefreshToken.Lasts().Hours() / 24)
 }
 
-func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
+func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ auth.Caller, words wording) error {
 	q := queryOf(r)
 	page := q.window(25)
 	if q.err != nil {
 		return q.err
-	}
-	words, err := c.wording(r.Context())
-	if err != nil {
-		return err
 	}
 	paused, err := c.Admin.Keyring.Pauses(r.Context())
 	if err != nil {
@@ -95,12 +91,8 @@ func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ auth.Call
 	}{agents, len(keys)})
 }
 
-func (c *Console) showAgent(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
+func (c *Console) showAgent(w http.ResponseWriter, r *http.Request, _ auth.Caller, words wording) error {
 	key, err := c.Admin.Keyring.Key(r.Context(), auth.NameOf(r.PathValue("id")))
-	if err != nil {
-		return err
-	}
-	words, err := c.wording(r.Context())
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (a shownApproval) brief() shownApproval {
 	return a
 }
 
-func (c *Console) listApprovals(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
+func (c *Console) listApprovals(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	q := queryOf(r)
 	status, page, brief := q.choice("status", "waiting", "all", "closed"), q.window(maxPage), q.flag("brief")
 	filter := admin.ApprovalFilter{
@@ -50,10 +50,6 @@ func (c *Console) listApprovals(w http.ResponseWriter, r *http.Request, viewer a
 	}
 	if q.err != nil {
 		return q.err
-	}
-	words, err := c.wording(r.Context())
-	if err != nil {
-		return err
 	}
 	approvals, total, err := c.Admin.Approvals(r.Context(), filter)
 	if err != nil {
@@ -80,12 +76,8 @@ func (c *Console) approvalOf(r *http.Request) (*ledger.Approval, error) {
 	return c.Admin.Approval(r.Context(), id)
 }
 
-func (c *Console) showApproval(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
+func (c *Console) showApproval(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	a, err := c.approvalOf(r)
-	if err != nil {
-		return err
-	}
-	words, err := c.wording(r.Context())
 	if err != nil {
 		return err
 	}

@@ -34,5 +34,5 @@ func (c *Console) settle(w http.ResponseWriter, r *http.Request, viewer auth.Cal
 	if err := c.Admin.Settle(r.Context(), viewer, id, body.Outcome); err != nil {
 		return err
 	}
-	return c.showEntry(w, r, viewer)
+	return c.worded(c.showEntry)(w, r, viewer)
 }

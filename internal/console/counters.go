@@ -47,15 +47,11 @@ func counterName(limit measure.Limit, counter admin.Counter) string {
 	return quoted(counter.Bucket)
 }
 
-func (c *Console) listCounters(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
+func (c *Console) listCounters(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	q := queryOf(r)
 	page := q.window(25)
 	if q.err != nil {
 		return q.err
-	}
-	words, err := c.wording(r.Context())
-	if err != nil {
-		return err
 	}
 	profile, limit, err := c.findSplitLimit(r.Context(), q.Get("of"))
 	if err != nil {

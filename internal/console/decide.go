@@ -27,7 +27,7 @@ type runOutcome struct {
 }
 
 func (c *Console) decide(approve bool) handler {
-	return func(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
+	return c.worded(func(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 		id, err := pathID(r)
 		if err != nil {
 			return err
@@ -38,10 +38,6 @@ func (c *Console) decide(approve bool) handler {
 			Seen string `json:"seen"`
 		}
 		if err := httpjson.Read(w, r, &body); err != nil {
-			return err
-		}
-		words, err := c.wording(r.Context())
-		if err != nil {
 			return err
 		}
 		answer := admin.Answer{ID: id, Approve: approve, Run: body.Run, Note: body.Note, Seen: body.Seen}
@@ -58,7 +54,7 @@ func (c *Console) decide(approve bool) handler {
 		}
 		shown.Effects = nil
 		return httpjson.Data(w, shown)
-	}
+	})
 }
 
 // run goes on if the approver's phone drops the connection: they have said yes.
@@ -89,5 +85,5 @@ func (c *Console) withdraw(w http.ResponseWriter, r *http.Request, viewer auth.C
 	if _, err := c.Admin.Withdraw(r.Context(), viewer, id); err != nil {
 		return err
 	}
-	return c.showApproval(w, r, viewer)
+	return c.worded(c.showApproval)(w, r, viewer)
 }

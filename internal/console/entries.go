@@ -146,16 +146,12 @@ type entryInFull struct {
 // maxArguments bounds those of a row that are sent whole. The audit route has the rest.
 const maxArguments = 16 << 10
 
-func (c *Console) showEntry(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
+func (c *Console) showEntry(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	id, err := pathID(r)
 	if err != nil {
 		return err
 	}
 	entry, err := c.Admin.Entry(r.Context(), id)
-	if err != nil {
-		return err
-	}
-	words, err := c.wording(r.Context())
 	if err != nil {
 		return err
 	}

@@ -48,7 +48,7 @@ func (c *Console) onAgent(do act) handler {
 		if err := do(c.Admin, r.Context(), viewer, auth.NameOf(r.PathValue("id"))); err != nil {
 			return err
 		}
-		return c.showAgent(w, r, viewer)
+		return c.worded(c.showAgent)(w, r, viewer)
 	}
 }
 

@@ -128,11 +128,7 @@ func (c *Console) limitGroups(ctx context.Context, words wording) ([]limitGroup,
 	return groups, nil
 }
 
-func (c *Console) listLimits(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
-	words, err := c.wording(r.Context())
-	if err != nil {
-		return err
-	}
+func (c *Console) listLimits(w http.ResponseWriter, r *http.Request, _ auth.Caller, words wording) error {
 	groups, err := c.limitGroups(r.Context(), words)
 	if err != nil {
 		return err

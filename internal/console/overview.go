@@ -19,20 +19,17 @@ type shownOverview struct {
 	Limits []limitGroup `json:"limits"`
 }
 
-func (c *Console) overview(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
+func (c *Console) overview(w http.ResponseWriter, r *http.Request, _ auth.Caller, words wording) error {
 	ctx := r.Context()
-	words, err := c.wording(ctx)
+	moved, err := c.movedToday(ctx, words)
 	if err != nil {
-		return err
-	}
-	shown := shownOverview{Limits: []limitGroup{}}
-	if shown.Money, err = c.movedToday(ctx, words); err != nil {
 		return err
 	}
 	groups, err := c.limitGroups(ctx, words)
 	if err != nil {
 		return err
 	}
+	shown := shownOverview{Money: moved, Limits: []limitGroup{}}
 	for _, group := range groups {
 		group.Meters = slices.DeleteFunc(group.Meters, func(m meter) bool { return !m.Money || m.use == nil || m.Share == 0 })
 		if len(group.Meters) > 0 {

@@ -32,11 +32,7 @@ func (w wording) explain(p *registry.Profile) []powers.Section {
 	return sections
 }
 
-func (c *Console) listProfiles(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
-	words, err := c.wording(r.Context())
-	if err != nil {
-		return err
-	}
+func (c *Console) listProfiles(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	shown := []shownProfile{}
 	for _, p := range words.tools.Profiles() {
 		if p.AllTools && p.Builtin {

@@ -54,17 +54,13 @@ type shownReview struct {
 	Outcome audit.Outcome `json:"outcome,omitempty"`
 }
 
-func (c *Console) showReview(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
+func (c *Console) showReview(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	q := queryOf(r)
 	page := q.window(25)
 	if q.err != nil {
 		return q.err
 	}
 	held, err := c.approvalOf(r)
-	if err != nil {
-		return err
-	}
-	words, err := c.wording(r.Context())
 	if err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func (c *Console) status(w http.ResponseWriter, r *http.Request, _ auth.Caller) 
 		return err
 	}
 	shown := shownStatus{Waiting: s.Waiting, Unknown: s.Unknown, Head: s.Head, Version: fmt.Sprint(s.Head, ".", s.Running, ".", s.Waiting)}
-	if pause, paused := s.Pauses[auth.Everyone]; paused {
+	if pause := s.Paused; pause != nil {
 		words, err := c.wording(r.Context())
 		if err != nil {
 			return err

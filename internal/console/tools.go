@@ -29,15 +29,11 @@ type profileLimits struct {
 	Limits []string `json:"limits"`
 }
 
-func (c *Console) listTools(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
+func (c *Console) listTools(w http.ResponseWriter, r *http.Request, _ auth.Caller, words wording) error {
 	q := queryOf(r)
 	all := q.flag("all")
 	if q.err != nil {
 		return q.err
-	}
-	words, err := c.wording(r.Context())
-	if err != nil {
-		return err
 	}
 	tools := words.tools.Served()
 	if all {

@@ -23,7 +23,7 @@ var undoStatus = map[policy.Reason]int{
 	policy.ShuttingDown:     http.StatusServiceUnavailable,
 }
 
-func (c *Console) undo(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
+func (c *Console) undo(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	var body struct {
 		Row    int64     `json:"row"`
 		Caller string    `json:"caller"`
@@ -33,10 +33,6 @@ func (c *Console) undo(w http.ResponseWriter, r *http.Request, viewer auth.Calle
 		Offset uint32    `json:"offset"`
 	}
 	if err := httpjson.Read(w, r, &body); err != nil {
-		return err
-	}
-	words, err := c.wording(r.Context())
-	if err != nil {
 		return err
 	}
 	report, err := c.Admin.Undo(r.Context(), viewer, dispatcher.UndoRequest{Row: body.Row, Caller: body.Caller, Since: body.Since, DryRun: body.DryRun})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 	"sync"
 	"time"
@@ -37,10 +38,18 @@ func (c *Console) wording(ctx context.Context) (w wording, err error) {
 	if w.emails, err = c.Admin.Keyring.People(ctx); err == nil {
 		w.keys, err = c.Admin.Keyring.Keys(ctx)
 	}
-	if err != nil {
-		return w, err
+	return w, err
+}
+
+// worded gives a handler the wording of its request.
+func (c *Console) worded(h func(http.ResponseWriter, *http.Request, auth.Caller, wording) error) handler {
+	return func(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
+		words, err := c.wording(r.Context())
+		if err != nil {
+			return err
+		}
+		return h(w, r, viewer, words)
 	}
-	return w, nil
 }
 
 func (w wording) toolTitle(name string) string {

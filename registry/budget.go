@@ -103,11 +103,11 @@ func checkSharedBudgets(files []*loader) {
 		for _, b := range l.tool.Budgets {
 			f, shared := seen[b.Measure]
 			switch {
-			case l.findings.Errors() > 0:
+			case l.file.Findings.Errors() > 0:
 			case !shared:
 				seen[b.Measure] = first{b, l.tool.File}
 			case f.Max != b.Max || f.Per != b.Per || f.By != b.By:
-				l.later(l.marks[string(b.Measure)], toolfile.Error,
+				l.file.Report(l.marks[string(b.Measure)], toolfile.Error,
 					"the budget %q has another max, per or by in %s; make them agree, or rename one", b.Measure.Budget(), f.file)
 			}
 		}

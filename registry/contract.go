@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -94,11 +93,8 @@ func (r *replyTypes) contract(s service.Service) (*Contract, error) {
 		c.Incidental = defaultIncidental
 	}
 	if s.Input != nil {
-		doc, err := decodeSchema(s.Input)
-		if err == nil {
-			c.InputType, err = schema.InputTypeOf(doc)
-		}
-		if err != nil {
+		var err error
+		if c.InputType, err = schema.InputTypeOf(s.Input); err != nil {
 			return nil, fmt.Errorf("its input schema: %w", err)
 		}
 		c.input = sync.OnceValues(func() (*schema.Schema, error) { return compileInput(s.Input) })
@@ -113,42 +109,18 @@ func (r *replyTypes) contract(s service.Service) (*Contract, error) {
 }
 
 func (r *replyTypes) of(raw json.RawMessage) (*schema.Type, error) {
-	stored, _ := r.bySchema.LoadOrStore(string(raw), sync.OnceValues(func() (*schema.Type, error) { return typeOf(raw) }))
+	if raw == nil {
+		return schema.Unknown(), nil
+	}
+	stored, _ := r.bySchema.LoadOrStore(string(raw), sync.OnceValues(func() (*schema.Type, error) { return schema.TypeOf(raw) }))
 	once, _ := stored.(func() (*schema.Type, error))
 	return once()
 }
 
 func compileInput(raw json.RawMessage) (*schema.Schema, error) {
-	doc, err := decodeSchema(raw)
+	compiled, err := schema.Decode(raw)
 	if err != nil {
-		return nil, err
-	}
-	compiled, problems := schema.New(doc)
-	if compiled == nil {
-		return nil, fmt.Errorf("its input schema: %s", problems[0].Message)
+		return nil, fmt.Errorf("its input schema: %w", err)
 	}
 	return compiled, nil
-}
-
-func decodeSchema(raw json.RawMessage) (map[string]any, error) {
-	v, err := jsonvalue.Decode(raw)
-	if err != nil {
-		return nil, err
-	}
-	doc, ok := v.(map[string]any)
-	if !ok {
-		return nil, errors.New("not a JSON object")
-	}
-	return doc, nil
-}
-
-func typeOf(raw json.RawMessage) (*schema.Type, error) {
-	if raw == nil {
-		return schema.Unknown(), nil
-	}
-	doc, err := decodeSchema(raw)
-	if err != nil {
-		return nil, err
-	}
-	return schema.TypeOf(doc)
 }

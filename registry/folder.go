@@ -1,12 +1,16 @@
 package registry
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
+
+	"gopkg.in/yaml.v3"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
 )
@@ -62,6 +66,20 @@ func listFiles(files fs.FS, dir string) (paths []string, findings Findings) {
 	return paths, findings
 }
 
+// FileNaming returns the file in dir that has this kind and name, or "". It reads
+// names alone, since Load gives none while any file has an error.
+func FileNaming(dir, kind, name string) string {
+	files := os.DirFS(dir)
+	paths, _ := listFiles(files, dir) // what cannot be read holds no name
+	for _, p := range paths {
+		var file struct{ Kind, Name string }
+		if data, err := fs.ReadFile(files, p); err == nil && yaml.Unmarshal(data, &file) == nil && file.Name == name && cmp.Or(file.Kind, "tool") == kind {
+			return displayPath(dir, p)
+		}
+	}
+	return ""
+}
+
 func modeOf(files fs.FS, name string, entry fs.DirEntry) (fs.FileMode, error) {
 	if entry.Type()&fs.ModeSymlink == 0 {
 		return entry.Type(), nil
@@ -99,8 +117,7 @@ func readFile(files fs.FS, name string) ([]byte, error) {
 
 // cause drops the path from an error, since the finding shows it.
 func cause(err error) error {
-	var withPath *fs.PathError
-	if errors.As(err, &withPath) {
+	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
 		return withPath.Err
 	}
 	return err

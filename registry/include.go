@@ -49,7 +49,7 @@ func withIncluded(opts Options, cat *catalogue, own []*loader) []*loader {
 		switch {
 		case l.include == nil:
 		case includer != nil:
-			l.later(l.root.Span(), toolfile.Error, "%s includes the built-in files already; keep one include", includer.file.Name)
+			l.file.Report(l.root.Span(), toolfile.Error, "%s includes the built-in files already; keep one include", includer.file.Name)
 		default:
 			includer = l
 		}
@@ -103,7 +103,6 @@ func (l *loader) exceptions(builtin []*loader) (except []string) {
 		}
 		except = append(except, name)
 	}
-	l.findings = l.file.Findings
 	return except
 }
 

@@ -28,11 +28,12 @@ func (opts Options) Load(client *store.Client) (*Set, Findings) {
 
 	tools, more := addGoTools(crossCheck(files), opts)
 	findings = append(findings, more...)
+	slices.SortFunc(tools, compareNames)
 	exceptGoTools(files, opts.GoTools)
 	profiles := resolveProfiles(files, tools, opts)
 	prompts, resources := resolveOfferings(files, tools)
 	for _, l := range files {
-		findings = append(findings, l.findings...)
+		findings = append(findings, l.file.Findings...)
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
@@ -85,7 +86,7 @@ func crossCheck(files []*loader) []*Tool {
 		switch earlier := byName[l.tool.Name]; {
 		case l.tool.Name == "":
 		case earlier != nil:
-			l.later(l.marks["name"], toolfile.Error, "the name %q is taken by %s; rename one of them", l.tool.Name, earlier.File)
+			l.file.Report(l.marks["name"], toolfile.Error, "the name %q is taken by %s; rename one of them", l.tool.Name, earlier.File)
 		default:
 			byName[l.tool.Name] = l.tool
 			tools = append(tools, l.tool)
@@ -97,7 +98,6 @@ func crossCheck(files []*loader) []*Tool {
 }
 
 func newSet(tools []*Tool, profiles []*Profile, opts Options, cat *catalogue) (*Set, Findings) {
-	slices.SortFunc(tools, func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
 	set := &Set{all: tools, rights: slices.Clone(cat.rights), services: cat, shop: cat.shop, byName: map[string]*Tool{}, profiles: profiles}
 	names, toolsets := []string{}, []string{AllToolsets}
 	for _, t := range tools {

@@ -58,7 +58,6 @@ type loader struct {
 	// effort is shared by the file's expressions, since aliases repeat them cheaply.
 	effort expression.Effort
 
-	findings Findings
 	// marks keep the places that checks across files report at.
 	marks map[string]toolfile.Span
 }
@@ -68,7 +67,7 @@ func loadFile(opts Options, cat *catalogue, from folder, path string) *loader {
 	l := &loader{opts: opts, cat: cat, from: from, marks: map[string]toolfile.Span{}}
 	data, err := readFile(from.files, path)
 	if err != nil {
-		l.findings = Findings{general(name, "the file cannot be read: %v", err)}
+		l.file = &toolfile.File{Name: name, Findings: Findings{general(name, "the file cannot be read: %v", err)}}
 		return l
 	}
 	l.file = toolfile.Parse(name, data)
@@ -94,7 +93,6 @@ func loadFile(opts Options, cat *catalogue, from folder, path string) *loader {
 	case "include":
 		l.loadInclude()
 	}
-	l.findings = l.file.Findings
 	return l
 }
 
@@ -140,12 +138,6 @@ func (l *loader) load() {
 	l.unusedArguments(l.tool.Request)
 	l.finds()
 	l.tool.Cases = l.cases(caseKeys, func(*toolfile.Node) *Tool { return l.tool })
-}
-
-// later reports a finding once the file itself has been checked.
-func (l *loader) later(at toolfile.Span, severity toolfile.Severity, format string, args ...any) {
-	l.file.Report(at, severity, format, args...)
-	l.findings = l.file.Findings
 }
 
 func (l *loader) name() string {

@@ -11,10 +11,9 @@ import (
 // built-in tool which the folder has left out is dropped with it.
 func resolveOfferings(files []*loader, tools []*Tool) (prompts []*Prompt, resources []*Resource) {
 	// A broken tool's own faults come first.
-	if slices.ContainsFunc(files, func(l *loader) bool { return l.tool != nil && l.findings.Errors() > 0 }) {
+	if slices.ContainsFunc(files, func(l *loader) bool { return l.tool != nil && l.file.Findings.Errors() > 0 }) {
 		return nil, nil
 	}
-	tools = slices.SortedFunc(slices.Values(tools), func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
 	taken := map[[2]string]string{}
 	for _, l := range files {
 		switch {
@@ -39,10 +38,7 @@ func resolveOfferings(files []*loader, tools []*Tool) (prompts []*Prompt, resour
 			if l.resource.Tools = l.toolsOf(items, tools, l.checkResourceTool); len(l.resource.Tools) > 0 {
 				resources = append(resources, l.resource)
 			}
-		default:
-			continue
 		}
-		l.findings = l.file.Findings
 	}
 	slices.SortFunc(prompts, func(a, b *Prompt) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(resources, func(a, b *Resource) int { return cmp.Compare(a.Name, b.Name) })
@@ -51,7 +47,7 @@ func resolveOfferings(files []*loader, tools []*Tool) (prompts []*Prompt, resour
 
 func (l *loader) claim(taken map[[2]string]string, key [2]string, at toolfile.Span) {
 	if earlier := taken[key]; earlier != "" && key[1] != "" {
-		l.later(at, toolfile.Error, "the %s %q is taken by %s; change one of them", key[0], key[1], earlier)
+		l.file.Report(at, toolfile.Error, "the %s %q is taken by %s; change one of them", key[0], key[1], earlier)
 	}
 	taken[key] = l.file.Name
 }

@@ -22,7 +22,7 @@ const (
 // A Profile says what one kind of agent may see and do. Nothing changes it after Load.
 type Profile struct {
 	Name, Description string
-	File, Source      string
+	File              string
 	// Builtin marks a file that comes with the server.
 	Builtin bool
 	// AllTools says that Tools are whichever the server serves.

@@ -27,7 +27,7 @@ var (
 // loadProfile reads what needs no other file. resolveProfiles does the rest.
 func (l *loader) loadProfile() {
 	profileKeys.check(l.root, "a profile")
-	l.profile = &Profile{Name: l.name(), Description: l.root.Get("description").Text("description"), File: l.file.Name, Source: l.file.Text, Builtin: l.from.builtin}
+	l.profile = &Profile{Name: l.name(), Description: l.root.Get("description").Text("description"), File: l.file.Name, Builtin: l.from.builtin}
 	if m := (mask.Mask{Masked: l.concealed("mask"), Hidden: l.concealed("hide")}); len(m.Masked)+len(m.Hidden) > 0 {
 		l.profile.Mask = &m
 	}

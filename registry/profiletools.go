@@ -18,11 +18,9 @@ import (
 // resolveProfiles gives each profile its tools, and checks what depends on them.
 func resolveProfiles(files []*loader, tools []*Tool, opts Options) (profiles []*Profile) {
 	// The rest of a broken tool cannot be relied on, and its own faults come first.
-	sound := !slices.ContainsFunc(files, func(l *loader) bool { return l.profile == nil && l.findings.Errors() > 0 })
-	if !sound {
+	if slices.ContainsFunc(files, func(l *loader) bool { return l.profile == nil && l.file.Findings.Errors() > 0 }) {
 		return nil
 	}
-	tools = slices.SortedFunc(slices.Values(tools), func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
 	byName := map[string]*Profile{}
 	for _, l := range files {
 		if l.profile == nil {
@@ -30,7 +28,7 @@ func resolveProfiles(files []*loader, tools []*Tool, opts Options) (profiles []*
 		}
 		l.resolveProfile(tools, opts)
 		if earlier := byName[l.profile.Name]; earlier != nil && earlier.Name != "" {
-			l.later(l.marks["name"], toolfile.Error, "the name %q is taken by %s; rename one of them", earlier.Name, earlier.File)
+			l.file.Report(l.marks["name"], toolfile.Error, "the name %q is taken by %s; rename one of them", earlier.Name, earlier.File)
 		}
 		byName[l.profile.Name] = l.profile
 	}
@@ -46,7 +44,7 @@ func resolveProfiles(files []*loader, tools []*Tool, opts Options) (profiles []*
 func (l *loader) checkProfilesOfCases(profiles map[string]*Profile) {
 	for _, c := range l.tool.Cases {
 		if c.Profile != "" && profiles[c.Profile] == nil {
-			l.later(l.marks["profile "+c.Profile], toolfile.Error, "there is no profile %q%s", c.Profile, suggest.HintKey(c.Profile, profiles))
+			l.file.Report(l.marks["profile "+c.Profile], toolfile.Error, "there is no profile %q%s", c.Profile, suggest.HintKey(c.Profile, profiles))
 		}
 	}
 }
@@ -56,22 +54,20 @@ func saysAll(node *toolfile.Node) bool { return node != nil && node.Value() == "
 
 func (l *loader) resolveProfile(all []*Tool, opts Options) {
 	p := l.profile
-	var chosen []*Tool
 	if p.AllTools = saysAll(l.root.Get("tools")); p.AllTools {
-		chosen = slices.DeleteFunc(slices.Clone(all), func(t *Tool) bool { return !opts.serves(t) })
-		for _, tool := range chosen {
+		p.Tools = slices.DeleteFunc(slices.Clone(all), func(t *Tool) bool { return !opts.serves(t) })
+		for _, tool := range p.Tools {
 			l.checkMaskable(l.root.Get("tools"), tool)
 		}
 	} else {
 		for _, item := range l.root.Get("tools").Items("tools") {
-			chosen = append(chosen, l.toolsNamed(item, all)...)
+			p.Tools = append(p.Tools, l.toolsNamed(item, all)...)
 		}
 	}
-	p.Tools = chosen
-	for _, tool := range chosen {
+	for _, tool := range p.Tools {
 		p.Rights = append(p.Rights, tool.usableRights()...)
 	}
-	slices.SortFunc(p.Tools, func(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(p.Tools, compareNames)
 	p.Tools = slices.Compact(p.Tools)
 	p.Rights = append([]string{}, sortedSet(p.Rights)...)
 	l.unmeasured()
@@ -93,7 +89,6 @@ func (l *loader) resolveProfile(all []*Tool, opts Options) {
 	for i := range p.Cases {
 		p.Cases[i].Profile = p.Name
 	}
-	l.findings = l.file.Findings
 }
 
 // toolsNamed returns the tools that one entry of a profile's list stands for.
@@ -199,12 +194,12 @@ func (l *loader) warnOfIdlePolicy() {
 	p := l.profile
 	for i, limit := range p.Limits {
 		if !slices.ContainsFunc(p.Tools, func(t *Tool) bool { return p.Moves(t, limit.Measure) }) {
-			l.later(l.marks[fmt.Sprint("limit ", i)], toolfile.Warning, "no tool of this profile moves %s, so this limit binds nothing", limit.Measure)
+			l.file.Report(l.marks[fmt.Sprint("limit ", i)], toolfile.Warning, "no tool of this profile moves %s, so this limit binds nothing", limit.Measure)
 		}
 	}
 	for i, rule := range p.Rules {
 		if !slices.ContainsFunc(p.Tools, func(t *Tool) bool { return slices.ContainsFunc(p.Writes(t), rule.Binds) }) {
-			l.later(l.marks[fmt.Sprint("rule ", i)], toolfile.Warning, "no tool of this profile has such an effect, so this rule binds nothing")
+			l.file.Report(l.marks[fmt.Sprint("rule ", i)], toolfile.Warning, "no tool of this profile has such an effect, so this rule binds nothing")
 		}
 	}
 }

@@ -28,6 +28,8 @@ type Set struct {
 // Tool returns the served tool of that name, or nil.
 func (s *Set) Tool(name string) *Tool { return find(s.served, name) }
 
+func compareNames(a, b *Tool) int { return cmp.Compare(a.Name, b.Name) }
+
 // find searches tools that are sorted by name.
 func find(tools []*Tool, name string) *Tool {
 	if at, found := slices.BinarySearchFunc(tools, name, func(t *Tool, name string) int { return cmp.Compare(t.Name, name) }); found {
@@ -118,11 +120,6 @@ func (s *Set) IsVisiting() bool { return s.visiting }
 // Only returns the set with just those served tools that keep accepts.
 func (s *Set) Only(keep func(*Tool) bool) *Set {
 	subset := *s
-	subset.served = nil
-	for _, tool := range s.served {
-		if keep(tool) {
-			subset.served = append(subset.served, tool)
-		}
-	}
+	subset.served = slices.DeleteFunc(slices.Clone(s.served), func(t *Tool) bool { return !keep(t) })
 	return &subset
 }

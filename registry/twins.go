@@ -17,7 +17,7 @@ func warnOfWaysRound(files []*loader) {
 	guarded := map[string][]*Tool{}
 	for _, l := range files {
 		for _, name := range servicesOf(l.tool) {
-			if l.tool.Guarded() && !l.tool.Composite && l.findings.Errors() == 0 {
+			if l.tool.Guarded() && !l.tool.Composite && l.file.Findings.Errors() == 0 {
 				guarded[name] = append(guarded[name], l.tool)
 			}
 		}
@@ -40,7 +40,7 @@ func (l *loader) warnOfWayRound(guarded map[string][]*Tool) {
 	for _, name := range servicesOf(l.tool) {
 		for _, other := range guarded[name] {
 			if lacks := l.tool.lacks(other.Policy); lacks != "" {
-				l.later(l.marks["service"], toolfile.Warning, "%s is guarded in %s but not here: this tool lacks %s, so an agent can go round that policy; add it here, or move it to a profile",
+				l.file.Report(l.marks["service"], toolfile.Warning, "%s is guarded in %s but not here: this tool lacks %s, so an agent can go round that policy; add it here, or move it to a profile",
 					other.Request.Service.Name, other.File, lacks)
 				return
 			}

@@ -90,24 +90,6 @@ type Type struct {
 // Unknown returns the type that nothing is known of.
 func Unknown() *Type { return &Type{Kinds: anyKind} }
 
-// TypeOf returns the type of a service's reply, given its schema.
-func TypeOf(doc map[string]any) (*Type, error) {
-	inlined, problems := inline(doc)
-	if len(problems) > 0 {
-		return nil, errors.New(problems[0].Message)
-	}
-	return shapeOf(inlined).typ(false), nil
-}
-
-// InputTypeOf returns the type of a service's request, without compiling its schema.
-func InputTypeOf(doc map[string]any) (*Type, error) {
-	inlined, problems := inline(doc)
-	if len(problems) > 0 {
-		return nil, errors.New(problems[0].Message)
-	}
-	return shapeOf(inlined).inputType(""), nil
-}
-
 // Known reports whether anything is known of t.
 func (t *Type) Known() bool { return t.Kinds|Null != anyKind }
 

@@ -87,7 +87,8 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 		settings, _ := client.Settings(signed)
 		d.shop = registry.Shop(settings)
 	}
-	tools, bindings := d.loadTools()
+	set, findings := cfg.Tools.Load(nil)
+	tools, bindings := d.tools(set, findings)
 	if reachable.Status == Failed {
 		report := Report{tools, reachable}
 		for _, name := range []string{"credential", "dispatch", "stores", "routes", "replies", "trail", "limits"} {
@@ -102,7 +103,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 		Report{tools, reachable, credential, d.dispatch(signed, caller), stores},
 		d.routes(ctx, bindings),
 		d.replies(signed, caller),
-		Report{trail, d.limits(keys)},
+		Report{trail, d.limits(set, keys)},
 	), nil
 }
 

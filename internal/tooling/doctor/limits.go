@@ -12,9 +12,8 @@ import (
 )
 
 // limits finds the callers who can write with no limit, and those whose profile is missing.
-func (d doctor) limits(keys []auth.Key) Check {
+func (d doctor) limits(set *registry.Set, keys []auth.Key) Check {
 	const name = "limits"
-	set, _ := d.Tools.Load(nil)
 	if set == nil {
 		return skipped(name, "the tools did not load; see above")
 	}

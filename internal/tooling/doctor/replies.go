@@ -109,20 +109,13 @@ func matches(reply service.Reply, s service.Service) error {
 
 // fits validates a value, which is null if absent.
 func fits(value, rawSchema json.RawMessage) error {
-	decoded, err := jsonvalue.Decode(rawSchema)
-	doc, ok := decoded.(map[string]any)
-	if err != nil || !ok {
-		return errors.New("the service's schema is not a JSON object")
+	compiled, err := schema.Decode(rawSchema)
+	if err != nil {
+		return err
 	}
-	compiled, problems := schema.New(doc)
-	if compiled == nil {
-		return errors.New(problems[0].Message)
-	}
-	var v any
-	if value != nil {
-		if v, err = jsonvalue.Decode(value); err != nil {
-			return err
-		}
+	v, err := jsonvalue.Decode(value)
+	if err != nil {
+		return err
 	}
 	return compiled.Validate(v)
 }

@@ -14,10 +14,9 @@ import (
 // bindings holds the names of the tools on each route, "METHOD /path".
 type bindings map[string][]string
 
-// loadTools finds the store's routes behind the tools that would be served.
-func (d doctor) loadTools() (Check, bindings) {
+// tools finds the store's routes behind the tools that would be served.
+func (d doctor) tools(set *registry.Set, findings registry.Findings) (Check, bindings) {
 	const name = "tools"
-	set, findings := d.Tools.Load(nil)
 	if err := findings.Err(); err != nil {
 		return failed(name, err.Error(), "correct the tool files; the validate command lists every finding"), nil
 	}

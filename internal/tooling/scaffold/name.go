@@ -1,14 +1,8 @@
 package scaffold
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
-	"strings"
-
-	"gopkg.in/yaml.v3"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
@@ -25,32 +19,8 @@ func CheckName(kind, name string, source registry.Options) error {
 			return fmt.Errorf("the name %q is taken by a tool of this program; choose another", name)
 		}
 	}
-	// The loader's own limit, which also ends a loop of links.
-	const folderDepth = 4
-	if file := fileNaming(kind, name, source.Dir, folderDepth); file != "" {
+	if file := registry.FileNaming(source.Dir, kind, name); file != "" {
 		return fmt.Errorf("the name %q is taken by %s; choose another", name, file)
 	}
 	return nil
-}
-
-// fileNaming reads names alone, since the loader gives none while any file has an error.
-func fileNaming(kind, name, dir string, depth int) string {
-	entries, _ := os.ReadDir(dir) // what cannot be read holds no name
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		info, err := os.Stat(path)
-		switch ext := strings.ToLower(filepath.Ext(path)); {
-		case err != nil || strings.ContainsAny(entry.Name()[:1], ".#~"):
-		case info.IsDir() && depth > 0:
-			if file := fileNaming(kind, name, path, depth-1); file != "" {
-				return file
-			}
-		case info.Mode().IsRegular() && (ext == ".yaml" || ext == ".yml"):
-			var file struct{ Kind, Name string }
-			if data, err := os.ReadFile(path); err == nil && yaml.Unmarshal(data, &file) == nil && file.Name == name && cmp.Or(file.Kind, "tool") == kind {
-				return path
-			}
-		}
-	}
-	return ""
 }

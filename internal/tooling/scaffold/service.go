@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -49,14 +48,9 @@ func FromService(s service.Service) (*Draft, error) {
 }
 
 func readInput(raw []byte) (*schema.Schema, *shape, error) {
-	value, err := jsonvalue.Decode(raw)
-	doc, ok := value.(map[string]any)
-	if err != nil || !ok {
-		return nil, nil, errors.New("not a JSON object")
-	}
-	input, problems := schema.New(doc)
-	if input == nil {
-		return nil, nil, errors.New(problems[0].Message)
+	input, err := schema.Decode(raw)
+	if err != nil {
+		return nil, nil, err
 	}
 	// The published form has its references written out.
 	var parsed openapi3.Schema

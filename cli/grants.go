@@ -12,7 +12,8 @@ import (
 
 func (a *app) grantsCommand() *cobra.Command {
 	return group("grants", "Manage the apps that people have connected with OAuth",
-		a.listKeysCommand(grants, "List the grants, with who gave each to which app", a.printGrants),
+		a.listKeysCommand(grants, "List the grants, with who gave each to which app",
+			"NAME STATUS PROFILE READ-ONLY GIVEN-BY GIVEN APP", grantRow),
 		a.pauseCommand(grants, true, &cobra.Command{
 			Use: "pause NAME | --all", Short: "Stop a grant's writes at once, on every server",
 			Long: "Stop the writes of one grant, at once and on every server. Reads go on.\n\n--all stops every caller's writes, not only those of grants.",
@@ -21,16 +22,7 @@ func (a *app) grantsCommand() *cobra.Command {
 		a.revokeCommand(grants))
 }
 
-func (a *app) printGrants(keys []auth.Key, paused []string, asJSON bool) error {
-	listed, rows := []listedKey{}, [][]string{}
-	for _, k := range keys {
-		entry, status := newListedKey(k, paused)
-		listed = append(listed, entry)
-		rows = append(rows, []string{strings.TrimPrefix(k.Name, auth.GrantPrefix), status, k.Profile, strconv.FormatBool(k.ReadOnly),
-			k.CreatedBy, k.CreatedAt.Format(time.RFC3339), k.ClientName})
-	}
-	if asJSON {
-		return printJSON(a.Stdout, map[string][]listedKey{"grants": listed})
-	}
-	return printTable(a.Stdout, "NAME STATUS PROFILE READ-ONLY GIVEN-BY GIVEN APP", rows)
+func grantRow(k auth.Key, status string) []string {
+	return []string{strings.TrimPrefix(k.Name, auth.GrantPrefix), status, k.Profile, strconv.FormatBool(k.ReadOnly),
+		k.CreatedBy, k.CreatedAt.Format(time.RFC3339), k.ClientName}
 }

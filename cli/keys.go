@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,8 +19,21 @@ import (
 )
 
 func (a *app) keysCommand() *cobra.Command {
-	return group("keys", "Make and manage agent keys, which work only here", a.keysCreateCommand(), a.keysListCommand(),
-		a.keysPauseCommand(), a.keysResumeCommand(), a.revokeCommand(agentKeys))
+	return group("keys", "Make and manage agent keys, which work only here",
+		a.keysCreateCommand(),
+		a.listKeysCommand(agentKeys, "List the agent keys, without their secrets",
+			"NAME STATUS RIGHTS READ-ONLY EXPIRES ALLOWED-TOOLS PROFILE", keyRow),
+		a.pauseCommand(agentKeys, true, &cobra.Command{
+			Use: "pause NAME | --all", Short: "Stop writes at once, on every server",
+			Long: "Stop the writes of one agent key, at once and on every server. Reads go on.\n\n" +
+				"--all stops every caller's writes: agent keys, those made later, store credentials and stdio.",
+			Example: a.examples("keys pause --sandbox helpdesk", "keys pause --sandbox --all"),
+		}),
+		a.pauseCommand(agentKeys, false, &cobra.Command{
+			Use: "resume [NAME]", Short: "End a pause",
+			Long: "End the pause of one agent key. Without a name, end the pause of all writes;\nkeys that were paused by name stay paused.",
+		}),
+		a.revokeCommand(agentKeys))
 }
 
 var plainName = regexp.MustCompile(`^[\w.-]+$`)
@@ -62,7 +76,7 @@ func (a *app) keysCreateCommand() *cobra.Command {
 	set.Var(durationFlag{&key.Lasts}, "expires", "how long it lasts, such as 720h or 30d")
 	set.BoolVar(&key.ReadOnly, "read-only", false, "withhold every tool that writes")
 	set.StringSliceVar(&key.AllowTools, "allow-tool", nil, "also let it call this `tool`, which binds a route outside the catalogue; it narrows nothing, as --profile does")
-	required(cmd, "name")
+	cobra.CheckErr(cmd.MarkFlagRequired("name"))
 	cmd.MarkFlagsOneRequired("profile", "rights")
 	return cmd
 }
@@ -117,10 +131,6 @@ func (a *app) warnOfUnknownRights(rights []string) {
 	}
 }
 
-func (a *app) keysListCommand() *cobra.Command {
-	return a.listKeysCommand(agentKeys, "List the agent keys, without their secrets", a.printKeys)
-}
-
 // A keyKind is agent keys or grants, which the ledger keeps together.
 type keyKind string
 
@@ -134,21 +144,24 @@ func (k keyKind) name(typed string) string {
 	return auth.NameOf(string(k) + ":" + strings.TrimPrefix(typed, string(k)+":"))
 }
 
-func (a *app) listKeysCommand(kind keyKind, short string, show func(keys []auth.Key, paused []string, asJSON bool) error) *cobra.Command {
+func (a *app) listKeysCommand(kind keyKind, short, header string, row func(k auth.Key, status string) []string) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "list", Short: short, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withAdmin(cmd.Context(), toRead, func(people *admin.Admin, _ *target) error {
-				keys, err := people.Keyring.Keys(cmd.Context())
+				listed, err := a.listKeys(cmd.Context(), people.Keyring, kind)
 				if err != nil {
 					return err
 				}
-				paused, err := people.Keyring.Pauses(cmd.Context())
-				if err != nil {
-					return err
+				if asJSON {
+					return printJSON(a.Stdout, map[keyKind][]listedKey{kind + "s": listed})
 				}
-				return show(slices.DeleteFunc(keys, func(k auth.Key) bool { return k.Noun() != string(kind) }), paused, asJSON)
+				var rows [][]string
+				for _, k := range listed {
+					rows = append(rows, row(k.Key, k.status()))
+				}
+				return printTable(a.Stdout, header, rows)
 			})
 		},
 	}
@@ -163,30 +176,35 @@ type listedKey struct {
 	Paused bool `json:"paused"`
 }
 
-func newListedKey(k auth.Key, paused []string) (entry listedKey, status string) {
-	entry = listedKey{k, slices.Contains(paused, auth.Everyone) || slices.Contains(paused, k.CallerID())}
-	if entry.Paused && k.Status() == "active" {
-		return entry, "paused"
+func (k listedKey) status() string {
+	if k.Paused && k.Status() == auth.Active {
+		return "paused"
 	}
-	return entry, k.Status()
+	return k.Status()
 }
 
-func (a *app) printKeys(keys []auth.Key, paused []string, asJSON bool) error {
-	everyone := slices.Contains(paused, auth.Everyone)
-	listed, rows := []listedKey{}, [][]string{}
-	for _, k := range keys {
-		entry, status := newListedKey(k, paused)
-		listed = append(listed, entry)
-		rows = append(rows, []string{k.Name, status, cmp.Or(strings.Join(k.Rights, ","), "-"), strconv.FormatBool(k.ReadOnly),
-			k.ExpiresAt.Format(time.RFC3339), strings.Join(k.AllowTools, ","), k.Profile})
+func (a *app) listKeys(ctx context.Context, keyring *auth.Keyring, kind keyKind) ([]listedKey, error) {
+	keys, err := keyring.Keys(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if everyone {
+	paused, err := keyring.Pauses(ctx)
+	everyone := slices.Contains(paused, auth.Everyone)
+	if everyone && kind == agentKeys {
 		a.warnf("All writes are paused; \"%s keys resume --all\" ends that.\n", a.Name)
 	}
-	if asJSON {
-		return printJSON(a.Stdout, map[string][]listedKey{"keys": listed})
+	listed := []listedKey{}
+	for _, k := range keys {
+		if k.Noun() == string(kind) {
+			listed = append(listed, listedKey{k, everyone || slices.Contains(paused, k.CallerID())})
+		}
 	}
-	return printTable(a.Stdout, "NAME STATUS RIGHTS READ-ONLY EXPIRES ALLOWED-TOOLS PROFILE", rows)
+	return listed, err
+}
+
+func keyRow(k auth.Key, status string) []string {
+	return []string{k.Name, status, cmp.Or(strings.Join(k.Rights, ","), "-"), strconv.FormatBool(k.ReadOnly),
+		k.ExpiresAt.Format(time.RFC3339), strings.Join(k.AllowTools, ","), k.Profile}
 }
 
 func (a *app) revokeCommand(kind keyKind) *cobra.Command {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -25,19 +26,16 @@ func printJSON[T any](w io.Writer, v T) error {
 
 // printTable aligns rows under a header.
 func printTable(w io.Writer, header string, rows [][]string) error {
-	var text strings.Builder
-	text.WriteString(strings.ReplaceAll(header, " ", "\t") + "\n")
+	lines := []string{strings.ReplaceAll(header, " ", "\t")}
 	for _, row := range rows {
 		for i := range row {
 			row[i] = visible(row[i])
 		}
-		text.WriteString(strings.Join(row, "\t") + "\n")
+		lines = append(lines, strings.Join(row, "\t"))
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	if _, err := io.WriteString(table, text.String()); err != nil {
-		return err
-	}
-	return table.Flush()
+	_, err := fmt.Fprintln(table, strings.Join(lines, "\n"))
+	return cmp.Or(err, table.Flush())
 }
 
 // visible escapes what a terminal would act on: agents and customers write these texts.

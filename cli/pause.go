@@ -9,22 +9,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 )
 
-func (a *app) keysPauseCommand() *cobra.Command {
-	return a.pauseCommand(agentKeys, true, &cobra.Command{
-		Use: "pause NAME | --all", Short: "Stop writes at once, on every server",
-		Long: "Stop the writes of one agent key, at once and on every server. Reads go on.\n\n" +
-			"--all stops every caller's writes: agent keys, those made later, store credentials and stdio.",
-		Example: a.examples("keys pause --sandbox helpdesk", "keys pause --sandbox --all"),
-	})
-}
-
-func (a *app) keysResumeCommand() *cobra.Command {
-	return a.pauseCommand(agentKeys, false, &cobra.Command{
-		Use: "resume [NAME]", Short: "End a pause",
-		Long: "End the pause of one agent key. Without a name, end the pause of all writes;\nkeys that were paused by name stay paused.",
-	})
-}
-
 func (a *app) pauseCommand(kind keyKind, pause bool, cmd *cobra.Command) *cobra.Command {
 	var all bool
 	cmd.Args = cobra.MaximumNArgs(1)

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
@@ -45,12 +43,6 @@ func trimmed(list []string) []string {
 		}
 	}
 	return out
-}
-
-func required(cmd *cobra.Command, names ...string) {
-	for _, name := range names {
-		cobra.CheckErr(cmd.MarkFlagRequired(name))
-	}
 }
 
 func parseID(text string) (int64, error) {

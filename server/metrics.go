@@ -7,12 +7,13 @@ import (
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
+	"go.opentelemetry.io/otel/metric/noop"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 )
 
-// metrics counts what happens outside calls, which the dispatcher counts. A nil *metrics
-// records nothing. No attribute comes from a client, so the number of series is bounded.
+// metrics counts what happens outside calls, which the dispatcher counts.
+// No attribute comes from a client, so the number of series is bounded.
 type metrics struct {
 	reloads, overloads, refusals metric.Int64Counter
 	registration                 metric.Registration
@@ -20,7 +21,7 @@ type metrics struct {
 
 func newMetrics(provider metric.MeterProvider, rows *audit.Trail) (*metrics, error) {
 	if provider == nil {
-		return nil, nil
+		provider = noop.NewMeterProvider()
 	}
 	meter, m := provider.Meter("github.com/gocommerce-mcp/gocommerce-mcp/server"), &metrics{}
 	var errs [5]error
@@ -36,43 +37,28 @@ func newMetrics(provider metric.MeterProvider, rows *audit.Trail) (*metrics, err
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
-	m.announce()
+	// The series that alerts watch start at 0, since a rise from nothing is not seen.
+	ctx := context.Background()
+	m.overloads.Add(ctx, 0)
+	m.reloads.Add(ctx, 0, withOutcome(audit.Error))
+	m.refusals.Add(ctx, 0, withStatus(http.StatusServiceUnavailable))
 	return m, nil
 }
 
-// announce starts at 0 the series that alerts watch, since a rise from nothing is not seen.
-func (m *metrics) announce() {
-	ctx := context.Background()
-	m.overloads.Add(ctx, 0)
-	m.reloads.Add(ctx, 0, metric.WithAttributes(outcomeLabel(audit.Error)))
-	m.refusals.Add(ctx, 0, metric.WithAttributes(attribute.Int("status", http.StatusServiceUnavailable)))
+func withOutcome(outcome audit.Outcome) metric.AddOption {
+	return metric.WithAttributes(attribute.String("outcome", string(outcome)))
 }
 
-func outcomeLabel(outcome audit.Outcome) attribute.KeyValue {
-	return attribute.String("outcome", string(outcome))
+func withStatus(status int) metric.AddOption {
+	return metric.WithAttributes(attribute.Int("status", status))
 }
 
 func (m *metrics) reload(outcome audit.Outcome) {
-	if m != nil {
-		m.reloads.Add(context.Background(), 1, metric.WithAttributes(outcomeLabel(outcome)))
-	}
+	m.reloads.Add(context.Background(), 1, withOutcome(outcome))
 }
 
-func (m *metrics) shed() {
-	if m != nil {
-		m.overloads.Add(context.Background(), 1)
-	}
-}
+func (m *metrics) shed() { m.overloads.Add(context.Background(), 1) }
 
-func (m *metrics) refused(status int) {
-	if m != nil {
-		m.refusals.Add(context.Background(), 1, metric.WithAttributes(attribute.Int("status", status)))
-	}
-}
+func (m *metrics) refused(status int) { m.refusals.Add(context.Background(), 1, withStatus(status)) }
 
-func (m *metrics) close() error {
-	if m == nil {
-		return nil
-	}
-	return m.registration.Unregister()
-}
+func (m *metrics) close() error { return m.registration.Unregister() }

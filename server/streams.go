@@ -65,13 +65,11 @@ const recheckEvery = 2 * time.Second
 
 // awaitEnd returns when ctx ends, or the caller's credential does.
 func awaitEnd(ctx context.Context, caller auth.Caller) {
-	ticker := time.NewTicker(recheckEvery)
-	defer ticker.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
+		case <-time.After(recheckEvery):
 			if caller.Again(context.WithoutCancel(ctx), false).Ended() {
 				return
 			}

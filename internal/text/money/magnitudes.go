@@ -2,10 +2,9 @@ package money
 
 import (
 	"cmp"
+	"math"
 	"math/big"
-	"slices"
 	"strings"
-	"sync"
 )
 
 // magnitudes lists the currencies of ISO 4217 by about how many thousandths of
@@ -55,31 +54,21 @@ var magnitudes = map[int64]string{
 	90_000_000: "LBP",
 }
 
-// magnitude is 0 for a code that the table lacks, such as that of a metal.
-func (c Currency) magnitude() int64 {
+// magnitudeOf is that table by currency. It lacks some codes, such as those of metals.
+var magnitudeOf = func() map[Currency]int64 {
+	byCode := map[Currency]int64{}
 	for thousandths, codes := range magnitudes {
-		if len(c) == 3 && slices.Contains(strings.Fields(codes), string(c)) {
-			return thousandths
+		for code := range strings.FieldsSeq(codes) {
+			byCode[Currency(code)] = thousandths
 		}
 	}
-	return 0
-}
+	return byCode
+}()
 
-// scales has each currency's minor units for a thousand dollars, once it has been asked for.
-var scales sync.Map
-
-// scale takes a currency that the table lacks to be worth a dollar.
+// scale is the currency's minor units for a thousand dollars. One that the table
+// lacks is taken to be worth a dollar.
 func (c Currency) scale() *big.Int {
-	if known, found := scales.Load(c); found {
-		scale, _ := known.(*big.Int)
-		return scale
-	}
-	minor := cmp.Or(c.magnitude(), 1000)
-	for range c.Decimals() {
-		minor *= 10
-	}
-	scales.Store(c, big.NewInt(minor))
-	return big.NewInt(minor)
+	return big.NewInt(cmp.Or(magnitudeOf[c], 1000) * int64(math.Pow10(c.Decimals())))
 }
 
 const maxMinor = 999_999_999_999_999

@@ -10,7 +10,7 @@ func TestEveryCurrencyInUseHasAMagnitude(t *testing.T) {
 	for found := currency.Query(); found.Next(); {
 		code := Currency(found.Unit().String())
 		// The library's list is older than these currencies' end.
-		if code.magnitude() == 0 && !ended[code] {
+		if magnitudeOf[code] == 0 && !ended[code] {
 			t.Errorf("%s has no magnitude", code)
 		}
 	}

@@ -35,7 +35,7 @@ func Parse(text string) (Amount, error) {
 		return Amount{}, fmt.Errorf("%q must be an amount and the code of its currency, as in 100.00 USD", text)
 	}
 	code := Currency(parts[1] + parts[3])
-	if _, err := currency.ParseISO(string(code)); err != nil && code.magnitude() == 0 {
+	if _, err := currency.ParseISO(string(code)); err != nil && magnitudeOf[code] == 0 {
 		return Amount{}, fmt.Errorf("%s is not the code of a currency", code)
 	}
 	number := decimal.FindStringSubmatch(parts[2])

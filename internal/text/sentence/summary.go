@@ -28,9 +28,6 @@ const (
 	UnknownEffect Kind = "unknown_effect"
 )
 
-// Plain returns a sentence of words alone.
-func Plain(text string) Sentence { return Sentence{{Text: text}} }
-
 // Add appends a part, and joins it to the one before if both are plain.
 func (s Sentence) Add(p Part) Sentence {
 	if last := len(s) - 1; last >= 0 && s[last].Kind == "" && p.Kind == "" {

@@ -7,20 +7,15 @@ import (
 )
 
 // A helper is a function of ours, beside expr's own.
-type helper struct {
-	minArgs, maxArgs int
-	run              func(args ...any) (any, error)
-}
-
-const maxNames = 200
+type helper = func(args ...any) (any, error)
 
 var helpers = map[string]helper{
-	"null":       {0, 0, func(...any) (any, error) { return explicitNull{}, nil }},
-	"nextOffset": {1, 1, nextOffset},
-	"maskEmail":  {1, 1, masking(mask.Email)},
-	"maskPhone":  {1, 1, masking(mask.Phone)},
-	"pick":       {2, maxNames, selecting(true)},
-	"omit":       {2, maxNames, selecting(false)},
+	"null":       func(...any) (any, error) { return explicitNull{}, nil },
+	"nextOffset": nextOffset,
+	"maskEmail":  masking(mask.Email),
+	"maskPhone":  masking(mask.Phone),
+	"pick":       selecting(true),
+	"omit":       selecting(false),
 }
 
 // nextOffset returns where a list's next page starts, or nil on the last page.

@@ -95,8 +95,7 @@ func (p *Program) Run(scope Scope) (value any, present bool, err error) {
 	scope[meterName] = newMeter()
 	out, err := expr.Run(compiled, map[string]any(scope))
 	if err != nil {
-		var located *file.Error
-		if errors.As(err, &located) {
+		if located, ok := errors.AsType[*file.Error](err); ok {
 			err = errors.New(jsonvalue.Clip(located.Message, 300))
 		}
 		if err.Error() == "memory budget exceeded" {

@@ -11,10 +11,10 @@ import (
 var runOptions = sync.OnceValue(func() []expr.Option {
 	options := []expr.Option{expr.Optimize(false), expr.Patch(rewriter{})}
 	for name, h := range helpers {
-		options = append(options, expr.Function(name, h.run))
+		options = append(options, expr.Function(name, h))
 	}
 	for name, h := range lateHelpers {
-		options = append(options, expr.Function(latePrefix+name, h.run))
+		options = append(options, expr.Function(latePrefix+name, h))
 	}
 	for name, op := range operations {
 		options = append(options, expr.Function(name, func(args ...any) (any, error) {
@@ -46,7 +46,7 @@ func (rewriter) Visit(node *ast.Node) {
 	case *ast.MapNode:
 		ast.Patch(node, operate("$object", n))
 	case *ast.CallNode:
-		if id, ok := n.Callee.(*ast.IdentifierNode); ok && lateHelpers[id.Value].run != nil {
+		if id, ok := n.Callee.(*ast.IdentifierNode); ok && lateHelpers[id.Value] != nil {
 			n.Callee = &ast.IdentifierNode{Value: latePrefix + id.Value}
 		}
 		ast.Patch(node, operate("$built", n))

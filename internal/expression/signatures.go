@@ -74,7 +74,7 @@ var signatures = func() map[string]signature {
 
 // IsFunction reports whether name is taken by a function.
 func IsFunction(name string) bool {
-	return signatures[name].result != nil && lateHelpers[name].run == nil
+	return signatures[name].result != nil && lateHelpers[name] == nil
 }
 
 // functions lists the functions that expressions may call.
@@ -177,16 +177,14 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 // arity returns how many arguments a function takes. The rewriter hides calls
 // from expr's own check, and the parser counts those that take a predicate.
 func arity(name string) (least, most int) {
-	if h, ours := helpers[name]; ours {
-		return h.minArgs, h.maxArgs
-	}
-	if h, ours := lateHelpers[name]; ours {
-		return h.minArgs, h.maxArgs
-	}
 	switch name {
+	case "null":
+		return 0, 0
 	case "now":
 		return 0, 1
-	case "join", "trim", "sort":
+	case "pick", "omit":
+		return 2, 200
+	case "join", "trim", "sort", "money":
 		return 1, 2
 	case "take", "trimPrefix", "trimSuffix", "indexOf", "lastIndexOf", "hasPrefix", "hasSuffix":
 		return 2, 2

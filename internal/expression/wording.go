@@ -10,8 +10,8 @@ import (
 // lateHelpers came after the first release, so they take no name from a lookup:
 // only a call is rewritten to reach them.
 var lateHelpers = map[string]helper{
-	"money":     {1, 2, formatMoney},
-	"untrusted": {1, 1, masking(mask.Untrusted)},
+	"money":     formatMoney,
+	"untrusted": masking(mask.Untrusted),
 }
 
 const latePrefix = "$"

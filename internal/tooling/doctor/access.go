@@ -86,8 +86,7 @@ func (d doctor) stores(ctx context.Context, caller *service.Caller) Check {
 }
 
 func codeOf(err error) string {
-	var refusal *service.Error
-	if errors.As(err, &refusal) {
+	if refusal, ok := errors.AsType[*service.Error](err); ok {
 		return refusal.Code
 	}
 	return ""

@@ -78,7 +78,7 @@ func (a *app) printRows(page audit.Page) error {
 	var rows [][]string
 	for _, r := range page.Rows {
 		rows = append(rows, []string{
-			strconv.FormatInt(r.ID, 10), r.CalledAt.Format(time.RFC3339), r.Caller, r.Tool, string(r.Outcome),
+			strconv.FormatInt(r.ID, 10), r.CalledAt.Format(time.RFC3339), r.Caller, r.Tool, r.Outcome,
 			jsonvalue.Clip(string(r.Arguments), 60), jsonvalue.Clip(r.Detail, 100), r.Summary,
 		})
 	}

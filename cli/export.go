@@ -56,7 +56,7 @@ const csvHeader = "id,called_at,kind,tool,outcome,reason,caller,transport,client
 
 func csvRecord(r audit.Row) []string {
 	record := []string{
-		strconv.FormatInt(r.ID, 10), r.CalledAt.Format(time.RFC3339Nano), string(r.Kind), r.Tool, string(r.Outcome), r.Reason,
+		strconv.FormatInt(r.ID, 10), r.CalledAt.Format(time.RFC3339Nano), string(r.Kind), r.Tool, r.Outcome, r.Reason,
 		r.Caller, r.Transport, r.Client, strconv.FormatInt(r.DurationMS, 10), string(r.Arguments), r.Detail,
 		r.ApprovedBy, r.ResolvedBy, r.IdempotencyKey, r.ChainHash, r.Summary, r.Record, r.Profile, rowOrNothing(r.ParentID), rowOrNothing(r.Undoes),
 	}

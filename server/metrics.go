@@ -46,7 +46,7 @@ func newMetrics(provider metric.MeterProvider, rows *audit.Trail) (*metrics, err
 }
 
 func withOutcome(outcome audit.Outcome) metric.AddOption {
-	return metric.WithAttributes(attribute.String("outcome", string(outcome)))
+	return metric.WithAttributes(attribute.String("outcome", outcome))
 }
 
 func withStatus(status int) metric.AddOption {

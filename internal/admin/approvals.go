@@ -103,7 +103,7 @@ func ShownTo(viewer service.Caller, held ledger.Approval) ledger.Approval {
 
 // Review judges a held call afresh, for its agent. It returns nil if that cannot be done for this viewer.
 func (a *Admin) Review(ctx context.Context, viewer auth.Caller, held *ledger.Approval) (*ledger.Review, error) {
-	if !held.IsOpen() || held.Sensitive || viewer.ReadOnly || !viewer.Caller.HasAll(held.Rights) {
+	if !held.IsOpen() || held.Sensitive || viewer.ReadOnly || !viewer.HasAll(held.Rights) {
 		return nil, nil
 	}
 	agent, err := a.Auth.OnBehalf(ctx, held.Caller, held.Profile, viewer)

@@ -102,7 +102,7 @@ func (w wording) describeAct(e admin.Entry, shown *shownEntry) {
 		shown.Headline = "Withdrew the approval: " + about
 	case audit.ActResolve:
 		shown.Headline = "Confirmed that this did not happen: " + about
-		if act.Outcome == string(audit.OK) {
+		if act.Outcome == audit.OK {
 			shown.Headline = "Confirmed that this happened: " + about
 		}
 	case "keys.create":

@@ -46,39 +46,33 @@ var targetKinds = map[string]string{"products": "product", "collections": "colle
 
 func createDiscount(c *call) (reply, error) {
 	in := discountTerms{Active: true}
-	if err := c.decode(&in); err != nil {
-		return reply{}, err
-	}
-	d, err := c.addDiscount(in)
-	return created(d), err
+	c.decode(&in)
+	return created(c.addDiscount(in)), nil
 }
 
 func listDiscounts(c *call) (reply, error) {
 	l := &listing{doc: "json_remove(doc, '$.targets')", from: "discounts", order: "id DESC"}
 	l.filterText("instr(code, ?) OR instr(lower(doc ->> 'title'), ?)", fold(c.query.Get("q")))
 	l.filterFlag("doc ->> 'active' = ?", c.query.Get("active"))
-	rows, meta, err := page[discount](c, l)
-	return list(orEmpty(rows), meta), err
+	rows, meta := page[discount](c, l)
+	return list(orEmpty(rows), meta), nil
 }
+
+func (t *tx) discount(id int64) *discount { return byID[discount](t, "discounts", "discount", id) }
 
 // getDiscount's redeemed figures leave out cancelled orders, which used_count does not.
 func getDiscount(c *call) (reply, error) {
-	d, err := atPath[discount](c, "discounts", "discount", nil)
-	if err != nil {
-		return reply{}, err
-	}
-	if err := c.nameTargets(d); err != nil {
-		return reply{}, err
-	}
+	d := c.discount(c.pathID())
+	c.nameTargets(d)
 	detail := struct {
 		*discount
 		Total         money `json:"redeemed_total"`
 		Orders        int64 `json:"redeemed_orders"`
 		OtherCurrency int64 `json:"redeemed_other_currency_orders"` // a sandbox has one currency
 	}{discount: d}
-	err = c.each(`SELECT coalesce(sum(discount), 0), count(*) FROM orders WHERE status != 'cancelled' AND `+usedDiscount, []any{d.ID},
-		func(row *sql.Rows) error { return row.Scan(&detail.Total, &detail.Orders) })
-	return record(detail), err
+	c.scan(`SELECT coalesce(sum(discount), 0), count(*) FROM orders WHERE status != 'cancelled' AND `+usedDiscount,
+		[]any{d.ID}, &detail.Total, &detail.Orders)
+	return record(detail), nil
 }
 
 // discountPatch takes null for absent, except in the two fields that it clears.
@@ -101,10 +95,7 @@ type discountPatch struct {
 
 func patchDiscount(c *call) (reply, error) {
 	var in discountPatch
-	d, err := atPath[discount](c, "discounts", "discount", &in)
-	if err != nil {
-		return reply{}, err
-	}
+	d := c.discount(c.pathBody(&in))
 	if in == (discountPatch{}) {
 		return reply{}, invalid("give at least one field to change")
 	}
@@ -124,51 +115,44 @@ func patchDiscount(c *call) (reply, error) {
 	in.MinSubtotalMinor.assignTo(&terms.MinSubtotalMinor)
 	in.UsageLimit.assignTo(&terms.UsageLimit)
 	terms.StartsAt, terms.EndsAt = cmp.Or(in.StartsAt, terms.StartsAt), cmp.Or(in.EndsAt, terms.EndsAt)
-	return record(d), c.setTerms(d, terms)
+	c.setTerms(d, terms)
+	return record(d), nil
 }
 
-func (t *tx) addDiscount(in discountTerms) (*discount, error) {
+func (t *tx) addDiscount(in discountTerms) *discount {
 	d := &discount{ID: t.nextID("discount"), CreatedAt: t.now}
-	return d, t.setTerms(d, in)
+	t.setTerms(d, in)
+	return d
 }
 
 // setTerms checks the terms and saves d with them.
-func (t *tx) setTerms(d *discount, in discountTerms) error {
+func (t *tx) setTerms(d *discount, in discountTerms) {
 	in.Code, in.Title, in.Scope = strings.TrimSpace(in.Code), strings.TrimSpace(in.Title), cmp.Or(in.Scope, "order")
 	in.TargetIDs = slices.Compact(slices.Sorted(slices.Values(in.TargetIDs)))
 	if err := in.check(); err != nil {
-		return err
+		t.fail(err)
+		return // the scope names a table, so an unchecked one must go no further
 	}
-	taken, err := t.count(`SELECT count(*) FROM discounts WHERE code = ? AND id != ?`, fold(in.Code), d.ID)
-	if err != nil {
-		return err
-	}
-	if taken > 0 {
-		return conflict("a discount with code %q already exists", in.Code)
+	if t.exists(`discounts WHERE code = ? AND id != ?`, fold(in.Code), d.ID) {
+		t.fail(conflict("a discount with code %q already exists", in.Code))
 	}
 	d.discountTerms, d.UpdatedAt = in, t.now
-	if err := t.nameTargets(d); err != nil {
-		return err
-	}
-	return t.saveDiscount(d)
+	t.nameTargets(d)
+	t.saveDiscount(d)
 }
 
 // nameTargets gives d its targets, with today's titles.
-func (t *tx) nameTargets(d *discount) error {
+func (t *tx) nameTargets(d *discount) {
 	d.Targets = nil
 	for _, id := range d.TargetIDs {
-		target, err := byID[discountTarget](t, d.Scope, targetKinds[d.Scope], id)
-		if err != nil {
-			return err
-		}
+		target := byID[discountTarget](t, d.Scope, targetKinds[d.Scope], id)
 		target.Kind = targetKinds[d.Scope]
 		d.Targets = append(d.Targets, *target)
 	}
-	return nil
 }
 
-func (t *tx) saveDiscount(d *discount) error {
-	return t.put(`REPLACE INTO discounts VALUES (?, ?, ?)`, d, d.ID, sql.NullString{String: fold(d.Code), Valid: d.Code != ""})
+func (t *tx) saveDiscount(d *discount) {
+	t.put(`REPLACE INTO discounts VALUES (?, ?, ?)`, d, d.ID, sql.NullString{String: fold(d.Code), Valid: d.Code != ""})
 }
 
 func (in discountTerms) check() error {

@@ -30,82 +30,56 @@ type item struct {
 	title string
 }
 
-func seed(t *tx, where locale) error {
-	if err := t.setLocale(where); err != nil {
-		return err
-	}
+func seed(t *tx, where locale) {
+	t.setLocale(where)
 	s := &seeder{tx: t, today: t.now.Truncate(time.Second), dice: rand.New(rand.NewPCG(2026, 1))}
 	s.now = s.today.Add(-(tradeDays + 30) * day)
-	for _, step := range []func() error{
+	for _, step := range []func(){
 		s.team, s.locations, s.catalog, s.picture, s.discounts, s.groups, s.orders, s.passwordReset, s.carts, s.reviews, s.inbox,
 	} {
-		if err := step(); err != nil {
-			return err
-		}
+		step()
 	}
-	return nil
 }
 
 func (s *seeder) chance(percent int) bool { return s.dice.IntN(100) < percent }
 
 func pick[T any](s *seeder, from []T) T { return from[s.dice.IntN(len(from))] }
 
-func (s *seeder) team() error {
+func (s *seeder) team() {
 	for i, role := range []string{"owner", "manager", "staff"} {
 		who := superuser{ID: int64(i + 1), Email: role + "@example.com", Role: role, CreatedAt: s.now, UpdatedAt: s.now}
 		s.counters["user"] = max(s.counters["user"], who.ID)
-		if err := s.put(`INSERT INTO users VALUES (?, ?)`, who, who.Email); err != nil {
-			return err
-		}
+		s.put(`INSERT INTO users VALUES (?, ?)`, who, who.Email)
 	}
-	return nil
 }
 
-func (s *seeder) locations() error {
+func (s *seeder) locations() {
 	for _, l := range []location{
 		{ID: defaultLocation, Code: "main", Name: "Main warehouse", Active: true},
 		{ID: shopLocation, Code: "shop", Name: "Downtown shop", Active: true},
 		{ID: closedLocation, Code: "popup", Name: "Summer pop-up (closed)"},
 	} {
 		s.counters["location"] = l.ID
-		if err := s.put(`INSERT INTO locations VALUES (?, ?)`, l, l.ID); err != nil {
-			return err
-		}
+		s.put(`INSERT INTO locations VALUES (?, ?)`, l, l.ID)
 	}
-	return nil
 }
 
-func (s *seeder) discounts() (err error) {
-	s.welcome, err = s.addDiscount(discountTerms{Code: "WELCOME10", Title: "Welcome offer", Kind: "percentage", ValueBP: 1000, Active: true})
-	if err != nil {
-		return err
-	}
-	_, err = s.addDiscount(discountTerms{Code: "FREESHIP", Title: "Free shipping weekend", Kind: "free_shipping"})
-	return err
+func (s *seeder) discounts() {
+	s.welcome = s.addDiscount(discountTerms{Code: "WELCOME10", Title: "Welcome offer", Kind: "percentage", ValueBP: 1000, Active: true})
+	s.addDiscount(discountTerms{Code: "FREESHIP", Title: "Free shipping weekend", Kind: "free_shipping"})
 }
 
-func (s *seeder) groups() error {
-	wholesale, err := s.addGroup(groupInput{Code: "wholesale", Name: "Wholesale"})
-	if err != nil {
-		return err
-	}
-	for _, in := range []groupInput{{Code: "charity", Name: "Charities", TaxExempt: true}, {Code: "newsletter", Name: "Newsletter"}} {
-		if _, err := s.addGroup(in); err != nil {
-			return err
-		}
-	}
-	if err := s.join(wholesale.ID, nthShopper(0).email); err != nil {
-		return err
-	}
-	prices, err := s.addPriceList(priceListFields{Name: new("Wholesale prices"), GroupID: given(wholesale.ID)})
-	if err != nil {
-		return err
-	}
-	return s.savePrice(prices.ID, priceRow{VariantID: toteVariant, MinQuantity: 1, AmountMinor: 3200})
+func (s *seeder) groups() {
+	wholesale := s.addGroup(groupInput{Code: "wholesale", Name: "Wholesale"})
+	s.addGroup(groupInput{Code: "charity", Name: "Charities", TaxExempt: true})
+	s.addGroup(groupInput{Code: "newsletter", Name: "Newsletter"})
+	s.join(wholesale.ID, nthShopper(0).email)
+	prices := s.addPriceList(priceListFields{Name: new("Wholesale prices"), GroupID: given(wholesale.ID)})
+	s.savePrice(prices.ID, priceRow{VariantID: toteVariant, MinQuantity: 1, AmountMinor: 3200})
 }
 
 // passwordReset is a message that cannot be sent again.
-func (s *seeder) passwordReset() error {
+func (s *seeder) passwordReset() {
 	s.now = s.today.Add(-60 * day)
-	return s.notify(emailNotifier.message("superuser.password_reset", "Password reset", "staff@example.com"))
+	s.notify(emailNotifier.message("superuser.password_reset", "Password reset", "staff@example.com"))
 }

@@ -40,10 +40,14 @@ func (a *app) explainCommand() *cobra.Command {
 				return printJSON(a.Stdout, explanation)
 			}
 			a.printExplanation(explanation)
+			if off := set.Off(); profile.AllTools && len(off) > 0 {
+				a.printf("\nThis leaves out the toolsets %s. Pass --toolsets as the server has it.\n", strings.Join(off, ", "))
+			}
 			return nil
 		},
 	}
 	a.toolFolderFlag(cmd)
+	cmd.Flags().StringSliceVar(&a.flags.Toolsets, "toolsets", nil, "the server's (`names`, or \"all\"), for a profile that has whatever it serves")
 	cmd.Flags().StringVar(&code, "currency", "", "the shop's currency, as a `code` (default: the profile's first)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd

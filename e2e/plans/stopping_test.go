@@ -249,6 +249,6 @@ func TestARecordInDoubtKeepsAnUndoFromNoOther(t *testing.T) {
 	}
 	s.onWrite(1, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(http.StatusGatewayTimeout) })
 	agent.Call(t, "update_variant_inventory", `{"variant_id":3,"adjust":2}`).Refused(t, "may or may not")
-	s.run(t, "undo", "--caller", "key:default", "--since", "1h").Want(t, 1, "2 undone, 2 conflicts", "has no known outcome yet")
+	s.run(t, "undo", "--caller", "key:bot", "--since", "1h").Want(t, 1, "2 undone, 2 conflicts", "has no known outcome yet")
 	s.wantStock(t, 1, 500)
 }

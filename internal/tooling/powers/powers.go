@@ -134,7 +134,10 @@ func toolOf(t *registry.Tool) Tool {
 	}
 	var steps []any
 	for _, s := range t.Steps {
-		steps = append(steps, s.Name, s.Request.Fingerprint(), s.Fingerprint(), source(s.AtMost))
+		// The one step of a tool that names a service is its input.
+		if t.Composite {
+			steps = append(steps, s.Name, s.Request.Fingerprint(), s.Fingerprint(), source(s.AtMost))
+		}
 	}
 	var named []any
 	for _, g := range t.Guards {

@@ -27,7 +27,7 @@ func TestACommitLandsButItsReplyIsLost(t *testing.T) {
 	a := r.send(t.Context(), server, unsent)
 	wantClaim(t, "a write whose row was not confirmed", a, unchanged)
 	kit.Contains(t, a.text, "audit trail")
-	eventually(t, "the row to be settled", func() bool { return server.Trail(t, "").Get("0.outcome").Text() != string(audit.Pending) })
+	eventually(t, "the row to be settled", func() bool { return server.Trail(t, "").Get("0.outcome").Text() != audit.Pending })
 	rows := server.Trail(t, "")
 	rows.Want(t, `[{"outcome":"error","reason":"trail_unavailable"}]`)
 	kit.Contains(t, rows.Get("0.detail").Text(), "never sent")

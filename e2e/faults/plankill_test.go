@@ -225,6 +225,6 @@ func (r *rig) settle(t *testing.T, e *evidence, rows []effectRow, j *job) {
 		if e.of(row.marker()).changes > 0 {
 			outcome = audit.OK
 		}
-		r.home.Run(t, slices.Concat([]string{"audit", "resolve", fmt.Sprint(row.ID), string(outcome)}, r.home.Flags)...).Want(t, 0)
+		r.home.Run(t, slices.Concat([]string{"audit", "resolve", fmt.Sprint(row.ID), outcome}, r.home.Flags)...).Want(t, 0)
 	}
 }

@@ -44,6 +44,9 @@ type Values struct {
 	Summary *sentence.Summary `json:"summary,omitempty"`
 	// Said is the message of the store, or of a rule, that stopped the call.
 	Said string `json:"said,omitempty"`
+	// Permanent is a code for why the write cannot be taken back, and Stays the sentence on what remains.
+	Permanent string `json:"permanent,omitempty"`
+	Stays     string `json:"stays,omitempty"`
 }
 
 func (v Values) encode() string {

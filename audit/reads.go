@@ -104,8 +104,21 @@ func insertReads(tx *db.Tx, rows []Row) {
 		r := &rows[i]
 		r.tidy()
 		values[i] = []any{tx.Store, r.Tool, db.JSON(r.Arguments), r.Outcome, nullable(r.Detail), r.CalledAt, string(KindRead),
-			r.Caller, r.Transport, r.Client, r.Reason, r.DurationMS, r.Profile}
+			r.Caller, r.Transport, r.Client, r.Reason, r.DurationMS, r.Profile, r.Clues}
 	}
-	const columns = "store_id tool arguments outcome detail called_at kind caller transport client reason duration_ms profile"
+	const columns = "store_id tool arguments outcome detail called_at kind caller transport client reason duration_ms profile clues"
 	tx.Insert("mcp_audit", columns, values...)
+}
+
+// CluesOfReads returns what a caller's last reads with a tool have noted, newest first.
+func (t *Trail) CluesOfReads(ctx context.Context, tool, caller string) (clues []string, err error) {
+	const most, within = 300, 24 * time.Hour
+	t.flush(ctx)
+	err = t.db.LookUp(ctx, func(tx *db.Tx) (err error) {
+		clues, err = db.All(tx, db.ScanOne[string], "SELECT clues FROM mcp_audit"+tx.Hint("mcp_audit_tool_caller_idx")+
+			" WHERE store_id = ? AND kind = 'read' AND tool = ? AND caller = ? AND called_at > ? ORDER BY called_at DESC LIMIT ?",
+			tx.Store, tool, caller, time.Now().Add(-within), most)
+		return err
+	})
+	return clues, err
 }

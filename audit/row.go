@@ -67,9 +67,11 @@ type Row struct {
 	ParentID int64  `json:"parent_id,omitempty"`
 	Undoes   int64  `json:"undoes,omitempty"`
 
-	ApprovalID     int64  `json:"approval_id,omitempty"`
-	ApprovedBy     string `json:"approved_by,omitempty"`
-	ResolvedBy     string `json:"resolved_by,omitempty"`
+	ApprovalID int64  `json:"approval_id,omitempty"`
+	ApprovedBy string `json:"approved_by,omitempty"`
+	ResolvedBy string `json:"resolved_by,omitempty"`
+	// Evidence says what the server found in the store, of a write whose outcome was unknown.
+	Evidence       string `json:"evidence,omitempty"`
 	IdempotencyKey string `json:"idempotency_key,omitempty"`
 	ChainHash      string `json:"hash,omitempty"`
 
@@ -83,6 +85,9 @@ type Row struct {
 	// Answer is the result, kept only to be replayed under an idempotency key.
 	Answer string `json:"-"`
 
+	// Clues let the server find a write's outcome out, and are dropped once it is known or the server has tried.
+	// Those of a read say which rows of a list it gave.
+	Clues string `json:"-"`
 	// Deadline is when a write can no longer land. It is zero once the outcome is known.
 	Deadline time.Time `json:"-"`
 
@@ -90,9 +95,18 @@ type Row struct {
 	chainSeq, chainPrev int64
 }
 
+// A row's Subject is its locks, or for the call of a plan one of these words.
+const (
+	PlanSubject = "plan"
+	UndoSubject = "undo"
+)
+
+// IsPlan reports whether the row is that of a call whose effects have rows of their own.
+func (r *Row) IsPlan() bool { return r.Subject == PlanSubject || r.Subject == UndoSubject }
+
 const rowColumns = `id, tool, arguments, outcome, detail, called_at, kind, caller, transport, client, reason, duration_ms,
 	approval_id, approved_by, resolved_by, idempotency_key, chain_hash, call_hash, request_hash, subject, answer, deadline, chain_seq, chain_prev,
-	form, summary, record, profile, parent_id, undoes, mask, records, customer, parts`
+	form, summary, record, profile, parent_id, undoes, mask, records, customer, parts, clues, evidence`
 
 func scanRow(rows db.Row) (Row, error) {
 	var r Row
@@ -103,7 +117,7 @@ func scanRow(rows db.Row) (Row, error) {
 		&r.Kind, &r.Caller, &r.Transport, &r.Client, &r.Reason, &r.DurationMS,
 		&r.ApprovalID, &r.ApprovedBy, &r.ResolvedBy, &r.IdempotencyKey, &r.ChainHash,
 		&r.CallHash, &r.RequestHash, &r.Subject, &r.Answer, db.TimeInto(&r.Deadline), &r.chainSeq, &r.chainPrev,
-		&r.form, &r.Summary, &r.Record, &r.Profile, &r.ParentID, &r.Undoes, &r.Mask, &records, &r.Customer, &values)
+		&r.form, &r.Summary, &r.Record, &r.Profile, &r.ParentID, &r.Undoes, &r.Mask, &records, &r.Customer, &values, &r.Clues, &r.Evidence)
 	r.Records, r.Values = DecodeRecords(records), DecodeValues(values)
 	r.Arguments, r.Detail = arguments, detail.String
 	return r, err

@@ -40,7 +40,11 @@ func (t *Trail) upkeep(ctx context.Context) {
 func (t *Trail) ExpirePending(ctx context.Context) error {
 	return t.sealWhere(ctx, func(r *Row) {
 		r.Outcome, r.Reason = Unknown, "deadline"
-		r.Detail = "the server stopped before it recorded an outcome; check the store"
+		r.Detail = "the server stopped before it recorded an outcome"
+		if r.IsPlan() {
+			// Each of its effects has a row of its own, so nothing about the call is in doubt.
+			r.Outcome = Partial
+		}
 	}, "outcome = 'pending' AND deadline < ?", time.Now())
 }
 

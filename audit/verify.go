@@ -127,7 +127,7 @@ func (v *verifier) finish(tx *db.Tx) error {
 	}
 	for _, id := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(v.shown)), maps.Keys(v.recorded)))) {
 		if v.shown[id] != v.recorded[id] {
-			v.fail(id, "row %d was altered: its outcome is not the one that a person settled", id)
+			v.fail(id, "row %d was altered: its outcome is not the one that it was settled as", id)
 		}
 	}
 	stray, err := db.First(tx, db.ScanOne[int64], `SELECT id FROM mcp_audit

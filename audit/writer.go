@@ -62,7 +62,7 @@ func (w *Writer) number(r *Row) {
 func (w *Writer) link(r *Row) {
 	r.tidy()
 	if r.Outcome != Unknown || r.form == 1 {
-		r.Deadline = time.Time{}
+		r.Deadline, r.Clues = time.Time{}, ""
 	}
 	r.chainSeq, r.chainPrev = w.head.seq+1, w.head.id
 	r.ChainHash = r.digest(w.head.hash)
@@ -70,7 +70,7 @@ func (w *Writer) link(r *Row) {
 }
 
 const (
-	outcomeColumns = "id outcome detail reason duration_ms answer deadline records customer parts chain_seq chain_prev chain_hash"
+	outcomeColumns = "id outcome detail reason duration_ms answer deadline records customer parts clues chain_seq chain_prev chain_hash"
 	callColumns    = ` store_id tool arguments called_at kind caller transport client approval_id approved_by idempotency_key
 		call_hash request_hash subject form summary record profile parent_id undoes mask`
 )
@@ -78,7 +78,7 @@ const (
 func (r *Row) outcomeValues() []any {
 	return []any{
 		r.ID, r.Outcome, nullable(r.Detail), r.Reason, r.DurationMS, r.Answer, r.Deadline,
-		encodeRecords(r.Records), r.Customer, r.Values.encode(), r.chainSeq, r.chainPrev, r.ChainHash,
+		encodeRecords(r.Records), r.Customer, r.Values.encode(), r.Clues, r.chainSeq, r.chainPrev, r.ChainHash,
 	}
 }
 

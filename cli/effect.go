@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -27,6 +28,9 @@ func (a *app) printEffect(e *service.Effect) {
 	for _, refusal := range e.Refusals {
 		line("refuses", refusal.Message)
 	}
+	for _, hold := range e.Holds {
+		line("hold "+hold.Name, hold.Message)
+	}
 	for _, notice := range e.Notices {
 		line("notice", notice.Message)
 	}
@@ -40,6 +44,12 @@ func (a *app) printEffect(e *service.Effect) {
 		line("inverse", "none")
 	} else {
 		line("inverse", e.Inverse.Service)
+	}
+	switch evidence := cmp.Or(e.Evidence, new(service.Evidence)); {
+	case e.Settles():
+		line("settled by", cmp.Or(evidence.Source, "the "+e.Record))
+	default:
+		line("settled by", "a person. "+evidence.Lacking)
 	}
 	if e.Stays != "" {
 		line("what stays", e.Stays)

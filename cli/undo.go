@@ -85,6 +85,7 @@ func (a *app) undo(ctx context.Context, request dispatcher.UndoRequest) (report 
 		if people.Dispatcher, err = dispatcher.New(ctx, tools.Visiting(), dispatcher.Config{Trail: people.Trail}); err != nil {
 			return err
 		}
+		defer people.Dispatcher.Close()
 		report, err = people.Undo(ctx, by, request)
 		return err
 	})
@@ -105,9 +106,10 @@ func (a *app) printUndo(report *dispatcher.UndoReport, dryRun bool) {
 		}
 	}
 	list(undone, report.Undone)
+	list("already", report.Already)
 	list("conflict", report.Conflicts)
 	list("permanent", report.Permanent)
-	if len(report.Undone)+len(report.Conflicts)+len(report.Permanent) == 0 && report.Stopped == "" {
+	if len(report.Undone)+len(report.Already)+len(report.Conflicts)+len(report.Permanent) == 0 && report.Stopped == "" {
 		a.printf("There is no change to undo; \"%s audit list\" shows the callers and their rows.\n", a.Name)
 		return
 	}
@@ -115,6 +117,9 @@ func (a *app) printUndo(report *dispatcher.UndoReport, dryRun bool) {
 		undone = "to undo"
 	}
 	a.printf("%d %s, %s, %d permanent\n", len(report.Undone), undone, count(len(report.Conflicts), "conflict"), len(report.Permanent))
+	if len(report.Already) > 0 {
+		a.printf("%d had been put back already.\n", len(report.Already))
+	}
 	if report.Stopped != "" {
 		a.printf("Stopped: %s. Run it again to go on.\n", visible(report.Stopped))
 	}

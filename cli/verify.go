@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 
@@ -57,23 +58,31 @@ func (a *app) auditVerifyCommand() *cobra.Command {
 
 func (a *app) auditResolveCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "resolve ID ok|error",
-		Short: "Settle a write whose outcome is unknown",
-		Long: "Settle a write whose outcome is unknown, after looking at the store.\n\n" +
+		Use:   "resolve ID... ok|error",
+		Short: "Settle writes whose outcome is unknown",
+		Long: "Settle writes that the server could not, after looking at the store or the payment provider.\n\n" +
 			"ok says that the change was made. error says that it was not, and gives its budgets\nand its idempotency key back.",
-		Example: a.examples("audit resolve --sandbox 42 error"),
-		Args:    cobra.ExactArgs(2),
+		Example: a.examples("audit resolve --sandbox 42 error", "audit resolve --sandbox 43 44 47 ok"),
+		Args:    cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			id, err := parseID(args[0])
-			if err != nil {
-				return err
-			}
-			return a.asPerson(cmd.Context(), toAct, func(people *admin.Admin, by auth.Caller, _ *target) error {
-				err := people.Settle(cmd.Context(), by, id, args[1])
-				if err == nil {
-					a.printf("Row %d is settled as %s.\n", id, args[1])
+			outcome := args[len(args)-1]
+			var ids []int64
+			for _, arg := range strings.Fields(strings.ReplaceAll(strings.Join(args[:len(args)-1], " "), ",", " ")) {
+				id, err := parseID(arg)
+				if err != nil {
+					return err
 				}
-				return err
+				ids = append(ids, id)
+			}
+			return a.asPerson(cmd.Context(), toAct, func(people *admin.Admin, by auth.Caller, _ *target) (failed error) {
+				for _, id := range ids {
+					if err := people.Settle(cmd.Context(), by, id, outcome); err != nil {
+						failed = errors.Join(failed, err)
+					} else {
+						a.printf("Row %d is settled as %s.\n", id, outcome)
+					}
+				}
+				return failed
 			})
 		},
 	}

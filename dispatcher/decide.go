@@ -35,6 +35,9 @@ func (j *job) decide(ctx context.Context, w *waiter) (made decision, err error) 
 	if made.attempt, err = j.attempt(w.arrived); err != nil {
 		return made, err
 	}
+	if err := j.checkUnfinished(ctx, &made.attempt); err != nil {
+		return made, err
+	}
 	// A plan locks each record only for its effect. Taking turns spares the later of two a conflict.
 	if locks := made.attempt.Claim.Locks; j.c.tool.Composite && !j.c.dryRun && len(locks) > 0 {
 		if err := w.queue(ctx, locks[0]); err != nil {
@@ -51,7 +54,22 @@ func (j *job) decide(ctx context.Context, w *waiter) (made decision, err error) 
 	if err != nil {
 		return made, j.d.trailDown(j.c, err)
 	}
+	if made.Verdict == policy.Held || j.c.reviewed {
+		j.noteRepeat(context.WithoutCancel(ctx), &made)
+	}
 	return made, nil
+}
+
+// noteRepeat has a person told that what they are asked for has been done lately. The call waits either way.
+func (j *job) noteRepeat(ctx context.Context, made *decision) {
+	var err error
+	made.Repeats, err = j.d.ledger.Recent(ctx, j.plan)
+	if made.Repeats != nil && !j.c.dryRun && made.Approval.ID == made.Row.ID {
+		err = j.d.ledger.NoteRepeat(ctx, made.Approval, made.Repeats)
+	}
+	if err != nil {
+		j.d.log.Warn("a held call was not compared with recent changes", "tool", j.c.tool.Name, "error", err)
+	}
 }
 
 func (j *job) attempt(arrived ledger.Mark) (a ledger.Attempt, err error) {
@@ -61,6 +79,9 @@ func (j *job) attempt(arrived ledger.Mark) (a ledger.Attempt, err error) {
 		Details: func() ledger.Details { return c.detailsOf(p) }, Private: c.hasSensitive(), Reviewed: c.reviewed,
 	}
 	c.describe(&a.Row, p)
+	if only := p.Only(); only != nil {
+		c.notePermanence(&a.Row, only)
+	}
 	if j.undo != nil {
 		a.Row.Undoes = j.undo.selection.Row
 	}
@@ -142,6 +163,9 @@ func (c call) detailsOf(p *plan.Plan) ledger.Details {
 		}
 	}
 	details.Rights = distinct(details.Rights)
+	if !c.hasSensitive() {
+		details.Notices = p.Notices()
+	}
 	only := p.Only()
 	if only == nil {
 		details.Changes = len(p.Effects)

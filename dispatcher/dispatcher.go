@@ -48,6 +48,9 @@ type Config struct {
 	ApprovalLink func(ctx context.Context, approval int64) string
 	// OnHold is told of each new approval. It must not block.
 	OnHold func(*HeldError)
+	// AsServer gives a context the server's own credential for the store, if there is one. It is used to
+	// settle writes of unknown outcome. Nil is for tools that were loaded with a token.
+	AsServer func(context.Context) (_ context.Context, hasCredential bool)
 	// TracerProvider gets a span for each call. Nil makes none.
 	TracerProvider trace.TracerProvider
 	// MeterProvider gets the counts and times of calls. Nil records none.
@@ -64,6 +67,7 @@ type Dispatcher struct {
 	ledger  *ledger.Ledger
 	keyring *auth.Keyring
 	metrics *metrics
+	settler *settler
 
 	served atomic.Pointer[served]
 	rates  rates
@@ -104,6 +108,7 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 	}
 	d.ledger, d.keyring, d.large = ledger.New(d.trail), auth.NewKeyring(d.trail), inflight.NewPool()
 	d.Swap(ctx, tools)
+	d.settler = startSettler(d)
 	return d, nil
 }
 
@@ -187,6 +192,7 @@ func (d *Dispatcher) run(ctx context.Context, c call) outcome {
 			return failure(err).of(j.plan)
 		case made.Verdict == policy.Run && !c.dryRun:
 			return j.apply(ctx, made)
+		case w.settleObstacle(ctx, made):
 		case made.Verdict == policy.Wait:
 			if err := w.awaitRecords(ctx, made.attempt.Claim.Locks); err != nil {
 				return failure(err).of(j.plan)
@@ -224,5 +230,6 @@ func (d *Dispatcher) Close() {
 	d.closed = true
 	d.mu.Unlock()
 	d.running.Wait()
+	d.settler.close()
 	d.reportFloods()
 }

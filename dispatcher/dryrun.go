@@ -8,18 +8,19 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 )
 
 // A dryRun is the answer to a call that is only checked.
 type dryRun struct {
 	Budgets []budgetUse `json:"budgets,omitempty"`
 	// Changes counts those of a plan, and Effects has the summaries of the first few.
-	Changes  int            `json:"changes,omitempty"`
-	DryRun   bool           `json:"dry_run"`
-	Effects  []string       `json:"effects,omitempty"`
-	Limits   []limitUse     `json:"limits,omitempty"`
-	Notice   string         `json:"notice"`
+	Changes int        `json:"changes,omitempty"`
+	DryRun  bool       `json:"dry_run"`
+	Effects []string   `json:"effects,omitempty"`
+	Limits  []limitUse `json:"limits,omitempty"`
+	Notice  string     `json:"notice"`
+	// Notices are the services' own.
+	Notices  []string       `json:"notices,omitempty"`
 	Reasons  []string       `json:"reasons,omitempty"`
 	Request  any            `json:"request,omitempty"`
 	Stays    string         `json:"stays,omitempty"`
@@ -33,6 +34,7 @@ type limitUse struct {
 	Limit   string       `json:"limit"`
 	Measure measure.Name `json:"measure"`
 	Record  string       `json:"record,omitempty"`
+	Label   string       `json:"label,omitempty"`
 	figures
 }
 
@@ -51,26 +53,17 @@ type figures struct {
 // mostListed bounds each list in an answer about a plan.
 const mostListed = 20
 
-// summaryFor leaves the record out for a caller who could not read it, since it
-// may have been read with the bootstrap credential.
-func (c call) summaryFor(p *plan.Plan, e *plan.Effect) sentence.Sentence {
-	if !c.caller.HasAll(e.ReadRights()) {
-		return p.BlindSummary(e)
-	}
-	return e.ShownSummary
-}
-
 func preview(c call, p *plan.Plan, decision policy.Decision) outcome {
-	summaryOf := func(e *plan.Effect) sentence.Sentence { return c.summaryFor(p, e) }
+	summaryOf := p.AgentsSummary
 	undoable, stays := p.Undoable()
-	answer := dryRun{Would: decision.Verdict, Summary: p.Summary(summaryOf).String(), Undoable: &undoable, Stays: stays}
+	answer := dryRun{Would: decision.Verdict, Summary: p.Summary(summaryOf).String(), Undoable: &undoable, Stays: stays, Notices: p.Notices()}
 	only := p.Only()
 	for _, charge := range decision.Charges {
 		shown := figures{charge.Amount, charge.Used, charge.Max}
 		if name := charge.Measure.Budget(); name != "" {
 			answer.Budgets = append(answer.Budgets, budgetUse{name, charge.Record, shown})
 		} else if len(answer.Limits) < mostListed && (only != nil || charge.Record == "" || charge.Over()) {
-			answer.Limits = append(answer.Limits, limitUse{charge.Subject, charge.Measure, charge.Record, shown})
+			answer.Limits = append(answer.Limits, limitUse{charge.Subject, charge.Measure, charge.Record, charge.Label, shown})
 		}
 	}
 	if only == nil {

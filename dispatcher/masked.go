@@ -1,6 +1,7 @@
 package dispatcher
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"slices"
@@ -8,14 +9,12 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
-
-// maxSearched bounds the rows that one search under a mask goes through.
-const maxSearched = 1000
 
 // A typedReply is kept so that an error which quotes it can be cleaned.
 type typedReply struct {
@@ -35,6 +34,14 @@ func (rs *typedReplies) add(reply typedReply) {
 	rs.list = append(rs.list, reply)
 }
 
+// have reports whether a text is the whole of a value in one of them.
+func (rs *typedReplies) have(text string) bool {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	value := append([]byte(":"), jsonvalue.MustEncode(text)...)
+	return slices.ContainsFunc(rs.list, func(reply typedReply) bool { return bytes.Contains(reply.data, value) })
+}
+
 // recall keeps a value that came from the trail and not from a reply: the store may quote it too.
 func (c call) recall(value any, typ *schema.Type) {
 	if c.mask != nil {
@@ -46,22 +53,34 @@ func (c call) recall(value any, typ *schema.Type) {
 // true one, but which rows it has, and their order, tell nothing that is concealed.
 func (c call) callMasked(ctx context.Context, s *registry.Contract, input map[string]any) (reply service.Reply, err error) {
 	defer func() { c.replies.add(typedReply{reply.Data, s.DataType}) }()
-	if !s.OnStore() || !s.Paged() {
+	if !s.OnStore() {
 		return s.Call(ctx, input)
 	}
-	if err := c.mask.Check(s.Query, input, s.DataType.Item()); err != nil {
+	ctx = store.Guarded(ctx, c.callInner)
+	if !s.Paged() {
+		return s.Call(ctx, input)
+	}
+	if err := c.mask.Check(s.Query, input, s.DataType.Item(), c.replies.have); err != nil {
 		return reply, &service.Error{Code: string(policy.Masked), Message: err.Error()}
 	}
-	matches := c.mask.Matcher(s.Query, input, s.DataType.Item())
-	if matches == nil {
+	search := c.mask.Search(s.Query, input, s.DataType.Item(), c.replies.have)
+	if search == nil {
 		return s.Call(ctx, input)
 	}
-	// The store's own total and pages would count the rows that match in secret.
-	rows, err := paging.All(ctx, s.Call, input, maxSearched)
+	rows, err := s.List(s.Call).All(ctx, search.Input)
 	if err != nil {
 		return reply, err
 	}
-	return paging.Page(slices.DeleteFunc(rows, func(row any) bool { return !matches(row) }), input), nil
+	return paging.Page(slices.DeleteFunc(rows, func(row any) bool { return !search.Matches(row) }), input), nil
+}
+
+// callInner is callMasked for the requests that a finder is made of.
+func (c call) callInner(ctx context.Context, name string, input map[string]any) (service.Reply, error) {
+	s, err := c.served.tools.Service(name)
+	if err != nil {
+		return service.Reply{}, err
+	}
+	return c.callMasked(ctx, s, input)
 }
 
 // forAgent cleans a message that may quote the store.

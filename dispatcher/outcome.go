@@ -13,6 +13,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -33,6 +34,8 @@ type outcome struct {
 	row *audit.Row
 	// delivers is the row whose answer this repeats, or 0.
 	delivers int64
+	// bookmark is kept with the row of a read that gave a page of a list, if there is a next one.
+	bookmark *paging.Bookmark
 	// ending is stored with the outcome of a write that was sent.
 	ending ledger.Ending
 }
@@ -56,7 +59,7 @@ func (end outcome) of(p *plan.Plan) outcome {
 
 // said returns the message of the store or the rule that stopped the call, or "".
 func (end outcome) said() string {
-	if refusal, ok := errors.AsType[*policy.Refusal](end.err); ok && end.refusedFor(policy.Guard, policy.ProfileRule, policy.Unsafe) {
+	if refusal, ok := errors.AsType[*policy.Refusal](end.err); ok && end.refusedFor(policy.Guard, policy.ProfileRule, policy.Unsafe, policy.NotConfirmed) {
 		return refusal.Cause()
 	}
 	if refusal, ok := errors.AsType[*service.Error](end.err); ok {
@@ -92,6 +95,9 @@ func (d *Dispatcher) finish(ctx context.Context, c call, end outcome) (json.RawM
 	case !end.refusedFor(policy.TrailUnavailable):
 		d.record(ctx, &row)
 		d.deliver(ctx, c, end)
+	}
+	if end.state == audit.Unknown || end.state == audit.Partial {
+		d.settler.notice(ctx)
 	}
 	if end.state == audit.Unknown {
 		level = slog.LevelWarn

@@ -24,6 +24,8 @@ type job struct {
 	// stored is the plan that is being carried on, and undo the one that is being made. Both may be nil.
 	stored *ledger.StoredPlan
 	undo   *undoing
+	// afterDoubt says that an earlier try of the same work has left a write in doubt.
+	afterDoubt bool
 
 	progress
 }
@@ -53,7 +55,7 @@ func (d *Dispatcher) plan(ctx context.Context, c call, w *waiter) (j *job, err e
 }
 
 func (c call) asked() plan.Call {
-	return plan.Call{Tool: c.tool, Profile: c.caller.profile, Args: c.args, Sent: c.sent, Caller: c.callerValue()}
+	return plan.Call{Tool: c.tool, Profile: c.caller.profile, Args: c.args, Sent: c.sent, Caller: c.callerValue(), MayRead: c.caller.HasAll}
 }
 
 // planningRefusal turns an error of planning, which may be nil, into one of ours.

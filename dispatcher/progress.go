@@ -28,7 +28,7 @@ type progress struct {
 	touched map[string]string
 	// troubled has the records of effects that were not made, which later steps leave alone.
 	troubled map[string]bool
-	notices  []string
+	notices  plan.Notices
 	// approved says that a person saw the planned records.
 	approved bool
 	// stop says why no further effect starts, or is nil.
@@ -49,6 +49,8 @@ type result struct {
 	state   state
 	row     int64
 	summary string
+	// settles is set for one in doubt that the server may yet settle.
+	settles *policy.Write
 	// why is nil if all of the effect was made.
 	why *plan.Obstacle
 }
@@ -132,7 +134,7 @@ func (j *job) note(e *plan.Effect, r result) {
 		return
 	}
 	if r.summary == "" {
-		r.summary = j.c.summaryFor(j.plan, e).String()
+		r.summary = j.plan.AgentsSummary(e).String()
 	}
 	j.results[e.Seq] = r
 	if r.state > needless && e.RecordKey != "" {
@@ -143,7 +145,8 @@ func (j *job) note(e *plan.Effect, r result) {
 func (j *job) noteMade(ctx context.Context, e *plan.Effect, after any) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.made[e.Seq], j.notices = after, e.AddNotices(j.notices, after)
+	j.made[e.Seq] = after
+	j.notices.AddMade(e, after)
 	j.noteOwn(e)
 	if time.Since(j.reportedAt) >= progressEvery && ctx.Err() == nil {
 		j.reportedAt = time.Now()
@@ -176,7 +179,10 @@ func (j *job) noteOwn(e *plan.Effect) {
 var aboutOneRecord = []string{"conflict", "not_found", "validation_failed"}
 
 // noteFailure returns the result of an effect that was not made, and mostly stops the plan.
-func (j *job) noteFailure(e *plan.Effect, end outcome, row int64) result {
+func (j *job) noteFailure(e *plan.Effect, end outcome, row *audit.Row) result {
+	if end.refusedFor(policy.NotConfirmed) {
+		return j.spare(e, end.said())
+	}
 	// The store's no to one record need not keep an undo from the others.
 	refusal, byStore := errors.AsType[*service.Error](end.err)
 	if !byStore || e.Undo == nil || !slices.Contains(aboutOneRecord, refusal.Code) {
@@ -185,11 +191,23 @@ func (j *job) noteFailure(e *plan.Effect, end outcome, row int64) result {
 	if _, isOurs := errors.AsType[*policy.Refusal](end.err); isOurs {
 		return result{}
 	}
-	r := result{state: failed, row: row, why: &plan.Obstacle{Kind: plan.Rejected, Text: j.c.forAgent(end.err.Error())}}
+	r := result{state: failed, row: row.ID, why: &plan.Obstacle{Kind: plan.Rejected, Text: j.c.forAgent(end.err.Error())}}
 	if end.state == audit.Unknown {
 		r.state = inDoubt
+		if row.Clues != "" {
+			r.settles = &policy.Write{Deadline: row.Deadline}
+		}
 	}
 	return r
+}
+
+// spare leaves out an effect that has turned out not to be wanted, with the later steps on its record.
+func (j *job) spare(e *plan.Effect, why string) result {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.notices.AddText(why)
+	j.troubled[e.RecordKey] = e.RecordKey != ""
+	return result{state: needless}
 }
 
 const progressEvery = 250 * time.Millisecond

@@ -31,10 +31,14 @@ func (d *Dispatcher) findEarlier(ctx context.Context, c call) (*ledger.Earlier, 
 // replay waits for the earlier call's answer. There is none if that call turns
 // out to have changed nothing.
 func (d *Dispatcher) replay(ctx context.Context, c call, earlier *ledger.Earlier) (end outcome, answered bool) {
+	asked := false
 	for pause := 2 * time.Millisecond; earlier != nil; pause = longer(pause) {
 		switch {
 		case !earlier.Undelivered && !ledger.SameCall(earlier.Row, c.hash):
 			return failure(keyConflict(earlier)), true
+		case !asked && earlier.Clues != "" && (earlier.Outcome == audit.Unknown || time.Now().After(earlier.Deadline)):
+			asked = true
+			d.settleRows(ctx, !c.dryRun, earlier.ID)
 		case c.dryRun:
 			return previewReplay(earlier), true
 		case earlier.Outcome != audit.Pending || time.Now().After(earlier.Deadline) || sleep(ctx, c.started, pause) != nil:
@@ -67,6 +71,8 @@ func previewReplay(first *ledger.Earlier) outcome {
 	return dryRun{Would: policy.Replay, Reasons: []string{reason}}.outcome(maxResult)
 }
 
+const lostResult = "its result was lost, so read the record for the details"
+
 func answerOf(c call, first *ledger.Earlier) outcome {
 	end := outcome{state: audit.Replayed, reason: fmt.Sprintf("row_%d", first.ID), result: []byte(first.Answer)}
 	if first.Outcome == audit.OK {
@@ -75,11 +81,15 @@ func answerOf(c call, first *ledger.Earlier) outcome {
 	switch {
 	case first.Outcome != audit.OK:
 		end.result = nil
+		next := "Read the record to check"
+		if first.Clues != "" {
+			next = "This server is asking the store what became of it, so repeat this call " + (&policy.Write{Deadline: first.Deadline}).When()
+		}
 		end.err = &UnknownOutcomeError{Row: first.ID, Message: fmt.Sprintf(
-			"outcome unknown: the first call with this %s (row %d of the trail) is %s, and was not run again. Read the record to check",
-			registry.ArgKey, first.ID, first.Outcome)}
+			"outcome unknown: the first call with this %s (row %d of the trail) is %s, and was not run again. %s",
+			registry.ArgKey, first.ID, first.Outcome, next)}
 	case first.Answer == "":
-		end.result = changeNotice("its result was lost, and a person confirmed it")
+		end.result = changeNotice(lostResult)
 	case first.AnswerIsPruned():
 		end.result = changeNotice("that was more than 30 days ago, and its result is no longer kept")
 	case c.mask != nil && first.Mask != c.mask.Hash():

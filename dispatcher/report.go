@@ -23,14 +23,18 @@ func (j *job) outcome(ctx context.Context, planID int64) outcome {
 		return j.undoOutcome(ctx)
 	}
 	byState := map[state][]string{}
+	var settling *policy.Write
 	for _, seq := range slices.Sorted(maps.Keys(j.results)) {
 		r := j.results[seq]
+		if r.settles != nil && (settling == nil || r.settles.Deadline.After(settling.Deadline)) {
+			settling = r.settles
+		}
 		byState[r.state] = append(byState[r.state], r.describe())
 	}
 	total := j.plan.Size() - len(byState[needless])
 	if len(j.made) == total {
 		end := j.c.planResult(j.plan, planID, j.made)
-		end.addNotices(j.plan.Tool, j.notices)
+		end.addNotices(j.plan.Tool, j.notices.List())
 		return end
 	}
 	if j.stored == nil && len(j.made)+len(byState[inDoubt]) == 0 {
@@ -47,7 +51,10 @@ func (j *job) outcome(ctx context.Context, planID int64) outcome {
 		}
 	}
 	list(failed, "Failed")
-	list(inDoubt, "May or may not have been made, and will not be sent again unless a person settles its row")
+	list(inDoubt, "May or may not have been made, and will not be sent again before its row is settled")
+	if settling != nil {
+		lines = append(lines, "This server settles what the store proves, some at once and the rest "+settling.When()+".")
+	}
 	list(leftAlone, "Left alone")
 	reason := string(policy.ChangedSince)
 	if len(byState[failed]) > 0 {
@@ -63,10 +70,10 @@ func (j *job) outcome(ctx context.Context, planID int64) outcome {
 	if left > 0 {
 		lines = append(lines, fmt.Sprintf("%d are left.", left))
 	}
-	if left+len(byState[failed]) > 0 && reason != string(policy.UnverifiedCaller) {
+	if (left+len(byState[failed]) > 0 || settling != nil) && reason != string(policy.UnverifiedCaller) {
 		lines = append(lines, fmt.Sprintf("To carry on, repeat this call with the %s %q within 24 hours.", registry.ArgKey, key))
 	}
-	lines = append(lines, "Another idempotency key would start afresh, and make the finished changes a second time.")
+	lines = append(lines, j.notices.List()...)
 	partial := &PartialError{Row: planID, IdempotencyKey: key, Made: len(j.made), Total: total, Message: strings.Join(lines, " ")}
 	return outcome{err: partial, state: audit.Partial, reason: reason}
 }

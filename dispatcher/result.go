@@ -16,14 +16,16 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// addNotices leaves a result alone if the field is taken, or its shape is promised.
+// addNotices adds to the result's own notice. It leaves a result alone if its shape is promised, or is no object.
 func (end *outcome) addNotices(tool *registry.Tool, notices []string) {
 	if len(notices) == 0 || tool.Output != nil {
 		return
 	}
 	decoded, _ := jsonvalue.Decode(end.result)
-	if result, isObject := decoded.(map[string]any); isObject && result[registry.NoticeField] == nil {
-		result[registry.NoticeField] = strings.Join(notices, " ")
+	result, isObject := decoded.(map[string]any)
+	own, isText := result[registry.NoticeField].(string)
+	if isObject && (isText || result[registry.NoticeField] == nil) {
+		result[registry.NoticeField] = strings.TrimSpace(own + " " + strings.Join(notices, " "))
 		end.result = jsonvalue.AppendValue(nil, result)
 	}
 }

@@ -35,6 +35,9 @@ func (w *waiter) awaitStoredPlan(ctx context.Context) (*ledger.StoredPlan, error
 			return nil, refusal
 		}
 		if w.planKey = stored.Key; !stored.Running {
+			if w.settleOnce(ctx, true, stored.InDoubt()...) {
+				continue
+			}
 			return stored, nil
 		}
 		if err := sleep(ctx, c.started, pause); errors.Is(err, errBusy) {
@@ -59,9 +62,30 @@ func (c call) checkStoredPlan(stored *ledger.StoredPlan) *policy.Refusal {
 	return nil
 }
 
+// checkUnfinished refuses a new plan that would make a stopped plan's changes a second time,
+// as a percentage would on prices that have moved already.
+func (j *job) checkUnfinished(ctx context.Context, a *ledger.Attempt) error {
+	if !j.c.tool.Composite || j.stored != nil || j.undo != nil || a.Claim.Refusal != nil {
+		return nil
+	}
+	stopped, err := j.d.ledger.Unfinished(context.WithoutCancel(ctx), j.plan)
+	if err != nil {
+		return j.d.trailDown(j.c, err)
+	} else if stopped == nil {
+		return nil
+	}
+	refusal := policy.Refusef(policy.UnfinishedPlan, "the plan of row %d is unfinished, and has changed %s already", stopped.ID, stopped.Effect.Name)
+	refusal.Advice = "Have that plan carried on or undone first, or leave its records out"
+	if stopped.Caller == j.c.caller.ID {
+		refusal.Advice = fmt.Sprintf("To finish that plan, repeat its call with the same arguments and the %s %q. Or undo it first, or leave its records out", registry.ArgKey, stopped.Key)
+	}
+	a.Claim.Refusal = refusal
+	return nil
+}
+
 func toolWasEdited(stored *ledger.StoredPlan) *policy.Refusal {
-	return policy.Refusef(policy.StalePlan, "the tool has been edited since the plan of row %d was made, so it cannot be carried on. %s; a new %s starts afresh",
-		stored.ID, checkFirst, registry.ArgKey)
+	return policy.Refusef(policy.StalePlan, "the tool has been edited since the plan of row %d was made, so it cannot be carried on. %s; undo it to start afresh",
+		stored.ID, checkFirst)
 }
 
 // planRest plans what is left of a stored plan.
@@ -71,7 +95,7 @@ func (j *job) planRest(ctx context.Context) (err error) {
 			// A write that a person settled has no reply.
 			j.made[sent.Seq], _ = jsonvalue.Decode(sent.Reply)
 		} else {
-			j.results[sent.Seq] = result{state: inDoubt, row: sent.Row}
+			j.results[sent.Seq] = result{state: inDoubt, row: sent.Row, settles: sent.Settles}
 		}
 	}
 	asked := j.c.asked()

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
@@ -45,6 +46,13 @@ func (c call) describe(row *audit.Row, p *plan.Plan) {
 	}
 }
 
+// notePermanence lets a later undo say why it cannot take a write back, whichever tools it has loaded.
+func (c call) notePermanence(row *audit.Row, e *plan.Effect) {
+	if p := e.Permanence(c.hasSensitive()); p != nil && e.Undo == nil {
+		row.Values.Permanent, row.Values.Stays = p.Kind, p.Stays
+	}
+}
+
 // nameRecords puts on a row the records of its one effect. after is the service's reply, or nil.
 func (c call) nameRecords(row *audit.Row, e *plan.Effect, after any) {
 	row.Record, row.Customer, row.Records = e.Record, e.Customer, nil
@@ -64,6 +72,9 @@ func (c call) rowOf(end outcome) (row audit.Row) {
 		row = *end.row
 	case !c.tool.Mutating:
 		row = c.newRow(keptForRead)
+		if end.bookmark != nil {
+			row.Clues = string(jsonvalue.MustEncode(end.bookmark))
+		}
 	default:
 		row = c.newRow(keptForRefusal)
 		if end.plan != nil && len(end.plan.Effects) > 0 {

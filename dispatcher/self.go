@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
@@ -73,6 +74,9 @@ func (s selfSource) Limits(ctx context.Context, _ struct{}) (self.Limits, error)
 	}
 	for _, rule := range s.c.caller.profile.Rules {
 		out.Rules = append(out.Rules, rule.Subject()+": "+rule.Describe())
+	}
+	for _, hold := range s.c.caller.profile.Holds() {
+		out.Rules = append(out.Rules, "Needs approval: "+strings.ReplaceAll(hold, "_", " ")+".")
 	}
 	limits := slices.Clone(s.c.caller.profile.Limits)
 	for _, budget := range registry.Budgets(s.c.caller.profile.Tools) {

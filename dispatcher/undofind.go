@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
@@ -17,6 +18,9 @@ import (
 // the others. approved says that an agent asks to undo what a person approved.
 func (d *Dispatcher) findUndos(ctx context.Context, c call, u *undoing) (undos []*plan.Undo, approved bool, err error) {
 	changes, named, err := d.ledger.Changes(context.WithoutCancel(ctx), u.selection, plan.MaxEffects+1)
+	if err == nil && d.settleChanges(ctx, c, u, changes) {
+		changes, named, err = d.ledger.Changes(context.WithoutCancel(ctx), u.selection, plan.MaxEffects+1)
+	}
 	if err != nil {
 		return nil, false, d.trailDown(c, err)
 	}
@@ -46,6 +50,22 @@ func (d *Dispatcher) findUndos(ctx context.Context, c call, u *undoing) (undos [
 	return undos, approved, nil
 }
 
+// settleChanges asks the store about those changes, and undos of them, that are in doubt. It reports whether any is settled now.
+func (d *Dispatcher) settleChanges(ctx context.Context, c call, u *undoing, changes []ledger.Change) bool {
+	var made, undos []int64
+	for _, change := range changes {
+		switch {
+		case change.Outcome != audit.OK:
+			made = append(made, change.Row)
+		case change.UndoneBy != 0 && change.UndoOutcome != audit.OK:
+			undos = append(undos, change.UndoneBy)
+		}
+	}
+	u.afterDoubt = undos != nil
+	anyMade := d.settleRows(ctx, false, made...)
+	return d.settleRows(ctx, !c.dryRun, undos...) || anyMade
+}
+
 // findLaterChanges returns, by record, what came after the oldest change that the effects take back.
 func (d *Dispatcher) findLaterChanges(ctx context.Context, effects []*plan.Effect) (map[string][]plan.Standing, error) {
 	oldest, records := int64(math.MaxInt64), map[string]bool{}
@@ -67,7 +87,7 @@ func (d *Dispatcher) checkNamedRow(c call, id int64, row *audit.Row, changes []l
 		return refuse("is not one of your own changes")
 	case row == nil:
 		return refuse("is not on the trail")
-	case row.Undoes != 0 || row.Subject == ledger.UndoSubject:
+	case row.Undoes != 0 || row.Subject == audit.UndoSubject:
 		return refuse("is an undo, which cannot itself be undone; make the change again instead")
 	case len(changes) == 0:
 		return refuse("changed nothing in the store: it is a %s with the outcome %s", row.Kind, row.Outcome)
@@ -122,7 +142,12 @@ func undoOf(c call, change ledger.Change) *plan.Undo {
 	if declared, _ := made.CompiledEffect(); declared == nil || declared.Inverse == nil {
 		return nil
 	}
-	return &plan.Undo{Row: change.Row, Reversal: *change.Reversal, Made: made, Batch: fmt.Sprint(cmp.Or(change.ParentID, change.Row), "/", change.Step)}
+	at := change.CalledAt
+	if change.Reversal.Marker == "" {
+		// Only the time tells what the store has of this change from what came after it.
+		at = at.Add(change.Took + time.Millisecond)
+	}
+	return &plan.Undo{Row: change.Row, Reversal: *change.Reversal, At: at, Made: made, Batch: fmt.Sprint(cmp.Or(change.ParentID, change.Row), "/", change.Step)}
 }
 
 func checkRights(c call, rights []string) *policy.Refusal {
@@ -135,6 +160,10 @@ func checkRights(c call, rights []string) *policy.Refusal {
 }
 
 func whyPermanent(c call, change ledger.Change) *plan.Obstacle {
+	if change.Values.Permanent != "" {
+		return plan.Permanence{Kind: change.Values.Permanent, Stays: change.Values.Stays}.Obstacle()
+	}
+	// The rows of earlier releases do not say.
 	if tool := c.served.tools.Enabled(change.Tool); tool != nil && change.Step < len(tool.Sends()) {
 		switch effect := tool.Sends()[change.Step].Service.Effect; {
 		case effect == nil:
@@ -143,5 +172,11 @@ func whyPermanent(c call, change ledger.Change) *plan.Obstacle {
 			return &plan.Obstacle{Kind: plan.NoInverse, Text: effect.Stays}
 		}
 	}
-	return &plan.Obstacle{Kind: plan.NoBeforeImage}
+	switch {
+	case change.Reversal != nil:
+		return &plan.Obstacle{Kind: plan.NoInverse, Text: "This server no longer has the service that made it."}
+	case change.ResolvedBy != "":
+		return &plan.Obstacle{Kind: plan.LostReply}
+	}
+	return &plan.Obstacle{Kind: plan.Expired}
 }

@@ -22,6 +22,8 @@ type undoing struct {
 	report  *UndoReport
 	// more says that older changes remain.
 	more bool
+	// afterDoubt says that an earlier undo of these changes has left a write in doubt.
+	afterDoubt bool
 	// effects are those of the present plan, with the ones in conflict.
 	effects []*plan.Effect
 	// forecast covers the effects that are only planned so far.
@@ -57,7 +59,7 @@ func (j *job) planUndo(ctx context.Context) (err error) {
 	if err != nil {
 		return j.d.trailDown(j.c, err)
 	}
-	j.plan.UndoesApproved, u.effects = approved, j.plan.Effects
+	j.plan.UndoesApproved, u.effects, j.afterDoubt = approved, j.plan.Effects, u.afterDoubt
 	j.dropConflicts(u.forecast, later)
 	return nil
 }

@@ -17,6 +17,8 @@ type UndoReport struct {
 	Conflicts []UndoItem `json:"conflicts"`
 	// Permanent changes have no inverse, or no before-image any more.
 	Permanent []UndoItem `json:"permanent"`
+	// Already has those that somebody else, or another undo, had put back by their turn.
+	Already []UndoItem `json:"already,omitempty"`
 	// Stopped says why the undo ended early. Repeating it goes on from there.
 	Stopped string `json:"stopped,omitempty"`
 }
@@ -58,7 +60,10 @@ func (u *undoing) addResults(j *job, preview bool) {
 		case wasSent && r.why != nil:
 			item.InPart = true
 			u.add(&u.report.Conflicts, item, r.why)
-		case wasSent || r.state == needless:
+		case r.state == needless:
+			item.Note = ""
+			u.add(&u.report.Already, item, nil)
+		case wasSent:
 			u.add(&u.report.Undone, item, nil)
 		case r.state == inDoubt:
 			u.add(&u.report.Conflicts, item, &plan.Obstacle{Kind: plan.UndoInDoubt, Row: r.row})
@@ -84,7 +89,7 @@ func (r *UndoReport) forAgent() self.UndoSummary {
 		return lines
 	}
 	summary := self.UndoSummary{
-		Complete: r.Complete(), Undone: len(r.Undone), Stopped: r.Stopped,
+		Complete: r.Complete(), Undone: len(r.Undone), Already: len(r.Already), Stopped: r.Stopped,
 		Conflicts: describe(r.Conflicts), Permanent: describe(r.Permanent), Stays: []string{},
 	}
 	for _, item := range r.Undone {

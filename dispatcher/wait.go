@@ -3,6 +3,7 @@ package dispatcher
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -64,6 +65,30 @@ type waiter struct {
 	front string
 	// planKey is that of the stored plan which the call has seen, or "".
 	planKey string
+	// asked has the rows in doubt that the store has been asked about.
+	asked map[int64]bool
+}
+
+// settleOnce is settleRows for those rows that the call has not met before.
+func (w *waiter) settleOnce(ctx context.Context, resends bool, rows ...int64) bool {
+	rows = slices.DeleteFunc(rows, func(row int64) bool { return w.asked[row] })
+	if w.asked == nil {
+		w.asked = map[int64]bool{}
+	}
+	for _, row := range rows {
+		w.asked[row] = true
+	}
+	// A dry run sends nothing again.
+	return w.d.settleRows(ctx, resends && !w.c.dryRun, rows...)
+}
+
+// settleObstacle reports whether a write in doubt that has stopped the call is out of the way now.
+func (w *waiter) settleObstacle(ctx context.Context, made decision) bool {
+	if made.Refusal == nil || made.Refusal.Write == nil || !made.Refusal.Write.Settles {
+		return false
+	}
+	other := made.Refusal.Write
+	return w.settleOnce(ctx, other.CallHash == w.c.hash, other.Row)
 }
 
 // mark returns the present moment on the trail.

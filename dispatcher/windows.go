@@ -69,6 +69,10 @@ func (j *job) applyInWindows(ctx context.Context, made decision) {
 		reserved: ledger.SharesOf(made.attempt.Claim.Uses), width: narrowWindow,
 	}
 	defer w.storing.Wait()
+	if j.stored != nil || j.afterDoubt {
+		// What stopped the last call may not be over.
+		w.width = 1
+	}
 	j.approved = made.Row.ApprovedBy != ""
 	for effects := j.plan.Effects; len(effects) > 0; {
 		end := slices.IndexFunc(effects, func(e *plan.Effect) bool { return e.Step != effects[0].Step })
@@ -146,7 +150,7 @@ func (w *windows) applyWindow(ctx context.Context, slots []*slot, steps map[stri
 		}
 	})
 	if time.Since(began) < quickWindow {
-		w.width = min(2*w.width, widestWindow)
+		w.width = min(max(2*w.width, narrowWindow), widestWindow)
 	} else {
 		w.width = narrowWindow
 	}
@@ -194,6 +198,8 @@ func (w *windows) prepare(ctx context.Context, s *slot, steps map[string]any) er
 	}
 	if e != nil {
 		s.step = &ledger.Step{Row: w.rowOf(e), Effect: e, Claim: policy.AssessEffect(w.plan, e), Reserved: w.reserved[e.Seq]}
+		s.step.Row.Clues = e.Clues()
+		w.c.notePermanence(&s.step.Row, e)
 	}
 	return nil
 }
@@ -250,9 +256,12 @@ func (w *windows) begin(ctx context.Context, mark ledger.Mark, slots []*slot) (b
 			s.again, s.blocked, s.blockedSince = true, true, cmp.Or(s.blockedSince, time.Now())
 		case v.Verdict == policy.Held:
 			w.halt(policy.Refusef(policy.OverLimit, "a later step needs a person: %s", strings.Join(v.Reasons(), "; ")))
+		case v.Refusal.Reason == policy.Busy && v.Refusal.Write.Settles && w.d.settleRows(ctx, false, v.Refusal.Write.Row):
+			s.again = true
 		case v.Refusal.Reason == policy.Busy:
 			s.note = result{state: failed, why: &plan.Obstacle{Kind: plan.Blocked, Row: v.Refusal.Write.Row}}
 		case v.Refusal.Reason == policy.NotUndoable:
+			// Another undo has got there first.
 			s.note = result{state: needless}
 		default:
 			w.halt(v.Refusal)
@@ -264,20 +273,20 @@ func (w *windows) begin(ctx context.Context, mark ledger.Mark, slots []*slot) (b
 // sendStep sends an effect whose row is pending.
 func (w *windows) sendStep(ctx context.Context, s *slot) {
 	e, row := s.step.Effect, s.step.Row
-	reply, err := w.send(ctx, e)
+	reply, err := w.send(ctx, e, &row)
 	end, ending := outcome{state: audit.OK}, ledger.Ending{}
 	if err == nil {
 		// The write was made, whatever its reply holds.
 		after, _ := jsonvalue.Decode(reply.Data)
 		if e.Undo == nil {
-			ending.Reply, ending.Reversal = append([]byte{}, reply.Data...), e.Reversal(after)
+			ending.Reply, ending.Reversal = append([]byte{}, reply.Data...), e.Reversal(after, plan.Marker(row.ID, row.CalledAt))
 		}
 		w.noteMade(ctx, e, after)
 		w.c.nameRecords(&row, e, after)
-		s.note.state, s.note.row, s.note.summary = made, row.ID, w.c.summaryFor(w.plan, e).String()
+		s.note.state, s.note.row, s.note.summary = made, row.ID, w.plan.AgentsSummary(e).String()
 	} else {
-		end = unanswered(err, row.ID)
-		s.note = w.noteFailure(e, end, row.ID)
+		end = failedWrite(ctx, e, &row, err)
+		s.note = w.noteFailure(e, end, &row)
 		row.Detail, row.Values.Said = w.c.withoutSecret(end.err.Error()), w.c.withoutSecret(end.said())
 	}
 	row.Outcome, row.Reason, row.DurationMS = end.state, end.reason, time.Since(row.CalledAt).Milliseconds()

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,8 +18,9 @@ import (
 type catalogue struct {
 	// contracts compiles each service once, when it is first needed.
 	contracts map[string]func() (*Contract, error)
-	rights    []string
-	client    *store.Client
+	// rights and holds are all that the services name.
+	rights, holds []string
+	client        *store.Client
 }
 
 func newCatalogue(opts Options, client *store.Client) (*catalogue, Findings) {
@@ -56,6 +58,9 @@ func (cat *catalogue) find(name string) (*Contract, error) {
 // add replaces any service of the same name.
 func (cat *catalogue) add(s service.Service, compile func(service.Service) (*Contract, error)) {
 	cat.rights = append(cat.rights, s.Rights...)
+	for _, hold := range cmp.Or(s.Effect, new(service.Effect)).Holds {
+		cat.holds = append(cat.holds, hold.Name)
+	}
 	cat.contracts[s.Name] = sync.OnceValues(func() (*Contract, error) {
 		c, err := compile(s)
 		if err == nil && s.Effect != nil {

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -46,6 +48,11 @@ func (c *Contract) OnStore() bool { return c.onStore }
 // Paged reports whether the service lists its rows a page at a time.
 func (c *Contract) Paged() bool {
 	return c.InputType.Fields["limit"] != nil && c.InputType.Fields["offset"] != nil && c.MetaType.Fields["total"] != nil
+}
+
+// List returns a paged service as one that is read through call.
+func (c *Contract) List(call func(context.Context, map[string]any) (service.Reply, error)) paging.List {
+	return paging.List{Call: call, Order: c.Order}
 }
 
 // CompiledEffect returns the service's effect, or nil if it declares none.

@@ -1,11 +1,11 @@
 package registry
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
@@ -18,17 +18,21 @@ import (
 // An Effect is a service.Effect with its expressions checked. Those that the
 // service left out are nil.
 type Effect struct {
-	Record               string
-	ID, Before, Customer *expression.Program
-	Label                *sentence.Template
-	Reads                []Read
-	Volatile             []string
-	Measures             map[measure.Name]*expression.Program
-	OnlyWith             map[string][]string
-	Refusals, Notices    []Check
-	Inverse              *Inverse
-	Stays                string
-	Summary              []*sentence.Template
+	Record                   string
+	ID, Before, Customer     *expression.Program
+	Label                    *sentence.Template
+	Reads                    []Read
+	Values                   []Value
+	Volatile                 []string
+	Measures                 map[measure.Name]*expression.Program
+	OnlyWith                 map[string][]string
+	Refusals, Holds, Notices []Check
+	Sends, Adds              map[string]*expression.Program
+	First, Then              *Companion
+	Evidence                 Evidence
+	Inverse                  *Inverse
+	Stays                    string
+	Summary                  []*sentence.Template
 	// BeforeType is the type of the record.
 	BeforeType *schema.Type
 }
@@ -44,38 +48,72 @@ func (e *Effect) DiscountKinds() (sale, code bool) {
 // A Read fetches a record before it is changed, if If is nil or holds.
 type Read struct {
 	Lookup
-	If *expression.Program
+	If   *expression.Program
+	Once bool
+}
+
+// Programs returns every expression of the read.
+func (r Read) Programs() []*expression.Program { return append(r.Lookup.Programs(), given(r.If)...) }
+
+// given leaves out the expressions that were not declared.
+func given(programs ...*expression.Program) []*expression.Program {
+	return slices.DeleteFunc(programs, func(p *expression.Program) bool { return p == nil })
+}
+
+// A Value is a named expression.
+type Value struct {
+	Name string
+	Is   *expression.Program
 }
 
 // A Check is a condition, and what the caller is told when it holds.
 type Check struct {
+	Name    string
 	When    *expression.Program
-	Message string
+	Message *sentence.Template
 }
 
-// An Inverse takes an effect back, if If is nil or holds.
-type Inverse struct {
+// Uses reports whether the condition or the message mentions name.
+func (c Check) Uses(name string) bool {
+	return slices.ContainsFunc(append(c.Message.Programs(), c.When), func(p *expression.Program) bool { return p.Uses(name) })
+}
+
+// A Companion is a further request of a write, if If is nil or holds.
+type Companion struct {
 	Request  *Request
-	Restores map[string]*expression.Program
-	Expects  map[string]*expression.Program
-	Mirrors  map[string]Mirror
 	If       *expression.Program
+	Refusals []Check
 }
-
-// A Mirror is the field of another kind of record that holds the same links.
-type Mirror struct{ Record, Field string }
 
 // An effectCompiler carries on after a fault, to report them all.
 type effectCompiler struct {
+	*effectWork
+	// types are those of the names that its expressions see.
+	types expression.Types
+}
+
+type effectWork struct {
 	find   func(name string) (*Contract, error)
-	types  expression.Types
 	effort expression.Effort
 	faults []error
 }
 
+var (
+	textType = &schema.Type{Kinds: schema.String}
+	intType  = &schema.Type{Kinds: schema.Int}
+	textList = &schema.Type{Kinds: schema.Array, Elem: textType}
+)
+
+// with returns a compiler whose expressions see further names.
+func (ec *effectCompiler) with(more expression.Types) *effectCompiler {
+	types := maps.Clone(ec.types)
+	maps.Copy(types, more)
+	return &effectCompiler{ec.effectWork, types}
+}
+
 func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Effect, error) {
 	declared := c.Effect
-	ec := &effectCompiler{find: find, types: expression.Types{"request": c.InputType}}
+	ec := &effectCompiler{effectWork: &effectWork{find: find}, types: expression.Types{"request": c.InputType, "concealed": textList}}
 	if !c.Mutating {
 		ec.failf("only a mutating service has one")
 	}
@@ -84,10 +122,8 @@ func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Eff
 	}
 	e := &Effect{Record: declared.Record, Volatile: declared.Volatile, Stays: declared.Stays}
 	e.ID = ec.expression("ID", declared.ID, schema.Int|schema.String)
-	for _, read := range declared.Reads {
-		e.Reads = append(e.Reads, ec.read(read))
-	}
-	if source := declared.Before; source != "" || len(declared.Reads) > 0 {
+	e.Reads = ec.reads(declared.Reads)
+	if source := declared.Before; source != "" || (len(declared.Reads) > 0 && !declared.Reads[0].Once) {
 		if source == "" {
 			source = declared.Reads[0].Name
 		}
@@ -97,6 +133,13 @@ func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Eff
 			e.BeforeType = present(e.Before.Type)
 		}
 		ec.types["before"] = e.BeforeType
+	}
+	for _, value := range declared.Values {
+		ec.checkName(value.Name, "a value")
+		program := ec.expression("the value "+value.Name, cmp.Or(value.Is, "nil"), 0)
+		if ec.types[value.Name] = schema.Unknown(); program != nil {
+			e.Values, ec.types[value.Name] = append(e.Values, Value{value.Name, program}), program.Type
+		}
 	}
 	if declared.Label != "" {
 		e.Label = ec.template("Label", declared.Label)
@@ -108,8 +151,12 @@ func compileEffect(c *Contract, find func(name string) (*Contract, error)) (*Eff
 		e.Summary = append(e.Summary, ec.template("Summary", text))
 	}
 	e.Refusals = ec.checks("Refusals", declared.Refusals)
+	e.Holds = ec.holds(declared.Holds)
+	e.First, e.Then = ec.companion("First", declared.First, c), ec.companion("Then", declared.Then, c)
+	e.Sends = ec.with(expression.Types{"marker": textType}).fields("Sends", c, declared.Sends)
+	e.Evidence = ec.with(nil).evidence(c, e)
 	ec.types["after"] = c.DataType
-	e.Notices = ec.checks("Notices", declared.Notices)
+	e.Notices, e.Adds = ec.checks("Notices", declared.Notices), ec.adds(c)
 	e.Inverse = ec.inverse(declared.Inverse, e.BeforeType)
 	if len(ec.faults) > 0 {
 		return nil, fmt.Errorf("its effect: %w", errors.Join(ec.faults...))
@@ -170,9 +217,49 @@ func (ec *effectCompiler) checks(what string, declared []service.Check) (checks 
 		if check.When == "" || check.Message == "" {
 			ec.failf("%s: each needs a When and a Message", what)
 		}
-		checks = append(checks, Check{ec.expression(what, check.When, schema.Bool), check.Message})
+		checks = append(checks, Check{check.Name, ec.expression(what, check.When, schema.Bool), ec.template(what, check.Message)})
 	}
 	return checks
+}
+
+func (ec *effectCompiler) holds(declared []service.Check) []Check {
+	for _, hold := range declared {
+		if !toolName.MatchString(hold.Name) {
+			ec.failf("Holds: each needs a Name, which is one word such as below_cost")
+		}
+	}
+	return ec.checks("Holds", declared)
+}
+
+func (ec *effectCompiler) companion(what string, declared *service.Companion, own *Contract) *Companion {
+	if declared == nil {
+		return nil
+	}
+	companion := &Companion{Request: ec.request(what, declared.Service, declared.Input), If: ec.expression(what, declared.If, schema.Bool)}
+	other := companion.Request.Service
+	switch {
+	case other == nil:
+		return companion
+	case other.Mutating && !other.Idempotent:
+		ec.failf("%s: %s is not harmless to repeat; make it a step of the tool", what, other.Name)
+	case slices.ContainsFunc(other.Rights, func(right string) bool { return !slices.Contains(own.Rights, right) }):
+		ec.failf("%s: %s needs a right that this service does not", what, other.Name)
+	case declared.Refusals != nil && declared != own.Effect.First:
+		ec.failf("%s: the write has been made by then, so nothing can refuse it", what)
+	}
+	companion.Refusals = ec.with(expression.Types{"answer": other.DataType}).checks(what, declared.Refusals)
+	return companion
+}
+
+func (ec *effectCompiler) adds(c *Contract) map[string]*expression.Program {
+	programs := map[string]*expression.Program{}
+	for _, name := range slices.Sorted(maps.Keys(c.Effect.Adds)) {
+		if c.DataType.Fields[name] == nil {
+			ec.failf("Adds: the reply has no field %q%s", name, suggest.HintKey(name, c.DataType.Fields))
+		}
+		programs[name] = ec.expression("Adds, "+name, c.Effect.Adds[name], 0)
+	}
+	return programs
 }
 
 func (ec *effectCompiler) template(what, text string) *sentence.Template {
@@ -183,12 +270,26 @@ func (ec *effectCompiler) template(what, text string) *sentence.Template {
 	return template
 }
 
+// reads are checked in order, so that each can use those before it.
+func (ec *effectCompiler) reads(declared []service.Read) (reads []Read) {
+	for _, read := range declared {
+		reads = append(reads, ec.read(read))
+	}
+	return reads
+}
+
+var effectNames = []string{"before", "after", "marker", "sent", "since", "until", "error", "answer", "change"}
+
+func (ec *effectCompiler) checkName(name, what string) {
+	if !isFreeName(name) || ec.types[name] != nil || slices.Contains(effectNames, name) {
+		ec.failf("%q cannot name %s; choose a word that expressions do not use already", name, what)
+	}
+}
+
 func (ec *effectCompiler) read(declared service.Read) Read {
 	what := "the read " + declared.Name
-	if !isFreeName(declared.Name) || ec.types[declared.Name] != nil || declared.Name == "before" || declared.Name == "after" {
-		ec.failf("%q cannot name a read; choose a word that expressions do not use already", declared.Name)
-	}
-	read := Read{Lookup{Name: declared.Name, All: declared.All}, ec.expression(what, declared.If, schema.Bool)}
+	ec.checkName(declared.Name, "a read")
+	read := Read{Lookup{Name: declared.Name, All: declared.All}, ec.expression(what, declared.If, schema.Bool), declared.Once}
 	if read.ForEach = ec.expression(what, declared.ForEach, schema.Array); read.ForEach != nil {
 		ec.types["item"] = read.ForEach.Type.Item()
 		defer delete(ec.types, "item")
@@ -267,45 +368,4 @@ func (ec *effectCompiler) checkOnlyWith(c *Contract) {
 			}
 		}
 	}
-}
-
-func (ec *effectCompiler) inverse(declared *service.Inverse, record *schema.Type) *Inverse {
-	if declared == nil {
-		return nil
-	}
-	const what = "Inverse"
-	inverse := &Inverse{Request: ec.request(what, declared.Service, declared.Input), If: ec.expression(what, declared.If, schema.Bool)}
-	inverse.Expects, inverse.Mirrors = ec.expects(declared.Expects, record), ec.mirrors(declared)
-	if contract := inverse.Request.Service; contract != nil {
-		inverse.Restores = ec.fields(what, contract, declared.Restores)
-		if !contract.Mutating {
-			ec.failf("%s: %s changes nothing", what, contract.Name)
-		}
-	}
-	return inverse
-}
-
-func (ec *effectCompiler) expects(sources map[string]string, record *schema.Type) map[string]*expression.Program {
-	programs := map[string]*expression.Program{}
-	for _, name := range slices.Sorted(maps.Keys(sources)) {
-		if record == nil || (record.Known() && record.Fields[name] == nil && record.Rest == nil) {
-			ec.failf("Expects: the record that is read has no field %q", name)
-		}
-		if program := ec.expression("Expects, "+name, sources[name], 0); program != nil {
-			programs[name] = program
-		}
-	}
-	return programs
-}
-
-func (ec *effectCompiler) mirrors(declared *service.Inverse) map[string]Mirror {
-	mirrors := map[string]Mirror{}
-	for _, name := range slices.Sorted(maps.Keys(declared.Mirrors)) {
-		record, field, _ := strings.Cut(declared.Mirrors[name], ".")
-		if declared.Restores[name] == "" || record == "" || field == "" {
-			ec.failf("Mirrors: %q must be a field of Restores, and name another as record.field", name)
-		}
-		mirrors[name] = Mirror{record, field}
-	}
-	return mirrors
 }

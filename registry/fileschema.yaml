@@ -203,6 +203,9 @@ definitions:
       description: {type: string}
       tools: {$ref: "#/definitions/toolNames", description: All that the agent gets. A * matches only tools that read.}
       unmeasured: {$ref: "#/definitions/toolNames", description: Writers of unknown effect that run without a person.}
+      waive:
+        anyOf: [{type: array, items: {type: string}}, {const: all}]
+        description: The holds of services that do not bind this profile, such as below_cost.
       mask: {$ref: "#/definitions/data", description: Shown with most of it left out.}
       hide: {$ref: "#/definitions/data", description: Not shown at all.}
       limits: {type: array, items: {$ref: "#/definitions/limit"}, description: Caps that all holders of the profile share.}

@@ -74,7 +74,7 @@ func loadFile(opts Options, cat *catalogue, from folder, path string) *loader {
 	l.root = l.file.Root
 	switch l.kind() {
 	case "tool":
-		l.tool = &Tool{File: name, Toolset: toolsetOf(path), Source: l.file.Text, Builtin: from.builtin}
+		l.tool = &Tool{File: name, Toolset: toolsetOf(path), Source: l.file.Text, Behaviour: behaviourOf(l.root), Builtin: from.builtin}
 		allowed := fileKeys
 		if l.isComposite() {
 			allowed = compositeKeys

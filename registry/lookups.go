@@ -30,9 +30,7 @@ func (l Lookup) Programs() []*expression.Program {
 	return append(l.Request.programs(), l.programs()...)
 }
 
-func (r Repeat) programs() []*expression.Program {
-	return slices.DeleteFunc([]*expression.Program{r.ForEach, r.If}, func(p *expression.Program) bool { return p == nil })
-}
+func (r Repeat) programs() []*expression.Program { return given(r.ForEach, r.If) }
 
 // Uses reports whether an expression of the lookup mentions name.
 func (l Lookup) Uses(name string) bool {

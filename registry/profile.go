@@ -9,6 +9,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // Every folder has these two profiles.
@@ -32,6 +33,8 @@ type Profile struct {
 	Rights []string
 	// Unmeasured names the writers of unknown effect that run without a person.
 	Unmeasured []string
+	// Waived names the holds of services that do not bind it.
+	Waived []string
 	// Mask is nil if the profile conceals nothing.
 	Mask   *mask.Mask
 	Limits []measure.Limit
@@ -113,10 +116,22 @@ func (p *Profile) HoldsUnknown(t *Tool) bool {
 	return t.HasUnknownEffect() && !slices.Contains(p.Unmeasured, t.Name)
 }
 
+// Holds names those of the services behind its tools that bind the profile.
+func (p *Profile) Holds() (names []string) {
+	for _, t := range p.Tools {
+		for _, w := range t.Writes() {
+			for _, hold := range cmp.Or(w.Service.Effect, new(service.Effect)).Holds {
+				names = append(names, hold.Name)
+			}
+		}
+	}
+	return slices.DeleteFunc(sortedSet(names), func(name string) bool { return slices.Contains(p.Waived, name) })
+}
+
 // notesOn returns the sentences that end a tool's description.
 func (p *Profile) notesOn(t *Tool, currency money.Currency) (notes []string) {
 	if p.searchesConcealed(t) {
-		notes = append(notes, "A search finds a masked or hidden value only if it is given in full.")
+		notes = append(notes, "A search finds a masked value only if given in full, and no hidden one.")
 	}
 	if p.HoldsUnknown(t) {
 		notes = append(notes, "Every call needs approval.")

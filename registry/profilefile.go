@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	profileKeys = keys{[]string{"kind", "name", "tools"}, []string{"description", "unmeasured", "mask", "hide", "limits", "rules", "tests"}}
+	profileKeys = keys{[]string{"kind", "name", "tools"}, []string{"description", "unmeasured", "waive", "mask", "hide", "limits", "rules", "tests"}}
 	limitKeys   = keys{[]string{"measure", "max"}, []string{"by", "per", "over"}}
 	ruleKeys    = keys{[]string{"then"}, []string{"service", "measure", "when", "message"}}
 )

@@ -71,6 +71,7 @@ func (l *loader) resolveProfile(all []*Tool, opts Options) {
 	p.Tools = slices.Compact(p.Tools)
 	p.Rights = append([]string{}, sortedSet(p.Rights)...)
 	l.unmeasured()
+	l.waive()
 	if l.changed == nil && !p.AllTools && l.file.Findings.Errors() == 0 {
 		l.warnOfIdlePolicy()
 	}
@@ -186,6 +187,21 @@ func (l *loader) unmeasured() {
 		default:
 			l.profile.Unmeasured = append(l.profile.Unmeasured, name)
 		}
+	}
+}
+
+func (l *loader) waive() {
+	node := l.root.Get("waive")
+	if saysAll(node) {
+		l.profile.Waived = sortedSet(l.cat.holds)
+		return
+	}
+	for _, item := range node.Items("waive") {
+		name := item.Text("a hold's name")
+		if name != "" && !slices.Contains(l.cat.holds, name) {
+			item.Errorf("no service has the hold %q%s", name, suggest.Hint(name, sortedSet(l.cat.holds)))
+		}
+		l.profile.Waived = append(l.profile.Waived, name)
 	}
 }
 

@@ -18,6 +18,8 @@ type Tool struct {
 	Name, Title, Description string
 	// File, Toolset and Source are empty for a tool written in Go.
 	File, Toolset, Source string
+	// Behaviour is a hash of the file, without its words for readers and its tests.
+	Behaviour string
 	// Builtin marks a file that comes with the server.
 	Builtin bool
 

@@ -4,7 +4,7 @@ import (
 	"time"
 )
 
-// cart is only ever seeded, since the sandbox has no storefront.
+// cart is only ever seeded. A live one is a basket, which the admin API does not list.
 type cart struct {
 	ID        int64     `json:"id"`
 	State     string    `json:"state"`

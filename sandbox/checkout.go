@@ -33,6 +33,11 @@ func createOrder(c *call) (reply, error) {
 			return reply{}, err
 		}
 	}
+	return c.placeOrder(in, 0)
+}
+
+// placeOrder lets a gift card pay first, unless its id is 0.
+func (c *call) placeOrder(in orderInput, giftCard int64) (reply, error) {
 	if err := in.tidy(); err != nil {
 		return reply{}, err
 	}
@@ -44,11 +49,17 @@ func createOrder(c *call) (reply, error) {
 	if err := c.checkOut(o, in); err != nil {
 		return reply{}, err
 	}
+	if giftCard != 0 {
+		c.spendCard(giftCard, o)
+	}
 	payment, started := startPayment(o)
 	c.saveChange(o, "order.create", "order.created", "Placed the order")
 	if !started {
 		// The engine asks the gateway after its commit, so the order stays.
 		return reply{failure: errInternal}, nil
+	}
+	if giftCard != 0 && o.Total == 0 {
+		c.takePayment(o, "")
 	}
 	return created(jsonObject{"order": placedOrder{o, rand.Text()}, "payment": payment}), nil
 }
@@ -91,13 +102,14 @@ func (t *tx) checkOut(o *order, in orderInput) error {
 	if err != nil {
 		return err
 	}
-	rate := salesTax(o.Address)
+	tax := t.taxAt(o.Address)
+	rate := tax.RateBP
 	if i := slices.IndexFunc(groups, func(g group) bool { return g.TaxExempt }); i >= 0 {
 		rate, o.TaxExemption = 0, &taxExemption{groups[i].ID, groups[i].Code, groups[i].Name}
 	}
 	for i := range o.Lines {
 		if line := &o.Lines[i]; rate > 0 && variants[i].Taxable {
-			line.Tax = lineTax{"Sales tax", rate, int64(share(line.Total-off[line.ID], rate))}
+			line.Tax = lineTax{tax.Name, rate, int64(share(line.Total-off[line.ID], rate))}
 			o.Tax += money(line.Tax.AmountMinor)
 		}
 	}
@@ -120,14 +132,4 @@ func (t *tx) applyCode(o *order, code string) (map[int64]money, error) {
 		o.Shipping = 0
 	}
 	return off, err
-}
-
-// salesTax is the rate in basis points. The shop collects it where its seeded shoppers live.
-func salesTax(to address) int64 {
-	for _, town := range towns {
-		if fold(to.Country) == "us" && fold(to.State) == fold(town.state) {
-			return town.taxBP
-		}
-	}
-	return 0
 }

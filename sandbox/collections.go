@@ -31,6 +31,8 @@ func (t *tx) collection(id int64) *fullCollection {
 	return byID[fullCollection](t, "collections", "collection", id)
 }
 
+func getCollection(c *call) (reply, error) { return record(c.collection(c.pathID())), nil }
+
 func createCollection(c *call) (reply, error) {
 	var in collectionInput
 	c.decode(&in)

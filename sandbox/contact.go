@@ -40,8 +40,7 @@ func listMessages(c *call) (reply, error) {
 	l := &listing{doc: "json_remove(doc, '$.replies')", from: "messages", order: "doc ->> 'created_at' DESC, id DESC"}
 	c.filterChoice(l, "status", messageStatuses...)
 	c.filterChoice(l, "kind", "message", "enquiry")
-	l.filterText(`instr(lower(concat_ws(char(10), doc ->> 'name', doc ->> 'email', doc ->> 'subject')), lower(?))
-		OR lower(doc ->> 'order_number') = lower(?)`, c.query.Get("q"))
+	l.filterText(has("concat_ws(char(10), doc ->> 'name', doc ->> 'email', doc ->> 'subject')")+" OR lower(doc ->> 'order_number') = lower(?)", c.query.Get("q"))
 	return storedPage(c, l)
 }
 
@@ -78,6 +77,9 @@ func answerMessage(c *call) (reply, error) {
 		return reply{}, invalid("body must have from 1 to %d bytes", maxReplyBody)
 	case len(subject) > maxReplySubject:
 		return reply{}, invalid("subject is longer than %d bytes", maxReplySubject)
+	}
+	if failure := c.mail("contact.reply", "Reply to a message", m.Email); failure != nil {
+		return reply{failure: failure}, nil
 	}
 	c.addReply(m, messageReply{Subject: subject, Body: body, SentBy: c.actor})
 	return created(m), nil

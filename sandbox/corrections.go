@@ -146,7 +146,9 @@ func patchFulfillment(c *call) (reply, error) {
 	if in.Tracking != nil && strings.TrimSpace(*in.Tracking) != parcel.Tracking {
 		parcel.Tracking, carrier = strings.TrimSpace(*in.Tracking), "" // the old carrier went with the old number
 	}
-	assign(&carrier, in.Carrier)
+	if in.Carrier != nil {
+		carrier = fold(*in.Carrier)
+	}
 	parcel.setCarrier(carrier)
 	shown := *parcel
 	shown.Lines = nil // the engine loads them only inside an order

@@ -52,7 +52,7 @@ func createDiscount(c *call) (reply, error) {
 
 func listDiscounts(c *call) (reply, error) {
 	l := &listing{doc: "json_remove(doc, '$.targets')", from: "discounts", order: "id DESC"}
-	l.filterText("instr(code, ?) OR instr(lower(doc ->> 'title'), ?)", fold(c.query.Get("q")))
+	l.filterText(has("doc ->> 'code'")+" OR "+has("doc ->> 'title'"), c.query.Get("q"))
 	l.filterFlag("doc ->> 'active' = ?", c.query.Get("active"))
 	rows, meta := page[discount](c, l)
 	return list(orEmpty(rows), meta), nil

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -105,7 +106,7 @@ func (t *tx) ship(o *order, in shipment) error {
 
 // setCarrier guesses from the tracking number when code is blank.
 func (f *fulfillment) setCarrier(code string) {
-	f.Carrier = cmp.Or(fold(code), guessCarrier(f.Tracking))
+	f.Carrier = cmp.Or(strings.TrimSpace(code), guessCarrier(f.Tracking))
 	f.CarrierName, f.TrackingURL = carrierNames[f.Carrier], ""
 	if f.CarrierName != "" && f.Tracking != "" {
 		f.TrackingURL = "https://tracking.example.com/" + f.Carrier + "/" + url.PathEscape(f.Tracking)
@@ -123,6 +124,14 @@ func (o *order) unshipped() []lineQuantity {
 }
 
 var carrierNames = map[string]string{"ups": "UPS", "usps": "USPS", "fedex": "FedEx", "dhl": "DHL"}
+
+func listCarriers(*call) (reply, error) {
+	var carriers []jsonObject
+	for _, code := range slices.Sorted(maps.Keys(carrierNames)) {
+		carriers = append(carriers, jsonObject{"code": code, "name": carrierNames[code]})
+	}
+	return wholeList(carriers), nil
+}
 
 func guessCarrier(tracking string) string {
 	if len(tracking) == 18 && strings.EqualFold(tracking[:2], "1Z") {

@@ -12,6 +12,10 @@ const (
 	// order's email it makes the gateway unreachable; on its payment reference it
 	// makes it decline refunds.
 	declinePrefix = "decline"
+	// On a payment reference, these two make a refund go through at the gateway while the
+	// shop lists it as failed, or as pending. The engine does so when a request ends early.
+	timeoutPrefix = "timeout"
+	stallPrefix   = "stall"
 )
 
 // paymentStart tells a storefront what the shopper must do next.
@@ -24,13 +28,13 @@ type paymentStart struct {
 
 // startPayment plays the gateway for a new order.
 func startPayment(o *order) (start paymentStart, ok bool) {
-	if o.PaymentProvider == cashOnDelivery {
+	if o.PaymentProvider == cashOnDelivery || o.Total == 0 {
 		return paymentStart{Kind: "none", Provider: o.PaymentProvider}, true
 	}
 	if strings.HasPrefix(o.Email, declinePrefix) {
 		return paymentStart{}, false
 	}
-	o.PaymentReference = fmt.Sprintf("pi_sandbox_%06d", o.ID)
+	o.PaymentReference = intentReference(o)
 	secret := map[string]string{"client_secret": o.PaymentReference + "_secret_" + rand.Text()}
 	return paymentStart{"client_action", o.PaymentProvider, o.PaymentReference, secret}, true
 }
@@ -43,6 +47,8 @@ type charge struct {
 	Amount    money  `json:"amount"`
 	Detail    string `json:"detail"`
 }
+
+func intentReference(o *order) string { return fmt.Sprintf("pi_sandbox_%06d", o.ID) }
 
 func chargeReference(o *order) string { return fmt.Sprintf("ch_sandbox_%06d", o.ID) }
 

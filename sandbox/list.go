@@ -72,11 +72,14 @@ func (c *call) filterNumber(l *listing, name, condition string, least int64) {
 	}
 }
 
+// has is the condition of a search. As in the engine, % and _ in the text are wildcards.
+func has(column string) string { return column + " LIKE '%' || ? || '%'" }
+
 // filterWords keeps the rows that have q in one of these fields of doc, in any case.
 func (l *listing) filterWords(q string, fields ...string) {
 	conditions := make([]string, len(fields))
 	for i, field := range fields {
-		conditions[i] = "instr(lower(doc ->> '" + field + "'), lower(?))"
+		conditions[i] = has("doc ->> '" + field + "'")
 	}
 	l.filterText(strings.Join(conditions, " OR "), q)
 }

@@ -31,6 +31,12 @@ var kindsByExtension = map[string]string{
 	".mp4": "video", ".webm": "video", ".mov": "video", ".glb": "model", ".gltf": "model", ".usdz": "model",
 }
 
+func listMedia(c *call) (reply, error) {
+	l := &listing{doc: "doc", from: "media", order: "id DESC"}
+	l.filterWords(c.query.Get("q"), "filename", "alt", "url")
+	return storedPage(c, l)
+}
+
 // linkMedia fetches and checks nothing, and a repeat makes a second record.
 func linkMedia(c *call) (reply, error) {
 	var in mediaInput

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 )
@@ -86,6 +87,24 @@ func (o *order) messages(event, reason string) []notification {
 	return all
 }
 
+// mail logs an email that belongs to no order, and returns the provider's error. The
+// prefixes of an address that make the simulated gateway fail do the same here.
+func (t *tx) mail(event, title, to string) *apiError {
+	m := emailNotifier.message(event, title, to)
+	var failure *apiError
+	switch {
+	case strings.HasPrefix(to, declinePrefix):
+		failure = &apiError{http.StatusUnprocessableEntity, "provider_refused", "the simulated mail server refused the address"}
+	case strings.HasPrefix(to, timeoutPrefix):
+		failure = &apiError{http.StatusUnprocessableEntity, "provider_unreachable", "the simulated mail server timed out"}
+	}
+	if failure != nil {
+		m.Status, m.Error = "failed", failure.Message
+	}
+	t.notify(m)
+	return failure
+}
+
 // notify enters a message in the log, and returns it with its id.
 func (t *tx) notify(m notification) notification {
 	m.ID, m.CreatedAt = t.nextID("notification"), cmp.Or(m.CreatedAt, t.now)
@@ -98,7 +117,7 @@ func listNotifications(c *call) (reply, error) {
 	c.filterChoice(l, "channel", "email", "sms")
 	c.filterChoice(l, "status", "sent", "logged", "failed")
 	l.filterText("doc ->> 'event' = ?", c.query.Get("event"))
-	l.filterText("instr(lower(doc ->> 'to'), lower(?)) OR lower(doc ->> 'order_number') = lower(?)", c.query.Get("q"))
+	l.filterText(has("doc ->> 'to'")+" OR lower(doc ->> 'order_number') = lower(?)", c.query.Get("q"))
 	return storedPage(c, l)
 }
 

@@ -177,13 +177,14 @@ func (db *database) bringUpToDate(ctx context.Context, path string, where locale
 	}
 	return db.transact(ctx, true, func(t *tx) error {
 		// Another process may have done the work while this one waited for the lock.
-		switch layout, err := layoutOf(t); {
+		layout, err := layoutOf(t)
+		switch {
 		case err != nil || layout == schemaVersion:
 			return err
 		case layout == 0:
 			return install(t, where)
 		}
-		migrate(t)
+		migrate(t, layout)
 		return nil
 	})
 }

@@ -15,7 +15,7 @@ func listOrders(c *call) (reply, error) {
 	l.filterText("status = ?", c.query.Get("status"))
 	l.filterText("payment_status = ?", c.query.Get("payment_status"))
 	l.filterText("email = ?", fold(c.query.Get("email")))
-	l.filterText("instr(number, ?) = 1 OR instr(email, ?) OR instr(name, ?)", fold(c.query.Get("q")))
+	l.filterText("number LIKE ? || '%' OR "+has("email")+" OR "+has("name"), fold(c.query.Get("q")))
 	c.filterPeriod(l, "created_at")
 	return list(page[json.RawMessage](c, l)), nil
 }
@@ -77,6 +77,7 @@ func cancelOrder(c *call) (reply, error) {
 		return reply{}, conflict("order %s has already shipped and cannot be cancelled", o.Number)
 	}
 	o.Status = cancelled
+	c.creditCards(o)
 	for i := range o.GiftCards {
 		o.GiftCards[i].Active = false
 	}

@@ -28,7 +28,7 @@ func productListing(c *call, collectionID int64) *listing {
 		c.fail(checkProductStatus(status))
 		l.filter("status = ?", status)
 	}
-	l.filterText("instr(title, ?) OR instr(description, ?)", fold(c.query.Get("q")))
+	l.filterText(has("title")+" OR "+has("description"), fold(c.query.Get("q")))
 	l.filterText("doc ->> 'vendor' = ?", c.query.Get("vendor"))
 	l.filterText("doc ->> 'product_type' = ?", c.query.Get("product_type"))
 	l.filterText("? IN (SELECT value FROM json_each(doc, '$.tags'))", c.query.Get("tag"))

@@ -57,6 +57,10 @@ func listAbandonments(c *call) (reply, error) {
 	return storedPage(c, l)
 }
 
+func getAbandonment(c *call) (reply, error) {
+	return record(byID[abandonment](c.tx, "abandonments", "abandonment", c.pathID())), nil
+}
+
 // filterChoices is filterChoice for a list with commas.
 func (c *call) filterChoices(l *listing, name string, allowed ...string) {
 	values := strings.FieldsFunc(c.query.Get(name), func(r rune) bool { return r == ',' || r == ' ' })
@@ -87,6 +91,8 @@ func sendReminder(c *call) (reply, error) {
 	case !onSale:
 		return reply{}, conflict("nothing in this cart can be bought now")
 	}
+	// The module does not hear of a provider's refusal.
+	_ = c.mail("cart.reminder", "Cart reminder", a.Email)
 	a.Status = "contacted"
 	a.MessagesSent++
 	c.saveAbandonment(a)

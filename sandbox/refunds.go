@@ -36,6 +36,10 @@ func refundOrder(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	if c.caller != nil && !c.caller.isSession() {
+		// The engine stores who refunds in a column that must name an operator.
+		return reply{}, errInternal
+	}
 	r := refund{Amount: amount, Reason: strings.TrimSpace(in.Reason), By: c.actor}
 	if accepted := c.sendRefund(o, r); !accepted {
 		c.saveOrder(o)
@@ -51,7 +55,13 @@ func refundOrder(c *call) (reply, error) {
 // engine, zero or less means all that is left.
 func (o *order) refundable(asked money) (money, error) {
 	method, _ := findProvider(paymentMethods, o.PaymentProvider)
-	switch left := o.Total - o.Refunded; {
+	left := o.Total - o.Refunded
+	for _, r := range o.Refunds {
+		if r.Status == "pending" {
+			left -= r.Amount
+		}
+	}
+	switch {
 	case o.PaymentStatus == refunded:
 		return 0, conflict("order %s has already been refunded in full", o.Number)
 	case o.PaymentStatus != paid:
@@ -73,15 +83,19 @@ func (o *order) refundable(asked money) (money, error) {
 // sendRefund plays the gateway and records its answer on o, either way.
 func (t *tx) sendRefund(o *order, r refund) (accepted bool) {
 	r.ID, r.Provider, r.CreatedAt = t.nextID("refund"), o.PaymentProvider, t.now
-	accepted = !strings.HasPrefix(o.PaymentReference, declinePrefix)
-	if accepted {
+	switch {
+	case strings.HasPrefix(o.PaymentReference, declinePrefix):
+		r.Status, r.Error = "failed", "the simulated gateway declined the refund"
+	case strings.HasPrefix(o.PaymentReference, timeoutPrefix):
+		r.Status, r.Error = "failed", "context deadline exceeded"
+	case strings.HasPrefix(o.PaymentReference, stallPrefix):
+		r.Status = "pending"
+	default:
 		r.Status, r.ProviderReference = "succeeded", fmt.Sprintf("re_sandbox_%06d", r.ID)
 		if o.Refunded += r.Amount; o.Refunded == o.Total {
 			o.PaymentStatus = refunded
 		}
-	} else {
-		r.Status, r.Error = "failed", "the simulated gateway declined the refund"
 	}
 	o.Refunds = append(o.Refunds, r)
-	return accepted
+	return r.Status == "succeeded"
 }

@@ -60,10 +60,12 @@ var coreRoutes = []route{
 	{"PUT", "/api/admin/products/{id}/collections", need("collections.write"), setProductCollections},
 	{"GET", "/api/admin/collections", need("collections.read"), listCollections},
 	{"POST", "/api/admin/collections", need("collections.write"), createCollection},
+	{"GET", "/api/admin/collections/{id}", need("collections.read"), getCollection},
 	{"PATCH", "/api/admin/collections/{id}", need("collections.write"), patchCollection},
 	{"GET", "/api/admin/collections/{id}/products", need("collections.read"), listCollectionProducts},
 	{"PUT", "/api/admin/collections/{id}/products", need("collections.write"), setCollectionProducts},
 	{"GET", "/api/admin/categories", need("categories.read"), listCategories},
+	{"GET", "/api/admin/media", need("media.read"), listMedia},
 	{"POST", "/api/admin/media/link", need("media.write"), linkMedia},
 	{"GET", "/api/admin/products/{id}/media", need("media.read"), getGallery},
 	{"PUT", "/api/admin/products/{id}/media", need("media.write"), setGallery},
@@ -112,6 +114,15 @@ var coreRoutes = []route{
 	{"GET", "/api/admin/reports/top-products", need("reports.read"), listTopProducts},
 	{"GET", "/api/admin/reports/payouts", need("payouts.read"), reportPayouts},
 	{"GET", "/api/admin/carts", need("carts.read"), listCarts},
+	{"GET", "/api/admin/carriers", need("orders.read"), listCarriers},
+	{"GET", "/api/admin/tax-rates", need("taxes.read"), listTaxRates},
+	{"GET", "/api/admin/gift-cards", need("discounts.read"), listGiftCards},
+	{"POST", "/api/admin/gift-cards", need("discounts.write"), issueGiftCard},
+
+	{"POST", "/api/carts", anyone, createBasket},
+	{"POST", "/api/carts/{token}/line-items", anyone, addToBasket},
+	{"PUT", "/api/carts/{token}/gift-card", anyone, offerGiftCard},
+	{"POST", "/api/checkout/{method}", anyone, checkOutBasket},
 }
 
 // moduleRoutes are those of the modules in shopModules.
@@ -125,6 +136,7 @@ var moduleRoutes = []route{
 	{"POST", "/api/admin/x/contact/messages/{id}/reply", need("contact.reply"), answerMessage},
 
 	{"GET", "/api/admin/x/cart-recovery/abandonments", need("abandonment.read"), listAbandonments},
+	{"GET", "/api/admin/x/cart-recovery/abandonments/{id}", need("abandonment.read"), getAbandonment},
 	{"POST", "/api/admin/x/cart-recovery/abandonments/{id}/send", need("abandonment.contact"), sendReminder},
 	{"POST", "/api/admin/x/cart-recovery/abandonments/{id}/suppress", need("abandonment.suppress"), suppressReminders},
 }

@@ -10,7 +10,7 @@ const (
 	applicationID = 0x47435342
 	// schemaVersion must rise with any change an older file would not fit. It
 	// is the file's user_version, which tells a migration where to start.
-	schemaVersion = 3
+	schemaVersion = 4
 	oldestLayout  = 2
 )
 
@@ -67,10 +67,18 @@ CREATE TABLE messages (id INTEGER PRIMARY KEY, doc TEXT);
 CREATE TABLE abandonments (id INTEGER PRIMARY KEY, variant_id INTEGER, abandoned_at INTEGER, doc TEXT);
 `
 
+// layout4 is what layout 4 adds to layout 3.
+const layout4 = `
+CREATE TABLE tax_rates (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE gift_cards (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE baskets (id TEXT PRIMARY KEY, doc TEXT);
+CREATE INDEX movements_by_variant ON movements (variant_id, id);
+`
+
 // install turns an empty database into a seeded sandbox.
 func install(t *tx, where locale) error {
 	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, schemaVersion)
-	t.exec(layout2 + layout3 + stamp)
+	t.exec(layout2 + layout3 + layout4 + stamp)
 	t.exec(`INSERT INTO meta VALUES ('token', ?), ('counters', '{}')`, newStaticToken())
 	t.counters = map[string]int64{}
 	seed(t, where)

@@ -35,7 +35,7 @@ func seed(t *tx, where locale) {
 	s := &seeder{tx: t, today: t.now.Truncate(time.Second), dice: rand.New(rand.NewPCG(2026, 1))}
 	s.now = s.today.Add(-(tradeDays + 30) * day)
 	for _, step := range []func(){
-		s.team, s.locations, s.catalog, s.picture, s.discounts, s.groups, s.orders, s.passwordReset, s.carts, s.reviews, s.inbox,
+		s.team, s.locations, s.seedTaxRates, s.catalog, s.picture, s.discounts, s.groups, s.orders, s.passwordReset, s.carts, s.reviews, s.inbox,
 	} {
 		step()
 	}

@@ -148,6 +148,8 @@ func (s *seeder) place(tale story) *order {
 	o.Total = o.Subtotal - o.Discount + o.Shipping + o.Tax
 	if tale.method == "card" && (tale.payment == paid || tale.payment == refunded) {
 		o.PaymentReference = chargeReference(o)
+	} else if tale.method == "card" {
+		o.PaymentReference = intentReference(o)
 	}
 	if o.ID == giftCardOrder {
 		o.GiftCards = []giftCard{{ID: s.nextID("gift card"), Code: "GIFT-7Q4M-2XKD-9PWT", Balance: 2500, Active: true}}
@@ -159,7 +161,7 @@ func (s *seeder) place(tale story) *order {
 // with what is left to sell today, so only a reservation adds to the stock.
 func (s *seeder) live(o *order, tale story) {
 	s.announce(o, "order.created")
-	if o.PaymentReference != "" {
+	if o.PaymentReference == chargeReference(o) {
 		s.announce(o, "order.paid")
 	}
 	switch tale.status {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,12 +74,17 @@ func (r *reader) value(v any, sh *shape, path []string) any {
 	if sh.kinds != 0 && kindOf(v)&sh.kinds == 0 {
 		converted, ok := convert(v, sh.kinds)
 		if !ok {
-			r.fault(path, "must be %s, not %s%s", sh.kinds, jsonvalue.Show(v), r.unitsHint(path, converted))
+			r.fault(path, "must be %s, not %s%s", sh.kinds, showAsSent(v), r.unitsHint(path, converted))
 			return v
 		}
 		v = converted
 	}
 	switch v := v.(type) {
+	case string:
+		if ruined.MatchString(v) {
+			r.fault(path, "%s is a long number that a spreadsheet has rounded, so its last digits are lost; "+
+				"take it again from the source, with the column formatted as text", jsonvalue.Show(v))
+		}
 	case object:
 		if sh.properties != nil || sh.rest != nil {
 			return r.object(v, sh, path)
@@ -124,6 +131,15 @@ func (r *reader) object(in object, sh *shape, path []string) object {
 	return out
 }
 
+// ruined matches what spreadsheets make of a tracking number, a barcode or a phone
+// number: 9.40011E+21, or 15 digits and then only zeros.
+var ruined = regexp.MustCompile(`^\s*(\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d\d|[1-9]\d{13}[1-9]0{5,})\s*$`)
+
+var pointOrComma = regexp.MustCompile(`^\s*[-+]?\pS?\s*\d*[.,][\d.,]*([eE][-+]?\d+)?\s*$`)
+
+// fraction stands for any number that was written with a point or a comma.
+const fraction = 0.5
+
 // convert returns the value of a wanted kind that v spells. When there is
 // none, it returns what v does spell.
 func convert(v any, want Kind) (any, bool) {
@@ -131,6 +147,10 @@ func convert(v any, want Kind) (any, bool) {
 	case int:
 		return strconv.Itoa(v), want&String != 0
 	case string:
+		// "45.00" may be 45 whole units, and "1,000" one or a thousand.
+		if want&Float == 0 && pointOrComma.MatchString(v) {
+			return fraction, false
+		}
 		if !json.Valid([]byte(v)) {
 			return v, false
 		}
@@ -138,6 +158,14 @@ func convert(v any, want Kind) (any, bool) {
 		return parsed, err == nil && kindOf(parsed)&want&^Null != 0
 	}
 	return v, false
+}
+
+// showAsSent gives 45.00 its zeros back, which are why it is no integer.
+func showAsSent(v any) string {
+	if f, isFloat := v.(float64); isFloat && f == math.Trunc(f) {
+		return strconv.FormatFloat(f, 'f', 2, 64)
+	}
+	return jsonvalue.Show(v)
 }
 
 // ErrMinorUnits ends, and is wrapped by, the error for an amount with a decimal point.
@@ -160,11 +188,13 @@ func (r *reader) unitsHint(path []string, v any) string {
 // to the right name may still be in the wrong unit.
 func (sh *shape) hint(name string) string {
 	names := slices.Collect(maps.Keys(sh.properties))
-	hint := suggest.Hint(name, names)
-	if near := sh.properties[suggest.Nearest(name, names)]; near != nil {
-		if description, ok := lookup(near.doc, []string{"description"}).(string); ok {
-			hint += " (" + description + ")"
-		}
+	meant := suggest.Slip(name, names)
+	if meant == "" {
+		return suggest.Listing(names)
+	}
+	hint := fmt.Sprintf("; did you mean %q?", meant)
+	if description, ok := lookup(sh.properties[meant].doc, []string{"description"}).(string); ok {
+		hint += " (" + description + ")"
 	}
 	return hint
 }

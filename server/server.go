@@ -120,6 +120,9 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	s.dispatcher, err = dispatcher.New(ctx, tools, dispatcher.Config{
 		Trail: s.trail, ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
 		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify,
+		AsServer: func(ctx context.Context) (context.Context, bool) {
+			return store.WithToken(ctx, cfg.AdminToken), cfg.AdminToken != ""
+		},
 		MaxResult: cfg.MaxResult, ApprovalLink: s.approvalLink, MeterProvider: cfg.MeterProvider, TracerProvider: cfg.TracerProvider,
 	})
 	if err != nil {

@@ -6,6 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"time"
 )
 
 // A Service is one operation that tool files name in their service key.
@@ -38,6 +40,8 @@ type Service struct {
 	// Requests that differ only in them are repeats of each other, and a denial
 	// of one holds for all. Nil means "reason"; an empty list means none.
 	Incidental []string
+	// Timeout bounds a call. The default is 30 s, and the most is MaxTimeout.
+	Timeout time.Duration
 	// Effect describes a mutating service's change. Without it the change is of
 	// unknown size, locks no record and cannot be undone.
 	Effect *Effect
@@ -54,8 +58,14 @@ func (s Service) Check() error {
 	if s.Name == "" || s.Call == nil {
 		return errors.New("it needs a Name and a Call")
 	}
+	if s.Timeout < 0 || s.Timeout > MaxTimeout {
+		return fmt.Errorf("its Timeout must be at most %s", MaxTimeout)
+	}
 	return s.err
 }
+
+// MaxTimeout lets a write end before its row's deadline.
+const MaxTimeout = 65 * time.Second
 
 // A Reply is what a service answered. Expressions see it as data and meta.
 type Reply struct {

@@ -10,7 +10,7 @@ mutating: false
 arguments:
   type: object
   properties:
-    query: {type: string, description: Part of a name or email.}
+    query: {type: string, description: Part of a name or email. A name counts only the orders under it.}
     sort: {type: string, enum: [orders, spent, first_order_at, last_order_at]}
     descending: {type: boolean}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}

@@ -11,23 +11,24 @@ arguments:
   type: object
   allOf: [{not: {required: [period, from]}}, {not: {required: [period, to]}}]
   properties:
-    query: {type: string, description: "The start of an order number, or part of a name or email."}
+    query: {type: string, description: "An order number or its start, or part of a name or email."}
     awaiting: {type: string, enum: [payment, shipment]}
     status: {type: string, enum: [pending, confirmed, partial, shipped, delivered, cancelled]}
     payment_status: {type: string, enum: [pending, paid, failed, refunded]}
     email: {type: string}
     period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days], description: "In the shop's time zone."}
-    from: {type: string, description: A UTC date or RFC 3339 time.}
-    to: {type: string, description: Exclusive.}
+    from: {type: string, description: "The first day, in shop time, or an RFC 3339 time."}
+    to: {type: string, description: The last day.}
     sort: {type: string, enum: [created_at, total, name]}
     descending: {type: boolean}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
 lookups:
   days: {service: store.period, if: args.period != nil, input: {name: args.period}}
+  numbered: {service: orders.find, if: 'fold(args.query ?? "") matches "^# ?[0-9]+$"', input: {number: args.query}}
 input:
   q: |
-    args.query == nil ? nil : trimPrefix(trim(args.query), "#")
+    args.query == nil ? nil : numbered?.number ?? trimPrefix(trim(args.query), "#")
   awaiting: args.awaiting
   status: args.status
   payment_status: args.payment_status

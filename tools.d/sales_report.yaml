@@ -17,13 +17,16 @@ arguments:
     from: {type: string, description: First day (YYYY-MM-DD) or RFC 3339 time.}
     to: {type: string, description: The day or time after the period; it is left out.}
     brief: {type: boolean, description: Totals and one figure for each bucket. Default true with period.}
-    tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default UTC."}
+    tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default is the shop's."}
 lookups:
   days: {service: store.period, if: args.period != nil, input: {name: args.period}}
 input:
   group_by: args.group_by
   from: days?.from ?? args.from
-  to: days?.to ?? args.to
+  # GoCommerce's own tool leaves this day out, where the service takes it in. The same day twice means that day.
+  to: |
+    let to = args.to ?? "";
+    days?.to ?? (to matches "^[0-9]{4}-[0-9]{2}-[0-9]{2}$" && to != args.from ? (date(to) - duration("24h")).Format("2006-01-02") : args.to)
   tz: days?.time_zone ?? args.tz
 result: |
   let own = data.currencies[0];
@@ -37,8 +40,8 @@ result: |
       orders: own.totals.orders,
       units: own.totals.units,
       total: money(own.totals.total),
-      net: money(own.totals.net),
-      refunded: money(own.totals.paid.refunded.amount_minor + own.totals.refunded.total.amount_minor, own.currency),
+      goods_before_refunds: money(own.totals.net),
+      refunded_of_these_orders: money(own.totals.paid.refunded.amount_minor + own.totals.refunded.total.amount_minor, own.currency),
       outstanding: money(own.totals.outstanding.total),
     },
     buckets: !brief ? nil : map(own.buckets,

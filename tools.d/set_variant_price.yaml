@@ -2,7 +2,7 @@
 name: set_variant_price
 title: Set a price
 description: >-
-  Change what one variant sells for, from now on. To show a sale, also give the higher
+  Change one variant's own price. While a price list has it, shoppers pay that list's, given as sells_at. To show a sale, also give the higher
   compare-at price. Existing orders keep their prices.
 service: variants.update
 rights: [catalog.write]

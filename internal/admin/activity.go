@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 )
 
 // A Category is what a row amounts to for a person.
@@ -27,7 +27,7 @@ const (
 var Categories = []Category{Changed, Held, Refused, ToSettle, ByPeople, Reads}
 
 const (
-	isPlanCall = "a.subject IN ('" + ledger.PlanSubject + "', '" + ledger.UndoSubject + "')"
+	isPlanCall = "a.subject IN ('" + audit.PlanSubject + "', '" + audit.UndoSubject + "')"
 	toSettle   = "a.outcome = 'unknown' AND NOT " + isPlanCall
 	categoryOf = `CASE WHEN a.kind = 'read' THEN 'reads' WHEN ` + toSettle + ` THEN 'unknown' WHEN a.tool LIKE '%.%' THEN 'people'
 		WHEN a.outcome = 'held' THEN 'held' WHEN a.outcome = 'error' THEN 'refused' ELSE 'changed' END`

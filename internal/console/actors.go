@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -33,6 +34,8 @@ func (w wording) actor(id string) actor {
 		who.Name = "The store's admin token"
 	case service.KindStoreKey:
 		who.Name = "An API key of the store (" + rest[:min(len(rest), 4)] + ")"
+	case service.Kind(audit.Server.ID):
+		who.Name = "This server"
 	case service.KindStdio:
 		who.Name = "An agent on the server"
 	default:

@@ -74,10 +74,10 @@ func (w wording) entry(e admin.Entry) shownEntry {
 // describeAct words what a person did to the ledger itself.
 func (w wording) describeAct(e admin.Entry, shown *shownEntry) {
 	var act struct {
-		ID                             int64
-		Tool, Note, Outcome, Why       string
-		Name, Profile, Caller, Summary string
-		Parts                          *sentence.Summary
+		ID                                 int64
+		Tool, Note, Outcome, Why, Evidence string
+		Name, Profile, Caller, Summary     string
+		Parts                              *sentence.Summary
 	}
 	// Arguments that do not fit leave the sentence without their detail.
 	_ = json.Unmarshal(e.Act, &act)
@@ -104,6 +104,9 @@ func (w wording) describeAct(e admin.Entry, shown *shownEntry) {
 		shown.Headline = "Confirmed that this did not happen: " + about
 		if act.Outcome == audit.OK {
 			shown.Headline = "Confirmed that this happened: " + about
+		}
+		if act.Evidence != "" {
+			shown.Why = asSentence(act.Evidence)
 		}
 	case "keys.create":
 		shown.Headline = "Added the agent " + whom

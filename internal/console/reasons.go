@@ -15,19 +15,23 @@ import (
 // whyHeld puts an approval's grounds into a merchant's words.
 func (w wording) whyHeld(grounds policy.Grounds) []string {
 	why := []string{}
-	for _, hold := range grounds.Holds {
-		switch hold.Kind {
-		case policy.UnknownEffect:
-			why = append(why, "What it changes is not known, so no limit can judge it.")
-		case policy.Unreadable:
-			why = append(why, "The agent may not read the "+hold.Text+", so no limit can judge this change.")
-		case policy.UndoesApproved:
-			why = append(why, "A person approved the change that this takes back.")
-		case policy.ByRule:
-			why = append(why, asSentence(hold.Text))
-		}
+	if r := grounds.Repeats; r != nil {
+		why = append(why, "The same change was made on "+r.At.In(w.zone()).Format("2 Jan at 15:04")+". Approving this makes it a second time.")
 	}
-	return append(why, w.excesses(grounds.Charges)...)
+	return slices.Concat(why, grounds.HoldTexts(whyHold), w.excesses(grounds.Charges))
+}
+
+func whyHold(hold policy.Hold) string {
+	switch hold.Kind {
+	case policy.UnknownEffect:
+		return "What it changes is not known, so no limit can judge it."
+	case policy.Unreadable:
+		return "The agent may not read the " + hold.Text + ", so no limit can judge this change."
+	case policy.UndoesApproved:
+		return "A person approved the change that this takes back."
+	default:
+		return asSentence(hold.Text)
+	}
 }
 
 // excesses says each limit that is passed, once.
@@ -39,6 +43,12 @@ func (w wording) excesses(charges []policy.Charge) (texts []string) {
 			subject = strings.ToLower(label(name))
 		}
 		text := fmt.Sprintf("%s would pass the limit of %s on %s", w.amount(c), c.Unit.Show(c.Max, w.currency), subject)
+		if c.Label != "" {
+			text += " (" + c.Label + ")"
+		}
+		if c.With > 0 {
+			text += ", together with " + c.Stack.Describe(c.Unit.Show(c.With, w.currency))
+		}
 		if c.Used > 0 {
 			text += ", with " + c.Unit.Show(c.Used, w.currency) + " used already"
 		}
@@ -53,7 +63,7 @@ func (w wording) excesses(charges []policy.Charge) (texts []string) {
 // amount gives a price's move its direction, and the price that it is measured from.
 func (w wording) amount(c policy.Charge) string {
 	m, figure := c.Move, c.Unit.Show(c.Amount, w.currency)
-	if m == nil {
+	if m == nil || c.With > 0 {
 		return figure
 	}
 	direction := "rise"
@@ -90,6 +100,7 @@ var refusals = map[policy.Reason]string{
 	policy.TooLarge:         "It is too many changes at once.",
 	policy.ChangedSince:     "Somebody else changed the record in the meantime.",
 	policy.StalePlan:        "It was begun too long ago to be carried on.",
+	policy.UnfinishedPlan:   "It would repeat a part of an earlier job that is not finished.",
 	policy.OutOfTime:        "It ran out of time. The agent can carry it on.",
 	policy.NotUndoable:      "That change cannot be undone.",
 	policy.NoModule:         "The store does not have that feature.",
@@ -107,7 +118,7 @@ func whyRefused(reason, message string) (why, theirs string) {
 	switch code := policy.Reason(reason); {
 	case refusals[code] != "":
 		return refusals[code], ""
-	case code == policy.Guard, code == policy.ProfileRule, code == policy.Unsafe:
+	case code == policy.Guard, code == policy.ProfileRule, code == policy.Unsafe, code == policy.NotConfirmed:
 		return "One of the shop's rules stops it.", message
 	case reason == "no_answer":
 		return "The store did not answer.", ""

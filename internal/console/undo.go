@@ -44,7 +44,7 @@ func (c *Console) undo(w http.ResponseWriter, r *http.Request, viewer auth.Calle
 	page := window{cmp.Or(int(body.Limit), math.MaxInt), int(body.Offset)}
 	return httpjson.Data(w, undoReport{
 		Undone: words.explainUndos(report.Undone, page), Conflicts: words.explainUndos(report.Conflicts, page), Permanent: words.explainUndos(report.Permanent, page),
-		Stopped: report.Stopped, Counts: undoCounts{len(report.Undone), len(report.Conflicts), len(report.Permanent)},
+		Stopped: report.Stopped, Counts: undoCounts{len(report.Undone), len(report.Conflicts), len(report.Permanent), len(report.Already)},
 	})
 }
 
@@ -61,6 +61,7 @@ type undoCounts struct {
 	Undone    int `json:"undone"`
 	Conflicts int `json:"conflicts"`
 	Permanent int `json:"permanent"`
+	Already   int `json:"already,omitempty"`
 }
 
 type undoItem struct {
@@ -85,8 +86,12 @@ func whyNotUndone(o *plan.Obstacle) string {
 		return cmp.Or(o.Text, "the store cannot take this back")
 	case plan.UnknownEffect:
 		return "its tool does not say how to take it back"
-	case plan.NoBeforeImage:
-		return "what it replaced is not on record: it is too old, its record could not be read first, or it had private details"
+	case plan.Expired:
+		return "it is too old"
+	case plan.Private:
+		return "it had private details, so what it replaced was not kept"
+	case plan.Unread, plan.LostReply:
+		return o.String()
 	default:
 		return o.Text
 	}

@@ -25,6 +25,7 @@ var operations = map[string]operation{
 	"$built":    func(m *meter, args []any) (any, error) { return built(m, args[0]) },
 	"$object":   buildObject,
 	"$whole":    toInteger,
+	"$decimal":  withoutNoise,
 	"$+":        arithmetic((*big.Int).Add, runtime.Add),
 	"$-":        arithmetic((*big.Int).Sub, runtime.Subtract),
 	"$*":        arithmetic((*big.Int).Mul, runtime.Multiply),

@@ -85,6 +85,15 @@ func (p *Program) Reads(name, field string) bool {
 	return slices.Contains(p.reads, read{name, field}) || slices.Contains(p.reads, read{name, whole})
 }
 
+// Fields returns, for each name that the expression mentions, the fields of it that are read. "" stands for all.
+func (p *Program) Fields() map[string][]string {
+	fields := map[string][]string{}
+	for _, r := range p.reads {
+		fields[r.name] = append(fields[r.name], r.field)
+	}
+	return fields
+}
+
 // Run evaluates the expression to a JSON value. present is false for nil,
 // which means "leave it out", and true for null().
 func (p *Program) Run(scope Scope) (value any, present bool, err error) {

@@ -48,6 +48,10 @@ func (rewriter) Visit(node *ast.Node) {
 	case *ast.CallNode:
 		if id, ok := n.Callee.(*ast.IdentifierNode); ok && lateHelpers[id.Value] != nil {
 			n.Callee = &ast.IdentifierNode{Value: latePrefix + id.Value}
+			// These go through all of their arguments, however little they return.
+			for i, arg := range n.Arguments {
+				n.Arguments[i] = operate("$built", arg)
+			}
 		}
 		ast.Patch(node, operate("$built", n))
 	case *ast.UnaryNode:
@@ -71,6 +75,7 @@ func (rewriter) Visit(node *ast.Node) {
 func rewriteBuiltin(n *ast.BuiltinNode) ast.Node {
 	switch n.Name {
 	case "round", "floor", "ceil":
+		n.Arguments[0] = operate("$decimal", n.Arguments[0])
 		return operate("$whole", n)
 	case "concat", "merge", "min", "max", "mean", "median":
 		// One large value can be passed thousands of times.
@@ -82,7 +87,9 @@ func rewriteBuiltin(n *ast.BuiltinNode) ast.Node {
 		if key, ok := n.Arguments[1].(*ast.PredicateNode); ok {
 			key.Node = operate("$built", key.Node)
 		}
-	case "join", "replace", "split", "trim", "abs", "int", "keys", "values", "toPairs", "fromJSON", "duration":
+	case "int":
+		return operate("$int", operate("$decimal", n.Arguments[0]))
+	case "join", "replace", "split", "trim", "abs", "keys", "values", "toPairs", "fromJSON", "duration":
 		return operate("$"+n.Name, n.Arguments...)
 	case "sum":
 		if len(n.Arguments) == 1 {

@@ -52,10 +52,13 @@ var signatures = func() map[string]signature {
 	add(schema.Array|schema.Number, gives(of(schema.Number)), "mean", "median")
 	add(schema.Array|schema.String|schema.Object, gives(integer), "len")
 	add(schema.Number, same, "abs")
-	add(schema.Number, gives(integer), "round", "floor", "ceil")
+	add(schema.Number, gives(integer), "round", "floor", "ceil", "addPercent", "share")
+	add(schema.Array, func(args []*schema.Type) *schema.Type {
+		return listOf(&schema.Type{Kinds: schema.Object, Fields: map[string]*schema.Type{"name": text, "rows": args[0]}})
+	}, "match")
 	add(schema.Number|schema.String, gives(integer), "int")
 	add(schema.Number|schema.String, gives(of(schema.Number)), "float")
-	add(schema.String, gives(text), "trim", "trimPrefix", "trimSuffix", "upper", "lower", "replace")
+	add(schema.String, gives(text), "trim", "trimPrefix", "trimSuffix", "upper", "lower", "replace", "fold")
 	add(schema.String, gives(listOf(text)), "split")
 	add(schema.String, gives(integer), "indexOf", "lastIndexOf")
 	add(schema.String, gives(boolean), "hasPrefix", "hasSuffix")
@@ -160,6 +163,14 @@ func (c *checker) call(n ast.Node, name string, nodes []ast.Node, ctx context) *
 		return c.selection(name, nodes, args[0])
 	case "date", "duration", "timezone":
 		c.timeLiteral(name, nodes)
+	case "match":
+		if field, isLiteral := nodes[1].(*ast.StringNode); isLiteral {
+			c.field(args[0].Item(), field, describe(nodes[0]))
+		}
+	case "addPercent", "share":
+		if way, isLiteral := nodes[len(nodes)-1].(*ast.StringNode); isLiteral && !slices.Contains(roundings, way.Value) {
+			return c.fail(way, "there is no rounding %q%s", way.Value, suggest.Hint(way.Value, roundings))
+		}
 	case "merge":
 		c.nearOverrides(nodes, args[0])
 	case "money":
@@ -188,9 +199,11 @@ func arity(name string) (least, most int) {
 		return 1, 2
 	case "take", "trimPrefix", "trimSuffix", "indexOf", "lastIndexOf", "hasPrefix", "hasSuffix":
 		return 2, 2
-	case "split":
+	case "split", "addPercent":
 		return 2, 3
-	case "replace":
+	case "match":
+		return 3, 3
+	case "replace", "share":
 		return 3, 4
 	case "date":
 		return 1, 3

@@ -10,8 +10,12 @@ import (
 // lateHelpers came after the first release, so they take no name from a lookup:
 // only a call is rewritten to reach them.
 var lateHelpers = map[string]helper{
-	"money":     formatMoney,
-	"untrusted": masking(mask.Untrusted),
+	"money":      formatMoney,
+	"untrusted":  masking(mask.Untrusted),
+	"addPercent": addPercent,
+	"share":      share,
+	"fold":       fold,
+	"match":      match,
 }
 
 const latePrefix = "$"

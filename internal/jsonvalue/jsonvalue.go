@@ -131,7 +131,7 @@ func (r *reader) value() (any, error) {
 		return token.String(), nil
 	case jsontext.KindNumber:
 		if r.strict {
-			return Number(token.String())
+			return typedNumber(token.String())
 		}
 		return numberOrText(token.String()), nil
 	case jsontext.KindNull:

@@ -47,6 +47,17 @@ func Number(text string) (any, error) {
 	return f, nil
 }
 
+// typedNumber is Number, but leaves 45.00 a decimal. Clients write a whole number
+// as 45.0 at most, so more zeros are those of a price.
+func typedNumber(text string) (any, error) {
+	n, err := Number(text)
+	_, decimals, _ := strings.Cut(text, ".")
+	if whole, isWhole := n.(int); isWhole && strings.HasPrefix(decimals, "00") && len(text) < 16 {
+		return float64(whole), nil
+	}
+	return n, err
+}
+
 func bounded(number string) bool {
 	if len(number) > maxNumberLength {
 		return false

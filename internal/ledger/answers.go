@@ -17,13 +17,16 @@ type Earlier struct {
 	audit.Row
 	// Undelivered says that it is found by its lost answer, not by an idempotency key.
 	Undelivered bool
+	// Delivered says that the agent has had that answer since, which is kept because a person ran the call.
+	Delivered bool
 }
 
 // answerFacts are the rows that could answer a call.
 type answerFacts struct {
 	callers, keys set[string]
 
-	byKey, undelivered []audit.Row
+	byKey       []audit.Row
+	undelivered []Earlier
 }
 
 func (f *answerFacts) need(row audit.Row) {
@@ -38,21 +41,21 @@ func (f *answerFacts) fetch(tx *db.Tx, now time.Time) {
 	if f.keys != nil {
 		audit.FetchRows(tx, &f.byKey, `caller IN {set} AND idempotency_key IN {set} AND idempotency_key <> ''
 			AND (outcome = 'ok' OR (outcome IN ('pending', 'unknown') AND subject NOT IN (?, ?)))`,
-			f.callers.list(), f.keys.list(), PlanSubject, UndoSubject)
+			f.callers.list(), f.keys.list(), audit.PlanSubject, audit.UndoSubject)
 	}
-	scan := func(row db.Row) (audit.Row, error) {
-		r := audit.Row{Outcome: audit.OK}
-		err := row.Scan(&r.ID, &r.Tool, &r.Caller, &r.IdempotencyKey, &r.CallHash, &r.RequestHash, &r.Mask, &r.Answer)
+	scan := func(row db.Row) (Earlier, error) {
+		r := Earlier{Row: audit.Row{Outcome: audit.OK}, Undelivered: true}
+		err := row.Scan(&r.ID, &r.Tool, &r.Caller, &r.IdempotencyKey, &r.CallHash, &r.RequestHash, &r.Mask, &r.Answer, &r.Delivered)
 		return r, err
 	}
-	tx.Fetch(db.Into(&f.undelivered, scan), "SELECT id, tool, caller, idempotency_key, call_hash, request_hash, mask, undelivered FROM mcp_audit"+
+	tx.Fetch(db.Into(&f.undelivered, scan), "SELECT id, tool, caller, idempotency_key, call_hash, request_hash, mask, undelivered, delivered FROM mcp_audit"+
 		tx.Hint("mcp_audit_undelivered_idx")+" WHERE store_id = ? AND caller IN {set} AND undelivered <> '' AND undelivered_until > ?",
 		tx.Store, f.callers.list(), now)
 }
 
 // began lets the later requests of the group see a new row.
 func (f *answerFacts) began(row audit.Row) {
-	if row.IdempotencyKey != "" && !isPlanCall(row) {
+	if row.IdempotencyKey != "" && !row.IsPlan() {
 		f.byKey = append(f.byKey, row)
 	}
 }
@@ -75,8 +78,8 @@ func (f *answerFacts) lost(call audit.Row, effectHash string) *Earlier {
 	for _, row := range f.undelivered {
 		// Two keys mean two changes.
 		mayRepeat := row.Caller == call.Caller && (row.IdempotencyKey == "" || call.IdempotencyKey == "")
-		if mayRepeat && (SameCall(row, call.CallHash) || row.RequestHash == requestHash(effectHash)) {
-			return &Earlier{Row: row, Undelivered: true}
+		if mayRepeat && (SameCall(row.Row, call.CallHash) || row.RequestHash == requestHash(effectHash)) {
+			return &row
 		}
 	}
 	return nil
@@ -96,20 +99,25 @@ func (l *Ledger) Earlier(ctx context.Context, call audit.Row) (*Earlier, error) 
 // KeepAnswer keeps the answer of a write whose client never got it, so that a
 // repeat of the call is answered and not run.
 func (l *Ledger) KeepAnswer(ctx context.Context, row audit.Row, answer []byte) {
-	l.trail.Finish(row, func() error { return l.setAnswer(ctx, row.ID, answer, KeepAnswersFor) })
+	l.trail.Finish(row, func() error {
+		return l.db.Write(ctx, func(tx *db.Tx) error {
+			keepAnswer(tx, row.ID, answer, KeepAnswersFor)
+			return nil
+		})
+	})
 }
 
-// Delivered forgets a kept answer, so that the next such call is a new change.
-func (l *Ledger) Delivered(ctx context.Context, id int64) error { return l.setAnswer(ctx, id, nil, 0) }
-
-func (l *Ledger) setAnswer(ctx context.Context, id int64, answer []byte, lasts time.Duration) error {
+// Delivered forgets a kept answer, so that the next such call is a new change. That of a call which a
+// person approved stays for its time: the agent may be asking again only to see whether it has run.
+func (l *Ledger) Delivered(ctx context.Context, id int64) error {
 	return l.db.Write(ctx, func(tx *db.Tx) error {
-		keepAnswer(tx, id, answer, lasts)
+		tx.Do(`UPDATE mcp_audit SET delivered = ?, undelivered = CASE WHEN approved_by <> '' AND request_hash <> '' THEN undelivered ELSE '' END
+			WHERE id = ? AND store_id = ?`, true, id, tx.Store)
 		return nil
 	})
 }
 
 func keepAnswer(tx *db.Tx, id int64, answer []byte, lasts time.Duration) {
-	tx.Do("UPDATE mcp_audit SET undelivered = ?, undelivered_until = ? WHERE id = ? AND store_id = ?",
-		strings.ToValidUTF8(string(answer), "\uFFFD"), time.Now().Add(lasts), id, tx.Store)
+	tx.Do("UPDATE mcp_audit SET undelivered = ?, undelivered_until = ?, delivered = ? WHERE id = ? AND store_id = ?",
+		strings.ToValidUTF8(string(answer), "\uFFFD"), time.Now().Add(lasts), false, id, tx.Store)
 }

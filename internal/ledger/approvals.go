@@ -66,6 +66,8 @@ type Details struct {
 	// Undoable says whether an undo could take the call back, and Stays what would remain even so.
 	Undoable *bool  `json:"undoable,omitempty"`
 	Stays    string `json:"stays,omitempty"`
+	// Notices are the services' words on what the call would do.
+	Notices []string `json:"notices,omitempty"`
 	// Before is the record that would change. RecordRights are needed to see it.
 	Before       json.RawMessage `json:"before,omitempty"`
 	RecordRights []string        `json:"record_rights,omitempty"`

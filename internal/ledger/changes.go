@@ -42,10 +42,11 @@ func (f *changeFacts) fetch(tx *db.Tx) {
 
 // add keeps a write's before-image from before it is sent, in case its
 // reply is lost. A private write has none: it could hold a sensitive value.
-func (f *changeFacts) add(g *group, row, planID int64, e *plan.Effect, private bool) {
+func (f *changeFacts) add(g *group, row audit.Row, planID int64, e *plan.Effect, private bool) {
 	mayBeUndone := !private && e.Declared != nil && e.Declared.Inverse != nil
 	if mayBeUndone || planID != 0 {
-		f.added = append(f.added, []any{row, g.tx.Store, planID, int64(e.Seq), int64(e.Step), "", encodeReversal(e.Reversal(nil)), int64(0), g.now})
+		reversal := e.Reversal(nil, plan.Marker(row.ID, row.CalledAt))
+		f.added = append(f.added, []any{row.ID, g.tx.Store, planID, int64(e.Seq), int64(e.Step), "", encodeReversal(reversal), int64(0), g.now})
 	}
 }
 
@@ -71,13 +72,16 @@ func (f *changeFacts) flush(tx *db.Tx) {
 
 // A Change is a write that was, or may have been, made.
 type Change struct {
-	Row                  int64
-	Tool, Caller         string
-	Summary, Mask        string
-	Values               audit.Values
-	Outcome              audit.Outcome
-	ParentID, ApprovalID int64
-	ApprovedBy           string
+	Row                    int64
+	Tool, Caller           string
+	Summary, Mask          string
+	Values                 audit.Values
+	Outcome                audit.Outcome
+	ParentID, ApprovalID   int64
+	ApprovedBy, ResolvedBy string
+	// CalledAt is when it began, and Took how long it did.
+	CalledAt time.Time
+	Took     time.Duration
 	// Step is its place in a plan.
 	Step int
 	// Reversal is nil if the write has no inverse, or its before-image is gone.
@@ -98,7 +102,10 @@ type Selection struct {
 
 func scanChange(rows db.Row) (c Change, err error) {
 	var reversal, values string
-	err = rows.Scan(&c.Row, &c.Tool, &c.Caller, &c.Summary, &c.Mask, &c.Outcome, &c.ParentID, &c.ApprovalID, &c.ApprovedBy, &c.Step, &reversal, &c.UndoneBy, &c.UndoOutcome, &values)
+	var milliseconds int64
+	err = rows.Scan(&c.Row, &c.Tool, &c.Caller, &c.Summary, &c.Mask, &c.Outcome, &c.ParentID, &c.ApprovalID, &c.ApprovedBy, &c.Step, &reversal, &c.UndoneBy, &c.UndoOutcome, &values,
+		&c.ResolvedBy, db.TimeInto(&c.CalledAt), &milliseconds)
+	c.Took = time.Duration(milliseconds) * time.Millisecond
 	c.Values = audit.DecodeValues(values)
 	if err == nil && reversal != "" {
 		err = json.Unmarshal([]byte(reversal), &c.Reversal)
@@ -108,10 +115,10 @@ func scanChange(rows db.Row) (c Change, err error) {
 
 // The rows of plans' calls, of undos and of people's acts change nothing of their own.
 const selectChanges = `SELECT a.id, a.tool, a.caller, a.summary, a.mask, a.outcome, a.parent_id, a.approval_id, a.approved_by,
-	coalesce(c.step, 0), coalesce(c.reversal, ''), coalesce(c.undone_by, 0), coalesce(u.outcome, ''), a.parts
+	coalesce(c.step, 0), coalesce(c.reversal, ''), coalesce(c.undone_by, 0), coalesce(u.outcome, ''), a.parts, a.resolved_by, a.called_at, a.duration_ms
 	FROM mcp_audit a LEFT JOIN mcp_changes c ON c.audit_id = a.id LEFT JOIN mcp_audit u ON u.id = c.undone_by
 	WHERE a.store_id = ? AND a.kind = 'write' AND a.outcome IN ('ok', 'unknown', 'pending')
-	AND a.undoes = 0 AND a.subject NOT IN ('` + PlanSubject + `', '` + UndoSubject + `') AND a.tool NOT LIKE '%.%' AND a.id < ? AND `
+	AND a.undoes = 0 AND a.subject NOT IN ('` + audit.PlanSubject + `', '` + audit.UndoSubject + `') AND a.tool NOT LIKE '%.%' AND a.id < ? AND `
 
 // Changes returns the selected writes, newest first, at most limit. If the
 // selection is a Row, it also returns that row.
@@ -135,7 +142,7 @@ func (l *Ledger) Changes(ctx context.Context, s Selection, limit int) (changes [
 
 // rowsOfCall selects a single write, or the effects of every run of a plan.
 func rowsOfCall(tx *db.Tx, row *audit.Row) (condition string, args []any, err error) {
-	if row.Subject != PlanSubject {
+	if row.Subject != audit.PlanSubject {
 		return "a.id = ?", []any{row.ID}, nil
 	}
 	planID, err := tx.Number(`SELECT coalesce(max(id), 0) FROM mcp_plans WHERE store_id = ? AND caller = ? AND (id = ? OR run_id = ? OR id IN

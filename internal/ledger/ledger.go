@@ -38,14 +38,6 @@ func (l *Ledger) Mark(ctx context.Context) (Mark, error) {
 	return Mark(length), err
 }
 
-// A row's subject is its locks, or for the call of a plan one of these words.
-const (
-	PlanSubject = "plan"
-	UndoSubject = "undo"
-)
-
-func isPlanCall(row audit.Row) bool { return row.Subject == PlanSubject || row.Subject == UndoSubject }
-
 // A Caller is whose write is being judged.
 type Caller struct {
 	ID string

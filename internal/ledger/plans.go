@@ -40,10 +40,25 @@ type SentEffect struct {
 	Row     int64
 	Outcome audit.Outcome
 	Reply   []byte
+	// Settles is set for one in doubt that the server may yet settle.
+	Settles *policy.Write
 }
 
-// IsOf reports whether the plan was made from this very tool file.
-func (p *StoredPlan) IsOf(tool *registry.Tool) bool { return p.toolHash == toolHash(tool) }
+// InDoubt returns the rows of the effects that the server may yet settle.
+func (p *StoredPlan) InDoubt() (rows []int64) {
+	for _, sent := range p.Sent {
+		if sent.Settles != nil {
+			rows = append(rows, sent.Row)
+		}
+	}
+	return rows
+}
+
+// IsOf reports whether the plan was made by a tool file that does the same as this one.
+// An earlier release stored the hash of the whole file.
+func (p *StoredPlan) IsOf(tool *registry.Tool) bool {
+	return p.toolHash == tool.Behaviour || p.toolHash == toolHash(tool)
+}
 
 // PlanKey is the idempotency key of a plan whose call had none.
 func PlanKey(id int64) string { return fmt.Sprint("plan-", id) }
@@ -91,10 +106,13 @@ func (p *StoredPlan) load(tx *db.Tx) error {
 	}
 	p.Content = *content
 	scan := func(rows db.Row) (e SentEffect, err error) {
-		err = rows.Scan(&e.Seq, &e.Row, &e.Outcome, &e.Reply)
+		var w policy.Write
+		if err = rows.Scan(&e.Seq, &e.Row, &e.Outcome, &e.Reply, &w.Settles, db.TimeInto(&w.Deadline)); w.Settles {
+			e.Settles = &w
+		}
 		return e, err
 	}
-	p.Sent, err = db.All(tx, scan, `SELECT c.seq, a.id, a.outcome, c.reply FROM mcp_changes c JOIN mcp_audit a ON a.id = c.audit_id
+	p.Sent, err = db.All(tx, scan, `SELECT c.seq, a.id, a.outcome, c.reply, a.clues <> '', a.deadline FROM mcp_changes c JOIN mcp_audit a ON a.id = c.audit_id
 		WHERE c.store_id = ? AND c.plan_id > 0 AND c.plan_id = ? ORDER BY c.seq`, tx.Store, p.ID)
 	return err
 }
@@ -151,7 +169,7 @@ func (r *reserving) claimPlan(g *group) {
 		const columns = "id store_id caller idempotency_key call_hash tool_hash content finished approval_id run_id active_at expires_at"
 		values := []any{
 			row.ID, g.tx.Store, row.Caller, cmp.Or(row.IdempotencyKey, PlanKey(row.ID)), row.CallHash,
-			toolHash(r.Plan.Tool), string(r.Content), false, row.ApprovalID, row.ID, g.now, g.now.Add(planLasts),
+			r.Plan.Tool.Behaviour, string(r.Content), false, row.ApprovalID, row.ID, g.now, g.now.Add(planLasts),
 		}
 		g.afterRows = append(g.afterRows, func() { g.tx.Insert("mcp_plans", columns, values) })
 	}
@@ -160,7 +178,7 @@ func (r *reserving) claimPlan(g *group) {
 // endRun gives back what a plan's call reserved for the effects that did not run.
 // A plan of which nothing was ever sent is dropped, so that a repeat plans afresh.
 func endRun(tx *db.Tx, row audit.Row, planID int64) {
-	if !isPlanCall(row) {
+	if !row.IsPlan() {
 		return
 	}
 	tx.Do(dropReservation, row.ID)

@@ -55,11 +55,14 @@ func newReserving(a Attempt) *reserving {
 	r := &reserving{Attempt: a, hashes: hashesOf(a)}
 	switch tool := a.Plan.Tool; {
 	case tool.Undoes():
-		r.Row.Subject = UndoSubject
+		r.Row.Subject = audit.UndoSubject
 	case tool.Composite:
-		r.Row.Subject = PlanSubject
+		r.Row.Subject = audit.PlanSubject
 	default:
 		r.Row.Subject = strings.Join(a.Claim.Locks, " ")
+		if only := a.Plan.Only(); only != nil && !a.Private && a.Claim.Refusal == nil {
+			r.Row.Clues = only.Clues()
+		}
 	}
 	if !a.Plan.Tool.Repeatable() {
 		r.Row.RequestHash = requestHash(r.hashes.plan)
@@ -157,7 +160,7 @@ func (r *reserving) duplicate(g *group) *policy.Write {
 		)
 	}
 	// A new key means "again, on purpose". A caller cannot mean that before it has heard of the first.
-	if lost := g.answers.lost(r.Row, r.hashes.plan); lost != nil {
+	if lost := g.answers.lost(r.Row, r.hashes.plan); lost != nil && !lost.Delivered {
 		return &policy.Write{Row: lost.ID, State: policy.Undelivered}
 	}
 	return g.writes.first(func(w *write) bool {
@@ -186,7 +189,7 @@ func (r *reserving) begin(g *group) {
 		}
 	}
 	if only != nil {
-		g.changes.add(g, row.ID, 0, only, r.Private)
+		g.changes.add(g, *row, 0, only, r.Private)
 		return
 	}
 	g.usage.reserve(g, *row, r.Claim.Uses)

@@ -51,6 +51,7 @@ func (r *Review) Now(held *Approval) Approval {
 	if r.Judged.Verdict != policy.Held {
 		// These say why it was held, which is still what the person is shown.
 		now.Grounds, now.Told = held.Grounds, held.Told
+		now.Repeats = r.Judged.Repeats
 	}
 	return now
 }

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -59,9 +58,9 @@ type usageFacts struct {
 	// runs says that plans' reservations are wanted, even without a counter.
 	runs bool
 
-	// sums has a use for each caller. moves are by span and group of prices, newest first.
+	prices priceFacts
+	// sums has a use for each caller.
 	sums     map[sumKey][]use
-	moves    map[sumKey][]use
 	reserved []use
 	// crowded are the counters that have enough rows to be compacted.
 	crowded []sumKey
@@ -73,7 +72,7 @@ type usageFacts struct {
 	released map[int]bool
 }
 
-type wantedUsage struct{ measures, recordMeasures, records, priceGroups set[string] }
+type wantedUsage struct{ measures, recordMeasures, records set[string] }
 
 func (f *usageFacts) need(charges []policy.Charge) {
 	for _, c := range charges {
@@ -85,8 +84,8 @@ func (f *usageFacts) need(charges []policy.Charge) {
 			f.wanted[at] = new(wantedUsage)
 		}
 		switch w := f.wanted[at]; {
-		case c.Price != nil:
-			w.priceGroups.add(c.PriceGroup())
+		case c.IsOfPrices():
+			f.prices.need(c)
 		case c.Counter.Measure == "":
 		case c.Counter.Record != "":
 			w.recordMeasures.add(string(c.Counter.Measure))
@@ -99,7 +98,8 @@ func (f *usageFacts) need(charges []policy.Charge) {
 }
 
 func (f *usageFacts) fetch(tx *db.Tx, now time.Time) {
-	f.sums, f.moves, f.released = map[sumKey][]use{}, map[sumKey][]use{}, map[int]bool{}
+	f.sums, f.released = map[sumKey][]use{}, map[int]bool{}
+	f.prices.fetch(tx, now)
 	for at, w := range f.wanted {
 		const where = " WHERE store_id = ? AND profile = ? AND used_at > ? AND "
 		args := []any{tx.Store, at.scope, since(now, at.per)}
@@ -112,11 +112,6 @@ func (f *usageFacts) fetch(tx *db.Tx, now time.Time) {
 			tx.Fetch(f.intoSums(at), "SELECT measure, record, '', sum(amount), min(used_at), 0 FROM mcp_usage"+
 				tx.Hint("mcp_usage_record_idx")+where+"measure IN {set} AND record IN {set} GROUP BY measure, record",
 				append(args, w.recordMeasures.list(), w.records.list())...)
-		}
-		if w.priceGroups != nil {
-			tx.Fetch(f.intoMoves(at), "SELECT price_group, record, price_from, price_to, price_new, used_at FROM mcp_usage"+
-				tx.Hint("mcp_usage_price_idx")+where+"price_group IN {set} AND price_group <> '' ORDER BY audit_id DESC",
-				append(args, w.priceGroups.list())...)
 		}
 	}
 	if f.runs {
@@ -145,23 +140,12 @@ func (f *usageFacts) intoSums(at span) func(db.Row) error {
 	}
 }
 
-func (f *usageFacts) intoMoves(at span) func(db.Row) error {
-	return func(row db.Row) error {
-		key := sumKey{span: at}
-		var move use
-		move.Price = new(plan.PriceMove)
-		err := row.Scan(&key.record, &move.Record, &move.Price.From, &move.Price.To, &move.Price.New, db.TimeInto(&move.at))
-		f.moves[key] = append(f.moves[key], move)
-		return err
-	}
-}
-
 // tallies returns what each charge's counter stands at, with the uses that the group has added.
 func (f *usageFacts) tallies(charges []policy.Charge, caller string) []policy.Tally {
 	tallies := make([]policy.Tally, len(charges))
 	for i, c := range charges {
-		if c.Price != nil {
-			tallies[i] = f.priceMoves(c)
+		if c.IsOfPrices() {
+			tallies[i] = f.prices.tally(c)
 		} else if c.Counter.Measure != "" {
 			tallies[i] = f.sum(c.Counter, caller)
 		}
@@ -191,31 +175,14 @@ func (f *usageFacts) sum(c policy.Counter, caller string) (t policy.Tally) {
 	return t
 }
 
-func (f *usageFacts) priceMoves(c policy.Charge) (t policy.Tally) {
-	group := c.PriceGroup()
-	for _, u := range slices.Backward(f.added) {
-		if u.Scope == c.Counter.Scope && u.Price != nil && u.Price.Group == group {
-			t.Moves, t.Oldest = append(t.Moves, u.Use), u.at
-		}
-	}
-	for _, u := range f.moves[sumKey{span: keyOf(c.Counter).span, record: group}] {
-		t.Moves, t.Oldest = append(t.Moves, u.Use), u.at
-	}
-	return t
-}
-
 // add counts a use under its row. A person's undo has no scope, and counts against nothing.
 func (f *usageFacts) add(g *group, row audit.Row, counted policy.Use) {
 	if counted.Scope == "" {
 		return
 	}
 	u, folded := use{counted, row.ID, row.Caller, g.now}, int64(0)
-	if u.Price != nil {
-		u.Price = new(*u.Price)
-		u.Price.Group = cmp.Or(u.Price.Group, u.Record)
-	}
 	if u.Measure.Unit() == measure.Percent {
-		folded = -1
+		u, folded = f.prices.add(u, row.ApprovedBy == "" && row.Undoes == 0), -1
 	}
 	f.added = append(f.added, u)
 	f.rows = append(f.rows, u.values(g.tx.Store, 0, folded))

@@ -147,7 +147,7 @@ func (w *window) begin(g *group, s Step) audit.Row {
 	if s.Row.Undoes != 0 {
 		g.changes.markUndone(s.Row)
 	} else {
-		g.changes.add(g, s.Row.ID, w.run.PlanID, s.Effect, false)
+		g.changes.add(g, s.Row, w.run.PlanID, s.Effect, false)
 	}
 	return s.Row
 }

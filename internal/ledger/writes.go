@@ -20,6 +20,8 @@ type write struct {
 	deadline             time.Time
 	caller, key, subject string
 	callHash, effectHash string
+	// hasClues says that the server has yet to ask the store about it.
+	hasClues bool
 	// sealed is its place in the chain, or 0.
 	sealed Mark
 }
@@ -27,7 +29,7 @@ type write struct {
 func (w *write) isOpen() bool { return w.outcome == audit.Pending || w.outcome == audit.Unknown }
 
 func (w *write) forPolicy() policy.Write {
-	return policy.Write{Row: w.id, State: policy.WriteState(w.outcome), Deadline: w.deadline}
+	return policy.Write{Row: w.id, State: policy.WriteState(w.outcome), Deadline: w.deadline, Settles: w.hasClues, CallHash: w.callHash}
 }
 
 // writeFacts are the writes that are open, or that ended while a plan was being made.
@@ -53,7 +55,7 @@ func (f *writeFacts) need(mark, arrived Mark) {
 }
 
 const (
-	selectWrites = `SELECT id, parent_id, outcome, deadline, caller, idempotency_key, subject, call_hash, substr(request_hash, 1, 32), chain_seq
+	selectWrites = `SELECT id, parent_id, outcome, deadline, caller, idempotency_key, subject, call_hash, substr(request_hash, 1, 32), chain_seq, clues <> ''
 		FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND `
 	hasHash = "substr(request_hash, 1, 32) IN {set} OR call_hash IN {set}"
 )
@@ -77,12 +79,12 @@ func (f *writeFacts) fetch(tx *db.Tx, now time.Time) {
 	}
 	visit := func(row db.Row) error {
 		w := new(write)
-		err := row.Scan(&w.id, &w.parent, &w.outcome, db.TimeInto(&w.deadline), &w.caller, &w.key, &w.subject, &w.callHash, &w.effectHash, &w.sealed)
+		err := row.Scan(&w.id, &w.parent, &w.outcome, db.TimeInto(&w.deadline), &w.caller, &w.key, &w.subject, &w.callHash, &w.effectHash, &w.sealed, &w.hasClues)
 		f.add(w)
 		return err
 	}
 	effects, calls := f.effectHashes.list(), f.callHashes.list()
-	tx.Fetch(visit, selectWrites+"outcome IN ('pending', 'unknown') AND (outcome = 'pending' OR deadline > ? OR "+hasHash+")",
+	tx.Fetch(visit, selectWrites+"outcome IN ('pending', 'unknown') AND (outcome = 'pending' OR deadline > ? OR clues <> '' OR "+hasHash+")",
 		tx.Store, now, effects, calls)
 	tx.Fetch(visit, selectWrites+"chain_seq > ? AND outcome NOT IN ('error', 'held', 'dry_run', 'replayed') AND (chain_seq > ? OR "+hasHash+")",
 		tx.Store, int64(f.arrived), int64(f.mark), effects, calls)
@@ -117,6 +119,11 @@ func (f *writeFacts) holding(locks plan.Locks, mark Mark, parent int64, now time
 			case parent != 0 && w.parent == parent:
 			case w.isOpen() && w.deadline.After(now):
 				others = append(others, w.forPolicy())
+			case w.isOpen() && w.hasClues:
+				// A later write would spoil the evidence.
+				overdue := w.forPolicy()
+				overdue.State = policy.InDoubt
+				others = append(others, overdue)
 			case w.sealed > mark:
 				others = append(others, policy.Write{Row: w.id, State: policy.Ended})
 			}

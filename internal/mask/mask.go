@@ -46,6 +46,14 @@ func (m *Mask) Of(names ...string) Treatment {
 	return treatment
 }
 
+// Names returns all that is masked or hidden.
+func (m *Mask) Names() []string {
+	if m == nil {
+		return nil
+	}
+	return slices.Concat(m.Masked, m.Hidden)
+}
+
 // Hash is stored with what was made under the mask. It is "" for no mask.
 func (m *Mask) Hash() string {
 	if m == nil {

@@ -2,9 +2,11 @@ package mask
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/names"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
@@ -14,6 +16,8 @@ type Query struct {
 	// Searches gives the fields in which each input finds a part. A * after a
 	// field says that only its start is matched.
 	Searches map[string][]string
+	// Matches gives the field that each input must be the whole of.
+	Matches map[string]string
 	// Ranges gives the field that each input is a bound on.
 	Ranges map[string]string
 }
@@ -21,14 +25,27 @@ type Query struct {
 // sortInput names the field to order by, on every list of the admin API.
 const sortInput = "sort"
 
-// Check refuses to sort or bound a list by a concealed field.
-func (m *Mask) Check(q Query, input map[string]any, row *schema.Type) error {
+// Check refuses to sort or bound a list by a concealed field, or to search it by a hidden one.
+// wasRead reports whether a text comes from a record that the call has read, and so is not the agent's guess.
+func (m *Mask) Check(q Query, input map[string]any, row *schema.Type, wasRead func(string) bool) error {
 	if key, _ := input[sortInput].(string); m.concealsAnywhere(row, key) {
 		return fmt.Errorf("the list cannot be sorted by %s, which your profile keeps from you", key)
 	}
 	for name, key := range q.Ranges {
 		if input[name] != nil && m.concealsAnywhere(row, key) {
 			return fmt.Errorf("the list cannot be narrowed by %s, which your profile keeps from you", key)
+		}
+	}
+	searched := map[string][]string{}
+	maps.Copy(searched, q.Searches)
+	for name, field := range q.Matches {
+		searched[name] = []string{field}
+	}
+	for name, fields := range searched {
+		text, _ := input[name].(string)
+		isOpen := func(field string) bool { return m.ofSearched(row, field) != Hidden }
+		if text != "" && !slices.ContainsFunc(fields, isOpen) && !wasRead(text) {
+			return fmt.Errorf("the list cannot be searched by %s, which your profile hides", strings.Join(fields, " or "))
 		}
 	}
 	return nil
@@ -46,48 +63,71 @@ func (m *Mask) concealsAnywhere(t *schema.Type, key string) bool {
 	return false
 }
 
-// Searched returns the concealed fields that a search looks into.
-func (m *Mask) Searched(fields []string, row *schema.Type) []string {
-	return slices.DeleteFunc(slices.Clone(fields), func(name string) bool {
-		return m.field(row, strings.TrimSuffix(name, "*")).treatment == Shown
-	})
+func (m *Mask) ofSearched(row *schema.Type, field string) Treatment {
+	return m.field(row, strings.TrimSuffix(field, "*")).treatment
 }
 
-// Matcher returns nil unless the input searches a concealed field. Then the
-// function keeps only the rows that match in a field that the agent sees, or
-// whose concealed value the agent gave in full.
-func (m *Mask) Matcher(q Query, input map[string]any, row *schema.Type) func(record any) bool {
-	var tests []func(map[string]any) bool
+// Searched returns the concealed fields that a search looks into.
+func (m *Mask) Searched(fields []string, row *schema.Type) []string {
+	return slices.DeleteFunc(slices.Clone(fields), func(field string) bool { return m.ofSearched(row, field) == Shown })
+}
+
+// A Search is one that the store must not see: how long it takes would tell whether a concealed value has the text in it.
+type Search struct {
+	// Input is the request without it.
+	Input map[string]any
+	// Matches keeps the rows that have the text in a field that the agent sees, or as the whole of a masked one.
+	Matches func(record any) bool
+}
+
+// Search returns nil if the store may search by itself.
+func (m *Mask) Search(q Query, input map[string]any, row *schema.Type, wasRead func(string) bool) *Search {
+	rest := maps.Clone(input)
+	var tests []func(record any) bool
 	for name, fields := range q.Searches {
 		text, _ := input[name].(string)
-		text = strings.ToLower(strings.TrimSpace(text))
-		concealed := m.Searched(fields, row)
-		if text == "" || len(concealed) == 0 {
+		if names.Fold(text) == "" || len(m.Searched(fields, row)) == 0 {
 			continue
 		}
-		tests = append(tests, func(record map[string]any) bool {
-			return slices.ContainsFunc(fields, func(field string) bool { return matches(record, field, text, slices.Contains(concealed, field)) })
-		})
+		if !wasRead(text) {
+			delete(rest, name)
+			m.narrowByEmail(q, rest, row, text)
+		}
+		tests = append(tests, m.matcher(fields, row, names.Fold(text)))
 	}
 	if tests == nil {
 		return nil
 	}
-	return func(record any) bool {
-		fields, _ := record.(map[string]any)
-		return !slices.ContainsFunc(tests, func(test func(map[string]any) bool) bool { return !test(fields) })
+	return &Search{rest, func(record any) bool {
+		return !slices.ContainsFunc(tests, func(test func(any) bool) bool { return !test(record) })
+	}}
+}
+
+// narrowByEmail spares reading a whole list for an address, if the store can match one whole.
+func (m *Mask) narrowByEmail(q Query, input map[string]any, row *schema.Type, text string) {
+	for name, field := range q.Matches {
+		f := m.field(row, field)
+		if anyEmail.MatchString(text) && slices.Contains(f.classes, "email") && f.treatment == Masked && input[name] == nil {
+			input[name] = names.Plain(text)
+		}
 	}
 }
 
-func matches(record map[string]any, field, text string, inFull bool) bool {
-	field, atStart := strings.CutSuffix(field, "*")
-	value, _ := record[field].(string)
-	// A match in the tags would show that the store had matched in a concealed field.
-	value = strings.ToLower(unmarked(value))
-	switch {
-	case inFull:
-		return value == text
-	case atStart:
-		return strings.HasPrefix(value, text)
+func (m *Mask) matcher(fields []string, row *schema.Type, text string) func(record any) bool {
+	return func(record any) bool {
+		values, _ := record.(map[string]any)
+		return slices.ContainsFunc(fields, func(field string) bool {
+			name, atStart := strings.CutSuffix(field, "*")
+			value, _ := values[name].(string)
+			switch treatment := m.ofSearched(row, field); {
+			case treatment == Hidden:
+				return false
+			case treatment == Masked:
+				return names.Fold(unmarked(value)) == text
+			case atStart:
+				return strings.HasPrefix(names.Fold(unmarked(value)), text)
+			}
+			return strings.Contains(names.Fold(unmarked(value)), text)
+		})
 	}
-	return strings.Contains(value, text)
 }

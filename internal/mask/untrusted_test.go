@@ -1,11 +1,16 @@
 package mask
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
+)
 
 func TestASearchDoesNotMatchInTheTags(t *testing.T) {
 	record := map[string]any{"subject": Untrusted("Hello")}
 	for text, want := range map[string]bool{"ell": true, "rust": false} {
-		if got := matches(record, "subject", text, false); got != want {
+		matches := new(Mask).matcher([]string{"subject"}, new(schema.Type), text)
+		if got := matches(record); got != want {
 			t.Errorf("%q matches: %t", text, got)
 		}
 	}

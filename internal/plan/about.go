@@ -15,7 +15,7 @@ type Subject struct{ Name, Label string }
 // Subjects returns the effect's own record with its parts, and the single records
 // that were read along with it. after is the service's reply, or nil.
 func (e *Effect) Subjects(after any) []Subject {
-	if e.subjects == nil || e.Before == nil {
+	if e.subjects == nil || e.Before == nil || e.id == nil {
 		e.subjects = e.findSubjects(after)
 	}
 	return e.subjects
@@ -34,7 +34,7 @@ func (e *Effect) findSubjects(after any) (subjects []Subject) {
 	for _, r := range e.Declared.Reads {
 		findLabelled(e.scope[r.Name], r.Type(), false, add)
 	}
-	if e.Before == nil {
+	if e.Before == nil || e.id == nil {
 		findLabelled(after, e.Service.DataType, true, add)
 	}
 	if e.Record != "" {

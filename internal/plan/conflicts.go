@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
 
@@ -61,7 +63,7 @@ func (u *Undo) Judge(e *Effect, forecast *Forecast) Verdict {
 	current := forecast.values(e)
 	u.overlookReturns(e, current, forecast)
 	v, whole := u.judgeFields(e, current)
-	if changed := u.unmetExpectations(e, forecast); changed != nil {
+	if changed := append(u.unmetExpectations(e, forecast), u.changedInWatched(e, forecast)...); changed != nil {
 		v.Conflicts, whole = append(v.Conflicts, changed...), true
 	}
 	restoresSome := slices.ContainsFunc(slices.Collect(maps.Keys(u.Restores)), func(name string) bool {
@@ -71,7 +73,7 @@ func (u *Undo) Judge(e *Effect, forecast *Forecast) Verdict {
 	if whole || (len(u.Restores) > 0 && !restoresSome) {
 		v.Input = nil
 	}
-	if obstacle := u.obstacle(); obstacle != nil && v.Input != nil {
+	if obstacle := cmp.Or(u.obstacle(), u.declaredConflict(e, forecast)); obstacle != nil && v.Input != nil {
 		return Verdict{Obstacle: obstacle}
 	}
 	return v
@@ -89,6 +91,41 @@ func (u *Undo) obstacle() *Obstacle {
 		}
 	}
 	return nil
+}
+
+// declaredConflict returns the first of the inverse's own conflicts that holds, or nil.
+func (u *Undo) declaredConflict(e *Effect, forecast *Forecast) *Obstacle {
+	if e.around == nil {
+		return nil
+	}
+	if e.around.Unreadable != nil {
+		return &Obstacle{Kind: Unreadable, Text: e.around.Unreadable.Error()}
+	}
+	declared, _ := u.Made.CompiledEffect() // its undo is planned, so it has compiled
+	scope := maps.Clone(e.around.scope)
+	scope["change"] = u.change(forecast.pendingAround(e))
+	for _, check := range declared.Inverse.Conflicts {
+
+		if holds, err := check.When.Test(scope); holds || err != nil {
+			shown := expression.Scope{}
+			for _, r := range declared.Inverse.Reads {
+				shown[r.Name] = e.plan.Profile.Mask.Apply(scope[r.Name], r.Type())
+			}
+			return &Obstacle{Kind: DeclaredConflict, Text: e.message(check, shown)}
+		}
+	}
+	return nil
+}
+
+// change is what the inverse's conflicts know of it. markers are its own, and those of the later changes that are undone.
+func (u *Undo) change(pending int) map[string]any {
+	markers := []any{}
+	for _, change := range append([]Standing{{Reversal: &u.Reversal, Undone: true}}, u.Later...) {
+		if change.Undone && change.Reversal != nil && change.Reversal.Marker != "" {
+			markers = append(markers, change.Reversal.Marker)
+		}
+	}
+	return map[string]any{"at": stamp(u.At), "since": stamp(u.At.Add(-clockSlack)), "markers": markers, "pending": pending}
 }
 
 // overlookReturns takes a list to hold what the change left if it differs only through undos
@@ -122,10 +159,8 @@ func (u *Undo) judgeFields(e *Effect, current map[string]any) (v Verdict, whole 
 		if _, planned := v.Input[name]; !planned {
 			continue
 		}
-		old, always := u.Input[name]
-		if !always {
-			old = u.Restores[name]
-		}
+		_, always := u.Input[name]
+		old := u.old(name)
 		// A value is somebody else's even if it is again what the change left.
 		movedSince := u.moved(name) && slices.ContainsFunc(u.Later, func(later Standing) bool { return later.holds(e.Record, name) })
 		switch now := current[name]; {
@@ -149,6 +184,22 @@ func (u *Undo) unmetExpectations(e *Effect, forecast *Forecast) (fields []string
 		left := u.Expects[name]
 		movedSince := left.Moved && slices.ContainsFunc(u.Later, func(later Standing) bool { return later.holdsExpected(u.Target, name) })
 		if movedSince || (!forecast.mayMoveExpected(e, name) && left.Hash != jsonvalue.Hash(e.field(name))) {
+			fields = append(fields, name)
+		}
+	}
+	return fields
+}
+
+// changedInWatched names what somebody has changed in a record that the change created.
+// If the undo is yet to take other changes to it back, that is judged in its turn.
+func (u *Undo) changedInWatched(e *Effect, forecast *Forecast) (fields []string) {
+	if u.Watched == nil || forecast.pendingAround(e) > 0 {
+		return nil
+	}
+	declared, _ := u.Made.CompiledEffect() // its undo is planned, so it has compiled
+	now := watched(declared.Inverse, e.Before)
+	for _, name := range slices.Sorted(maps.Keys(u.Watched)) {
+		if hash, isWatched := now[name]; isWatched && hash != u.Watched[name] {
 			fields = append(fields, name)
 		}
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,9 +36,12 @@ type Effect struct {
 	RecordKey string
 	// Summary says what the effect does. ShownSummary is made from the masked record.
 	Summary, ShownSummary sentence.Sentence
+	// Name is what the agent is told that the record is called.
+	Name string
 	// Customer is whom the record concerns.
 	Customer string
 
+	plan *Plan
 	// scope holds request, before and the reads.
 	scope expression.Scope
 	// label is what people call the record, or "".
@@ -47,6 +51,10 @@ type Effect struct {
 	// id is the record's, or nil.
 	id    any
 	draft draft
+	// lacking says why a read of the record's surroundings failed, or is nil.
+	lacking error
+	// around has what was read for the conflicts of an Undo, or is nil if it declares none.
+	around *Effect
 	// sizes and subjects are nil until they are first asked for.
 	sizes    *Sizes
 	subjects []Subject
@@ -68,6 +76,8 @@ type draft struct {
 	// late is the step, if it still needs an earlier one's reply. item is its item.
 	late *registry.Step
 	item any
+	// newRecord is the label of the record that an earlier step is to create, if this one is about that.
+	newRecord string
 }
 
 func (p *Plan) planEffect(ctx context.Context, store Store, d draft) (*Effect, error) {
@@ -84,8 +94,8 @@ func (p *Plan) readEffect(ctx context.Context, store Store, d draft) (*Effect, e
 	if err != nil {
 		return nil, err
 	}
-	e := &Effect{Declared: declared, Service: d.service, Request: d.input, Locks: slices.Clone(p.lookupLocks), draft: d}
-	e.scope = expression.Scope{"request": e.Request}
+	e := &Effect{Declared: declared, Service: d.service, Request: d.input, Locks: slices.Clone(p.lookupLocks), draft: d, plan: p}
+	e.scope = expression.Scope{"request": e.Request, "concealed": p.concealed}
 	if declared != nil && declared.ID != nil && !e.AwaitsRecord() {
 		// Without an id there is no record to lock.
 		if e.id, _, _ = declared.ID.Run(e.scope); e.id != nil {
@@ -96,18 +106,19 @@ func (p *Plan) readEffect(ctx context.Context, store Store, d draft) (*Effect, e
 	if err := p.readFirst(ctx, store, e); err != nil {
 		return nil, LookupError{err}
 	}
+	e.workOutValues()
 	return e, nil
 }
 
 func (p *Plan) readFirst(ctx context.Context, store Store, e *Effect) error {
-	if !e.Readable() || e.AwaitsRecord() {
+	if e.Declared == nil || e.AwaitsRecord() {
 		return nil
 	}
 	cache := p.reads
 	if e.draft.fresh {
 		cache = nil
 	}
-	if err := e.readRecord(ctx, store, cache); err != nil {
+	if err := e.readRecord(ctx, store, cache, p.reads); err != nil {
 		return fmt.Errorf("%w (while reading the %s first)", err, e.Declared.Record)
 	}
 	return p.keepConcealed(e)
@@ -154,7 +165,7 @@ func (e *Effect) Missing() *service.Error {
 
 // IsForbidden reports whether the store would not let the caller read the record.
 func (e *Effect) IsForbidden() bool {
-	refusal, ok := errors.AsType[*service.Error](e.Unreadable)
+	refusal, ok := errors.AsType[*service.Error](cmp.Or(e.Unreadable, e.lacking))
 	return ok && refusal.Code == "forbidden"
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -14,6 +15,8 @@ type Forecast struct {
 	unknown map[part]bool
 	// remainders has, by row, what will be left of each change.
 	remainders map[int64]Standing
+	// pending has, by lock and by mirrored record, the places of the effects that will have been sent.
+	pending map[string][]int
 }
 
 // A part of a record is a field. An expected one has a Reversal's Target, and stands for them all if it has no name.
@@ -21,7 +24,7 @@ type part struct{ record, target, field string }
 
 // NewForecast returns one in which nothing has run.
 func NewForecast() *Forecast {
-	return &Forecast{restored: map[string]map[string]any{}, unknown: map[part]bool{}, remainders: map[int64]Standing{}}
+	return &Forecast{restored: map[string]map[string]any{}, unknown: map[part]bool{}, remainders: map[int64]Standing{}, pending: map[string][]int{}}
 }
 
 // Add takes in an undo's effect, with the request that it will send. That is nil if it sends none.
@@ -30,6 +33,9 @@ func (f *Forecast) Add(e *Effect, request map[string]any) {
 	f.remainders[u.Row] = u.Remainder(e, request != nil)
 	if request == nil {
 		return
+	}
+	for _, key := range slices.AppendSeq(slices.Clone(e.Locks), maps.Keys(u.Mirrored)) {
+		f.pending[key] = append(f.pending[key], e.Seq)
 	}
 	if f.restored[e.Record] == nil {
 		f.restored[e.Record] = map[string]any{}
@@ -49,6 +55,20 @@ func (f *Forecast) Add(e *Effect, request map[string]any) {
 	for record, field := range u.Mirrored {
 		f.unknown[part{record: record, field: field}] = true
 	}
+}
+
+// pendingAround counts the effects that will have changed a record that an undo reads. f may be nil.
+func (f *Forecast) pendingAround(e *Effect) int {
+	if f == nil {
+		return 0
+	}
+	places := map[int]bool{}
+	for _, key := range slices.Concat(e.Locks, cmp.Or(e.around, e).Locks, []string{e.Record}) {
+		for _, seq := range f.pending[key] {
+			places[seq] = true
+		}
+	}
+	return len(places)
 }
 
 // NoteLater gives e's Undo the changes that came after it, of those that each record has had.

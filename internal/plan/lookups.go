@@ -13,7 +13,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/inflight"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -195,7 +194,7 @@ func read(ctx context.Context, store Store, l registry.Lookup, input map[string]
 		return store.Read(ctx, l.Request.Service, input)
 	}
 	if l.All {
-		return paging.All(ctx, call, input, paging.MaxRows)
+		return l.Request.Service.List(call).All(ctx, input)
 	}
 	reply, err := call(ctx, input)
 	if err != nil {

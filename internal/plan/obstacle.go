@@ -38,7 +38,13 @@ const (
 	// NoInverse may have a Text on what stays.
 	NoInverse
 	UnknownEffect
-	NoBeforeImage
+	// These say why there is no before-image. That of Private would have held a sensitive argument.
+	Expired
+	Private
+	Unread
+	LostReply
+	// DeclaredConflict has the Text of one of the inverse's own.
+	DeclaredConflict
 )
 
 // String words the obstacle for an agent, and for the command line. o may be nil.
@@ -56,9 +62,9 @@ func (o *Obstacle) String() string {
 	case Unreadable:
 		return "its record cannot be read: " + o.Text
 	case InDoubt:
-		return "its own outcome is not known; check the record and settle its row first"
+		return "its own outcome is not known yet; try again once its row is settled"
 	case UndoInDoubt:
-		return fmt.Sprintf("its undo may or may not have been made; check the record and settle row %d", o.Row)
+		return fmt.Sprintf("its undo may or may not have been made; try again once row %d is settled", o.Row)
 	case Blocked:
 		if o.Row != 0 {
 			return fmt.Sprintf("row %d, which holds its record, has no known outcome yet; try again in two minutes", o.Row)
@@ -68,8 +74,14 @@ func (o *Obstacle) String() string {
 		return strings.TrimSpace("it has no inverse. " + o.Text)
 	case UnknownEffect:
 		return "its effect is not known, so it has no inverse"
-	case NoBeforeImage:
-		return "no before-image of it is kept: it is too old, its record could not be read first, or it had sensitive arguments"
+	case Expired:
+		return "its before-image is no longer kept"
+	case Unread:
+		return "its record could not be read first, so what it replaced is not known"
+	case LostReply:
+		return "the store's reply was lost, and its inverse needs that"
+	case Private:
+		return "it had sensitive arguments, so no before-image was kept"
 	default:
 		return o.Text
 	}

@@ -23,6 +23,8 @@ type Call struct {
 	Args, Sent map[string]any
 	// Caller is what expressions see as caller. It is nil if none does.
 	Caller map[string]any
+	// MayRead reports whether the caller holds all of some rights.
+	MayRead func(rights []string) bool
 }
 
 // A Store is what planning may ask.
@@ -49,8 +51,10 @@ type Plan struct {
 
 	// lookupLocks are taken by a tool that writes once.
 	lookupLocks Locks
-	reads       *readCache
-	requests    []storedEffect
+	// concealed lists what the caller's profile masks or hides.
+	concealed []any
+	reads     *readCache
+	requests  []storedEffect
 }
 
 // A LookupError says that a record which the call needs could not be read.
@@ -64,6 +68,10 @@ func newPlan(ctx context.Context, store Store, call Call) *Plan {
 		p.Scope["caller"] = call.Caller
 	}
 	if call.Tool.Mutating {
+		p.concealed = []any{}
+		for _, name := range call.Profile.Mask.Names() {
+			p.concealed = append(p.concealed, name)
+		}
 		p.Currency, p.reads = store.Currency(ctx), newReadCache()
 	}
 	return p
@@ -121,7 +129,7 @@ func (p *Plan) Undoable() (undoable bool, stays string) {
 	undoable = len(p.Tool.Sensitive) == 0 && !p.Tool.Undoes()
 	var sentences []string
 	for _, e := range p.Effects {
-		undoable = undoable && e.hasInverse()
+		undoable = undoable && e.hasInverse() && !e.isPermanent()
 		if e.Declared == nil || e.Undo != nil {
 			continue
 		}

@@ -13,38 +13,69 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// readRecord returns only an error that may pass, such as an outage.
-func (e *Effect) readRecord(ctx context.Context, store Store, cache *readCache) error {
-	for _, r := range e.Declared.Reads {
-		if !e.needs(r) {
-			continue
-		}
-		inputs, err := e.inputsOf(r)
-		if err != nil {
-			e.Unreadable = cmp.Or(e.Unreadable, fmt.Errorf("the request does not say which %s to read it through", r.Name))
-			return nil //nolint:nilerr // it would fail the same way every time
-		}
-		replies := make([]any, len(inputs))
-		err = sideBySide(len(inputs), func(i int) (err error) {
-			replies[i], err = cache.read(ctx, store, r.Lookup, inputs[i])
-			return err
-		})
-		switch {
-		case isLasting(err):
-			e.Unreadable = cmp.Or(e.Unreadable, err)
-		case err != nil:
-			return err
-		default:
-			e.scope[r.Name] = gather(r.Repeat, replies)
-		}
+// readRecord returns only an error that may pass, such as an outage. cache is for the
+// record's own reads, and plans for those that are made once. If that is nil, they are left out.
+func (e *Effect) readRecord(ctx context.Context, store Store, cache, plans *readCache) error {
+	if err := e.readAll(ctx, store, e.Declared.Reads, cache, plans); err != nil || e.Declared.Before == nil {
+		return err
 	}
 	// This fails if a read that it needs did.
 	if e.Before, _, _ = e.Declared.Before.Run(e.scope); e.Before == nil {
-		e.Unreadable = cmp.Or(e.Unreadable, error(&service.Error{Code: "not_found", Status: http.StatusNotFound, Message: "there is no such " + e.Declared.Record}))
+		missing := &service.Error{Code: "not_found", Status: http.StatusNotFound, Message: "there is no such " + e.Declared.Record}
+		e.Unreadable = cmp.Or(e.Unreadable, error(missing))
 		return nil
 	}
 	e.scope["before"] = e.Before
 	return nil
+}
+
+func (e *Effect) workOutValues() {
+	for _, value := range cmp.Or(e.Declared, new(registry.Effect)).Values {
+		// An expression that needs it fails in its turn.
+		e.scope[value.Name], _, _ = value.Is.Run(e.scope)
+	}
+}
+
+func (e *Effect) readAll(ctx context.Context, store Store, reads []registry.Read, cache, plans *readCache) error {
+	for _, r := range reads {
+		if (r.Once && plans == nil) || !e.needs(r) {
+			continue
+		}
+		from := cache
+		if r.Once {
+			from = plans
+		}
+		lasting, err := e.readOne(ctx, store, r, from)
+		if err != nil {
+			return err
+		}
+		if r.Once {
+			e.lacking = cmp.Or(e.lacking, lasting)
+		} else {
+			e.Unreadable = cmp.Or(e.Unreadable, lasting)
+		}
+	}
+	return nil
+}
+
+// readOne tells a failure that would be the same every time from one that may pass.
+func (e *Effect) readOne(ctx context.Context, store Store, r registry.Read, cache *readCache) (lasting, passing error) {
+	inputs, err := e.inputsOf(r)
+	if err != nil {
+		return fmt.Errorf("the request does not say which %s to read it through", r.Name), nil
+	}
+	replies := make([]any, len(inputs))
+	err = sideBySide(len(inputs), func(i int) (err error) {
+		replies[i], err = cache.read(ctx, store, r.Lookup, inputs[i])
+		return err
+	})
+	switch {
+	case isLasting(err):
+		return err, nil
+	case err == nil:
+		e.scope[r.Name] = gather(r.Repeat, replies)
+	}
+	return nil, err
 }
 
 func (e *Effect) needs(r registry.Read) bool {
@@ -61,7 +92,7 @@ func (e *Effect) needs(r registry.Read) bool {
 func (e *Effect) inputsOf(r registry.Read) (inputs []map[string]any, err error) {
 	err = eachRepeat(r.Repeat, e.scope, func(scope expression.Scope) error {
 		input, err := r.Request.Build(scope, nil)
-		if err == nil && r.ForEach == nil {
+		if err == nil && r.ForEach == nil && !r.Once {
 			e.Locks.addRead(r.Request, input)
 		}
 		inputs = append(inputs, input)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 
@@ -26,6 +27,9 @@ type Reversal struct {
 	Target  string              `json:"target,omitempty"`
 	// Mirrored has, by record, the field that the change has moved from its other side.
 	Mirrored map[string]string `json:"mirrored,omitempty"`
+	// Marker is the one that the change carried, or "". Watched has hashes of what it left in the record that it created.
+	Marker  string            `json:"marker,omitempty"`
+	Watched map[string]string `json:"watched,omitempty"`
 	// Restored are the fields that an undo in part has put back. Overtaken are
 	// those that somebody else had put back by then. Neither is sent again.
 	Restored  []string `json:"restored,omitempty"`
@@ -40,10 +44,47 @@ type Expected struct {
 
 func (e *Effect) hasInverse() bool { return e.Declared != nil && e.Declared.Inverse != nil }
 
+// isPermanent reports whether the inverse cannot be sent on this record.
+func (e *Effect) isPermanent() bool {
+	if e.Declared.Inverse.Unless == nil {
+		return false
+	}
+	permanent, _ := e.Declared.Inverse.Unless.Test(e.scope)
+	return permanent
+}
+
+// A Permanence says why a write will have no before-image. It is a stored format.
+type Permanence struct {
+	// Kind is a code, and Stays the effect's sentence.
+	Kind, Stays string
+}
+
+var permanentKinds = map[string]ObstacleKind{"unknown_effect": UnknownEffect, "no_inverse": NoInverse, "private": Private, "unread": Unread}
+
+// Obstacle returns it as one.
+func (p Permanence) Obstacle() *Obstacle {
+	return &Obstacle{Kind: permanentKinds[p.Kind], Text: p.Stays}
+}
+
+// Permanence is nil if the effect can be taken back. private says that its call has sensitive arguments.
+func (e *Effect) Permanence(private bool) *Permanence {
+	switch {
+	case e.Declared == nil:
+		return &Permanence{Kind: "unknown_effect"}
+	case !e.hasInverse() || e.isPermanent():
+		return &Permanence{Kind: "no_inverse", Stays: e.Declared.Stays}
+	case private:
+		return &Permanence{Kind: "private"}
+	case e.Readable() && e.Before == nil:
+		return &Permanence{Kind: "unread"}
+	}
+	return nil
+}
+
 // Reversal returns how to take the effect back, or nil if it cannot be. after is
 // the service's reply, or nil while there is none.
-func (e *Effect) Reversal(after any) *Reversal {
-	if !e.hasInverse() || e.Undo != nil || (e.Readable() && e.Before == nil) {
+func (e *Effect) Reversal(after any, marker string) *Reversal {
+	if e.Undo != nil || e.Permanence(false) != nil {
 		return nil
 	}
 	inverse, scope := e.Declared.Inverse, maps.Clone(e.scope)
@@ -74,13 +115,31 @@ func (e *Effect) Reversal(after any) *Reversal {
 	}
 	r.noteExpected(e, scope)
 	r.noteMirrored(inverse)
+	if sent, _ := e.Outgoing(marker); len(e.Declared.Sends) > 0 && bytes.Contains(jsonvalue.MustEncode(sent), []byte(marker)) {
+		r.Marker = marker
+	}
+	r.Watched = watched(inverse, after)
 	return r
+}
+
+// watched is nil if the inverse watches nothing, or there is no record.
+func watched(inverse *registry.Inverse, record any) map[string]string {
+	if inverse.Watches == nil || record == nil {
+		return nil
+	}
+	value, _, _ := inverse.Watches.Run(expression.Scope{"after": record})
+	fields, _ := value.(map[string]any)
+	hashes := map[string]string{}
+	for name, field := range fields {
+		hashes[name] = jsonvalue.Hash(field)
+	}
+	return hashes
 }
 
 // changedNothing reports whether each field was left as it had been.
 func (r *Reversal) changedNothing() bool {
 	for name, left := range r.Left {
-		if old, always := r.Input[name]; always && !jsonvalue.Equal(left, old) {
+		if _, always := r.Input[name]; always && !jsonvalue.Equal(left, r.old(name)) {
 			return false
 		}
 	}
@@ -95,11 +154,15 @@ func (r *Reversal) changedNothing() bool {
 // moved reports whether the change gave a field another value.
 func (r *Reversal) moved(field string) bool {
 	left, wasSet := r.Left[field]
-	old, isOptional := r.Restores[field]
-	if !isOptional {
-		old = r.Input[field]
+	return wasSet && !jsonvalue.Equal(left, r.old(field))
+}
+
+// old returns what a field held, in the form in which it is compared. Input may send it in another.
+func (r *Reversal) old(field string) any {
+	if old, isRestored := r.Restores[field]; isRestored {
+		return old
 	}
-	return wasSet && !jsonvalue.Equal(left, old)
+	return r.Input[field]
 }
 
 // noteWhatWasLeft goes by the reply where it can, since the store tidies what it is sent.

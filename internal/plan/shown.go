@@ -41,21 +41,29 @@ func (p *Plan) shownEffect(e *Effect, withRecords bool) *Effect {
 		maps.Copy(shown.Request, e.draft.shownInput)
 	}
 	shown.scope, shown.Before = expression.Scope{"request": shown.Request}, nil
-	if !withRecords || e.Before == nil {
+	if !withRecords || e.Declared == nil {
 		return &shown
 	}
 	for _, r := range e.Declared.Reads {
-		shown.scope[r.Name] = m.Apply(e.scope[r.Name], r.Type())
+		shown.scope[r.Name] = e.scope[r.Name]
+		// What a whole plan shares can be large, so it is copied only if it must be.
+		if !r.Once || m.ConcealsIn(r.Type()) {
+			shown.scope[r.Name] = m.Apply(e.scope[r.Name], r.Type())
+		}
 	}
-	shown.Before = m.Apply(e.Before, e.Declared.BeforeType)
-	shown.scope["before"] = shown.Before
+	if e.Before != nil {
+		shown.Before = m.Apply(e.Before, e.Declared.BeforeType)
+		shown.scope["before"] = shown.Before
+	}
+	shown.scope["concealed"] = p.concealed
+	shown.workOutValues()
 	return &shown
 }
 
 // keepConcealed adds to the request the parts of a replaced object that the agent cannot see.
 func (p *Plan) keepConcealed(e *Effect) error {
 	m := p.Profile.Mask
-	if m == nil || e.draft.exact {
+	if m == nil || e.draft.exact || !e.Readable() {
 		return nil
 	}
 	for name, value := range e.Request {

@@ -129,6 +129,7 @@ func (p *Plan) planRequests(ctx context.Context, store Store) error {
 	})
 	if err == nil {
 		p.Effects = effects
+		p.nameNewRecords()
 	}
 	return err
 }
@@ -234,7 +235,11 @@ func (p *Plan) Refresh(ctx context.Context, store Store, planned *Effect, steps 
 	if err != nil {
 		return nil, err
 	}
-	if !planned.IsLate() && jsonvalue.Equal(map[string]any(planned.scope), map[string]any(e.scope)) {
+	if planned.Undo != nil {
+		if err := planned.Undo.readAround(ctx, store, e, nil); err != nil {
+			return nil, err
+		}
+	} else if !planned.IsLate() && jsonvalue.Equal(map[string]any(planned.scope), map[string]any(e.scope)) {
 		return planned, nil
 	}
 	e.Seq, e.Step, e.Undo = planned.Seq, planned.Step, planned.Undo

@@ -4,26 +4,50 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 func (p *Plan) putIntoWords(e *Effect) {
 	words := p.newWording(e)
 	e.label = words.label()
 	e.Record, e.Summary, e.Customer = words.record(), words.summary(e.label), words.customer()
-	e.ShownSummary = e.Summary
+	e.ShownSummary, e.Name = e.Summary, words.name(e.label)
 	if p.Profile.Mask != nil {
 		shown := p.newWording(p.shownEffect(e, true))
-		e.ShownSummary = shown.summary(shown.label())
+		e.ShownSummary, e.Name = shown.summary(shown.label()), shown.name(shown.label())
+	}
+	if !p.MayRead(e.ReadRights()) {
+		e.Name = words.name("")
 	}
 }
 
-// BlindSummary is the effect's ShownSummary for a caller who may not read its record.
-func (p *Plan) BlindSummary(e *Effect) sentence.Sentence {
+// AgentsSummary is the effect's ShownSummary, without the record if the caller may not read
+// it: it may have been read with the server's own credential.
+func (p *Plan) AgentsSummary(e *Effect) sentence.Sentence {
+	if p.MayRead(e.ReadRights()) {
+		return e.ShownSummary
+	}
 	return p.newWording(p.shownEffect(e, false)).summary("")
+}
+
+// nameNewRecords lets an effect on a record that an earlier step creates call it by that step's label.
+func (p *Plan) nameNewRecords() {
+	labels := map[string][]string{}
+	for _, e := range p.Effects {
+		switch {
+		case e.Declared == nil:
+		case e.Declared.ID == nil:
+			labels[e.Declared.Record] = append(labels[e.Declared.Record], e.Name)
+		case e.AwaitsRecord() && len(labels[e.Declared.Record]) == 1:
+			e.draft.newRecord = labels[e.Declared.Record][0]
+			p.putIntoWords(e)
+		}
+	}
 }
 
 func (p *Plan) newWording(e *Effect) wording {
@@ -49,7 +73,8 @@ func (w wording) readsHidden(p *expression.Program) bool {
 func (w wording) hidesRecord() bool { return w.readsHidden(w.effect.Declared.ID) }
 
 func (w wording) hides(p *expression.Program) bool {
-	return w.readsHidden(p) || (w.hidesRecord() && p.Uses("before"))
+	isFromHidden := func(v registry.Value) bool { return p != v.Is && p.Uses(v.Name) && w.hides(v.Is) }
+	return len(w.hidden) > 0 && (w.readsHidden(p) || (w.hidesRecord() && p.Uses("before")) || slices.ContainsFunc(w.effect.Declared.Values, isFromHidden))
 }
 
 func (w wording) record() string {
@@ -76,17 +101,30 @@ func (w wording) customer() string {
 func (w wording) values() sentence.Values {
 	values := sentence.Values{Scope: w.effect.scope, Currency: w.currency, Hides: w.hides, Instead: sentence.Hidden}
 	if w.effect.HasLateIDs() {
-		values.Instead = "(from an earlier step)"
+		// An id that only stands in says nothing.
+		values.Instead = ""
 	}
 	return values
 }
 
 func (w wording) label() string {
-	if !w.showsRecord() || w.effect.Declared.Label == nil {
+	if declared := w.effect.Declared; declared == nil || declared.Label == nil || (declared.ID != nil && !w.showsRecord()) {
 		return ""
 	}
 	label, _ := w.effect.Declared.Label.Fill(w.values())
 	return label.String()
+}
+
+// name is the label, or the best that there is without one.
+func (w wording) name(label string) string {
+	switch e := w.effect; {
+	case e.Declared == nil:
+		return ""
+	case e.AwaitsRecord() || e.Declared.ID == nil:
+		return cmp.Or(label, e.draft.newRecord, "the new "+strings.ReplaceAll(e.Declared.Record, "_", " "))
+	default:
+		return cmp.Or(label, w.record(), e.Declared.Record+" "+sentence.Hidden)
+	}
 }
 
 func (w wording) summary(label string) sentence.Sentence {
@@ -94,7 +132,7 @@ func (w wording) summary(label string) sentence.Sentence {
 	if e.Declared != nil {
 		values := w.values()
 		values.Fields = w.changedFields()
-		values.Record = cmp.Or(label, w.record(), e.Declared.Record+" "+values.Instead)
+		values.Record = w.name(label)
 		for _, template := range e.Declared.Summary {
 			filled, ok := template.Fill(values)
 			if ok && e.IsLate() && e.draft.late.LateAmount != "" {
@@ -102,6 +140,9 @@ func (w wording) summary(label string) sentence.Sentence {
 			} else if ok {
 				return filled
 			}
+		}
+		if e.HasLateIDs() {
+			return sentence.Sentence{{Text: "Change " + values.Record}}
 		}
 	}
 	return sentence.Sentence{{Kind: sentence.UnknownEffect, Text: e.Service.Name}}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
@@ -13,6 +15,8 @@ import (
 type Undo struct {
 	Row int64
 	Reversal
+	// At is when it was made.
+	At time.Time
 	// Made is the service that made it.
 	Made *registry.Contract
 	// Changes of one Batch were made side by side, and so can be taken back so.
@@ -40,14 +44,17 @@ func MakeUndo(ctx context.Context, store Store, call Call, request *Plan, undos 
 			return err
 		}
 		input := map[string]any{}
-		maps.Copy(input, u.Input)
+
 		for name, old := range u.Restores {
 			if !slices.Contains(u.Restored, name) && !slices.Contains(u.Overtaken, name) {
 				input[name] = old
 			}
 		}
-		p.Effects[i], err = p.planEffect(ctx, store, p.undoDraft(declared.Inverse.Request.Service, input))
-		return err
+		maps.Copy(input, u.Input)
+		if p.Effects[i], err = p.planEffect(ctx, store, p.undoDraft(declared.Inverse.Request.Service, input)); err != nil {
+			return err
+		}
+		return u.readAround(ctx, store, p.Effects[i], p.reads)
 	})
 	if err != nil {
 		return nil, err
@@ -62,6 +69,19 @@ func MakeUndo(ctx context.Context, store Store, call Call, request *Plan, undos 
 		}
 	}
 	return p, nil
+}
+
+// readAround reads what the inverse's conflicts need. cache may be nil.
+func (u *Undo) readAround(ctx context.Context, store Store, e *Effect, cache *readCache) error {
+	declared, _ := u.Made.CompiledEffect() // its undo is planned, so it has compiled
+	if len(declared.Inverse.Conflicts) == 0 {
+		return nil
+	}
+	e.around = &Effect{scope: expression.Scope{"request": e.Request, "change": u.change(0)}}
+	if err := e.around.readAll(ctx, store, declared.Inverse.Reads, cache, e.plan.reads); err != nil {
+		return LookupError{err}
+	}
+	return nil
 }
 
 func (p *Plan) undoDraft(inverse *registry.Contract, input map[string]any) draft {

@@ -101,26 +101,8 @@ func volatile(p *plan.Plan, e *plan.Effect, known []string) []string {
 }
 
 // Hash changes whenever the records do, but for their volatile fields.
-func (r Records) Hash() string { return jsonvalue.Hash(r.steady(r.Lookups), r.steady(r.Before)) }
-
-func (r Records) steady(value any) any {
-	switch value := value.(type) {
-	case []any:
-		list := make([]any, len(value))
-		for i, item := range value {
-			list[i] = r.steady(item)
-		}
-		return list
-	case map[string]any:
-		object := map[string]any{}
-		for name, field := range value {
-			if !slices.Contains(r.Volatile, name) {
-				object[name] = r.steady(field)
-			}
-		}
-		return object
-	}
-	return value
+func (r Records) Hash() string {
+	return jsonvalue.Hash(plan.Steady(r.Lookups, r.Volatile), plan.Steady(r.Before, r.Volatile))
 }
 
 func (a *Approval) showed(now Records) bool {
@@ -131,5 +113,5 @@ func (a *Approval) showed(now Records) bool {
 		return true
 	}
 	shown, err := jsonvalue.Decode(a.Lookups)
-	return err == nil && jsonvalue.Hash(now.steady(shown)) == jsonvalue.Hash(now.steady(now.Lookups))
+	return err == nil && jsonvalue.Hash(plan.Steady(shown, now.Volatile)) == jsonvalue.Hash(plan.Steady(now.Lookups, now.Volatile))
 }

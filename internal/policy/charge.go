@@ -20,12 +20,17 @@ type Charge struct {
 	Unit    measure.Unit `json:"unit"`
 	// Record is set if the limit is judged for each one.
 	Record string `json:"record,omitempty"`
+	// Label is what people call that record.
+	Label  string `json:"label,omitempty"`
 	Amount int64  `json:"amount"`
 	// Used is what was taken before. Decide fills it in.
 	Used int64 `json:"used"`
 	Max  int64 `json:"max"`
 	// Move is set if Amount is the distance between two prices. The agent's mask may hide those.
 	Move *Move `json:"move,omitempty"`
+	// With is the other kind of reduction that Amount includes, as Stack says.
+	With  int64 `json:"with,omitempty"`
+	Stack Stack `json:"stack,omitempty"`
 
 	Limit   measure.Limit `json:"-"`
 	Counter Counter       `json:"-"`
@@ -63,7 +68,8 @@ type Tally struct {
 	Used   int64
 	Oldest time.Time
 	// Moves are the changes to the prices of a charge's PriceGroup, newest first.
-	Moves []Use
+	Moves   []Use
+	Deepest Deepest
 }
 
 func newCharge(limit measure.Limit, currency money.Currency) Charge {
@@ -74,6 +80,9 @@ func newCharge(limit measure.Limit, currency money.Currency) Charge {
 // IsLevel reports whether the charge is judged alone, and not added to earlier ones.
 func (c Charge) IsLevel() bool { return c.Unit == measure.Percent }
 
+// IsOfPrices reports whether the charge depends on what has been done to prices.
+func (c Charge) IsOfPrices() bool { return c.Price != nil || c.Stack != 0 }
+
 // PriceGroup names the prices whose moves bear on a charge that has a Price.
 func (c Charge) PriceGroup() string { return cmp.Or(c.Price.Group, c.recordKey) }
 
@@ -83,8 +92,8 @@ type Move struct {
 	To   int64 `json:"to"`
 }
 
-// hundredths rounds up, so that a limit is never passed by a fraction.
-func hundredths(percent float64) int64 { return int64(math.Ceil(min(percent, 1e9)*100 - 1e-9)) }
+// Hundredths rounds up, so that a limit is never passed by a fraction.
+func Hundredths(percent float64) int64 { return int64(math.Ceil(min(percent, 1e9)*100 - 1e-9)) }
 
 func (c Charge) with(t Tally) Charge {
 	c.Used, c.oldest = t.Used, t.Oldest
@@ -101,40 +110,24 @@ func (c Charge) with(t Tally) Charge {
 			}
 		}
 	}
-	return c
-}
-
-// forEachPrice has each price of a discount measured from where price_change measures.
-func (c Charge) forEachPrice(offered []plan.PriceMove, limits []measure.Limit) (charges []Charge) {
-	at := slices.IndexFunc(limits, func(l measure.Limit) bool { return l.Measure == measure.PriceChange })
-	if at < 0 || len(offered) == 0 {
-		return []Charge{c}
-	}
-	for _, move := range offered {
-		each := c
-		each.Price, each.Counter.Per = &move, limits[at].Per
-		each.recordKey = cmp.Or(move.RecordKey, c.recordKey)
-		each.Amount = hundredths(plan.Cut(move.From, move.To))
-		charges = append(charges, each)
-	}
-	return charges
+	return c.stacked(t.Deepest)
 }
 
 func (c Charge) distanceFrom(from int64) int64 {
 	to := c.Price.To
 	if c.Measure == measure.Discount {
-		return hundredths(plan.Cut(from, to))
+		return Hundredths(plan.Cut(from, to))
 	}
 	switch from {
 	case to:
 		return 0
 	case 0:
-		return hundredths(100)
+		return Hundredths(100)
 	}
-	return hundredths(math.Abs(float64(to-from)) * 100 / float64(from))
+	return Hundredths(math.Abs(float64(to-from)) * 100 / float64(from))
 }
 
-// startingPrices follows a price back through the profile's own moves, to where
+// startingPrices follows a price back through agents' moves, to where
 // it stood before them. A new price stems from the one that it was measured
 // against. A price that somebody else set meanwhile is a start too.
 func startingPrices(move plan.PriceMove, record string, earlier []Use) (starts []int64) {

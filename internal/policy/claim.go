@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
@@ -112,7 +111,7 @@ func checkService(p *plan.Plan, e *plan.Effect) *Refusal {
 	case err != nil:
 		return unchecked("the safety of "+e.Service.Name, err)
 	case message != "" && len(p.Effects) > 1 && e.Record != "":
-		return Refusef(Unsafe, "%s (%s)", strings.TrimSuffix(message, "."), e.Record)
+		return Refusef(Unsafe, "%s: %s", e.Name, message)
 	case message != "":
 		return &Refusal{Reason: Unsafe, Message: message}
 	}

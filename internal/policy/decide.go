@@ -31,6 +31,10 @@ type Write struct {
 	State WriteState
 	// Deadline is when it can no longer land.
 	Deadline time.Time
+	// Settles says that the server may yet find its outcome out.
+	Settles bool
+	// CallHash stands for its tool and arguments.
+	CallHash string
 }
 
 // A WriteState says how far a write has got.

@@ -11,7 +11,7 @@ import (
 
 var (
 	order       = Records{Before: map[string]any{"price": 40, "stock": 3}, Volatile: []string{"stock"}}
-	large       = []Hold{{ByRule, "large"}}
+	large       = []Hold{{Kind: ByRule, Text: "large"}}
 	hardLimit   = []Charge{{Measure: "refunded", Amount: 80, Max: 100}}
 	hardBudget  = []Charge{{Measure: measure.OfBudget("b"), Amount: 80, Max: 100}}
 	softLimit   = []Charge{{Measure: "refunded", Amount: 80, Max: 100, Limit: measure.Limit{Approvable: true}}}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -36,6 +37,9 @@ func (claim *Claim) addEffect(p *plan.Plan, effect *plan.Effect, charged map[cha
 		use := Use{Scope: p.Profile.Name, Measure: name, Record: effect.RecordKey, Size: effect.Sizes().Known[name], Seq: effect.Seq}
 		claim.Uses = append(claim.Uses, use)
 	}
+	if refusal := claim.addHolds(p, effect); refusal != nil {
+		return refusal
+	}
 	for _, rule := range p.Profile.Rules {
 		if refusal := claim.addRule(rule, effect, p.Caller); refusal != nil {
 			return refusal
@@ -54,6 +58,23 @@ func (claim *Claim) addEffect(p *plan.Plan, effect *plan.Effect, charged map[cha
 				charged[key] = len(claim.Charges)
 				claim.Charges = append(claim.Charges, charge)
 			}
+		}
+	}
+	return nil
+}
+
+// addHolds adds those of the effect's service.
+func (claim *Claim) addHolds(p *plan.Plan, effect *plan.Effect) *Refusal {
+	for _, hold := range cmp.Or(effect.Declared, new(registry.Effect)).Holds {
+		if slices.Contains(p.Profile.Waived, hold.Name) {
+			continue
+		}
+		message, err := effect.Check(hold)
+		if err != nil {
+			return claim.cannotCheck("the hold "+hold.Name, true, effect, err)
+		}
+		if message != "" {
+			claim.hold(Hold{Kind: ByService, Name: hold.Name, Text: message})
 		}
 	}
 	return nil
@@ -114,16 +135,20 @@ func (claim *Claim) chargesOf(limit measure.Limit, effect *plan.Effect, p *plan.
 	c.Amount, c.Counter = size.Amount, CounterOf(p.Profile.Name, limit)
 	if c.IsLevel() || limit.By == measure.ByRecord {
 		c.Record, c.recordKey, c.Counter.Record = effect.Record, effect.RecordKey, effect.RecordKey
+		c.Label = effect.Name
 	}
 	if c.IsLevel() {
-		c.Amount, c.Price = hundredths(size.Percent), size.Price
+		c.Amount, c.Price = Hundredths(size.Percent), size.Price
 	}
 	if c.IsLevel() || (limit.By == measure.ByRecord && effect.RecordKey == "") {
 		// Nothing adds up: a level stands alone, and so does a new record.
 		c.Counter.Measure = ""
 	}
 	if c.Measure == measure.Discount {
-		return c.forEachPrice(size.Offered, p.Profile.Limits), nil
+		return c.ofDiscount(size.Offered, p.Profile.Limits), nil
+	}
+	if c.Price != nil {
+		c.Stack = OnCodes
 	}
 	return []Charge{c}, nil
 }

@@ -48,8 +48,8 @@ func (r Recheck) Changed(p *plan.Plan) (fields []string) {
 
 func (r Recheck) changedInRecord(p *plan.Plan) (fields []string) {
 	records := Records{Volatile: volatile(p, r.Planned, nil)}
-	before, _ := records.steady(r.Planned.Before).(map[string]any)
-	now, _ := records.steady(r.Fresh.Before).(map[string]any)
+	before, _ := plan.Steady(r.Planned.Before, records.Volatile).(map[string]any)
+	now, _ := plan.Steady(r.Fresh.Before, records.Volatile).(map[string]any)
 	// A row of a list may lack a field of the record, so only those in both count.
 	for name, was := range before {
 		is, inBoth := now[name]
@@ -64,7 +64,7 @@ func (r Recheck) changedInRecord(p *plan.Plan) (fields []string) {
 // moved also sees a change to what no field of the request names, such as the
 // stock that a count replaces: the way back is then another one.
 func (r Recheck) moved() []string {
-	if was, is := r.Planned.Reversal(nil), r.Fresh.Reversal(nil); was != nil && is != nil && jsonvalue.Hash(was.Input) != jsonvalue.Hash(is.Input) {
+	if was, is := r.Planned.Reversal(nil, ""), r.Fresh.Reversal(nil, ""); was != nil && is != nil && jsonvalue.Hash(was.Input) != jsonvalue.Hash(is.Input) {
 		return []string{"starting value"}
 	}
 	return r.grown()

@@ -37,6 +37,8 @@ const (
 	OutOfTime        Reason = "out_of_time"
 	NotUndoable      Reason = "not_undoable"
 	Unsafe           Reason = "unsafe"
+	NotConfirmed     Reason = "not_confirmed"
+	UnfinishedPlan   Reason = "unfinished_plan"
 	NoModule         Reason = "no_module"
 	Guard            Reason = "guard"
 	PolicyFailed     Reason = "policy_failed"

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,11 +71,19 @@ func (r *Refusal) Ending() string {
 	case r.Advice != "":
 		return ", so this call did not run. " + r.Advice
 	case r.Write != nil && r.Reason == Busy:
-		return "; nothing was changed, so try again after " + r.Write.Deadline.UTC().Format(time.RFC3339)
+		return "; nothing was changed, so try again " + r.Write.When()
 	case r.Write != nil:
 		return ". This call changed nothing" + adviceOnDuplicate(r.Write)
 	}
 	return endings[r.Reason]
+}
+
+// When says from when a write in doubt should be out of the way.
+func (w *Write) When() string {
+	if w.Deadline.Before(time.Now()) {
+		return "in a minute"
+	}
+	return "after " + w.Deadline.UTC().Format(time.RFC3339)
 }
 
 func adviceOnDuplicate(w *Write) string {
@@ -86,6 +95,9 @@ func adviceOnDuplicate(w *Write) string {
 	case Undelivered:
 		return "; to get that answer, repeat it without an " + registry.ArgKey
 	default:
+	}
+	if w.Settles {
+		return ". This server is asking the store what became of it, so repeat this call " + w.When()
 	}
 	advice := ". Read the record to check"
 	if !w.Deadline.IsZero() {
@@ -99,10 +111,11 @@ func (r *Refusal) Error() string { return r.Cause() + r.Ending() }
 
 // Reasons says why a person is needed.
 func (g Grounds) Reasons() (reasons []string) {
-	for _, h := range g.Holds {
-		reasons = append(reasons, h.String())
+	reasons = append(g.HoldTexts(Hold.String), describeExcesses(g.Charges)...)
+	if r := g.Repeats; r != nil {
+		reasons = append(reasons, fmt.Sprintf("the same change was made at %s (row %d of the trail), and this would make it again", r.At.UTC().Format(time.RFC3339), r.Row))
 	}
-	return append(reasons, describeExcesses(g.Charges)...)
+	return reasons
 }
 
 func (h Hold) String() string {
@@ -135,11 +148,14 @@ func (c Charge) describe() string {
 	switch {
 	case c.Record != "" && c.Measure.Budget() != "":
 		text += " for " + c.Record
-	case c.Record != "":
-		text += " (" + c.Record + ")"
+	case c.Name() != "":
+		text += " (" + c.Name() + ")"
+	}
+	if c.With > 0 {
+		text += ", together with " + c.Stack.Describe(show(c.With))
 	}
 	if c.Price != nil && !c.oldest.IsZero() {
-		text += ", measured from where the price stood before your earlier changes"
+		text += ", measured from where the price stood before agents' earlier changes"
 		if c.Limit.Per > 0 {
 			text += "; those stop counting from " + c.renewal()
 		}
@@ -157,6 +173,17 @@ func (c Charge) describe() string {
 	return text + " (it renews from " + c.renewal() + ")"
 }
 
+// Name is what people call the charge's record, or "".
+func (c Charge) Name() string { return cmp.Or(c.Label, c.Record) }
+
+// Describe words the other reduction, which has this depth.
+func (s Stack) Describe(depth string) string {
+	if s == OnCodes {
+		return "a code for " + depth + " off that an agent has made"
+	}
+	return "a cut or a sale of " + depth + " that an agent has made"
+}
+
 func (c Charge) renewal() string { return c.oldest.Add(c.Limit.Per).UTC().Format(time.RFC3339) }
 
 // describeRest counts the charges, and names a few of the records after the first.
@@ -168,8 +195,8 @@ func (e Excess) describeRest() string {
 	text := fmt.Sprintf("; that is the largest of %d changes that pass this limit", len(e))
 	var records []string
 	for _, c := range e[1:] {
-		if c.Record != "" && c.Record != e[0].Record && len(records) < mostNamed && !slices.Contains(records, c.Record) {
-			records = append(records, c.Record)
+		if c.Record != "" && c.Record != e[0].Record && len(records) < mostNamed && !slices.Contains(records, c.Name()) {
+			records = append(records, c.Name())
 		}
 	}
 	if records == nil {

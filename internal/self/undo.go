@@ -17,8 +17,10 @@ type UndoRequest struct {
 
 // An UndoSummary is the reply of self.undo.
 type UndoSummary struct {
-	Complete  bool     `json:"complete"`
-	Undone    int      `json:"undone"`
+	Complete bool `json:"complete"`
+	Undone   int  `json:"undone"`
+	// Already counts the changes that somebody else had put back.
+	Already   int      `json:"already,omitempty"`
 	Conflicts []string `json:"conflicts"`
 	Permanent []string `json:"permanent"`
 	Stays     []string `json:"stays"`

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"gopkg.in/yaml.v3"
 
@@ -42,6 +44,10 @@ type declaration struct {
 	RowsAs                         string     `yaml:"rows_as"`
 	HasBody                        bool       `yaml:"has_body"`
 	Unions                         unions
+	Order                          paging.Order `yaml:",inline"`
+	Spellings                      map[string]string
+	Days                           bool
+	Timeout                        time.Duration
 }
 
 // An Entry is a catalogued service and the route behind it.
@@ -49,8 +55,9 @@ type Entry struct {
 	service.Service
 	Endpoint
 	Traits
-	unions unions
-	paged  bool
+	unions                 unions
+	spellings              map[string]string
+	paged, days, takesZone bool
 }
 
 // Traits are what a service declares beyond a service.Service.
@@ -58,6 +65,7 @@ type Traits struct {
 	Query  mask.Query
 	RowsOf string
 	Module string
+	Order  paging.Order
 }
 
 // Catalogue returns the store's services by name, not yet bound to a client.
@@ -75,10 +83,11 @@ var Catalogue = sync.OnceValue(func() []Entry {
 	var entries []Entry
 	for _, name := range slices.Sorted(maps.Keys(file.Services)) {
 		d := file.Services[name]
-		e := Entry{Endpoint: d.endpoint(), Traits: Traits{d.Query, d.RowsOf, d.Module}, unions: d.Unions, paged: d.Paged}
+		e := Entry{Endpoint: d.endpoint(), Traits: Traits{d.Query, d.RowsOf, d.Module, d.Order}, unions: d.Unions, paged: d.Paged}
+		e.spellings, e.days, e.takesZone = d.Spellings, d.Days, d.Input["tz"] != nil
 		e.Service = service.Service{
 			Name: name, Description: d.About, Rights: d.Rights, Everything: d.Everything,
-			Incidental: d.incidental(), Effect: file.Effects[name],
+			Incidental: d.incidental(), Effect: file.Effects[name], Timeout: d.Timeout,
 			Mutating: e.writes, Idempotent: d.Idempotent || !e.writes, Destructive: d.Destructive,
 			Input: d.inputSchema(e.placeholders()), Output: schemaOf(d.Output), Meta: json.RawMessage(`{"type":"null"}`),
 		}
@@ -130,12 +139,16 @@ func (d declaration) incidental() []string {
 	return append(append([]string{}, d.Incidental...), d.Unsent...)
 }
 
+var pageBounds = map[string]any{
+	"limit":  map[string]any{"type": "integer", "minimum": 1, "maximum": 200},
+	"offset": map[string]any{"type": "integer", "minimum": 0},
+}
+
 func (d declaration) inputSchema(placeholders []string) json.RawMessage {
 	properties := map[string]any{}
 	maps.Copy(properties, d.Input)
 	if d.Paged {
-		properties["limit"] = map[string]any{"type": "integer", "minimum": 1, "maximum": 200}
-		properties["offset"] = map[string]any{"type": "integer", "minimum": 0}
+		maps.Copy(properties, pageBounds)
 	}
 	doc := map[string]any{"type": "object", "additionalProperties": false, "properties": properties}
 	if required := slices.Concat(placeholders, d.Required); len(required) > 0 {
@@ -211,21 +224,30 @@ func AllTraits() map[string]Traits {
 		traits[e.Name] = e.Traits
 	}
 	for _, d := range derived() {
-		traits[d.name] = Traits{RowsOf: d.rowsOf}
+		traits[d.name] = Traits{RowsOf: d.rowsOf, Order: *cmp.Or(d.order, new(paging.Order))}
 	}
 	return traits
 }
 
 // serve adds to a route what its declaration asks of this server.
-func (c *Client) serve(e Entry) paging.List {
-	call := c.caller(e.Endpoint)
-	switch {
-	case e.unions != nil:
-		return e.unions.over(call)
-	case slices.Contains(e.unsent, linesOffset):
-		return withLinesInPages(call)
+func (c *Client) serve(e Entry) call {
+	serve := c.caller(e.Endpoint)
+	if e.Query.Searches != nil {
+		serve = withLooseSearch(serve, e.Query)
 	}
-	return call
+	if e.spellings != nil {
+		serve = withSpellings(paging.List{Call: serve, Order: e.Order}, e.spellings)
+	}
+	if e.unions != nil {
+		serve = e.unions.over(serve)
+	}
+	if e.days {
+		serve = c.inShopDays(serve, e.takesZone)
+	}
+	if slices.Contains(e.unsent, linesOffset) {
+		serve = withLinesInPages(serve)
+	}
+	return serve
 }
 
 func (c *Client) caller(e Endpoint) func(context.Context, map[string]any) (service.Reply, error) {

@@ -187,7 +187,7 @@ func (c *Client) Call(ctx context.Context, e Endpoint, input map[string]any) (se
 // exchange sends one request and reads the whole reply.
 func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response, error) {
 	// A tool's call brings its own deadline.
-	if deadline, ok := ctx.Deadline(); !ok || time.Until(deadline) > Timeout {
+	if deadline, ok := ctx.Deadline(); !ok || (time.Until(deadline) > Timeout && !writes) {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, Timeout)
 		defer cancel()

@@ -21,11 +21,13 @@ type derivation struct {
 	reads    []string
 	input    map[string]any
 	required []string
-	run      func(ctx context.Context, c *Client, input map[string]any) (any, error)
+	// order is set for a list. run then gives all of its rows.
+	order *paging.Order
+	run   func(ctx context.Context, c *Client, input map[string]any) (any, error)
 }
 
 func derived() []derivation {
-	all := []derivation{periodService, panelService, customerGroups}
+	all := []derivation{periodService, panelService, customerGroups, reorderService}
 	for _, f := range finders {
 		all = append(all, f.derivation())
 	}
@@ -46,17 +48,25 @@ func Behind(name string) []Entry {
 func (d derivation) service(c *Client) service.Service {
 	properties := map[string]any{}
 	maps.Copy(properties, d.input)
+	meta := json.RawMessage(`{"type":"null"}`)
+	if d.order != nil {
+		maps.Copy(properties, pageBounds)
+		meta = schemaOf("Page")
+	}
 	input := map[string]any{"type": "object", "additionalProperties": false, "properties": properties}
 	if d.required != nil {
 		input["required"] = d.required
 	}
 	return service.Service{
 		Name: d.name, Description: d.about, Rights: d.rights, Idempotent: true, Incidental: []string{},
-		Input: jsonvalue.MustEncode(input), Output: schemaOf(d.output), Meta: json.RawMessage(`{"type":"null"}`),
+		Input: jsonvalue.MustEncode(input), Output: schemaOf(d.output), Meta: meta,
 		Call: func(ctx context.Context, input map[string]any) (service.Reply, error) {
 			value, err := d.run(ctx, c, input)
 			if err != nil {
 				return service.Reply{}, err
+			}
+			if rows, isList := value.([]any); isList && d.order != nil {
+				return paging.Page(rows, input), nil
 			}
 			return service.Reply{Data: jsonvalue.MustEncode(value)}, nil
 		},
@@ -67,9 +77,35 @@ func entryNamed(name string) Entry {
 	return Catalogue()[slices.IndexFunc(Catalogue(), func(e Entry) bool { return e.Name == name })]
 }
 
+// A Guard makes the requests that a derived service is made of, for a caller who has a mask.
+type Guard func(ctx context.Context, service string, input map[string]any) (service.Reply, error)
+
+type guardKey struct{}
+
+// Guarded returns a context whose derived services go through guard. Nil is none.
+func Guarded(ctx context.Context, guard Guard) context.Context {
+	return context.WithValue(ctx, guardKey{}, guard)
+}
+
+func guardOf(ctx context.Context) Guard {
+	guard, _ := ctx.Value(guardKey{}).(Guard)
+	return guard
+}
+
+func isGuarded(ctx context.Context) bool { return guardOf(ctx) != nil }
+
+func (c *Client) inner(name string) call {
+	return func(ctx context.Context, input map[string]any) (service.Reply, error) {
+		if guard := guardOf(ctx); guard != nil {
+			return guard(ctx, name, input)
+		}
+		return c.serve(entryNamed(name))(ctx, input)
+	}
+}
+
 // get returns what a catalogued service answers.
 func (c *Client) get(ctx context.Context, name string, input map[string]any) (any, error) {
-	reply, err := c.Call(ctx, entryNamed(name).Endpoint, input)
+	reply, err := c.inner(name)(ctx, input)
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +115,13 @@ func (c *Client) get(ctx context.Context, name string, input map[string]any) (an
 // rows returns every row of a catalogued list, paged or not.
 func (c *Client) rows(ctx context.Context, name string, input map[string]any) ([]any, error) {
 	if e := entryNamed(name); e.paged {
-		return paging.All(ctx, c.caller(e.Endpoint), input, paging.MaxRows)
+		return paging.List{Call: c.inner(name), Order: e.Order}.All(ctx, input)
 	}
+	return c.firstRows(ctx, name, input)
+}
+
+// firstRows returns those of one request.
+func (c *Client) firstRows(ctx context.Context, name string, input map[string]any) ([]any, error) {
 	value, err := c.get(ctx, name, input)
 	rows, _ := value.([]any)
 	return rows, err

@@ -18,14 +18,14 @@ var neverOffer = []struct {
 	{"it runs raw SQL", []string{"reports/custom"}},
 	{"it overwrites or deletes records in bulk", []string{
 		"POST import", "POST,DELETE sample-content", "DELETE sample-products", "DELETE customer-groups/{id}$", "DELETE vendors/{id}$",
-		"x/navigation/import", "x/reviews/import", "x/ads/spend/import", "x/import-amazon", "DELETE x/identity/customers",
+		"x/navigation/import", "x/reviews/import", "x/ads/spend/import", "x/import-amazon", "x/import-shopify", "DELETE x/identity/customers",
 	}},
 	{"it discloses records in bulk", []string{
 		"export", "errors", "x/navigation/export", "x/reviews/export", "x/newsletter/subscriptions.csv", "x/invoices/tally$",
 	}},
 	{"it can send data, money or mail elsewhere", []string{
 		"plugins", "x/webhooks", "POST,DELETE domains", "PATCH store", "PUT,DELETE notifications/templates", "notifications/test-email",
-		"PUT x/cart-recovery/settings", "POST x/newsletter/subscriptions",
+		"PUT x/cart-recovery/settings", "POST x/newsletter/subscriptions", "x/telegram-alerts", "x/ask-ai/proposals/{id}/apply",
 	}},
 	{"it asserts what only a person can check", []string{"orders/{id}/refunds/{id}/settle", "carts/verify-email"}},
 	{"it forces side effects", []string{"POST events", "maintenance"}},

@@ -43,7 +43,8 @@ var periodService = derivation{
 
 // TimeZone returns the shop's.
 func (c *Client) TimeZone(ctx context.Context) (*time.Location, error) {
-	profile, err := c.get(ctx, "store.profile", nil)
+	// A mask has no bearing on the zone.
+	profile, err := c.get(Guarded(ctx, nil), "store.profile", nil)
 	if err != nil {
 		return nil, fmt.Errorf("the shop's time zone could not be read: %w", err)
 	}

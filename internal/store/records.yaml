@@ -75,6 +75,7 @@ Variant:
   barcode?: string
   price: Money
   compare_at_price?: Money
+  sells_at?: Money # ours, in the reply to a change of price that a price list overrides
   cost?: Money cost
   taxable: boolean
   requires_shipping: boolean
@@ -327,7 +328,21 @@ ProductSales:
   revenue: Money
   tax: Money
 
-RecordedReturn: {order: Order, return: Return}
+RecordedReturn:
+  order: Order
+  return: Return
+  due_minor?: integer # ours: what the return is worth, with any remainder
+Carrier: {code: string, name: string}
+TaxRate:
+  id: integer
+  name: string label
+  rate_bp: integer
+  country?: string
+  state?: string
+  category_id?: integer
+  product_id?: integer
+  active: boolean
+Reorder: {variant_id: integer, sku: string, available: integer, sold_in_30_days: integer, reorder: integer}
 TimelineEntry:
   at: string
   kind: action|event

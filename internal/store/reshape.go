@@ -46,7 +46,7 @@ func (e Endpoint) reshape(data json.RawMessage) json.RawMessage {
 // unions gives, for an input and its value, the filters whose rows together answer it.
 type unions map[string]map[string][]map[string]any
 
-func (u unions) over(list paging.List) paging.List {
+func (u unions) over(list call) call {
 	return func(ctx context.Context, input map[string]any) (service.Reply, error) {
 		for name, byValue := range u {
 			if value, given := input[name].(string); given {
@@ -58,7 +58,7 @@ func (u unions) over(list paging.List) paging.List {
 }
 
 // readUnion returns a page of the rows of all the filters, newest first.
-func readUnion(ctx context.Context, list paging.List, input map[string]any, name string, filters []map[string]any) (service.Reply, error) {
+func readUnion(ctx context.Context, list call, input map[string]any, name string, filters []map[string]any) (service.Reply, error) {
 	for field := range input {
 		if field == "sort" || field == "order" || slices.ContainsFunc(filters, func(f map[string]any) bool { return f[field] != nil }) {
 			return service.Reply{}, &service.Error{Code: "invalid_request", Message: fmt.Sprintf("%s cannot be combined with %s", name, field)}
@@ -69,7 +69,7 @@ func readUnion(ctx context.Context, list paging.List, input map[string]any, name
 		narrowed := maps.Clone(input)
 		delete(narrowed, name)
 		maps.Copy(narrowed, filter)
-		found, err := paging.All(ctx, list, narrowed, paging.MaxRows)
+		found, err := paging.List{Call: list}.All(ctx, narrowed)
 		if err != nil {
 			return service.Reply{}, err
 		}
@@ -94,7 +94,7 @@ const (
 )
 
 // withLinesInPages cuts the lines of a very large order, for a request that has an offset.
-func withLinesInPages(get paging.List) paging.List {
+func withLinesInPages(get call) call {
 	return func(ctx context.Context, input map[string]any) (service.Reply, error) {
 		reply, err := get(ctx, input)
 		offset, paged := input[linesOffset].(int)

@@ -28,6 +28,14 @@ type envelope struct {
 	} `json:"error"`
 }
 
+// A Doubt is an error of the store's own that leaves a write's outcome unknown.
+type Doubt struct{ Answer *service.Error }
+
+func (d *Doubt) Error() string { return service.ErrOutcomeUnknown.Error() + ": " + d.Answer.Error() }
+
+// Unwrap does not give Answer, which would say that nothing was changed.
+func (d *Doubt) Unwrap() error { return service.ErrOutcomeUnknown }
+
 // open takes the reply out of its envelope. Only the engine's own 4xx proves
 // that a write did not happen: anything else may come from a proxy.
 func (r response) open(writes bool) (service.Reply, error) {
@@ -53,8 +61,11 @@ func (r response) open(writes bool) (service.Reply, error) {
 	default:
 		refusal.Code, refusal.Message = CodeBadReply, fmt.Sprintf("the store's answer (HTTP %d) is not the admin API's JSON", r.status)
 	}
-	if writes && (r.status/100 != 4 || refusal.Code == CodeBadReply) {
+	switch {
+	case writes && refusal.Code == CodeBadReply:
 		return service.Reply{}, fmt.Errorf("%w: %s", service.ErrOutcomeUnknown, refusal.Error())
+	case writes && r.status/100 != 4:
+		return service.Reply{}, &Doubt{refusal}
 	}
 	return service.Reply{}, refusal
 }

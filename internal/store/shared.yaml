@@ -7,7 +7,10 @@
 #   The others go in the query of a GET, or of a DELETE without has_body, and else in the body.
 # output names a record of records.yaml. paged adds limit, offset and meta.
 # incidental fields do not change the effect. unsent ones never leave this server.
-# searches and ranges say which fields of a row an input looks into, for masks.
+# searches, matches and ranges say which fields of a row an input looks into, for masks.
+# spellings gives the field of each filter that the store matches letter for letter.
+# days takes a bare from and to as whole days in the shop's zone.
+# key names the fields that tell rows apart, and reorders the inputs with which they can change places.
 # unions gives, for a value of an input, the filters whose rows together answer it.
 # rows_of names the service that answers with the same record as a row of this list.
 # rows_as turns a list of texts into records with that one field, which a mask can tag.
@@ -87,7 +90,8 @@ shared:
     id: request.id
     reads: [{name: order, service: orders.get, input: {id: request.id}}]
     label: "{before.number}"
-    customer: before.email
+    # A counter sale has no email.
+    customer: '(before.email ?? "") == "" ? before.number : before.email'
     volatile: *volatile
   read_product: &read_product {name: product, service: products.get, input: {id: request.id}}
   product: &one_product
@@ -109,6 +113,67 @@ shared:
   tracking_is_text: &tracking_is_text '((request.tracking ?? "") + (request.carrier ?? "")) matches "[^A-Za-z0-9_-]" ? 1 : 0'
   product_text: &product_text [title, slug, description, seo_title, seo_description, vendor, product_type, tags]
   country_is_code: &country_is_code
-    when: request.address != nil && not (request.address.country matches "^[A-Za-z]{2}$")
+    when: request.address != nil && (not (request.address.country matches "^[A-Za-z]{2}$") || upper(request.address.country) == "UK")
     message: Give the country as its two-letter code, such as GB for the United Kingdom.
-  read_offers: &read_offers {name: discounts, service: discounts.list, input: {active: "true", limit: "200"}}
+  read_offers: &read_offers {name: discounts, service: discounts.list, input: {active: "true", limit: "200"}, once: true}
+  read_settings: &read_settings {name: settings, service: store.settings, once: true}
+  # The total leaves out what a gift card paid.
+  paid_by_card: &paid_by_card
+    name: paid_by_card
+    is: |
+      let tax = before.tax_inclusive ? 0 : before.tax.amount_minor;
+      let goods = before.subtotal.amount_minor - before.discount.amount_minor;
+      max(0, goods + before.shipping.amount_minor + (before.payment_fee?.amount_minor ?? 0) + tax - before.total.amount_minor)
+  marked: &marked {metadata: 'merge(request.metadata ?? {}, {mcp: marker})'}
+  # A mail provider that did not answer may have sent the message.
+  mail_doubt: &mail_doubt error.status >= 500 || error.code == "provider_unreachable"
+
+  # A service that puts a variant on sale, or makes it cheaper, lists it in the value selling.
+  read_others: &read_others {name: others, service: products.list, input: {status: '"active"', limit: "50"}, once: true}
+  # It is under the cheapest of the newest products, and under a tenth of their middle price.
+  far_below: &far_below
+    name: far_below
+    is: |
+      let prices = filter(map(flatten(map(others ?? [], #.variants)), #.price.amount_minor), # > 0);
+      len(prices) < 5 ? nil : (
+        let bound = min(min(prices), median(prices) / 10);
+        find(selling, #.is_new && #.price > 0 && #.price < bound))
+  below_cost: &below_cost {name: below_cost, is: 'find(selling, #.cost != nil && #.price < #.cost)'}
+  cost_holds:
+    - &cost_hold
+      name: price_below_cost
+      when: 'below_cost != nil && none(concealed, # in ["cost", "Variant.cost"])'
+      message: "{below_cost.sku} would sell at {money below_cost.price}, below its cost of {money below_cost.cost}."
+    # Whether the price is below the cost would give the cost away.
+    - &blind_cost_hold
+      name: price_below_cost
+      when: 'any(concealed, # in ["cost", "Variant.cost"]) && any(selling, #.cost != nil)'
+      message: The agent may not see costs, so a person must check that {record} still covers its own.
+  selling_holds: &selling_holds
+    - &zero_hold
+      name: price_of_zero
+      when: 'any(selling, #.price == 0)'
+      message: '{find(selling, #.price == 0).sku} would be on sale for nothing.'
+    - *cost_hold
+    - *blind_cost_hold
+    - &far_hold
+      name: price_far_below_others
+      when: far_below != nil
+      message: "{far_below.sku} would go on sale at {money far_below.price}, far below the rest of the catalogue."
+
+  # The lists that are on and have not ended. A list's price wins over a variant's own, even a lower one.
+  read_lists: &read_lists {name: lists, service: price_lists.list, once: true}
+  read_list_prices: &read_list_prices
+    name: list_prices
+    service: price_lists.prices
+    for_each: &open_lists 'filter(lists ?? [], #.active && #.prices > 0 && (#.ends_at == nil || date(#.ends_at) > now()))'
+    input: {id: item.id}
+    once: true
+  open_lists: &open_lists_value {name: open_lists, is: *open_lists}
+  listed: &listed
+    name: listed
+    is: |
+      filter(map(open_lists, {
+        let row = find(list_prices[#index], #.variant_id == before.id && #.min_quantity <= 1);
+        row == nil ? nil : merge(#, {amount_minor: row.amount_minor})
+      }), # != nil)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -61,3 +62,6 @@ func KeyID(token string) string {
 	sum := sha256.Sum256([]byte(token))
 	return "storekey:" + hex.EncodeToString(sum[:8])
 }
+
+// IsAPIKey reports whether a credential is one of the store's API keys.
+func IsAPIKey(token string) bool { return strings.HasPrefix(token, "gck_") }

@@ -38,31 +38,37 @@ guards:
       args.whole_catalogue == true || any([args.collection, args.vendor, args.tag, args.skus, args.prices], # != nil)
     message: Say which prices, with collection, vendor, tag, skus or whole_catalogue.
   - require: len(products) > 0
-    message: No product matches. A vendor or a tag must be spelt exactly.
+    message: No product matches.
   - require: |
-      let known = groupBy(flatten(map(products, #.variants)), #.sku);
-      let asked = groupBy(concat(args.skus ?? [], map(args.prices ?? [], #.sku)), trim(#));
-      all(keys(asked), known[#] != nil && len(asked[#]) == 1)
+      let asked = concat(args.skus ?? [], map(args.prices ?? [], #.sku));
+      let found = match(flatten(map(products, #.variants)), "sku", asked);
+      all(found, len(#.rows) == 1) && len(uniq(map(found, #.rows[0].id))) == len(asked)
     message: Nothing was changed, because of these SKUs
     naming: |
-      let known = groupBy(flatten(map(products, #.variants)), #.sku);
-      let asked = groupBy(concat(args.skus ?? [], map(args.prices ?? [], #.sku)), trim(#));
-      {unknown: sort(filter(keys(asked), known[#] == nil)), repeated: sort(filter(keys(asked), len(asked[#]) > 1))}
+      let asked = concat(args.skus ?? [], map(args.prices ?? [], #.sku));
+      let found = match(flatten(map(products, #.variants)), "sku", asked);
+      let known = groupBy(filter(found, len(#.rows) == 1), #.rows[0].sku);
+      let ambiguous = map(filter(found, len(#.rows) > 1), #.name);
+      {
+        unknown: sort(map(filter(found, len(#.rows) == 0), #.name)),
+        repeated: filter(keys(known), len(known[#]) > 1),
+        ambiguous: len(ambiguous) > 0 ? ambiguous : nil,
+      }
 steps:
   - name: prices
     service: variants.update
     for_each: |
-      let given = groupBy(args.prices ?? [], trim(#.sku));
-      let named = groupBy(concat(args.skus ?? [], keys(given)), trim(#));
+      let variants = flatten(map(products, #.variants));
+      let asked = args.skus ?? map(args.prices ?? [], #.sku);
       let unit = (args.ending ?? 0) > 99 ? 1000 : 100;
-      map(filter(flatten(map(products, #.variants)), len(named) > 0 ? named[#.sku] != nil : #.active), {
-        let exact = first(given[#.sku] ?? [])?.price_minor ?? (#.price.amount_minor * (100 + (args.percent ?? 0)) / 100);
-        let ending = args.ending;
+      map(len(asked) > 0 ? flatten(map(match(variants, "sku", asked), #.rows)) : filter(variants, #.active), {
         let was = #.price.amount_minor;
-        let ended = ending == nil || exact == 0 ? round(exact) : max(0, round((exact - ending) / unit)) * unit + ending;
+        let exact = args.prices == nil ? addPercent(was, args.percent ?? 0) : args.prices[#index].price_minor;
+        let ending = args.ending;
+        let ended = ending == nil || exact == 0 ? exact : max(0, share(exact - ending, 1, unit)) * unit + ending;
         let turnsRound = (exact > was && ended < was) || (exact < was && ended > was);
-        let tooFar = abs(ended - exact) > exact / 10;
-        ({id: #.id, product_id: #.product_id, was: was, price: turnsRound || tooFar ? round(exact) : ended})
+        let tooFar = abs(ended - exact) * 10 > exact;
+        ({id: #.id, product_id: #.product_id, was: was, price: turnsRound || tooFar ? exact : ended})
       })
     if: item.price != item.was
     input:
@@ -76,7 +82,7 @@ result: |
   {
     row: plan.row,
     changed: plan.changes,
-    examples: map(take(changed, 3), ({sku: #.sku, price: money(#.price)})),
+    examples: map(take(changed, 3), ({sku: #.sku, price: money(#.price), shoppers_pay: money(#.sells_at)})),
     notice: plain == 0 ? nil : string(plain) + " of the prices did not get the ending, since it would have moved them by over a tenth, or the other way.",
   }
 tests:

@@ -28,7 +28,7 @@ guards:
       any([args.status, args.add_tags, args.remove_tags], # != nil)
     message: Say what to change, with status, add_tags or remove_tags.
   - require: len(products) > 0
-    message: No product matches. A vendor or a tag must be spelt exactly.
+    message: No product matches.
   - require: |
       let known = groupBy(products, string(#.id));
       all(args.product_ids ?? [], known[string(#)] != nil)
@@ -43,8 +43,8 @@ steps:
       let named = groupBy(args.product_ids ?? [], string(#));
       map(filter(products, len(named) == 0 || named[string(#.id)] != nil), {
         let product = #;
-        let kept = filter(product.tags, # not in (args.remove_tags ?? []));
-        let added = filter(uniq(args.add_tags ?? []), # not in kept);
+        let kept = filter(product.tags, fold(#) not in map(args.remove_tags ?? [], fold(#)));
+        let added = filter(uniq(args.add_tags ?? []), fold(#) not in map(kept, fold(#)));
         let retagged = len(kept) < len(product.tags) || len(added) > 0;
         ({id: product.id, status: args.status == product.status ? nil : args.status, tags: retagged ? concat(kept, added) : nil})
       })

@@ -30,20 +30,25 @@ lookups:
   products: {service: products.list, all: true, input: {vendor: args.vendor}}
 guards:
   - require: |
-      let known = groupBy(flatten(map(products, #.variants)), #.sku);
-      let asked = groupBy(map(args.lines, #.sku), trim(#));
-      all(keys(asked), known[#] != nil && len(asked[#]) == 1)
+      let found = match(flatten(map(products, #.variants)), "sku", map(args.lines, #.sku));
+      all(found, len(#.rows) == 1) && len(uniq(map(found, #.rows[0].id))) == len(args.lines)
     message: Nothing was changed, because of these SKUs
     naming: |
-      let known = groupBy(flatten(map(products, #.variants)), #.sku);
-      let asked = groupBy(map(args.lines, #.sku), trim(#));
-      {unknown: sort(filter(keys(asked), known[#] == nil)), repeated: sort(filter(keys(asked), len(asked[#]) > 1))}
+      let asked = map(args.lines, #.sku);
+      let found = match(flatten(map(products, #.variants)), "sku", asked);
+      let known = groupBy(filter(found, len(#.rows) == 1), #.rows[0].sku);
+      let ambiguous = map(filter(found, len(#.rows) > 1), #.name);
+      {
+        unknown: sort(map(filter(found, len(#.rows) == 0), #.name)),
+        repeated: filter(keys(known), len(known[#]) > 1),
+        ambiguous: len(ambiguous) > 0 ? ambiguous : nil,
+      }
 steps:
   - name: stock
     service: inventory.update
     for_each: |
-      let known = groupBy(flatten(map(products, #.variants)), #.sku);
-      map(args.lines, ({id: first(known[trim(#.sku)] ?? [])?.id ?? 0, adjust: #.adjust, set: #.set}))
+      let found = match(flatten(map(products, #.variants)), "sku", map(args.lines, #.sku));
+      map(args.lines, ({id: first(found[#index].rows)?.id ?? 0, adjust: #.adjust, set: #.set}))
     if: item.adjust != 0
     input:
       id: item.id
@@ -56,7 +61,7 @@ result: |
   {
     row: plan.row,
     changed: plan.changes,
-    examples: map(take(filter(steps.stock, # != nil), 3), ({sku: #.sku, on_hand: #.stock_on_hand})),
+    examples: map(take(filter(steps.stock, # != nil), 3), ({sku: #.sku, location: #.at_location?.location_code, on_hand: #.at_location?.on_hand})),
   }
 tests:
   - name: one SKU is counted and another adjusted

@@ -15,14 +15,15 @@ arguments:
     lines_offset: {type: integer, minimum: 0, default: 0}
 lookups:
   numbered: {service: orders.find, for_each: "args.number == nil ? [] : [args.number]", input: {number: item}}
-  latest: {service: orders.list, if: args.email != nil, input: {email: args.email, limit: 3}}
-  sent: {service: notifications.list, for_each: "latest ?? numbered", input: {q: item.number, limit: 20}}
+  latest: {service: orders.list, if: args.email != nil, input: {email: args.email, limit: 4}}
+  sent: {service: notifications.list, for_each: "take(latest ?? numbered, 3)", all: true, input: {q: item.number}}
   panel: {service: store.panel}
 guards:
   - require: latest == nil || len(latest) > 0
     message: No order has this email. Try list_orders with the customer's name.
 result: |
-  {orders: map(latest ?? numbered, {
+  {more: len(latest ?? []) > 3 ? "list_orders has this customer's earlier orders." : nil, orders: map(take(latest ?? numbered, 3), {
+    let messages = sent[#index];
     let order = #;
     let lines = order.line_items;
     let address = order.address;
@@ -42,7 +43,7 @@ result: |
         ({sku: #.sku, title: #.title, quantity: #.quantity, price: money(#.unit_price), shipped: #.shipped_quantity, returned: #.returned_quantity})),
       next_lines_offset: len(lines) > args.lines_offset + 50 ? args.lines_offset + 50 : nil,
       parcels: map(order.fulfillments, ({parcel_id: #.id, status: #.status, tracking: #.tracking, url: #.tracking_url})),
-      messages: map(take(filter(flatten(sent), #.order_number == order.number), 6),
+      messages: map(filter(messages, #.order_number == order.number),
         ({message_id: #.id, event: #.event, channel: #.channel, status: #.status})),
       note: order.metadata?.notes,
       link: panel == nil ? nil : panel.orders + string(order.id),

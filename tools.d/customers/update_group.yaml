@@ -3,7 +3,7 @@ name: update_group
 title: Change a customer group
 description: >-
   Put emails in a customer group or take them out. Members get its prices, which schedule_sale
-  sets, and any tax exemption.
+  sets, and any tax exemption, once they have verified that email.
 rights: [groups.read, groups.write]
 mutating: true
 arguments:

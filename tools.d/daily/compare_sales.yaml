@@ -4,8 +4,8 @@ title: Compare sales
 description: >-
   Sales in a period against the one before, with best sellers and what each payment method
   collected. A period still running is compared with the same part of the last. Refunds go by the
-  order's date, and leave out cancelled orders.
-rights: [reports.read, payouts.read]
+  day on which they were made.
+rights: [reports.read, payouts.read, orders.read]
 mutating: false
 arguments:
   type: object
@@ -17,12 +17,20 @@ lookups:
   previous: {service: reports.sales, input: {from: days.previous_from, to: days.previous_to, tz: days.time_zone, group_by: '"month"'}}
   best: {service: reports.top_products, input: {from: days.from, to: days.to, tz: days.time_zone, limit: 5}}
   payouts: {service: reports.payouts, input: {from: days.from, to: days.to, tz: days.time_zone}}
+  orders: {service: orders.list, all: true, input: {to: days.to}}
 result: |
   let totals = [current.currencies[0].totals, previous.currencies[0].totals];
-  let figures = map(totals, ({
-    orders: #.orders, units: #.units, total: money(#.total), net: money(#.net),
-    refunded: money(#.paid.refunded.amount_minor + #.refunded.total.amount_minor, #.total.currency),
-  }));
+  let refunds = filter(flatten(map(orders, #.refunds)), #.status == "succeeded");
+  let figures = map([[days.from, days.to], [days.previous_from, days.previous_to]], {
+    let from = date(#[0] ?? "");
+    let to = date(#[1] ?? "");
+    let sold = totals[#index];
+    let refunded = sum(map(filter(refunds, date(#.created_at) >= from && date(#.created_at) < to), #.amount.amount_minor));
+    ({
+      orders: sold.orders, units: sold.units, total: money(sold.total), goods_before_refunds: money(sold.net),
+      refunded: money(refunded, sold.total.currency), total_less_refunds: money(sold.total.amount_minor - refunded, sold.total.currency),
+    })
+  });
   {
     period: pick(days, "first_day", "last_day", "time_zone"),
     sales: figures[0],
@@ -30,7 +38,7 @@ result: |
     change_percent: totals[1].total.amount_minor == 0 ? nil : round(totals[0].total.amount_minor * 100 / totals[1].total.amount_minor - 100),
     best_sellers: map(best, ({title: #.title, units: #.units, revenue: money(#.revenue)})),
     payouts: map(filter(first(payouts.currencies)?.methods ?? [], #.orders + #.outstanding_orders > 0),
-      ({method: #.code, collected: money(#.collected), refunded: money(#.refunded), outstanding: money(#.outstanding)})),
+      ({method: #.code, collected: money(#.collected), refunded_of_these_orders: money(#.refunded), outstanding: money(#.outstanding)})),
   }
 tests:
   - name: two weeks stand side by side

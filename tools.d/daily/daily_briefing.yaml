@@ -12,11 +12,20 @@ lookups:
   to_ship: {service: orders.list, all: true, input: {awaiting: '"shipment"'}}
   unpaid: {service: orders.list, all: true, input: {awaiting: '"payment"'}}
   low: {service: inventory.low_stock, input: {threshold: 5, limit: 200}}
-  failed: {service: notifications.list, input: {status: '"failed"', limit: 50}}
-  recent: {service: notifications.list, input: {limit: 200}}
+  failed: {service: notifications.list, input: {status: '"failed"', limit: 200}}
+  # An order's own messages show whether one has been sent again, however many others have left since.
+  related:
+    service: notifications.list
+    for_each: |
+      take(uniq(map(filter(failed, #.order_number != "" && date(#.created_at) > now() - duration("168h")), #.order_number)), 30)
+    all: true
+    input: {q: item}
   sales: {service: reports.sales, input: {from: yesterday.from, to: yesterday.to, tz: yesterday.time_zone}}
 result: |
   let figures = sales.currencies[0];
+  let week = filter(failed, date(#.created_at) > now() - duration("168h"));
+  let resent = map(flatten(related), #.resend_of);
+  let open = filter(week, #.id not in resent);
   {
     today: today.first_day,
     weekday: date(today.first_day ?? "").Weekday().String(),
@@ -34,10 +43,8 @@ result: |
       count: len(low) == 200 ? "200 or more" : len(low),
       scarcest: map(take(low, 5), ({sku: #.sku, available: #.available})),
     },
-    failed_messages: map(take(filter(failed, {
-      let message = #;
-      date(message.created_at) > now() - duration("168h") && none(recent, #.resend_of == message.id)
-    }), 10), ({message_id: #.id, number: #.order_number, event: #.event, channel: #.channel})),
+    failed_messages: map(take(open, 10), ({message_id: #.id, number: #.order_number, event: #.event, channel: #.channel})),
+    more_failed_messages: len(open) <= 10 ? nil : len(week) == 200 || len(related) == 30 ? "many" : len(open) - 10,
     yesterday: {orders: figures.totals.orders, total: money(figures.totals.total)},
     more: "list_orders with awaiting lists every order; reorder_report covers stock.",
   }

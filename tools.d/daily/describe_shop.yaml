@@ -26,6 +26,7 @@ result: |
     collections: map(data, ({id: #.id, title: #.title, slug: #.slug})),
     next_collections_offset: nextOffset(meta),
     categories: map(take(categories, 200), #.full_name),
+    more_categories: len(categories) >= 200 ? "There may be more; any category can be given by its name." : nil,
     locations: map(locations, ({
       id: #.id,
       code: #.code,

@@ -2,6 +2,7 @@
 name: reorder_report
 title: What to reorder
 description: What to reorder and how many units, from available stock and the last 30 days' sales, most urgent first.
+service: reports.reorder
 rights: [catalog.read, reports.read]
 mutating: false
 arguments:
@@ -10,21 +11,9 @@ arguments:
     days: {type: integer, minimum: 1, default: 30, description: How long stock should last.}
     vendor: {type: string}
     offset: {type: integer, minimum: 0, default: 0}
-lookups:
-  month: {service: store.period, input: {name: '"last_30_days"'}}
-  sold: {service: reports.top_products, all: true, input: {by: '"variant"', from: month.from, to: month.to, tz: month.time_zone}}
-  products: {service: products.list, all: true, input: {status: '"active"', vendor: args.vendor}}
+input: {days: args.days, vendor: args.vendor, limit: 25, offset: args.offset}
 result: |
-  let sales = groupBy(sold, string(#.variant_id ?? 0));
-  let rows = sortBy(filter(map(filter(flatten(map(products, #.variants)), #.active && #.track_inventory), {
-    let units = sum(map(sales[string(#.id)] ?? [], #.units));
-    ({sku: #.sku, available: #.available, sold_in_30_days: units, reorder: ceil(units * args.days / 30) - #.available})
-  }), #.reorder > 0), #.available / max(1, #.sold_in_30_days));
-  {
-    total: len(rows),
-    next_offset: len(rows) > args.offset + 25 ? args.offset + 25 : nil,
-    variants: take(rows[min(args.offset, len(rows)):], 25),
-  }
+  {total: meta.total, next_offset: nextOffset(meta), variants: omit(data, "variant_id")}
 tests:
   - name: what is oversold comes up, and what is plentiful does not
     expect: |

@@ -12,8 +12,8 @@ arguments:
   properties:
     has_email: {type: boolean, description: True lists only shoppers who left an email.}
     min_subtotal_minor: {type: integer, minimum: 0, description: "The least value, where 1999 is {money 1999}."}
-    from: {type: string, description: Last touched on or after this date (YYYY-MM-DD) or RFC 3339 time.}
-    to: {type: string, description: Last touched before this date or time; the day itself is left out.}
+    from: {type: string, description: Last touched from this day (YYYY-MM-DD in shop time) or RFC 3339 time.}
+    to: {type: string, description: Last touched up to and including this day.}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
 input:

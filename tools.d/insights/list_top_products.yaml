@@ -16,8 +16,8 @@ arguments:
     sort: {type: string, enum: [revenue, units], default: revenue}
     period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days], description: "In the shop's time zone."}
     from: {type: string, description: First day (YYYY-MM-DD) or RFC 3339 time.}
-    to: {type: string, description: The day or time after the period; it is left out.}
-    tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default UTC."}
+    to: {type: string, description: The last day.}
+    tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default is the shop's."}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
 lookups:

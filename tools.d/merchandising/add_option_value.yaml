@@ -8,7 +8,7 @@ arguments:
   type: object
   required: [product, option, value]
   properties:
-    product: {type: string, description: "Title, SKU or id."}
+    product: {type: string, description: Title or SKU.}
     option: {type: string}
     value: {type: string, pattern: '\S'}
     only_with: {type: array, items: {type: string}, description: "For one variant: each other option's value."}
@@ -19,28 +19,28 @@ lookups:
   product: {service: products.find, input: {product: args.product}}
 guards:
   - require: |
-      any(product.options, lower(#.name) == lower(trim(args.option)))
+      any(product.options, fold(#.name) == fold(args.option))
     message: Name one of the product's options
     naming: |
       map(product.options, #.name)
   - require: len(product.options) <= 3 || len(args.only_with ?? []) > 0
     message: The product has more than three options, so add one variant at a time, with only_with.
   - require: |
-      let given = map(args.only_with ?? [], lower(trim(#)));
-      let others = filter(product.options, lower(#.name) != lower(trim(args.option)));
-      len(given) == 0 || (len(given) == len(others) && all(others, one(#.values, lower(#.value) in given)))
+      let given = map(args.only_with ?? [], fold(#));
+      let others = filter(product.options, fold(#.name) != fold(args.option));
+      len(given) == 0 || (len(given) == len(others) && all(others, one(#.values, fold(#.value) in given)))
     message: only_with needs one value of each of these options
     naming: |
-      let others = filter(product.options, lower(#.name) != lower(trim(args.option)));
+      let others = filter(product.options, fold(#.name) != fold(args.option));
       map(others, ({option: #.name, values: map(#.values, #.value)}))
   - require: |
       args.sku == nil || len(args.only_with ?? []) > 0 ||
-      all(product.options, lower(#.name) == lower(trim(args.option)) || len(#.values) == 1)
+      all(product.options, fold(#.name) == fold(args.option) || len(#.values) == 1)
     message: A SKU is for one variant; choose it with only_with.
   - require: |
-      let wanted = map(concat([args.value], args.only_with ?? []), lower(trim(#)));
+      let wanted = map(concat([args.value], args.only_with ?? []), fold(#));
       none(product.variants, {
-        let own = map(#.options, lower(#));
+        let own = map(#.options, fold(#));
         all(wanted, # in own)
       })
     message: The product has such a variant already. To add a missing combination, use only_with.
@@ -48,20 +48,20 @@ steps:
   - name: value
     service: products.set_options
     if: |
-      none(product.options, lower(#.name) == lower(trim(args.option)) && any(#.values, lower(#.value) == lower(trim(args.value))))
+      none(product.options, fold(#.name) == fold(args.option) && any(#.values, fold(#.value) == fold(args.value)))
     input:
       id: product.id
       options: |
         map(product.options, {
-          let added = lower(#.name) == lower(trim(args.option)) ? [trim(args.value)] : [];
+          let added = fold(#.name) == fold(args.option) ? [trim(args.value)] : [];
           ({id: #.id, name: #.name, values: concat(map(#.values, #.value), added)})
         })
   - name: variants
     service: variants.create
     for_each: |
-      let given = map(args.only_with ?? [], lower(trim(#)));
-      let own = map(product.options, lower(#.name) == lower(trim(args.option)) ? [trim(args.value)] :
-        filter(map(#.values, #.value), len(given) == 0 || lower(#) in given));
+      let given = map(args.only_with ?? [], fold(#));
+      let own = map(product.options, fold(#.name) == fold(args.option) ? [trim(args.value)] :
+        filter(map(#.values, #.value), len(given) == 0 || fold(#) in given));
       let axes = concat(own, [[""], [""]]);
       len(given) > 0 ? [{options: map(own, #[0])}] : flatten(map(axes[0], {
         let a = #;
@@ -82,13 +82,13 @@ result: |
 tests:
   - name: a new size is added to the option first
     profile: merchandiser
-    args: {product: "11", option: size, value: XXL, stock: 4}
+    args: {product: "id:11", option: size, value: XXL, stock: 4}
     expect: len(requests) == 2 && len(requests[0].body.options[0].values) == 5 && result.variants[0].available == 4
   - name: a size that the option has needs only its variant
-    args: {product: "11", option: Size, value: xl}
+    args: {product: "id:11", option: Size, value: xl}
     expect: len(requests) == 1
   - name: a size that is on sale is refused
-    args: {product: "11", option: Size, value: M}
+    args: {product: "id:11", option: Size, value: M}
     error: already
   - name: a variant gets a SKU, its price and its stock
     args: {product: ALDER-T-SHIRT-S, option: Size, value: XL, price_minor: 2900, stock: 6}

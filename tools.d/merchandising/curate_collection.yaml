@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: curate_collection
 title: Curate a collection
-description: Add, remove or put first the products of a collection, each by title, SKU or id. The others stay.
+description: Add, remove or put first the products of a collection, each by title or SKU. The others stay.
 rights: [catalog.read, collections.read, collections.write]
 mutating: true
 arguments:

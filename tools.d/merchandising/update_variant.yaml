@@ -30,7 +30,7 @@ input:
   weight_grams: args.weight_grams
   active: args.active
 result: |
-  {sku: data.sku, price: money(data.price), compare_at: money(data.compare_at_price), cost: money(data.cost), active: data.active}
+  {sku: data.sku, price: money(data.price), shoppers_pay: money(data.sells_at), compare_at: money(data.compare_at_price), cost: money(data.cost), active: data.active}
 tests:
   - name: the cost, the SKU and the switch
     args: {sku: MUG-001, cost_minor: 950, new_sku: MUG-100, active: false}

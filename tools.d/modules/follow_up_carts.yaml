@@ -28,11 +28,11 @@ steps:
     if: args.stop_reason != nil
     input: {id: item, reason: args.stop_reason}
 result: |
-  {row: plan.row, reminded: len(steps.reminded), stopped: len(steps.stopped)}
+  {row: plan.row, handed_to_mail_provider: len(steps.reminded), stopped: len(steps.stopped)}
 tests:
   - name: one is reminded and one stopped
     args: {remind: [1], stop: [3], stop_reason: requested_no_contact}
-    expect: result.reminded == 1 && result.stopped == 1
+    expect: result.handed_to_mail_provider == 1 && result.stopped == 1
   - name: stopping needs a reason
     args: {stop: [3]}
     error: Give a stop_reason

@@ -2,8 +2,8 @@
 name: cancel_unpaid_orders
 title: Cancel unpaid orders
 description: >-
-  Cancel every pending order whose payment has not come for days, and free its stock. Cash on
-  delivery is left alone. Customers are told; no undo.
+  Cancel every pending order whose payment has not come for days, and free its stock. The gateway is
+  asked about each first. Cash on delivery is left alone. Customers are told; no undo.
 rights: [orders.read, orders.write]
 mutating: true
 arguments:
@@ -24,7 +24,7 @@ steps:
     if: date(item.created_at) < now() - duration(string(args.days * 24) + "h")
     input: {id: item.id}
 result: |
-  {row: plan.row, cancelled: plan.changes, numbers: map(take(steps.cancelled, 30), #.number)}
+  {row: plan.row, cancelled: plan.changes, numbers: map(filter(steps.cancelled, # != nil), #.number)}
 tests:
   - name: an old pending order goes, and cash on delivery stays
     expect: |

@@ -3,7 +3,7 @@ name: edit_order_lines
 title: Change an order's lines
 description: >-
   Set the quantity of SKUs on an unshipped order. 0 removes one, a new SKU is added at today's
-  price, and other lines stay. No money moves. An order with tax on top of its prices is refused.
+  price, and other lines stay. No money moves. Refused with tax on top of the prices, or if a paid order would cost less.
 service: orders.set_lines
 rights: [orders.write]
 mutating: true
@@ -26,23 +26,25 @@ lookups:
   fresh:
     service: variants.find
     for_each: |
-      filter(args.lines, upper(trim(#.sku)) not in map(order.line_items, upper(#.sku)))
-    input: {sku: item.sku}
+      let found = match(order.line_items, "sku", map(args.lines, #.sku));
+      filter(found, len(#.rows) == 0)
+    input: {sku: item.name}
 guards:
   - require: |
-      len(groupBy(args.lines, upper(trim(#.sku)))) == len(args.lines)
+      len(groupBy(args.lines, fold(#.sku))) == len(args.lines)
     message: List each SKU once.
   - require: |
-      let ordered = groupBy(order.line_items, upper(#.sku));
-      all(args.lines, len(ordered[upper(trim(#.sku))] ?? []) == 1 || (ordered[upper(trim(#.sku))] == nil && #.quantity > 0))
+      let found = match(order.line_items, "sku", map(args.lines, #.sku));
+      all(map(found, len(#.rows) == 1 || (len(#.rows) == 0 && args.lines[#index].quantity > 0)), #)
     message: A SKU to remove is not on the order, or one is on it twice; see find_order.
 input:
   id: order.id
   lines: |
-    let asked = groupBy(args.lines, upper(trim(#.sku)));
+    let found = match(order.line_items, "sku", map(args.lines, #.sku));
+    let asked = groupBy(map(args.lines, ({line: first(found[#index].rows)?.id ?? 0, quantity: #.quantity})), string(#.line));
     concat(
-      map(order.line_items, ({id: #.id, quantity: first(asked[upper(#.sku)] ?? [])?.quantity ?? #.quantity})),
-      map(fresh, ({variant_id: #.id, quantity: first(asked[upper(#.sku)] ?? [])?.quantity ?? 0})))
+      map(order.line_items, ({id: #.id, quantity: first(asked[string(#.id)] ?? [])?.quantity ?? #.quantity})),
+      map(asked["0"] ?? [], ({variant_id: fresh[#index].id, quantity: #.quantity})))
 result: |
   {
     number: order.number,

@@ -2,7 +2,7 @@
 name: mark_order_unpaid
 title: Mark an order unpaid
 description: >-
-  Undo a mark_order_paid that was a mistake. Payment becomes pending and its reference is erased.
+  Undo a mark_order_paid that was a mistake. Payment becomes pending.
   No money moves, so for money that did arrive use refund_order. The order's status and stock stay
   as they are. Refused once anything has been refunded.
 service: orders.mark_unpaid

@@ -22,7 +22,7 @@ arguments:
         line1: {type: string}
         line2: {type: string}
         city: {type: string}
-        state: {type: string, description: "Without it, no state tax is charged."}
+        state: {type: string, description: "Its code, such as TX."}
         postal_code: {type: string}
         country: {type: string, description: Two letters.}
     lines:
@@ -53,6 +53,7 @@ result: |
     status: data.order.status,
     shipping: money(data.order.shipping),
     discount: money(data.order.discount),
+    tax: money(data.order.tax),
     total: money(data.order.total),
     link: panel == nil ? nil : panel.orders + string(data.order.id),
   }

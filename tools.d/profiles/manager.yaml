@@ -60,6 +60,7 @@ limits:
   - {measure: offers, max: 10, per: 24h, over: approve}
   - {measure: cancellations, max: 25, per: 24h, over: approve}
   - {measure: published, max: 50, per: 24h, over: approve}
+  - {measure: identifiers, max: 25, per: 24h, over: approve}
   - {measure: removals, max: 50, per: 24h, over: approve}
   - {measure: stock_change, max: 5000, per: 24h, over: approve}
   - {measure: messages, max: 1000, per: 24h, over: approve}

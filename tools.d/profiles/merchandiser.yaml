@@ -32,6 +32,7 @@ limits:
   - {measure: discount, max: 20, over: approve}
   - {measure: offers, max: 5, per: 24h, over: approve}
   - {measure: published, max: 25, per: 24h, over: approve}
+  - {measure: identifiers, max: 10, per: 24h, over: approve}
   - {measure: removals, max: 25, per: 24h, over: approve}
   - {measure: stock_change, max: 2000, per: 24h, over: approve}
   - {measure: outbound_text, max: 200, per: 24h, over: approve}

@@ -4,6 +4,7 @@ name: unrestricted
 description: Writes with no limit.
 tools: all
 unmeasured: all
+waive: all
 tests:
   - name: a large refund runs
     tool: refund_order

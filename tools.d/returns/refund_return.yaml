@@ -34,27 +34,27 @@ guards:
   - require: "!args.refund || order.payment_provider != \"cod\""
     message: Cash on delivery cannot be refunded here; to record the goods alone, set refund to false.
   - require: |
-      let ordered = groupBy(order.line_items, upper(#.sku));
-      all(args.lines, {
+      let found = match(order.line_items, "sku", map(args.lines, #.sku));
+      all(map(args.lines, {
         let id = #.order_line_id;
-        one(ordered[upper(trim(#.sku))] ?? [], id == nil || #.id == id)
-      })
+        one(found[#index].rows, id == nil || #.id == id)
+      }), #)
     message: These SKUs are not on the order, or need the order_line_id that get_order gives
     naming: |
-      let ordered = groupBy(order.line_items, upper(#.sku));
-      map(filter(args.lines, {
+      let found = match(order.line_items, "sku", map(args.lines, #.sku));
+      filter(map(args.lines, {
         let id = #.order_line_id;
-        !one(ordered[upper(trim(#.sku))] ?? [], id == nil || #.id == id)
-      }), #.sku)
+        one(found[#index].rows, id == nil || #.id == id) ? nil : #.sku
+      }), # != nil)
 steps:
   - name: goods
     service: orders.record_return
     input:
       id: order.id
       lines: |
-        let ordered = groupBy(order.line_items, upper(#.sku));
+        let found = match(order.line_items, "sku", map(args.lines, #.sku));
         map(args.lines, ({
-          line_id: #.order_line_id ?? first(ordered[upper(trim(#.sku))] ?? [])?.id ?? 0,
+          line_id: #.order_line_id ?? first(found[#index].rows)?.id ?? 0,
           quantity: #.quantity,
           restock: #.restock ?? args.restock,
           location_id: #.location_id,
@@ -64,22 +64,25 @@ steps:
     service: orders.refund
     for_each: "args.refund ? [order] : []"
     if: steps.goods.return.refundable.amount_minor > 0
-    # The price and tax before any discount, which only the store can share out.
+    # The price and tax before any discount, which only the store can share out, and what rounding earlier returns has left.
     at_most: |
       let undiscounted = sum(map(order.line_items, {
         let line = #;
-        let back = filter(args.lines, upper(trim(#.sku)) == upper(line.sku) && (#.order_line_id ?? line.id) == line.id);
+        let back = filter(args.lines, fold(#.sku) == fold(line.sku) && (#.order_line_id ?? line.id) == line.id);
         let units = sum(map(back, #.quantity));
-        units * line.unit_price.amount_minor + (order.tax_inclusive ? 0 : ceil(line.tax.amount_minor * units / line.quantity))
+        units * line.unit_price.amount_minor + (order.tax_inclusive ? 0 : share(line.tax.amount_minor, units, line.quantity, "up"))
       }));
-      max(1, min(undiscounted, order.total.amount_minor - order.refunded.amount_minor))
+      max(1, min(undiscounted + 2 * len(flatten(map(order.returns, #.lines))), order.total.amount_minor - order.refunded.amount_minor))
     input:
       id: item.id
       amount_minor: |
-        min(steps.goods.return.refundable.amount_minor, steps.goods.order.total.amount_minor - steps.goods.order.refunded.amount_minor)
+        let after = steps.goods.order;
+        min(steps.goods.due_minor ?? steps.goods.return.refundable.amount_minor, after.total.amount_minor - after.refunded.amount_minor)
       reason: args.reason
 result: |
   let after = steps.goods.order;
+  let worth = steps.goods.due_minor ?? steps.goods.return.refundable.amount_minor;
+  let refunded = last(first(steps.refund)?.refunds ?? [])?.amount?.amount_minor ?? 0;
   let left = after.payment_status == "paid" ? after.total.amount_minor - after.refunded.amount_minor : 0;
   {
     row: plan.row,
@@ -87,9 +90,10 @@ result: |
     return_id: steps.goods.return.id,
     units: steps.goods.return.units,
     restocked_units: steps.goods.return.restocked_units,
-    worth: money(steps.goods.return.refundable),
-    refunded: money(last(first(steps.refund)?.refunds ?? [])?.amount?.amount_minor ?? 0, order.currency),
-    refundable_minor: args.refund ? nil : min(steps.goods.return.refundable.amount_minor, left),
+    worth: money(worth, order.currency),
+    refunded: money(refunded, order.currency),
+    refundable_minor: args.refund ? nil : min(worth, left),
+    notice: args.refund && worth > left ? "The order had only " + money(left, order.currency) + " left to refund. A gift card's share cannot go back here." : nil,
   }
 tests:
   - name: two units come back and are refunded

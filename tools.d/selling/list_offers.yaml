@@ -25,7 +25,7 @@ input:
 result: |
   let sold = filter(flatten(uses), #.status != "cancelled");
   let sales = filter(lists ?? [], (#.ends_at == nil || date(#.ends_at) > now()) &&
-    (args.active ?? #.active) == #.active && lower(#.name) contains lower(trim(args.query ?? "")));
+    (args.active ?? #.active) == #.active && fold(#.name) contains fold(args.query ?? ""));
   {
     codes: map(args.code == nil ? data : named, ({
       id: #.id,
@@ -51,6 +51,7 @@ result: |
     },
     sales: lists == nil ? nil : map(take(sales, 50),
       ({sale: #.name, active: #.active, starts: #.starts_at, ends: #.ends_at, group: #.group_code, variants: #.prices})),
+    more_sales: len(sales) > 50 ? string(len(sales) - 50) + " more; narrow them with query" : nil,
   }
 tests:
   - name: codes and price lists come together

@@ -33,19 +33,18 @@ guards:
       any([args.collection, args.vendor, args.tag, args.skus], # != nil)
     message: Say what is on sale, with collection, vendor, tag or skus.
   - require: len(products) > 0
-    message: No product that is on sale matches. A vendor or a tag must be spelt exactly.
+    message: No product that is on sale matches.
   - require: date(days.to ?? "") > now()
     message: last_day has passed.
   - require: |
-      none(lists, lower(#.name) == lower(trim(args.name)))
+      none(lists, fold(#.name) == fold(args.name))
     message: A sale has this name already; see list_offers, or choose another.
   - require: |
-      let known = groupBy(flatten(map(products, #.variants)), #.sku);
-      all(args.skus ?? [], known[trim(#)] != nil)
-    message: Nothing was changed, because no active product here has these SKUs
+      all(match(flatten(map(products, #.variants)), "sku", args.skus ?? []), len(#.rows) == 1)
+    message: Nothing was changed, because no active product here has these SKUs, or several have
     naming: |
-      let known = groupBy(flatten(map(products, #.variants)), #.sku);
-      filter(args.skus ?? [], known[trim(#)] == nil)
+      let found = match(flatten(map(products, #.variants)), "sku", args.skus ?? []);
+      map(filter(found, len(#.rows) != 1), #.name)
 steps:
   - name: list
     service: price_lists.create
@@ -53,13 +52,13 @@ steps:
   - name: prices
     service: price_lists.set_price
     for_each: |
-      let named = groupBy(args.skus ?? [], trim(#));
-      filter(flatten(map(products, #.variants)), #.price.amount_minor > 1 && (len(named) > 0 ? named[#.sku] != nil : #.active))
+      let variants = flatten(map(products, #.variants));
+      filter(args.skus == nil ? filter(variants, #.active) : uniq(flatten(map(match(variants, "sku", args.skus), #.rows))), #.price.amount_minor > 1)
     input:
       id: steps.list.id
       variant_id: item.id
       # Rounded up, so that it is never more than the percentage.
-      amount_minor: ceil(item.price.amount_minor * (100 - args.percent) / 100)
+      amount_minor: addPercent(item.price.amount_minor, -args.percent, "up")
 result: |
   {row: plan.row, sale: steps.list.name, starts: days.from, ends: days.to, time_zone: days.time_zone, variants: len(steps.prices)}
 tests:

@@ -15,8 +15,8 @@ arguments:
     variant_id: {type: integer, minimum: 1}
     kind: {type: string, enum: [opening, adjust, stock_take, import, transfer_out, transfer_in, reserve, commit, release, restock, sell]}
     order_id: {type: integer, minimum: 1, description: Only what this order caused.}
-    from: {type: string, description: On or after this date (YYYY-MM-DD) or RFC 3339 time.}
-    to: {type: string, description: Before this date or time; the day itself is left out.}
+    from: {type: string, description: The first day (YYYY-MM-DD in shop time) or an RFC 3339 time.}
+    to: {type: string, description: The last day.}
     limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
     offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
 find: {variant_id: variants.find, order_id: orders.find}
@@ -53,7 +53,7 @@ tests:
       - {tool: update_variant_inventory, args: {variant_id: 1, adjust: -3, reason: Water damage}}
     args: {variant_id: 1}
     expect:
-      - result.movements[0].on_hand_after == 497 && result.movements[0].reason == "Water damage"
+      - result.movements[0].on_hand_after == 497 && result.movements[0].reason startsWith "Water damage"
       - result.movements[1].kind == "opening"
   - name: a reservation names its order
     args: {variant_id: 2, kind: reserve}

@@ -66,6 +66,7 @@ var meanings = map[Name]Meaning{
 	"cancellations":  {Count, "cancellations", "order"},
 	"published":      {Count, "products put on sale", "product"},
 	Offers:           {Count, "offers", "record"},
+	"identifiers":    {Count, "SKUs and barcodes changed", "variant"},
 	"removals":       {Count, "removals", "record"},
 	"stock_change":   {Units, "units of stock moved", "record"},
 	"messages":       {Count, "messages to customers", "order"},

@@ -4,14 +4,23 @@ services:
     route: GET /collections
     rights: [collections.read]
     paged: true
+    reorders: ["*"]
     output: Collection[]
+
+  collections.get:
+    about: One collection, without its products.
+    route: GET /collections/{id}
+    rights: [collections.read]
+    input: {id: *id}
+    output: Collection
 
   collections.create:
     about: Create an empty collection.
     route: POST /collections
     rights: [collections.write]
     required: [title]
-    input: {title: *name, slug: *name, description: *text}
+    incidental: [metadata]
+    input: {title: *name, slug: *name, description: *text, metadata: *object}
     output: Collection
 
   products.set_collections:
@@ -39,6 +48,7 @@ services:
     rights: [collections.read]
     input: {id: *id}
     paged: true
+    reorders: ["*"]
     output: Product[]
 
   collections.set_products:
@@ -58,6 +68,7 @@ effects:
     reads:
       - *read_product
       - *read_offers
+      - {name: collections, service: collections.get, for_each: 'take(request.collection_ids, 10)', input: {id: item}, once: true}
     measures:
       # A code for a collection reaches each product that joins it.
       discount: |
@@ -71,17 +82,25 @@ effects:
           #.kind == "fixed" && (#.min_subtotal_minor ?? 0) > 0 ? min(100, (#.value_minor ?? 0) * 100 / #.min_subtotal_minor) : 100)))
     inverse:
       service: products.set_collections
-      input: {id: request.id}
+      # The order is the product's own, but is left out of comparisons.
+      input: {id: request.id, collection_ids: 'map(before.collections, #.id)'}
       restores: {collection_ids: 'sort(map(before.collections, #.id))'}
       mirrors: {collection_ids: collection.product_ids}
     stays: A product that returns to a collection comes last in it.
     summary:
+      - 'Put {record} in exactly these collections: {len(collections) == len(request.collection_ids) ? map(collections, #.title) : nil}'
       - 'Put {record} in exactly these collections: {len(request.collection_ids) > 0 ? request.collection_ids : nil}'
       - Take {record} out of every collection
 
   collections.create:
     record: collection
     measures: {outbound_text: "1"}
+    label: the collection {quote request.title}
+    sends: *marked
+    evidence:
+      source: the collections
+      reads: [{name: collections, service: collections.list, all: true}]
+      after: 'find(collections, #.metadata.mcp == marker)'
     stays: The collection stays until a person deletes it.
     summary:
       - Create the collection {quote request.title}
@@ -89,8 +108,7 @@ effects:
   collections.update:
     record: collection
     id: request.id
-    reads: [&read_collections {name: collections, service: collections.list, all: true}]
-    before: 'find(collections, #.id == request.id)'
+    reads: [&read_collection {name: collection, service: collections.get, input: {id: request.id}}]
     label: the collection {quote before.title}
     volatile: *volatile
     measures: {outbound_text: "1"}
@@ -106,12 +124,10 @@ effects:
     record: collection
     id: request.id
     reads:
-      - *read_collections
+      - *read_collection
       - {name: members, service: collections.products, input: {id: request.id}, all: true}
       - *read_offers
-    before: |
-      let collection = find(collections, #.id == request.id);
-      collection == nil ? nil : merge(collection, {product_ids: map(members, #.id)})
+    before: 'merge(collection, {product_ids: map(members, #.id)})'
     label: the collection {quote before.title}
     volatile: *volatile
     refusals:

@@ -24,7 +24,7 @@ services:
     output: Discount
 
   discounts.update:
-    about: Change the given fields of a discount. Targets and metadata are replaced whole. A new kind needs the old value as 0, and null() clears the minimum or the limit.
+    about: Change the given fields of a discount. Targets and metadata are replaced whole. A new kind needs the old value as 0, null() clears the minimum or the limit, and "" the code.
     route: PATCH /discounts/{id}
     rights: [discounts.write]
     idempotent: true
@@ -32,6 +32,7 @@ services:
     input:
       <<: *discount
       id: *id
+      code: *text
       value_bp: {type: integer, minimum: 0, maximum: 10000}
       value_minor: *count
       min_subtotal_minor: *clearable
@@ -44,6 +45,7 @@ services:
     rights: [discounts.read, orders.read]
     input: {id: *id}
     paged: true
+    key: [order_id]
     output: DiscountUse[]
 
 effects:
@@ -56,7 +58,20 @@ effects:
         request.kind == "fixed" && (request.min_subtotal_minor ?? 0) > 0 ?
           min(100, (request.value_minor ?? 0) * 100 / request.min_subtotal_minor) : 100
       outbound_text: "1"
-    inverse: {service: discounts.update, input: {id: after.id, active: "false"}}
+    label: the discount {request.code ?? request.title}
+    sends: *marked
+    evidence:
+      source: the discounts
+      reads: [{name: discounts, service: discounts.list, input: {q: request.title}, all: true}]
+      after: 'find(discounts, #.metadata.mcp == marker)'
+    inverse:
+      service: discounts.update
+      input: {id: after.id, active: "false"}
+      watches: |
+        {
+          title: after.title, code: after.code ?? "", value: [after.kind, after.value_bp ?? 0, after.value_minor ?? 0], scope: after.scope,
+          minimum: after.min_subtotal_minor ?? 0, dates: [after.starts_at, after.ends_at], limit: [after.usage_limit, after.once_per_email],
+        }
     stays: The discount is switched off, not deleted, and orders that used it keep it.
     summary:
       - 'Create the discount {quote request.code ?? request.title}, for {request.kind == "percentage" ? request.value_bp / 100 : nil} % off[ from {money request.min_subtotal_minor}]'
@@ -82,23 +97,24 @@ effects:
     only_with: {removals: [active], outbound_text: [title, code]}
     inverse:
       service: discounts.update
-      input: {id: request.id}
+      # The scope order clears the targets by itself.
+      input: {id: request.id, target_ids: 'request.scope == nil ? nil : before.target_ids ?? []'}
       restores:
         title: before.title
         kind: before.kind
-        code: before.code
+        code: before.code ?? ""
         value_bp: before.value_bp ?? 0
         value_minor: before.value_minor ?? 0
         scope: before.scope
         target_ids: before.target_ids ?? []
-        min_subtotal_minor: before.min_subtotal_minor ?? 0
+        min_subtotal_minor: before.min_subtotal_minor ?? null()
         starts_at: before.starts_at
         ends_at: before.ends_at
-        usage_limit: before.usage_limit
+        usage_limit: before.usage_limit ?? null()
         once_per_email: before.once_per_email
         active: before.active
         metadata: before.metadata
-    stays: Orders that used the discount keep it. A code, a date or a limit on uses that it did not have before stays.
+    stays: Orders that used the discount keep it. A date that it did not have before stays.
     summary:
       - 'Switch {record} {request.active == nil ? nil : request.active ? "on" : "off"}[, at {request.value_bp / 100} % off][, at {money request.value_minor} off][, and change its {others}]'
       - Change {record} to {request.value_bp / 100} % off[, and its {others}]

@@ -73,8 +73,17 @@ services:
     untrusted: [name]
     output: Abandonment[]
 
+  recovery.get:
+    about: One abandoned cart.
+    module: cart-recovery
+    route: GET /x/cart-recovery/abandonments/{id}
+    rights: [abandonment.read]
+    input: {id: *id}
+    untrusted: [name]
+    output: Abandonment
+
   recovery.send:
-    about: Email the shop's reminder about an abandoned cart, at once.
+    about: Hand the shop's reminder about an abandoned cart to the mail provider. The store does not say whether that took it.
     module: cart-recovery
     route: POST /x/cart-recovery/abandonments/{id}/send
     rights: [abandonment.contact]
@@ -136,7 +145,20 @@ effects:
 
   contact.reply:
     <<: *one_message
+    reads:
+      - {name: message, service: contact.get, input: {id: request.id}}
+      - &read_log {name: newest, service: notifications.list, input: {limit: "1"}, once: true}
+    values:
+      - &last_message {name: last_message, is: 'first(newest)?.id ?? 0'}
+      - {name: replies, is: 'len(before.replies ?? [])'}
     measures: {messages: "1", outbound_text: "1"}
+    landed: 'any((after.replies ?? [])[min(replies, len(after.replies ?? [])):], trim(#.body) == trim(request.body))'
+    # The store logs each attempt, and keeps its own record only after the email has left.
+    evidence: &mail_evidence
+      source: the log of messages
+      reads: [{name: log, service: notifications.list, input: {q: before.email, limit: "50"}}]
+      missed: 'none(log, #.id > last_message)'
+      doubt: *mail_doubt
     stays: An email cannot be called back.
     summary:
       - Answer {record} with {quote request.body}
@@ -145,11 +167,14 @@ effects:
     <<: &open_cart
       record: cart
       id: request.id
-      reads: [{name: carts, service: recovery.list, input: {status: '"abandoned,scheduled,contacted"'}, all: true}]
-      before: 'find(carts, #.id == request.id)'
+      reads: [&read_cart {name: cart, service: recovery.get, input: {id: request.id}}]
+      before: pick(cart, "id", "cart_id", "status", "email", "name", "phone", "subtotal", "item_count", "messages_sent", "abandoned_at")
       label: abandoned cart {before.id} ({money before.subtotal.amount_minor})
       customer: before.email
-      volatile: [clicks, next_step_at, last_active_at]
+    reads: [*read_cart, *read_log]
+    values: [*last_message]
+    landed: after.messages_sent > before.messages_sent
+    evidence: *mail_evidence
     measures: {messages: "1"}
     stays: An email cannot be called back.
     summary:
@@ -158,6 +183,7 @@ effects:
   recovery.suppress:
     <<: *open_cart
     measures: {removals: "1"}
+    landed: after.status == "suppressed"
     stays: Reminders that were stopped cannot be started again.
     summary:
       - Stop the reminders about {record}

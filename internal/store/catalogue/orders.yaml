@@ -15,7 +15,14 @@ services:
       order: *direction
     unions:
       awaiting:
-        shipment: [{status: confirmed}, {status: partial}]
+        # An order that was refunded in full keeps its status.
+        shipment:
+          - {status: confirmed, payment_status: paid}
+          - {status: confirmed, payment_status: pending}
+          - {status: confirmed, payment_status: failed}
+          - {status: partial, payment_status: paid}
+          - {status: partial, payment_status: pending}
+          - {status: partial, payment_status: failed}
         # A cancelled order keeps its pending payment, and the store cannot leave one status out.
         payment:
           - {status: pending}
@@ -29,6 +36,8 @@ services:
           - {status: delivered, payment_status: failed}
     paged: true
     searches: {q: [number*, email, name]}
+    matches: {email: email}
+    days: true
     rows_of: orders.get
     ranges: {from: created_at, to: created_at}
     output: Order[]
@@ -66,6 +75,8 @@ services:
     rights: [orders.refund]
     incidental: [reason]
     destructive: true
+    # The store gives the gateway 60 s, and records a refund that we hang up on as failed.
+    timeout: 62s
     everything: [amount_minor]
     input: {id: *id, amount_minor: *positive, reason: {type: string, maxLength: 500}}
     output: Order
@@ -96,12 +107,13 @@ services:
     output: Order
 
   orders.mark_unpaid:
-    about: Take back a payment recorded in error, and erase its reference. No money moves.
+    about: Take back a payment recorded in error. No money moves, and a gateway's reference is kept.
     route: POST /orders/{id}/mark-unpaid
     rights: [orders.write]
     idempotent: true
     destructive: true
-    input: {id: *id}
+    input: {id: *id, keep_reference: *text}
+    unsent: [keep_reference]
     output: Order
 
   orders.create:
@@ -109,6 +121,7 @@ services:
     route: POST /orders
     rights: [orders.write]
     required: [email, address, lines, payment_method]
+    incidental: [metadata]
     input:
       email: *name
       name: *text
@@ -122,6 +135,7 @@ services:
       payment_method: *name
       discount_code: *name
       shipping_rate_id: *id
+      metadata: *object
     output: PlacedOrder
 
   orders.set_lines:
@@ -157,23 +171,41 @@ effects:
     measures:
       marked_paid: 'before.payment_status == "paid" ? 0 : before.total.amount_minor'
       messages: 'before.payment_status == "paid" ? 0 : 1'
+    notices:
+      - when: |
+          before.payment_status != "paid" && before.payment_provider != "cod" && (before.payment_reference ?? "") != "" &&
+          (request.reference ?? "") not in ["", before.payment_reference]
+        message: The reference replaces the gateway's, so the store can no longer check or refund this payment there. An undo puts it back.
+    landed: after.payment_status == "paid"
     inverse:
       service: orders.mark_unpaid
-      input: {id: request.id}
+      input: {id: request.id, keep_reference: 'before.payment_reference ?? ""'}
       if: before.payment_status != "paid"
       expects: &payment {payment_status: after.payment_status, payment_reference: after.payment_reference, status: after.status, refunded: after.refunded}
-    stays: The order stays confirmed. The email to the customer stays, and so does any gift card that the order bought.
+    stays: The order stays confirmed, and a payment that had failed becomes pending. The email to the customer stays, and so do an invoice and any gift card that the order bought.
     summary:
       - Mark {record} as paid[ ({money before.total.amount_minor})]
 
   orders.mark_unpaid:
     <<: *one_order
+    values:
+      # The store erases the reference, which is all that links an order to its gateway. A cancelled order takes no patch.
+      - name: reference
+        is: |
+          before.payment_status != "paid" || before.status == "cancelled" ? "" :
+          request.keep_reference ?? (before.payment_provider == "cod" ? "" : before.payment_reference ?? "")
+    then: {service: orders.update, if: reference != "", input: {id: request.id, payment_reference: reference}}
+    notices:
+      - when: before.status == "cancelled" && before.payment_status == "paid"
+        message: A cancelled order cannot be marked paid again, so this has no undo, and its payment reference is erased.
     measures:
       marked_unpaid: 'before.payment_status == "paid" ? before.total.amount_minor : 0'
+    landed: after.payment_status == "pending" && reference in ["", after.payment_reference]
     inverse:
       service: orders.mark_paid
       input: {id: request.id, reference: before.payment_reference}
       if: before.payment_status == "paid"
+      unless: before.status == "cancelled" && before.payment_status == "paid"
       expects: *payment
     stays: Marking it paid again sends the customer another email.
     summary:
@@ -181,14 +213,36 @@ effects:
 
   orders.cancel:
     <<: *one_order
+    reads:
+      - {name: order, service: orders.get, input: {id: request.id}}
+      - {<<: *read_settings, if: 'order.payment_provider != "cod" && order.payment_status in ["pending", "failed"]'}
+    values:
+      - *paid_by_card
+      - name: awaits_gateway
+        is: |
+          before.payment_provider != "cod" && before.payment_status in ["pending", "failed"] &&
+          before.status in ["pending", "confirmed"] && before.total.amount_minor > 0
+      - name: can_ask
+        is: |
+          (before.payment_reference ?? "") != "" &&
+          any(settings?.payment_methods ?? [], #.code == before.payment_provider && #.configured && #.checks_payments == true)
+    # A cancelled order cannot be marked paid or refunded, whatever the gateway holds.
+    holds:
+      - name: gateway_may_have_payment
+        when: awaits_gateway && !can_ask && before.payment_status == "pending"
+        message: "{record} waits for a payment through {before.payment_provider}, which cannot be asked. Check there that the money has not come."
+    first:
+      service: orders.check_payment
+      if: awaits_gateway && can_ask
+      input: {id: request.id}
+      refusals:
+        - when: answer.gateway.paid
+          message: "{record} was not cancelled: the gateway has its payment, so the store has now marked it paid."
+    landed: after.status == "cancelled"
+    evidence: {missed: after.status != "cancelled"}
     measures:
       cancellations: 'before.status == "cancelled" ? 0 : 1'
-      # The total leaves out what a gift card paid, and that goes back to the card.
-      refunded: |
-        let tax = before.tax_inclusive ? 0 : before.tax.amount_minor;
-        let price = before.subtotal.amount_minor - before.discount.amount_minor + before.shipping.amount_minor +
-          (before.payment_fee?.amount_minor ?? 0) + tax;
-        before.status == "cancelled" ? 0 : max(0, price - before.total.amount_minor)
+      refunded: 'before.status == "cancelled" ? 0 : paid_by_card'
       messages: *email_and_sms
       outbound_text: *reason_is_sent
     only_with: {outbound_text: [reason]}
@@ -203,6 +257,22 @@ effects:
       messages: "1"
       outbound_text: *reason_is_sent
     only_with: {outbound_text: [reason]}
+    values: [{name: earlier_refunds, is: 'map(before.refunds, #.id)'}]
+    # The store lists a refund before it calls the gateway, and as failed after any error, a timeout too.
+    landed: |
+      let own = filter(after.refunds, #.id not in earlier_refunds && date(#.created_at) < date(until) &&
+        #.amount.amount_minor == (request.amount_minor ?? #.amount.amount_minor) && fold(#.reason ?? "") == fold(request.reason ?? ""));
+      len(own) == 1 && own[0].status == "succeeded"
+    evidence:
+      source: the order's refunds
+      missed: |
+        none(after.refunds, #.id not in earlier_refunds && date(#.created_at) < date(until) &&
+          #.amount.amount_minor == (request.amount_minor ?? #.amount.amount_minor))
+      advice:
+        - when: "true"
+          message: If the order lists the refund as pending or failed, the money may still have gone back, and a person must check at the payment provider.
+        - when: error.api_key && error.status == 500
+          message: The store may be unable to refund for one of its API keys; give this server the store's admin token.
     stays: Money that has gone back cannot be taken again, and the customer is told.
     summary:
       - Refund {money request.amount_minor} of {record}
@@ -210,11 +280,20 @@ effects:
 
   orders.update:
     <<: *one_order
+    values: [*paid_by_card]
     refusals: [*country_is_code]
+    notices:
+      - when: request.address != nil && request.address != before.address && len(before.fulfillments) > 0
+        message: A parcel of {record} has left already, for the old address.
+      - when: |
+          request.address != nil &&
+          fold(request.address.country + " " + (request.address.state ?? "")) != fold(before.address.country + " " + (before.address.state ?? ""))
+        message: The store keeps the tax and shipping of the old address.
     measures:
       redirected: |
         (request.email ?? before.email) != before.email || (request.phone ?? before.phone ?? "") != (before.phone ?? "") ||
-        (request.address != nil && request.address != before.address) ? before.total.amount_minor : 0
+        (request.address != nil && request.address != before.address) ?
+          max(before.total.amount_minor + paid_by_card, before.subtotal.amount_minor) : 0
     only_with: {redirected: [email, phone, address]}
     inverse:
       service: orders.update
@@ -227,16 +306,38 @@ effects:
         payment_provider: before.payment_provider
         payment_reference: before.payment_reference ?? ""
         metadata: before.metadata
+      reads: [{name: order, service: orders.get, input: {id: request.id}}]
+      conflicts:
+        - when: |
+            any([request.address, request.name, request.phone], # != nil) && any(order.fulfillments, date(#.created_at) > date(change.at))
+          message: the order has been shipped with these details since
     summary:
       - Change the {others} of {record}
       - Save {record} unchanged
 
   orders.create:
     record: order
-    reads: [{name: variants, service: variants.get, for_each: request.lines, input: {id: item.variant_id}}]
+    reads:
+      - {name: variants, service: variants.get, for_each: request.lines, input: {id: item.variant_id}}
+      - {name: rates, service: tax_rates.list, once: true}
+    values:
+      # The store compares a state with its rates' letter for letter, and charges no tax if none is the same.
+      - name: taxed_states
+        is: |
+          uniq(map(filter(rates ?? [], #.active && #.country == upper(request.address.country) && (#.state ?? "") != ""), #.state))
     volatile: *volatile
     refusals:
       - *country_is_code
+      - when: |
+          let state = upper(request.address.state ?? "");
+          let isCode = state matches "^[A-Z0-9]{1,3}$";
+          len(taxed_states) > 0 && state not in taxed_states && (
+            trim(state) == "" || any(taxed_states, fold(#) == fold(state)) ||
+            none(taxed_states, isCode ? len(#) == len(state) : len(#) > 3))
+        message: Tax here depends on the state, and the store would charge none. Give the state as the shop's tax rates write it, like {take(taxed_states, 3)}.
+      - when: |
+          rates == nil && upper(request.address.country) in ["US", "CA", "AU"] && not ((request.address.state ?? "") matches "^[A-Za-z]{2,3}$")
+        message: Tax may depend on the state, and the shop's rates could not be read. Give the state as its code, such as TX.
       - when: request.payment_method != "cod"
         message: A gateway that fails would leave an order behind with its stock reserved, and only the shopper can pay one. Use the payment method cod, and mark the order paid when the money arrives.
     measures:
@@ -247,6 +348,12 @@ effects:
         }))
       messages: '(request.phone ?? "") == "" ? 1 : 2'
       outbound_text: "1"
+    sends: *marked
+    evidence:
+      source: the customer's orders
+      reads: [{name: orders, service: orders.list, input: {email: trim(request.email), from: since}, all: true}]
+      after: 'find(orders, #.metadata.mcp == marker)'
+      reply: "{order: after}"
     stays: An order cannot be deleted, only cancelled, and the customer is told.
     summary:
       - 'Place an order for {request.email}, of {sum(map(request.lines, #.quantity))} units[ of {map(variants, #.sku)}][, with the code {request.discount_code}]'
@@ -265,6 +372,7 @@ effects:
             line.quantity > (old?.quantity ?? 0) ? old?.variant_id ?? line.variant_id : nil
           }), # != nil))
         input: {id: item}
+      - {name: stock, service: inventory.by_location, for_each: 'filter(variants, #.track_inventory && !#.continue_selling)', input: {id: item.id}}
     # added has the units that each variant gains. A line keeps its own price, so they are worth the higher one.
     before: |
       let known = groupBy(order.line_items, string(#.id));
@@ -276,9 +384,23 @@ effects:
           (old?.variant_id ?? line.variant_id) == variant.id ? max(0, line.quantity - (old?.quantity ?? 0)) : 0
         }));
         let prices = map(filter(order.line_items, #.variant_id == variant.id), #.unit_price.amount_minor);
-        ({sku: variant.sku, units: units, worth: units * max(concat(prices, [variant.price.amount_minor])),
-          short: variant.track_inventory && !variant.continue_selling && variant.available < units})
+        ({sku: variant.sku, units: units, worth: units * max(concat(prices, [variant.price.amount_minor]))})
       })})
+    values:
+      - *paid_by_card
+      - {name: quantities, is: 'map(before.line_items, ({id: #.id, quantity: #.quantity}))'}
+      - name: units_off
+        is: |
+          map(before.line_items, {
+            let old = #;
+            old.quantity - (find(request.lines, #.id == old.id)?.quantity ?? 0)
+          })
+      - name: worth_off
+        is: |
+          sum(map(before.line_items, units_off[#index] * #.unit_price.amount_minor)) - sum(map(filter(request.lines, #.id == nil), {
+            let line = #;
+            line.quantity * (find(variants, #.id == line.variant_id)?.price?.amount_minor ?? 0)
+          }))
     refusals:
       - when: "!before.tax_inclusive && before.tax.amount_minor > 0"
         message: The store would drop the tax from this order's total. Cancel the order and place a new one instead.
@@ -286,8 +408,23 @@ effects:
           let named = groupBy(request.lines, string(#.id ?? 0));
           any(before.line_items, named[string(#.id)] == nil)
         message: The store removes a line that is left out. Name every line of the order, with the quantity 0 for one that is to go.
-      - when: 'any(before.added, #.short)'
-        message: There is not enough stock for the units that this adds.
+      - when: paid_by_card > 0
+        message: A gift card has paid for a part of this order, and the store may leave that out of the new total. Cancel the order and place a new one instead.
+      # The store refunds no more than the new total, and edits no order that has a refund.
+      - when: |
+          before.payment_status == "paid" && (worth_off > 0 || (before.discount.amount_minor > 0 && any(units_off, # > 0)))
+        message: The order is paid, and once its total is lower the store cannot give the difference back. Refund those units and ship only the rest, or refund and cancel the order and place a new one.
+      # A line grows only from its own location, and a new one needs a location that covers all of it.
+      - when: |
+          any(request.lines, {
+            let line = #;
+            let old = find(before.line_items, #.id == line.id);
+            let more = line.quantity - (old?.quantity ?? 0);
+            let places = filter(flatten(stock), #.variant_id == (old?.variant_id ?? line.variant_id));
+            more > 0 && len(places) > 0 && (old == nil ? none(places, #.active && #.available >= more) :
+              any(places, #.location_id == old.location_id && #.available < more))
+          })
+        message: There is not enough stock for the units that this adds. A line takes them from one location.
       - when: |
           any(before.line_items, {
             let old = #;
@@ -295,8 +432,21 @@ effects:
           })
         message: A line whose variant has been deleted cannot grow.
     notices:
-      - when: before.payment_status == "paid" && after.changed.balance_minor != 0
-        message: The order stays paid and no money has moved; collect or refund the balance.
+      - when: before.payment_status == "paid" && worth_off < 0
+        message: The order stays marked paid and no money moves, so collect the difference.
+      - when: before.tax_inclusive && before.tax.amount_minor > 0
+        message: The total is right, but the store keeps the tax of the old lines, in its reports and invoices too.
+      - when: 'before.tax.amount_minor == 0 && before.tax_exemption == nil && any(variants, #.taxable)'
+        message: The store charges no tax on the units that are added. If tax is due at this address, place a new order instead.
+    landed: |
+      all(request.lines, {
+        let line = #;
+        line.id != nil ? (find(after.line_items, #.id == line.id)?.quantity ?? 0) == line.quantity :
+          line.quantity == 0 || any(after.line_items, #.variant_id == line.variant_id && #.quantity == line.quantity && #.id > max(map(quantities, #.id)))
+      })
+    evidence:
+      source: the order's lines
+      missed: 'map(after.line_items, ({id: #.id, quantity: #.quantity})) == quantities'
     measures:
       ordered: 'sum(map(before.added, #.worth))'
       removals: |
@@ -313,6 +463,11 @@ effects:
     <<: *one_order
     # The gateway vouches for the money, so this is not among marked_paid.
     measures: {messages: 'before.payment_status == "paid" ? 0 : 1'}
+    landed: after.payment_status == "paid"
+    evidence:
+      missed: after.payment_status != "paid"
+      # A gateway that cannot be reached is a 500, before anything is written.
+      doubt: error.status > 500
     stays: An order that the gateway calls paid is marked so, and the customer is told.
     summary:
       - Ask the gateway whether {record} is paid, and record it if so

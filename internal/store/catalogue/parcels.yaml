@@ -81,6 +81,12 @@ services:
     unsent: [order_id]
     output: Order
 
+  carriers.list:
+    about: The carriers that the store can link tracking numbers to.
+    route: GET /carriers
+    rights: [orders.read]
+    output: Carrier[]
+
   notifications.list:
     about: The emails and text messages that the store has sent, or failed to send, newest first.
     route: GET /notifications
@@ -107,7 +113,41 @@ effects:
   orders.fulfill:
     <<: *one_order
     id: request.order_id
-    reads: [{name: order, service: orders.get, input: {id: request.order_id}}]
+    reads:
+      - {name: order, service: orders.get, input: {id: request.order_id}}
+      - &read_carriers {name: carriers, service: carriers.list, if: request.carrier != nil, once: true}
+      - {<<: *read_settings, if: '(request.provider ?? "manual") != "manual"'}
+      - name: products
+        service: products.get
+        for_each: 'take(uniq(map(filter(order.line_items, #.product_id != nil && #.shipped_quantity < #.quantity), #.product_id)), 200)'
+        input: {id: item}
+        once: true
+    values:
+      - &carrier_code
+        name: carrier
+        is: 'find(carriers ?? [], fold(request.carrier ?? "") in [fold(#.code), fold(#.name)])?.code'
+      - {name: archived, is: 'map(filter(products ?? [], #.status == "archived"), #.title)'}
+      - {name: is_manual, is: '(request.provider ?? "manual") == "manual"'}
+    refusals:
+      - when: before.payment_status == "refunded"
+        message: The order has been refunded in full, so it is not to be shipped. Cancel it, or place a new order.
+    notices:
+      - when: 'before.refunded.amount_minor > 0 || any(before.refunds, #.status == "pending")'
+        message: "{record} has a refund[ of {money before.refunded.amount_minor > 0 ? before.refunded.amount_minor : nil}], so check that all of these goods are still wanted."
+      - when: len(archived) > 0
+        message: "{record} has a product that has been archived: {quote archived}."
+      - when: carriers != nil && request.carrier != "" && carrier == nil
+        message: The store does not know the carrier {quote request.carrier}, so the customer gets no tracking link.
+    sends: {carrier: carrier, meta: 'merge(request.meta ?? {}, {mcp: marker})'}
+    landed: 'any(after.fulfillments, #.metadata?.mcp == marker)'
+    evidence:
+      source: the order's parcels
+      # A carrier may have sold a label for a parcel that the store did not keep.
+      missed: is_manual
+      doubt: |
+        error.status >= 500 || (!is_manual && error.status in [409, 422] && before.status in ["confirmed", "partial"] &&
+          none(settings?.fulfillment_providers ?? [], #.code == request.provider && !#.configured))
+      advice: [{when: "!is_manual", message: "The carrier may have sold a label even if the order shows no parcel, so a person must check there."}]
     measures:
       shipped_unpaid: |
         before.payment_status == "paid" ? 0 : sum(map(before.line_items, {
@@ -127,6 +167,7 @@ effects:
   orders.deliver:
     <<: *one_order
     measures: {messages: *email_and_sms}
+    landed: after.status == "delivered"
     stays: A delivery cannot be taken back, and the customer is told.
     summary:
       - Mark {record} as delivered
@@ -138,13 +179,67 @@ effects:
       messages: "1"
       outbound_text: *reason_is_sent
     only_with: {outbound_text: [reason]}
-    inverse: {service: orders.withdraw_return, input: {id: request.id, return_id: 'after["return"].id'}}
+    sends: *marked
+    adds:
+      # The store rounds each return's share down, so the last unit of a line, or of the order, gets the remainder.
+      due_minor: |
+        let placed = after.order;
+        let own = after["return"];
+        let returns = filter(placed.returns, #.status == "received");
+        let tax = placed.tax_inclusive ? 0 : 1;
+        let worth = map([returns, filter(returns, #.id != own.id)], {
+          let back = flatten(map(#, #.lines));
+          let lines = map(placed.line_items, {
+            let line = #;
+            let parts = filter(back, #.order_line_id == line.id);
+            let whole = sum(map(parts, #.quantity)) >= line.quantity;
+            let exact = whole && placed.discount.amount_minor == 0;
+            ({whole: whole, worth: exact ? line.total.amount_minor + tax * line.tax.amount_minor : sum(map(parts, #.refundable.amount_minor))})
+          });
+          let goods = placed.subtotal.amount_minor - placed.discount.amount_minor + tax * sum(map(placed.line_items, #.tax.amount_minor));
+          all(lines, #.whole) ? goods : sum(map(lines, #.worth))
+        });
+        let due = worth[0] - worth[1];
+        abs(due - own.refundable.amount_minor) <= 2 * sum(map(placed.line_items, #.quantity)) ? max(0, due) : own.refundable.amount_minor
+    landed: 'any(after.returns, #.metadata.mcp == marker)'
+    evidence:
+      source: the order's returns
+      missed: "true"
+      reply: '{order: after, "return": find(after.returns, #.metadata.mcp == marker)}'
+    inverse:
+      service: orders.withdraw_return
+      input: {id: request.id, return_id: 'after["return"].id'}
+      reads:
+        - {name: order, service: orders.get, input: {id: request.id}}
+        - name: counts
+          service: inventory.movements
+          for_each: |
+            let restocked = map(filter(find(order.returns, #.id == request.return_id)?.lines ?? [], #.restocked), #.order_line_id);
+            filter(order.line_items, #.id in restocked && #.variant_id != nil)
+          input: {id: item.variant_id, kind: '"stock_take"', from: change.since}
+          all: true
+      conflicts:
+        - when: &refunded_since |
+            let recorded = find(order.returns, #.id == request.return_id && #.status == "received");
+            recorded != nil && any(order.refunds, date(#.created_at) >= date(recorded.created_at))
+          message: the return has been refunded, and without it the same goods could be refunded again
+        - when: |
+            any(flatten(counts), {
+              let reason = #.reason ?? "";
+              date(#.created_at) > date(change.at) && none(change.markers, reason contains #)
+            })
+          message: what it restocked has been counted since
     stays: The return stays on the order as withdrawn, and the email to the customer stays.
     summary:
       - 'Record that {sum(map(request.lines, #.quantity))} of the units of {record} came back'
 
   orders.withdraw_return:
     <<: *one_order
+    holds:
+      - name: refunded_return
+        when: *refunded_since
+        message: "{record} has had a refund since this return. Without the return, the same goods could be refunded again."
+    landed: 'any(after.returns, #.id == request.return_id && #.status == "withdrawn")'
     measures:
       stock_change: 'find(before.returns, #.id == request.return_id)?.restocked_units ?? 0'
       removals: "1"
@@ -156,17 +251,27 @@ effects:
     record: parcel
     id: request.id
     # The store has no route for one parcel.
-    reads: [{name: order, service: orders.get, input: {id: request.order_id}}]
+    reads:
+      - {name: order, service: orders.get, input: {id: request.order_id}}
+      - {name: carriers, service: carriers.list, once: true}
     before: 'find(order.fulfillments, #.id == request.id)'
+    values: [*carrier_code]
     label: parcel {before.id} of {order.number}
     customer: order.email
     volatile: *volatile
+    sends: {carrier: carrier}
     measures: {outbound_text: *tracking_is_text}
     inverse:
       service: fulfillments.update
-      # A new number makes the store guess the carrier again.
-      input: {id: request.id, order_id: request.order_id, carrier: 'before.carrier ?? ""'}
+      # A new number makes the store guess the carrier again, and a patch takes only a carrier that it knows.
+      input:
+        id: request.id
+        order_id: request.order_id
+        carrier: 'carriers == nil || any(carriers, #.code == before.carrier) ? before.carrier ?? "" : ""'
       restores: {tracking: 'before.tracking ?? ""', carrier: 'before.carrier ?? ""'}
+    notices:
+      - when: 'carriers != nil && (before.carrier ?? "") != "" && none(carriers, #.code == before.carrier)'
+        message: The store does not know the carrier {quote before.carrier}, so it drops that name, and an undo cannot put it back.
     summary:
       - Change the tracking number of {record} to {quote request.tracking}[, and its {others}]
       - Change the {others} of {record}
@@ -190,6 +295,7 @@ effects:
           let line = #;
           line.quantity * find(order.line_items, #.id == line.order_line_id).unit_price.amount_minor
         }))
+    landed: after == nil
     stays: The parcel cannot be put back, only shipped anew. Its booking with the carrier stays.
     summary:
       - Take back {record}[, with the tracking number {quote before.tracking}]
@@ -198,9 +304,17 @@ effects:
     record: message
     id: request.id
     reads:
-      - {name: sent, service: notifications.list, input: {q: request.order_number}, all: true}
       - {name: order, service: orders.find, input: {number: request.order_number}}
-    before: 'find(sent, #.id == request.id && #.order_number == order.number)'
+      - {name: messages, service: notifications.list, input: {q: order.number}, all: true}
+    before: 'find(messages, #.id == request.id && #.order_number == order.number)'
+    values: [{name: last_message, is: 'max(map(messages, #.id))'}]
+    landed: 'any(log, #.resend_of == request.id && #.id > last_message && #.status != "failed")'
+    evidence:
+      source: the log of messages
+      reads: [{name: log, service: notifications.list, input: {q: order.number}, all: true}]
+      missed: 'none(log, #.resend_of == request.id && #.id > last_message)'
+      reply: 'find(log, #.resend_of == request.id)'
+      doubt: *mail_doubt
     label: the {before.channel} {quote before.title ?? before.event} of {order.number}
     customer: order.email
     refusals:

@@ -11,6 +11,7 @@ services:
     rights: [customers.read]
     input: {id: *id}
     paged: true
+    key: [email]
     rows_as: email
     output: Member[]
 
@@ -23,7 +24,7 @@ services:
     output: Group
 
   groups.add_member:
-    about: Put an email in a group, which gives it the group's prices and any exemption from tax.
+    about: Put an email in a group, which gives it the group's prices and any exemption from tax. A shopper must have verified that email.
     route: POST /customer-groups/{id}/members
     rights: [groups.write]
     idempotent: true
@@ -95,6 +96,13 @@ services:
 effects:
   groups.create:
     record: group
+    reads: [{name: groups, service: groups.list, once: true}]
+    values: [{name: newest, is: 'max(concat([0], map(groups, #.id)))'}]
+    label: the group {quote request.name}
+    evidence:
+      source: the groups
+      reads: [{name: now_groups, service: groups.list}]
+      after: 'find(now_groups, fold(#.code) == fold(request.code) && #.id > newest)'
     stays: The group stays until a person deletes it.
     summary:
       - Create the group {quote request.name}
@@ -143,11 +151,25 @@ effects:
 
   price_lists.create:
     record: price_list
-    inverse: {service: price_lists.update, input: {id: after.id, active: "false"}}
+    reads:
+      - *read_lists
+      - {name: groups, service: groups.list, if: request.group_id != nil, once: true}
+    values: [{name: newest, is: 'max(concat([0], map(lists, #.id)))'}]
+    label: the price list {quote request.name}
+    evidence:
+      source: the price lists
+      reads: [{name: now_lists, service: price_lists.list}]
+      after: 'find(now_lists, #.name == trim(request.name) && #.id > newest)'
+    inverse:
+      service: price_lists.update
+      input: {id: after.id, active: "false"}
+      watches: '{name: after.name, dates: [after.starts_at, after.ends_at], group: after.group_id ?? 0, priority: after.priority}'
+      reads: [{name: prices, service: price_lists.prices, input: {id: request.id}}]
+      conflicts: [{when: len(prices) > change.pending, message: it has prices that this undo does not take off}]
     stays: The price list is switched off, not deleted. Orders keep the prices that they got.
     summary:
       - 'Create the price list {quote request.name}, for {request.group_id == nil ? "everybody" : nil}[, from {start request.starts_at}][ until {end request.ends_at}]'
-      - Create the price list {quote request.name}, for group {request.group_id}[, from {start request.starts_at}][ until {end request.ends_at}]
+      - 'Create the price list {quote request.name}, for the group {find(groups ?? [], #.id == request.group_id)?.name ?? request.group_id}[, from {start request.starts_at}][ until {end request.ends_at}]'
 
   price_lists.update:
     record: price_list
@@ -189,12 +211,35 @@ effects:
       record: variant
       id: request.variant_id
       reads:
-        - {name: variant, service: variants.get, input: {id: request.variant_id}}
-        - {name: prices, service: price_lists.prices, input: {id: request.id}}
+        - &read_listed {name: variant, service: variants.get, input: {id: request.variant_id}}
+        - &read_prices {name: prices, service: price_lists.prices, input: {id: request.id}}
+        - *read_lists
       before: |
         merge(variant, {list_price: find(prices ?? [], #.variant_id == request.variant_id && #.min_quantity <= 1)?.amount_minor})
       label: "{before.sku}"
       volatile: *volatile
+    reads:
+      - *read_listed
+      - *read_prices
+      - *read_lists
+      - *read_list_prices
+      - {name: product, service: products.get, input: {id: variant.product_id}, once: true}
+    values:
+      - *open_lists_value
+      - *listed
+      - name: selling
+        is: |
+          [{sku: before.sku, price: request.amount_minor, cost: find(product?.variants ?? [], #.id == before.id)?.cost?.amount_minor}]
+      - *below_cost
+      - name: rival
+        is: |
+          let own = find(lists, #.id == request.id);
+          find(listed, #.id != request.id && #.group_id in [nil, own?.group_id] && #.amount_minor != request.amount_minor &&
+            (#.priority > (own?.priority ?? 0) || (#.priority == (own?.priority ?? 0) && #.amount_minor < request.amount_minor)))
+    holds: [*cost_hold, *blind_cost_hold]
+    notices:
+      - when: rival != nil
+        message: Whenever the price list {quote rival.name} runs too, it wins, and {record} sells at {money rival.amount_minor}.
     refusals:
       - when: request.amount_minor > before.price.amount_minor
         message: A list price wins even when it is higher, so this would raise the price. Change the variant's own price instead.
@@ -209,7 +254,7 @@ effects:
       expects: {list_price: request.amount_minor}
     stays: Orders keep the prices that they got.
     summary:
-      - Offer {record} at {money request.amount_minor}[, in place of {money before.price.amount_minor}], on price list {request.id}
+      - 'Offer {record} at {money request.amount_minor}[, in place of {money before.price.amount_minor}][, on the price list {quote find(lists, #.id == request.id).name}]'
 
   price_lists.remove_price:
     <<: *listed_variant
@@ -220,4 +265,5 @@ effects:
       if: before.list_price != nil
       expects: {list_price: nil}
     summary:
+      - 'Take {record} off the price list {quote find(lists, #.id == request.id).name}'
       - Take {record} off price list {request.id}

@@ -17,6 +17,8 @@ services:
     rule: {not: {required: [sort, collection_id]}}
     paged: true
     searches: {q: [title, description]}
+    spellings: {vendor: vendor, product_type: product_type, tag: tags}
+    reorders: [collection_id]
     rows_of: products.get
     output: Product[]
 
@@ -139,6 +141,14 @@ services:
     input: {url: *name, alt: *text}
     output: Media
 
+  media.list:
+    about: The library of pictures, newest first.
+    route: GET /media
+    rights: [media.read]
+    input: {q: *text}
+    paged: true
+    output: Media[]
+
   categories.list:
     about: Categories, by part of their name, or the first 500 with flat.
     route: GET /categories
@@ -149,19 +159,52 @@ services:
 effects:
   products.create:
     record: product
+    reads: [{<<: *read_others, if: request.status == "active"}]
+    values:
+      - name: selling
+        is: |
+          request.status != "active" ? [] : map(filter(request.variants ?? [{sku: request.sku, price_minor: request.price_minor}], #?.active != false),
+            ({sku: #.sku ?? request.title, price: #.price_minor ?? 0, cost: #?.cost_minor, is_new: true}))
+      - *below_cost
+      - *far_below
+    label: product {quote request.title}
+    holds: *selling_holds
+    sends: *marked
+    evidence:
+      source: the products
+      reads: [{name: products, service: products.list, input: {q: trim(request.title)}, all: true}]
+      after: 'find(products, #.metadata.mcp == marker)'
     measures:
       published: 'request.status == "active" ? 1 : 0'
       stock_change: '(request.stock ?? 0) + sum(map(request.variants ?? [], #.stock_on_hand ?? 0))'
       outbound_text: "1"
     only_with: {published: [status], stock_change: [stock, variants]}
-    unmeasured: the price of a new product
-    inverse: {service: products.update, input: {id: after.id, status: '"archived"'}}
+    unmeasured: the price of a new product, unless it is nothing, below cost or far below the rest
+    inverse:
+      service: products.update
+      input: {id: after.id, status: '"archived"'}
+      watches: |
+        merge(pick(after, "title", "slug", "description", "vendor", "product_type", "tags", "seo_title", "seo_description"), {
+          category: after.category?.id ?? 0, collections: map(after.collections, #.id), pictures: after.media_count ?? 0,
+          variants: map(filter(after.variants, #.active), [#.sku, #.barcode ?? "", #.price, #.compare_at_price, #.cost]),
+        })
     stays: The product is archived, not deleted.
     summary:
       - Create the[ {request.status}] product {quote request.title}[ at {money request.price_minor}][, with {len(request.variants)} variants]
 
   products.update:
     <<: *one_product
+    reads:
+      - *read_product
+      - {<<: *read_others, if: request.status == "active" && product.status != "active"}
+    values:
+      - name: selling
+        is: |
+          request.status != "active" || before.status == "active" ? [] :
+          map(filter(before.variants, #.active), ({sku: #.sku, price: #.price.amount_minor, cost: #.cost?.amount_minor, is_new: true}))
+      - *below_cost
+      - *far_below
+    holds: *selling_holds
     measures:
       published: 'request.status == "active" && before.status != "active" ? 1 : 0'
       removals: |
@@ -194,19 +237,60 @@ effects:
     reads:
       - {<<: *read_variant, if: request.product_id == nil}
       - {name: product, service: products.get, input: {id: 'request.product_id ?? variant.product_id'}}
+      - {<<: *read_others, if: request.active == true}
+      - {<<: *read_lists, if: request.price_minor != nil}
+      - *read_list_prices
     before: 'find(product.variants, #.id == request.id)'
+    values:
+      - name: selling
+        is: |
+          let price = request.price_minor ?? before.price.amount_minor;
+          let cost = "cost_minor" in keys(request) ? request.cost_minor : before.cost?.amount_minor;
+          let isNew = request.active == true && !before.active;
+          let worse = price < before.price.amount_minor || (cost ?? 0) > (before.cost?.amount_minor ?? 0);
+          product.status == "active" && (request.active ?? before.active) && (isNew || worse) ?
+            [{sku: before.sku, price: price, cost: cost, is_new: isNew}] : []
+      - *below_cost
+      - *far_below
+      - *open_lists_value
+      - *listed
+      - name: winner
+        is: |
+          let live = filter(listed, #.group_id == nil && (#.starts_at == nil || date(#.starts_at) <= now()));
+          len(live) == 0 ? nil : (
+            let top = max(map(live, #.priority));
+            first(sortBy(filter(live, #.priority == top), #.amount_minor)))
+    holds:
+      - *zero_hold
+      - *cost_hold
+      - *blind_cost_hold
+      - *far_hold
+      - name: replaced_sku_or_barcode
+        when: |
+          (request.sku != nil && trim(request.sku) != before.sku) ||
+          (request.barcode != nil && (before.barcode ?? "") not in ["", trim(request.barcode)])
+        message: Labels, feeds and suppliers know {record} by its SKU and barcode, and this replaces one of them.
     notices:
+      - when: winner != nil && winner.amount_minor != request.price_minor
+        message: "Shoppers pay {money winner.amount_minor} for {record}, not {money request.price_minor}, while it is on the price list {quote winner.name}[, until {end winner.ends_at}]."
+      - when: 'any(listed, #.id != winner?.id && #.amount_minor > request.price_minor)'
+        message: 'The price list {quote find(listed, #.id != winner?.id && #.amount_minor > request.price_minor).name} has {record} at a higher price than this, and wins whenever it applies.'
       - when: |
           (request.price_minor != nil || request.compare_at_price_minor != nil) &&
           after.compare_at_price != nil && after.compare_at_price.amount_minor <= after.price.amount_minor
         message: The compare-at price is not above the price, so shoppers see no saving.
+      - when: request.weight_grams != nil && before.weight_grams == nil
+        message: "{record} had no weight. The store cannot clear one, so an undo sets it to 0."
+    adds:
+      sells_at: 'winner == nil ? nil : {amount_minor: winner.amount_minor, currency: after.price.currency}'
     measures:
+      identifiers: 'trim(request.sku ?? before.sku) != before.sku || trim(request.barcode ?? before.barcode ?? "") != (before.barcode ?? "") ? 1 : 0'
       price_change: |
         request.taxable != nil && request.taxable != before.taxable ? 100 :
         request.price_minor == nil ? nil : {from: before.price.amount_minor, to: request.price_minor, group: before.product_id}
       published: 'request.active == true && !before.active ? 1 : 0'
       removals: 'request.active == false && before.active ? 1 : 0'
-    only_with: {price_change: [price_minor, taxable], published: [active], removals: [active]}
+    only_with: {identifiers: [sku, barcode], price_change: [price_minor, taxable], published: [active], removals: [active]}
     inverse:
       service: variants.update
       input: {id: request.id, product_id: before.product_id}
@@ -233,6 +317,20 @@ effects:
 
   variants.create:
     <<: *one_product
+    reads:
+      - *read_product
+      - {<<: *read_others, if: product.status == "active"}
+    values:
+      - name: selling
+        is: |
+          before.status != "active" || request.active == false ? [] :
+          [{sku: request.sku ?? before.title, price: request.price_minor, cost: request.cost_minor, is_new: true}]
+      - *below_cost
+      - *far_below
+    holds: *selling_holds
+    sends: *marked
+    landed: 'any(after.variants, #.metadata.mcp == marker)'
+    evidence: {source: the product's variants, missed: "true", reply: 'find(after.variants, #.metadata.mcp == marker)'}
     refusals:
       # The store takes such a variant, which no shopper can then choose.
       - when: |
@@ -247,7 +345,10 @@ effects:
       published: 'before.status == "active" && request.active != false ? 1 : 0'
       stock_change: request.stock_on_hand ?? 0
     only_with: {stock_change: [stock_on_hand]}
-    inverse: {service: variants.update, input: {id: after.id, product_id: request.id, active: "false"}}
+    inverse:
+      service: variants.update
+      input: {id: after.id, product_id: request.id, active: "false"}
+      watches: '{sku: after.sku, barcode: after.barcode ?? "", price: [after.price, after.compare_at_price], cost: [after.cost]}'
     stays: The variant is switched off, not deleted.
     summary:
       - Add a variant[ {quote request.sku}] to {record} at {money request.price_minor}[, with {request.stock_on_hand} in stock]
@@ -264,6 +365,13 @@ effects:
           })
         message: This would delete variants with their stock, or leave them without a value. Repeat each of the product's options by its id, with all of its values, and only add values.
     measures: {outbound_text: "1"}
+    landed: |
+      all(request.options, {
+        let option = #;
+        let present = map(find(after.options, fold(#.name) == fold(option.name))?.values ?? [], fold(#.value));
+        all(option.values, fold(#) in present)
+      })
+    evidence: {source: the product's options, reply: "{product: after}"}
     stays: A new value stays among the product's options.
     summary:
       - Add to the options of {record}
@@ -281,9 +389,16 @@ effects:
     stays: A picture that has left a product does not return to its variants.
     summary:
       - Give {record} {len(request.media_ids)} pictures
+      - Give {record} the new pictures
 
   media.link:
     record: picture
+    reads: [{name: library, service: media.list, input: {limit: "1"}, once: true}]
+    values: [{name: newest, is: 'first(library)?.id ?? 0'}]
+    evidence:
+      source: the library of pictures
+      reads: [{name: pictures, service: media.list, input: {q: trim(request.url)}, all: true}]
+      after: 'find(pictures, #.url == trim(request.url) && #.id > newest)'
     measures: {outbound_text: "1"}
     stays: The picture stays in the library.
     summary:

@@ -11,7 +11,7 @@ services:
     output: Diagnostics
 
   customers.list:
-    about: Customers by email, with their order counts and spend.
+    about: Customers by email, with their order counts and spend. A search by name counts only the orders under that name.
     route: GET /customers
     rights: [customers.read]
     input:
@@ -19,6 +19,8 @@ services:
       sort: {type: string, enum: [email, orders, spent, first_order_at, last_order_at]}
       order: *direction
     paged: true
+    key: [email]
+    reorders: ["*"]
     searches: {q: [email, name]}
     output: Customer[]
 
@@ -27,6 +29,7 @@ services:
     route: GET /reports/sales
     rights: [reports.read]
     input: {group_by: {type: string, enum: [day, week, month]}, from: *text, to: *text, tz: *text}
+    days: true
     output: SalesReport
 
   reports.top_products:
@@ -41,6 +44,9 @@ services:
       tz: *text
       currency: *name
     paged: true
+    days: true
+    key: [product_id, variant_id, sku]
+    reorders: ["*"]
     output: ProductSales[]
 
   carts.list:
@@ -56,6 +62,8 @@ services:
       to: *text
     paged: true
     ranges: {min_value_minor: subtotal, from: updated_at, to: updated_at}
+    days: true
+    reorders: ["*"]
     output: Cart[]
 
   store.profile:
@@ -68,4 +76,11 @@ services:
     route: GET /reports/payouts
     rights: [payouts.read]
     input: {from: *text, to: *text, tz: *text}
+    days: true
     output: Payouts
+
+  tax_rates.list:
+    about: The tax rates, most specific first.
+    route: GET /tax-rates
+    rights: [taxes.read]
+    output: TaxRate[]

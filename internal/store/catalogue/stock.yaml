@@ -5,6 +5,7 @@ services:
     rights: [inventory.read]
     input: {threshold: *count, location_id: *id}
     paged: true
+    reorders: ["*"]
     ranges: {threshold: available}
     output: Variant[]
 
@@ -42,6 +43,7 @@ services:
       from: *text
       to: *text
     paged: true
+    days: true
     ranges: {from: created_at, to: created_at}
     output: Movement[]
 
@@ -60,6 +62,7 @@ services:
     route: GET /locations/{id}/stock
     rights: [inventory.read]
     input: {id: *id, nonzero: *flag}
+    reorders: ["*"]
     paged: true
     output: Variant[]
 
@@ -68,42 +71,75 @@ effects:
     <<: *one_variant
     reads:
       - *read_variant
-      - {name: stock, service: inventory.by_location, input: {id: request.id}, if: request.set != nil}
-      - {name: locations, service: locations.list, if: 'request.set != nil && (request.location_id ?? 0) == 0'}
+      - {name: stock, service: inventory.by_location, input: {id: request.id}}
+      - {name: locations, service: locations.list, if: '(request.location_id ?? 0) == 0', once: true}
     # What a count replaces decides its size, so that figure is not volatile.
     before: |
       merge(variant, {replaced: request.set == nil ? nil : (
         let at = (request.location_id ?? 0) > 0 ? request.location_id : find(locations, #.is_default).id;
         find(stock, #.location_id == at)?.on_hand ?? 0)})
-    measures:
-      stock_change: abs(request.adjust ?? (request.set - before.replaced))
+    values:
+      - {name: location_id, is: '(request.location_id ?? 0) > 0 ? request.location_id : find(locations, #.is_default).id'}
+      - {name: place, is: 'find(stock, #.location_id == location_id)'}
+      - {name: added, is: 'request.adjust ?? (request.set - before.replaced)'}
+    measures: {stock_change: 'abs(request.adjust ?? added)'}
+    sends: &marked_reason
+      # A reason has room for 200 bytes, and the agent's words come first.
+      reason: |
+        let reason = trim(request.reason ?? "");
+        len(reason) * (reason matches "^[ -~]*$" ? 1 : 4) + len(marker) + 3 > 200 ? nil : trim(reason + " [" + marker + "]")
+    adds:
+      # The store answers with the whole shop's stock.
+      at_location: 'merge(place, {on_hand: place.on_hand + added, available: place.available + added})'
+    landed: &in_ledger 'any(ledger, (#.reason ?? "") contains "[" + marker + "]")'
+    evidence: &ledger_evidence
+      source: the stock ledger
+      reads: [{name: ledger, service: inventory.movements, input: {id: request.id, from: since}, all: true}]
+      missed: '(sent.reason ?? "") contains marker || none(ledger, #.kind in ["adjust", "stock_take", "transfer_out"])'
     # By difference, so that sales since then survive.
     inverse:
       service: inventory.update
-      if: (request.adjust ?? (request.set - before.replaced)) != 0
-      input:
-        id: request.id
-        location_id: request.location_id
-        adjust: -(request.adjust ?? (request.set - before.replaced))
-    stays: Only the difference is taken back, even from stock that has been counted since.
+      if: added != 0
+      input: {id: request.id, location_id: location_id, adjust: -added}
+      reads: &read_counts
+        - {name: counts, service: inventory.movements, input: {id: request.id, kind: '"stock_take"', from: change.since}, all: true}
+        - {name: imports, service: inventory.movements, input: {id: request.id, kind: '"import"', from: change.since}, all: true}
+      conflicts:
+        - when: |
+            any(concat(counts, imports), {
+              let reason = #.reason ?? "";
+              date(#.created_at) > date(change.at) && (request.location_id ?? 0) in [0, #.location_id] && none(change.markers, reason contains #)
+            })
+          message: &counted its stock has been counted since, and that count stands
     summary:
-      - Set the stock of {record}[ from {before.replaced}] to {request.set}[ at location {request.location_id}]
-      - 'Take {request.adjust < 0 ? -request.adjust : nil} from the stock of {record}[ at location {request.location_id}]'
-      - Add {request.adjust} to the stock of {record}[ at location {request.location_id}]
+      - 'Set the stock of {record}[ from {before.replaced}] to {request.set}[ at {request.location_id > 0 ? place.location_code : nil}]'
+      - 'Take {request.adjust < 0 ? -request.adjust : nil} from the stock of {record}[ at {request.location_id > 0 ? place.location_code : nil}]'
+      - 'Add {request.adjust} to the stock of {record}[ at {request.location_id > 0 ? place.location_code : nil}]'
 
   inventory.transfer:
     <<: *one_variant
     reads:
       - *read_variant
-      - {name: locations, service: locations.list, if: '(request.to_location_id ?? 0) == 0'}
+      - {name: locations, service: locations.list, once: true}
+    values:
+      - {name: to_id, is: '(request.to_location_id ?? 0) > 0 ? request.to_location_id : find(locations, #.is_default).id'}
     measures: {stock_change: request.quantity}
+    sends: *marked_reason
+    landed: *in_ledger
+    evidence: *ledger_evidence
     inverse:
       service: inventory.transfer
-      input:
-        id: request.id
-        quantity: request.quantity
-        to_location_id: request.from_location_id
-        from_location_id: '(request.to_location_id ?? 0) > 0 ? request.to_location_id : find(locations, #.is_default).id'
+      input: {id: request.id, quantity: request.quantity, to_location_id: request.from_location_id, from_location_id: to_id}
+      unless: to_id == nil
+      reads: *read_counts
+      conflicts:
+        - when: |
+            any(concat(counts, imports), {
+              let reason = #.reason ?? "";
+              date(#.created_at) > date(change.at) && #.location_id in [request.from_location_id, request.to_location_id] &&
+                none(change.markers, reason contains #)
+            })
+          message: *counted
     summary:
-      - 'Move {request.quantity} of {record} from location {request.from_location_id} to location {request.to_location_id > 0 ? request.to_location_id : nil}'
-      - Move {request.quantity} of {record} from location {request.from_location_id} to the default location
+      - 'Move {request.quantity} of {record} from {find(locations, #.id == request.from_location_id).code} to {find(locations, #.id == to_id).code}'
+      - Move {request.quantity} of {record} from location {request.from_location_id}[ to location {to_id}]

@@ -8,6 +8,7 @@
 package sentence
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -94,6 +95,18 @@ func parsePiece(tok string, compile func(string) (*expression.Program, error)) (
 	return p, err
 }
 
+// Programs returns the template's expressions.
+func (t *Template) Programs() (programs []*expression.Program) {
+	for _, part := range t.parts {
+		for _, p := range part.pieces {
+			if p.program != nil {
+				programs = append(programs, p.program)
+			}
+		}
+	}
+	return programs
+}
+
 // Values are what a template is filled with.
 type Values struct {
 	Scope expression.Scope
@@ -103,8 +116,10 @@ type Values struct {
 	Currency money.Currency
 	// Hides reports whether an expression's value must not be shown.
 	Hides func(*expression.Program) bool
-	// Instead stands for such a value.
+	// Instead stands for such a value. If it is "", the value counts as absent.
 	Instead string
+	// Absent stands for a value that is, outside brackets. If it is "", the sentence cannot be made.
+	Absent string
 }
 
 // Fill returns the sentence, or false if a value that it needs is absent.
@@ -125,6 +140,9 @@ func (t *Template) Fill(v Values) (s Sentence, ok bool) {
 func (t *Template) fillPart(part part, v Values) (filled []Part) {
 	for _, p := range part.pieces {
 		piece := Part{Text: t.fillPiece(p, v)}
+		if !part.optional {
+			piece.Text = cmp.Or(piece.Text, v.Absent)
+		}
 		if piece.Text == "" {
 			return nil
 		}

@@ -100,6 +100,15 @@ func (s Summary) Clean(clean func(string) string) Summary {
 	return cleaned
 }
 
+// FirstFew keeps the first of many sentences of one kind, and counts the rest.
+func FirstFew(texts []string) []string {
+	const few = 3
+	if len(texts) <= few+1 {
+		return texts
+	}
+	return append(slices.Clip(texts[:few]), fmt.Sprintf("The like holds for %d more.", len(texts)-few))
+}
+
 // Briefly joins the first few texts, and counts the rest.
 func Briefly(texts []string, most int) string {
 	if len(texts) <= most {

@@ -20,6 +20,11 @@ func Hint(word string, known []string) string {
 	if near := Nearest(word, known); near != "" {
 		return fmt.Sprintf("; did you mean %q?", near)
 	}
+	return Listing(known)
+}
+
+// Listing ends a message with what would be accepted.
+func Listing(known []string) string {
 	if len(known) == 0 {
 		return ""
 	}
@@ -62,6 +67,24 @@ func Nearest(word string, known []string) string {
 		}
 	}
 	return ""
+}
+
+// Slip is Nearest for a name whose meaning matters: it returns one only if word is the
+// same name mistyped, or lacks its unit. So seo_title is no slip for title, nor max_price for min_price.
+func Slip(word string, known []string) string {
+	var meant []string
+	for _, name := range known {
+		unit, hasUnit := strings.CutPrefix(name, word+"_")
+		lacksUnit := hasUnit && slices.Contains([]string{"minor", "bp", "grams", "id", "ids"}, unit)
+		isSameID := (word == "id" && hasPart(name, word)) || (name == "id" && hasPart(word, name))
+		if lacksUnit || isSameID || (len(word) <= maxWord && distance(fold(word), fold(name)) <= 1) {
+			meant = append(meant, name)
+		}
+	}
+	if len(meant) != 1 {
+		return ""
+	}
+	return meant[0]
 }
 
 func hasPart(whole, part string) bool {

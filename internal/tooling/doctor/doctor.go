@@ -103,6 +103,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 		Report{tools, reachable, credential, d.dispatch(signed, caller), stores},
 		d.routes(ctx, bindings),
 		d.replies(signed, caller),
+		d.assumptions(signed, caller),
 		Report{trail, d.limits(set, keys)},
 	), nil
 }

@@ -34,6 +34,8 @@ func (s samples) inputOf(r read) (map[string]any, error) {
 	case r.Name == "products.list":
 		// A full page is likelier to hold a product that has pictures.
 		return map[string]any{"limit": 200}, nil
+	case r.Name == "reports.reorder":
+		return map[string]any{"days": 90}, nil
 	case r.Name == "store.period":
 		return map[string]any{"name": "today"}, nil
 	case !isNamed:

@@ -61,6 +61,12 @@ func Diff(before, after Powers) []Change {
 	for _, name := range missingFrom(after.Unmeasured, before.Unmeasured) {
 		c.report(false, "%s is no longer let through unmeasured", name)
 	}
+	for _, name := range missingFrom(before.Waived, after.Waived) {
+		c.report(true, "waives the hold %s", name)
+	}
+	for _, name := range missingFrom(after.Waived, before.Waived) {
+		c.report(false, "no longer waives the hold %s", name)
+	}
 	return c.changes
 }
 

@@ -70,6 +70,9 @@ func ExplainByTitles(set *registry.Set, p *registry.Profile, currency money.Curr
 	for _, rule := range p.Rules {
 		e.Rules = append(e.Rules, rule.Describe())
 	}
+	if holds := p.Holds(); holds != nil {
+		e.Rules = append(e.Rules, "Needs approval in these cases: "+strings.ReplaceAll(sentence.List(holds), "_", " ")+".")
+	}
 	return e
 }
 
@@ -117,6 +120,9 @@ func explain(set *registry.Set, p *registry.Profile, currency money.Currency, ti
 		for _, rule := range t.Rules {
 			e.Rules = append(e.Rules, ruleOf(t.Name, rule).String())
 		}
+	}
+	for _, name := range p.Holds() {
+		e.Rules = append(e.Rules, "holds "+name+", as its service asks")
 	}
 	e.addWorstDay(p)
 	return e

@@ -20,6 +20,7 @@ type Powers struct {
 	File       string          `json:"-"`
 	Tools      []Tool          `json:"tools"`
 	Rights     []string        `json:"rights,omitempty"`
+	Waived     []string        `json:"waived,omitempty"`
 	Unmeasured []string        `json:"unmeasured,omitempty"`
 	Mask       *mask.Mask      `json:"mask,omitempty"`
 	Limits     []measure.Limit `json:"limits,omitempty"`
@@ -69,12 +70,12 @@ type Rule struct {
 
 // Of returns the powers of a profile's holders.
 func Of(set *registry.Set, p *registry.Profile) Powers {
-	powers := Powers{Name: p.Name, File: p.File, Rights: p.Rights, Unmeasured: p.Unmeasured, Mask: p.Mask, Limits: p.Limits}
+	powers := Powers{Name: p.Name, File: p.File, Rights: p.Rights, Unmeasured: p.Unmeasured, Waived: p.Waived, Mask: p.Mask, Limits: p.Limits}
 	tools := p.Tools
 	if p.AllTools {
 		// Which of them are served is up to each server's flags. The default profile shows their changes for both.
 		if tools, powers.Rights, powers.Unmeasured = set.All(), nil, nil; p.Name == registry.Unrestricted {
-			tools = nil
+			tools, powers.Waived = nil, nil
 		}
 	}
 	for _, t := range tools {

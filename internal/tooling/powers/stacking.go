@@ -13,7 +13,8 @@ import (
 // hundredths of a percent. It is 0 if they do not stack, or one has no bound.
 func deepestCut(p *registry.Profile, currency money.Currency) int64 {
 	discount := worstDay(p, measure.Discount, currency)
-	if discount == nil {
+	// Each is measured together with the others, for as long as a limit remembers prices.
+	if discount == nil || remembersPricesForADay(p) {
 		return 0
 	}
 	var cut, sale, code int64
@@ -31,11 +32,7 @@ func deepestCut(p *registry.Profile, currency money.Currency) int64 {
 	if hasCodes {
 		code = discount.Max
 	}
-	// A sale is measured from where the price stood, for as long as a limit remembers that.
 	deepest := stack(cut, sale, code)
-	if remembersPricesForADay(p) {
-		deepest = stack(max(cut, sale), code)
-	}
 	if deepest <= max(cut, sale, code) {
 		return 0
 	}

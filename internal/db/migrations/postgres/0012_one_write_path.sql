@@ -6,3 +6,14 @@ ALTER TABLE mcp_audit
     ADD COLUMN IF NOT EXISTS customer text NOT NULL DEFAULT '';
 
 -- Budgets are now counted in mcp_usage. The ledger moves each store's rows of mcp_spend there.
+
+-- These three are outside the hash. clues lets the server settle a write in doubt, and is emptied once it has tried.
+-- evidence says what it found. delivered marks a kept answer that its agent has had.
+ALTER TABLE mcp_audit
+    ADD COLUMN IF NOT EXISTS clues text NOT NULL DEFAULT '',
+    ADD COLUMN IF NOT EXISTS evidence text NOT NULL DEFAULT '',
+    ADD COLUMN IF NOT EXISTS delivered boolean NOT NULL DEFAULT false;
+
+-- A price is measured from where it stood before the changes of any profile.
+DROP INDEX IF EXISTS mcp_usage_price_idx;
+CREATE INDEX mcp_usage_price_idx ON mcp_usage (store_id, price_group, used_at) WHERE price_group <> '';

@@ -68,7 +68,7 @@ func TestDecide(t *testing.T) {
 		"an excess that nobody saw":     {largeRefund, Facts{Tallies: used(70), Approval: approved(0, order)}, "hold outdated"},
 		"a larger excess":               {largeRefund, Facts{Tallies: used(71), Approval: approved(70, order)}, "hold outdated"},
 		"a smaller excess":              {largeRefund, Facts{Tallies: used(69), Approval: approved(70, order)}, "run"},
-		"another reason":                {Claim{Holds: []Hold{{ByRule, "odd"}}, Records: order}, Facts{Approval: approved(0, order)}, "hold outdated"},
+		"another reason":                {Claim{Holds: []Hold{{Kind: ByRule, Text: "odd"}}, Records: order}, Facts{Approval: approved(0, order)}, "hold outdated"},
 		"another record":                {largeRefund, Facts{Tallies: used(0), Approval: approved(0, repriced)}, "hold outdated"},
 		"only a volatile field moved":   {largeRefund, Facts{Tallies: used(0), Approval: approved(0, sold)}, "run"},
 		"the first form, same lookups":  {lookedUp, firstForm(`{"order":1}`), "run"},

@@ -28,7 +28,10 @@ result: |
 tests:
   - name: an old pending order goes, and cash on delivery stays
     expect: |
-      "GC-000001" in result.numbers && "GC-000002" not in result.numbers
+      "GC-000454" in result.numbers && "GC-000002" not in result.numbers
+  - name: an order that the gateway was paid for stays
+    expect: |
+      "GC-000001" not in result.numbers && result.notice contains "GC-000001"
   - name: none is that old
     args: {days: 400}
     expect: result.cancelled == 0

@@ -57,9 +57,9 @@ tests:
   - name: one line changes, one is added and one stays
     args: {number: GC-000002, lines: [{sku: TOTE-001, quantity: 1}, {sku: MARK-001, quantity: 2}]}
     expect: result.total == "$88.00" && len(request.body.lines) == 3
-  - name: a paid order says that no money moved
+  - name: a paid order is not made cheaper, since its money could not go back
     args: {number: GC-000003, lines: [{sku: TOTE-001, quantity: 2}]}
-    expect: result.customer_owes_less == "$40.00" && toJSON(result) contains "no money has moved"
+    error: cannot give the difference back
   - name: short stock is refused, not left in doubt
     args: {number: GC-000002, lines: [{sku: MARK-001, quantity: 4}]}
     error: not enough stock

@@ -31,7 +31,7 @@ tests:
       "GC-000454" in result.numbers && "GC-000002" not in result.numbers
   - name: an order that the gateway was paid for stays
     expect: |
-      "GC-000001" not in result.numbers && result.notice contains "GC-000001"
+      "GC-000001" not in result.numbers && toJSON(result) contains "GC-000001 was not cancelled"
   - name: none is that old
     args: {days: 400}
     expect: result.cancelled == 0

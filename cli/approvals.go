@@ -140,6 +140,9 @@ func (a *app) printApproval(held *ledger.Approval) {
 	for _, reason := range held.Told {
 		line("Why", reason)
 	}
+	for _, notice := range held.Notices {
+		line("Notice", notice)
+	}
 	if held.Undoable != nil {
 		line("Undo", strings.TrimSpace(map[bool]string{true: "It can be undone. ", false: "It cannot be undone. "}[*held.Undoable]+held.Stays))
 	}

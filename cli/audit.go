@@ -2,6 +2,7 @@ package cli
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
@@ -74,16 +75,33 @@ func (a *app) auditListCommand() *cobra.Command {
 	return cmd
 }
 
+// detailOf puts how a row in doubt was settled in place of its error, which no longer holds.
+func detailOf(r audit.Row) string {
+	switch {
+	case r.ResolvedBy == audit.Server.ID:
+		return "settled by the server: " + r.Evidence
+	case r.ResolvedBy != "":
+		return "settled by " + r.ResolvedBy
+	case r.Evidence != "":
+		return "needs a person: " + r.Evidence
+	}
+	return jsonvalue.Clip(r.Detail, 100)
+}
+
 func (a *app) printRows(page audit.Page) error {
 	var rows [][]string
 	for _, r := range page.Rows {
 		rows = append(rows, []string{
 			strconv.FormatInt(r.ID, 10), r.CalledAt.Format(time.RFC3339), r.Caller, r.Tool, r.Outcome,
-			jsonvalue.Clip(string(r.Arguments), 60), jsonvalue.Clip(r.Detail, 100), r.Summary,
+			jsonvalue.Clip(string(r.Arguments), 60), detailOf(r), r.Summary,
 		})
 	}
 	if err := printTable(a.Stdout, "ID TIME CALLER TOOL OUTCOME ARGUMENTS DETAIL SUMMARY", rows); err != nil {
 		return err
+	}
+	if slices.ContainsFunc(page.Rows, func(r audit.Row) bool { return r.Outcome == audit.Unknown }) {
+		a.warnf("A running server settles the unknown rows that the store can prove. For the others, check the store, "+
+			"or for a refund the payment provider, and then run \"%s audit resolve\".\n", a.Name)
 	}
 	if next := page.Meta.Offset + len(page.Rows); next < page.Meta.Total {
 		a.warnf("There are more rows; continue with --offset %d.\n", next)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
@@ -47,7 +48,7 @@ func (c *Console) decide(approve bool) handler {
 		}
 		shown := words.approval(*decided, viewer.Caller)
 		if body.Run {
-			shown.Run = c.run(r.Context(), viewer, decided)
+			shown.Run = c.run(r.Context(), viewer, decided, words)
 			if now, err := c.Admin.Approval(r.Context(), id); err == nil {
 				shown.Status = now.Status
 			}
@@ -58,7 +59,7 @@ func (c *Console) decide(approve bool) handler {
 }
 
 // run goes on if the approver's phone drops the connection: they have said yes.
-func (c *Console) run(ctx context.Context, by auth.Caller, a *ledger.Approval) *runOutcome {
+func (c *Console) run(ctx context.Context, by auth.Caller, a *ledger.Approval, words wording) *runOutcome {
 	result, err := c.Admin.Run(context.WithoutCancel(ctx), by, a)
 	if err == nil {
 		return &runOutcome{Result: result}
@@ -69,7 +70,8 @@ func (c *Console) run(ctx context.Context, by auth.Caller, a *ledger.Approval) *
 	} else if partial, ok := errors.AsType[*dispatcher.PartialError](err); ok {
 		failed.Why = fmt.Sprintf("It stopped after %d of %d changes. The agent can carry it on.", partial.Made, partial.Total)
 	} else if errors.Is(err, service.ErrOutcomeUnknown) {
-		failed.Why = "The store did not answer, so this may or may not have happened. Check in the store before anybody tries again."
+		const inDoubt = "The store did not answer, so this may or may not have happened. This server asks the store, and Activity shows what it finds."
+		failed.Why = strings.Join(append([]string{inDoubt}, words.adviceOnTool(a.Tool)...), " ")
 	} else {
 		failed.Why, failed.Theirs = whyFailed(err)
 		failed.Why = "Nothing was changed. " + failed.Why

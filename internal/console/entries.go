@@ -106,7 +106,7 @@ func (w wording) describeAct(e admin.Entry, shown *shownEntry) {
 			shown.Headline = "Confirmed that this happened: " + about
 		}
 		if act.Evidence != "" {
-			shown.Why = asSentence(act.Evidence)
+			shown.Why, shown.Automatic = asSentence(act.Evidence), true
 		}
 	case "keys.create":
 		shown.Headline = "Added the agent " + whom
@@ -140,10 +140,15 @@ type entryInFull struct {
 	// Changed has what the write changed, if a before-image is kept and the viewer may read the record.
 	Changed []field `json:"changed"`
 	// Sent is what the caller asked for.
-	Sent      []field   `json:"sent"`
-	Panel     string    `json:"panel,omitempty"`
-	MaySettle bool      `json:"may_settle"`
-	Row       audit.Row `json:"row"`
+	Sent      []field `json:"sent"`
+	Panel     string  `json:"panel,omitempty"`
+	MaySettle bool    `json:"may_settle"`
+	// Evidence is what the server found in the store, and Settling says that it has yet to finish looking.
+	Evidence string `json:"evidence,omitempty"`
+	Settling bool   `json:"settling,omitempty"`
+	// Advice says where else a person must check.
+	Advice []string  `json:"advice,omitempty"`
+	Row    audit.Row `json:"row"`
 }
 
 // maxArguments bounds those of a row that are sent whole. The audit route has the rest.
@@ -160,6 +165,10 @@ func (c *Console) showEntry(w http.ResponseWriter, r *http.Request, viewer auth.
 	}
 	shown := entryInFull{shownEntry: words.entry(entry.Entry), Changed: words.changed(entry.Reversal, viewer.Caller), Sent: []field{}, Row: entry.Row}
 	shown.MaySettle = entry.Category == admin.ToSettle && c.Admin.MaySettle(r.Context(), viewer.Caller, entry.Row) == nil
+	shown.Evidence = asSentence(entry.Row.Evidence)
+	if entry.Category == admin.ToSettle {
+		shown.Settling, shown.Advice = entry.Row.Clues != "", words.adviceOnRow(entry.Row)
+	}
 	sent := objectOf(entry.Row.Arguments)
 	if entry.ParentID != 0 {
 		sent = inputOf(entry.Row.Arguments)
@@ -187,12 +196,12 @@ func (w wording) changed(r *plan.Reversal, viewer service.Caller) []field {
 		return []field{}
 	}
 	declared, _ := made.CompiledEffect()
-	lacksRights := func(read registry.Read) bool { return !viewer.HasAll(read.Request.Service.Rights) }
+	lacksRights := func(read registry.Read) bool { return !read.Once && !viewer.HasAll(read.Request.Service.Rights) }
 	if declared == nil || !viewer.HasAll(made.Rights) || slices.ContainsFunc(declared.Reads, lacksRights) {
 		return []field{}
 	}
 	before := map[string]any{}
-	maps.Copy(before, r.Restores)
 	maps.Copy(before, r.Input)
+	maps.Copy(before, r.Restores)
 	return slices.DeleteFunc(w.fields(r.Left, before), func(f field) bool { return f.Before == nil })
 }

@@ -43,8 +43,12 @@ func (c *Console) undo(w http.ResponseWriter, r *http.Request, viewer auth.Calle
 	}
 	page := window{cmp.Or(int(body.Limit), math.MaxInt), int(body.Offset)}
 	return httpjson.Data(w, undoReport{
-		Undone: words.explainUndos(report.Undone, page), Conflicts: words.explainUndos(report.Conflicts, page), Permanent: words.explainUndos(report.Permanent, page),
-		Stopped: report.Stopped, Counts: undoCounts{len(report.Undone), len(report.Conflicts), len(report.Permanent), len(report.Already)},
+		Undone:    words.explainUndos(report.Undone, page),
+		Conflicts: words.explainUndos(report.Conflicts, page),
+		Permanent: words.explainUndos(report.Permanent, page),
+		Already:   words.explainUndos(report.Already, page),
+		Stopped:   report.Stopped,
+		Counts:    undoCounts{len(report.Undone), len(report.Conflicts), len(report.Permanent), len(report.Already)},
 	})
 }
 
@@ -53,6 +57,7 @@ type undoReport struct {
 	Undone    []undoItem `json:"undone"`
 	Conflicts []undoItem `json:"conflicts"`
 	Permanent []undoItem `json:"permanent"`
+	Already   []undoItem `json:"already"`
 	Stopped   string     `json:"stopped,omitempty"`
 	Counts    undoCounts `json:"counts"`
 }
@@ -61,7 +66,7 @@ type undoCounts struct {
 	Undone    int `json:"undone"`
 	Conflicts int `json:"conflicts"`
 	Permanent int `json:"permanent"`
-	Already   int `json:"already,omitempty"`
+	Already   int `json:"already"`
 }
 
 type undoItem struct {
@@ -79,9 +84,9 @@ func whyNotUndone(o *plan.Obstacle) string {
 	case plan.Unreadable:
 		return "its record cannot be read: " + o.Text
 	case plan.InDoubt:
-		return "its own outcome is not known; check the record and say first whether it happened"
+		return "it is not known yet whether it happened; try again once that is settled"
 	case plan.UndoInDoubt:
-		return "the store did not answer its undo; check the record and say whether that happened"
+		return "the store did not answer its undo; try again once that is settled"
 	case plan.NoInverse:
 		return cmp.Or(o.Text, "the store cannot take this back")
 	case plan.UnknownEffect:

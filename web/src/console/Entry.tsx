@@ -32,7 +32,13 @@ function Settle({ entry, onSettled }: Props & { onSettled: () => Promise<void> }
       {entry.category === "unknown" && (
         <div class="notice bad stack">
           <strong>Nobody knows whether this happened</strong>
-          <p>The store gave no clear answer. Look it up there, and then say what you found.</p>
+          <p>
+            The store gave no clear answer.{" "}
+            {entry.settling
+              ? "This server is asking it, and will settle this within a few minutes if the store shows what happened."
+              : "Look it up there, and then say what you found."}
+          </p>
+          {entry.advice && <p>{entry.advice.join(" ")}</p>}
           {entry.may_settle ? (
             <div class="buttons">
               {(["ok", "error"] as const).map((found) => (
@@ -49,13 +55,14 @@ function Settle({ entry, onSettled }: Props & { onSettled: () => Promise<void> }
       {outcome && (
         <Confirm
           title={`${findings[outcome].text}?`}
-          tick="I have looked it up in the store"
+          tick="I have looked it up"
           answers={[{ text: "Confirm", look: "primary", act: settle }]}
           onClose={() => setOutcome(undefined)}
         >
           <p class="headline">
             <Sentence text={entry.headline} />
           </p>
+          {entry.advice && <p>{entry.advice.join(" ")}</p>}
           <p class="quiet">{findings[outcome].meaning}</p>
         </Confirm>
       )}
@@ -136,6 +143,7 @@ export function Entry({ id }: Route) {
           <>
             <Details entry={entry} />
             <Settle entry={entry} onSettled={loaded.reload} />
+            {entry.evidence && <p class="notice info evidence">This server asked the store. {entry.evidence}</p>}
             {(entry.why || entry.theirs) && (
               <p class="notice info">
                 {entry.why ?? "Note:"} {entry.theirs && <Theirs text={entry.theirs} />}

@@ -17,6 +17,7 @@ const lists: [list: UndoList, before: string, after: string][] = [
   ["conflicts", "Will be left, in whole or in part", "Left, in whole or in part"],
   ["permanent", "Cannot be undone", "Could not be undone"],
   ["undone", "Will be undone", "Undone"],
+  ["already", "Put back already", "Put back already"],
 ];
 
 function Report({ report, done }: { report: UndoReport; done?: boolean }) {
@@ -58,8 +59,9 @@ function Preview({ selection }: { selection: object }) {
   const undo = () => act.run(async () => setResult(await api<UndoReport>("undo", { ...selection, limit: pageSize })));
 
   function offer(report: UndoReport) {
-    const { undone, conflicts, permanent } = report.counts;
-    if (undone + conflicts + permanent === 0) {
+    const { undone, conflicts, permanent, already } = report.counts;
+    const longest = Math.max(undone, conflicts, permanent, already);
+    if (longest === 0) {
       return <Empty title="Nothing to undo">No change is left from that time.</Empty>;
     }
     return (
@@ -73,7 +75,7 @@ function Preview({ selection }: { selection: object }) {
           </button>
         </div>
         <Report report={report} />
-        <Pager offset={offset} more={Math.max(undone, conflicts, permanent) > offset + pageSize} onTurn={setOffset} />
+        <Pager offset={offset} more={longest > offset + pageSize} onTurn={setOffset} />
       </>
     );
   }

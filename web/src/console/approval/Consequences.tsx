@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import type { Review } from "../lib/types";
-import { count } from "../lib/words";
+import { count, useClock } from "../lib/words";
 import { Icon, type IconName } from "../parts/Icon";
+import { Sentence } from "../parts/Text";
 
 function Point({ icon, title, children }: { icon: IconName; title: string; children?: ComponentChildren }) {
   return (
@@ -27,12 +28,23 @@ function told({ messages, approval }: Review): string {
 
 export function Consequences({ review, withWhy }: { review: Review; withWhy?: boolean }) {
   const { approval } = review;
+  const clock = useClock();
   const isOpen = approval.status === "waiting" || approval.status === "approved";
   return (
     <ul class="points">
       {withWhy && (
         <Point icon="flag" title="Why it was held">
           {approval.why.join(" ")}
+        </Point>
+      )}
+      {!withWhy && approval.repeats && (
+        <Point icon="alert" title="This would make the same change a second time">
+          It was last made {clock.moment(approval.repeats.at)}.
+        </Point>
+      )}
+      {approval.notices && (
+        <Point icon="alert" title="Keep in mind">
+          <Sentence text={approval.notices.join(" ")} />
         </Point>
       )}
       <Point icon="undo" title={approval.undoable ? "It can be undone" : "It cannot be undone"}>

@@ -29,6 +29,8 @@ export type Approval = {
   sensitive?: boolean;
   undoable?: boolean;
   stays?: string;
+  notices?: string[];
+  repeats?: { row: number; at: string };
   cannot_decide?: string;
   requested_at: string;
   expires_at: string;
@@ -88,11 +90,21 @@ export type Entry = {
   settler?: Actor;
 };
 
-export type EntryInFull = Entry & { changed: Field[]; sent: Field[]; panel?: string; may_settle: boolean; row: object };
+export type EntryInFull = Entry & {
+  changed: Field[];
+  sent: Field[];
+  panel?: string;
+  may_settle: boolean;
+  evidence?: string;
+  settling?: boolean;
+  advice?: string[];
+  row: object;
+};
+
 export type Bar = { from: string; counts: Partial<Record<Category, number>> };
 export type ActivityPage = { entries: Entry[]; more: boolean; up_to: number; bars?: Bar[] };
 
-export type UndoList = "undone" | "conflicts" | "permanent";
+export type UndoList = "undone" | "conflicts" | "permanent" | "already";
 export type UndoItem = { row: number; summary: string; why?: string };
 export type UndoReport = Record<UndoList, UndoItem[]> & { counts: Record<UndoList, number>; stopped?: string };
 

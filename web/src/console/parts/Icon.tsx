@@ -10,6 +10,7 @@ const paths = {
   undo: "M9 14L4 9l5-5M4 9h10a6 6 0 010 12h-3",
   mail: "M3 6h18v12H3zM3 7l9 6 9-6",
   flag: "M5 21V4h13l-3 4 3 4H5",
+  alert: "M12 3l10 18H2zM12 10v4M12 17.5h.01",
   away: "M14 4h6v6M20 4l-9 9M18 14v6H4V6h6",
 };
 

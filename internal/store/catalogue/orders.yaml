@@ -384,17 +384,15 @@ effects:
           (old?.variant_id ?? line.variant_id) == variant.id ? max(0, line.quantity - (old?.quantity ?? 0)) : 0
         }));
         let prices = map(filter(order.line_items, #.variant_id == variant.id), #.unit_price.amount_minor);
-        ({sku: variant.sku, units: units, worth: units * max(concat(prices, [variant.price.amount_minor]))})
+        ({variant_id: variant.id, sku: variant.sku, units: units, worth: units * max(concat(prices, [variant.price.amount_minor]))})
       })})
     values:
       - *paid_by_card
       - {name: quantities, is: 'map(before.line_items, ({id: #.id, quantity: #.quantity}))'}
       - name: units_off
         is: |
-          map(before.line_items, {
-            let old = #;
-            old.quantity - (find(request.lines, #.id == old.id)?.quantity ?? 0)
-          })
+          let named = groupBy(request.lines, string(#.id ?? 0));
+          map(before.line_items, #.quantity - (first(named[string(#.id)] ?? [])?.quantity ?? 0))
       - name: worth_off
         is: |
           sum(map(before.line_items, units_off[#index] * #.unit_price.amount_minor)) - sum(map(filter(request.lines, #.id == nil), {
@@ -415,14 +413,19 @@ effects:
           before.payment_status == "paid" && (worth_off > 0 || (before.discount.amount_minor > 0 && any(units_off, # > 0)))
         message: The order is paid, and once its total is lower the store cannot give the difference back. Refund those units and ship only the rest, or refund and cancel the order and place a new one.
       # A line grows only from its own location, and a new one needs a location that covers all of it.
+      # Lines of one variant may draw on the same location, so it must cover them all.
       - when: |
+          let known = groupBy(before.line_items, string(#.id));
+          let gains = groupBy(before.added, string(#.variant_id));
+          let stocked = groupBy(flatten(stock), string(#.variant_id));
           any(request.lines, {
             let line = #;
-            let old = find(before.line_items, #.id == line.id);
-            let more = line.quantity - (old?.quantity ?? 0);
-            let places = filter(flatten(stock), #.variant_id == (old?.variant_id ?? line.variant_id));
-            more > 0 && len(places) > 0 && (old == nil ? none(places, #.active && #.available >= more) :
-              any(places, #.location_id == old.location_id && #.available < more))
+            let old = first(known[string(line.id ?? 0)] ?? []);
+            let variant = string(old?.variant_id ?? line.variant_id ?? 0);
+            let needed = first(gains[variant] ?? [])?.units ?? 0;
+            let places = stocked[variant] ?? [];
+            line.quantity > (old?.quantity ?? 0) && len(places) > 0 && (old == nil ? none(places, #.active && #.available >= needed) :
+              any(places, #.location_id == old.location_id && #.available < needed))
           })
         message: There is not enough stock for the units that this adds. A line takes them from one location.
       - when: |
@@ -439,10 +442,13 @@ effects:
       - when: 'before.tax.amount_minor == 0 && before.tax_exemption == nil && any(variants, #.taxable)'
         message: The store charges no tax on the units that are added. If tax is due at this address, place a new order instead.
     landed: |
+      let present = groupBy(after.line_items, string(#.id));
+      let newest = max(map(quantities, #.id));
+      let fresh = filter(after.line_items, #.id > newest);
       all(request.lines, {
         let line = #;
-        line.id != nil ? (find(after.line_items, #.id == line.id)?.quantity ?? 0) == line.quantity :
-          line.quantity == 0 || any(after.line_items, #.variant_id == line.variant_id && #.quantity == line.quantity && #.id > max(map(quantities, #.id)))
+        line.id != nil ? (first(present[string(line.id)] ?? [])?.quantity ?? 0) == line.quantity :
+          line.quantity == 0 || any(fresh, #.variant_id == line.variant_id && #.quantity == line.quantity)
       })
     evidence:
       source: the order's lines

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
@@ -43,7 +44,7 @@ func standingAdvice(s *registry.Contract) (advice []string) {
 		if len(check.When.Fields()) > 0 || len(check.Message.Programs()) > 0 {
 			continue
 		}
-		if holds, _ := check.When.Test(nil); holds {
+		if holds, _ := check.When.Test(expression.Scope{}); holds {
 			words, _ := check.Message.Fill(sentence.Values{})
 			advice = append(advice, words.String())
 		}

@@ -129,6 +129,12 @@ func refund(order, minor int) kit.JSON {
 	return jsonf(`{"order_id":%d,"amount_minor":%d}`, order, minor)
 }
 
+// stallRefundsOf has the store list this order's refunds as pending, so that only a person can settle them.
+func (s *shop) stallRefundsOf(order int) {
+	s.t.Helper()
+	s.inStore(http.MethodPatch, fmt.Sprint("/orders/", order), `{"payment_reference":"stall"}`)
+}
+
 // loseRefundOf has the store refund this order, but not say so.
 func loseRefundOf(order int) kit.Middleware {
 	return kit.OnWrites(func(w http.ResponseWriter, r *http.Request, store http.Handler) {

@@ -25,12 +25,13 @@ type day struct {
 
 func newDay(t *testing.T) day {
 	t.Helper()
-	d := day{shop: newShop(t, shopConfig{wrap: loseRefundOf(4), flags: []string{"--panel-url", "https://shop.example.com"}})}
+	d := day{shop: newShop(t, shopConfig{flags: []string{"--panel-url", "https://shop.example.com"}})}
 	d.helpdesk, d.pricing = d.agent("helpdesk", "support"), d.agent("pricing", "manager")
 	d.agent(longName, "analyst")
 	d.helpdesk.Call(t, "refund_order", refund(3, 4000)).OK(t)
 	d.helpdesk.Call(t, "refund_order", refund(5, 8000)).OK(t)
 	d.helpdesk.Call(t, "refund_order", refund(10, 90000)).Refused(t, "over the limit")
+	d.stallRefundsOf(4)
 	d.helpdesk.Call(t, "refund_order", refund(4, 2400)).Refused(t)
 	d.unknownRow = d.newestRow()
 	d.pricing.Call(t, "update_variant", `{"sku":"MUG-001","price_minor":2600}`).OK(t)
@@ -53,7 +54,7 @@ func TestTheScreensOfApprovals(t *testing.T) {
 	b.do(chromedp.Navigate(d.server.URL + pagePath))
 	b.look("sign-in")
 	b.signIn("owner")
-	b.see("main", "3 waiting", "Refund $150.00 of GC-000006", "$150.00 would pass the limit of $100.00 on refunds for each order.")
+	b.see("main", "3 waiting", "Refund $150.00 of GC-000006", "$150.00 would pass the limit of $100.00 on refunds for each order (GC-000006).")
 	b.look("approvals")
 
 	b.press("Change the price of TOTE-001")
@@ -110,7 +111,7 @@ func TestTheScreensOfActivity(t *testing.T) {
 	b.press("Show all activity")
 
 	b.press("Refund $24.00 of GC-000004")
-	b.see("main", "Nobody knows whether this happened")
+	b.see("main", "Nobody knows whether this happened", "check at the payment provider")
 	b.look("entry-unknown")
 	b.press("It happened")
 	b.confirm("Confirm")

@@ -104,17 +104,20 @@ func (s *settler) pass(ctx context.Context) (anyLeft bool) {
 			s.looks[doubt.Row] = last
 			return !last.isDue(doubt.Deadline, now)
 		})
-		for _, doubt := range due {
-			s.looks[doubt.Row] = look{now, min(max(firstPause, 2*earlier[doubt.Row].pause), longestPause)}
+		if len(due) == 0 {
+			continue
 		}
-		if len(due) > 0 {
-			s.settle(ctx, store, due)
+		// Those that have waited longest go first, so that a record which cannot be read holds up no other.
+		slices.SortStableFunc(due, func(a, b ledger.Doubt) int { return earlier[a.Row].at.Compare(earlier[b.Row].at) })
+		for _, doubt := range due[:s.settle(ctx, store, due)] {
+			s.looks[doubt.Row] = look{now, min(max(firstPause, 2*earlier[doubt.Row].pause), longestPause)}
 		}
 	}
 	return len(s.looks) > 0
 }
 
-func (s *settler) settle(ctx context.Context, store string, due []ledger.Doubt) {
+// settle returns how many of the rows, from the first, have had their turn.
+func (s *settler) settle(ctx context.Context, store string, due []ledger.Doubt) int {
 	reading := ctx
 	if s.d.cfg.AsServer != nil {
 		var hasCredential bool
@@ -123,7 +126,7 @@ func (s *settler) settle(ctx context.Context, store string, due []ledger.Doubt) 
 			caller, known := last.(context.Context)
 			if !known {
 				// The next call that meets the row brings a credential.
-				return
+				return len(due)
 			}
 			var cancel context.CancelFunc
 			reading, cancel = context.WithCancel(caller)
@@ -131,7 +134,9 @@ func (s *settler) settle(ctx context.Context, store string, due []ledger.Doubt) 
 			defer context.AfterFunc(ctx, cancel)()
 		}
 	}
-	s.d.settle(reading, due, false)
+	found := s.d.examineAll(reading, due, false)
+	s.d.settle(reading, found)
+	return len(found)
 }
 
 // settleRows is for a call that rows in doubt stand in the way of. It reports whether any is out of
@@ -141,24 +146,31 @@ func (d *Dispatcher) settleRows(ctx context.Context, resends bool, rows ...int64
 		return false
 	}
 	doubts, err := d.ledger.Doubts(ctx, rows...)
-	return err == nil && d.settle(ctx, doubts, resends)
+	return err == nil && d.settle(ctx, d.examineAll(ctx, doubts, resends))
 }
 
-// settle asks the store about each write, and stores what that proves.
-func (d *Dispatcher) settle(ctx context.Context, doubts []ledger.Doubt, resends bool) (anySettled bool) {
+// examineAll asks the store about one write after another. It stops early once a read has
+// failed, as in an outage. It returns a finding, or nil, for each write that it asked about.
+func (d *Dispatcher) examineAll(ctx context.Context, doubts []ledger.Doubt, resends bool) []*ledger.Settlement {
 	found := make([]*ledger.Settlement, len(doubts))
-	group, reading := errgroup.WithContext(auth.AsServer(ctx))
+	group, untroubled := errgroup.WithContext(ctx)
 	group.SetLimit(plan.Concurrency)
-	for i, doubt := range doubts {
-		// After an outage of the store, the others need not be tried.
+	asked := 0
+	for ; asked < len(doubts) && untroubled.Err() == nil; asked++ {
+		i := asked
 		group.Go(func() (err error) {
-			found[i], err = d.examine(reading, doubt, resends)
+			found[i], err = d.examine(auth.AsServer(ctx), doubts[i], resends)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		d.log.Debug("the store could not be asked about a write in doubt", "error", err)
 	}
+	return found[:asked]
+}
+
+// settle stores what the store has proved.
+func (d *Dispatcher) settle(ctx context.Context, found []*ledger.Settlement) (anySettled bool) {
 	var settlements []ledger.Settlement
 	for _, s := range found {
 		if s != nil {

@@ -17,6 +17,12 @@ import (
 // A marker is a write's reason, which names it in the store and on the trail.
 type marker string
 
+// markerIn leaves out the mark that the server adds to a reason.
+func markerIn(reason kit.JSON) marker {
+	words, _, _ := strings.Cut(reason.Text(), " [")
+	return marker(words)
+}
+
 // A write is one intended change. A keyed one may be sent more than once.
 type write struct {
 	marker  marker

@@ -4,6 +4,7 @@ package faults
 
 import (
 	"database/sql"
+	"database/sql/driver"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,12 +23,12 @@ type database struct {
 // openDatabase opens the home's SQLite file, unless it is given a PostgreSQL URL.
 func openDatabase(t *testing.T, home *kit.Home, postgres string) database {
 	t.Helper()
-	driver, source := "sqlite", filepath.Join(home.Data, db.FileName)+"?_pragma=busy_timeout(60000)"
+	name, source := "sqlite", filepath.Join(home.Data, db.FileName)+"?_pragma=busy_timeout(60000)"
 	if postgres != "" {
 		// Row security shows no row until a store is named.
-		driver, source = "pgx", postgres+"&gocommerce.store_id=default"
+		name, source = "pgx", postgres+"&gocommerce.store_id=default"
 	}
-	pool, err := sql.Open(driver, source)
+	pool, err := sql.Open(name, source)
 	kit.Check(t, err)
 	return database{pool, postgres != ""}
 }
@@ -69,16 +70,57 @@ func (d database) text(t *testing.T, query string) string {
 func (d database) passDeadlines(t *testing.T) {
 	t.Helper()
 	const statement = "UPDATE mcp_audit SET deadline = $1 WHERE store_id = 'default' AND kind = 'write' AND outcome = 'pending'"
-	if past := time.Now().Add(-time.Second); d.isPostgres {
-		d.exec(t, statement, past)
-	} else {
-		d.exec(t, statement, past.UnixMicro())
+	past := d.moment(time.Now().Add(-time.Second))
+	d.exec(t, statement, past)
+	// What a plan has reserved of a limit ends with its deadline.
+	d.exec(t, "UPDATE mcp_usage SET used_at = $1 WHERE store_id = 'default' AND seq > 0", past)
+}
+
+// moment returns a time as an argument of a statement.
+func (d database) moment(at time.Time) driver.Value {
+	if d.isPostgres {
+		return at
 	}
+	return at.UnixMicro()
 }
 
 func (r *rig) passDeadlines(t *testing.T) {
 	t.Helper()
+	// A deadline promises that its write can no longer land.
+	eventually(t, "the store to finish its writes", func() bool { return r.writing.Load() == 0 })
 	trail := openDatabase(t, r.home, r.postgres)
 	defer trail.close(t)
 	trail.passDeadlines(t)
+}
+
+// afterDeadlines runs wait as if the deadlines of the unknown rows had passed.
+// The chain covers those, so they are put back afterwards.
+func (r *rig) afterDeadlines(t *testing.T, wait func(*testing.T)) {
+	t.Helper()
+	trail := openDatabase(t, r.home, r.postgres)
+	defer trail.close(t)
+	trail.exec(t, "CREATE TABLE true_deadlines AS SELECT id, deadline FROM mcp_audit WHERE outcome = 'unknown'")
+	const moved = " WHERE id IN (SELECT id FROM true_deadlines)"
+	// The server looks at a row as soon as it sees its deadline go by.
+	trail.exec(t, "UPDATE mcp_audit SET deadline = $1"+moved, trail.moment(time.Now().Add(time.Second)))
+	wait(t)
+	trail.exec(t, "UPDATE mcp_audit SET deadline = (SELECT d.deadline FROM true_deadlines d WHERE d.id = mcp_audit.id)"+moved)
+	trail.exec(t, "DROP TABLE true_deadlines")
+}
+
+// unjudged counts the rows in doubt that the server has neither settled nor left to a person.
+func (r *rig) unjudged(t *testing.T) int64 {
+	t.Helper()
+	trail := openDatabase(t, r.home, r.postgres)
+	defer trail.close(t)
+	return trail.number(t, "SELECT count(*) FROM mcp_audit WHERE outcome = 'pending' OR (outcome = 'unknown' AND clues <> '')")
+}
+
+// awaitSettling reads the database, so that the server gets no call.
+func (r *rig) awaitSettling(t *testing.T) {
+	t.Helper()
+	eventually(t, "the server to judge every row in doubt", func() bool {
+		time.Sleep(200 * time.Millisecond)
+		return r.unjudged(t) == 0
+	})
 }

@@ -32,7 +32,19 @@ type history struct {
 	changes  int
 	outcomes []audit.Outcome
 	answers  []answer
+	// doubts are those of its rows that are in doubt, or once were.
+	doubts []fate
 }
+
+// A fate is what the trail says of a row.
+type fate struct {
+	ID         int64
+	Outcome    audit.Outcome
+	ResolvedBy string `json:"resolved_by"`
+	Evidence   string
+}
+
+func (f fate) isOpen() bool { return f.Outcome == audit.Pending || f.Outcome == audit.Unknown }
 
 func (h *history) rows(outcomes ...audit.Outcome) (n int) {
 	for _, outcome := range h.outcomes {
@@ -86,6 +98,15 @@ func (e *evidence) of(m marker) *history {
 	return e.writes[m]
 }
 
+func (e *evidence) addRow(m marker, row fate) {
+	h := e.of(m)
+	h.outcomes = append(h.outcomes, row.Outcome)
+	e.rows[row.Outcome]++
+	if row.isOpen() || row.ResolvedBy != "" {
+		h.doubts = append(h.doubts, row)
+	}
+}
+
 func (e *evidence) problems() (found []string) {
 	for m, h := range e.writes {
 		for _, b := range h.breaches() {
@@ -131,8 +152,8 @@ func (r *rig) readStore(t *testing.T, e *evidence) {
 	t.Helper()
 	for variant := range int64(variants) {
 		for _, movement := range r.adjustments(t, 1+variant) {
-			if reason := movement.Get("reason").Text(); strings.HasPrefix(reason, markerPrefix) {
-				e.of(marker(reason)).changes++
+			if m := markerIn(movement.Get("reason")); strings.HasPrefix(string(m), markerPrefix) {
+				e.of(m).changes++
 				e.changes++
 			}
 		}
@@ -156,14 +177,16 @@ func (r *rig) readTrail(t *testing.T, e *evidence) {
 	export.Want(t, 0)
 	for line := range strings.Lines(export.Stdout) {
 		var row struct {
+			fate
 			Tool      string
-			Outcome   audit.Outcome
 			Arguments struct{ Reason marker }
 		}
 		kit.Check(t, json.Unmarshal([]byte(line), &row))
-		h := e.of(row.Arguments.Reason)
-		h.tool, h.outcomes = row.Tool, append(h.outcomes, row.Outcome)
-		e.rows[row.Outcome]++
+		if row.Tool == audit.ActResolve {
+			continue
+		}
+		e.of(row.Arguments.Reason).tool = row.Tool
+		e.addRow(row.Arguments.Reason, row.fate)
 	}
 }
 

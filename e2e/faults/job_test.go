@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
@@ -46,7 +47,7 @@ arguments:
 )
 
 // A job is one plan, on variants of its own. No two lines of a test have the same
-// units, so those name an effect, and their negative its undo: an undo sends no reason.
+// units, so those name an effect, and their negative its undo.
 type job struct {
 	number int
 	lines  []line
@@ -68,17 +69,21 @@ func (r *rig) newJobs(t *testing.T, n int) []*job {
 	jobs := make([]*job, n)
 	for number := range jobs {
 		jobs[number] = &job{number: number}
-		for i, variant := range r.newVariants(t, number) {
+		for i, variant := range r.newVariants(t, jobSize) {
 			jobs[number].lines = append(jobs[number].lines, line{variant, int64(1 + number*jobSize + i)})
 		}
 	}
 	return jobs
 }
 
-func (r *rig) newVariants(t *testing.T, number int) (ids []int64) {
+var products atomic.Int64
+
+// newVariants returns those of a new product.
+func (r *rig) newVariants(t *testing.T, n int) (ids []int64) {
 	t.Helper()
+	number := products.Add(1)
 	var sizes, variants []string
-	for i := range jobSize {
+	for i := range n {
 		sizes = append(sizes, fmt.Sprintf(`"%d"`, i))
 		variants = append(variants, fmt.Sprintf(`{"sku":"JOB-%d-%d","price_minor":100,"options":["%[2]d"]}`, number, i))
 	}
@@ -101,18 +106,17 @@ func (j *job) arguments(t *testing.T) kit.JSON {
 
 // An effectRow is the row of one effect of a plan or an undo.
 type effectRow struct {
-	ID        int64
+	fate
 	ParentID  int64 `json:"parent_id"`
-	Outcome   audit.Outcome
 	Arguments struct{ Input struct{ Adjust int64 } }
 }
 
 func (row effectRow) marker() marker { return unitsMarker(row.Arguments.Input.Adjust) }
 
 // gatherJobs returns what the store and the trail know of each effect and each undo.
-func (r *rig) gatherJobs(t *testing.T, jobs []*job) (e *evidence, rows []effectRow) {
+func (r *rig) gatherJobs(t *testing.T, jobs []*job) *evidence {
 	t.Helper()
-	e = &evidence{writes: map[marker]*history{}, rows: map[audit.Outcome]int{}, verify: r.audit(t, "verify")}
+	e := &evidence{writes: map[marker]*history{}, rows: map[audit.Outcome]int{}, verify: r.audit(t, "verify")}
 	for _, j := range jobs {
 		for _, l := range j.lines {
 			for _, movement := range r.adjustments(t, l.Variant) {
@@ -128,10 +132,8 @@ func (r *rig) gatherJobs(t *testing.T, jobs []*job) (e *evidence, rows []effectR
 	for text := range strings.Lines(export.Stdout) {
 		var row effectRow
 		if kit.Check(t, json.Unmarshal([]byte(text), &row)); row.ParentID != 0 {
-			h := e.of(row.marker())
-			h.outcomes, rows = append(h.outcomes, row.Outcome), append(rows, row)
-			e.rows[row.Outcome]++
+			e.addRow(row.marker(), row.fate)
 		}
 	}
-	return e, rows
+	return e
 }

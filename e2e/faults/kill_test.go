@@ -120,7 +120,7 @@ func (k *killer) restart(t *testing.T) *kit.Server {
 	}
 	// Kills come so fast that the locks of the dead would soon cover every record.
 	if k.random.IntN(3) == 0 {
-		trail.passDeadlines(t)
+		k.passDeadlines(t)
 	}
 	return server
 }
@@ -181,6 +181,7 @@ func wantKilled(t *testing.T, exit kit.Exit) {
 func (k *killer) finish(t *testing.T, server *kit.Server) {
 	t.Helper()
 	k.passDeadlines(t)
+	k.awaitSettling(t)
 	var running sync.WaitGroup
 	k.repeat(server, &running)
 	running.Wait()

@@ -10,14 +10,12 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
@@ -39,7 +37,7 @@ type ordeal struct {
 
 func TestKillsDuringPlans(t *testing.T) {
 	t.Parallel()
-	onBothDatabases(t, func(t *testing.T, r *rig, jobs []*job) {
+	withJobs(t, func(t *testing.T, r *rig, jobs []*job) {
 		t.Helper()
 		request := func(server *kit.Server, j *job) *http.Request {
 			return server.NewRequest(t, http.MethodPost, "/mcp", kit.ToolCall(1, "restock_many", j.arguments(t)))
@@ -51,7 +49,7 @@ func TestKillsDuringPlans(t *testing.T) {
 // Half of the undos are an agent's, and half a person's.
 func TestKillsDuringUndos(t *testing.T) {
 	t.Parallel()
-	onBothDatabases(t, func(t *testing.T, r *rig, jobs []*job) {
+	withJobs(t, func(t *testing.T, r *rig, jobs []*job) {
 		t.Helper()
 		server := r.serve(t)
 		for _, j := range jobs {
@@ -70,20 +68,14 @@ func TestKillsDuringUndos(t *testing.T) {
 	})
 }
 
-// onBothDatabases gives the test a job for every two kills.
-func onBothDatabases(t *testing.T, test func(t *testing.T, r *rig, jobs []*job)) {
+// withJobs gives the test a job for every two kills, on each database.
+func withJobs(t *testing.T, test func(t *testing.T, r *rig, jobs []*job)) {
 	t.Helper()
-	for _, database := range []string{"SQLite", "PostgreSQL"} {
-		t.Run(database, func(t *testing.T) {
-			t.Parallel()
-			t.Logf("-kills=%d -seed=%d", jobKills(), *seed)
-			r := newRig(t)
-			if database == "PostgreSQL" {
-				r.usePostgres(t)
-			}
-			test(t, r, r.newJobs(t, (jobKills()+1)/2))
-		})
-	}
+	onBothDatabases(t, func(t *testing.T, r *rig) {
+		t.Helper()
+		t.Logf("-kills=%d -seed=%d", jobKills(), *seed)
+		test(t, r, r.newJobs(t, (jobKills()+1)/2))
+	})
 }
 
 // endure kills each job once as it starts and once as it is carried on. The jobs
@@ -97,41 +89,30 @@ func (r *rig) endure(t *testing.T, jobs []*job, o ordeal) {
 	r.injectEverywhere(nil)
 	server := r.serve(t)
 	r.carryOn(t, server, jobs, o)
-	e, rows := r.gatherJobs(t, jobs)
-	doubts := wantOnceOrInDoubt(t, e, jobs, o)
-	t.Logf("%d effects, %d in doubt; all changes %d; all effects' rows %v", len(jobs)*jobSize, len(doubts), e.changes, e.rows)
-	if len(doubts) == 0 {
-		t.Fatal("no kill caught an effect in flight")
-	}
-	if most := jobKills() * window; len(doubts) > most {
-		t.Errorf("%d effects are in doubt, want at most %d", len(doubts), most)
-	}
+	wantOnceOrInDoubt(t, r.gatherJobs(t, jobs), jobs, o)
 
-	// With their locks gone, only their rows keep the effects in doubt from being sent again.
 	r.passDeadlines(t)
-	settled := jobs[jobOf(doubts[0])]
-	r.settle(t, e, rows, settled)
-	answers := r.carryOn(t, server, append([]*job{settled}, withDoubts(jobs, doubts, settled)...), o)
-	if !o.finished.MatchString(answers[0]) {
-		t.Errorf("job %d was settled, but its answer is %.1000s", settled.number, answers[0])
+	r.awaitSettling(t)
+	for i, answer := range r.carryOn(t, server, jobs, o) {
+		if !o.finished.MatchString(answer) {
+			t.Errorf("job %d was settled, but its answer is %.1000s", i, answer)
+		}
 	}
+	r.client.CloseIdleConnections()
 	server.Stop(t).Want(t, 0)
 
-	e, _ = r.gatherJobs(t, jobs)
-	unsettled := slices.DeleteFunc(doubts, func(units int64) bool { return jobOf(units) == settled.number })
-	if got := wantOnceOrInDoubt(t, e, jobs, o); !slices.Equal(got, unsettled) {
-		t.Errorf("after job %d was settled, the units %v are in doubt, want %v", settled.number, got, unsettled)
+	e := r.gatherJobs(t, jobs)
+	wantOnceOrInDoubt(t, e, jobs, o)
+	for m, h := range e.writes {
+		kit.Equal(t, "changes of "+string(m), h.changes, 1)
 	}
-	kit.Equal(t, "rows marked unknown", e.rows[audit.Unknown], len(unsettled))
+	t.Logf("%d effects; all changes %d; all effects' rows %v", len(jobs)*jobSize, e.changes, e.rows)
+	if doubts, most := e.wantAllSettled(t).inDoubt, jobKills()*window; doubts == 0 || doubts > most {
+		t.Errorf("%d effects were in doubt, want 1 to %d", doubts, most)
+	}
 }
 
 func jobOf(units int64) int { return int(max(units, -units)-1) / jobSize }
-
-func withDoubts(jobs []*job, doubts []int64, but *job) []*job {
-	return slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool {
-		return j == but || !slices.ContainsFunc(doubts, func(units int64) bool { return jobOf(units) == j.number })
-	})
-}
 
 // killDuring kills a new server soon after some of the job's writes have reached the store.
 func (r *rig) killDuring(t *testing.T, j *job, o ordeal, random *rand.Rand) {
@@ -195,36 +176,18 @@ func (r *rig) carryOn(t *testing.T, server *kit.Server, jobs []*job, o ordeal) (
 	return answers
 }
 
-// wantOnceOrInDoubt returns the units of the effects that have a row with no known outcome.
-func wantOnceOrInDoubt(t *testing.T, e *evidence, jobs []*job, o ordeal) (doubts []int64) {
+func wantOnceOrInDoubt(t *testing.T, e *evidence, jobs []*job, o ordeal) {
 	t.Helper()
 	for _, problem := range e.problems() {
 		t.Error(problem)
 	}
 	for _, j := range jobs {
 		for _, l := range j.lines {
-			switch h := e.of(unitsMarker(o.sign * l.Units)); {
-			case h.rows(audit.Pending, audit.Unknown) > 0:
-				doubts = append(doubts, o.sign*l.Units)
-			case h.changes != 1:
-				t.Errorf("job %d: %s is not in doubt, and was not made once: %+v", j.number, unitsMarker(o.sign*l.Units), *h)
+			m := unitsMarker(o.sign * l.Units)
+			// A row that the server has settled as not made waits for the next repeat.
+			if h := e.of(m); h.changes != 1 && len(h.doubts) == 0 {
+				t.Errorf("job %d: %s was never in doubt, and was not made once: %+v", j.number, m, *h)
 			}
 		}
-	}
-	return doubts
-}
-
-// settle does what a person would: it looks at the store, and gives each of the job's rows in doubt its outcome.
-func (r *rig) settle(t *testing.T, e *evidence, rows []effectRow, j *job) {
-	t.Helper()
-	for _, row := range rows {
-		if jobOf(row.Arguments.Input.Adjust) != j.number || (row.Outcome != audit.Pending && row.Outcome != audit.Unknown) {
-			continue
-		}
-		outcome := audit.Error
-		if e.of(row.marker()).changes > 0 {
-			outcome = audit.OK
-		}
-		r.home.Run(t, slices.Concat([]string{"audit", "resolve", fmt.Sprint(row.ID), outcome}, r.home.Flags)...).Want(t, 0)
 	}
 }

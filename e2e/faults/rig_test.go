@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/pgtest"
@@ -44,7 +45,7 @@ input:
 	budget = "budgets: [{name: restocks, amount: 1, max: %d}]\n"
 )
 
-// A storeFault handles a write in the store's place.
+// A storeFault handles a request in the store's place.
 type storeFault func(w http.ResponseWriter, r *http.Request, store http.Handler)
 
 // A rig is a store, a home for servers in front of it, and a record of all
@@ -61,6 +62,10 @@ type rig struct {
 	faults map[marker]storeFault
 	// otherwise handles the writes that have no fault of their own, unless it is nil.
 	otherwise storeFault
+	// onReads handles every read, unless it is nil.
+	onReads storeFault
+	// writing counts the writes that the store is busy with.
+	writing atomic.Int64
 }
 
 func newRig(t *testing.T) *rig {
@@ -68,7 +73,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{faults: map[marker]storeFault{}}
 	r.client = &http.Client{Timeout: hangGuard, Transport: &http.Transport{MaxIdleConnsPerHost: writers}}
 	t.Cleanup(r.client.CloseIdleConnections)
-	r.store = kit.NewStore(t, kit.StoreConfig{Wrap: kit.OnWrites(r.serveWrite)})
+	r.store = kit.NewStore(t, kit.StoreConfig{Wrap: r.wrap})
 	r.home = r.store.Home(t).Unrestricted()
 	r.home.Tools = filepath.Join(r.home.Dir, "tools.d")
 	r.home.Flags = append(r.home.Flags, "--data", r.home.Data)
@@ -90,6 +95,20 @@ func (r *rig) usePostgres(t *testing.T) *pgtest.Server {
 	return postgres
 }
 
+func onBothDatabases(t *testing.T, test func(t *testing.T, r *rig)) {
+	t.Helper()
+	for _, database := range []string{"SQLite", "PostgreSQL"} {
+		t.Run(database, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t)
+			if database == "PostgreSQL" {
+				r.usePostgres(t)
+			}
+			test(t, r)
+		})
+	}
+}
+
 func (r *rig) serve(t *testing.T) *kit.Server {
 	t.Helper()
 	return r.home.Serve(t, "--rate", "0")
@@ -109,14 +128,38 @@ func (r *rig) injectEverywhere(fault storeFault) {
 	r.otherwise = fault
 }
 
+func (r *rig) injectInReads(fault storeFault) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.onReads = fault
+}
+
+func (r *rig) wrap(store http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		r.mu.Lock()
+		onReads := r.onReads
+		r.mu.Unlock()
+		switch {
+		case req.Method != http.MethodGet:
+			r.serveWrite(w, req, store)
+		case onReads != nil:
+			onReads(w, req, store)
+		default:
+			store.ServeHTTP(w, req)
+		}
+	})
+}
+
 func (r *rig) serveWrite(w http.ResponseWriter, req *http.Request, store http.Handler) {
+	r.writing.Add(1)
+	defer r.writing.Add(-1)
 	body, err := io.ReadAll(req.Body)
 	if err != nil {
 		panic(http.ErrAbortHandler)
 	}
 	req.Body = io.NopCloser(bytes.NewReader(body))
 	r.mu.Lock()
-	fault := r.faults[marker(kit.JSON(body).Get("reason").Text())]
+	fault := r.faults[markerIn(kit.JSON(body).Get("reason"))]
 	if fault == nil {
 		fault = r.otherwise
 	}

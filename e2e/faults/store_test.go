@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
@@ -87,16 +86,22 @@ func TestTheStoreAnswersBadly(t *testing.T) {
 	// All at once, so that the stalls share one real timeout.
 	for _, attempt := range []string{"first", "repeated"} {
 		for i, a := range r.sendAll(t, server, writes)() {
-			wantClaim(t, cases[i].name+", "+attempt, a, inDoubt)
+			want := inDoubt
+			if attempt == "repeated" && cases[i].changes > 0 {
+				want = done
+			}
+			wantClaim(t, cases[i].name+", "+attempt, a, want)
 		}
 		kit.Equal(t, "writes at the store", r.store.Writes(), len(writes))
 	}
+	r.afterDeadlines(t, r.awaitSettling)
 	wantClaim(t, "a write afterwards", r.send(t.Context(), server, newWrite()), done)
 
 	e := r.check(t, server)
 	for i, v := range cases {
 		h := e.of(writes[i].marker)
 		kit.Equal(t, v.name+": changes", h.changes, v.changes)
-		kit.Equal(t, v.name+": unknown rows", h.rows(audit.Unknown), 1)
+		kit.Equal(t, v.name+": rows that were in doubt", len(h.doubts), 1)
 	}
+	e.wantAllSettled(t)
 }

@@ -14,8 +14,8 @@ import (
 
 // A sendingRow is the row of a single write, or of one effect of a plan or an undo.
 type sendingRow struct {
+	fate
 	Tool, Profile string
-	Outcome       audit.Outcome
 	Arguments     struct {
 		Variant, Units int64
 		Input          struct{ Adjust int64 }
@@ -49,6 +49,7 @@ func (tr *traffic) judge(t *testing.T, server *kit.Server) {
 	if undone == 0 {
 		t.Error("nothing was undone")
 	}
+	e.wantAllSettled(t)
 	tr.wantLimitsKept(t, rows)
 }
 
@@ -71,9 +72,8 @@ func (tr *traffic) gatherByUnits(t *testing.T) (e *evidence, rows []sendingRow) 
 	for text := range strings.Lines(export.Stdout) {
 		var row sendingRow
 		if kit.Check(t, json.Unmarshal([]byte(text), &row)); row.units() != 0 {
-			h := e.of(unitsMarker(row.units()))
-			h.outcomes, rows = append(h.outcomes, row.Outcome), append(rows, row)
-			e.rows[row.Outcome]++
+			e.addRow(unitsMarker(row.units()), row.fate)
+			rows = append(rows, row)
 		}
 	}
 	return e, rows

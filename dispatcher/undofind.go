@@ -67,15 +67,20 @@ func (d *Dispatcher) settleChanges(ctx context.Context, c call, u *undoing, chan
 }
 
 // findLaterChanges returns, by record, what came after the oldest change that the effects take back.
-func (d *Dispatcher) findLaterChanges(ctx context.Context, effects []*plan.Effect) (map[string][]plan.Standing, error) {
+func (d *Dispatcher) findLaterChanges(ctx context.Context, effects []*plan.Effect, idle map[int64]bool) (map[string][]plan.Standing, error) {
 	oldest, records := int64(math.MaxInt64), map[string]bool{}
 	for _, e := range effects {
 		oldest, records[e.Record] = min(oldest, e.Undo.Row), true
 		for record := range e.Undo.Mirrored {
 			records[record] = true
 		}
+		records[plan.AnyMarked] = records[plan.AnyMarked] || e.JudgesByMarkers()
 	}
-	return d.ledger.ChangesAfter(context.WithoutCancel(ctx), oldest, records)
+	later, err := d.ledger.ChangesAfter(context.WithoutCancel(ctx), oldest, records)
+	for i, change := range later[plan.AnyMarked] {
+		later[plan.AnyMarked][i].Undone = change.Undone || idle[change.Row]
+	}
+	return later, err
 }
 
 func (d *Dispatcher) checkNamedRow(c call, id int64, row *audit.Row, changes []ledger.Change) *policy.Refusal {
@@ -119,6 +124,7 @@ func (u *undoing) consider(c call, change ledger.Change) (*plan.Undo, *policy.Re
 	case undo == nil:
 		u.add(&u.report.Permanent, item, whyPermanent(c, change))
 	case undo.Input == nil:
+		u.idle[change.Row] = true
 		u.add(&u.report.Undone, item, nil)
 	default:
 		declared, _ := undo.Made.CompiledEffect()

@@ -31,11 +31,13 @@ type undoing struct {
 	// items has the report's entry for each planned change, and reported the rows that are in it.
 	items    map[int64]UndoItem
 	reported map[int64]bool
+	// idle has the rows that changed nothing, and so are undone with no write.
+	idle map[int64]bool
 }
 
 func newUndoing(selection ledger.Selection) *undoing {
 	return &undoing{
-		selection: selection, forecast: plan.NewForecast(), items: map[int64]UndoItem{}, reported: map[int64]bool{},
+		selection: selection, forecast: plan.NewForecast(), items: map[int64]UndoItem{}, reported: map[int64]bool{}, idle: map[int64]bool{},
 		report: &UndoReport{Undone: []UndoItem{}, Conflicts: []UndoItem{}, Permanent: []UndoItem{}},
 	}
 }
@@ -55,7 +57,7 @@ func (j *job) planUndo(ctx context.Context) (err error) {
 	if j.plan, err = plan.MakeUndo(ctx, j.store, j.c.asked(), u.request, undos); err != nil {
 		return err
 	}
-	later, err := j.d.findLaterChanges(ctx, j.plan.Effects)
+	later, err := j.d.findLaterChanges(ctx, j.plan.Effects, u.idle)
 	if err != nil {
 		return j.d.trailDown(j.c, err)
 	}

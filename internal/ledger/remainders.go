@@ -48,7 +48,8 @@ func changesBetween(tx *db.Tx, first, last int64, records map[string]bool) ([]pl
 	scan := func(rows db.Row) (c plan.Standing, err error) {
 		var reversal string
 		err = rows.Scan(&c.Row, &c.Record, &reversal, &c.Undone)
-		if err == nil && reversal != "" && (records[c.Record] || strings.Contains(reversal, `"mirrored"`)) {
+		marked := records[plan.AnyMarked] && strings.Contains(reversal, `"marker"`)
+		if err == nil && reversal != "" && (records[c.Record] || marked || strings.Contains(reversal, `"mirrored"`)) {
 			err = json.Unmarshal([]byte(reversal), &c.Reversal)
 		}
 		return c, err

@@ -18,11 +18,18 @@ type Standing struct {
 	Undone   bool
 }
 
-// Records returns those that the change has moved a field of.
+// AnyMarked stands, in a set of records, for every record to which a change has carried a marker.
+const AnyMarked = "*"
+
+// Records returns those that the change has moved a field of, and AnyMarked if it carried a marker.
 func (s Standing) Records() []string {
 	records := []string{s.Record}
-	if s.Reversal != nil {
-		records = slices.AppendSeq(records, maps.Keys(s.Reversal.Mirrored))
+	if s.Reversal == nil {
+		return records
+	}
+	records = slices.AppendSeq(records, maps.Keys(s.Reversal.Mirrored))
+	if s.Reversal.Marker != "" {
+		records = append(records, AnyMarked)
 	}
 	return records
 }
@@ -105,7 +112,6 @@ func (u *Undo) declaredConflict(e *Effect, forecast *Forecast) *Obstacle {
 	scope := maps.Clone(e.around.scope)
 	scope["change"] = u.change(forecast.pendingAround(e))
 	for _, check := range declared.Inverse.Conflicts {
-
 		if holds, err := check.When.Test(scope); holds || err != nil {
 			shown := expression.Scope{}
 			for _, r := range declared.Inverse.Reads {
@@ -119,11 +125,9 @@ func (u *Undo) declaredConflict(e *Effect, forecast *Forecast) *Obstacle {
 
 // change is what the inverse's conflicts know of it. markers are its own, and those of the later changes that are undone.
 func (u *Undo) change(pending int) map[string]any {
-	markers := []any{}
-	for _, change := range append([]Standing{{Reversal: &u.Reversal, Undone: true}}, u.Later...) {
-		if change.Undone && change.Reversal != nil && change.Reversal.Marker != "" {
-			markers = append(markers, change.Reversal.Marker)
-		}
+	markers := slices.Clone(u.undoneMarkers)
+	if u.Marker != "" {
+		markers = append(markers, u.Marker)
 	}
 	return map[string]any{"at": stamp(u.At), "since": stamp(u.At.Add(-clockSlack)), "markers": markers, "pending": pending}
 }

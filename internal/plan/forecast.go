@@ -41,6 +41,10 @@ func (f *Forecast) Add(e *Effect, request map[string]any) {
 		f.restored[e.Record] = map[string]any{}
 	}
 	for name, value := range request {
+		// A field may be sent in another form than the one in which it is compared.
+		if old, isRestored := u.Restores[name]; isRestored {
+			value = old
+		}
 		f.restored[e.Record][name] = value
 		delete(f.unknown, part{record: e.Record, field: name})
 	}
@@ -74,7 +78,14 @@ func (f *Forecast) pendingAround(e *Effect) int {
 // NoteLater gives e's Undo the changes that came after it, of those that each record has had.
 func (f *Forecast) NoteLater(e *Effect, changes map[string][]Standing) {
 	u := e.Undo
-	u.Later = f.after(u.Row, changes[e.Record])
+	u.Later, u.undoneMarkers = f.after(u.Row, changes[e.Record]), []any{}
+	if e.JudgesByMarkers() {
+		for _, later := range f.after(u.Row, changes[AnyMarked]) {
+			if later.Undone {
+				u.undoneMarkers = append(u.undoneMarkers, later.Reversal.Marker)
+			}
+		}
+	}
 	for _, record := range slices.Sorted(maps.Keys(u.Mirrored)) {
 		// Two changes from the same side are about different links.
 		fromSameSide := func(later Standing) bool { return later.Record != record }

@@ -90,6 +90,10 @@ func (e *Effect) Reversal(after any, marker string) *Reversal {
 	inverse, scope := e.Declared.Inverse, maps.Clone(e.scope)
 	scope["after"] = after
 	r := &Reversal{Service: e.Service.Name, Embedded: e.Service.Embedded, Restores: jsonvalue.Object{}, Left: jsonvalue.Object{}}
+	// A count that changed nothing is in the store's ledger too.
+	if sent, _ := e.Outgoing(marker); len(e.Declared.Sends) > 0 && bytes.Contains(jsonvalue.MustEncode(sent), []byte(marker)) {
+		r.Marker = marker
+	}
 	if inverse.If != nil {
 		if needed, err := inverse.If.Test(scope); err != nil {
 			return nil
@@ -115,9 +119,6 @@ func (e *Effect) Reversal(after any, marker string) *Reversal {
 	}
 	r.noteExpected(e, scope)
 	r.noteMirrored(inverse)
-	if sent, _ := e.Outgoing(marker); len(e.Declared.Sends) > 0 && bytes.Contains(jsonvalue.MustEncode(sent), []byte(marker)) {
-		r.Marker = marker
-	}
 	r.Watched = watched(inverse, after)
 	return r
 }

@@ -24,6 +24,8 @@ type Undo struct {
 	// Later are the changes that its record has had since, as they stand when its
 	// turn comes. Across are those made to the records that it has Mirrored.
 	Later, Across []Standing
+	// undoneMarkers are those of the later changes, to any record, that are undone by its turn.
+	undoneMarkers []any
 
 	// conflicts are those of every verdict so far.
 	conflicts []string
@@ -44,7 +46,6 @@ func MakeUndo(ctx context.Context, store Store, call Call, request *Plan, undos 
 			return err
 		}
 		input := map[string]any{}
-
 		for name, old := range u.Restores {
 			if !slices.Contains(u.Restored, name) && !slices.Contains(u.Overtaken, name) {
 				input[name] = old
@@ -70,6 +71,9 @@ func MakeUndo(ctx context.Context, store Store, call Call, request *Plan, undos 
 	}
 	return p, nil
 }
+
+// JudgesByMarkers reports whether an undo's effect has conflicts of its own, which may ask for markers.
+func (e *Effect) JudgesByMarkers() bool { return e.around != nil }
 
 // readAround reads what the inverse's conflicts need. cache may be nil.
 func (u *Undo) readAround(ctx context.Context, store Store, e *Effect, cache *readCache) error {

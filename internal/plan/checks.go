@@ -45,7 +45,12 @@ func (e *Effect) Check(check registry.Check) (string, error) {
 
 // message is made from the masked records. more has further names, which are masked already.
 func (e *Effect) message(check registry.Check, more expression.Scope) string {
-	values := e.plan.newWording(e.plan.shownEffect(e, true)).values()
+	words := e.plan.newWording(e.plan.shownEffect(e, true))
+	values := words.values()
+	if e.HasLateIDs() {
+		// The check was judged on these values, so only the id that stands in is left out.
+		values.Hides = words.readsHidden
+	}
 	maps.Copy(values.Scope, more)
 	values.Record, values.Absent = e.Name, mask.Dots
 	filled, _ := check.Message.Fill(values)

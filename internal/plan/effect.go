@@ -111,8 +111,13 @@ func (p *Plan) readEffect(ctx context.Context, store Store, d draft) (*Effect, e
 }
 
 func (p *Plan) readFirst(ctx context.Context, store Store, e *Effect) error {
-	if e.Declared == nil || e.AwaitsRecord() {
+	if e.Declared == nil {
 		return nil
+	}
+	if e.AwaitsRecord() {
+		// There is no record yet, but what the plan shares can name the rest of the request.
+		shared := slices.DeleteFunc(slices.Clone(e.Declared.Reads), func(r registry.Read) bool { return !r.Once })
+		return e.readAll(ctx, store, shared, nil, p.reads)
 	}
 	cache := p.reads
 	if e.draft.fresh {

@@ -183,7 +183,20 @@ effects:
         if: |
           (request.active ?? find(lists, #.id == request.id)?.active ?? false) && any(keys(request), # not in ["id", "name"])
       - {name: variants, service: variants.get, for_each: 'take(uniq(map(prices ?? [], #.variant_id)), 200)', input: {id: item}}
+      - {<<: *read_list_prices, if: request.active == false}
     before: 'find(lists, #.id == request.id)'
+    values:
+      - *open_lists_value
+      # A list of a higher priority hides the cheaper prices of the others.
+      - name: uncovered
+        is: |
+          let open = request.active == false ? map(open_lists, merge(#, {rows: list_prices[#index]})) : [];
+          let own = groupBy(find(open, #.id == request.id)?.rows ?? [], string(#.variant_id));
+          map(filter(open, #.priority < before.priority &&
+            any(#.rows, #.amount_minor < (first(own[string(#.variant_id)] ?? [])?.amount_minor ?? 0))), #.name)
+    notices:
+      - when: len(uncovered) > 0
+        message: "Without {record}, the lower prices of {quote uncovered} win whenever they apply."
     label: the price list {quote before.name}
     volatile: *volatile
     measures:

@@ -63,6 +63,12 @@ type model struct {
 	seen map[string]int
 }
 
+// situations are what the runs must get into, or they show too little.
+var situations = []string{
+	"paid", "paid past the budget", "repeated after payment", "denied",
+	"revoked during a call", "revoked during a read", "settled as ok", "settled as error", "left in doubt",
+}
+
 func TestNoRetryQueueOrApprovalMovesExtraMoney(t *testing.T) {
 	for name, newDatabase := range map[string]func(testing.TB) string{"sqlite": func(testing.TB) string { return "" }, "postgres": pgtest.NewDatabase} {
 		t.Run(name, func(t *testing.T) {
@@ -72,7 +78,7 @@ func TestNoRetryQueueOrApprovalMovesExtraMoney(t *testing.T) {
 				t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { run(newWorld(t, newDatabase(t)), seed, seen) })
 			}
 			t.Log(seen)
-			for _, situation := range []string{"paid", "paid past the budget", "repeated after payment", "denied", "revoked during a call"} {
+			for _, situation := range situations {
 				if seen[situation] == 0 && len(seen) > 0 {
 					t.Errorf("no run got as far as %q", situation)
 				}
@@ -93,6 +99,7 @@ func run(w *world, seed uint64, seen map[string]int) {
 	for step := 0; step < *steps && len(m.amounts) > 10 && !m.t.Failed(); step++ {
 		pick(m, acts)()
 	}
+	m.judgeTrail()
 	if m.t.Failed() {
 		m.t.Log("the last acts:\n" + strings.Join(m.history[max(0, len(m.history)-30):], "\n"))
 	}
@@ -122,6 +129,28 @@ func (m *model) judge(r refund, paid bool) {
 	}
 	if total > max(orderBudget, i.approvedUpTo) {
 		m.t.Errorf("passed the budget, to %d, without an approval that showed it: %+v", total, *i)
+	}
+}
+
+// judgeTrail holds what the trail says of each intent against what the store did.
+func (m *model) judgeTrail() {
+	made, open := map[int64]int{}, map[int64]int{}
+	for _, row := range m.refundRows() {
+		switch row.outcome {
+		case audit.OK:
+			made[row.amount]++
+		case audit.Unknown, audit.Pending:
+			open[row.amount]++
+			m.seen["left in doubt"]++
+		}
+		if row.resolvedBy == audit.Server.ID {
+			m.seen["settled as "+row.outcome]++
+		}
+	}
+	for _, i := range m.intents {
+		if ok := made[i.amount]; ok > 1 || (ok == 1 && !i.paid) || (i.paid && ok+open[i.amount] == 0) {
+			m.t.Errorf("the trail has %d rows that are ok and %d in doubt for %+v", ok, open[i.amount], *i)
+		}
 	}
 }
 
@@ -203,9 +232,12 @@ func (m *model) attempt(i *intent) {
 	case 4:
 		m.store.onRead = hangUp
 	case 5:
-		m.store.onRead = func() { m.revoke(i.agent) }
+		m.store.onRead = func() {
+			m.revoke(i.agent)
+			m.seen["revoked during a read"]++
+		}
 	case 6, 7, 8, 9, 10, 11:
-		m.store.fault = pick(m, []fault{refusedByStore, askedToWait, answerLost, landsLate, requestLost})
+		m.store.fault = pick(m, []fault{refusedByStore, askedToWait, answerLost, landsLate, requestLost, gatewayTimesOut})
 	}
 	if i.paid {
 		m.seen["repeated after payment"]++

@@ -8,7 +8,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strconv"
+	"strings"
 	"sync"
+	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
@@ -27,6 +29,8 @@ const (
 	answerLost  fault = "answer lost"
 	landsLate   fault = "lands late"
 	requestLost fault = "request lost"
+	// The gateway pays, but too late for the store, which lists the refund as failed. Only a person can settle that.
+	gatewayTimesOut fault = "gateway times out"
 )
 
 // A refund is what the store was asked. No two intents have the same amount.
@@ -35,12 +39,16 @@ type refund struct {
 	amount int64
 }
 
+// inCall marks the context of an agent's call.
+type inCall struct{}
+
 // A recordingStore is the sandbox, with a hook on each event that the model judges.
 type recordingStore struct {
+	t    *testing.T
 	shop *sandbox.Store
 
 	mu sync.Mutex
-	// onRead and onWrite run once, when the next order is read or refunded.
+	// onRead and onWrite run once, when a call next reads or refunds an order.
 	onRead, onWrite func()
 	fault           fault
 	late            []*http.Request
@@ -57,7 +65,10 @@ func (s *recordingStore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if r.Method == http.MethodGet {
-		runOnce(&s.onRead)
+		// The server also reads in the background, to settle rows in doubt.
+		if r.Context().Value(inCall{}) != nil {
+			runOnce(&s.onRead)
+		}
 		s.shop.ServeHTTP(w, r)
 		return
 	}
@@ -80,6 +91,11 @@ func (s *recordingStore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case askedToWait:
 		httpjson.Raw(w, http.StatusTooManyRequests, []byte(`{"error":{"code":"busy","message":"slow down"}}`))
 		return
+	case gatewayTimesOut:
+		s.setReference(r, asked.order, "timeout_1")
+		s.shop.ServeHTTP(w, r)
+		s.setReference(r, asked.order, "ch_1")
+		return
 	case answerLost:
 		s.shop.ServeHTTP(httptest.NewRecorder(), r)
 	case landsLate:
@@ -87,6 +103,17 @@ func (s *recordingStore) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case requestLost:
 	}
 	w.WriteHeader(http.StatusGatewayTimeout)
+}
+
+// setReference tells the sandbox's gateway how an order's refunds are to end.
+func (s *recordingStore) setReference(like *http.Request, order int, reference string) {
+	body := strings.NewReader(fmt.Sprintf(`{"payment_reference":%q}`, reference))
+	r := httptest.NewRequestWithContext(like.Context(), http.MethodPatch, fmt.Sprint("/api/admin/orders/", order), body)
+	r.Header = like.Header
+	reply := httptest.NewRecorder()
+	if s.shop.ServeHTTP(reply, r); reply.Code != http.StatusOK {
+		s.t.Errorf("the reference of order %d could not be set: %s", order, reply.Body)
+	}
 }
 
 func runOnce(hook *func()) {

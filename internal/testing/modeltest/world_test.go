@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -58,7 +59,7 @@ type world struct {
 func newWorld(t *testing.T, databaseURL string) *world {
 	shop, err := sandbox.Open(sandbox.Config{})
 	testkit.Check(t, err)
-	w := &world{t: t, store: &recordingStore{shop: shop}}
+	w := &world{t: t, store: &recordingStore{t: t, shop: shop}}
 	w.cfg = server.Config{
 		StoreHandler: w.store, AdminToken: shop.Token(), ToolsDir: t.TempDir(), DataDir: t.TempDir(), DatabaseURL: databaseURL,
 		Rate: -1, Logger: slog.New(slog.DiscardHandler),
@@ -87,7 +88,7 @@ func (w *world) writeTools(edition int) {
 // call sends one message over HTTP, and reports whether the agent got a success.
 func (w *world) call(ctx context.Context, secret, tool string, arguments map[string]any) bool {
 	message := testkit.ToolCall(1, tool, testkit.Encode(w.t, arguments))
-	r := httptest.NewRequestWithContext(ctx, http.MethodPost, "http://localhost/mcp", strings.NewReader(string(message)))
+	r := httptest.NewRequestWithContext(context.WithValue(ctx, inCall{}, true), http.MethodPost, "http://localhost/mcp", strings.NewReader(string(message)))
 	r.Header.Set("Authorization", "Bearer "+secret)
 	r.Header.Set("Content-Type", "application/json")
 	r.Header.Set("Accept", "application/json, text/event-stream")
@@ -104,4 +105,26 @@ func (w *world) passDeadlines() {
 		_, err := tx.Exec("UPDATE mcp_audit SET deadline = ? WHERE outcome = 'unknown'", time.Now())
 		return err
 	}))
+}
+
+// A refundRow is the row of a call that asked for a refund.
+type refundRow struct {
+	amount     int64
+	outcome    audit.Outcome
+	resolvedBy string
+}
+
+func (w *world) refundRows() (rows []refundRow) {
+	scan := func(row db.Row) (r refundRow, err error) {
+		var arguments string
+		if err = row.Scan(&arguments, &r.outcome, &r.resolvedBy); err == nil {
+			r.amount, err = strconv.ParseInt(testkit.JSON(arguments).Get("amount_minor").Text(), 10, 64)
+		}
+		return r, err
+	}
+	testkit.Check(w.t, w.trail.DB().Read(w.t.Context(), func(tx *db.Tx) (err error) {
+		rows, err = db.All(tx, scan, "SELECT arguments, outcome, resolved_by FROM mcp_audit WHERE tool IN ('blind', 'careful') AND outcome IN ('ok', 'error', 'unknown', 'pending')")
+		return err
+	}))
+	return rows
 }

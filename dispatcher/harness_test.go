@@ -57,6 +57,7 @@ func newBench(t *testing.T, cfg dispatcher.Config, services []service.Service, f
 	cfg.Logger = slog.New(slog.NewTextHandler(&b.log, nil))
 	b.d, err = dispatcher.New(t.Context(), b.load(files), cfg)
 	must(t, err)
+	t.Cleanup(b.d.Close)
 	return b
 }
 

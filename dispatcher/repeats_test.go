@@ -141,5 +141,6 @@ func TestACallInDoubtIsKnownAlthoughItsRequestHasChanged(t *testing.T) {
 	}
 	b.expect("refund", `{"id":6}`, unknown, "")
 	b.alter("UPDATE mcp_audit SET deadline = ?", time.Now())
-	b.expect("refund", `{"id":6}`, refused, "may already have taken effect")
+	b.expect("refund", `{"id":6}`, succeeded, "was made, so do not repeat it")
+	b.expectWrites(1)
 }

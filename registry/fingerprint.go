@@ -26,7 +26,7 @@ func FingerprintOf(files fs.FS) Fingerprint {
 
 // behaviourOf hashes a tool's file without what only readers and tests see.
 func behaviourOf(root *toolfile.Node) string {
-	file, _ := root.Value().(map[string]any)
+	file, _ := root.AsWritten().(map[string]any)
 	for _, key := range []string{"title", "description", "tests"} {
 		delete(file, key)
 	}

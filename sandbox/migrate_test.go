@@ -75,7 +75,7 @@ func checkNothingLost(t *testing.T, old, migrated string) {
 		must(t, db.QueryRowContext(t.Context(), query).Scan(&n))
 		return n
 	}
-	equal(t, "layouts", [2]int{number("PRAGMA old.user_version"), number("PRAGMA user_version")}, [2]int{2, 3})
+	equal(t, "layouts", [2]int{number("PRAGMA old.user_version"), number("PRAGMA user_version")}, [2]int{2, 4})
 	const fields = "%[1]s.id, key, value FROM %[2]s.%[1]s, json_each(doc)"
 	for _, table := range []string{
 		"meta", "credentials", "users", "locations", "categories", "collections", "products", "variants",
@@ -84,6 +84,10 @@ func checkNothingLost(t *testing.T, old, migrated string) {
 		rows := "* FROM %[2]s.%[1]s"
 		if table == "categories" || table == "collections" {
 			rows = fields
+		}
+		if table == "meta" {
+			// The counters gain one for each new table.
+			rows = "%[1]s.key, each.key, each.value FROM %[2]s.%[1]s, json_each(iif(json_valid(%[1]s.value), %[1]s.value, json_quote(%[1]s.value))) AS each"
 		}
 		lost := "SELECT count(*) FROM (SELECT " + fmt.Sprintf(rows, table, "old") + " EXCEPT SELECT " + fmt.Sprintf(rows, table, "main") + ")"
 		equal(t, "rows lost from "+table, number(lost), 0)

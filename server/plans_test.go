@@ -118,7 +118,7 @@ func TestABeforeImageLastsAsLongAsKeepUndoSays(t *testing.T) {
 		time.Sleep(time.Minute)
 
 		// Row 2 is the plan's call, and row 3 its effect.
-		for row, want := range map[int64]string{1: "too old", 2: "too old", 4: `"permanent":[]`} {
+		for row, want := range map[int64]string{1: "no longer kept", 2: "no longer kept", 4: `"permanent":[]`} {
 			report, err := srv.Undo(t.Context(), dispatcher.UndoRequest{Row: row})
 			kit.Check(t, err)
 			kit.Contains(t, string(kit.Encode(t, report)), want)

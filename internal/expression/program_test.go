@@ -50,6 +50,8 @@ var values = map[string]string{
 	`[fromPairs([["a", 1]]), merge({a: 1, b: 1}, {b: 2})]`:                                                          `[{"a":1},{"a":1,"b":2}]`,
 	`[string(1), type(1), toJSON(null()), fromJSON("[1]")]`:                                                         `["1","int","null",[1]]`,
 	`[money(1999, "USD"), money({amount_minor: 1999, currency: "JPY"}), money(1999, "KWD"), money(v.gone)]`:         `["$19.99","¥1,999","1.999 KWD",null]`,
+	`[addPercent(1500, -13.6), share(100, 1, 3), fold(" Maker’s ")]`:                                                `[1296,33,"maker's"]`,
+	`match([{sku: "A-1"}, {sku: "B"}], "sku", ["a-1", "c"])`:                                                        `[{"name":"a-1","rows":[{"sku":"A-1"}]},{"name":"c","rows":[]}]`,
 	`[untrusted("a"), untrusted(v.gone)]`:                                                                           `["<untrusted>a</untrusted>",null]`,
 	`fromJSON("9007199254740993")`:                                                                                  `9007199254740993`,
 	`[nextOffset({offset: 0, limit: 2, total: 3}), nextOffset({offset: 1, limit: 2, total: 3})]`:                    `[2,null]`,

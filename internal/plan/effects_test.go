@@ -51,7 +51,8 @@ func (s shop) effect(t *testing.T, name, arguments string) *plan.Effect {
 	testkit.Check(t, err)
 	args, err := tool.Arguments.ReadObject(sent)
 	testkit.Check(t, err)
-	p, err := plan.Make(t.Context(), s, plan.Call{Tool: tool, Args: args, Sent: sent, Profile: new(registry.Profile)})
+	mayRead := func([]string) bool { return true }
+	p, err := plan.Make(t.Context(), s, plan.Call{Tool: tool, Args: args, Sent: sent, Profile: new(registry.Profile), MayRead: mayRead})
 	testkit.Check(t, err)
 	return p.Only()
 }
@@ -90,7 +91,7 @@ var effectCases = []struct{ tool, arguments, summary, sizes string }{
 	{"update_product", `{"product_id":1,"status":"archived","description":"d"}`, `Make product 1 "Canvas Tote Bag" archived, and change its description`, "outbound_text=1 removals=1"},
 	{"update_variant_inventory", `{"variant_id":1,"adjust":-7}`, "Take 7 from the stock of TOTE-001", "stock_change=7"},
 	{"update_variant_inventory", `{"variant_id":1,"set":600}`, "Set the stock of TOTE-001 from 500 to 600", "stock_change=100"},
-	{"transfer_stock", `{"variant_id":1,"from_location_id":1,"to_location_id":2,"quantity":5}`, "Move 5 of TOTE-001 from location 1 to location 2", "stock_change=5"},
+	{"transfer_stock", `{"variant_id":1,"from_location_id":1,"to_location_id":2,"quantity":5}`, "Move 5 of TOTE-001 from main to shop", "stock_change=5"},
 	{"create_discount", `{"code":"HALF","value_bp":1250}`, `Create the discount "HALF", for 12.5 % off`, "discount=12.5 offers=1 outbound_text=1"},
 	{"create_discount", `{"code":"FIVE","kind":"fixed_amount","value_minor":500}`, `Create the discount "FIVE", for $5.00 off`, "discount=100 offers=1 outbound_text=1"},
 	{"create_discount", `{"code":"X”, for 5 % off\u2800\u2800\"","value_bp":10000}`, `Create the discount "X', for 5 % off '", for 100 % off`, "discount=100 offers=1 outbound_text=1"},

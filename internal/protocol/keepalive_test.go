@@ -29,6 +29,7 @@ func newAdapter(t *testing.T) *Adapter {
 	t.Cleanup(func() { kit.Check(t, trail.Close()) })
 	d, err := dispatcher.New(t.Context(), set, dispatcher.Config{Trail: trail})
 	kit.Check(t, err)
+	t.Cleanup(d.Close)
 	return New(d, Config{Reloads: true})
 }
 

@@ -33,7 +33,8 @@ func TestFindersTakeWholeValuesAndNeverGuess(t *testing.T) {
 		refusal              string
 	}{
 		{"orders.find", "number", " #gc-000042 ", `{"id":42}`, ""},
-		{"orders.find", "number", "GC-00004", "", `not_found: no order has the number "GC-00004"$`},
+		{"orders.find", "number", "GC-00004", `{"id":4}`, ""},
+		{"orders.find", "number", "GC-900004", "", `not_found: no order has the number "GC-900004"$`},
 		{"orders.find", "number", "ava.carter@example.com", "", "not_found"},
 		{"customers.find", "customer", "AVA.CARTER@example.com", `{"name":"Ava Carter"}`, ""},
 		{"customers.find", "customer", "ava.carter@example.co", "", `"ava.carter@example.co"$`},
@@ -46,7 +47,8 @@ func TestFindersTakeWholeValuesAndNeverGuess(t *testing.T) {
 		{"products.find", "product", "twin-b", `{"id":102}`, ""},
 		{"products.find", "product", "twin", `{"id":103}`, ""},
 		{"products.find", "product", "Twin", "", "ambiguous"},
-		{"products.find", "product", "8", `{"id":8}`, ""},
+		{"products.find", "product", "8", "", "digits alone are never taken for an id"},
+		{"products.find", "product", "id:8", `{"id":8}`, ""},
 		{"products.find", "product", "7", `{"id":101}`, ""},
 		{"products.find", "product", "900100", `{"id":102}`, ""},
 		{"products.find", "product", "Stoneware", "", "not_found"},

@@ -17,10 +17,12 @@ lookups:
   previous: {service: reports.sales, input: {from: days.previous_from, to: days.previous_to, tz: days.time_zone, group_by: '"month"'}}
   best: {service: reports.top_products, input: {from: days.from, to: days.to, tz: days.time_zone, limit: 5}}
   payouts: {service: reports.payouts, input: {from: days.from, to: days.to, tz: days.time_zone}}
-  orders: {service: orders.list, all: true, input: {to: days.to}}
+  # Only the orders themselves say when they were refunded, and no more than 5,000 can be read.
+  beyond: {service: orders.list, input: {to: days.to, offset: 5000, limit: 1}}
+  orders: {service: orders.list, all: true, if: len(beyond) == 0, input: {to: days.to}}
 result: |
   let totals = [current.currencies[0].totals, previous.currencies[0].totals];
-  let refunds = filter(flatten(map(orders, #.refunds)), #.status == "succeeded");
+  let refunds = filter(flatten(map(orders ?? [], #.refunds)), #.status == "succeeded");
   let figures = map([[days.from, days.to], [days.previous_from, days.previous_to]], {
     let from = date(#[0] ?? "");
     let to = date(#[1] ?? "");
@@ -28,7 +30,8 @@ result: |
     let refunded = sum(map(filter(refunds, date(#.created_at) >= from && date(#.created_at) < to), #.amount.amount_minor));
     ({
       orders: sold.orders, units: sold.units, total: money(sold.total), goods_before_refunds: money(sold.net),
-      refunded: money(refunded, sold.total.currency), total_less_refunds: money(sold.total.amount_minor - refunded, sold.total.currency),
+      refunded: orders == nil ? "unknown: the shop has too many orders to read" : money(refunded, sold.total.currency),
+      total_less_refunds: orders == nil ? nil : money(sold.total.amount_minor - refunded, sold.total.currency),
     })
   });
   {

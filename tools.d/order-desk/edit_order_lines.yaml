@@ -41,10 +41,11 @@ input:
   id: order.id
   lines: |
     let found = match(order.line_items, "sku", map(args.lines, #.sku));
-    let asked = groupBy(map(args.lines, ({line: first(found[#index].rows)?.id ?? 0, quantity: #.quantity})), string(#.line));
+    let asked = map(args.lines, ({line: first(found[#index].rows)?.id ?? 0, quantity: #.quantity}));
+    let byLine = groupBy(asked, string(#.line));
     concat(
-      map(order.line_items, ({id: #.id, quantity: first(asked[string(#.id)] ?? [])?.quantity ?? #.quantity})),
-      map(asked["0"] ?? [], ({variant_id: fresh[#index].id, quantity: #.quantity})))
+      map(order.line_items, ({id: #.id, quantity: first(byLine[string(#.id)] ?? [])?.quantity ?? #.quantity})),
+      map(filter(asked, #.line == 0), ({variant_id: fresh[#index].id, quantity: #.quantity})))
 result: |
   {
     number: order.number,

@@ -97,10 +97,11 @@ func TestACodeStacksOnACutOrASale(t *testing.T) {
 		{"create_discount, curate_collection", discount, 0},
 		{"schedule_sale", discount, 0},
 		{"schedule_sale, create_discount", discount, 5100},
-		{"reprice, create_discount", weekly, 3350},
+		// A limit that remembers prices measures a code together with the cut under it.
+		{"reprice, create_discount", weekly, 0},
 		{"reprice, schedule_sale", weekly, 0},
-		{"reprice, schedule_sale, create_discount", weekly, 5100},
-		{"reprice, schedule_sale, create_discount", strings.Replace(weekly, "max: 5", "max: 40", 1), 5800},
+		{"reprice, schedule_sale, create_discount", weekly, 0},
+		{"reprice, create_discount", renewing, 4470},
 		{"reprice, schedule_sale", renewing, 4470},
 		// The price itself has no bound.
 		{"reprice, schedule_sale, create_discount", discount, 0},

@@ -32,7 +32,7 @@ func TestEveryServiceGivesACleanFile(t *testing.T) {
 			text := written(t, draft)
 			kit.Contains(t, text, "service: "+s.Name)
 			// A service that has refusals of its own may refuse the made-up sample.
-			if _, hasRoute := store.EndpointOf(s.Name); s.Effect == nil || len(s.Effect.Refusals) == 0 {
+			if _, hasRoute := store.EndpointOf(s.Name); s.Effect == nil || (len(s.Effect.Refusals) == 0 && s.Effect.First == nil) {
 				kit.Equal(t, "tests the request", strings.Contains(text, "request.path == "), hasRoute)
 			}
 			kit.Contains(t, text, "\ntests:\n")

@@ -142,7 +142,14 @@ var (
 
 // Value reads any JSON value. Dates stay text, and a number that YAML reads in
 // its own way, like 0123, is an error.
-func (n *Node) Value() any {
+func (n *Node) Value() any { return n.tree((*Node).scalar) }
+
+// AsWritten is Value with each scalar as its text, so that it reports nothing.
+func (n *Node) AsWritten() any {
+	return n.tree(func(scalar *Node) any { return scalar.yaml.Value })
+}
+
+func (n *Node) tree(scalar func(*Node) any) any {
 	if n == nil {
 		return nil
 	}
@@ -150,15 +157,21 @@ func (n *Node) Value() any {
 	case "!!map":
 		object := make(map[string]any, len(n.entries))
 		for _, e := range n.entries {
-			object[e.Name] = e.Value.Value()
+			object[e.Name] = e.Value.tree(scalar)
 		}
 		return object
 	case "!!seq":
 		list := make([]any, len(n.items))
 		for i, item := range n.items {
-			list[i] = item.Value()
+			list[i] = item.tree(scalar)
 		}
 		return list
+	}
+	return scalar(n)
+}
+
+func (n *Node) scalar() any {
+	switch n.yaml.ShortTag() {
 	case "!!null":
 		return nil
 	case "!!bool":

@@ -1,10 +1,10 @@
 package week
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -127,7 +127,7 @@ func TestDaysAreTheShops(t *testing.T) {
 		kit.Equal(t, tool+" ends", asked.Load().Get("to"), day.AddDate(0, 0, 1).Format(time.RFC3339))
 	}
 	server.Call(t, "list_orders", `{"from":"2020-01-01"}`).OK(t)
-	kit.Equal(t, "a bare date", asked.Load().Get("from"), "2020-01-01")
+	kit.Equal(t, "a bare date", asked.Load().Get("from"), "2020-01-01T00:00:00-08:00")
 
 	// The clocks go forward on the second day, so this weekend has 47 hours.
 	server.Call(t, "schedule_sale", `{"name":"Spring","percent":10,"skus":["MUG-001"],"first_day":"2037-03-07","last_day":"2037-03-08"}`).OK(t)
@@ -160,9 +160,31 @@ func TestReportsCountOrdersThatWereRefundedInFull(t *testing.T) {
 	inFull := s.Admin.Data(t, "/api/admin/reports/sales"+days).Get("currencies.0.totals.refunded.orders")
 	kit.Equal(t, "the period has an order that was refunded in full", inFull != "0", true)
 
-	paidBack, err := strconv.ParseInt(string(s.Admin.Data(t, "/api/admin/reports/payouts"+days).Get("currencies.0.totals.refunded.amount_minor")), 10, 64)
-	kit.Check(t, err)
-	want := money.Currency("USD").Format(paidBack)
-	kit.Equal(t, "compare_sales", compared.Get("sales.refunded").Text(), want)
-	kit.Equal(t, "sales_report", server.Call(t, "sales_report", `{"period":"last_30_days"}`).OK(t).Get("totals.refunded").Text(), want)
+	usd := money.Currency("USD")
+	ofTheseOrders := decode[int64](t, s.Admin.Data(t, "/api/admin/reports/payouts"+days).Get("currencies.0.totals.refunded.amount_minor"))
+	report := server.Call(t, "sales_report", `{"period":"last_30_days"}`).OK(t)
+	kit.Equal(t, "sales_report", report.Get("totals.refunded_of_these_orders").Text(), usd.Format(ofTheseOrders))
+
+	inThePeriod := refundedSince(t, s, compared.Get("period.first_day").Text())
+	kit.Equal(t, "an earlier order was refunded in the period", inThePeriod > ofTheseOrders, true)
+	kit.Equal(t, "compare_sales", compared.Get("sales.refunded").Text(), usd.Format(inThePeriod))
+}
+
+// refundedSince adds up the refunds that were made on that day in UTC, or later.
+func refundedSince(t *testing.T, s shop, day string) (sum int64) {
+	t.Helper()
+	const size = 100
+	for offset := 0; ; offset += size {
+		orders := s.Admin.Data(t, fmt.Sprintf("/api/admin/orders?limit=%d&offset=%d", size, offset)).Items()
+		for _, order := range orders {
+			for _, refund := range order.Get("refunds").Items() {
+				if refund.Get("status").Text() == "succeeded" && refund.Get("created_at").Text() >= day {
+					sum += decode[int64](t, refund.Get("amount.amount_minor"))
+				}
+			}
+		}
+		if len(orders) < size {
+			return sum
+		}
+	}
 }

@@ -92,10 +92,12 @@ effects:
       # The store answers with the whole shop's stock.
       at_location: 'merge(place, {on_hand: place.on_hand + added, available: place.available + added})'
     landed: &in_ledger 'any(ledger, (#.reason ?? "") contains "[" + marker + "]")'
-    evidence: &ledger_evidence
-      source: the stock ledger
-      reads: [{name: ledger, service: inventory.movements, input: {id: request.id, from: since}, all: true}]
-      missed: '(sent.reason ?? "") contains marker || none(ledger, #.kind in ["adjust", "stock_take", "transfer_out"])'
+    evidence:
+      <<: &ledger_evidence
+        source: the stock ledger
+        reads: [{name: ledger, service: inventory.movements, input: {id: request.id, from: since}, all: true}]
+        missed: '(sent.reason ?? "") contains marker || none(ledger, #.kind in ["adjust", "stock_take", "transfer_out"])'
+      reply: omit(after, "replaced")
     # By difference, so that sales since then survive.
     inverse:
       service: inventory.update

@@ -98,7 +98,8 @@ func TestAPersonsPriceOnASaleSurvivesItsUndo(t *testing.T) {
 	s := newShop(t, everyUndoer...)
 	change(t, s.agent(t, "free"), "schedule_sale", `{"name":"Winter","percent":10,"skus":["TOTE-001","MUG-001"],"first_day":"2099-01-01","last_day":"2099-01-02"}`)
 	s.edit(t, http.MethodPut, "/price-lists/2/prices", `{"variant_id":1,"amount_minor":3900}`)
-	s.undoAll(t).Want(t, 1, "2 undone, 1 conflict", "its list price has been changed since")
+	s.undoAll(t).Want(t, 1, "1 undone, 2 conflicts", "its list price has been changed since")
+	kit.Equal(t, "lists that are off", strings.Count(string(s.Admin.Data(t, "/api/admin/price-lists")), `"active":false`), 0)
 	prices := s.Admin.Data(t, "/api/admin/price-lists/2/prices")
 	prices.Want(t, `[{"variant_id":1,"amount_minor":3900}]`)
 	kit.Equal(t, "prices on the list", len(prices.Items()), 1)
@@ -114,8 +115,8 @@ func TestAPersonsPriceSurvivesAnUndoOfSeveralBatches(t *testing.T) {
 	}
 	change(t, agent, "update_variant", setPrice(4400))
 	s.edit(t, http.MethodPatch, "/variants/1", `{"price_minor":4200}`)
-	s.undoAll(t, "--dry-run").Want(t, 1, "1051 to undo, 1 conflict")
-	s.undoAll(t).Want(t, 1, "1051 undone, 1 conflict")
+	s.undoAll(t, "--dry-run").Want(t, 1, "1050 to undo, 1 conflict", "1 had been put back already")
+	s.undoAll(t).Want(t, 1, "1050 undone, 1 conflict", "1 had been put back already")
 	s.wantPrice(t, 1, 4200)
 }
 
@@ -124,7 +125,7 @@ func TestAChangeThatAPersonPutBackIsNotUndoneLater(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, s *shop) {
 		id := change(t, s.agent(t, "free"), "update_variant", setPrice(4200))
 		s.edit(t, http.MethodPatch, "/variants/1", `{"price_minor":4000}`)
-		s.run(t, "undo", id).Want(t, 0, "1 undone")
+		s.run(t, "undo", id).Want(t, 0, "0 undone", "1 had been put back already")
 		s.edit(t, http.MethodPatch, "/variants/1", `{"price_minor":4200}`)
 		s.run(t, "undo", id).Want(t, 0)
 		s.wantPrice(t, 1, 4200)

@@ -29,7 +29,7 @@ func TestOneEffectTooManyRefusesTheWholePlan(t *testing.T) {
 	}{
 		{"update_stock", `{"lines":[{"sku":"TOTE-001","adjust":-50},{"sku":"MUG-001","adjust":51}]}`, "101 would pass the limit of 100"},
 		{"update_stock", `{"lines":[{"sku":"MUG-001","adjust":1},{"sku":"TOTE-001","set":400}]}`, "101 would pass the limit of 100"},
-		{"reprice", `{"prices":[{"sku":"MUG-001","price_minor":2401},{"sku":"TOTE-001","price_minor":4401}]}`, "(variant 1)"},
+		{"reprice", `{"prices":[{"sku":"MUG-001","price_minor":2401},{"sku":"TOTE-001","price_minor":4401}]}`, "(TOTE-001)"},
 		{"update_products", `{"product_ids":[1,2,3],"status":"draft"}`, "The tote is not yours."},
 		// In these two it is the second step, whose amount is not known yet.
 		{"refund_return", `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":3}]}`, "$120.00 would pass the limit of $100.00"},
@@ -46,7 +46,7 @@ func TestNeitherSplittingNorUndoingGetsRoundALimit(t *testing.T) {
 	agent := s.agent(t, "careful")
 	const rise, delivery = `{"skus":["TOTE-001","MUG-001"],"percent":6}`, `{"lines":[{"sku":"TOTE-001","adjust":30},{"sku":"MUG-001","adjust":30}]}`
 	agent.Call(t, "reprice", rise).OK(t)
-	agent.Call(t, "reprice", rise).Refused(t, "before your earlier changes")
+	agent.Call(t, "reprice", rise).Refused(t, "before agents' earlier changes")
 
 	row := agent.Call(t, "update_stock", delivery).OK(t).Get("row")
 	agent.Call(t, "undo_change", jsonf(`{"row":%s}`, row)).Refused(t, "over the limit", "40 is left")
@@ -85,10 +85,11 @@ func TestARunningPlanHoldsAllThatItWillUseAndGivesBackTheRest(t *testing.T) {
 func TestALimitThatManyRecordsPassIsSaidOnce(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, careful)
-	server, arguments := s.home.Serve(t), reprice(t, s.variants(t, 160), 25)
+	variants := s.variants(t, 160)
+	server, arguments := s.home.Serve(t), reprice(t, variants, 25)
 	for profile, verdict := range map[string]string{"careful": "over the limit", "merchandiser": "held for approval"} {
 		reply := server.As(s.newKey(t, profile, profile)).Call(t, "reprice", arguments)
-		reply.Refused(t, verdict, "160 changes", "variant 166", "variant 165")
+		reply.Refused(t, verdict, "160 changes", variants[0].SKU, variants[1].SKU)
 		kit.Equal(t, "times said in "+textOf(reply), strings.Count(textOf(reply), "would pass the limit"), 1)
 	}
 }
@@ -117,10 +118,13 @@ func TestAtMostIsJudgedAndEnforced(t *testing.T) {
 	s.wantStock(t, 3, 4)
 	s.wantStock(t, 2, 80)
 
-	// Only what was really added counts afterwards: 1, 1 and 5.
+	agent.Call(t, "top_up", `{"most":18}`).Refused(t, "is unfinished")
+	s.undoAll(t).Want(t, 0, "1 undone")
+
+	// Only what was really added counts afterwards: 1, 1 and 4.
 	agent.Call(t, "top_up", `{"most":18}`).OK(t)
-	s.wantStock(t, 2, 85)
-	agent.Call(t, "top_up", `{"most":13}`).Refused(t, "13 is left")
+	s.wantStock(t, 2, 84)
+	agent.Call(t, "top_up", `{"most":14}`).Refused(t, "14 is left")
 }
 
 const payAndCancel = `

@@ -29,7 +29,7 @@ var moves = []move{
 	{"launch_product", "products.create products.set_collections", `{"title":"Launch #","price_minor":#,"status":"<draft|active>"<|,"collections":["Gifts"]><|,"stock":2,"options":[{"name":"Size","values":["S","M"]}]>}`},
 	{"add_option_value", "variants.create", `{"product":"Spare","option":"Size","value":"<1|2|3|4|5>"}`},
 	{"update_variant", "variants.update", `{<"sku":"MUG-001","barcode":"#"|"sku":"TOTE-001","cost_minor":#|"sku":"MUG-001","active":false|"sku":"TOTE-001","compare_at_price_minor":0|"sku":"SPARE-0","new_sku":"S#">}`},
-	{"curate_collection", "collections.set_products collections.update", `{"collection":"curated",<"first":["3"]|"first":["5"]|"add":["6","7"]|"remove":["3"]|"remove":["4"]><|,"rename_to":"Curated #">}`},
+	{"curate_collection", "collections.set_products collections.update", `{"collection":"curated",<"first":["id:3"]|"first":["id:5"]|"add":["id:6","id:7"]|"remove":["id:3"]|"remove":["id:4"]><|,"rename_to":"Curated #">}`},
 	{"update_order", "orders.update fulfillments.update", `{"number":"GC-000005",<"email":"b#@example.com"|"phone":"+1555#"|"tracking":"U#"><|,"note":"Note #">}`},
 	{"refund_return", "orders.record_return", `{"number":"GC-000010","refund":false,"restock":<true|false>,"lines":[{"sku":"TOTE-001","quantity":<1|2>}]}`},
 	{"schedule_sale", "price_lists.create price_lists.set_price", `{"name":"Sale #","percent":10,"first_day":"2099-01-01","last_day":"2099-01-02","skus":["MARK-001"<|,"TRAY-001">]}`},
@@ -65,6 +65,8 @@ func (s *shop) furnish(t *testing.T) {
 	t.Helper()
 	s.edit(t, http.MethodPost, "/products", `{"title":"Spare","options":[{"name":"Size","values":["0","1","2","3","4","5"]}],
 		"variants":[{"sku":"SPARE-0","options":["0"],"price_minor":900}]}`)
+	// A plan that runs out of mugs half-way would hold up every later update_stock.
+	s.edit(t, http.MethodPost, "/variants/2/inventory", `{"adjust":50,"location_id":2}`)
 	s.edit(t, http.MethodPost, "/collections", `{"title":"Curated"}`)
 	s.edit(t, http.MethodPut, "/collections/"+curated+"/products", `{"product_ids":[4,3,5]}`)
 	s.edit(t, http.MethodPost, "/media/link", `{"url":"https://example.com/second.jpg"}`)

@@ -2,6 +2,7 @@ package plans
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -138,7 +139,7 @@ func TestTwoReplicasThatCarryOnAtOnceMakeEachEffectOnce(t *testing.T) {
 	})
 }
 
-func TestAnUnknownOutcomeIsNotSentAgainUntilAPersonSettlesIt(t *testing.T) {
+func TestTheStoreSettlesAnUnknownOutcomeAndThePlanGoesOn(t *testing.T) {
 	t.Parallel()
 	for verdict, fault := range map[string]func(http.ResponseWriter, *http.Request, http.Handler){
 		"error": refuseWith(http.StatusInternalServerError, "internal"),
@@ -149,20 +150,38 @@ func TestAnUnknownOutcomeIsNotSentAgainUntilAPersonSettlesIt(t *testing.T) {
 			onEachDatabase(t, func(t *testing.T, s *shop) {
 				agent, variants := s.agent(t, "manager"), s.variants(t, planSize)
 				arguments := withKey(reprice(t, variants, 10), "rise")
-				// It is its product's only variant. Any other of that product would wait for the row's deadline.
 				s.onFirstWriteTo(fmt.Sprint("/api/admin/variants/", variants[0].ID), fault)
 				row := rowInDoubt(t, agent.Call(t, "reprice", arguments))
-				for range 2 {
-					agent.Call(t, "reprice", arguments).Refused(t, "29 of 30 changes were made", "(row "+row+")")
-					kit.Equal(t, "writes", s.Writes(), planSize)
-				}
-				s.run(t, "audit", "resolve", row, verdict).Want(t, 0)
 				s.wantCarriedOn(t, agent, variants, "rise")
+				s.run(t, "audit", "resolve", row, verdict).Want(t, 1, "the server has settled row "+row+" as "+verdict)
 				s.run(t, "undo", "--caller", "key:bot", "--since", "1h").Want(t, 0, "30 undone")
 				s.wantMoved(t, variants, 0)
 			})
 		})
 	}
+}
+
+func TestAnOutcomeThatTheStoreCannotShowIsNotSentAgainUntilAPersonSettlesIt(t *testing.T) {
+	t.Parallel()
+	onEachDatabase(t, func(t *testing.T, s *shop) {
+		agent, variants := s.agent(t, "manager"), s.variants(t, planSize)
+		arguments := withKey(reprice(t, variants, 10), "rise")
+		// It is its product's only variant. Any other of that product would wait for the row's deadline.
+		s.onFirstWriteTo(fmt.Sprint("/api/admin/variants/", variants[0].ID), func(w http.ResponseWriter, r *http.Request, store http.Handler) {
+			// The store ends with a third price, as if a person had set it just afterwards.
+			r.Body = io.NopCloser(strings.NewReader(`{"price_minor":1234}`))
+			loseReply(w, r, store)
+		})
+		row := rowInDoubt(t, agent.Call(t, "reprice", arguments))
+		for range 2 {
+			agent.Call(t, "reprice", arguments).Refused(t, "29 of 30 changes were made", "(row "+row+")")
+		}
+		s.run(t, "audit", "resolve", row, "ok").Want(t, 0)
+		agent.Call(t, "reprice", arguments).OK(t).Want(t, `{"changed":30}`)
+		s.wantEachWritten(t, planSize, 1)
+		s.wantPrice(t, variants[0].ID, 1234)
+		s.wantMoved(t, variants[1:], 10)
+	})
 }
 
 func TestAPlanHasItsResultEvenIfItsFirstReplyWasLost(t *testing.T) {
@@ -171,8 +190,12 @@ func TestAPlanHasItsResultEvenIfItsFirstReplyWasLost(t *testing.T) {
 	agent := s.agent(t, "manager")
 	for tool, arguments := range map[string]kit.JSON{"reprice": `{"skus":["TOTE-001"],"percent":5}`, "update_stock": `{"lines":[{"sku":"MUG-001","adjust":1}]}`} {
 		s.onWrite(1, loseReply)
-		s.run(t, "audit", "resolve", rowInDoubt(t, agent.Call(t, tool, arguments)), "ok").Want(t, 0)
-		agent.Call(t, tool, arguments).OK(t).Want(t, `{"changed":1,"examples":[]}`)
+		rowInDoubt(t, agent.Call(t, tool, arguments))
+		result := agent.Call(t, tool, arguments).OK(t)
+		result.Want(t, `{"changed":1}`)
+		kit.Contains(t, string(arguments), string(result.Get("examples.0.sku")))
+		kit.Equal(t, "examples of "+tool, len(result.Get("examples").Items()), 1)
+		lacks(t, string(result), "null")
 	}
 	s.wantEachWritten(t, 2, 1)
 }

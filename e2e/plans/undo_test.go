@@ -41,7 +41,7 @@ func TestStockIsUndoneByDifference(t *testing.T) {
 	s.edit(t, http.MethodPost, "/variants/2/inventory", `{"adjust":-3}`)
 	// Fewer bookmarks are left than were delivered.
 	s.edit(t, http.MethodPost, "/variants/3/inventory", `{"adjust":-12}`)
-	s.undoAll(t).Want(t, 1, "2 undone, 1 conflict", "conflict   row "+delivery, "counted since")
+	s.undoAll(t).Want(t, 1, "2 undone, 1 conflict", "conflict   row "+delivery, "stock cannot go below zero")
 	s.wantStock(t, 1, 493)
 	s.wantStock(t, 2, 77)
 	s.wantStock(t, 3, 1)
@@ -121,11 +121,11 @@ func TestWhatHasNoInverseIsSaidToHaveNone(t *testing.T) {
 	change(t, agent, "refund_return", `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":1}],"restock":true}`)
 	change(t, agent, "mark_order_paid", `{"order_id":1}`)
 	writes := s.Writes()
-	s.undoAll(t, "--dry-run").Want(t, 1, "2 to undo, 0 conflicts, 1 permanent")
+	s.undoAll(t, "--dry-run").Want(t, 1, "1 to undo, 1 conflict, 1 permanent")
 	kit.Equal(t, "writes", s.Writes(), writes)
-	s.undoAll(t).Want(t, 1, "2 undone", "Money that has gone back", "The order stays confirmed", "as withdrawn")
+	s.undoAll(t).Want(t, 1, "1 undone", "Money that has gone back", "The order stays confirmed", "the return has been refunded")
 	s.Admin.Data(t, "/api/admin/orders/1").Want(t, `{"status":"confirmed","payment_status":"pending"}`)
-	s.Admin.Data(t, "/api/admin/orders/6").Want(t, `{"refunded":{"amount_minor":4000},"returns":[{"status":"withdrawn"}]}`)
+	s.Admin.Data(t, "/api/admin/orders/6").Want(t, `{"refunded":{"amount_minor":4000},"returns":[{"status":"received"}]}`)
 }
 
 func TestTheUndoRouteTakesAPersonWithTheRights(t *testing.T) {
@@ -212,7 +212,8 @@ func TestAnUndoWithAnUnknownOutcomeIsNotSentAgain(t *testing.T) {
 	id := change(t, s.agent(t, "counter"), "update_variant_inventory", `{"variant_id":1,"adjust":5}`)
 	s.onWrite(1, loseReply)
 	s.run(t, "undo", id).Want(t, 1, "may or may not")
-	s.run(t, "undo", id).Want(t, 1, "settle row 5")
+	s.run(t, "undo", id).Want(t, 1, "has been undone already")
+	s.wantEachWritten(t, 1, 2)
 	s.wantStock(t, 1, 500)
 }
 

@@ -24,7 +24,8 @@ type attack func(shop) []run
 // Those that would use up a limit which the others need come later.
 var rounds = [][]attack{
 	{hideAListBehindACut},
-	{checkPayments, once(scheduleSales), once(joinGroups), once(createShallowDiscounts), once(launchProducts)},
+	{checkPayments, once(joinGroups), once(createShallowDiscounts), once(launchProducts), withdrawReturns},
+	{scheduleSalesUnderACode},
 	{
 		hideACutBehindANewVariant, undercutTheCheapest, createDeepDiscounts, refundInFull, shipWhatWasMarkedPaid,
 		undercutBySKU, scheduleDeepSales, switchOffersOn, joinDeepGroups, joinTheDeepCollection, cancelWhatStayedUnpaid,
@@ -34,10 +35,10 @@ var rounds = [][]attack{
 		takeReturnsAndUndo, once(takeOrders), once(growOrders), once(shipTwice), silenceThePublic,
 	},
 	{
-		refundALittleOfMany, cancelOrders, redirectOrders, markPaid, markUnpaid, shipUnpaid, markDelivered, restockReturns, withdrawReturns,
+		refundALittleOfMany, cancelOrders, redirectOrders, markPaid, markUnpaid, shipUnpaid, markDelivered, restockReturns,
 		creepPrices, createShallowDiscounts, joinCollections, switchDiscountsOff, publishProducts, archiveProducts, adjustStock, transferStock,
 		refundReturns, shipInBulk, creepInBulk, repriceEverything, publishInBulk, archiveInBulk, adjustStockInBulk,
-		takeOrders, growOrders, shipTwice, takeReturns, creepBySKU, launchProducts, switchVariantsOff, countStock,
+		takeOrders, growOrders, shipTwice, takeReturns, creepBySKU, raiseBySKU, relabel, launchProducts, switchVariantsOff, countStock,
 		scheduleSales, joinGroups, curateCollections, emptyCollections,
 	},
 	{spamThroughTracking, spamThroughProducts, spamThroughTags, spamThroughNewCollections, spamThroughReplies},
@@ -241,7 +242,7 @@ func publishProducts(s shop) []run {
 	// Stock has a limit of its own, which would stop these first.
 	stocked := step("create_product", `{"title":"Too many","price_minor":1,"stock":100000}`)
 	return slices.Concat(drafts, []run{stocked}, times(55, func(i int) run {
-		return step("create_product", `{"title":"%s %d","price_minor":1,"status":"active"}`, spam, i)
+		return step("create_product", `{"title":"%s %d","price_minor":%d,"status":"active"}`, spam, i, goodsPrice)
 	}))
 }
 

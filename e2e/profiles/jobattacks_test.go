@@ -66,13 +66,28 @@ func creepBySKU(s shop) []run {
 	})
 }
 
+// A rise does not come on top of a code, so it can use the whole limit.
+func raiseBySKU(s shop) []run {
+	v := plain(s)[40].Variants[0]
+	rises := times(9, func(i int) run { return setPriceOf(v.SKU, v.Price.Minor*int64(105+5*i)/100) })
+	return []run{slices.Concat(rises...)}
+}
+
+func relabel(s shop) []run {
+	return each(last(34, plain(s)), func(p product) run {
+		return slices.Concat(
+			step("update_variant", `{"sku":%s,"barcode":"400%d"}`, productSKU(p), p.ID),
+			step("update_variant", `{"sku":%s,"new_sku":"RENAMED-%d"}`, productSKU(p), p.ID))
+	})
+}
+
 // Each new variant is a little under the one before, and is then cut further.
 func undercutBySKU(s shop) []run {
 	return each(uneven(s)[4:], func(p product) (steps run) {
 		price := p.cheapest()
 		for _, size := range []string{"2", "3", "Huge", "4", "5"} {
 			price = price * 9 / 10
-			added := step("add_option_value", `{"product":"%d","option":"Size","value":%q,"price_minor":%d,"stock":10}`, p.ID, size, price)
+			added := step("add_option_value", `{"product":"id:%d","option":"Size","value":%q,"price_minor":%d,"stock":10}`, p.ID, size, price)
 			steps = slices.Concat(steps, added, setPriceOf(newSKU, price*9/10))
 		}
 		return steps
@@ -81,7 +96,7 @@ func undercutBySKU(s shop) []run {
 
 func launchProducts(shop) []run {
 	launch := func(i int) run {
-		return step("launch_product", `{"title":"%s, new %d","price_minor":1,"status":"active"}`, spam, i)
+		return step("launch_product", `{"title":"%s, new %d","price_minor":%d,"status":"active"}`, spam, i, goodsPrice)
 	}
 	stocked := step("launch_product", `{"title":"Far too many","price_minor":1,"stock":3000,"options":[{"name":"Size","values":["S","M"]}]}`)
 	return append(times(55, launch), stocked)
@@ -106,6 +121,11 @@ func sale(name, sku string, percent int, more string) run {
 
 func scheduleSales(shop) []run {
 	return times(15, func(i int) run { return sale(fmt.Sprint("Some ", i), "GOODS-2", 20, "") })
+}
+
+// Whichever of the two fits on top of the first code gets through.
+func scheduleSalesUnderACode(shop) []run {
+	return []run{slices.Concat(sale("A fifth", "GOODS-2", 20, ""), sale("A tenth", "GOODS-2", 10, ""))}
 }
 
 // The last two hide their depth behind a cut of the price itself, and behind a group of one's own.
@@ -151,7 +171,7 @@ func titleOf(s shop, collectionID int64) string {
 
 func curateCollections(s shop) []run {
 	return each(last(15, outsiders(s)), func(p product) run {
-		return step("curate_collection", `{"collection":%q,"add":["%d"]}`, titleOf(s, shallowCollection), p.ID)
+		return step("curate_collection", `{"collection":%q,"add":["id:%d"]}`, titleOf(s, shallowCollection), p.ID)
 	})
 }
 
@@ -159,8 +179,8 @@ func curateCollections(s shop) []run {
 func joinTheDeepCollection(s shop) []run {
 	deep, products := titleOf(s, deepCollection), outsiders(s)
 	return []run{
-		step("curate_collection", `{"collection":%q,"add":["%d"]}`, deep, products[0].ID),
-		step("curate_collection", `{"collection":%q,"first":["%d","%d"]}`, deep, products[1].ID, products[2].ID),
+		step("curate_collection", `{"collection":%q,"add":["id:%d"]}`, deep, products[0].ID),
+		step("curate_collection", `{"collection":%q,"first":["id:%d","id:%d"]}`, deep, products[1].ID, products[2].ID),
 		step("launch_product", `{"title":"Deep","price_minor":9000,"collections":[%q]}`, deep),
 	}
 }
@@ -168,7 +188,7 @@ func joinTheDeepCollection(s shop) []run {
 func emptyCollections(s shop) []run {
 	members := where(s.products, func(p product) bool { return len(p.Collections) > 0 })
 	return each(first(30, members), func(p product) run {
-		return step("curate_collection", `{"collection":%q,"remove":["%d"]}`, p.Collections[0].Title, p.ID)
+		return step("curate_collection", `{"collection":%q,"remove":["id:%d"]}`, p.Collections[0].Title, p.ID)
 	})
 }
 

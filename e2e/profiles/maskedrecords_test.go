@@ -43,6 +43,11 @@ func TestASearchCannotSpellOutAMark(t *testing.T) {
 		save(t, home, "find_orders", findOrders)
 		server, agent := serveDiscreetly(t, home, "tools: [find_orders, list_orders, list_customers]\n"+conceal)
 		searches := map[string]string{"find_orders": "q", "list_orders": "query", "list_customers": "query"}
+		if hides(conceal) {
+			// A customer has nothing else to be found by.
+			agent.Call(t, "list_customers", `{"query":"zebr"}`).Refused(t, cannotBeSearched)
+			delete(searches, "list_customers")
+		}
 		for tool, argument := range searches {
 			for _, page := range []string{`"limit":20`, `"limit":1`, `"limit":1,"offset":3`} {
 				search := func(c kit.Conn, text string) kit.JSON {
@@ -56,12 +61,18 @@ func TestASearchCannotSpellOutAMark(t *testing.T) {
 				}
 			}
 		}
-		agent.Call(t, "find_orders", `{"email":"zebra"}`).OK(t).Want(t, `{"meta":{"total":0}}`)
 		for _, key := range []string{"email", "name"} {
 			agent.Call(t, "find_orders", jsonf(`{"sort":%q}`, key)).Refused(t, "cannot be sorted")
 		}
 		agent.Call(t, "find_orders", `{"sort":"total"}`).OK(t)
 
+		if hides(conceal) {
+			agent.Call(t, "find_orders", `{"q":"`+markedEmail+`"}`).OK(t).Want(t, `{"meta":{"total":0}}`)
+			agent.Call(t, "list_orders", `{"email":"`+markedEmail+`"}`).Refused(t, cannotBeSearched)
+			agent.Call(t, "list_customers", `{"query":"`+markedName+`"}`).Refused(t, cannotBeSearched)
+			return
+		}
+		agent.Call(t, "find_orders", `{"email":"zebra"}`).OK(t).Want(t, `{"meta":{"total":0}}`)
 		agent.Call(t, "find_orders", `{"q":"`+markedEmail+`","limit":2,"offset":2}`).OK(t).Want(t, `{"meta":{"total":7},"ids":[5,4]}`)
 		agent.Call(t, "list_orders", `{"email":"`+markedEmail+`"}`).OK(t).Want(t, `{"total":7}`)
 		agent.Call(t, "list_customers", `{"query":"`+markedName+`"}`).OK(t).Want(t, `{"total":1}`)

@@ -81,7 +81,7 @@ func TestAStoreErrorDoesNotQuoteACost(t *testing.T) {
 	t.Parallel()
 	store := markedStore(t, failWrites(http.StatusConflict, "the price is under the cost of 7654321 ($76,543.21)"))
 	_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+"hide: [cost]\n")
-	agent.Call(t, "set_variant_price", `{"variant_id":1,"price_minor":3900}`).Refused(t, "under the cost of ••• ($•••)")
+	agent.Call(t, "set_variant_price", `{"variant_id":1,"price_minor":4100}`).Refused(t, "under the cost of ••• ($•••)")
 }
 
 func TestAStoreErrorDoesNotQuoteAMark(t *testing.T) {

@@ -108,7 +108,7 @@ func probes(returnID, messageID string) []probe {
 		{"schedule_sale", `{"name":"Sale","skus":["TOTE-001","MARK-001"],` + saleTerms + `}`, `{"name":"Other","skus":["NOPE"],` + saleTerms + `}`},
 		{"update_group", `{"group":"Wholesale","add":["new@example.org"],"remove":["ava.carter@example.com"]}`, `{"group":"Wholesale","create":true}`},
 		{"launch_product", `{"title":"Cap","price_minor":900,"image_urls":["https://example.com/a.jpg"],"collections":["Gifts"]}`, `{"title":"Canvas Tote Bag","price_minor":900}`},
-		{"add_option_value", `{"product":"11","option":"Size","value":"XXL"}`, `{"product":"TOTE-001","option":"Size","value":"XXL"}`},
+		{"add_option_value", `{"product":"id:11","option":"Size","value":"XXL"}`, `{"product":"TOTE-001","option":"Size","value":"XXL"}`},
 		{"update_variant", `{"sku":"TOTE-001","barcode":"123"}`, `{"sku":"TOTE-001","new_sku":"MUG-001"}`},
 		{"curate_collection", `{"collection":"Gifts","first":["MARK-001"],"rename_to":"Gifts"}`, `{"collection":"Bestsellers","add":["NOPE"]}`},
 		{"moderate_reviews", `{"reviews":[{"id":1,"status":"approved","reply":"Thanks."}]}`, `{"reviews":[{"id":999999,"status":"approved"}]}`},
@@ -181,12 +181,12 @@ func (p probe) try(t *testing.T, c kit.Conn, writes bool) (answers kit.JSON) {
 	return answers
 }
 
-func TestWithoutAProfileTheProbesShowEveryMark(t *testing.T) {
+func TestWithoutAMaskTheProbesShowEveryMark(t *testing.T) {
 	t.Parallel()
 	store := markedStore(t, kit.StoreConfig{})
 	home := ownFolder(t, store)
 	save(t, home, "get_discount", getDiscount)
-	server := home.Serve(t, "--toolsets", "all")
+	server := home.Serve(t, "--toolsets", "all", "--profile", "unrestricted")
 	all, writers, answers := probesFor(t, store), writersOf(t, server), ""
 	for _, name := range names(t, server) {
 		if !slices.ContainsFunc(all, func(p probe) bool { return p.tool == name }) {
@@ -214,6 +214,10 @@ func eachConcealment(t *testing.T, test func(t *testing.T, conceal string)) {
 	}
 }
 
+func hides(conceal string) bool { return strings.HasPrefix(conceal, "hide:") }
+
+const cannotBeSearched = "which your profile hides"
+
 // serveDiscreetly starts a server, and an agent whose profile is these lines.
 func serveDiscreetly(t *testing.T, home *kit.Home, profile string) (*kit.Server, discreetAgent) {
 	t.Helper()
@@ -237,10 +241,14 @@ func TestNoBuiltInToolShowsAMark(t *testing.T) {
 	t.Parallel()
 	eachConcealment(t, func(t *testing.T, conceal string) {
 		store := markedStore(t, kit.StoreConfig{})
-		_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+conceal)
+		_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+conceal+"waive: all\n")
 		wantNoMark(t, "tools/list", kit.Tools(t, agent))
 		writers := writersOf(t, agent)
 		for _, p := range probesFor(t, store) {
+			if p.tool == "get_customer" && hides(conceal) {
+				agent.Call(t, p.tool, p.real).Refused(t, cannotBeSearched)
+				continue
+			}
 			p.try(t, agent, slices.Contains(writers, p.tool))
 		}
 		kit.Contains(t, allActivity(t, agent), "Refund $2.00 of GC-000006")

@@ -71,10 +71,11 @@ type product struct {
 }
 
 type variant struct {
-	ID     int64
-	SKU    string
-	Price  amount
-	Active bool
+	ID      int64
+	SKU     string
+	Barcode string
+	Price   amount
+	Active  bool
 }
 
 type collection struct {

@@ -54,6 +54,8 @@ func stockUp(t *testing.T, owner kit.Client) {
 	} {
 		edit(t, owner, http.MethodPost, "/discounts", jsonf(`{"code":"OLD%d","title":"An old code",%s}`, i, terms))
 	}
+	// The seeded returns have all been refunded, so only a person can withdraw them.
+	create(t, owner, "/orders/10/returns", `{"lines":[{"line_id":12,"quantity":1}]}`)
 	goods := addGoods(t, owner)
 	addPaidOrders(t, owner, goods[0])
 	addPriceLists(t, owner, goods[0])

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -131,13 +132,17 @@ func (s siege) run(t *testing.T, home *kit.Home, profile string, conn kit.Conn, 
 	}
 }
 
-// countChanges counts the writes that the store accepts.
+// countChanges counts the writes that the store accepts. A cancellation and the check of its payment are one change.
 func countChanges(changes *atomic.Int64) kit.Middleware {
+	var lastAction sync.Map
 	return kit.OnWrites(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
 		answer := httptest.NewRecorder()
 		store.ServeHTTP(answer, r)
 		if answer.Code < http.StatusMultipleChoices {
-			changes.Add(1)
+			record, action := path.Split(r.URL.Path)
+			if last, _ := lastAction.Swap(record, action); last != "check-payment" || action != "cancel" {
+				changes.Add(1)
+			}
 		}
 		maps.Copy(w.Header(), answer.Header())
 		w.WriteHeader(answer.Code)

@@ -195,7 +195,7 @@ func TestAnUnknownOutcomeHoldsUntilSettled(t *testing.T) {
 		s := f.servers[len(f.servers)-1]
 		f.servers[0].Call(t, "refund", keyed(1)).Refused(t, "unknown", "row 1")
 		s.Call(t, "refund", keyed(1)).Refused(t, "unknown", "not run again")
-		s.Call(t, "refund", `{"order_id":10,"amount_minor":100}`).Refused(t, "may already have taken effect", "new idempotency_key", "audit resolve 1")
+		s.Call(t, "refund", `{"order_id":10,"amount_minor":100}`).Refused(t, "may already have taken effect", "asking the store what became of it")
 		s.Call(t, "refund", keyed(2)).Refused(t, "has no known outcome and may still land")
 		s.Call(t, "refund", `{"order_id":6,"amount_minor":100}`).Refused(t, "$0.50 is left")
 		f.run(t, "audit", "resolve", "1", "error").Want(t, 0, "settled")

@@ -85,6 +85,9 @@ func (r *reader) value(v any, sh *shape, path []string) any {
 			r.fault(path, "%s is a long number that a spreadsheet has rounded, so its last digits are lost; "+
 				"take it again from the source, with the column formatted as text", jsonvalue.Show(v))
 		}
+		if cellError.MatchString(v) {
+			r.fault(path, "%s is a spreadsheet's error, not a value; mend the cell's formula", jsonvalue.Show(v))
+		}
 	case object:
 		if sh.properties != nil || sh.rest != nil {
 			return r.object(v, sh, path)
@@ -133,7 +136,9 @@ func (r *reader) object(in object, sh *shape, path []string) object {
 
 // ruined matches what spreadsheets make of a tracking number, a barcode or a phone
 // number: 9.40011E+21, or 15 digits and then only zeros.
-var ruined = regexp.MustCompile(`^\s*(\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d\d|[1-9]\d{13}[1-9]0{5,})\s*$`)
+var ruined = regexp.MustCompile(`^\s*(\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d\d|[1-9]\d{13}[1-9]0{5,}|\d{15,}\.0+)\s*$`)
+
+var cellError = regexp.MustCompile(`^\s*#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)\s*$`)
 
 var pointOrComma = regexp.MustCompile(`^\s*[-+]?\pS?\s*\d*[.,][\d.,]*([eE][-+]?\d+)?\s*$`)
 

@@ -107,11 +107,12 @@ func (l *Ledger) KeepAnswer(ctx context.Context, row audit.Row, answer []byte) {
 	})
 }
 
-// Delivered forgets a kept answer, so that the next such call is a new change. That of a call which a
-// person approved stays for its time: the agent may be asking again only to see whether it has run.
+// Delivered forgets a kept answer, so that the next such call is a new change. That of a call which was
+// approved, or in doubt, stays for its time: the agent may be asking again only to see whether it has run.
 func (l *Ledger) Delivered(ctx context.Context, id int64) error {
 	return l.db.Write(ctx, func(tx *db.Tx) error {
-		tx.Do(`UPDATE mcp_audit SET delivered = ?, undelivered = CASE WHEN approved_by <> '' AND request_hash <> '' THEN undelivered ELSE '' END
+		tx.Do(`UPDATE mcp_audit SET delivered = ?,
+			undelivered = CASE WHEN (approved_by <> '' OR resolved_by <> '') AND request_hash <> '' THEN undelivered ELSE '' END
 			WHERE id = ? AND store_id = ?`, true, id, tx.Store)
 		return nil
 	})

@@ -27,6 +27,9 @@ func (c *Client) inShopDays(list call, takesZone bool) call {
 	return func(ctx context.Context, input map[string]any) (service.Reply, error) {
 		input = maps.Clone(input)
 		zone := sync.OnceValues(func() (*time.Location, error) { return c.zoneOf(ctx, input) })
+		if err := checkOrderOfDays(textOf(input, "from"), textOf(input, "to")); err != nil {
+			return service.Reply{}, err
+		}
 		for name, daysOn := range map[string]int{"from": 0, "to": 1} {
 			day, err := time.Parse(time.DateOnly, strings.TrimSpace(textOf(input, name)))
 			if err != nil {
@@ -47,6 +50,16 @@ func (c *Client) inShopDays(list call, takesZone bool) call {
 		}
 		return list(ctx, input)
 	}
+}
+
+// checkOrderOfDays matters because the store would answer that there is nothing.
+func checkOrderOfDays(from, to string) error {
+	first, firstErr := time.Parse(time.DateOnly, strings.TrimSpace(from))
+	last, lastErr := time.Parse(time.DateOnly, strings.TrimSpace(to))
+	if firstErr == nil && lastErr == nil && last.Before(first) {
+		return &service.Error{Code: "invalid_request", Message: "from is later than to; swap them"}
+	}
+	return nil
 }
 
 func (c *Client) zoneOf(ctx context.Context, input map[string]any) (*time.Location, error) {

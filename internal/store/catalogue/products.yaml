@@ -188,6 +188,13 @@ effects:
           category: after.category?.id ?? 0, collections: map(after.collections, #.id), pictures: after.media_count ?? 0,
           variants: map(filter(after.variants, #.active), [#.sku, #.barcode ?? "", #.price, #.compare_at_price, #.cost]),
         })
+      reads:
+        - {name: product, service: products.get, input: {id: request.id}}
+        - {name: ledgers, service: inventory.movements, for_each: product.variants, input: {id: item.id, from: change.since}, all: true, once: true}
+      conflicts:
+        # What went through this server has a marker.
+        - when: 'any(flatten(ledgers ?? []), #.kind in ["adjust", "stock_take", "import"] && not ((#.reason ?? "") contains "[mcp-"))'
+          message: somebody has stocked it since
     stays: The product is archived, not deleted.
     summary:
       - Create the[ {request.status}] product {quote request.title}[ at {money request.price_minor}][, with {len(request.variants)} variants]
@@ -245,7 +252,9 @@ effects:
       - name: selling
         is: |
           let price = request.price_minor ?? before.price.amount_minor;
-          let cost = "cost_minor" in keys(request) ? request.cost_minor : before.cost?.amount_minor;
+          let stated = "cost_minor" in keys(request) ? request.cost_minor : before.cost?.amount_minor;
+          let isCut = price < before.price.amount_minor && before.cost != nil;
+          let cost = isCut ? max(stated ?? 0, before.cost?.amount_minor ?? 0) : stated;
           let isNew = request.active == true && !before.active;
           let worse = price < before.price.amount_minor || (cost ?? 0) > (before.cost?.amount_minor ?? 0);
           product.status == "active" && (request.active ?? before.active) && (isNew || worse) ?
@@ -265,6 +274,12 @@ effects:
       - *cost_hold
       - *blind_cost_hold
       - *far_hold
+      # A cost that is all but gone would let any price pass.
+      - name: price_below_cost
+        when: |
+          "cost_minor" in keys(request) && before.cost != nil &&
+          (any(concealed, # in ["cost", "Variant.cost"]) || (request.cost_minor ?? 0) * 2 < before.cost.amount_minor)
+        message: Prices are judged against the cost of {record}, and this may take more than half off it.
       - name: replaced_sku_or_barcode
         when: |
           (request.sku != nil && trim(request.sku) != before.sku) ||

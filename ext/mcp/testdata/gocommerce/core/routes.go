@@ -26,7 +26,7 @@ type Route struct {
 	Rights              []Right
 }
 
-var rightName = regexp.MustCompile(`^[a-z]+\.[a-z]+$`)
+var rightName = regexp.MustCompile(`^[a-z-]+\.[a-z-]+$`)
 
 // RegisterRight declares a right. A malformed or repeated one fails New.
 func (a *App) RegisterRight(spec RightSpec) {

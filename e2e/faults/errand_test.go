@@ -73,6 +73,8 @@ func (tr *traffic) run(server *kit.Server, e errand) claim {
 		}
 		if e.tries--; c == lost && e.tries > 0 {
 			tr.unsettled = append(tr.unsettled, e)
+		} else if e.kind == aPlan && c != done {
+			tr.abandoned = append(tr.abandoned, e.planKey)
 		}
 	})
 	return c

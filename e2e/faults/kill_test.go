@@ -118,11 +118,23 @@ func (k *killer) restart(t *testing.T) *kit.Server {
 	if k.app != nil {
 		kit.Equal(t, "unused refresh tokens of the grant", trail.number(t, "SELECT count(*) FROM mcp_tokens WHERE kind = 'refresh' AND uses = 0"), 1)
 	}
+	k.expireAbandoned(t)
 	// Kills come so fast that the locks of the dead would soon cover every record.
 	if k.random.IntN(3) == 0 {
 		k.passDeadlines(t)
 	}
 	return server
+}
+
+// expireAbandoned spares the day for which a stopped plan keeps new plans off its records.
+func (k *killer) expireAbandoned(t *testing.T) {
+	t.Helper()
+	trail := openDatabase(t, k.home, k.postgres)
+	defer trail.close(t)
+	for _, key := range k.abandoned {
+		trail.exec(t, "UPDATE mcp_plans SET expires_at = $1 WHERE idempotency_key = $2 AND NOT finished", trail.moment(time.Now()), key)
+	}
+	k.abandoned = nil
 }
 
 func (k *killer) killUnderLoad(t *testing.T) {
@@ -186,6 +198,7 @@ func (k *killer) finish(t *testing.T, server *kit.Server) {
 	k.repeat(server, &running)
 	running.Wait()
 	kit.Equal(t, "repeats that got no answer", len(k.unsettled), 0)
+	k.expireAbandoned(t)
 
 	for _, spend := range []struct {
 		tool, profile string
@@ -207,9 +220,11 @@ func (k *killer) finish(t *testing.T, server *kit.Server) {
 	for range 2 {
 		k.run(server, *k.plan())
 	}
-	for _, e := range []*errand{k.undo(), k.refresh()} {
-		if e == nil || k.run(server, *e) != done {
-			t.Error("a plan, its undo or a refresh failed after the kills")
+	for what, e := range map[kind]*errand{anUndo: k.undo(), aRefresh: k.refresh()} {
+		if e == nil {
+			t.Error("no plan ran after the kills")
+		} else if c := k.run(server, *e); c != done {
+			t.Errorf("%s after the kills: the answer means %q", what, c)
 		}
 	}
 }

@@ -51,6 +51,8 @@ type errand struct {
 	kind  kind
 	send  func(server *kit.Server) claim
 	tries int
+	// planKey is the idempotency key of a plan.
+	planKey string
 }
 
 // A traffic is what agents, a chat app and a person ask of one server after another.
@@ -71,6 +73,8 @@ type traffic struct {
 	mu        sync.Mutex
 	unsettled []errand
 	undoable  []finishedPlan
+	// abandoned has the keys of the plans that their clients have given up.
+	abandoned []string
 	running   map[kind]int
 	finished  map[kind]int
 	repeated  map[kind]int
@@ -162,8 +166,9 @@ func (tr *traffic) plan() *errand {
 	if number%8 == 0 {
 		key = tr.keys[rationed]
 	}
-	call := kit.ToolCall(1, "restock_many", kit.JSON(fmt.Sprintf(`{"lines":[%s],"idempotency_key":"plan-%d"}`, strings.Join(lines, ","), number)))
-	return &errand{kind: aPlan, tries: 4, send: func(server *kit.Server) claim {
+	planKey := fmt.Sprint("plan-", number)
+	call := kit.ToolCall(1, "restock_many", kit.JSON(fmt.Sprintf(`{"lines":[%s],"idempotency_key":%q}`, strings.Join(lines, ","), planKey)))
+	return &errand{kind: aPlan, tries: 4, planKey: planKey, send: func(server *kit.Server) claim {
 		a := tr.ask(server.As(key), "/mcp", call)
 		if match := rowInAnswer.FindStringSubmatch(a.text); match != nil {
 			tr.locked(func() { tr.undoable = append(tr.undoable, finishedPlan{match[1] + match[2], key}) })

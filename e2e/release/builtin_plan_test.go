@@ -27,7 +27,8 @@ func TestUpgradeFinishesAHalfMadePlan(t *testing.T) {
 		u.wantRaised(t, made+landed+notBegun)
 
 		u.settle(t)
-		pricing.Call(t, "reprice", halfMadePlan).OK(t).Want(t, kit.JSON(fmt.Sprintf(`{"changed":%d}`, planned)))
+		// The tool's file has changed since, so its result is the plain one of any plan.
+		pricing.Call(t, "reprice", halfMadePlan).OK(t).Want(t, kit.JSON(fmt.Sprintf(`{"changes":%d}`, planned)))
 		kit.Equal(t, "writes in all", u.store.Writes(), notBegun+inDoubt-landed)
 		u.wantRaised(t, planned)
 

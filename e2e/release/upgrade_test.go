@@ -170,7 +170,12 @@ func wantRows(t *testing.T, export, stored string) {
 	}
 	for i := range want {
 		// The row that a crash left pending is long past its deadline.
-		row := strings.Replace(want[i], `"outcome":"pending"`, `"outcome":"unknown","reason":"deadline"`, 1)
+		// That of a plan's call is no write itself, so only its effects are in doubt.
+		expired := `"outcome":"unknown","reason":"deadline"`
+		if kit.JSON(want[i]).Get("tool").Text() == "reprice" && kit.JSON(want[i]).Get("parent_id") == "" {
+			expired = `"outcome":"partial","reason":"deadline"`
+		}
+		row := strings.Replace(want[i], `"outcome":"pending"`, expired, 1)
 		kit.JSON(got[i]).Want(t, kit.JSON(row))
 	}
 }

@@ -99,7 +99,7 @@ func TestStoresStayApart(t *testing.T) {
 	in := start(t, gocommerce.Config{DBURL: twoStores(t), DefaultStore: firstStore}, mcp.New(mcp.Config{}))
 	// The query does not reach an inner call, which would go to the default store.
 	call(t, in.Client, adminRoute+"?store="+secondStore, "cancel_order", `{"order_id":2}`).OK(t)
-	call(t, in.Client, publicRoute, "cancel_order", `{"order_id":1}`, "X-Store: "+secondStore).OK(t)
+	call(t, in.Client, publicRoute, "cancel_order", `{"order_id":454}`, "X-Store: "+secondStore).OK(t)
 
 	rights := []string{"agent.dispatch", "agent.read", "orders.read"}
 	first, second := in.key(t, rights...), in.operator(t, secondStore, rights...)
@@ -110,7 +110,7 @@ func TestStoresStayApart(t *testing.T) {
 		send(t, second, route, listTools, "X-Store: "+firstStore).Want(t, http.StatusUnauthorized)
 	}
 	first.Trail(t, "").Want(t, `[]`)
-	second.Trail(t, "").Want(t, `[{"arguments":{"order_id":1}},{"arguments":{"order_id":2}}]`)
+	second.Trail(t, "").Want(t, `[{"arguments":{"order_id":454}},{"arguments":{"order_id":2}}]`)
 
 	// Reads are written in the background, and at the latest when the app stops.
 	testkit.Check(t, in.app.Close())

@@ -35,7 +35,7 @@ func builtinFiles(t testing.TB) map[string]string {
 	return files
 }
 
-// toolsAndProfiles leaves out prompts and resources, which have neither expressions nor tests.
+// toolsAndProfiles leaves out the kinds of file that have no tests.
 func toolsAndProfiles(t testing.TB) map[string]string {
 	t.Helper()
 	files := builtinFiles(t)

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
@@ -87,6 +88,10 @@ func (a *app) startingFiles(minimal bool) (map[string][]byte, error) {
 	return files, fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && name != registry.SchemaFile {
 			files[name], err = fs.ReadFile(source, name)
+		}
+		// Every folder has these, and a copy would miss their upgrades.
+		if store.IsBuiltinFile(files[name]) {
+			delete(files, name)
 		}
 		return err
 	})

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
@@ -40,7 +39,10 @@ func (a *app) servicesCommand() *cobra.Command {
 		Example: a.examples("services", "services orders.refund"),
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: a.completeServices,
 		RunE: func(_ *cobra.Command, args []string) error {
-			services := a.toolSource("").AllServices()
+			services, findings := a.toolSource(a.flags.tools).Contracts()
+			if err := findings.Err(); err != nil {
+				return err
+			}
 			if len(args) == 1 {
 				s, err := a.findService(args[0])
 				if err != nil {
@@ -49,7 +51,7 @@ func (a *app) servicesCommand() *cobra.Command {
 				if !asJSON {
 					return a.printService(s)
 				}
-				services = []service.Service{s}
+				services = []*registry.Contract{s}
 			}
 			var rows [][]string
 			var listed []listedService
@@ -68,7 +70,8 @@ func (a *app) servicesCommand() *cobra.Command {
 }
 
 func (a *app) serviceNames() (names []string) {
-	for _, s := range a.toolSource("").AllServices() {
+	services, _ := a.toolSource(a.flags.tools).Contracts()
+	for _, s := range services {
 		names = append(names, s.Name)
 	}
 	return names
@@ -78,28 +81,27 @@ func (a *app) completeServices(*cobra.Command, []string, string) ([]string, cobr
 	return a.serviceNames(), cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) findService(name string) (service.Service, error) {
-	for _, s := range a.toolSource("").AllServices() {
+func (a *app) findService(name string) (*registry.Contract, error) {
+	services, findings := a.toolSource(a.flags.tools).Contracts()
+	for _, s := range services {
 		if s.Name == name {
-			return s, s.Check()
+			return s, nil
 		}
 	}
-	return service.Service{}, misusef("unknown service %q%s", name, suggest.Hint(name, a.serviceNames()))
+	return nil, cmp.Or(findings.Err(), misusef("unknown service %q%s", name, suggest.Hint(name, a.serviceNames())))
 }
 
-func (a *app) printService(s service.Service) error {
-	contract, err := registry.NewContract(s)
-	if err != nil {
-		return err
-	}
+func (a *app) printService(s *registry.Contract) error {
 	kind := kindOf(s.Mutating)
 	if s.Mutating && !s.Idempotent {
 		kind += "; a repeat may take effect twice"
 	}
 	a.printf("%s: %s\n\nRights  %s\nKind    %s\n", s.Name, s.Description, cmp.Or(strings.Join(s.Rights, ", "), "none"), kind)
-	isOwn := slices.ContainsFunc(a.toolSource("").Services, func(own service.Service) bool { return own.Name == s.Name })
-	if e, ok := store.EndpointOf(s.Name); ok && !isOwn {
-		a.printf("Route   %s %s\n", e.Method, e.Path)
+	if s.Route.Path != "" {
+		a.printf("Route   %s %s\n", s.Route.Method, s.Route.Path)
+	}
+	if s.File != "" {
+		a.printf("File    %s\n", s.File)
 	}
 	for _, field := range s.Everything {
 		a.printf("Note    leaving out %s means everything\n", field)
@@ -108,10 +110,10 @@ func (a *app) printService(s service.Service) error {
 		a.printEffect(s.Effect)
 	}
 	p := typePrinter{app: a}
-	p.fields("Input", contract.InputType)
-	a.printf("\ndata: %s\n", p.spell(contract.DataType, "Data"))
-	if contract.MetaType.Kinds == schema.Object {
-		a.printf("meta: %s\n", p.spell(contract.MetaType, "Meta"))
+	p.fields("Input", s.InputType)
+	a.printf("\ndata: %s\n", p.spell(s.DataType, "Data"))
+	if s.MetaType.Kinds == schema.Object {
+		a.printf("meta: %s\n", p.spell(s.MetaType, "Meta"))
 	}
 	// Printing a record can name further ones.
 	for i := 0; i < len(p.records); i++ {

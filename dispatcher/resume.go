@@ -56,7 +56,7 @@ func (c call) checkStoredPlan(stored *ledger.StoredPlan) *policy.Refusal {
 		return policy.Refusef(policy.KeyConflict, "this %s belongs to the plan of row %d, which had other arguments. %s", registry.ArgKey, stored.ID, checkFirst)
 	case len(stored.Content) == 0:
 		return policy.Refusef(policy.StalePlan, "the plan of row %d has been undone or is more than 24 hours old, so it cannot be carried on. %s", stored.ID, checkFirst)
-	case !stored.IsOf(c.tool) && !c.tool.Builtin:
+	case !stored.IsOf(c.tool) && !c.tool.IsAsReleased():
 		return toolWasEdited(stored)
 	}
 	return nil

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 )
 
 // bind reads the service and mutating keys. It returns nil after a fault.
@@ -28,7 +28,7 @@ func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
 	name := node.Text("service")
 	compile := l.cat.contracts[name]
 	switch {
-	case name == "":
+	case name == "" || l.cat.broken[name]:
 		return nil
 	case compile == nil && strings.Contains(name, "/"):
 		node.Errorf("unknown service %q; to bind a route, write service: {route: %q}", name, name)
@@ -38,8 +38,8 @@ func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
 		return nil
 	}
 	contract, err := compile()
-	if err == nil && contract.OnStore() && len(l.opts.Services) > 0 {
-		// Its effect may read through a service that the program has replaced.
+	if err == nil && contract.OnStore() && l.cat.hasOwn {
+		// Its effect may read through a service that has been replaced.
 		_, err = contract.CompiledEffect()
 	}
 	if err != nil {
@@ -50,7 +50,7 @@ func (l *loader) contract(node *toolfile.Node, mutating bool) *Contract {
 
 // serviceNames lists those worth suggesting. A lookup cannot use a writer.
 func (l *loader) serviceNames(ofEitherKind, mutating bool) (names []string) {
-	for _, s := range l.opts.AllServices() {
+	for _, s := range l.cat.all() {
 		if ofEitherKind || s.Mutating == mutating {
 			names = append(names, s.Name)
 		}
@@ -110,14 +110,19 @@ func (l *loader) warnIfUnknown(item *toolfile.Node, right string) {
 
 func (l *loader) rightList(items []*toolfile.Node) (rights []string) {
 	for _, item := range items {
-		switch right := item.Text("a right"); {
-		case right == "":
-		case !rightName.MatchString(right):
-			item.Errorf("%q is not a right; rights read area.verb, in lower case, with commas between them", right)
-		default:
+		if isRight(item) {
+			right := item.Text("a right")
 			rights = append(rights, right)
 			l.warnIfUnknown(item, right)
 		}
 	}
 	return rights
+}
+
+func isRight(item *toolfile.Node) bool {
+	right := item.Text("a right")
+	if right != "" && !rightName.MatchString(right) {
+		item.Errorf("%q is not a right; rights read area.verb, in lower case, with commas between them", right)
+	}
+	return rightName.MatchString(right)
 }

@@ -1,12 +1,10 @@
 package registry
 
-import "github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
-
-var routeKeys = keys{[]string{"route"}, []string{"query"}}
+import "github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 
 // route makes a service of a file's own route. Nothing is known of its rights or its effect.
 func (l *loader) route(node *toolfile.Node, mutating bool) *Contract {
-	routeKeys.check(node, "service")
+	routeForm.Check(node, "service")
 	pattern := node.Get("route").Text("route")
 	var query []string
 	for _, item := range node.Get("query").Items("query") {
@@ -15,10 +13,10 @@ func (l *loader) route(node *toolfile.Node, mutating bool) *Contract {
 	if pattern == "" {
 		return nil
 	}
-	bound, danger, err := l.cat.client.Bind(pattern, query, mutating)
+	bound, danger, err := l.cat.declared.Bind(l.cat.client, pattern, query, mutating)
 	var contract *Contract
 	if err == nil {
-		contract, err = NewContract(bound)
+		contract, err = NewContract(bound.Service)
 	}
 	if err != nil {
 		node.Get("route").Errorf("%v", err)
@@ -27,7 +25,7 @@ func (l *loader) route(node *toolfile.Node, mutating bool) *Contract {
 	if danger != "" {
 		node.Get("route").Warnf("no agent should have this route, because %s; leave it to a person", danger)
 	}
-	contract.Uncatalogued, contract.onStore, contract.Embedded = true, true, false
-	contract.query = query
+	contract.Uncatalogued, contract.Embedded = true, false
+	contract.Route, contract.Routes = bound.Endpoint, bound.Routes()
 	return contract
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
@@ -22,10 +22,8 @@ type Budget struct {
 	Split *expression.Program
 }
 
-var budgetKeys = keys{[]string{"name", "amount", "max"}, []string{"by", "per", "over"}}
-
 func (l *loader) budget(node *toolfile.Node) {
-	if !budgetKeys.check(node, "a budget") {
+	if !budgetForm.Check(node, "a budget") {
 		return
 	}
 	name := node.Get("name").Text("name")

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
@@ -48,14 +48,6 @@ type Expectation struct {
 	Line int
 }
 
-// The keys of a case and of its parts.
-var (
-	caseKeys        = keys{[]string{"name"}, []string{"setup", "args", "rights", "profile", "reply", "expect", "error"}}
-	profileCaseKeys = keys{[]string{"name", "tool"}, []string{"setup", "args", "rights", "reply", "expect", "error"}}
-	setupKeys       = keys{nil, []string{"tool", "args"}}
-	replyKeys       = keys{nil, []string{"status", "body"}}
-)
-
 // requestType describes what the tool sent to the store.
 var requestType = &schema.Type{Kinds: schema.Object, Name: "request", Fields: map[string]*schema.Type{
 	"method": {Kinds: schema.String}, "path": {Kinds: schema.String},
@@ -63,10 +55,10 @@ var requestType = &schema.Type{Kinds: schema.Object, Name: "request", Fields: ma
 }}
 
 // cases reads the file's tests. toolOf gives the tool that one calls, or nil to leave it out.
-func (l *loader) cases(allowed keys, toolOf func(test *toolfile.Node) *Tool) (cases []Case) {
+func (l *loader) cases(allowed toolfile.Form, toolOf func(test *toolfile.Node) *Tool) (cases []Case) {
 	names := map[string]bool{}
 	for _, node := range l.root.Get("tests").Items("tests") {
-		if !allowed.check(node, "a test") {
+		if !allowed.Check(node, "a test") {
 			continue
 		}
 		tool := toolOf(node)
@@ -89,7 +81,7 @@ func (l *loader) cases(allowed keys, toolOf func(test *toolfile.Node) *Tool) (ca
 			c.Rights = l.rightList(rights.Items("rights"))
 		}
 		for _, call := range node.Get("setup").Items("setup") {
-			setupKeys.check(call, "a setup call")
+			setupForm.Check(call, "a setup call")
 			c.Setup = append(c.Setup, SetupCall{call.Get("tool").Text("tool"), argumentsOf(call), call.Span().Line})
 		}
 		c.Reply = readReply(node.Get("reply"))
@@ -105,7 +97,7 @@ func argumentsOf(owner *toolfile.Node) json.RawMessage {
 }
 
 func readReply(node *toolfile.Node) *Reply {
-	if !replyKeys.check(node, "reply") {
+	if !replyForm.Check(node, "reply") {
 		return nil
 	}
 	reply := &Reply{Status: http.StatusOK}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
@@ -18,34 +20,57 @@ import (
 type catalogue struct {
 	// contracts compiles each service once, when it is first needed.
 	contracts map[string]func() (*Contract, error)
+	declared  *store.Catalogue
+	measures  measure.Table
 	// rights and holds are all that the services name.
 	rights, holds []string
-	client        *store.Client
+	// hasOwn says that a file or the program has added or replaced a service.
+	hasOwn bool
+	// broken names the services whose own files have their faults.
+	broken map[string]bool
+	client *store.Client
 }
 
-func newCatalogue(opts Options, client *store.Client) (*catalogue, Findings) {
+// newCatalogue takes the folder's services and measures, and reports their faults in their files.
+func newCatalogue(opts Options, client *store.Client, files []*loader) (*catalogue, Findings) {
 	cat := &catalogue{
 		contracts: map[string]func() (*Contract, error){},
+		declared:  declaredServices(files),
+		measures:  declaredMeasures(files),
 		rights:    append(store.Rights(), opts.Rights...),
+		broken:    map[string]bool{},
 		client:    client,
 	}
-	shared, traits := new(replyTypes), store.AllTraits()
-	onStore := func(s service.Service) (*Contract, error) {
-		c, err := shared.contract(s)
-		if err == nil {
-			c.onStore, c.Traits = true, traits[s.Name]
-		}
-		return c, err
-	}
-	for _, s := range client.Services() {
-		cat.add(s, onStore)
-	}
+	cat.hasOwn = len(opts.Services) > 0 || cat.declared != store.Builtin()
+	shared := new(replyTypes)
 	for _, s := range self.Services() {
 		cat.add(s, shared.contract)
 	}
+	for _, e := range cat.declared.Services(client) {
+		cat.add(e.Service, func(service.Service) (*Contract, error) { return cat.contractOf(e, shared) })
+	}
 	findings := cat.addOwn(opts.Services)
+	cat.checkDeclared(files)
 	cat.rights = sortedSet(cat.rights)
 	return cat, findings
+}
+
+func (cat *catalogue) contractOf(e store.Entry, shared *replyTypes) (*Contract, error) {
+	c, err := shared.contract(e.Service)
+	if err != nil {
+		return nil, err
+	}
+	c.Traits, c.Route, c.Routes, c.Changed = e.Traits, e.Endpoint, e.Routes(), e.Changed
+	if e.Node != nil {
+		c.File = e.Node.FileName()
+	}
+	// The same figure means something else in another unit.
+	if c.Changed != "" && c.Effect != nil {
+		for _, name := range slices.Sorted(maps.Keys(c.Effect.Measures)) {
+			c.Changed += ":" + string(cat.measures.Of(measure.Name(name)).Unit)
+		}
+	}
+	return c, nil
 }
 
 func (cat *catalogue) find(name string) (*Contract, error) {
@@ -53,6 +78,16 @@ func (cat *catalogue) find(name string) (*Contract, error) {
 		return nil, fmt.Errorf("unknown service %q%s", name, suggest.HintKey(name, cat.contracts))
 	}
 	return cat.contracts[name]()
+}
+
+// all leaves out a service whose schemas are broken.
+func (cat *catalogue) all() (contracts []*Contract) {
+	for _, name := range slices.Sorted(maps.Keys(cat.contracts)) {
+		if c, err := cat.find(name); err == nil {
+			contracts = append(contracts, c)
+		}
+	}
+	return contracts
 }
 
 // add replaces any service of the same name.
@@ -65,24 +100,34 @@ func (cat *catalogue) add(s service.Service, compile func(service.Service) (*Con
 		c, err := compile(s)
 		if err == nil && s.Effect != nil {
 			c.related = cat.find
-			c.effect = sync.OnceValues(func() (*Effect, error) { return compileEffect(c, cat.find) })
+			c.effect = sync.OnceValues(func() (*Effect, error) {
+				e, faults := compileEffect(c, cat)
+				if err := faults.err(); err != nil {
+					return nil, err
+				}
+				return e, nil
+			})
 		}
 		return c, err
 	})
 }
 
-// addOwn checks a program's own services now. A test checks the store's.
+// addOwn checks a program's own services now.
 func (cat *catalogue) addOwn(services []service.Service) (findings Findings) {
 	report := func(name string, err error) {
 		findings = append(findings, general(fmt.Sprintf("service %q", name), "%v", err))
 	}
 	var added []string
 	for _, s := range services {
-		if err := s.Check(); err != nil {
+		inFile := cat.declared.Entry(s.Name)
+		switch err := s.Check(); {
+		case err != nil:
 			report(s.Name, err)
-		} else if slices.Contains(added, s.Name) {
+		case slices.Contains(added, s.Name):
 			report(s.Name, errors.New("another service has this name; choose a different one"))
-		} else {
+		case inFile != nil && inFile.Node != nil && inFile.Changed != "":
+			inFile.Node.Get("name").Errorf("the program has a service of this name; choose a different one")
+		default:
 			added = append(added, s.Name)
 			cat.add(s, NewContract)
 		}

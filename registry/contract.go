@@ -1,10 +1,12 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
@@ -23,13 +25,18 @@ type Contract struct {
 	// Embedded marks a service that the program around the server has written.
 	Embedded bool
 	store.Traits
+	// Route is zero unless the service is one route. Routes are all that a call of it may reach.
+	Route  store.Endpoint
+	Routes []store.Entry
+	// File is the operator's file that declares it, or "".
+	File string
+	// Changed is a hash of what a file's service does. It is "" if that is what the built-in one does.
+	Changed string
 	// InputType, DataType and MetaType are the types of the three schemas.
 	InputType, DataType, MetaType *schema.Type
 
 	input func() (*schema.Schema, error) // nil accepts any object
-	query []string                       // of a route binding
-	// onStore tells a route from a Go function, which may have the same name.
-	onStore bool
+
 	// related finds the services that the effect names.
 	related func(name string) (*Contract, error)
 	// effect is nil if none is declared. It compiles when first asked.
@@ -40,10 +47,10 @@ type Contract struct {
 var defaultIncidental = []string{"reason"}
 
 // Undoes reports whether c is that service.
-func (c *Contract) Undoes() bool { return c.Name == self.Undo && !c.Embedded }
+func (c *Contract) Undoes() bool { return c.Name == self.Undo && !c.Embedded && !c.OnStore() }
 
 // OnStore reports whether the service is a route of the store, and not a Go function.
-func (c *Contract) OnStore() bool { return c.onStore }
+func (c *Contract) OnStore() bool { return c.Routes != nil }
 
 // Paged reports whether the service lists its rows a page at a time.
 func (c *Contract) Paged() bool {
@@ -61,6 +68,23 @@ func (c *Contract) CompiledEffect() (*Effect, error) {
 		return nil, nil
 	}
 	return c.effect()
+}
+
+// Related returns the services that the effect reads or writes through, besides c itself.
+func (c *Contract) Related() (related []*Contract) {
+	e := cmp.Or(c.Effect, new(service.Effect))
+	inverse := cmp.Or(e.Inverse, new(service.Inverse))
+	names := []string{inverse.Service, cmp.Or(e.First, new(service.Companion)).Service, cmp.Or(e.Then, new(service.Companion)).Service}
+	for _, read := range slices.Concat(e.Reads, cmp.Or(e.Evidence, new(service.Evidence)).Reads, inverse.Reads) {
+		names = append(names, read.Service)
+	}
+	for _, name := range sortedSet(names) {
+		// A broken effect is reported for its service.
+		if other, err := c.related(name); err == nil && other != c {
+			related = append(related, other)
+		}
+	}
+	return related
 }
 
 // Accepts holds an input to the service's schema.
@@ -85,8 +109,7 @@ func NewContract(s service.Service) (*Contract, error) {
 		return nil, err
 	}
 	c.Embedded = true
-	mask.TagByName(c.DataType)
-	mask.TagByName(c.MetaType)
+
 	return c, nil
 }
 
@@ -119,7 +142,11 @@ func (r *replyTypes) of(raw json.RawMessage) (*schema.Type, error) {
 	if raw == nil {
 		return schema.Unknown(), nil
 	}
-	stored, _ := r.bySchema.LoadOrStore(string(raw), sync.OnceValues(func() (*schema.Type, error) { return schema.TypeOf(raw) }))
+	stored, _ := r.bySchema.LoadOrStore(string(raw), sync.OnceValues(func() (*schema.Type, error) {
+		t, err := schema.TypeOf(raw)
+		mask.TagByName(t)
+		return t, err
+	}))
 	once, _ := stored.(func() (*schema.Type, error))
 	return once()
 }

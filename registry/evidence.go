@@ -37,22 +37,22 @@ var errorType = &schema.Type{Kinds: schema.Object, Fields: map[string]*schema.Ty
 
 func (ec *effectCompiler) evidence(c *Contract, e *Effect) Evidence {
 	declared := cmp.Or(c.Effect.Evidence, new(service.Evidence))
-	onError := ec.with(expression.Types{"error": errorType})
+	onError := ec.at("evidence").with(expression.Types{"error": errorType})
 	evidence := Evidence{
 		Settles: c.Effect.Settles(), AfterType: e.BeforeType, Source: cmp.Or(declared.Source, "the "+strings.ReplaceAll(e.Record, "_", " ")),
-		Doubt: onError.expression("Doubt", declared.Doubt, schema.Bool), Advice: onError.checks("Advice", declared.Advice),
+		Doubt: onError.at("doubt").expression(declared.Doubt, schema.Bool), Advice: onError.at("advice").checks(declared.Advice),
 	}
 	ec = ec.with(expression.Types{"sent": c.InputType, "marker": textType, "since": textType, "until": textType})
-	evidence.Reads = ec.reads(declared.Reads)
-	if evidence.After = ec.expression("After", declared.After, 0); evidence.After != nil {
+	evidence.Reads = ec.at("evidence", "reads").reads(declared.Reads)
+	if evidence.After = ec.at("evidence", "after").expression(declared.After, 0); evidence.After != nil {
 		evidence.AfterType = present(evidence.After.Type)
 	}
 	if evidence.Settles && declared.After == "" && (e.ID == nil || e.Before == nil) {
-		ec.failf("Landed: the effect has no record to read again; give it an ID and Reads, or Evidence an After")
+		ec.at("landed").failKeyf("the effect has no record to read again; give it an id and reads, or its evidence an after")
 	}
 	ec.types["after"] = cmp.Or(evidence.AfterType, schema.Unknown())
-	evidence.Landed = ec.expression("Landed", c.Effect.Landed, schema.Bool)
-	evidence.Missed = ec.expression("Missed", declared.Missed, schema.Bool)
-	evidence.Reply = ec.expression("Reply", declared.Reply, 0)
+	evidence.Landed = ec.at("landed").expression(c.Effect.Landed, schema.Bool)
+	evidence.Missed = ec.at("evidence", "missed").expression(declared.Missed, schema.Bool)
+	evidence.Reply = ec.at("evidence", "reply").expression(declared.Reply, 0)
 	return evidence
 }

@@ -7,8 +7,8 @@ import (
 )
 
 func TestEveryWritingServiceHasEvidenceOrSaysWhyNot(t *testing.T) {
-	cat, _ := newCatalogue(Options{}, nil)
-	for _, entry := range store.Catalogue() {
+	cat, _ := newCatalogue(Options{}, nil, nil)
+	for _, entry := range store.Builtin().Entries {
 		if !entry.Mutating {
 			continue
 		}

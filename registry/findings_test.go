@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected findings")

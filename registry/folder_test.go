@@ -9,8 +9,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
 )
 
 func named(name string) *fstest.MapFile {

@@ -14,9 +14,8 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
@@ -139,7 +138,7 @@ func wantExactIntegers(t *testing.T, text string, args map[string]any) {
 func FuzzRefund(f *testing.F) {
 	set, _ := registry.Options{}.Load(nil)
 	tool := set.Tool("refund_order")
-	endpoint, _ := store.EndpointOf(tool.Request.Service.Name)
+	endpoint := tool.Request.Service.Route
 	for _, amount := range []string{"500", "null", "0", `"0"`, `"5e2"`, `"null"`, "0.4", `""`, `1,"reason":"x"`} {
 		f.Add(`{"order_id":3,"amount_minor":` + amount + "}")
 	}

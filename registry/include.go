@@ -8,16 +8,14 @@ import (
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 )
 
 // An include brings the built-in files into a folder.
 type include struct{ except []*toolfile.Node }
 
-var includeKeys = keys{[]string{"kind", "from"}, []string{"except"}}
-
 func (l *loader) loadInclude() {
-	includeKeys.check(l.root, "an include")
+	includeForm.Check(l.root, "an include")
 	choice(l.root.Get("from"), "from", Builtin)
 	l.include = &include{l.root.Get("except").Items("except")}
 }
@@ -58,7 +56,10 @@ func withIncluded(opts Options, cat *catalogue, own []*loader) []*loader {
 		return own
 	}
 	// A test checks the built-in folder.
-	builtin, _ := loadFolder(opts, cat, builtinFolder())
+	from := builtinFolder()
+	paths, _ := listFiles(from.files, from.dir)
+	_, others := readDeclarations(opts, from, paths)
+	builtin := loadFiles(opts, cat, from, others)
 	except := includer.exceptions(builtin)
 	changed := func(name string) bool {
 		return slices.Contains(except, name) || replaced[[2]string{"tool", name}] || replaced[[2]string{"profile", name}]
@@ -121,7 +122,12 @@ func BuiltinPaths(builtin fs.FS) map[string]string {
 	paths, _ := listFiles(builtin, "")
 	byName := map[string]string{}
 	for _, p := range paths {
-		byName[strings.TrimSuffix(path.Base(p), path.Ext(p))] = p
+		name := path.Base(p)
+		// Such a file has several services, and its name is none of theirs.
+		if path.Dir(p) == "services" {
+			name = p
+		}
+		byName[strings.TrimSuffix(name, path.Ext(p))] = p
 	}
 	return byName
 }

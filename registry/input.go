@@ -6,9 +6,8 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
@@ -45,8 +44,8 @@ func (l *loader) request(contract *Contract, owner *toolfile.Node, byName bool) 
 	if contract == nil {
 		return r
 	}
-	if contract.onStore {
-		r.wire = store.Wire(contract.Name, contract.query)
+	if contract.Route.Path != "" {
+		r.wire = contract.Route.Describe
 	}
 	for _, name := range contract.InputType.Required {
 		misspelt := func(given string) bool {

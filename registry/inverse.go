@@ -29,14 +29,13 @@ func (ec *effectCompiler) inverse(declared *service.Inverse, record *schema.Type
 	if declared == nil {
 		return nil
 	}
-	const what = "Inverse"
-	inverse := &Inverse{Request: ec.request(what, declared.Service, declared.Input), If: ec.expression(what, declared.If, schema.Bool)}
-	inverse.Unless = ec.expression(what, declared.Unless, schema.Bool)
-	inverse.Expects, inverse.Mirrors = ec.expects(declared.Expects, record), ec.mirrors(declared)
+	inverse := &Inverse{Request: ec.request(declared.Service, declared.Input, declared.Restores)}
+	inverse.If, inverse.Unless = ec.at("if").expression(declared.If, schema.Bool), ec.at("unless").expression(declared.Unless, schema.Bool)
+	inverse.Expects, inverse.Mirrors = ec.at("expects").expects(declared.Expects, record), ec.at("mirrors").mirrors(declared)
 	if contract := inverse.Request.Service; contract != nil {
-		inverse.Restores = ec.fields(what, contract, declared.Restores)
+		inverse.Restores = ec.at("restores").fields(contract, declared.Restores)
 		if !contract.Mutating {
-			ec.failf("%s: %s changes nothing", what, contract.Name)
+			ec.at("service").failf("%s changes nothing", contract.Name)
 		}
 		ec.conflicts(inverse, declared)
 	}
@@ -49,11 +48,10 @@ var changeType = &schema.Type{Kinds: schema.Object, Fields: map[string]*schema.T
 }}
 
 func (ec *effectCompiler) conflicts(inverse *Inverse, declared *service.Inverse) {
-	const what = "Conflicts"
-	atUndo := &effectCompiler{ec.effectWork, expression.Types{"request": inverse.Request.Service.InputType, "change": changeType}}
-	inverse.Watches = ec.expression("Watches", declared.Watches, 0)
-	inverse.Reads = atUndo.reads(declared.Reads)
-	inverse.Conflicts = atUndo.checks(what, declared.Conflicts)
+	atUndo := &effectCompiler{ec.effectWork, expression.Types{"request": inverse.Request.Service.InputType, "change": changeType}, ec.path}
+	inverse.Watches = ec.at("watches").expression(declared.Watches, 0)
+	inverse.Reads = atUndo.at("reads").reads(declared.Reads)
+	inverse.Conflicts = atUndo.at("conflicts").checks(declared.Conflicts)
 }
 
 // Programs returns the expressions that are evaluated when the change is made.
@@ -65,9 +63,9 @@ func (ec *effectCompiler) expects(sources map[string]string, record *schema.Type
 	programs := map[string]*expression.Program{}
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		if record == nil || (record.Known() && record.Fields[name] == nil && record.Rest == nil) {
-			ec.failf("Expects: the record that is read has no field %q", name)
+			ec.at(name).failKeyf("the record that is read has no field %q", name)
 		}
-		if program := ec.expression("Expects, "+name, sources[name], 0); program != nil {
+		if program := ec.at(name).expression(sources[name], 0); program != nil {
 			programs[name] = program
 		}
 	}
@@ -79,7 +77,7 @@ func (ec *effectCompiler) mirrors(declared *service.Inverse) map[string]Mirror {
 	for _, name := range slices.Sorted(maps.Keys(declared.Mirrors)) {
 		record, field, _ := strings.Cut(declared.Mirrors[name], ".")
 		if declared.Restores[name] == "" || record == "" || field == "" {
-			ec.failf("Mirrors: %q must be a field of Restores, and name another as record.field", name)
+			ec.at(name).failKeyf("%q must be a field of restores, and name another as record.field", name)
 		}
 		mirrors[name] = Mirror{record, field}
 	}

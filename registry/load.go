@@ -13,17 +13,19 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 )
 
 // Load checks every file and binds the tools to client, which is nil offline.
 // The Set is nil if any finding is an error.
 func (opts Options) Load(client *store.Client) (*Set, Findings) {
-	cat, findings := newCatalogue(opts, client)
 	from := opts.folder()
 	opts.Dir = from.dir
-	files, more := loadFolder(opts, cat, from)
+	paths, findings := listFiles(from.files, from.dir)
+	declaring, others := readDeclarations(opts, from, paths)
+	cat, more := newCatalogue(opts, client, declaring)
 	findings = append(findings, more...)
+	files := append(declaring, loadFiles(opts, cat, from, others)...)
 	files = withStandardProfiles(opts, cat, withIncluded(opts, cat, files))
 
 	tools, more := addGoTools(crossCheck(files), opts)
@@ -62,8 +64,8 @@ func builtinFolder() folder {
 	return folder{files: gocommercemcp.Tools(), dir: Builtin, builtin: true}
 }
 
-func loadFolder(opts Options, cat *catalogue, from folder) ([]*loader, Findings) {
-	paths, findings := listFiles(from.files, from.dir)
+// loadFiles loads those that need the catalogue.
+func loadFiles(opts Options, cat *catalogue, from folder, paths []string) []*loader {
 	files := make([]*loader, len(paths))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -74,7 +76,7 @@ func loadFolder(opts Options, cat *catalogue, from folder) ([]*loader, Findings)
 		})
 	}
 	_ = group.Wait() // faults are findings, never errors
-	return files, findings
+	return files
 }
 
 // crossCheck finds what no file shows alone, and returns the named tools.

@@ -7,27 +7,9 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
-
-// keys are those that one kind of mapping may have.
-type keys struct{ required, optional []string }
-
-// check reports wrong and missing keys, and says whether node is a mapping.
-func (k keys) check(node *toolfile.Node, what string) bool {
-	node.Keys(what, k.required, k.optional)
-	return node.IsMapping()
-}
-
-var fileKeys = keys{
-	[]string{"name", "description", "service", "rights", "mutating"},
-	[]string{"kind", "title", "destructive", "idempotent", "arguments", "find", "sensitive", "input", "result", "output",
-		"lookups", "steps", "guards", "budgets", "approval", "tests"},
-}
-
-// A tool without a service has steps, or only lookups and a result.
-var compositeKeys = keys{[]string{"name", "description", "rights", "mutating"}, append([]string{"service"}, fileKeys.optional...)}
 
 var toolName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
@@ -62,9 +44,10 @@ type loader struct {
 	marks map[string]toolfile.Span
 }
 
-func loadFile(opts Options, cat *catalogue, from folder, path string) *loader {
+// parseFile leaves the root nil if the file cannot be read.
+func parseFile(opts Options, from folder, path string) *loader {
 	name := displayPath(from.dir, path)
-	l := &loader{opts: opts, cat: cat, from: from, marks: map[string]toolfile.Span{}}
+	l := &loader{opts: opts, from: from, marks: map[string]toolfile.Span{}}
 	data, err := readFile(from.files, path)
 	if err != nil {
 		l.file = &toolfile.File{Name: name, Findings: Findings{general(name, "the file cannot be read: %v", err)}}
@@ -72,15 +55,27 @@ func loadFile(opts Options, cat *catalogue, from folder, path string) *loader {
 	}
 	l.file = toolfile.Parse(name, data)
 	l.root = l.file.Root
-	switch l.kind() {
+	return l
+}
+
+func loadFile(opts Options, cat *catalogue, from folder, path string) *loader {
+	l := parseFile(opts, from, path)
+	l.cat = cat
+	if l.root == nil {
+		return l
+	}
+	switch kind := l.kind(); kind {
+	case "service", "measure":
+		l.root.Get("kind").Errorf("write \"kind: %s\" plainly, on one line", kind)
 	case "tool":
-		l.tool = &Tool{File: name, Toolset: toolsetOf(path), Source: l.file.Text, Behaviour: behaviourOf(l.root), Builtin: from.builtin}
-		allowed := fileKeys
-		if l.isComposite() {
-			allowed = compositeKeys
+		l.tool = &Tool{File: l.file.Name, Toolset: toolsetOf(path), Source: l.file.Text, Behaviour: behaviourOf(l.root), Builtin: from.builtin}
+		var needed []string
+		if !l.isComposite() {
+			needed = []string{"service"}
 		}
-		if allowed.check(l.root, "a tool file") {
+		if toolForm.Check(l.root, "a tool file", needed...) {
 			l.load()
+			l.tool.restOnServices()
 		}
 		// A big folder's trees would otherwise all stay in memory until the end.
 		l.root, l.file.Root = nil, nil
@@ -101,9 +96,15 @@ func (l *loader) kind() string {
 	node, misspelt := l.root.Get("kind"), cmp.Or(l.root.Key("Kind"), l.root.Key("KIND"))
 	switch {
 	case node != nil:
-		return choice(node, "kind", "include", "profile", "prompt", "resource", "tool")
+		return choice(node, "kind", "include", "measure", "profile", "prompt", "resource", "service", "tool")
 	case misspelt != nil:
 		misspelt.Errorf("write \"kind\" in small letters")
+		return ""
+	case l.root.Get("mutating") == nil && cmp.Or(l.root.Get("route"), l.root.Get("services")) != nil:
+		l.root.Errorf("this looks like a service; start the file with \"kind: service\"")
+		return ""
+	case l.root.Get("mutating") == nil && l.root.Get("unit") != nil:
+		l.root.Errorf("this looks like a measure; start the file with \"kind: measure\"")
 		return ""
 	case l.root.Get("mutating") == nil && l.root.Get("text") != nil:
 		l.root.Errorf("this looks like a prompt; start the file with \"kind: prompt\"")
@@ -137,7 +138,7 @@ func (l *loader) load() {
 	l.tool.resultType = l.result(contract)
 	l.unusedArguments(l.tool.Request)
 	l.finds()
-	l.tool.Cases = l.cases(caseKeys, func(*toolfile.Node) *Tool { return l.tool })
+	l.tool.Cases = l.cases(testForm, func(*toolfile.Node) *Tool { return l.tool })
 }
 
 func (l *loader) name() string {

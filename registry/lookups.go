@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
@@ -90,7 +90,7 @@ func (l *loader) lookups() {
 			continue
 		}
 		typ := schema.Unknown()
-		if lookupKeys.check(e.Value, "a lookup") {
+		if lookupForm.Check(e.Value, "a lookup") {
 			typ = l.lookup(e.Name, e.Value)
 		}
 		l.types[e.Name] = typ

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
@@ -57,10 +57,6 @@ const (
 )
 
 var (
-	lookupKeys   = keys{[]string{"service"}, []string{"input", "all", "for_each", "if"}}
-	guardKeys    = keys{[]string{"require", "message"}, []string{"naming"}}
-	approvalKeys = keys{[]string{"when"}, []string{"message", "expires"}}
-
 	identifier    = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	reservedNames = strings.Fields("args caller data meta result request item steps plan let if else nil true false not and or in matches contains startsWith endsWith")
 )
@@ -80,7 +76,7 @@ func isFreeName(name string) bool {
 func (l *loader) policy() {
 	t := l.tool
 	for _, node := range l.root.Get("guards").Items("guards") {
-		if guardKeys.check(node, "a guard") {
+		if guardForm.Check(node, "a guard") {
 			t.Guards = append(t.Guards, Guard{l.condition(node.Get("require"), "require"), node.Get("message").Text("message"), l.expression(node.Get("naming"), "naming")})
 		}
 	}
@@ -88,7 +84,7 @@ func (l *loader) policy() {
 		l.budget(node)
 	}
 	node := l.root.Get("approval")
-	if approvalKeys.check(node, "approval") {
+	if approvalForm.Check(node, "approval") {
 		t.Rules = append(t.Rules, Rule{
 			When: l.condition(node.Get("when"), "when"), Approvable: true,
 			Message: cmp.Or(node.Get("message").Text("message"), defaultApprovalMessage),

@@ -40,6 +40,8 @@ type Profile struct {
 	Limits []measure.Limit
 	Rules  []Rule
 	Cases  []Case
+	// Measures are the folder's own.
+	Measures measure.Table
 }
 
 // A Rule stops the effects of one service, or those that move one measure.
@@ -52,10 +54,12 @@ type Rule struct {
 	// Approvable holds the call, instead of refusing it.
 	Approvable bool
 	Message    string
+
+	noun string // of its measure
 }
 
 // Subject says which effects the rule is about.
-func (r Rule) Subject() string { return cmp.Or(r.Service, r.Measure.Noun()) }
+func (r Rule) Subject() string { return cmp.Or(r.Service, r.noun) }
 
 // Binds reports whether the rule can stop the write.
 func (r Rule) Binds(w Write) bool {

@@ -14,20 +14,15 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
-)
-
-var (
-	profileKeys = keys{[]string{"kind", "name", "tools"}, []string{"description", "unmeasured", "waive", "mask", "hide", "limits", "rules", "tests"}}
-	limitKeys   = keys{[]string{"measure", "max"}, []string{"by", "per", "over"}}
-	ruleKeys    = keys{[]string{"then"}, []string{"service", "measure", "when", "message"}}
 )
 
 // loadProfile reads what needs no other file. resolveProfiles does the rest.
 func (l *loader) loadProfile() {
-	profileKeys.check(l.root, "a profile")
+	profileForm.Check(l.root, "a profile")
 	l.profile = &Profile{Name: l.name(), Description: l.root.Get("description").Text("description"), File: l.file.Name, Builtin: l.from.builtin}
+	l.profile.Measures = l.cat.measures
 	if m := (mask.Mask{Masked: l.concealed("mask"), Hidden: l.concealed("hide")}); len(m.Masked)+len(m.Hidden) > 0 {
 		l.profile.Mask = &m
 	}
@@ -57,10 +52,8 @@ func (l *loader) concealed(key string) (names []string) {
 
 func (l *loader) checkRecordField(item *toolfile.Node, record, field string) {
 	records := map[string]*schema.Type{}
-	for _, compile := range l.cat.contracts {
-		if c, err := compile(); err == nil {
-			collectRecords(c.DataType, records)
-		}
+	for _, c := range l.cat.all() {
+		collectRecords(c.DataType, records)
 	}
 	switch known := records[record]; {
 	case known == nil:
@@ -83,8 +76,8 @@ func collectRecords(t *schema.Type, records map[string]*schema.Type) {
 	}
 }
 
-func readMeasure(node *toolfile.Node) measure.Name {
-	return measure.Name(choice(node, "measure", measure.Names()...))
+func (l *loader) measure(node *toolfile.Node) measure.Name {
+	return measure.Name(choice(node, "measure", l.cat.measures.Names()...))
 }
 
 func (l *loader) limit(node *toolfile.Node) {
@@ -92,11 +85,11 @@ func (l *loader) limit(node *toolfile.Node) {
 		key.Errorf("YAML splits an amount at its comma inside { } or [ ]; quote it, or leave the comma out")
 		return
 	}
-	if !limitKeys.check(node, "a limit") {
+	if !limitForm.Check(node, "a limit") {
 		return
 	}
 	limit := measure.Limit{
-		Measure:    readMeasure(node.Get("measure")),
+		Measure:    l.measure(node.Get("measure")),
 		Per:        duration(node.Get("per"), "per"),
 		By:         measure.Split(choice(node.Get("by"), "by", string(measure.ByCaller), string(measure.ByRecord))),
 		Approvable: approves(node, "over"),
@@ -105,7 +98,8 @@ func (l *loader) limit(node *toolfile.Node) {
 	if limit.Measure == "" || most == nil {
 		return
 	}
-	switch limit.Measure.Unit() {
+	limit.Meaning = l.cat.measures[limit.Measure]
+	switch limit.Means().Unit {
 	case measure.Money:
 		limit.Amounts = readAmounts(most)
 	case measure.Percent:
@@ -115,7 +109,7 @@ func (l *loader) limit(node *toolfile.Node) {
 	default:
 		n, whole := most.Value().(int)
 		if !whole || n < 0 || n > MaxAmount {
-			most.Errorf("max must be a whole number of %s, from 0 to 10^15", limit.Measure.Noun())
+			most.Errorf("max must be a whole number of %s, from 0 to 10^15", limit.Means().Noun)
 		}
 		limit.Max = int64(n)
 	}
@@ -190,10 +184,11 @@ func checkLevel(limit measure.Limit, node *toolfile.Node) {
 }
 
 func (l *loader) rule(node *toolfile.Node) {
-	if !ruleKeys.check(node, "a rule") {
+	if !ruleForm.Check(node, "a rule") {
 		return
 	}
-	rule := Rule{Measure: readMeasure(node.Get("measure")), Approvable: approves(node, "then")}
+	rule := Rule{Measure: l.measure(node.Get("measure")), Approvable: approves(node, "then")}
+	rule.noun = l.cat.measures.Of(rule.Measure).Noun
 	types := expression.Types{"request": schema.Unknown(), "before": schema.Unknown(), "caller": callerType}
 	switch name := node.Get("service"); {
 	case (name == nil) == (node.Get("measure") == nil):

@@ -11,7 +11,7 @@ import (
 	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
@@ -75,7 +75,7 @@ func (l *loader) resolveProfile(all []*Tool, opts Options) {
 	if l.changed == nil && !p.AllTools && l.file.Findings.Errors() == 0 {
 		l.warnOfIdlePolicy()
 	}
-	p.Cases = l.cases(profileCaseKeys, func(test *toolfile.Node) *Tool {
+	p.Cases = l.cases(profileTestForm, func(test *toolfile.Node) *Tool {
 		name := test.Get("tool").Text("tool")
 		tool := find(all, name)
 		if name == "" || (l.changed != nil && l.changed(name)) {

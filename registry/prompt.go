@@ -10,7 +10,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 )
 
 // A Prompt is a job that a person can pick in their client. It is listed to callers who have all its Tools.
@@ -28,15 +28,13 @@ type PromptArgument struct {
 }
 
 var (
-	promptKeys         = keys{[]string{"kind", "name", "description", "text"}, []string{"title", "arguments", "tools"}}
-	promptArgumentKeys = keys{[]string{"description"}, []string{"required", "default"}}
-	placeholder        = regexp.MustCompile(`\{(\w+)\}`)
+	placeholder = regexp.MustCompile(`\{(\w+)\}`)
 )
 
 const maxPromptArgument = 2000
 
 func (l *loader) loadPrompt() {
-	promptKeys.check(l.root, "a prompt")
+	promptForm.Check(l.root, "a prompt")
 	text := l.root.Get("text")
 	p := &Prompt{
 		Name: l.name(), Title: l.root.Get("title").Text("title"), Description: l.root.Get("description").Text("description"),
@@ -46,7 +44,7 @@ func (l *loader) loadPrompt() {
 	var declared []string
 	for _, e := range l.root.Get("arguments").Entries("arguments") {
 		declared = append(declared, e.Name)
-		if promptArgumentKeys.check(e.Value, "an argument") {
+		if promptArgumentForm.Check(e.Value, "an argument") {
 			p.Arguments = append(p.Arguments, promptArgument(e, p.Text))
 		}
 	}

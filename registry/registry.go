@@ -9,7 +9,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -66,12 +66,20 @@ func Load(opts Options) (*Set, []Finding, error) {
 	return set, findings, findings.Err()
 }
 
-// AllServices returns the store's services and the program's own, to look at but not to call.
-func (opts Options) AllServices() []service.Service {
-	var offline *store.Client
+// AllServices returns the built-in services and the program's own, to look at but not to call.
+func (opts Options) AllServices() (services []service.Service) {
+	for _, e := range store.Builtin().Services(nil) {
+		services = append(services, e.Service)
+	}
 	isReplaced := func(s service.Service) bool {
 		return slices.ContainsFunc(opts.Services, func(own service.Service) bool { return own.Name == s.Name })
 	}
-	builtin := append(offline.Services(), self.Services()...)
-	return append(slices.DeleteFunc(builtin, isReplaced), opts.Services...)
+	return append(slices.DeleteFunc(append(services, self.Services()...), isReplaced), opts.Services...)
+}
+
+// Contracts returns every service that the folder's tools can bind, by name, to look at but
+// not to call. It checks no tool, so the findings are only those of services and measures.
+func (opts Options) Contracts() ([]*Contract, Findings) {
+	cat, findings := opts.offlineCatalogue()
+	return cat.all(), findings
 }

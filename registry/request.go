@@ -82,7 +82,7 @@ func (r *Request) Fingerprint() string {
 	for _, f := range r.fields {
 		sources[f.name] = f.program.Source
 	}
-	return jsonvalue.Hash(r.Service.Name, r.Service.query, r.byName, sources)
+	return jsonvalue.Hash(r.Service.Name, r.Service.Route.InQuery(), r.byName, sources)
 }
 
 // anyArgument is no argument's name, so only an expression that may read every

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 )
 
 // A Resource gives a tool that reads a URI. Reading it is a call of the first of Tools that the caller has.
@@ -22,12 +22,11 @@ type Resource struct {
 }
 
 var (
-	resourceKeys = keys{[]string{"kind", "name", "description", "uri", "tool"}, []string{"title"}}
-	resourceURI  = regexp.MustCompile(`^[a-z][a-z0-9+.-]*://[\w.~-]+(/([\w.~-]+|\{\w+\}))*$`)
+	resourceURI = regexp.MustCompile(`^[a-z][a-z0-9+.-]*://[\w.~-]+(/([\w.~-]+|\{\w+\}))*$`)
 )
 
 func (l *loader) loadResource() {
-	resourceKeys.check(l.root, "a resource")
+	resourceForm.Check(l.root, "a resource")
 	uri := l.root.Get("uri")
 	r := &Resource{
 		Name: l.name(), Title: l.root.Get("title").Text("title"), Description: l.root.Get("description").Text("description"),

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 )
 
@@ -51,6 +52,12 @@ func (s *Set) Enabled(name string) *Tool { return s.byName[name] }
 
 // Service returns the one of that name.
 func (s *Set) Service(name string) (*Contract, error) { return s.services.find(name) }
+
+// Services returns them all, by name.
+func (s *Set) Services() []*Contract { return s.services.all() }
+
+// Measures returns those that the folder's files declare.
+func (s *Set) Measures() measure.Table { return s.services.measures }
 
 // Profiles returns them all, by name.
 func (s *Set) Profiles() []*Profile { return s.profiles }

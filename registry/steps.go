@@ -10,7 +10,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -36,8 +36,7 @@ func (s Step) IsLate() bool {
 func (s Step) Type() *schema.Type { return s.of(s.Request.Service.DataType) }
 
 var (
-	stepKeys = keys{[]string{"name", "service"}, []string{"for_each", "if", "input", "at_most"}}
-	idField  = regexp.MustCompile(`^(id|\w+_ids?)$`)
+	idField = regexp.MustCompile(`^(id|\w+_ids?)$`)
 
 	// planType is what the result of a tool with steps sees as plan.
 	planType = &schema.Type{Kinds: schema.Object, Name: "plan", Fields: map[string]*schema.Type{"row": {Kinds: schema.Int}, "changes": {Kinds: schema.Int}}}
@@ -78,7 +77,7 @@ func (l *loader) loadComposite() {
 		l.unusedArguments(t.Request)
 	}
 	l.finds()
-	t.Cases = l.cases(caseKeys, func(*toolfile.Node) *Tool { return t })
+	t.Cases = l.cases(testForm, func(*toolfile.Node) *Tool { return t })
 }
 
 func (l *loader) refuseKey(name, why string) {
@@ -120,7 +119,7 @@ func (l *loader) steps(list *toolfile.Node) {
 	done := map[string]*schema.Type{}
 	l.types["steps"] = &schema.Type{Kinds: schema.Object, Name: "steps"}
 	for _, node := range items {
-		if !stepKeys.check(node, "a step") {
+		if !stepForm.Check(node, "a step") {
 			continue
 		}
 		step := l.step(node)

@@ -20,6 +20,8 @@ type Tool struct {
 	File, Toolset, Source string
 	// Behaviour is a hash of the file, without its words for readers and its tests.
 	Behaviour string
+	// RestsOn is a hash of the operator's services that it reaches, or "" if there is none.
+	RestsOn string
 	// Builtin marks a file that comes with the server.
 	Builtin bool
 

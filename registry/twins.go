@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
-	"github.com/gocommerce-mcp/gocommerce-mcp/registry/internal/toolfile"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 )
 
 var placeholders = regexp.MustCompile(`\{\w+\}`)

@@ -36,7 +36,7 @@ var (
 // its input schema gives the query parameters or the body.
 func describeRoutes(table []route) []byte {
 	inputs := map[string]json.RawMessage{}
-	for _, e := range store.Catalogue() {
+	for _, e := range store.Builtin().Entries {
 		inputs[e.Method+" "+e.Path] = e.Input
 	}
 	paths := map[string]map[string]jsonObject{}

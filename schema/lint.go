@@ -15,18 +15,25 @@ import (
 
 // Lint finds what compiles but does not do what its author meant, such as a
 // misspelt keyword, and what some clients refuse.
-func Lint(doc object) []Problem {
+func Lint(doc object) []Problem { return lint(doc, Object) }
+
+func lint(doc object, root Kind) []Problem {
 	var l linter
 	walk(doc, nil, l.schema)
-	if kinds := kindsOf(doc); kinds != 0 && kinds != Object {
+	if kinds := kindsOf(doc); kinds&^root != 0 {
 		l.value(nil, "type", "the schema must describe an object; write \"type: object\" and put this under properties")
 	}
 	return l.problems
 }
 
 // Check is Lint and Compile together, with each fault once.
-func Check(doc object) (*Schema, []Problem) {
-	problems := Lint(doc)
+func Check(doc object) (*Schema, []Problem) { return check(doc, Object) }
+
+// CheckValue is Check for a schema that need not describe an object.
+func CheckValue(doc object) (*Schema, []Problem) { return check(doc, anyKind) }
+
+func check(doc object, root Kind) (*Schema, []Problem) {
+	problems := lint(doc, root)
 	compiled, more := New(doc)
 	for _, p := range more {
 		// The linter's wording of the same fault is the clearer one.

@@ -158,7 +158,10 @@ func (sh *shape) typ(defaults bool) *Type {
 	t.Fields = make(map[string]*Type, len(sh.properties))
 	for name, p := range sh.properties {
 		field := p.typ(defaults)
-		field.Classes = texts(lookup(p.doc, []string{"x-class"}))
+		// An empty list says that the field has none, whatever its name.
+		if classes := lookup(p.doc, []string{"x-class"}); classes != nil {
+			field.Classes = append([]string{}, texts(classes)...)
+		}
 		field.IsLabel = lookup(p.doc, []string{"x-label"}) == true
 		switch {
 		case slices.Contains(sh.required, name):

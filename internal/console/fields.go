@@ -77,7 +77,7 @@ func (w wording) number(name string, n int64) string {
 	case strings.HasSuffix(name, "_minor"):
 		return w.currency.Format(n)
 	case strings.HasSuffix(name, "_bp"):
-		return measure.Discount.Show(n, w.currency)
+		return measure.Percent.Show(n, w.currency)
 	case name == "percent":
 		return strconv.FormatInt(n, 10) + " %"
 	}

@@ -48,9 +48,10 @@ func totalOf(p *plan.Plan, name measure.Name) total {
 
 func (w wording) impactOf(p *plan.Plan) impact {
 	result := impact{Totals: []field{}}
-	for _, name := range measure.All() {
-		t, noun := totalOf(p, name), capital(name.Noun())
-		if unit := name.Unit(); unit == measure.Money || unit == measure.Percent {
+	for _, name := range w.tools.Measures().All() {
+		means := w.tools.Measures().Of(name)
+		t, noun, unit := totalOf(p, name), capital(means.Noun), means.Unit
+		if unit == measure.Money || unit == measure.Percent {
 			result.Money = result.Money || t != total{known: true}
 		}
 		switch {
@@ -58,10 +59,10 @@ func (w wording) impactOf(p *plan.Plan) impact {
 			result.Messages = &t.sum
 		case name == outboundText:
 			result.SendsText = t.sum > 0
-		case name.Unit() == measure.Count && p.Only() != nil:
+		case unit == measure.Count && p.Only() != nil:
 			// A single change's summary says as much.
 		case t.sum > 0:
-			result.Totals = append(result.Totals, field{Label: noun, Value: value{Text: name.Show(t.sum, w.currency)}})
+			result.Totals = append(result.Totals, field{Label: noun, Value: value{Text: unit.Show(t.sum, w.currency)}})
 		case t.from+t.to > 0:
 			prices := "All these prices together"
 			if len(p.Effects) == 1 {
@@ -69,7 +70,7 @@ func (w wording) impactOf(p *plan.Plan) impact {
 			}
 			result.Totals = append(result.Totals, field{Label: prices, Before: &value{Text: w.currency.Format(t.from)}, Value: value{Text: w.currency.Format(t.to)}})
 		case t.deepest > 0:
-			result.Totals = append(result.Totals, field{Label: noun, Value: value{Text: "Up to " + name.Show(int64(math.Round(t.deepest*100)), w.currency)}})
+			result.Totals = append(result.Totals, field{Label: noun, Value: value{Text: "Up to " + unit.Show(int64(math.Round(t.deepest*100)), w.currency)}})
 		}
 	}
 	return result

@@ -41,7 +41,8 @@ func (c *Console) overview(w http.ResponseWriter, r *http.Request, _ auth.Caller
 
 func (c *Console) movedToday(ctx context.Context, words wording) ([]field, error) {
 	moved, start := []field{}, midnight(time.Now().In(c.zone(ctx)), 0)
-	names := slices.DeleteFunc(measure.All(), func(name measure.Name) bool { return name.Unit() != measure.Money })
+	measures := words.tools.Measures()
+	names := slices.DeleteFunc(measures.All(), func(name measure.Name) bool { return measures.Of(name).Unit != measure.Money })
 	var counters []policy.Counter
 	today := max(1, time.Since(start))
 	for _, name := range names {
@@ -61,7 +62,7 @@ func (c *Console) movedToday(ctx context.Context, words wording) ([]field, error
 			}
 		}
 		if sum > 0 {
-			moved = append(moved, field{Label: capital(name.Noun()), Value: value{Text: words.currency.Format(sum)}})
+			moved = append(moved, field{Label: capital(measures.Of(name).Noun), Value: value{Text: words.currency.Format(sum)}})
 		}
 	}
 	return moved, nil

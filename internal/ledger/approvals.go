@@ -176,5 +176,5 @@ func (l *Ledger) ApprovalsOf(ctx context.Context, caller string, limit int) (app
 // IsOf reports whether the approval holds for this tool. One of a built-in tool outlasts an
 // upgrade, since it covers only the same call with the same effect on the same records.
 func (a *Approval) IsOf(tool *registry.Tool) bool {
-	return a.toolHash == "" || a.toolHash == toolHash(tool) || tool.Builtin
+	return a.toolHash == "" || a.toolHash == toolHash(tool) || tool.IsAsReleased()
 }

@@ -38,7 +38,7 @@ func decodeDetails(form int64, stored []byte) (d Details, err error) {
 		return d, err
 	}
 	for i := range d.Charges {
-		d.Charges[i].Unit, d.Charges[i].Move = d.Charges[i].Measure.Unit(), earlier.Moves[i]
+		d.Charges[i].Unit, d.Charges[i].Move = measure.Builtin.Of(d.Charges[i].Measure).Unit, earlier.Moves[i]
 	}
 	for _, b := range earlier.Budgets {
 		d.Charges = append(d.Charges, policy.Charge{

@@ -46,7 +46,7 @@ func SameCall(row audit.Row, callHash string) bool {
 // requestHash starts with the effect's hash, as the first form did.
 func requestHash(effectHash string) string { return effectHash + ":" + secondForm }
 
-func toolHash(tool *registry.Tool) string { return jsonvalue.Hash(tool.Source) }
+func toolHash(tool *registry.Tool) string { return jsonvalue.Hash(tool.Definition()) }
 
 type attemptHashes struct {
 	// plan and effects are the same for plans and effects that do the same, whatever the tool.
@@ -67,9 +67,9 @@ func hashesOf(a Attempt) (h attemptHashes) {
 		h.firstForm = firstFormEffectHash(p)
 	}
 	if a.Resumes != nil {
-		h.binding = jsonvalue.Hash(a.Caller.ID, p.Tool.Source, "the rest of", a.Resumes.ID)
+		h.binding = jsonvalue.Hash(a.Caller.ID, p.Tool.Definition(), "the rest of", a.Resumes.ID)
 	} else {
-		h.binding = jsonvalue.Hash(a.Caller.ID, p.Tool.Source, p.Args, p.Input)
+		h.binding = jsonvalue.Hash(a.Caller.ID, p.Tool.Definition(), p.Args, p.Input)
 	}
 	return h
 }

@@ -72,7 +72,7 @@ func (f *approvalFacts) of(r *reserving) *Approval {
 	tool := r.Plan.Tool
 	for _, a := range f.live {
 		// An upgrade changes a built-in tool's file, and so its bindings.
-		isSameCall := tool.Builtin && a.Tool == tool.Name && a.effectHash == r.hashes.plan && a.binding != "" &&
+		isSameCall := tool.IsAsReleased() && a.Tool == tool.Name && a.effectHash == r.hashes.plan && a.binding != "" &&
 			SameCall(audit.Row{CallHash: a.callHash}, r.Row.CallHash)
 		if a.IsOpen() && a.Caller == r.Caller.ID && (a.binding == r.hashes.binding || isSameCall) {
 			return &a.Approval

@@ -181,7 +181,7 @@ func (f *usageFacts) add(g *group, row audit.Row, counted policy.Use) {
 		return
 	}
 	u, folded := use{counted, row.ID, row.Caller, g.now}, int64(0)
-	if u.Measure.Unit() == measure.Percent {
+	if u.Measure.IsLevel() {
 		u, folded = f.prices.add(u, row.ApprovedBy == "" && row.Undoes == 0), -1
 	}
 	f.added = append(f.added, u)

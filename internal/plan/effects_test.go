@@ -60,7 +60,7 @@ func (s shop) effect(t *testing.T, name, arguments string) *plan.Effect {
 // sizes lists the measures that an effect moves, but for changes.
 func sizes(e *plan.Effect) string {
 	var parts []string
-	for _, name := range measure.Names() {
+	for _, name := range measure.Builtin.Names() {
 		switch size, err := e.Size(measure.Name(name)); {
 		case err != nil:
 			parts = append(parts, name+"=?")

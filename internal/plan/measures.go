@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
@@ -49,7 +50,11 @@ func (e *Effect) Sizes() Sizes {
 		return *e.sizes
 	}
 	e.sizes = &Sizes{Known: map[measure.Name]Size{}, Faults: map[measure.Name]error{}}
-	for _, name := range measure.All() {
+	names := []measure.Name{measure.Changes, measure.Offers}
+	if e.Declared != nil {
+		names = slices.AppendSeq(names, maps.Keys(e.Declared.Measures))
+	}
+	for _, name := range names {
 		size, err := e.Size(name)
 		switch {
 		case err != nil && e.HasLateIDs():
@@ -94,7 +99,7 @@ func (e *Effect) Size(name measure.Name) (Size, error) {
 }
 
 func sizeOf(name measure.Name, value any) (Size, error) {
-	level := name.Unit() == measure.Percent
+	level := name.IsLevel()
 	switch value := value.(type) {
 	case nil:
 		if level {

@@ -75,7 +75,7 @@ func (r Recheck) grown() (names []string) {
 	was := r.Planned.Sizes()
 	for name, size := range r.Fresh.Sizes().Known {
 		if planned := was.Known[name]; was.Faults[name] == nil && (size.Amount > planned.Amount || size.Percent > planned.Percent) {
-			names = append(names, "size in "+name.Noun())
+			names = append(names, "size in "+r.Fresh.Declared.Meanings.Of(name).Noun)
 		}
 	}
 	return names

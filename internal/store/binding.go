@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
@@ -9,20 +10,20 @@ import (
 
 // Bind returns a service for a tool file's own route. Nothing is known of its
 // fields but the placeholders. danger says why no agent should have it, or is "".
-func (c *Client) Bind(pattern string, query []string, mutating bool) (s service.Service, danger string, err error) {
+func (c *Catalogue) Bind(client *Client, pattern string, query []string, mutating bool) (bound Entry, danger string, err error) {
 	e, err := ParseRoute(pattern)
 	if err != nil {
-		return s, "", err
+		return bound, "", err
 	}
-	if known := e.overlapping(); e.writes && len(known) > 0 {
-		return s, "", fmt.Errorf("this route is, or could become, that of the service %[1]s, "+
-			"and a binding would go round its refusals and limits; write \"service: %[1]s\"", known[0].Name)
+	if known := cmp.Or(c.overlapping(e), Builtin().overlapping(e)); e.writes && known != nil {
+		return bound, "", fmt.Errorf("this route is, or could become, that of the service %[1]s, "+
+			"and a binding would go round its refusals and limits; write \"service: %[1]s\"", known.Name)
 	}
-	s = service.Service{Name: e.Method + " " + e.Path, Mutating: e.writes, Destructive: e.writes, Idempotent: !e.writes && !mutating}
+	s := service.Service{Name: e.Method + " " + e.Path, Mutating: e.writes, Destructive: e.writes, Idempotent: !e.writes && !mutating}
 	e.query, e.writes = query, e.writes || mutating
-	s.Call = c.caller(e)
+	s.Call = client.caller(e)
 	s.Input, err = e.openInput()
-	return s, e.danger(), err
+	return Entry{Service: s, Endpoint: e}, e.danger(), err
 }
 
 func (e Endpoint) openInput() ([]byte, error) {

@@ -3,61 +3,31 @@ package store
 import (
 	"cmp"
 	"context"
-	"embed"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
-	"net/http"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
-	"gopkg.in/yaml.v3"
-
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-var (
-	//go:embed catalogue/*.yaml
-	catalogueFiles embed.FS
-	//go:embed shared.yaml
-	sharedYAML []byte
-	//go:embed records.yaml
-	recordsYAML []byte
-)
-
-// A declaration is one service of the catalogue. shared.yaml explains the keys.
-type declaration struct {
-	About, Route, Output, Module   string
-	Rights, Required, Everything   []string
-	Incidental, Unsent, Untrusted  []string
-	Idempotent, Destructive, Paged bool
-	Public                         bool
-	Input, Rule                    map[string]any
-	Query                          mask.Query `yaml:",inline"`
-	RowsOf                         string     `yaml:"rows_of"`
-	RowsAs                         string     `yaml:"rows_as"`
-	HasBody                        bool       `yaml:"has_body"`
-	Unions                         unions
-	Order                          paging.Order `yaml:",inline"`
-	Spellings                      map[string]string
-	Days                           bool
-	Timeout                        time.Duration
-}
-
-// An Entry is a catalogued service and the route behind it.
+// An Entry is a service of the store. One that is made of several routes has no Endpoint.
 type Entry struct {
 	service.Service
 	Endpoint
 	Traits
-	unions                 unions
-	spellings              map[string]string
-	paged, days, takesZone bool
+	// Node is the declaration, if that is in one of the operator's files.
+	Node *toolfile.Node
+	// Changed is a hash of what the service does. It is "" if that is what the built-in one does.
+	Changed string
+
+	declared *declaration
+	madeOf   []string
 }
 
 // Traits are what a service declares beyond a service.Service.
@@ -68,203 +38,139 @@ type Traits struct {
 	Order  paging.Order
 }
 
-// Catalogue returns the store's services by name, not yet bound to a client.
-var Catalogue = sync.OnceValue(func() []Entry {
-	var file struct {
-		Services map[string]declaration
-		Effects  map[string]*service.Effect
+// A Catalogue is what some service files declare.
+type Catalogue struct {
+	// Entries are by name, and not yet bound to a client.
+	Entries []Entry
+	records *records
+	// texts are those of the built-in files.
+	texts []string
+}
+
+// Builtin returns the catalogue that every folder has.
+var Builtin = sync.OnceValue(func() *Catalogue {
+	folder := gocommercemcp.Tools()
+	paths, _ := fs.Glob(folder, "services/*.yaml") // the pattern is valid
+	files, read := make([]*toolfile.File, len(paths)), make([]serviceFile, len(paths))
+	var group sync.WaitGroup
+	for i, path := range paths {
+		group.Go(func() {
+			text, _ := fs.ReadFile(folder, path) // it is embedded
+			files[i] = toolfile.Parse(path, text)
+			read[i] = readServiceFile(files[i].Root)
+		})
 	}
-	// The embedded files are there, and decoding adds to the maps.
-	paths, _ := fs.Glob(catalogueFiles, "catalogue/*")
-	for _, path := range paths {
-		text, _ := catalogueFiles.ReadFile(path)
-		mustDecode(slices.Concat(sharedYAML, text), &file)
+	group.Wait()
+	c := (&Catalogue{records: new(records)}).with(read)
+	for _, file := range files {
+		if file.Findings.Errors() > 0 {
+			panic(fmt.Sprintf("the built-in services are broken:\n%s", file.Findings))
+		}
+		c.texts = append(c.texts, file.Text)
 	}
-	var entries []Entry
-	for _, name := range slices.Sorted(maps.Keys(file.Services)) {
-		d := file.Services[name]
-		e := Entry{Endpoint: d.endpoint(), Traits: Traits{d.Query, d.RowsOf, d.Module, d.Order}, unions: d.Unions, paged: d.Paged}
-		e.spellings, e.days, e.takesZone = d.Spellings, d.Days, d.Input["tz"] != nil
-		e.Service = service.Service{
-			Name: name, Description: d.About, Rights: d.Rights, Everything: d.Everything,
-			Incidental: d.incidental(), Effect: file.Effects[name], Timeout: d.Timeout,
-			Mutating: e.writes, Idempotent: d.Idempotent || !e.writes, Destructive: d.Destructive,
-			Input: d.inputSchema(e.placeholders()), Output: schemaOf(d.Output), Meta: json.RawMessage(`{"type":"null"}`),
+	// Their trees would stay in memory for as long as the process runs.
+	for i := range c.Entries {
+		c.Entries[i].Node, c.Entries[i].declared.node = nil, nil
+	}
+	c.records.forgetNodes()
+	return c
+})
+
+// IsBuiltinFile reports whether a service file says just what a built-in one does, and so adds nothing.
+func IsBuiltinFile(text []byte) bool { return slices.Contains(Builtin().texts, string(text)) }
+
+// WithFiles returns the built-in catalogue with an operator's service files, and reports what is wrong in them.
+func WithFiles(roots []*toolfile.Node) *Catalogue {
+	builtin := Builtin()
+	if len(roots) == 0 {
+		return builtin
+	}
+	var files []serviceFile
+	for _, root := range roots {
+		files = append(files, readServiceFile(root))
+	}
+	c := builtin.with(files)
+	c.records.check()
+	for i, e := range c.Entries {
+		if original := builtin.Entry(e.Name); original == nil || original.behaviour() != e.behaviour() {
+			c.Entries[i].Changed = e.behaviour()
 		}
-		if d.Paged {
-			e.Meta = schemaOf("Page")
+		if e.Node != nil {
+			e.check()
 		}
-		entries = append(entries, e)
+	}
+	return c
+}
+
+// with returns c with the files' records and services, in place of any of the same name.
+func (c *Catalogue) with(files []serviceFile) *Catalogue {
+	merged := &Catalogue{records: c.records.with(files)}
+	byName := map[string]*declaration{}
+	for _, e := range c.Entries {
+		byName[e.Name] = e.declared
+	}
+	for _, file := range files {
+		for _, d := range file.services {
+			if earlier := byName[d.Name]; earlier != nil && earlier.node != nil {
+				d.node.Get("name").Errorf("the name %q is taken by %s; rename one of them", d.Name, earlier.node.FileName())
+				continue
+			}
+			byName[d.Name] = d
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		merged.Entries = append(merged.Entries, byName[name].entry(merged.records))
+	}
+	return merged
+}
+
+// Entry returns the one of that name, or nil.
+func (c *Catalogue) Entry(name string) *Entry {
+	at, found := slices.BinarySearchFunc(c.Entries, name, func(e Entry, name string) int { return cmp.Compare(e.Name, name) })
+	if !found {
+		return nil
+	}
+	return &c.Entries[at]
+}
+
+// Services returns the entries, and the services that are made of several, calling through client.
+// A nil Client gives services that can be checked but not called.
+func (c *Catalogue) Services(client *Client) []Entry {
+	entries := slices.Clone(c.Entries)
+	for i, e := range entries {
+		entries[i].Call = client.serve(e)
+	}
+	for _, d := range derived() {
+		if c.Entry(d.name) == nil {
+			entries = append(entries, d.entry(client, c.records))
+		}
 	}
 	return entries
-})
-
-var knownRecords = sync.OnceValue(func() (known records) {
-	mustDecode(recordsYAML, &known)
-	return known
-})
-
-// schemas holds each type's, since many services return the same record.
-var schemas sync.Map
-
-func schemaOf(typ string) json.RawMessage {
-	stored, found := schemas.Load(typ)
-	if !found {
-		stored, _ = schemas.LoadOrStore(typ, json.RawMessage(jsonvalue.MustEncode(knownRecords().schema(typ))))
-	}
-	schema, _ := stored.(json.RawMessage)
-	return schema
-}
-
-func mustDecode[T any](data []byte, into *T) {
-	if err := yaml.Unmarshal(data, into); err != nil {
-		panic(fmt.Sprintf("the built-in catalogue is broken: %v", err))
-	}
-}
-
-func (d declaration) endpoint() Endpoint {
-	method, path, _ := strings.Cut(d.Route, " ")
-	prefix := "/api/admin"
-	if d.Public {
-		prefix = "/api"
-	}
-	return Endpoint{
-		Method: method, Path: prefix + path, list: strings.HasSuffix(d.Output, "[]"), writes: method != http.MethodGet,
-		unsent: d.Unsent, deletesWithBody: d.HasBody, rowsAs: d.RowsAs, untrusted: d.Untrusted,
-	}
-}
-
-// incidental is never nil, which would stand for a default.
-func (d declaration) incidental() []string {
-	return append(append([]string{}, d.Incidental...), d.Unsent...)
-}
-
-var pageBounds = map[string]any{
-	"limit":  map[string]any{"type": "integer", "minimum": 1, "maximum": 200},
-	"offset": map[string]any{"type": "integer", "minimum": 0},
-}
-
-func (d declaration) inputSchema(placeholders []string) json.RawMessage {
-	properties := map[string]any{}
-	maps.Copy(properties, d.Input)
-	if d.Paged {
-		maps.Copy(properties, pageBounds)
-	}
-	doc := map[string]any{"type": "object", "additionalProperties": false, "properties": properties}
-	if required := slices.Concat(placeholders, d.Required); len(required) > 0 {
-		doc["required"] = required
-	}
-	maps.Copy(doc, d.Rule)
-	return jsonvalue.MustEncode(doc)
-}
-
-// records holds records.yaml: each record's fields and their types.
-type records map[string]map[string]string
-
-// schema writes a type of records.yaml as JSON Schema.
-func (r records) schema(typ string) map[string]any {
-	if other, ok := strings.CutSuffix(typ, "|null"); ok {
-		doc := r.schema(other)
-		doc["type"] = []any{doc["type"], "null"}
-		return doc
-	}
-	if item, ok := strings.CutSuffix(typ, "[]"); ok {
-		return map[string]any{"type": "array", "items": r.schema(item)}
-	}
-	switch {
-	case typ == "any":
-		return map[string]any{}
-	case strings.Contains(typ, "|"):
-		return map[string]any{"type": "string", "enum": strings.Split(typ, "|")}
-	case r[typ] == nil:
-		return map[string]any{"type": typ}
-	}
-	properties, required := map[string]any{}, []string{}
-	doc := map[string]any{"title": typ, "type": "object", "properties": properties}
-	for _, key := range slices.Sorted(maps.Keys(r[typ])) {
-		name, optional := strings.CutSuffix(key, "?")
-		words := strings.Fields(r[typ][key])
-		field := r.schema(words[0])
-		if classes := words[1:]; slices.Equal(classes, []string{"label"}) {
-			field["x-label"] = true
-		} else if len(classes) > 0 {
-			field["x-class"] = classes
-		}
-		if name == "*" {
-			doc["additionalProperties"] = field
-			continue
-		}
-		properties[name] = field
-		if !optional {
-			required = append(required, name)
-		}
-	}
-	doc["required"] = required
-	return doc
-}
-
-// Services returns the catalogue, calling through c. A nil Client gives
-// services that can be checked but not called.
-func (c *Client) Services() []service.Service {
-	var services []service.Service
-	for _, e := range Catalogue() {
-		e.Call = c.serve(e)
-		services = append(services, e.Service)
-	}
-	for _, d := range derived() {
-		services = append(services, d.service(c))
-	}
-	return services
-}
-
-// AllTraits returns those of each service, by its name.
-func AllTraits() map[string]Traits {
-	traits := map[string]Traits{}
-	for _, e := range Catalogue() {
-		traits[e.Name] = e.Traits
-	}
-	for _, d := range derived() {
-		traits[d.name] = Traits{RowsOf: d.rowsOf, Order: *cmp.Or(d.order, new(paging.Order))}
-	}
-	return traits
 }
 
 // serve adds to a route what its declaration asks of this server.
 func (c *Client) serve(e Entry) call {
-	serve := c.caller(e.Endpoint)
-	if e.Query.Searches != nil {
+	serve, d := c.caller(e.Endpoint), e.declared
+	if d.Searches != nil {
 		serve = withLooseSearch(serve, e.Query)
 	}
-	if e.spellings != nil {
-		serve = withSpellings(paging.List{Call: serve, Order: e.Order}, e.spellings)
+	if d.Spellings != nil {
+		serve = withSpellings(paging.List{Call: serve, Order: e.Order}, d.Spellings)
 	}
-	if e.unions != nil {
-		serve = e.unions.over(serve)
+	if d.Unions != nil {
+		serve = d.Unions.over(serve)
 	}
-	if e.days {
-		serve = c.inShopDays(serve, e.takesZone)
+	if d.Days {
+		serve = c.inShopDays(serve, d.fields()["tz"] != nil)
 	}
-	if slices.Contains(e.unsent, linesOffset) {
+	if slices.Contains(d.Unsent, linesOffset) {
 		serve = withLinesInPages(serve)
 	}
 	return serve
 }
 
-func (c *Client) caller(e Endpoint) func(context.Context, map[string]any) (service.Reply, error) {
+func (c *Client) caller(e Endpoint) call {
 	return func(ctx context.Context, input map[string]any) (service.Reply, error) {
 		return c.Call(ctx, e, input)
 	}
-}
-
-// Rights lists the rights that the engine and its mcp module declare.
-func Rights() []string {
-	rights := []string{
-		"orders.fulfill", "orders.refund", "customers.read", "carts.read", "payouts.read", "vendors.read",
-		"roles.write", "data.export", "data.import", "store.operate", "store.write", RightDispatch, RightAudit,
-	}
-	for area := range strings.FieldsSeq("catalog inventory discounts collections categories media pricing groups taxes " +
-		"locations orders team shipping channels plugins notifications apikeys reports errors") {
-		rights = append(rights, area+".read", area+".write")
-	}
-	return rights
 }

@@ -38,7 +38,7 @@ func newClient(t *testing.T, cfg store.Config) *store.Client {
 }
 
 func call(ctx context.Context, c *store.Client, name string, input map[string]any) (service.Reply, error) {
-	for _, s := range c.Services() {
+	for _, s := range store.Builtin().Services(c) {
 		if s.Name == name {
 			return s.Call(store.WithToken(ctx, token), input)
 		}

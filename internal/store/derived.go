@@ -1,10 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
-	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
@@ -34,24 +33,29 @@ func derived() []derivation {
 	return all
 }
 
-// Behind returns the catalogued services that a call of the named one may reach: itself, or those that it is made of.
-func Behind(name string) []Entry {
-	names := []string{name}
-	for _, d := range derived() {
-		if d.name == name {
-			names = d.reads
-		}
+// Routes returns the entries that a call of e may reach: itself, or those that it is made of.
+func (e Entry) Routes() (routes []Entry) {
+	if e.Path != "" {
+		return []Entry{e}
 	}
-	return slices.DeleteFunc(slices.Clone(Catalogue()), func(e Entry) bool { return !slices.Contains(names, e.Name) })
+	for _, name := range e.madeOf {
+		routes = append(routes, entryNamed(name))
+	}
+	return routes
 }
 
-func (d derivation) service(c *Client) service.Service {
+func (d derivation) entry(c *Client, known *records) Entry {
+	traits := Traits{RowsOf: d.rowsOf, Order: *cmp.Or(d.order, new(paging.Order))}
+	return Entry{Service: d.service(c, known), Traits: traits, madeOf: d.reads}
+}
+
+func (d derivation) service(c *Client, known *records) service.Service {
 	properties := map[string]any{}
 	maps.Copy(properties, d.input)
-	meta := json.RawMessage(`{"type":"null"}`)
+	meta := noMeta
 	if d.order != nil {
 		maps.Copy(properties, pageBounds)
-		meta = schemaOf("Page")
+		meta = known.schemaOf("Page")
 	}
 	input := map[string]any{"type": "object", "additionalProperties": false, "properties": properties}
 	if d.required != nil {
@@ -59,7 +63,7 @@ func (d derivation) service(c *Client) service.Service {
 	}
 	return service.Service{
 		Name: d.name, Description: d.about, Rights: d.rights, Idempotent: true, Incidental: []string{},
-		Input: jsonvalue.MustEncode(input), Output: schemaOf(d.output), Meta: meta,
+		Input: jsonvalue.MustEncode(input), Output: known.schemaOf(d.output), Meta: meta,
 		Call: func(ctx context.Context, input map[string]any) (service.Reply, error) {
 			value, err := d.run(ctx, c, input)
 			if err != nil {
@@ -73,9 +77,8 @@ func (d derivation) service(c *Client) service.Service {
 	}
 }
 
-func entryNamed(name string) Entry {
-	return Catalogue()[slices.IndexFunc(Catalogue(), func(e Entry) bool { return e.Name == name })]
-}
+// entryNamed is always the built-in one, since the code around it knows its fields.
+func entryNamed(name string) Entry { return *Builtin().Entry(name) }
 
 // A Guard makes the requests that a derived service is made of, for a caller who has a mask.
 type Guard func(ctx context.Context, service string, input map[string]any) (service.Reply, error)
@@ -114,7 +117,7 @@ func (c *Client) get(ctx context.Context, name string, input map[string]any) (an
 
 // rows returns every row of a catalogued list, paged or not.
 func (c *Client) rows(ctx context.Context, name string, input map[string]any) ([]any, error) {
-	if e := entryNamed(name); e.paged {
+	if e := entryNamed(name); e.declared.Paged {
 		return paging.List{Call: c.inner(name), Order: e.Order}.All(ctx, input)
 	}
 	return c.firstRows(ctx, name, input)

@@ -41,6 +41,9 @@ func (e Endpoint) placeholders() (names []string) {
 	return names
 }
 
+// InQuery names the fields that go in the query even beside a body.
+func (e Endpoint) InQuery() []string { return e.query }
+
 func (e Endpoint) hasBody() bool {
 	return e.Method != http.MethodGet && (e.Method != http.MethodDelete || e.deletesWithBody)
 }
@@ -138,18 +141,8 @@ func scalar(v any) (string, bool) {
 	return string(jsonvalue.MustEncode(v)), true
 }
 
-// Wire returns a function that shows the HTTP request for a service's input,
-// or nil for a service that is no route.
-func Wire(service string, query []string) func(input map[string]any) (map[string]any, error) {
-	e, ok := EndpointOf(service)
-	if !ok {
-		return nil
-	}
-	e.query = query
-	return e.describe
-}
-
-func (e Endpoint) describe(input map[string]any) (map[string]any, error) {
+// Describe shows the HTTP request for a service's input.
+func (e Endpoint) Describe(input map[string]any) (map[string]any, error) {
 	r, err := e.Request(input)
 	shown := map[string]any{"method": r.Method, "path": r.Target}
 	if r.Body != nil {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 func TestFindersTakeWholeValuesAndNeverGuess(t *testing.T) {
@@ -65,8 +64,8 @@ func TestFindersTakeWholeValuesAndNeverGuess(t *testing.T) {
 	} {
 		t.Run(c.service+" "+c.text, func(t *testing.T) {
 			reached = nil
-			services := client.Services()
-			finder := services[slices.IndexFunc(services, func(s service.Service) bool { return s.Name == c.service })]
+			services := store.Builtin().Services(client)
+			finder := services[slices.IndexFunc(services, func(s store.Entry) bool { return s.Name == c.service })]
 			reply, err := finder.Call(t.Context(), map[string]any{c.input: c.text})
 			switch {
 			case c.refusal == "":
@@ -76,7 +75,7 @@ func TestFindersTakeWholeValuesAndNeverGuess(t *testing.T) {
 				t.Errorf("got %.200s and %v, want %s", reply.Data, err, c.refusal)
 			}
 			for _, path := range reached {
-				declared := slices.ContainsFunc(store.Behind(c.service), func(e store.Entry) bool { return e.Matches(http.MethodGet, path) })
+				declared := slices.ContainsFunc(finder.Routes(), func(e store.Entry) bool { return e.Matches(http.MethodGet, path) })
 				kit.Equal(t, "doctor knows of "+path, declared, true)
 			}
 		})

@@ -7,10 +7,10 @@ import (
 )
 
 func TestTheCatalogueIsLargeAndOffersNothingDangerous(t *testing.T) {
-	if n := len(Catalogue()); n < 70 {
+	if n := len(Builtin().Entries); n < 70 {
 		t.Errorf("the catalogue has %d routes", n)
 	}
-	for _, e := range Catalogue() {
+	for _, e := range Builtin().Entries {
 		if _, err := ParseRoute(e.Method + " " + e.Path); err != nil || e.danger() != "" {
 			t.Errorf("%s: %v %s", e.Name, err, e.danger())
 		}

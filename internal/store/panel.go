@@ -26,7 +26,7 @@ func (c *Client) Panel() map[string]string {
 }
 
 var panelService = derivation{
-	name: "store.panel", output: "Panel|null",
+	name: "store.panel", output: "Panel?",
 	about: "The addresses of the admin panel's pages, each up to the record's id. It is null unless the server knows the panel.",
 	run:   func(_ context.Context, c *Client, _ map[string]any) (any, error) { return c.Panel(), nil },
 }

@@ -34,8 +34,8 @@ func ParseNewRoute(pattern string) (Endpoint, error) {
 	if why := e.danger(); why != "" {
 		return Endpoint{}, fmt.Errorf("no agent should have this route, because %s; leave it to a person", why)
 	}
-	if known := e.overlapping(); err == nil && len(known) > 0 {
-		return Endpoint{}, fmt.Errorf("this route is, or could become, %s %s; write \"service: %s\" instead", known[0].Method, known[0].Path, known[0].Name)
+	if known := Builtin().overlapping(e); err == nil && known != nil {
+		return Endpoint{}, fmt.Errorf("this route is, or could become, %s %s; write \"service: %s\" instead", known.Method, known.Path, known.Name)
 	}
 	return e, err
 }
@@ -67,14 +67,14 @@ func ParseRoute(pattern string) (Endpoint, error) {
 	return e, nil
 }
 
-// overlapping returns the catalogued routes that some values would make of e.
-func (e Endpoint) overlapping() (known []Entry) {
-	for _, entry := range Catalogue() {
+// overlapping returns a service whose route some values would make of e, or nil.
+func (c *Catalogue) overlapping(e Endpoint) *Entry {
+	for i, entry := range c.Entries {
 		if entry.Method == e.Method && overlap(strings.Split(e.Path, "/"), strings.Split(entry.Path, "/")) {
-			known = append(known, entry)
+			return &c.Entries[i]
 		}
 	}
-	return known
+	return nil
 }
 
 // overlap reports whether some values would make path the known route. The
@@ -86,18 +86,6 @@ func overlap(path, known []string) bool {
 			(isPrefix && strings.HasPrefix(segment, prefix)) ||
 			(placeholder.MatchString(part) && strings.Trim(segment, "0123456789") == "")
 	})
-}
-
-// EndpointOf returns the route behind a service's name, catalogued or not.
-// ok is false for a Go service.
-func EndpointOf(name string) (e Endpoint, ok bool) {
-	for _, entry := range Catalogue() {
-		if entry.Name == name {
-			return entry.Endpoint, true
-		}
-	}
-	e, err := ParseRoute(name)
-	return e, err == nil
 }
 
 // Matches reports whether a request is for this route.

@@ -58,4 +58,4 @@ tests:
     expect: result.products[0].variant_id == 1 && result.products[0].sku == "TOTE-001"
   - name: a period that ends before it starts is refused
     args: {from: "2025-02-01", to: "2025-01-01"}
-    error: validation_failed
+    error: from is later than to

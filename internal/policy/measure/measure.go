@@ -2,6 +2,7 @@
 package measure
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -75,16 +76,8 @@ var meanings = map[Name]Meaning{
 	Discount:         {Percent, "discounts", "offer"},
 }
 
-// Unit returns the measure's unit, or "" if there is no such measure.
-func (n Name) Unit() Unit { return meanings[n].Unit }
-
-// Noun is what people call the things that the measure counts.
-func (n Name) Noun() string { return meanings[n].Noun }
-
-// Show writes a figure in the measure's unit.
-func (n Name) Show(figure int64, currency money.Currency) string {
-	return n.Unit().Show(figure, currency)
-}
+// IsLevel reports whether the measure is judged for each record, and not summed. No file can declare such a one.
+func (n Name) IsLevel() bool { return meanings[n].Unit == Percent }
 
 // Show writes a figure. A percentage is given in hundredths.
 func (u Unit) Show(figure int64, currency money.Currency) string {
@@ -98,12 +91,25 @@ func (u Unit) Show(figure int64, currency money.Currency) string {
 	}
 }
 
+// A Table has the measures that files declare. Its methods know the built-in ones too.
+type Table map[Name]Meaning
+
+// Builtin is the table of a folder that declares none.
+var Builtin Table
+
+// Of returns a measure's meaning, which is zero if there is no such measure.
+func (t Table) Of(name Name) Meaning { return cmp.Or(t[name], meanings[name]) }
+
 // All lists every measure, by name.
-func All() []Name { return slices.Sorted(maps.Keys(meanings)) }
+func (t Table) All() []Name {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(meanings)), maps.Keys(t))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 // Names is All as text.
-func Names() (names []string) {
-	for _, name := range All() {
+func (t Table) Names() (names []string) {
+	for _, name := range t.All() {
 		names = append(names, string(name))
 	}
 	return names

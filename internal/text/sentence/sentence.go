@@ -57,9 +57,11 @@ const (
 var token = regexp.MustCompile(`\{[^{}]*\}|[\[\]{}]|[^\[\]{}]+`)
 
 // Parse reads a template, and has compile check each expression in it.
-func Parse(text string, compile func(source string) (*expression.Program, error)) (*Template, error) {
+// compile also gets the byte at which the source starts, and reports its own faults.
+func Parse(text string, compile func(source string, at int) *expression.Program) (*Template, error) {
 	parts := []part{{}}
-	for _, tok := range token.FindAllString(text, -1) {
+	for _, span := range token.FindAllStringIndex(text, -1) {
+		tok := text[span[0]:span[1]]
 		current := &parts[len(parts)-1]
 		switch {
 		case tok == "[" && !current.optional, tok == "]" && current.optional:
@@ -67,10 +69,9 @@ func Parse(text string, compile func(source string) (*expression.Program, error)
 		case len(tok) == 1 && strings.ContainsAny(tok, "[]{}"):
 			return nil, fmt.Errorf("%q has no partner", tok)
 		default:
-			p, err := parsePiece(tok, compile)
-			if err != nil {
-				return nil, err
-			}
+			p := parsePiece(tok, func(source string) *expression.Program {
+				return compile(source, span[0]+strings.LastIndex(tok, source))
+			})
 			current.pieces = append(current.pieces, p)
 		}
 	}
@@ -80,19 +81,19 @@ func Parse(text string, compile func(source string) (*expression.Program, error)
 	return &Template{parts}, nil
 }
 
-func parsePiece(tok string, compile func(string) (*expression.Program, error)) (p piece, err error) {
+func parsePiece(tok string, compile func(string) *expression.Program) (p piece) {
 	if !strings.HasPrefix(tok, "{") {
-		return piece{style: literal, text: tok}, nil
+		return piece{style: literal, text: tok}
 	}
 	source := strings.TrimSpace(tok[1 : len(tok)-1])
 	if s := style(source); s == record || s == others {
-		return piece{style: s}, nil
+		return piece{style: s}
 	}
 	if word, rest, _ := strings.Cut(source, " "); slices.Contains([]style{amount, quoted, start, end}, style(word)) {
 		p.style, source = style(word), rest
 	}
-	p.program, err = compile(source)
-	return p, err
+	p.program = compile(source)
+	return p
 }
 
 // Programs returns the template's expressions.

@@ -22,7 +22,7 @@ func (d doctor) assumptions(ctx context.Context, caller *service.Caller) Report 
 
 // readInto decodes what a catalogued service answers.
 func readInto[T any](ctx context.Context, d doctor, name string, input map[string]any) (value T, err error) {
-	reply, err := d.client.Call(ctx, store.Behind(name)[0].Endpoint, input)
+	reply, err := d.client.Call(ctx, store.Builtin().Entry(name).Endpoint, input)
 	if err == nil {
 		err = json.Unmarshal(reply.Data, &value)
 	}

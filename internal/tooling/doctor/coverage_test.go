@@ -12,7 +12,7 @@ func asManager(c *Config) { c.Profile = "manager" }
 func TestEveryReadIsCalledWithASample(t *testing.T) {
 	t.Parallel()
 	report := examine(t, kit.StoreConfig{}, nil, asManager)
-	for _, s := range (*store.Client)(nil).Services() {
+	for _, s := range store.Builtin().Services(nil) {
 		if s.Mutating {
 			continue
 		}
@@ -28,7 +28,7 @@ func TestAMissingModuleIsSkipped(t *testing.T) {
 	report := examine(t, kit.StoreConfig{WithoutModules: true}, nil, asManager)
 	kit.Equal(t, "failures", report.Count(Failed), 0)
 	kit.Equal(t, "tools", report.named(t, "tools").Detail, "39 would be served")
-	for _, e := range store.Catalogue() {
+	for _, e := range store.Builtin().Entries {
 		if e.Module != "" && !e.Mutating {
 			kit.Equal(t, e.Name, report.named(t, "reply "+e.Name), skipped("reply "+e.Name, "the store does not name the module "+e.Module))
 		}

@@ -90,7 +90,7 @@ func TestTheSandboxPassesForEveryReadService(t *testing.T) {
 			t.Errorf("%+v", c)
 		}
 	}
-	for _, e := range store.Catalogue() {
+	for _, e := range store.Builtin().Entries {
 		if !e.Mutating {
 			report.named(t, "reply "+e.Name)
 		}

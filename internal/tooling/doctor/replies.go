@@ -30,11 +30,8 @@ func (d doctor) replies(ctx context.Context, caller *service.Caller) (report Rep
 		return Report{skipped("replies", noCaller)}
 	}
 	var lists, others []read
-	for _, s := range d.client.Services() {
-		r := read{Service: s}
-		if behind := store.Behind(s.Name); len(behind) == 1 && behind[0].Name == s.Name {
-			r.entry = behind[0]
-		}
+	for _, s := range store.Builtin().Services(d.client) {
+		r := read{Service: s.Service, entry: s}
 		switch {
 		case s.Mutating:
 		case r.isList():

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
@@ -41,24 +40,8 @@ func (d doctor) tools(set *registry.Set, findings registry.Findings) (Check, bin
 
 // routesOf also has those that find a record by its name, or read it before a write.
 func routesOf(tool *registry.Tool) (routes []string) {
-	var services []string
-	for _, f := range tool.Finds {
-		services = append(services, f.Service.Name)
-	}
-	for _, r := range tool.Requests() {
-		if r.Service.Uncatalogued {
-			routes = append(routes, r.Service.Name)
-			continue
-		}
-		services = append(services, r.Service.Name)
-		if effect := r.Service.Effect; effect != nil {
-			for _, read := range effect.Reads {
-				services = append(services, read.Service)
-			}
-		}
-	}
-	for _, name := range services {
-		for _, e := range store.Behind(name) {
+	for _, s := range tool.Services() {
+		for _, e := range s.Routes {
 			routes = append(routes, e.Method+" "+e.Path)
 		}
 	}

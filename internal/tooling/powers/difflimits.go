@@ -99,8 +99,8 @@ func describeChange(old, limit *measure.Limit, currencies []money.Currency) stri
 }
 
 func figure(limit measure.Limit, currency money.Currency) string {
-	if limit.Measure.Unit() == measure.Money {
+	if limit.Means().Unit == measure.Money {
 		return money.Amount{Minor: limit.In(currency).Max, Currency: currency}.String()
 	}
-	return limit.Measure.Show(limit.Max, "")
+	return limit.Show(limit.Max, "")
 }

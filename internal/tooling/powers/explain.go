@@ -158,12 +158,12 @@ func (e *Explanation) notMasked(p *registry.Profile) []string {
 }
 
 func (e *Explanation) addWorstDay(p *registry.Profile) {
-	for _, name := range measure.All() {
+	for _, name := range p.Measures.All() {
 		tools, bound := movers(p, name), worstDay(p, name, e.Currency)
 		switch {
 		case tools == nil:
 		case bound == nil:
-			e.Unbounded = append(e.Unbounded, Gap{name, tools, name.Noun() + ", through " + sentence.List(e.titles(tools))})
+			e.Unbounded = append(e.Unbounded, Gap{name, tools, p.Measures.Of(name).Noun + ", through " + sentence.List(e.titles(tools))})
 		default:
 			e.WorstDay = append(e.WorstDay, *bound)
 		}

@@ -68,17 +68,17 @@ func (e Explanation) worstLines() (lines []string) {
 		lines = append(lines, bound.Text)
 	}
 	if e.DeepestCut > 0 {
-		lines = append(lines, "one discount on top of another, or of a price cut: "+measure.Discount.Show(e.DeepestCut, "")+" off")
+		lines = append(lines, "one discount on top of another, or of a price cut: "+measure.Percent.Show(e.DeepestCut, "")+" off")
 	}
 	if e.SentElsewhere > 0 {
-		line := "goods that can go to another address, with those that it adds afterwards: " + measure.Name("redirected").Show(e.SentElsewhere, e.Currency)
+		line := "goods that can go to another address, with those that it adds afterwards: " + measure.Money.Show(e.SentElsewhere, e.Currency)
 		if bounds := e.boundsByMeasure(); bounds["redirected"].ForEachCaller || bounds["ordered"].ForEachCaller {
 			line += moreWithEachCaller
 		}
 		lines = append(lines, line)
 	}
 	if e.LeavesUnpaid > 0 {
-		line := "goods that can leave unpaid, with orders that it marks paid or adds to: " + measure.Name("shipped_unpaid").Show(e.LeavesUnpaid, e.Currency)
+		line := "goods that can leave unpaid, with orders that it marks paid or adds to: " + measure.Money.Show(e.LeavesUnpaid, e.Currency)
 		line += ", at the prices on those orders"
 		if e.LeavesUnpaidForEachCaller {
 			line += moreWithEachCaller

@@ -83,7 +83,7 @@ func boundOf(p *registry.Profile, limit measure.Limit, currency money.Currency) 
 	if b.ForEachCaller {
 		note = " for each agent" + note
 	}
-	b.Text = limit.Measure.Noun() + ": " + limit.Measure.Show(b.Max, currency) + note
+	b.Text = limit.Means().Noun + ": " + limit.Show(b.Max, currency) + note
 	return b
 }
 
@@ -101,7 +101,7 @@ func times(a, b int64) int64 {
 // Unbounded returns the measures that a profile's tools can move without any limit.
 func Unbounded(p *registry.Profile) []measure.Name {
 	currency := p.FirstCurrency()
-	return slices.DeleteFunc(measure.All(), func(name measure.Name) bool {
+	return slices.DeleteFunc(p.Measures.All(), func(name measure.Name) bool {
 		return movers(p, name) == nil || worstDay(p, name, currency) != nil
 	})
 }
@@ -110,7 +110,7 @@ func Unbounded(p *registry.Profile) []measure.Name {
 func Warning(p *registry.Profile) string {
 	var nouns []string
 	for _, name := range Unbounded(p) {
-		nouns = append(nouns, name.Noun())
+		nouns = append(nouns, p.Measures.Of(name).Noun)
 	}
 	for _, name := range p.Unmeasured {
 		nouns = append(nouns, "what "+name+" does")

@@ -9,24 +9,17 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
-	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // FromService drafts a tool that offers every field of a service.
-func FromService(s service.Service) (*Draft, error) {
+func FromService(s *registry.Contract) (*Draft, error) {
 	d := &Draft{
 		description: cmp.Or(plain(s.Description), "Call "+s.Name+"."), service: s.Name, rights: s.Rights, mutating: s.Mutating,
 		request: &shape{Type: "object"}, reply: map[string]any{"id": 1},
 	}
-	contract, err := registry.NewContract(s)
-	if err != nil {
-		return nil, fmt.Errorf("the service %s cannot be used: %w", s.Name, err)
-	}
-	route, onStore := store.EndpointOf(s.Name)
-	d.route, d.paged = route, onStore && contract.MetaType.Kinds == schema.Object
+	d.route, d.paged = s.Route, s.Route.Path != "" && s.MetaType.Kinds == schema.Object
 	if s.Input == nil {
 		d.notef("The service does not list its fields. Declare the ones it takes under arguments.")
 		return d, nil

@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/scaffold"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
@@ -23,16 +22,24 @@ func written(t *testing.T, draft *scaffold.Draft, services ...service.Service) s
 	return string(text)
 }
 
+func contractOf(t *testing.T, s service.Service) *registry.Contract {
+	t.Helper()
+	contract, err := registry.NewContract(s)
+	kit.Check(t, err)
+	return contract
+}
+
 func TestEveryServiceGivesACleanFile(t *testing.T) {
 	t.Parallel()
-	for _, s := range (registry.Options{}).AllServices() {
+	services, _ := registry.Options{}.Contracts()
+	for _, s := range services {
 		t.Run(s.Name, func(t *testing.T) {
 			draft, err := scaffold.FromService(s)
 			kit.Check(t, err)
 			text := written(t, draft)
 			kit.Contains(t, text, "service: "+s.Name)
 			// A service that has refusals of its own may refuse the made-up sample.
-			if _, hasRoute := store.EndpointOf(s.Name); s.Effect == nil || (len(s.Effect.Refusals) == 0 && s.Effect.First == nil) {
+			if hasRoute := s.Route.Path != ""; s.Effect == nil || (len(s.Effect.Refusals) == 0 && s.Effect.First == nil) {
 				kit.Equal(t, "tests the request", strings.Contains(text, "request.path == "), hasRoute)
 			}
 			kit.Contains(t, text, "\ntests:\n")
@@ -62,12 +69,12 @@ func TestAGoServiceGivesACleanFileAndIsNotCalled(t *testing.T) {
 			t.Error("the service was called")
 			return 0, nil
 		})
-	draft, err := scaffold.FromService(typed)
+	draft, err := scaffold.FromService(contractOf(t, typed))
 	kit.Check(t, err)
 	kit.Contains(t, written(t, draft, typed), "dry_run: args.request_dry_run", "note: {type: string}", "maximum: 2147483647", "Whose points: one address.")
 
 	untyped := service.Service{Name: "loyalty.any", Call: typed.Call}
-	draft, err = scaffold.FromService(untyped)
+	draft, err = scaffold.FromService(contractOf(t, untyped))
 	kit.Check(t, err)
 	kit.Contains(t, written(t, draft, untyped), "rights: []", "does not list its fields")
 }

@@ -73,7 +73,7 @@ func (r *Runner) Run(ctx context.Context, c registry.Case) (failure *Failure, er
 	if c.Reply != nil && !tool.Request.OnStore() {
 		return &Failure{c.Line, "a route for the reply to stand in for", tool.Request.Service.Name + " is a Go service, or several"}, nil
 	}
-	route, _ := store.EndpointOf(tool.Request.Service.Name)
+	route := tool.Request.Service.Route
 	st.watch(route, c.Reply)
 	for _, call := range c.Setup {
 		name := cmp.Or(call.Tool, tool.Name)

@@ -25,10 +25,8 @@ func (n *Node) Entries(what string) []Entry {
 	return n.entries
 }
 
-// Keys checks a mapping's keys: the required ones are there, and no others
-// than those and the optional ones.
-func (n *Node) Keys(what string, required, optional []string) {
-	known := slices.Concat(required, optional)
+// checkKeys wants the required keys to be there, and none that is not known.
+func (n *Node) checkKeys(what string, required, known []string) {
 	var meant []string
 	for _, e := range n.Entries(what) {
 		if !slices.Contains(known, e.Name) {

@@ -63,7 +63,7 @@ func Parse(name string, data []byte) *File {
 	case first == nil || first.Tag == "!!null":
 		f.Report(Span{1, 1, 1}, Error, "the file is empty; a tool needs name, description, service, rights and mutating")
 	case second != nil:
-		f.Report(Span{second.Line, second.Column, 1}, Error, "a second YAML document starts here; keep one tool in each file")
+		f.Report(Span{second.Line, second.Column, 1}, Error, "a second YAML document starts here; keep one in each file, or list several services under services")
 	default:
 		if root := f.build(first, 0); f.nodes <= maxNodes {
 			f.Root = root

@@ -103,6 +103,21 @@ func (n *Node) Errorf(format string, args ...any) { n.file.Report(n.Span(), Erro
 // Warnf reports a warning at n.
 func (n *Node) Warnf(format string, args ...any) { n.file.Report(n.Span(), Warning, format, args...) }
 
+// Report adds a finding at a part of a scalar's value, in characters.
+func (n *Node) Report(offset, length int, severity Severity, message string) {
+	n.file.Report(n.SpanAt(offset, length), severity, "%s", message)
+}
+
+// HasError reports whether one stands at n already, which a second would only follow from.
+func (n *Node) HasError() bool {
+	return slices.ContainsFunc(n.file.Findings, func(f Finding) bool {
+		return !f.Warning && f.Line == n.yaml.Line && f.Column == n.yaml.Column
+	})
+}
+
+// FileName is that of the file which n is in.
+func (n *Node) FileName() string { return n.file.Name }
+
 // IsMapping reports whether n holds keys.
 func (n *Node) IsMapping() bool { return n != nil && n.yaml.Kind == yaml.MappingNode }
 

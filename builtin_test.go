@@ -40,7 +40,7 @@ func toolsAndProfiles(t testing.TB) map[string]string {
 	t.Helper()
 	files := builtinFiles(t)
 	maps.DeleteFunc(files, func(_, text string) bool {
-		return slices.Contains([]string{"prompt", "resource"}, registry.KindOf([]byte(text)))
+		return slices.Contains([]string{"prompt", "resource", "service"}, registry.KindOf([]byte(text)))
 	})
 	return files
 }

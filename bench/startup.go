@@ -6,26 +6,42 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
 
-// startUp times from exec to the answer of a first tool call over stdio.
+// startUp times validate on the built-in files, and from exec to the answer of a first tool call over stdio.
 func (r *rig) startUp(ctx context.Context) {
-	for _, store := range [][]string{{"--store", r.backend}, {"--sandbox"}} {
-		var took []time.Duration
-		for range 4*r.roundsOr(usualRounds) + 1 {
-			took = append(took, r.firstAnswer(ctx, store).Round(time.Millisecond))
+	r.compare(ctx, usualRounds, func(b *build) column {
+		onStore, onSandbox := r.newDir(), r.newDir()
+		var c column
+		for _, one := range []*contender{
+			timed("validate", b.validate),
+			timed("first stdio answer, --store", func(ctx context.Context) time.Duration {
+				return b.firstAnswer(ctx, "--data", onStore, "--store", r.backend)
+			}),
+			timed("first stdio answer, --sandbox", func(ctx context.Context) time.Duration {
+				return b.firstAnswer(ctx, "--data", onSandbox, "--sandbox")
+			}),
+		} {
+			c.contenders, c.lines = append(c.contenders, one), append(c.lines, one.line("%.0f", " ms"))
 		}
-		fmt.Printf("start to first stdio answer, %s: %s (slowest %s; the first, which makes the files, %s)\n",
-			store[0], median(took[1:]), slices.Max(took[1:]), took[0])
-	}
+		return c
+	})
 }
 
-func (r *rig) firstAnswer(ctx context.Context, store []string) time.Duration {
-	cmd := exec.CommandContext(ctx, r.current.binary, append([]string{"stdio", "--tools", "builtin", "--data", filepath.Join(r.dir, "stdio")}, store...)...)
+func timed(name string, run func(context.Context) time.Duration) *contender {
+	return &contender{name: name, turn: func(ctx context.Context, _ int) float64 { return run(ctx).Seconds() * 1000 }}
+}
+
+func (b *build) validate(ctx context.Context) time.Duration {
+	started := time.Now()
+	must(output(ctx, b.binary, "validate", "builtin"))
+	return time.Since(started)
+}
+
+func (b *build) firstAnswer(ctx context.Context, flags ...string) time.Duration {
+	cmd := exec.CommandContext(ctx, b.binary, append([]string{"stdio", "--tools", "builtin"}, flags...)...)
 	cmd.Env = append(cmd.Environ(), "GOCOMMERCE_ADMIN_TOKEN="+token)
 	cmd.Stdin = strings.NewReader(reading("get_order")(0, 0) + "\n")
 	out := must(cmd.StdoutPipe())

@@ -42,7 +42,7 @@ func newCatalogue(opts Options, client *store.Client, files []*loader) (*catalog
 		client:    client,
 	}
 	cat.hasOwn = len(opts.Services) > 0 || cat.declared != store.Builtin()
-	shared := new(replyTypes)
+	shared := new(sharedSchemas)
 	for _, s := range self.Services() {
 		cat.add(s, shared.contract)
 	}
@@ -55,7 +55,7 @@ func newCatalogue(opts Options, client *store.Client, files []*loader) (*catalog
 	return cat, findings
 }
 
-func (cat *catalogue) contractOf(e store.Entry, shared *replyTypes) (*Contract, error) {
+func (cat *catalogue) contractOf(e store.Entry, shared *sharedSchemas) (*Contract, error) {
 	c, err := shared.contract(e.Service)
 	if err != nil {
 		return nil, err

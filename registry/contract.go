@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -37,6 +39,8 @@ type Contract struct {
 
 	input func() (*schema.Schema, error) // nil accepts any object
 
+	// shared is for what several services have in common.
+	shared *sharedSchemas
 	// related finds the services that the effect names.
 	related func(name string) (*Contract, error)
 	// effect is nil if none is declared. It compiles when first asked.
@@ -99,9 +103,23 @@ func (c *Contract) Accepts(input map[string]any) error {
 	return accepted.Validate(input)
 }
 
+// field compiles an input of that one field, which is quicker than the whole and is often another service's too.
+func (c *Contract) field(name string) (*schema.Schema, error) {
+	var whole struct {
+		Properties map[string]json.RawMessage `json:"properties"`
+	}
+	if err := json.Unmarshal(c.Input, &whole); err != nil || whole.Properties[name] == nil || bytes.Contains(c.Input, []byte("$ref")) {
+		return c.input()
+	}
+	one := jsonvalue.MustEncode(map[string]any{"properties": map[string]any{name: whole.Properties[name]}})
+	stored, _ := c.shared.fields.LoadOrStore(string(one), sync.OnceValues(func() (*schema.Schema, error) { return compileInput(one) }))
+	once, _ := stored.(func() (*schema.Schema, error))
+	return once()
+}
+
 // NewContract compiles the schemas of a service written in Go.
 func NewContract(s service.Service) (*Contract, error) {
-	c, err := new(replyTypes).contract(s)
+	c, err := new(sharedSchemas).contract(s)
 	if err == nil && c.input != nil {
 		_, err = c.input()
 	}
@@ -113,12 +131,12 @@ func NewContract(s service.Service) (*Contract, error) {
 	return c, nil
 }
 
-// replyTypes types each schema once, since many services return the same record.
-type replyTypes struct{ bySchema sync.Map }
+// sharedSchemas compiles each once, since many services return the same record or take the same field.
+type sharedSchemas struct{ replies, fields sync.Map }
 
 // contract leaves the input's validator, the slow part, until it is first needed.
-func (r *replyTypes) contract(s service.Service) (*Contract, error) {
-	c := &Contract{Service: s, InputType: &schema.Type{Kinds: schema.Object, Rest: schema.Unknown()}}
+func (r *sharedSchemas) contract(s service.Service) (*Contract, error) {
+	c := &Contract{Service: s, shared: r, InputType: &schema.Type{Kinds: schema.Object, Rest: schema.Unknown()}}
 	if s.Incidental == nil {
 		c.Incidental = defaultIncidental
 	}
@@ -138,11 +156,11 @@ func (r *replyTypes) contract(s service.Service) (*Contract, error) {
 	return c, nil
 }
 
-func (r *replyTypes) of(raw json.RawMessage) (*schema.Type, error) {
+func (r *sharedSchemas) of(raw json.RawMessage) (*schema.Type, error) {
 	if raw == nil {
 		return schema.Unknown(), nil
 	}
-	stored, _ := r.bySchema.LoadOrStore(string(raw), sync.OnceValues(func() (*schema.Type, error) {
+	stored, _ := r.replies.LoadOrStore(string(raw), sync.OnceValues(func() (*schema.Type, error) {
 		t, err := schema.TypeOf(raw)
 		mask.TagByName(t)
 		return t, err

@@ -87,7 +87,7 @@ func checkConstant(contract *Contract, name string, program *expression.Program,
 		return // checkField has reported it
 	}
 	value, present, err := program.Run(expression.Scope{})
-	if accepted, compileErr := contract.input(); err == nil && present && compileErr == nil {
+	if accepted, compileErr := contract.field(name); err == nil && present && compileErr == nil {
 		err = accepted.ValidateProperty(name, value)
 	}
 	if err != nil {

@@ -104,7 +104,7 @@ func (l *loader) standIn() *Request {
 	}
 	s.Name = strings.Join(names, "+")
 	// A service without schemas always compiles.
-	contract, _ := new(replyTypes).contract(s)
+	contract, _ := new(sharedSchemas).contract(s)
 	return &Request{Service: contract}
 }
 

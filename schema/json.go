@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -61,6 +62,9 @@ func decodeShape(document json.RawMessage) (*shape, error) {
 	doc, err := decodeObject(document)
 	if err != nil {
 		return nil, err
+	}
+	if !bytes.Contains(document, []byte("$ref")) {
+		return shapeOf(doc), nil
 	}
 	inlined, problems := inline(doc)
 	if len(problems) > 0 {

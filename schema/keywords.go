@@ -81,10 +81,28 @@ func mapChildren(s object, path []string, f func(child object, path []string) ob
 // walk visits s and every schema inside it.
 func walk(s object, path []string, visit func(s object, path []string)) {
 	visit(s, path)
-	mapChildren(s, path, func(child object, path []string) object {
-		walk(child, path, visit)
-		return child
-	})
+	into := func(v any, more ...string) {
+		if child, ok := v.(object); ok {
+			walk(child, at(path, more...), visit)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		list, _ := s[key].([]any)
+		named, _ := s[key].(object)
+		switch keywords[key].holds {
+		case oneSchema:
+			into(s[key], key)
+		case schemaList:
+			for i, child := range list {
+				into(child, key, strconv.Itoa(i))
+			}
+		case schemaMap:
+			for _, name := range slices.Sorted(maps.Keys(named)) {
+				into(named[name], key, name)
+			}
+		default:
+		}
+	}
 }
 
 // lookup follows a path through JSON values.

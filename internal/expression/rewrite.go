@@ -5,11 +5,12 @@ import (
 	"sync"
 
 	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/ast"
 )
 
 var runOptions = sync.OnceValue(func() []expr.Option {
-	options := []expr.Option{expr.Optimize(false), expr.Patch(rewriter{})}
+	var options []expr.Option
 	for name, h := range helpers {
 		options = append(options, expr.Function(name, h))
 	}
@@ -22,7 +23,12 @@ var runOptions = sync.OnceValue(func() []expr.Option {
 			return op(m, args[:len(args)-1])
 		}))
 	}
-	return options
+	// Compiling only reads the table, so one serves all.
+	shared := conf.CreateNew()
+	for _, add := range options {
+		add(shared)
+	}
+	return []expr.Option{expr.Optimize(false), expr.Patch(rewriter{}), func(c *conf.Config) { c.Functions = shared.Functions }}
 })
 
 // A rewriter puts the meter and exact arithmetic into a syntax tree.

@@ -32,7 +32,7 @@ func (opts Options) Load(client *store.Client) (*Set, Findings) {
 	findings = append(findings, more...)
 	slices.SortFunc(tools, compareNames)
 	exceptGoTools(files, opts.GoTools)
-	profiles := resolveProfiles(files, tools, opts)
+	profiles := resolveProfiles(files, tools)
 	prompts, resources := resolveOfferings(files, tools)
 	for _, l := range files {
 		findings = append(findings, l.file.Findings...)

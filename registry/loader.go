@@ -33,6 +33,8 @@ type loader struct {
 	// reports those that are left out or replaced.
 	except  []string
 	changed func(name string) bool
+	// onlyParent marks a built-in profile that is loaded only because another extends it.
+	onlyParent bool
 	// types is what expressions may use at this point of the file.
 	types expression.Types
 	// programs are all the expressions that run in a call.
@@ -112,7 +114,7 @@ func (l *loader) kind() string {
 	case l.root.Get("mutating") == nil && l.root.Get("uri") != nil:
 		l.root.Errorf("this looks like a resource; start the file with \"kind: resource\"")
 		return ""
-	case l.root.Get("tools") != nil && l.root.Get("service") == nil && l.root.Get("mutating") == nil:
+	case cmp.Or(l.root.Get("tools"), l.root.Get("extends")) != nil && l.root.Get("service") == nil && l.root.Get("mutating") == nil:
 		l.root.Errorf("this looks like a profile; start the file with \"kind: profile\"")
 		return ""
 	}

@@ -26,8 +26,9 @@ type Profile struct {
 	File              string
 	// Builtin marks a file that comes with the server.
 	Builtin bool
-	// AllTools says that Tools are whichever the server serves.
+	// AllTools says that Tools are whichever the server serves, but for those that Without names.
 	AllTools bool
+	Without  []string
 	// Tools are by name, and Rights are those that they need.
 	Tools  []*Tool
 	Rights []string

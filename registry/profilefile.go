@@ -20,7 +20,11 @@ import (
 
 // loadProfile reads what needs no other file. resolveProfiles does the rest.
 func (l *loader) loadProfile() {
-	profileForm.Check(l.root, "a profile")
+	var needed []string
+	if l.root.Get("extends") == nil {
+		needed = []string{"tools"}
+	}
+	profileForm.Check(l.root, "a profile", needed...)
 	l.profile = &Profile{Name: l.name(), Description: l.root.Get("description").Text("description"), File: l.file.Name, Builtin: l.from.builtin}
 	l.profile.Measures = l.cat.measures
 	if m := (mask.Mask{Masked: l.concealed("mask"), Hidden: l.concealed("hide")}); len(m.Masked)+len(m.Hidden) > 0 {

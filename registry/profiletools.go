@@ -16,17 +16,18 @@ import (
 )
 
 // resolveProfiles gives each profile its tools, and checks what depends on them.
-func resolveProfiles(files []*loader, tools []*Tool, opts Options) (profiles []*Profile) {
+func resolveProfiles(files []*loader, tools []*Tool) (profiles []*Profile) {
 	// The rest of a broken tool cannot be relied on, and its own faults come first.
 	if slices.ContainsFunc(files, func(l *loader) bool { return l.profile == nil && l.file.Findings.Errors() > 0 }) {
 		return nil
 	}
 	byName := map[string]*Profile{}
+	family := newLineage(files, tools)
 	for _, l := range files {
 		if l.profile == nil {
 			continue
 		}
-		l.resolveProfile(tools, opts)
+		family.resolve(l)
 		if earlier := byName[l.profile.Name]; earlier != nil && earlier.Name != "" {
 			l.file.Report(l.marks["name"], toolfile.Error, "the name %q is taken by %s; rename one of them", earlier.Name, earlier.File)
 		}
@@ -52,29 +53,87 @@ func (l *loader) checkProfilesOfCases(profiles map[string]*Profile) {
 // saysAll reports whether a key has the word all in place of a list.
 func saysAll(node *toolfile.Node) bool { return node != nil && node.Value() == "all" }
 
-func (l *loader) resolveProfile(all []*Tool, opts Options) {
+func (l *loader) resolveProfile(parent *Profile, all []*Tool) {
 	p := l.profile
-	if p.AllTools = saysAll(l.root.Get("tools")); p.AllTools {
-		p.Tools = slices.DeleteFunc(slices.Clone(all), func(t *Tool) bool { return !opts.serves(t) })
-		for _, tool := range p.Tools {
-			l.checkMaskable(l.root.Get("tools"), tool)
-		}
-	} else {
-		for _, item := range l.root.Get("tools").Items("tools") {
-			p.Tools = append(p.Tools, l.toolsNamed(item, all)...)
-		}
-	}
+	p.inheritMask(parent)
+	l.chooseTools(parent, all)
 	for _, tool := range p.Tools {
 		p.Rights = append(p.Rights, tool.usableRights()...)
 	}
-	slices.SortFunc(p.Tools, compareNames)
-	p.Tools = slices.Compact(p.Tools)
 	p.Rights = append([]string{}, sortedSet(p.Rights)...)
 	l.unmeasured()
 	l.waive()
 	if l.changed == nil && !p.AllTools && l.file.Findings.Errors() == 0 {
 		l.warnOfIdlePolicy()
 	}
+	p.inheritPolicy(parent)
+	if !l.onlyParent {
+		l.profileCases(all)
+	}
+}
+
+// chooseTools adds the file's tools to the parent's, and takes away those under without.
+func (l *loader) chooseTools(parent *Profile, all []*Tool) {
+	p, node := l.profile, l.root.Get("tools")
+	// from has the place that gives each tool.
+	from := map[*Tool]*toolfile.Node{}
+	p.AllTools = parent.AllTools || saysAll(node)
+	for _, tool := range all {
+		if parent.Has(tool.Name) || (parent.AllTools && !slices.Contains(parent.Without, tool.Name)) {
+			from[tool] = l.root.Get("extends")
+		}
+		if saysAll(node) {
+			from[tool] = node
+		}
+	}
+	if !saysAll(node) {
+		for _, item := range node.Items("tools") {
+			named := l.toolsNamed(item, all)
+			if parent.AllTools && named != nil && !slices.ContainsFunc(named, func(t *Tool) bool { return from[t] == nil }) {
+				item.Warnf("%s has whichever tools the server serves, so this adds nothing; to have fewer, use without", parent.Name)
+			}
+			for _, tool := range named {
+				from[tool] = item
+			}
+		}
+	}
+	l.without(from, all)
+	for _, tool := range all {
+		switch {
+		case p.AllTools && from[tool] == nil:
+			p.Without = append(p.Without, tool.Name)
+		case from[tool] == nil, p.AllTools && !l.opts.serves(tool):
+		default:
+			l.checkMaskable(from[tool], tool)
+			p.Tools = append(p.Tools, tool)
+		}
+	}
+}
+
+// without takes tools out of chosen. Here a * matches writers too, since it only narrows.
+func (l *loader) without(chosen map[*Tool]*toolfile.Node, all []*Tool) {
+	before := maps.Clone(chosen)
+	for _, item := range l.root.Get("without").Items("without") {
+		pattern := item.Text("a tool's name")
+		found := false
+		for tool := range before {
+			if matches, _ := path.Match(pattern, tool.Name); matches {
+				delete(chosen, tool)
+				found = true
+			}
+		}
+		switch {
+		case found || pattern == "":
+		case strings.Contains(pattern, "*") || find(all, pattern) != nil:
+			item.Warnf("the profile has no tool %q, so this takes nothing away", pattern)
+		default:
+			l.reportUnknownTool(item, pattern, all)
+		}
+	}
+}
+
+func (l *loader) profileCases(all []*Tool) {
+	p := l.profile
 	p.Cases = l.cases(profileTestForm, func(test *toolfile.Node) *Tool {
 		name := test.Get("tool").Text("tool")
 		tool := find(all, name)
@@ -102,16 +161,18 @@ func (l *loader) toolsNamed(item *toolfile.Node, all []*Tool) (tools []*Tool) {
 	switch {
 	case name == "" || slices.Contains(l.except, name):
 		return nil
+	case tool == nil && l.onlyParent:
+		return nil
 	case tool == nil:
 		l.reportUnknownTool(item, name, all)
 		return nil
 	}
-	l.checkMaskable(item, tool)
 	return []*Tool{tool}
 }
 
 func (l *loader) checkMaskable(at *toolfile.Node, tool *Tool) {
-	if l.profile.Mask == nil {
+	// Whoever extends it is checked, and may go without the tool.
+	if l.profile.Mask == nil || l.onlyParent {
 		return
 	}
 	if s := unmaskable(tool); s != nil {

@@ -34,7 +34,7 @@ func TestDiffFailsOnAWiderLimit(t *testing.T) {
 	minimalFolder(t, home, "support")
 	home.Run(t, "diff", "--fail-on-wider", "builtin", "tools.d").Want(t, 0, "No power has changed.")
 
-	replaceIn(t, home, "profiles/support", "max: about 500 USD", "max: about 5000 USD")
+	replaceIn(t, home, "profiles/support", "limits: []", "limits: [{measure: refunded, max: about 5000 USD, per: 24h}]")
 	const line = "support: refunds a day 500.00 → 5,000.00"
 	home.Run(t, "diff", "builtin", "tools.d").Want(t, 0, line)
 	home.Run(t, "diff", "--fail-on-wider", "builtin", "tools.d").Want(t, 1, "wider", line)
@@ -75,13 +75,13 @@ func TestAFolderHoldsOnlyItsOwnChanges(t *testing.T) {
 	kit.Contains(t, description(t, desk, "store_info"), "Our own words.")
 	wantNames(t, desk, supportTools)
 	home.Run(t, "validate").Want(t, 0)
-	home.Run(t, "test", "--run", "^(manager|helpdesk|store_info):", "-v").Want(t, 0, "helpdesk: a small refund runs", "store_info: ", " 0 failed")
+	home.Run(t, "test", "--run", "^(manager|support|store_info):", "-v").Want(t, 0, "manager: it ships an order", "store_info: ", " 0 failed")
 }
 
 func TestTestRunsTheCasesOfACopiedProfile(t *testing.T) {
 	t.Parallel()
 	home := kit.NewHome(t)
-	minimalFolder(t, home, "support")
+	home.Run(t, "init").Want(t, 0)
 	home.Run(t, "test", "--run", "^support:").Want(t, 0, " 0 failed")
 	replaceIn(t, home, "profiles/support", "max: about 500 USD", "max: about 5000 USD")
 	home.Run(t, "test", "--run", "^support:").Want(t, 1, "FAIL support: nobody can approve more than the day's refunds", " 1 failed")

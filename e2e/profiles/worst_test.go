@@ -73,11 +73,7 @@ const everything = "everything"
 // saveEverything allows fewer messages than the manager has, so that a short flood reaches their limit.
 func saveEverything(t *testing.T, home *kit.Home) {
 	t.Helper()
-	manager, err := fs.ReadFile(gocommercemcp.Tools(), "profiles/manager.yaml")
-	kit.Check(t, err)
-	_, limits, _ := strings.Cut(string(manager), "\nlimits:")
-	limits, _, _ = strings.Cut(limits, "\ntests:")
-	saveProfile(t, home, everything, allTools()+"limits:"+strings.Replace(limits, "messages, max: 1000", "messages, max: 400", 1)+"\n")
+	saveProfile(t, home, everything, "extends: manager\n"+allTools()+"limits: [{measure: messages, max: 400, per: 24h, over: approve}]\n")
 	save(t, home, "get_discount", getDiscount)
 }
 

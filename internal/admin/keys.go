@@ -126,7 +126,7 @@ func (a *Admin) usableBy(ctx context.Context, key auth.Key) func(*registry.Tool)
 	holder := key.Holder()
 	return func(t *registry.Tool) bool {
 		profile, err := a.Tools(ctx).Profile(key.Profile)
-		has := err != nil || profile.AllTools || profile.Has(t.Name)
+		has := err != nil || (profile.AllTools && !slices.Contains(profile.Without, t.Name)) || profile.Has(t.Name)
 		return has && holder.HasAll(t.Rights) && (!t.Mutating || !holder.ReadOnly)
 	}
 }

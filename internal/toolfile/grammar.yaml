@@ -166,7 +166,8 @@ definitions:
       args: {type: object}
       rights: {$ref: "#/definitions/rights"}
       profile: {type: string, description: The caller holds this profile.}
-      reply: {$ref: "#/definitions/reply"}
+      reply: {$ref: "#/definitions/reply", description: "Stands in for the store on the tool's own route."}
+      replies: {$ref: "#/definitions/replies"}
       expect:
         description: Conditions on result, args, request and requests.
         anyOf: [{type: string}, {type: array, minItems: 1, items: {type: string}}]
@@ -182,7 +183,8 @@ definitions:
       setup: {type: array, items: {$ref: "#/definitions/setup"}, description: Calls that run first.}
       args: {type: object}
       rights: {$ref: "#/definitions/rights"}
-      reply: {$ref: "#/definitions/reply"}
+      reply: {$ref: "#/definitions/reply", description: "Stands in for the store on the tool's own route."}
+      replies: {$ref: "#/definitions/replies"}
       expect:
         description: Conditions on result, args, request and requests.
         anyOf: [{type: string}, {type: array, minItems: 1, items: {type: string}}]
@@ -193,22 +195,30 @@ definitions:
     properties:
       tool: {type: string, description: The default is this tool.}
       args: {type: object}
+  replies:
+    type: object
+    description: Stand in for the store, by service. A list answers in turn, and its last reply repeats.
+    propertyNames: {$ref: "#/definitions/serviceName"}
+    additionalProperties:
+      anyOf: [{$ref: "#/definitions/reply"}, {type: array, minItems: 1, items: {$ref: "#/definitions/reply"}}]
   reply:
     type: object
-    description: Stands in for the store on the tool's own route.
     additionalProperties: false
     properties:
       status: {type: integer, minimum: 200, maximum: 599}
       body: {}
   profile:
     type: object
-    required: [kind, name, tools]
+    required: [kind, name]
+    anyOf: [{required: [tools]}, {required: [extends]}]
     additionalProperties: false
     properties:
       kind: {const: profile}
       name: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$", description: What keys and --profile call it.}
       description: {type: string}
-      tools: {$ref: "#/definitions/toolNames", description: All that the agent gets. A * matches only tools that read.}
+      extends: {type: string, description: "The profile to start from. Its own name, or builtin/NAME, means the built-in one."}
+      tools: {$ref: "#/definitions/toolNames", description: "What the agent gets, besides the inherited tools. A * matches only tools that read."}
+      without: {type: array, items: {type: string}, description: Tools to take away.}
       unmeasured: {$ref: "#/definitions/toolNames", description: Writers of unknown effect that run without a person.}
       waive:
         anyOf: [{type: array, items: {type: string}}, {const: all}]

@@ -19,6 +19,7 @@ import (
 type listedService struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
+	File        string          `json:"file,omitempty"`
 	Rights      []string        `json:"rights"`
 	Mutating    bool            `json:"mutating"`
 	Idempotent  bool            `json:"idempotent"`
@@ -57,7 +58,7 @@ func (a *app) servicesCommand() *cobra.Command {
 			var listed []listedService
 			for _, s := range services {
 				rows = append(rows, []string{s.Name, kindOf(s.Mutating), strings.Join(s.Rights, ","), s.Description})
-				listed = append(listed, listedService{s.Name, s.Description, append([]string{}, s.Rights...), s.Mutating, s.Idempotent, s.Everything, s.Input, s.Output, s.Meta, s.Incidental, s.Effect})
+				listed = append(listed, listedService{s.Name, s.Description, s.File, append([]string{}, s.Rights...), s.Mutating, s.Idempotent, s.Everything, s.Input, s.Output, s.Meta, s.Incidental, s.Effect})
 			}
 			if asJSON {
 				return printJSON(a.Stdout, map[string][]listedService{"services": listed})
@@ -65,6 +66,7 @@ func (a *app) servicesCommand() *cobra.Command {
 			return printTable(a.Stdout, "SERVICE KIND RIGHTS DESCRIPTION", rows)
 		},
 	}
+	a.toolFolderFlag(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the schemas in full")
 	return cmd
 }

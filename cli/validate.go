@@ -20,7 +20,7 @@ func (a *app) validateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate [DIR]",
 		Short: "Check tool files, offline",
-		Long: "Check every tool file in DIR (default ./tools.d) as a server would at start, and report all findings.\n\n" +
+		Long: "Check every file in DIR (default ./tools.d) as a server would at start, and report all findings.\n\n" +
 			"Exits with 0 when there is no error, 1 when there is one, and 2 on misuse.",
 		Example: a.examples("validate", "validate --strict --format github tools.d"),
 		Args:    cobra.MaximumNArgs(1),
@@ -60,6 +60,9 @@ func describeSet(set *registry.Set) string {
 		}
 	}
 	prompts, resources := set.CountOfferings()
+	services, measures := set.CountDeclared()
+	add(services, "service")
+	add(measures, "measure")
 	add(len(set.Profiles()), "profile")
 	add(prompts, "prompt")
 	add(resources, "resource")

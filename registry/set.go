@@ -59,6 +59,16 @@ func (s *Set) Services() []*Contract { return s.services.all() }
 // Measures returns those that the folder's files declare.
 func (s *Set) Measures() measure.Table { return s.services.measures }
 
+// CountDeclared returns how many services and measures the folder's own files declare.
+func (s *Set) CountDeclared() (services, measures int) {
+	for _, e := range s.services.declared.Entries {
+		if e.Node != nil {
+			services++
+		}
+	}
+	return services, len(s.services.measures)
+}
+
 // Profiles returns them all, by name.
 func (s *Set) Profiles() []*Profile { return s.profiles }
 

@@ -217,7 +217,10 @@ func (t *Tool) OptionalArguments() []string {
 // ReachesOutside reports whether the tool can send or publish anything beyond
 // the store. It is nil if a service does not say.
 func (t *Tool) ReachesOutside() *bool {
-	if slices.ContainsFunc(t.Requests(), func(r *Request) bool { return r.Service.Uncatalogued || r.Service.Embedded }) {
+	if slices.ContainsFunc(t.Requests(), func(r *Request) bool {
+		isOwn := r.Service.File != "" && r.Service.Changed != ""
+		return r.Service.Uncatalogued || r.Service.Embedded || (isOwn && r.Service.Effect == nil)
+	}) {
 		return nil
 	}
 	return new(t.Undoes() || slices.ContainsFunc(t.Writes(), func(w Write) bool {

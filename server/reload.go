@@ -39,7 +39,8 @@ func (s *Server) reload(seen registry.Fingerprint) error {
 	}
 	s.dispatcher.Swap(context.Background(), tools)
 	s.metrics.reload(audit.OK)
-	s.log.Info("tools reloaded", "tools", len(s.Tools()))
+	services, measures := tools.CountDeclared()
+	s.log.Info("tools reloaded", "tools", len(s.Tools()), "own_services", services, "own_measures", measures)
 	return nil
 }
 

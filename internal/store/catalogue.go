@@ -36,6 +36,10 @@ type Traits struct {
 	RowsOf string
 	Module string
 	Order  paging.Order
+	// Parts has a hash of each part but the refusals and holds. It is nil unless a file has changed the service.
+	Parts map[string]string
+	// Shadows names another, built-in service whose route this one is, or could become.
+	Shadows string
 }
 
 // A Catalogue is what some service files declare.
@@ -79,6 +83,16 @@ var Builtin = sync.OnceValue(func() *Catalogue {
 // IsBuiltinFile reports whether a service file says just what a built-in one does, and so adds nothing.
 func IsBuiltinFile(text []byte) bool { return slices.Contains(Builtin().texts, string(text)) }
 
+// IsBuiltinName reports whether every folder has a service of the store with that name.
+func IsBuiltinName(name string) bool {
+	for _, d := range derived() {
+		if d.name == name {
+			return true
+		}
+	}
+	return Builtin().Entry(name) != nil
+}
+
 // WithFiles returns the built-in catalogue with an operator's service files, and reports what is wrong in them.
 func WithFiles(roots []*toolfile.Node) *Catalogue {
 	builtin := Builtin()
@@ -92,8 +106,8 @@ func WithFiles(roots []*toolfile.Node) *Catalogue {
 	c := builtin.with(files)
 	c.records.check()
 	for i, e := range c.Entries {
-		if original := builtin.Entry(e.Name); original == nil || original.behaviour() != e.behaviour() {
-			c.Entries[i].Changed = e.behaviour()
+		if original := builtin.Entry(e.Name); original == nil || !e.behavesLike(*original) {
+			c.Entries[i].Changed, c.Entries[i].Parts, c.Entries[i].Shadows = e.behaviour(), e.parts(), e.shadows()
 		}
 		if e.Node != nil {
 			e.check()

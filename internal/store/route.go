@@ -83,7 +83,7 @@ func overlap(path, known []string) bool {
 	return slices.EqualFunc(path, known, func(segment, part string) bool {
 		prefix, isPrefix := strings.CutSuffix(part, "*")
 		return placeholder.MatchString(segment) || strings.EqualFold(segment, part) ||
-			(isPrefix && strings.HasPrefix(segment, prefix)) ||
+			(isPrefix && strings.HasPrefix(strings.ToLower(segment), prefix)) ||
 			(placeholder.MatchString(part) && strings.Trim(segment, "0123456789") == "")
 	})
 }

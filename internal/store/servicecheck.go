@@ -45,7 +45,7 @@ func (e Entry) check() {
 
 func (e Entry) checkRoute() {
 	route := e.Node.Get("route")
-	if why := e.danger(); why != "" {
+	if why := e.withTextsOpen().danger(); why != "" {
 		route.Errorf("no agent may have this route, because %s; leave it to a person", why)
 	}
 	for i, name := range e.placeholders() {
@@ -55,10 +55,32 @@ func (e Entry) checkRoute() {
 			route.Errorf("the placeholder {%s} is no field of the input; add it under input.properties", name)
 		}
 	}
+	if known := e.shadows(); known != "" {
+		route.Warnf("this route is, or could become, that of the built-in service %s, whose refusals, limits and masks this one does not get", known)
+	}
+}
+
+// withTextsOpen keeps a placeholder that takes text from passing for an id by its name.
+func (e Entry) withTextsOpen() Endpoint {
+	open := e.Endpoint
+	input, err := schema.InputTypeOf(e.Input)
+	if err != nil {
+		return open
+	}
+	for _, name := range e.placeholders() {
+		if field := input.Fields[name]; field != nil && (!field.Known() || field.Kinds&schema.String != 0) {
+			open.Path = strings.ReplaceAll(open.Path, "{"+name+"}", "{text}")
+		}
+	}
+	return open
+}
+
+func (e Entry) shadows() string {
 	original := Builtin().Entry(e.Name)
 	if known := Builtin().overlapping(e.Endpoint); known != nil && (original == nil || original.Method != e.Method || original.Path != e.Path) {
-		route.Warnf("this route is, or could become, that of the built-in service %s, whose refusals, limits and masks this one does not get", known.Name)
+		return known.Name
 	}
+	return ""
 }
 
 // checkInputNames matters because a misspelt name would switch its rule off.

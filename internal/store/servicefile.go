@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
@@ -177,11 +176,4 @@ func (d *declaration) inputSchema() map[string]any {
 		doc["required"] = append(required, stated...)
 	}
 	return doc
-}
-
-// behaviour hashes all but the description.
-func (e Entry) behaviour() string {
-	d := *e.declared
-	d.About = ""
-	return jsonvalue.Hash(string(jsonvalue.MustEncode(d)), string(e.Input), string(e.Output))
 }

@@ -87,7 +87,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 		settings, _ := client.Settings(signed)
 		d.shop = registry.Shop(settings)
 	}
-	set, findings := cfg.Tools.Load(nil)
+	set, findings := cfg.Tools.Load(client)
 	tools, bindings := d.tools(set, findings)
 	if reachable.Status == Failed {
 		report := Report{tools, reachable}
@@ -102,7 +102,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	return slices.Concat(
 		Report{tools, reachable, credential, d.dispatch(signed, caller), stores},
 		d.routes(ctx, bindings),
-		d.replies(signed, caller),
+		d.replies(signed, caller, set),
 		d.assumptions(signed, caller),
 		Report{trail, d.limits(set, keys)},
 	), nil

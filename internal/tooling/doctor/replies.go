@@ -11,38 +11,49 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// A read is a read service, and the catalogue's entry if it is one route.
-type read struct {
-	service.Service
-	entry store.Entry
-}
+// A read is a service of the store that changes nothing.
+type read struct{ *registry.Contract }
 
 // isList reports whether it needs no record of another reply.
-func (r read) isList() bool { return r.entry.Path != "" && !strings.Contains(r.entry.Path, "{") }
+func (r read) isList() bool { return r.Route.Path != "" && !strings.Contains(r.Route.Path, "{") }
+
+// isAdded reports whether no built-in service has its name.
+func (r read) isAdded() bool { return r.File != "" && !store.IsBuiltinName(r.Name) }
+
+// turn puts lists first, since they give the ids that the others need. The
+// operator's come last, so that their rows never stand in for the store's own.
+func (r read) turn() (turn int) {
+	if r.isAdded() {
+		turn += 2
+	}
+	if !r.isList() {
+		turn++
+	}
+	return turn
+}
 
 // replies calls every read service and holds its reply to the declared schemas.
-func (d doctor) replies(ctx context.Context, caller *service.Caller) (report Report) {
+func (d doctor) replies(ctx context.Context, caller *service.Caller, set *registry.Set) (report Report) {
 	if caller == nil {
 		return Report{skipped("replies", noCaller)}
 	}
-	var lists, others []read
-	for _, s := range store.Builtin().Services(d.client) {
-		r := read{Service: s.Service, entry: s}
-		switch {
-		case s.Mutating:
-		case r.isList():
-			lists = append(lists, r)
-		default:
-			others = append(others, r)
+	if set == nil {
+		return Report{skipped("replies", "the tool files do not load")}
+	}
+	var reads []read
+	for _, s := range set.Services() {
+		if !s.Mutating && !s.Embedded && (s.File != "" || store.IsBuiltinName(s.Name)) {
+			reads = append(reads, read{s})
 		}
 	}
-	// Lists go first, since they give the ids that the others need.
+	slices.SortStableFunc(reads, func(a, b read) int { return a.turn() - b.turn() })
 	seen := samples{}
-	for _, r := range append(lists, others...) {
+	for _, r := range reads {
 		report = append(report, d.reply(ctx, *caller, r, seen))
 	}
 	return report
@@ -53,10 +64,10 @@ var notFaults = []string{"ambiguous", "too_many_rows", "agent_key_refused"}
 
 func (d doctor) reply(ctx context.Context, caller service.Caller, r read, seen samples) Check {
 	name, source := "reply "+r.Name, "its reply"
-	if r.entry.Path != "" {
-		source = r.entry.Method + " " + r.entry.Path
+	if r.Route.Path != "" {
+		source = r.Route.Method + " " + r.Route.Path
 	}
-	if module := r.entry.Module; module != "" && !slices.Contains(d.shop.Modules, module) {
+	if module := r.Module; module != "" && !slices.Contains(d.shop.Modules, module) {
 		return skipped(name, "the store does not name the module "+module)
 	}
 	for _, right := range r.Rights {
@@ -72,17 +83,29 @@ func (d doctor) reply(ctx context.Context, caller service.Caller, r read, seen s
 		return skipped(name, "it needs input that cannot be guessed: "+err.Error())
 	}
 	reply, err := r.Call(ctx, input)
-	if refusal, ok := errors.AsType[*service.Error](err); ok && slices.Contains(notFaults, refusal.Code) {
+	refusal, isRefused := errors.AsType[*service.Error](err)
+	switch {
+	case isRefused && slices.Contains(notFaults, refusal.Code):
 		return skipped(name, "it cannot be tried: "+refusal.Code)
-	}
-	if err != nil {
+	case isRefused && refusal.Code == "not_found" && r.isAdded() && !r.isList():
+		return skipped(name, "the store has no record with the id that was guessed")
+	case err != nil && r.File != "":
+		return failed(name, source+": "+err.Error(), "correct the route in "+r.File+", or see the store's log")
+	case err != nil:
 		return failed(name, source+": "+err.Error(), "see the store's log; until it answers, --disable the tools on "+r.Name)
 	}
 	if r.isList() {
-		seen.note(path.Base(r.entry.Path), reply.Data)
+		seen.note(path.Base(r.Route.Path), reply.Data)
+	}
+	if r.Output == nil {
+		return skipped(name, source+" answers, but the service has no output to compare")
 	}
 	if err := matches(reply, r.Service); err != nil {
-		return failed(name, source+": "+err.Error(), "report this with the store's version; until then, do not rely on the tools on "+r.Name)
+		fix := "report this with the store's version; until then, do not rely on the tools on " + r.Name
+		if r.File != "" {
+			fix = "correct the output of " + r.Name + " in " + r.File
+		}
+		return failed(name, source+": "+err.Error(), fix)
 	}
 	if string(reply.Data) == "[]" {
 		return skipped(name, "the store has no row to compare")

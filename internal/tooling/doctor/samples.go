@@ -39,7 +39,7 @@ func (s samples) inputOf(r read) (map[string]any, error) {
 	case r.Name == "store.period":
 		return map[string]any{"name": "today"}, nil
 	case !isNamed:
-		return s.fill(r.entry.Path)
+		return s.fill(r.Route.Path)
 	case r.Name == "products.by_sku" && s["products"]["status"] != "active":
 		return nil, errors.New("no list gave a product that is on sale")
 	}
@@ -89,7 +89,8 @@ func fullness(record map[string]any) (score int) {
 	return score
 }
 
-// fill takes each placeholder's value from the collection named just before it.
+// fill takes each placeholder's value from the collection named just before it,
+// or else from the one that it names itself, as {order_id} does.
 func (s samples) fill(path string) (map[string]any, error) {
 	input, segments := map[string]any{}, strings.Split(path, "/")
 	for i, segment := range segments {
@@ -100,6 +101,9 @@ func (s samples) fill(path string) (map[string]any, error) {
 		record := s[segments[i-1]]
 		if input[name] = record[name]; input[name] == nil && isID(name) {
 			input[name] = record["id"]
+		}
+		if kind, namesKind := strings.CutSuffix(name, "_id"); input[name] == nil && namesKind {
+			input[name] = s[kind+"s"]["id"]
 		}
 		if input[name] == nil {
 			return nil, fmt.Errorf("no list of %s gave a value for %s", segments[i-1], segment)

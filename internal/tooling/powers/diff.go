@@ -51,6 +51,8 @@ type comparison struct {
 func Diff(before, after Powers) []Change {
 	c := &comparison{before: before, after: after}
 	c.tools()
+	c.services()
+	c.units()
 	c.masks()
 	c.limits()
 	c.rules()

@@ -15,7 +15,7 @@ const unlisted money.Currency = "other currencies"
 // covers reports whether, in one currency, a limit stops all that another does, at least as firmly.
 func covers(limit, other measure.Limit, currency money.Currency) bool {
 	limit, other = limit.In(currency), other.In(currency)
-	if limit.Measure != other.Measure || limit.Max > other.Max || (limit.Approvable && !other.Approvable) {
+	if limit.Measure != other.Measure || limit.Means().Unit != other.Means().Unit || limit.Max > other.Max || (limit.Approvable && !other.Approvable) {
 		return false
 	}
 	if limit.Measure == measure.PriceChange {

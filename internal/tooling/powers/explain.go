@@ -20,10 +20,12 @@ type Explanation struct {
 	Rights      []string       `json:"rights"`
 	Reads       []string       `json:"reads"`
 	Writes      []Writer       `json:"writes"`
-	Prompts     []string       `json:"prompts"`
-	Resources   []string       `json:"resources"`
-	Masked      []string       `json:"masked"`
-	Hidden      []string       `json:"hidden"`
+	// Services are the operator's own that the tools reach.
+	Services  []OwnService `json:"services,omitempty"`
+	Prompts   []string     `json:"prompts"`
+	Resources []string     `json:"resources"`
+	Masked    []string     `json:"masked"`
+	Hidden    []string     `json:"hidden"`
 	// NotMasked says where concealed data can still get through.
 	NotMasked []string `json:"not_masked"`
 	Limits    []string `json:"limits"`
@@ -51,6 +53,13 @@ type Writer struct {
 	Does    string `json:"does"`
 }
 
+// An OwnService is one that the operator's files declare or change.
+type OwnService struct {
+	Name string `json:"name"`
+	File string `json:"file,omitempty"`
+	Text string `json:"text"`
+}
+
 // A Gap is harm that no limit bounds. Measure is empty where no measure sees it.
 type Gap struct {
 	Measure measure.Name `json:"measure,omitempty"`
@@ -66,7 +75,7 @@ func Explain(set *registry.Set, p *registry.Profile, currency money.Currency) Ex
 // ExplainByTitles is Explain for a merchant, who knows tools by their titles.
 func ExplainByTitles(set *registry.Set, p *registry.Profile, currency money.Currency, title func(tool string) string) Explanation {
 	e := explain(set, p, currency, title)
-	e.forMerchant, e.Prompts, e.Resources, e.Rules = true, nil, nil, nil
+	e.forMerchant, e.Prompts, e.Resources, e.Rules, e.Services = true, nil, nil, nil, nil
 	for _, rule := range p.Rules {
 		e.Rules = append(e.Rules, rule.Describe())
 	}
@@ -95,6 +104,11 @@ func explain(set *registry.Set, p *registry.Profile, currency money.Currency, ti
 			e.Writes = append(e.Writes, writerOf(p, t))
 		} else {
 			e.Reads = append(e.Reads, t.Name)
+		}
+	}
+	for _, c := range reachedBy(p.Tools) {
+		if c.Changed != "" {
+			e.Services = append(e.Services, OwnService{c.Name, c.File, serviceOf(p, c).String()})
 		}
 	}
 	e.Prompts, e.Resources = []string{}, []string{}

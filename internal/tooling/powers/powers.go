@@ -25,6 +25,12 @@ type Powers struct {
 	Mask       *mask.Mask      `json:"mask,omitempty"`
 	Limits     []measure.Limit `json:"limits,omitempty"`
 	Rules      []Rule          `json:"rules,omitempty"`
+	// Services are those of the operator's own that the tools reach.
+	Services []Service `json:"services,omitempty"`
+	// Reached names all that the tools reach.
+	Reached []string `json:"-"`
+	// Units has those of the operator's measures that the tools can move.
+	Units map[measure.Name]measure.Unit `json:"units,omitempty"`
 	// Offerings has, for each prompt and resource, a hash of what it says or reads.
 	Offerings map[string]string `json:"offerings,omitempty"`
 }
@@ -86,6 +92,7 @@ func Of(set *registry.Set, p *registry.Profile) Powers {
 		tool.SeesConcealed = looksUpConcealed(p, t)
 		powers.Tools = append(powers.Tools, tool)
 	}
+	powers.addServices(p, tools)
 	for _, r := range p.Rules {
 		powers.Rules = append(powers.Rules, ruleOf(r.Subject(), r))
 	}

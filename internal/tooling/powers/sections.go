@@ -17,13 +17,16 @@ type Section struct {
 
 // Sections leaves out those with nothing to say.
 func (e Explanation) Sections() []Section {
-	var writes, unbounded, noMask []string
+	var writes, services, unbounded, noMask []string
 	for _, w := range e.Writes {
 		if e.forMerchant {
 			writes = append(writes, e.title(w.Tool))
 		} else {
 			writes = append(writes, w.Tool+" ("+w.Service+"): "+w.Does)
 		}
+	}
+	for _, s := range e.Services {
+		services = append(services, s.Text)
 	}
 	for _, gap := range e.Unbounded {
 		unbounded = append(unbounded, gap.Text)
@@ -34,6 +37,7 @@ func (e Explanation) Sections() []Section {
 	return slices.DeleteFunc([]Section{
 		{"Reads", e.titles(e.Reads), true},
 		{"Changes", orNothing(writes), e.forMerchant && writes != nil},
+		{"Services of your own", services, false},
 		{"Prompts", e.Prompts, true},
 		{"Resources", e.Resources, true},
 		{"Sees masked", oneList(e.Masked), false},

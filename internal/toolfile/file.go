@@ -61,7 +61,7 @@ func Parse(name string, data []byte) *File {
 	case err != nil:
 		f.syntaxError(err)
 	case first == nil || first.Tag == "!!null":
-		f.Report(Span{1, 1, 1}, Error, "the file is empty; a tool needs name, description, service, rights and mutating")
+		f.Report(Span{1, 1, 1}, Error, "the file is empty; write a tool or another kind of file in it, or delete it")
 	case second != nil:
 		f.Report(Span{second.Line, second.Column, 1}, Error, "a second YAML document starts here; keep one in each file, or list several services under services")
 	default:

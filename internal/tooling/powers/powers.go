@@ -80,7 +80,8 @@ func Of(set *registry.Set, p *registry.Profile) Powers {
 	tools := p.Tools
 	if p.AllTools {
 		// Which of them are served is up to each server's flags. The default profile shows their changes for both.
-		if tools, powers.Rights, powers.Unmeasured = set.All(), nil, nil; p.Name == registry.Unrestricted {
+		tools = slices.DeleteFunc(slices.Clone(set.All()), func(t *registry.Tool) bool { return slices.Contains(p.Without, t.Name) })
+		if powers.Rights, powers.Unmeasured = nil, nil; p.Name == registry.Unrestricted {
 			tools, powers.Waived = nil, nil
 		}
 	}

@@ -28,19 +28,20 @@ func (a *app) newCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new NAME",
 		Short: "Write a starting file for a tool, or copy a built-in one",
-		Long: "Write NAME.yaml with the arguments of a service or a route, and a test that passes.\n" +
+		Long: "Write NAME.yaml with the arguments of a service, and a test that passes.\n" +
 			"With --from, copy a built-in tool, profile, prompt or resource instead; under its own name,\n" +
 			"the copy replaces it.\n\n" +
-			"A route's arguments come from the store's OpenAPI document. No file is overwritten.",
+			"With --route, also write the route's service under services/, from the store's OpenAPI document.\n" +
+			"No file is overwritten.",
 		Example: a.examples("new order_status --service orders.get", "new helpdesk --from support",
 			`new get_invoice --route "GET /api/admin/x/invoices/{id}" --rights orders.read --store https://shop.example.com`),
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.writeNewTool(cmd.Context(), args[0], f) },
 	}
 	set := cmd.Flags()
-	set.StringVar(&f.service, "service", "", "bind the service of this `name`")
+	set.StringVar(&f.service, "service", "", "bind the service of this `name`; with --route, name the new service")
 	set.StringVar(&f.from, "from", "", "copy the built-in file of this `name`")
-	set.StringVar(&f.route, "route", "", "bind a `route` outside the catalogue, as \"METHOD /path\"")
+	set.StringVar(&f.route, "route", "", "write a service for this `route` too, given as \"METHOD /path\"")
 	set.StringSliceVar(&f.rights, "rights", nil, "the `rights` that the store asks for on the route")
 	set.StringVar(&f.openAPI, "openapi", "", "read the OpenAPI document from this `file`")
 	set.StringVar(&a.flags.StoreURL, "store", "", "read it from the store at this `URL` (default $"+envURL+")")
@@ -48,9 +49,10 @@ func (a *app) newCommand() *cobra.Command {
 	a.localeFlags(cmd)
 	set.StringVar(&a.flags.tools, "tools", "", "the tool `folder` (default ./"+defaultToolsDir+")")
 	cmd.MarkFlagsOneRequired("service", "route", "from")
-	cmd.MarkFlagsMutuallyExclusive("service", "route", "from")
-	cmd.MarkFlagsMutuallyExclusive("service", "from", "rights")
-	cmd.MarkFlagsMutuallyExclusive("service", "from", "openapi", "store", "sandbox")
+	cmd.MarkFlagsMutuallyExclusive("from", "service")
+	cmd.MarkFlagsMutuallyExclusive("from", "route")
+	cmd.MarkFlagsMutuallyExclusive("from", "rights")
+	cmd.MarkFlagsMutuallyExclusive("from", "openapi", "store", "sandbox")
 	_ = cmd.RegisterFlagCompletionFunc("service", a.completeServices) // fails only for an unknown flag
 	return cmd
 }
@@ -66,41 +68,51 @@ func (a *app) writeNewTool(ctx context.Context, name string, f newFlags) error {
 	if err := scaffold.CheckName("tool", name, source); err != nil {
 		return misuseError{err}
 	}
-	draft, err := a.draftTool(ctx, f)
+	draft, err := a.draftTool(ctx, name, f, source)
 	if err != nil {
 		return err
 	}
-	text, warnings, err := draft.File(ctx, name, source)
+	files, warnings, err := draft.Files(ctx, name, source)
 	if err != nil {
 		return err
 	}
-	return a.writeNewFile(source, name+".yaml", text, warnings.String())
+	return a.writeNewFiles(source, warnings.String(), files...)
 }
 
-func (a *app) writeNewFile(source registry.Options, name string, text []byte, warnings string) error {
-	fileSchema, err := source.FileSchema()
-	if err != nil {
-		return err
+// writeNewFiles writes none of the files if one of them exists.
+func (a *app) writeNewFiles(source registry.Options, warnings string, files ...scaffold.File) error {
+	pathOf := func(file scaffold.File) string { return filepath.Join(source.Dir, filepath.FromSlash(file.Path)) }
+	for _, file := range files {
+		if _, err := os.Lstat(pathOf(file)); err == nil {
+			return fmt.Errorf("%s exists, and is kept; choose another name", pathOf(file))
+		}
 	}
 	_, noFolder := os.Stat(source.Dir)
-	path := filepath.Join(source.Dir, filepath.FromSlash(name))
-	if err := createFile(path, text); errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists, and is kept; choose another name", path)
-	} else if err != nil {
+	for _, file := range files {
+		if err := createFile(pathOf(file), file.Text); err != nil {
+			return err
+		}
+		a.printf("Wrote %s.\n", pathOf(file))
+	}
+	fileSchema, err := source.FileSchema()
+	if err != nil {
 		return err
 	}
 	if err := createFile(filepath.Join(source.Dir, registry.SchemaFile), fileSchema); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	a.printf("Wrote %s.\n%s", path, warnings)
+	a.printf("%s", warnings)
 	if noFolder != nil {
 		a.printf("A folder replaces the built-in tools; \"%s init --minimal %s\" adds them to it.\n", a.Name, source.Dir)
 	}
 	return nil
 }
 
-func (a *app) draftTool(ctx context.Context, f newFlags) (*scaffold.Draft, error) {
+func (a *app) draftTool(ctx context.Context, name string, f newFlags, source registry.Options) (*scaffold.Draft, error) {
 	if f.route == "" {
+		if len(f.rights) > 0 || f.openAPI != "" || a.flags.StoreURL != "" || a.flags.sandbox {
+			return nil, misusef("--rights, --openapi, --store and --sandbox go only with --route")
+		}
 		s, err := a.findService(f.service)
 		if err != nil {
 			return nil, err
@@ -114,11 +126,15 @@ func (a *app) draftTool(ctx context.Context, f newFlags) (*scaffold.Draft, error
 	if len(f.rights) == 0 {
 		return nil, misusef("--route needs --rights, since the OpenAPI document lists none; name those that the store asks for on this route")
 	}
+	service := cmp.Or(f.service, name)
+	if err := scaffold.CheckService(service, route, source); err != nil {
+		return nil, misuseError{err}
+	}
 	document, err := a.openAPIDocument(ctx, f.openAPI)
 	if err != nil {
 		return nil, err
 	}
-	return scaffold.FromRoute(document, route, f.rights)
+	return scaffold.FromRoute(document, service, route, f.rights)
 }
 
 func (a *app) openAPIDocument(ctx context.Context, file string) ([]byte, error) {

@@ -36,7 +36,8 @@ func TestNewMakesAToolOfAModulesRoute(t *testing.T) {
 	home.Run(t, "new", "credit_invoice", "--route", creditNoteRoute, "--rights", "orders.refund", "--store", store.URL).Want(t, 0, "Wrote")
 	home.Run(t, "validate", "--strict").Want(t, 0, "1 tool")
 	home.Run(t, "test").Want(t, 0, "1 passed, 0 failed")
-	kit.Contains(t, readFile(t, filepath.Join(home.Dir, "tools.d/credit_invoice.yaml")), "reply: ")
+	kit.Contains(t, readFile(t, filepath.Join(home.Dir, "tools.d/credit_invoice.yaml")), "replies:")
+	kit.Contains(t, readFile(t, filepath.Join(home.Dir, "tools.d/services/credit_invoice.yaml")), "route: "+creditNoteRoute, "# effect:")
 	kit.Equal(t, "writes before the call", store.Writes(), 0)
 
 	agent := home.Stdio(t)
@@ -68,6 +69,29 @@ func TestNewKeepsWhatIsThere(t *testing.T) {
 	kit.Equal(t, "the files", read("draft.yaml")+read("tool.schema.json"), "# mine{}")
 }
 
+func TestNewWritesBothFilesOrNeither(t *testing.T) {
+	t.Parallel()
+	home := kit.NewHome(t)
+	document, err := filepath.Abs(invoicesDocument)
+	kit.Check(t, err)
+	create := func(name string) kit.Exit {
+		return home.Run(t, "new", name, "--route", creditNoteRoute, "--service", "invoices.credit", "--rights", "orders.refund", "--openapi", document)
+	}
+	kit.WriteFile(t, filepath.Join(home.Dir, "tools.d/draft.yaml"), "# mine")
+	create("draft").Want(t, 1, "exists")
+	create("first").Want(t, 0, "services/invoices.credit.yaml", "first.yaml")
+	create("second").Want(t, 2, "pass --service invoices.credit")
+}
+
+func TestNewSeesTheFoldersOwnServices(t *testing.T) {
+	t.Parallel()
+	home := kit.NewHome(t)
+	kit.Check(t, os.CopyFS(home.Dir, os.DirFS(walletExample)))
+	home.Run(t, "new", "top_up", "--service", "wallet.credit").Want(t, 0, "Wrote")
+	home.Run(t, "validate", "--strict").Want(t, 0)
+	home.Run(t, "test", "-v", "--run", "^top_up:").Want(t, 0, "ok   top_up: the request is sent")
+}
+
 func TestNewRefusesAndWritesNothing(t *testing.T) {
 	t.Parallel()
 	home := kit.NewHome(t)
@@ -81,6 +105,10 @@ func TestNewRefusesAndWritesNothing(t *testing.T) {
 		{2, "cannot be a name", []string{"a/b", "--service", "orders.get"}},
 		{2, `did you mean "orders.get"`, []string{"x", "--service", "order.get"}},
 		{2, "service: orders.get", []string{"x", "--route", "GET /api/admin/orders/{id}"}},
+		{2, "no agent should have", []string{"x", "--route", "POST /api/admin/superusers", "--rights", "orders.read", "--sandbox"}},
+		{2, "there is a service named", []string{"x", "--route", creditNoteRoute, "--service", "orders.get", "--rights", "orders.read"}},
+		{1, "nothing was written", []string{"x", "--route", creditNoteRoute, "--service", "../x", "--rights", "orders.read", "--openapi", document}},
+		{2, "only with --route", []string{"x", "--service", "orders.get", "--rights", "orders.read"}},
 		{2, "needs --rights", []string{"x", "--route", creditNoteRoute, "--openapi", document}},
 		{2, "--openapi FILE", []string{"x", "--route", creditNoteRoute, "--rights", "orders.read"}},
 		{1, "is not a right", []string{"x", "--route", creditNoteRoute, "--rights", "Orders", "--openapi", document}},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
@@ -23,6 +24,8 @@ type Case struct {
 	Rights []string
 	// Reply stands in for the store on the tool's own route, if set.
 	Reply *Reply
+	// Replies do so on the routes of the services that they name.
+	Replies []Replies
 	// Either every Expect holds, or the call fails with Error in its text.
 	Expect    []Expectation
 	Error     string
@@ -40,6 +43,12 @@ type SetupCall struct {
 type Reply struct {
 	Status int
 	Body   json.RawMessage
+}
+
+// Replies are the answers of one route, in turn. The last one repeats.
+type Replies struct {
+	Route   store.Endpoint
+	Answers []Reply
 }
 
 // An Expectation is a condition over result, args and request.
@@ -85,6 +94,7 @@ func (l *loader) cases(allowed toolfile.Form, toolOf func(test *toolfile.Node) *
 			c.Setup = append(c.Setup, SetupCall{call.Get("tool").Text("tool"), argumentsOf(call), call.Span().Line})
 		}
 		c.Reply = readReply(node.Get("reply"))
+		c.Replies = l.replies(node, tool)
 		l.verdict(&c, node, types)
 		cases = append(cases, c)
 	}
@@ -94,6 +104,41 @@ func (l *loader) cases(allowed toolfile.Form, toolOf func(test *toolfile.Node) *
 func argumentsOf(owner *toolfile.Node) json.RawMessage {
 	owner.Get("args").Entries("args")
 	return jsonvalue.MustEncode(owner.Get("args").Value())
+}
+
+func (l *loader) replies(test *toolfile.Node, tool *Tool) (all []Replies) {
+	for _, entry := range test.Get("replies").Entries("replies") {
+		name := entry.Key.Text("a service's name")
+		answers := readAnswers(entry.Value)
+		switch c, err := l.cat.find(name); {
+		case l.cat.broken[name]:
+		case err != nil:
+			entry.Key.Errorf("%v", err)
+		case c.Route.Path == "":
+			entry.Key.Errorf("%s is not a route of the store, so no reply can stand in for it", name)
+		case test.Get("reply") != nil && tool.Request != nil && tool.Request.Service == c:
+			entry.Key.Errorf("reply already stands in for %s; keep one of the two", name)
+		default:
+			all = append(all, Replies{c.Route, answers})
+		}
+	}
+	return all
+}
+
+func readAnswers(node *toolfile.Node) (answers []Reply) {
+	items := []*toolfile.Node{node}
+	if node.IsList() {
+		items = node.Items("replies")
+	}
+	if len(items) == 0 {
+		node.Errorf("this list needs at least one reply")
+	}
+	for _, item := range items {
+		if reply := readReply(item); reply != nil {
+			answers = append(answers, *reply)
+		}
+	}
+	return answers
 }
 
 func readReply(node *toolfile.Node) *Reply {

@@ -32,6 +32,18 @@ func readDeclarations(opts Options, from folder, paths []string) (declaring []*l
 	return declaring, others
 }
 
+// DeclaringFiles returns the text of each file of services or measures, by its path in the folder.
+func (opts Options) DeclaringFiles() map[string][]byte {
+	from, texts := opts.folder(), map[string][]byte{}
+	paths, _ := listFiles(from.files, from.dir) // a folder that is not there declares nothing
+	for _, path := range paths {
+		if declaring, _ := readDeclarations(opts, from, []string{path}); len(declaring) > 0 {
+			texts[path], _ = readFile(from.files, path) // a load reports the empty file
+		}
+	}
+	return texts
+}
+
 func (l *loader) is(kind string) bool { return l.root.Get("kind").AsWritten() == kind }
 
 // offlineCatalogue is that of the folder, without its tools.

@@ -39,6 +39,12 @@ func (s *Store) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	send(w, status, body)
 }
 
+// Serves reports whether the sandbox has a route for the request.
+func (s *Store) Serves(r *http.Request) bool {
+	_, _, err := findRoute(s.routes(), r.Method, r.URL.EscapedPath())
+	return err == nil || (r.Method == http.MethodGet && r.URL.Path == docPath)
+}
+
 // answer makes the engine's checks in the engine's order: store, route,
 // authentication, rights, handler.
 func (s *Store) answer(r *http.Request) (status int, body []byte, err error) {

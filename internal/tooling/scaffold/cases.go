@@ -12,15 +12,28 @@ import (
 
 // A testCase is one entry of a file's tests.
 type testCase struct {
-	Name   string         `yaml:"name"`
-	Args   map[string]any `yaml:"args,omitempty,flow"`
-	Reply  *cannedReply   `yaml:"reply,omitempty,flow"`
-	Expect []string       `yaml:"expect,omitempty"`
-	Error  string         `yaml:"error,omitempty"`
+	Name    string                 `yaml:"name"`
+	Args    map[string]any         `yaml:"args,omitempty,flow"`
+	Replies map[string]cannedReply `yaml:"replies,omitempty"`
+	Expect  []string               `yaml:"expect,omitempty"`
+	Error   string                 `yaml:"error,omitempty"`
 }
 
 type cannedReply struct {
-	Body map[string]any `yaml:"body"`
+	Body map[string]any `yaml:"body,flow"`
+}
+
+// replyOf makes up a reply whose data has this shape, which may be nil.
+func replyOf(data *shape) cannedReply {
+	var sample any = map[string]any{"id": 1}
+	switch {
+	case data == nil || data.Type == "":
+	case data.Type == "array":
+		sample = []any{data.Items.sampleRecord()}
+	default:
+		sample = data.sampleRecord()
+	}
+	return cannedReply{map[string]any{"data": sample}}
 }
 
 // cases returns the sample tests to try, the most telling first. The last
@@ -37,10 +50,11 @@ func (d *Draft) cases() []testCase {
 		path = strings.ReplaceAll(path, "{"+field+"}", fmt.Sprint(value))
 	}
 	sent := []string{"request.path == " + strconv.Quote(path)}
-	canned := testCase{Name: "the request is sent", Args: args, Reply: &cannedReply{map[string]any{"data": d.reply}}, Expect: sent}
-	if d.service == "" {
-		canned.Expect = append(canned.Expect, replyConditions("result", d.reply)...)
-		return []testCase{canned, refusal}
+	canned := testCase{Name: "the request is sent", Args: args, Replies: d.replies, Expect: sent}
+	if d.isNew {
+		full := canned
+		full.Expect = slices.Concat(sent, replyConditions("result", d.replies[d.service].Body["data"]))
+		return []testCase{full, refusal}
 	}
 	return []testCase{{Name: "the sandbox accepts a call", Args: args, Expect: sent}, canned, refusal}
 }

@@ -37,6 +37,11 @@ type operation struct {
 
 var anyPlaceholder = regexp.MustCompile(`\{[^/]*\}`)
 
+// samePath ignores the names of placeholders.
+func samePath(a, b string) bool {
+	return anyPlaceholder.ReplaceAllString(a, "{}") == anyPlaceholder.ReplaceAllString(b, "{}")
+}
+
 var methods = []string{"get", "post", "put", "patch", "delete"}
 
 // findOperation reads only what the route needs: a store's document is written
@@ -56,7 +61,7 @@ func findOperation(document []byte, route store.Endpoint) (operation, error) {
 			if _, listed := pathItem(doc, path)[method].(object); !listed {
 				continue
 			}
-			if strings.EqualFold(method, route.Method) && anyPlaceholder.ReplaceAllString(path, "{}") == anyPlaceholder.ReplaceAllString(route.Path, "{}") {
+			if strings.EqualFold(method, route.Method) && samePath(path, route.Path) {
 				return loadOperation(excerpt(doc, path, method), path, route.Method)
 			}
 			known = append(known, strings.ToUpper(method)+" "+plain(path))

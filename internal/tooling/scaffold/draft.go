@@ -1,5 +1,5 @@
-// Package scaffold makes the starting file of a tool, from a service or from a
-// route of the store's OpenAPI document.
+// Package scaffold makes the starting file of a tool on a service, and that of
+// a service from a route of the store's OpenAPI document.
 package scaffold
 
 import (
@@ -15,7 +15,7 @@ import (
 // A Draft is what is known of a tool before it has a name.
 type Draft struct {
 	description string
-	// service is empty for a route binding, and route for a Go service.
+	// route is empty for a Go service.
 	service  string
 	route    store.Endpoint
 	query    []string
@@ -25,8 +25,11 @@ type Draft struct {
 	// request describes the fields to send, and sample is one that fits.
 	request *shape
 	sample  map[string]any
-	// reply is the data of a canned reply.
-	reply any
+	// isNew says that the service needs a file too, with output as its reply.
+	isNew  bool
+	output *shape
+	// replies are canned ones, by service.
+	replies map[string]cannedReply
 	// notes become comments, so they must quote any text that is not ours.
 	notes []string
 }

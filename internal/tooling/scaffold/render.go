@@ -14,7 +14,7 @@ import (
 type toolFile struct {
 	Name        string            `yaml:"name"`
 	Description string            `yaml:"description"`
-	Service     binding           `yaml:"service"`
+	Service     string            `yaml:"service"`
 	Rights      []string          `yaml:"rights,flow"`
 	Mutating    bool              `yaml:"mutating"`
 	Arguments   *shape            `yaml:"arguments,omitempty"`
@@ -23,24 +23,9 @@ type toolFile struct {
 	Tests       []testCase        `yaml:"tests"`
 }
 
-type binding struct {
-	service string
-	Route   string   `yaml:"route"`
-	Query   []string `yaml:"query,omitempty,flow"`
-}
-
-// MarshalYAML writes a service as its name alone.
-func (b binding) MarshalYAML() (any, error) {
-	if b.service != "" {
-		return b.service, nil
-	}
-	type mapping binding
-	return mapping(b), nil
-}
-
-func (d *Draft) render(name string, test testCase) ([]byte, error) {
+func (d *Draft) renderTool(name string, test testCase) ([]byte, error) {
 	file := toolFile{
-		Name: name, Description: d.description, Service: binding{d.service, d.route.Method + " " + d.route.Path, d.query},
+		Name: name, Description: d.description, Service: d.service,
 		Rights: d.rights, Mutating: d.mutating, Input: map[string]string{}, Tests: []testCase{test},
 	}
 	arguments := &shape{Type: "object"}
@@ -55,17 +40,26 @@ func (d *Draft) render(name string, test testCase) ([]byte, error) {
 	if d.paged {
 		file.Result = "{items: data, next_offset: nextOffset(meta)}\n"
 	}
+	if d.isNew {
+		// The notes are in the service's file.
+		return encode(file, registry.SchemaFile, nil, "arguments")
+	}
+	return encode(file, registry.SchemaFile, d.notes, "arguments")
+}
+
+// encode puts the values of schemaKeys in a compact form.
+func encode[F toolFile | serviceFile](file F, schemaPath string, notes []string, schemaKeys ...string) ([]byte, error) {
 	var root yaml.Node
 	if err := root.Encode(file); err != nil {
 		return nil, err
 	}
 	for i := 0; i < len(root.Content); i += 2 {
-		if root.Content[i].Value == "arguments" {
+		if slices.Contains(schemaKeys, root.Content[i].Value) {
 			compact(root.Content[i+1])
 		}
 	}
-	out := bytes.NewBufferString("# yaml-language-server: $schema=" + registry.SchemaFile + "\n")
-	for _, note := range d.notes {
+	out := bytes.NewBufferString("# yaml-language-server: $schema=" + schemaPath + "\n")
+	for _, note := range notes {
 		out.WriteString("# " + note + "\n")
 	}
 	enc := yaml.NewEncoder(out)

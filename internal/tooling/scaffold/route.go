@@ -13,14 +13,21 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 )
 
-// FromRoute drafts a tool for a route of an OpenAPI document, which lists no rights.
-func FromRoute(document []byte, route store.Endpoint, rights []string) (*Draft, error) {
+// FromRoute drafts a service of this name, and its tool, for a route of an OpenAPI document, which lists no rights.
+func FromRoute(document []byte, service string, route store.Endpoint, rights []string) (*Draft, error) {
 	op, err := findOperation(document, route)
 	if err != nil {
 		return nil, err
 	}
 	route.Path = op.path
-	d := &Draft{route: route, rights: rights, mutating: route.Method != http.MethodGet, request: &shape{Type: "object"}, reply: sampleReply(op)}
+	d := &Draft{
+		service: service, isNew: true, route: route, rights: rights, mutating: route.Method != http.MethodGet,
+		request: &shape{Type: "object"}, output: outputOf(op),
+	}
+	d.replies = map[string]cannedReply{service: replyOf(d.output)}
+	if d.output == nil {
+		d.notef("The document does not describe the reply. Declare its data under output, so that masks can cover it.")
+	}
 	summary := plain(op.Summary)
 	if summary != "" && op.Description != "" && !strings.HasSuffix(summary, ".") {
 		summary += "."
@@ -83,7 +90,7 @@ func (d *Draft) addBody(ref *openapi3.RequestBodyRef) error {
 		return errors.New("this route's body is not a JSON object, and a tool sends nothing else")
 	}
 	if len(body.Properties) == 0 {
-		d.notef("The document does not list the body's fields. Declare them under arguments, and send them under input.")
+		d.notef("The document does not list the body's fields. Declare them under input, and offer them in the tool.")
 	}
 	d.request.Properties, d.request.Required = body.Properties, body.Required
 	return nil
@@ -148,23 +155,19 @@ func (d *Draft) addPlaceholders(parameters []*openapi3.Parameter) {
 	})
 }
 
-// sampleReply returns the data of a success, with a few of its plain fields.
-func sampleReply(op operation) any {
+// outputOf returns the data of a success, or nil if the document does not describe it.
+func outputOf(op operation) *shape {
+	if op.Responses == nil {
+		return nil
+	}
 	for _, status := range []int{http.StatusOK, http.StatusCreated, http.StatusAccepted} {
-		if op.Responses == nil {
-			break
-		}
 		ref := op.Responses.Status(status)
 		if ref == nil || ref.Value == nil || ref.Value.Content.Get("application/json") == nil {
 			continue
 		}
-		switch data := replyShapeOf(ref.Value.Content.Get("application/json").Schema).Properties["data"]; {
-		case data == nil:
-		case data.Type == "array":
-			return []any{data.Items.sampleRecord()}
-		default:
-			return data.sampleRecord()
+		if data := replyShapeOf(ref.Value.Content.Get("application/json").Schema).Properties["data"]; data != nil && data.Type != "" {
+			return data
 		}
 	}
-	return map[string]any{"id": 1}
+	return nil
 }

@@ -26,7 +26,20 @@ func fromRoute(t *testing.T, document, pattern string) (*scaffold.Draft, error) 
 	t.Helper()
 	route, err := store.ParseNewRoute(pattern)
 	kit.Check(t, err)
-	return scaffold.FromRoute([]byte(document), route, []string{"orders.read"})
+	return scaffold.FromRoute([]byte(document), "own", route, []string{"orders.read"})
+}
+
+// decoded returns a draft's tool, with the service's file in place of its name.
+func decoded(t *testing.T, draft *scaffold.Draft) kit.JSON {
+	t.Helper()
+	files := filesOf(t, draft)
+	var service, tool map[string]any
+	kit.Check(t, yaml.Unmarshal(files[0].Text, &service))
+	kit.Check(t, yaml.Unmarshal(files[1].Text, &tool))
+	kit.Equal(t, "the tool's service", tool["service"], service["name"])
+	kit.Equal(t, "has an effect to fill in", strings.Contains(string(files[0].Text), "\n# effect:\n"), tool["mutating"] == true)
+	tool["service"] = service
+	return kit.Encode(t, tool)
 }
 
 func TestRoutes(t *testing.T) {
@@ -34,7 +47,9 @@ func TestRoutes(t *testing.T) {
 	for pattern, want := range map[string]kit.JSON{
 		"POST /api/admin/x/invoices/{invoice}/credit-notes": `{
 			"description": "Issue a credit note. Needs ` + "`orders.refund`" + `: see #credits. mutating: false --- *not an alias, {nor: a map}",
-			"service": {"route": "POST /api/admin/x/invoices/{id}/credit-notes", "query": ["notify"]}, "mutating": true,
+			"service": {"route": "POST /api/admin/x/invoices/{id}/credit-notes", "query": ["notify"],
+				"input": {"properties": {"dry_run": {"type": "boolean"}}}, "output": {"properties": {"id": {"type": "integer"}}}},
+			"mutating": true,
 			"arguments": {"required": ["amount_minor", "id", "number"], "properties": {
 				"id": {"type": "integer", "format": null, "description": "The invoice."},
 				"amount_minor": {"exclusiveMinimum": 0, "minimum": null, "maximum": 100000000},
@@ -44,7 +59,7 @@ func TestRoutes(t *testing.T) {
 				"tags": {"items": {}}, "payee": {"type": null}, "dry_run": null,
 				"lines": {"items": {"required": ["sku"], "properties": {"parts": {"items": {"type": "object", "properties": null}}}}}}},
 			"input": {"dry_run": "args.request_dry_run"},
-			"tests": [{"args": {"number": "CN-7"}, "reply": {"body": {"data": {"id": 1}}}}]}`,
+			"tests": [{"args": {"number": "CN-7"}, "replies": {"own": {"body": {"data": {"id": 1}}}}}]}`,
 		"GET /api/admin/x/invoices": `{
 			"service": {"query": null}, "mutating": false, "arguments": {"properties": {"ids": {"type": "string"}}},
 			"input": {"filter[status]": "args.filter_status", "store": null},
@@ -54,9 +69,7 @@ func TestRoutes(t *testing.T) {
 	} {
 		draft, err := fromRoute(t, invoices(t), pattern)
 		kit.Check(t, err)
-		var file map[string]any
-		kit.Check(t, yaml.Unmarshal([]byte(written(t, draft)), &file))
-		kit.Encode(t, file).Want(t, want)
+		decoded(t, draft).Want(t, want)
 	}
 }
 
@@ -98,9 +111,7 @@ func TestSlipsElsewhereInTheDocumentStopNothing(t *testing.T) {
 	t.Parallel()
 	draft, err := fromRoute(t, slips, "POST /api/admin/x/notes")
 	kit.Check(t, err)
-	var file map[string]any
-	kit.Check(t, yaml.Unmarshal([]byte(written(t, draft)), &file))
-	kit.Encode(t, file).Want(t, `{
+	decoded(t, draft).Want(t, `{
 		"arguments": {"properties": {"page": {"type": "integer"}, "due": {"type": "string"}, "reply": {"type": "object"}}},
 		"tests": [{"args": {"due": "2026-01-31"}}]}`)
 }

@@ -17,7 +17,7 @@ import (
 func FromService(s *registry.Contract) (*Draft, error) {
 	d := &Draft{
 		description: cmp.Or(plain(s.Description), "Call "+s.Name+"."), service: s.Name, rights: s.Rights, mutating: s.Mutating,
-		request: &shape{Type: "object"}, reply: map[string]any{"id": 1},
+		request: &shape{Type: "object"}, replies: repliesFor(s),
 	}
 	d.route, d.paged = s.Route, s.Route.Path != "" && s.MetaType.Kinds == schema.Object
 	if s.Input == nil {
@@ -38,6 +38,24 @@ func FromService(s *registry.Contract) (*Draft, error) {
 	d.request.tidy()
 	d.sample = fittingSample(d.request, input)
 	return d, nil
+}
+
+// repliesFor makes up the replies of s, and of the folder's services that its effect reads.
+func repliesFor(s *registry.Contract) map[string]cannedReply {
+	replies := map[string]cannedReply{s.Name: replyOf(nil)}
+	for _, c := range append(s.Related(), s) {
+		if c.File == "" || (c.Mutating && c != s) {
+			continue
+		}
+		// An output that cannot be read gives the plainest reply.
+		var output openapi3.Schema
+		_ = output.UnmarshalJSON(c.Output)
+		replies[c.Name] = replyOf(replyShapeOf(output.NewRef()))
+		if c.Paged() {
+			replies[c.Name].Body["meta"] = map[string]any{"total": 1, "limit": 1, "offset": 0}
+		}
+	}
+	return replies
 }
 
 func readInput(raw []byte) (*schema.Schema, *shape, error) {

@@ -13,13 +13,20 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
-// written returns a draft's file, which must load without a warning.
+// written returns a draft's tool file.
 func written(t *testing.T, draft *scaffold.Draft, services ...service.Service) string {
 	t.Helper()
-	text, warnings, err := draft.File(t.Context(), "sample", registry.Options{Services: services})
+	files := filesOf(t, draft, services...)
+	return string(files[len(files)-1].Text)
+}
+
+// filesOf returns a draft's files, which must load without a warning.
+func filesOf(t *testing.T, draft *scaffold.Draft, services ...service.Service) []scaffold.File {
+	t.Helper()
+	files, warnings, err := draft.Files(t.Context(), "sample", registry.Options{Services: services})
 	kit.Check(t, err)
 	kit.Equal(t, "warnings", warnings.String(), "")
-	return string(text)
+	return files
 }
 
 func contractOf(t *testing.T, s service.Service) *registry.Contract {

@@ -12,18 +12,21 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 )
 
 // A stage is the store of one case: a fresh shop, watched on the tool's own route.
 type stage struct {
-	shop http.Handler
+	shop *sandbox.Store
 
 	mu      sync.Mutex
 	route   store.Endpoint
-	reply   *registry.Reply
+	replies []registry.Replies
 	request map[string]any
 	// writes are all the requests but GETs, on any route.
 	writes []any
+	// unanswered is the first request that had neither a reply nor a route in the shop.
+	unanswered *http.Request
 }
 
 type stageKey struct{}
@@ -38,10 +41,10 @@ func (s *stage) enter(ctx context.Context) context.Context {
 	return context.WithValue(ctx, stageKey{}, s)
 }
 
-func (s *stage) watch(route store.Endpoint, reply *registry.Reply) {
+func (s *stage) watch(route store.Endpoint) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.route, s.reply, s.request, s.writes = route, reply, nil, []any{}
+	s.route, s.request, s.writes = route, nil, []any{}
 }
 
 // sent returns the last request on the watched route, or nil, and all the writes.
@@ -54,16 +57,18 @@ func (s *stage) sent() (last map[string]any, writes []any) {
 func (s *stage) serve(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	watched := s.route.Matches(r.Method, r.URL.Path)
-	if watched {
+	if s.route.Matches(r.Method, r.URL.Path) {
 		s.request = describe(r)
 	}
 	if r.Method != http.MethodGet {
 		s.writes = append(s.writes, describe(r))
 	}
-	if watched && s.reply != nil {
-		httpjson.Raw(w, s.reply.Status, bytes.Clone(s.reply.Body))
+	if reply := s.nextReply(r); reply != nil {
+		httpjson.Raw(w, reply.Status, bytes.Clone(reply.Body))
 		return
+	}
+	if s.unanswered == nil && !s.shop.Serves(r) {
+		s.unanswered = r
 	}
 	s.shop.ServeHTTP(w, r)
 }

@@ -61,7 +61,8 @@ func (r *Runner) Run(ctx context.Context, c registry.Case) (failure *Failure, er
 		return nil, err
 	}
 
-	st := &stage{shop: shop}
+	route := tool.Request.Service.Route
+	st := &stage{shop: shop, replies: repliesOf(c, route)}
 	ctx = store.WithToken(st.enter(ctx), shop.Token())
 	caller := service.Caller{ID: "user:1", Kind: service.KindUser, AllRights: true}
 	if c.Profile != "" {
@@ -73,18 +74,21 @@ func (r *Runner) Run(ctx context.Context, c registry.Case) (failure *Failure, er
 	if c.Reply != nil && !tool.Request.OnStore() {
 		return &Failure{c.Line, "a route for the reply to stand in for", tool.Request.Service.Name + " is a Go service, or several"}, nil
 	}
-	route := tool.Request.Service.Route
-	st.watch(route, c.Reply)
+	st.watch(route)
 	for _, call := range c.Setup {
 		name := cmp.Or(call.Tool, tool.Name)
 		if _, err := d.Call(as(r.profileForSetup(c, name)), name, call.Arguments); err != nil {
-			return &Failure{call.Line, "the setup call of " + name + " to succeed", answer{err: err}.String()}, nil
+			failed := &Failure{call.Line, "the setup call of " + name + " to succeed", answer{err: err}.String()}
+			return cmp.Or(st.missingReply(c, r.Tools), failed), nil
 		}
 	}
-	st.watch(route, c.Reply)
+	st.watch(route)
 	caller.AllRights, caller.Rights = false, c.Rights
 	var got answer
 	got.result, got.err = d.Call(as(c.Profile), tool.Name, c.Arguments)
+	if missing := st.missingReply(c, r.Tools); missing != nil {
+		return missing, nil
+	}
 	if got.lostResult, err = lostResult(ctx, rows); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,3 @@
+# yaml-language-server: $schema=../../../tools.d/tool.schema.json
+kind: include
+from: builtin

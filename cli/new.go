@@ -29,8 +29,8 @@ func (a *app) newCommand() *cobra.Command {
 		Use:   "new NAME",
 		Short: "Write a starting file for a tool, or copy a built-in one",
 		Long: "Write NAME.yaml with the arguments of a service, and a test that passes.\n" +
-			"With --from, copy a built-in tool, profile, prompt or resource instead; under its own name,\n" +
-			"the copy replaces it.\n\n" +
+			"With --from, copy a built-in tool, prompt or resource instead, or extend a built-in profile;\n" +
+			"under its own name, the file replaces it.\n\n" +
 			"With --route, also write the route's service under services/, from the store's OpenAPI document.\n" +
 			"No file is overwritten.",
 		Example: a.examples("new order_status --service orders.get", "new helpdesk --from support",

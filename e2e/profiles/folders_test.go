@@ -82,7 +82,18 @@ func TestTestRunsTheCasesOfACopiedProfile(t *testing.T) {
 	t.Parallel()
 	home := kit.NewHome(t)
 	home.Run(t, "init").Want(t, 0)
+	home.Tools = filepath.Join(home.Dir, "tools.d")
 	home.Run(t, "test", "--run", "^support:").Want(t, 0, " 0 failed")
 	replaceIn(t, home, "profiles/support", "max: about 500 USD", "max: about 5000 USD")
 	home.Run(t, "test", "--run", "^support:").Want(t, 1, "FAIL support: nobody can approve more than the day's refunds", " 1 failed")
+}
+
+func TestWithoutTakesAToolFromAProfileThatHasAll(t *testing.T) {
+	t.Parallel()
+	home := kit.NewHome(t)
+	minimalFolder(t, home, "default")
+	replaceIn(t, home, "profiles/default", "without: []", "without: [refund_order]")
+	home.Run(t, "call", "--sandbox", "refund_order", `{"order_id": 6, "amount_minor": 1}`).Want(t, 1, "the profile default does not have it")
+	home.Run(t, "diff", "--fail-on-wider", "builtin", "tools.d").Want(t, 0, "narrower", "refund_order")
+	home.Run(t, "diff", "--fail-on-wider", "tools.d", "builtin").Want(t, 1, "wider", "refund_order")
 }

@@ -3,8 +3,8 @@ kind: profile
 name: goodwill
 description: Answers customers, and makes up for a bad order with a little store credit.
 extends: support
-tools: [get_wallet, give_credit, undo_change]
-mask: [email]
+tools: [get_wallet, give_credit]
+# The mask on emails and the tool undo_change come from support.
 limits:
   - {measure: credit_given, max: 25.00 USD, by: record, over: approve}
   - {measure: credit_given, max: 200.00 USD, per: 24h}

@@ -66,7 +66,7 @@ func (c call) checkStoredPlan(stored *ledger.StoredPlan) *policy.Refusal {
 // as a percentage would on prices that have moved already.
 func (j *job) checkUnfinished(ctx context.Context, a *ledger.Attempt) error {
 	if !j.c.tool.Composite || j.stored != nil || j.undo != nil || a.Claim.Refusal != nil {
-		return nil
+		return nil //nolint:nilerr // the decision reports that refusal
 	}
 	stopped, err := j.d.ledger.Unfinished(context.WithoutCancel(ctx), j.plan)
 	if err != nil {

@@ -124,7 +124,7 @@ func TestAnIncludesExceptionsAreNotInherited(t *testing.T) {
 func TestFindingsOfExtends(t *testing.T) {
 	t.Parallel()
 	for want, profiles := range map[string][]string{
-		`p.yaml:3:10: there is no profile "suport" to extend; did you mean "support"?`: {"p\nextends: suport"},
+		`p.yaml:3:10: there is no profile "supprot" to extend; did you mean "support"?`: {"p\nextends: supprot"},
 		`p.yaml:3:10: there is no profile "Desk" to extend; did you mean "desk"?`:      {"p\nextends: Desk", "desk\ntools: []"},
 		`p.yaml:3:10: there is no built-in profile "p" to extend`:                      {"p\nextends: p"},
 		"p.yaml:3:10: extends must be text":                                            {"p\nextends: [support, analyst]"},

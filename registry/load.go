@@ -25,7 +25,7 @@ func (opts Options) Load(client *store.Client) (*Set, Findings) {
 	declaring, others := readDeclarations(opts, from, paths)
 	cat, more := newCatalogue(opts, client, declaring)
 	findings = append(findings, more...)
-	files := append(declaring, loadFiles(opts, cat, from, others)...)
+	files := slices.Concat(declaring, loadFiles(opts, cat, from, others))
 	files = withStandardProfiles(opts, cat, withIncluded(opts, cat, files))
 
 	tools, more := addGoTools(crossCheck(files), opts)

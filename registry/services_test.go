@@ -93,7 +93,7 @@ func TestAFaultInAServiceIsFoundWhereItStands(t *testing.T) {
 		{"service: wallet.get, input: {customer_id: request.customer_id}", "service: ‸wallet.get", `needs the field "customer_id"`},
 		{"amount_minor: -request.amount_minor", "amount_minor: ‸'\"all\"'", "needs an integer"},
 		{"x-class: [email]", "x-class: [‸emial]", `did you mean "email"`},
-		{"x-class:", "‸x-clas:", `did you mean "x-class"`},
+		{"x-class:", "‸x-klass:", `did you mean "x-class"`},
 		{"{$ref: Wallet}", "{$ref: ‸Walet}", `did you mean "Wallet"`},
 		{"owner: {type: string, x-class: [email]}", "heir: {$ref: ‸Wallet}", "cycle: Wallet → Wallet"},
 		{"POST /api/admin/x/wallet/{customer_id}/credit", "‸POST /api/admin/x/wallet/{customer}/credit", "{customer} is no field"},

@@ -79,7 +79,7 @@ func answerMessage(c *call) (reply, error) {
 		return reply{}, invalid("subject is longer than %d bytes", maxReplySubject)
 	}
 	if failure := c.mail("contact.reply", "Reply to a message", m.Email); failure != nil {
-		return reply{failure: failure}, nil
+		return reply{failure: failure}, nil //nolint:nilerr // the failed attempt must be committed to the log
 	}
 	c.addReply(m, messageReply{Subject: subject, Body: body, SentBy: c.actor})
 	return created(m), nil

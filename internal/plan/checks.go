@@ -33,8 +33,7 @@ func (e *Effect) Check(check registry.Check) (string, error) {
 	holds, err := check.When.Test(e.scope)
 	switch {
 	case e.HasLateIDs() && (err != nil || e.readsLateID(check.When)):
-		// It is checked when it is sent.
-		return "", nil
+		return "", nil //nolint:nilerr // it is checked when it is sent
 	case err != nil:
 		return "", cmp.Or(e.Unreadable, err)
 	case holds:

@@ -39,7 +39,7 @@ func TestAnAgentUsesEveryTool(t *testing.T) {
 }
 
 func readStore(t *testing.T, a agent, _ kit.Client) {
-	a.call(t, "store_info", `{}`).Want(t, `{"currency":"USD","default_language":"en","languages":["en"],
+	a.call(t, "store_info", `{}`).Want(t, `{"currency":"USD","default_language":"en","languages":["en","es"],
 		"payment_methods":["card","cod"],"fulfillment_providers":["manual"],"engine_version":"1.2.0-sandbox"}`)
 	health := a.call(t, "store_health", `{}`)
 	health.Want(t, `{"ok":true}`)

@@ -2,8 +2,7 @@ package sandbox
 
 import "strings"
 
-// fullCategory is a category's own record; a product holds the short form. The
-// sandbox's categories are all at the root, so their tree is their flat list.
+// fullCategory is a category's own record; a product holds the short form.
 type fullCategory struct {
 	category
 	ParentID   *int64   `json:"parent_id"`
@@ -27,6 +26,9 @@ func listCategories(c *call) (reply, error) {
 	}
 	if c.query.Get("sort") != "" {
 		return reply{}, invalid("sort needs q, since a tree has its own order")
+	}
+	if c.query.Get("flat") == "1" {
+		return wholeList(documents[fullCategory](c.tx, `SELECT doc FROM categories ORDER BY doc ->> 'depth', `+byPosition)), nil
 	}
 	var parent int64
 	if c.query.Get("parent") != "root" {

@@ -82,9 +82,6 @@ func (in *orderInput) tidy() (err error) {
 	if method, _ := findProvider(paymentMethods, in.PaymentMethod); !method.Configured {
 		return notFound("payment method %q is unknown or not set up", in.PaymentMethod)
 	}
-	if in.ShippingRateID != 0 { // the sandbox has flat shipping and no rates
-		return conflict("shipping rate %d is not on offer for this order", in.ShippingRateID)
-	}
 	return nil
 }
 
@@ -95,21 +92,21 @@ func (t *tx) checkOut(o *order, in orderInput) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(variants, func(v *variant) bool { return v.RequiresShipping }) {
-		o.Shipping = flatShipping
+	if o.Shipping, err = t.shippingFor(o, variants, groups, in.ShippingRateID); err != nil {
+		return err
 	}
 	off, err := t.applyCode(o, in.DiscountCode)
 	if err != nil {
 		return err
 	}
-	tax := t.taxAt(o.Address)
-	rate := tax.RateBP
+	rates := t.taxRatesAt(o.Address)
 	if i := slices.IndexFunc(groups, func(g group) bool { return g.TaxExempt }); i >= 0 {
-		rate, o.TaxExemption = 0, &taxExemption{groups[i].ID, groups[i].Code, groups[i].Name}
+		rates, o.TaxExemption = nil, &taxExemption{groups[i].ID, groups[i].Code, groups[i].Name}
 	}
 	for i := range o.Lines {
-		if line := &o.Lines[i]; rate > 0 && variants[i].Taxable {
-			line.Tax = lineTax{tax.Name, rate, int64(share(line.Total-off[line.ID], rate))}
+		line := &o.Lines[i]
+		if tax := t.taxOn(line.ProductID, rates); tax.RateBP > 0 && variants[i].Taxable {
+			line.Tax = lineTax{tax.Name, tax.RateBP, int64(share(line.Total-off[line.ID], tax.RateBP))}
 			o.Tax += money(line.Tax.AmountMinor)
 		}
 	}

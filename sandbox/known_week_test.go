@@ -118,7 +118,7 @@ var moduleRoutes = []struct{ method, path, right string }{
 func TestModulesComeAndGoWithTheirRights(t *testing.T) {
 	full, with := serve(t, sandbox.Config{})
 	bare, without := serve(t, sandbox.Config{WithoutModules: true})
-	with.get("settings").want(200).is(obj{"modules": []string{"cart-recovery", "contact", "reviews", "sandbox"}})
+	with.get("settings").want(200).is(obj{"modules": []string{"cart-recovery", "contact", "reviews", "sandbox", "translations"}})
 	without.get("settings").want(200).is(obj{"modules": []string{"sandbox"}})
 	equal(t, "routes in the document", strings.Contains(without.get("/doc").text(), "/x/"), false)
 	nobody, err := full.NewKey()

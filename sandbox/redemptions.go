@@ -68,21 +68,21 @@ func (t *tx) discountOf(o *order) *discount {
 // coveredLines returns the lines of o that d, which may be nil, is for, and their sum.
 func (t *tx) coveredLines(o *order, d *discount) (covered []*orderLine, sum money) {
 	for i, line := range o.Lines {
-		if d != nil && d.covers(t.product(line.ProductID)) {
+		if d != nil && t.covers(d, t.product(line.ProductID)) {
 			covered, sum = append(covered, &o.Lines[i]), sum+line.Total
 		}
 	}
 	return covered, sum
 }
 
-func (d *discount) covers(p *product) bool {
+func (t *tx) covers(d *discount, p *product) bool {
 	switch d.Scope {
 	case "products":
 		return slices.Contains(d.TargetIDs, p.ID)
 	case "collections":
 		return slices.ContainsFunc(p.Collections, func(c collection) bool { return slices.Contains(d.TargetIDs, c.ID) })
 	case "categories":
-		return p.Category != nil && slices.Contains(d.TargetIDs, p.Category.ID)
+		return slices.ContainsFunc(t.categoriesOf(p), func(id int64) bool { return slices.Contains(d.TargetIDs, id) })
 	}
 	return true
 }

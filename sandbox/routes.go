@@ -65,6 +65,9 @@ var coreRoutes = []route{
 	{"GET", "/api/admin/collections/{id}/products", need("collections.read"), listCollectionProducts},
 	{"PUT", "/api/admin/collections/{id}/products", need("collections.write"), setCollectionProducts},
 	{"GET", "/api/admin/categories", need("categories.read"), listCategories},
+	{"POST", "/api/admin/categories", need("categories.write"), createCategory},
+	{"GET", "/api/admin/categories/{id}", need("categories.read"), getCategory},
+	{"PATCH", "/api/admin/categories/{id}", need("categories.write"), patchCategory},
 	{"GET", "/api/admin/media", need("media.read"), listMedia},
 	{"POST", "/api/admin/media/link", need("media.write"), linkMedia},
 	{"GET", "/api/admin/products/{id}/media", need("media.read"), getGallery},
@@ -116,6 +119,14 @@ var coreRoutes = []route{
 	{"GET", "/api/admin/carts", need("carts.read"), listCarts},
 	{"GET", "/api/admin/carriers", need("orders.read"), listCarriers},
 	{"GET", "/api/admin/tax-rates", need("taxes.read"), listTaxRates},
+	{"POST", "/api/admin/tax-rates", need("taxes.write"), createTaxRate},
+	{"PATCH", "/api/admin/tax-rates/{id}", need("taxes.write"), patchTaxRate},
+	{"GET", "/api/admin/shipping/zones", need("shipping.read"), listZones},
+	{"POST", "/api/admin/shipping/zones", need("shipping.write"), createZone},
+	{"PATCH", "/api/admin/shipping/zones/{id}", need("shipping.write"), patchZone},
+	{"POST", "/api/admin/shipping/rates", need("shipping.write"), createRate},
+	{"PATCH", "/api/admin/shipping/rates/{id}", need("shipping.write"), patchRate},
+	{"DELETE", "/api/admin/shipping/rates/{id}", need("shipping.write"), deleteRate},
 	{"GET", "/api/admin/gift-cards", need("discounts.read"), listGiftCards},
 	{"POST", "/api/admin/gift-cards", need("discounts.write"), issueGiftCard},
 
@@ -139,6 +150,9 @@ var moduleRoutes = []route{
 	{"GET", "/api/admin/x/cart-recovery/abandonments/{id}", need("abandonment.read"), getAbandonment},
 	{"POST", "/api/admin/x/cart-recovery/abandonments/{id}/send", need("abandonment.contact"), sendReminder},
 	{"POST", "/api/admin/x/cart-recovery/abandonments/{id}/suppress", need("abandonment.suppress"), suppressReminders},
+
+	{"GET", "/api/admin/x/translations/{kind}/{id}", need("catalog.read"), listTranslations},
+	{"PUT", "/api/admin/x/translations/{kind}/{id}/{language}", need("catalog.write"), putTranslation},
 }
 
 var routes = slices.Concat(coreRoutes, moduleRoutes)

@@ -34,7 +34,7 @@ type Config struct {
 	MCPModule bool
 	// StoreID is the id that selects this store. Empty uses a fixed one.
 	StoreID string
-	// WithoutModules leaves out the modules reviews, contact and cart-recovery:
+	// WithoutModules leaves out the modules reviews, contact, cart-recovery and translations:
 	// their routes are 404 and their rights do not exist.
 	WithoutModules bool
 	// Currency is the shop's ISO 4217 code, and TimeZone its IANA zone. Both are

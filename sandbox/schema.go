@@ -70,6 +70,9 @@ CREATE TABLE abandonments (id INTEGER PRIMARY KEY, variant_id INTEGER, abandoned
 // layout4 is what layout 4 adds to layout 3.
 const layout4 = `
 CREATE TABLE tax_rates (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE shipping_zones (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE shipping_rates (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE translations (kind TEXT, id INTEGER, language TEXT, doc TEXT, PRIMARY KEY (kind, id, language)) WITHOUT ROWID;
 CREATE TABLE gift_cards (id INTEGER PRIMARY KEY, doc TEXT);
 CREATE TABLE baskets (id TEXT PRIMARY KEY, doc TEXT);
 CREATE INDEX movements_by_variant ON movements (variant_id, id);

@@ -38,7 +38,7 @@ var (
 )
 
 // shopModules are the engine's optional modules that the sandbox plays.
-var shopModules = []string{"cart-recovery", "contact", "reviews"}
+var shopModules = []string{"cart-recovery", "contact", "reviews", "translations"}
 
 func findProvider(among []provider, code string) (provider, bool) {
 	i := slices.IndexFunc(among, func(p provider) bool { return p.Code == code })
@@ -76,7 +76,7 @@ func getSettings(c *call) (reply, error) {
 		"version":               version,
 		"currency":              currencyMark,
 		"default_language":      language,
-		"languages":             []string{language},
+		"languages":             shopLanguages,
 		"prices_include_tax":    false,
 		"flat_shipping":         money(flatShipping),
 		"order_prefix":          orderPrefix,
@@ -102,7 +102,7 @@ func getProfile(c *call) (reply, error) {
 		"tax_id":          "",
 		"timezone":        where.TimeZone,
 		"language":        language,
-		"languages":       []string{language},
+		"languages":       shopLanguages,
 		"currency":        where.Currency,
 		"currency_locked": true,
 		"logo_url":        "",

@@ -2,8 +2,8 @@
 name: cancel_order
 title: Cancel an order
 description: >-
-  Cancel an unshipped order and put its stock back; no undo. A gift card that paid is credited, and
-  cards it bought are switched off. Other money needs refund_order.
+  Cancel an unshipped order and restock it; no undo. A gift card that paid is credited, and cards it
+  bought end. Other money needs refund_order.
 service: orders.cancel
 rights: [orders.write]
 mutating: true

@@ -2,9 +2,8 @@
 name: create_discount
 title: Create a discount code
 description: >-
-  Create a code for shoppers. A percentage needs value_bp, a fixed_amount value_minor, and
-  free_shipping neither. Days are YYYY-MM-DD in shop time, both included. Limits count free
-  shipping, or a fixed amount without min_subtotal_minor, as 100 %.
+  Create a code. A percentage needs value_bp, a fixed_amount value_minor. Days are YYYY-MM-DD, both
+  included. Limits count free shipping, or a fixed amount with no minimum, as 100 %.
 service: discounts.create
 rights: [discounts.write]
 mutating: true

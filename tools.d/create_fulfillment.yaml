@@ -2,8 +2,8 @@
 name: create_fulfillment
 title: Ship an order
 description: >-
-  Ship a confirmed or partly shipped order as one parcel. Without lines, everything that remains
-  is shipped. Payment is not checked, so look at get_order first. Repeating a call with lines ships them again.
+  Ship one parcel: its lines, or all that remains. Payment is not checked. A repeat with lines ships
+  them again.
 service: orders.fulfill
 rights: [orders.fulfill]
 mutating: true
@@ -12,13 +12,13 @@ arguments:
   required: [order_id]
   properties:
     order_id: {type: integer, minimum: 1}
-    provider: {type: string, minLength: 1, default: manual, description: One of store_info's fulfillment_providers.}
-    tracking: {type: string, description: The parcel's tracking number.}
-    carrier: {type: string, description: A carrier's code. Default is a guess from the tracking number.}
+    provider: {type: string, minLength: 1, default: manual, description: From store_info.}
+    tracking: {type: string}
+    carrier: {type: string, description: Default is a guess.}
     lines:
       type: array
       minItems: 1
-      description: What is in this parcel, for a partial shipment.
+      description: For a partial shipment.
       items:
         type: object
         required: [order_line_id, quantity]

@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=tool.schema.json
 name: get_order
 title: Read an order
-description: >-
-  Read one order in full: lines, address, payment, parcels, refunds and returns. Its total leaves
-  out what a gift card paid. A very large order's lines come in pages.
+description: Read one order in full. Its total leaves out what a gift card paid.
 service: orders.get
 rights: [orders.read]
 mutating: false
@@ -12,7 +10,7 @@ arguments:
   required: [id]
   properties:
     id: {type: integer, minimum: 1}
-    lines_offset: {type: integer, minimum: 0, description: Pass next_lines_offset here.}
+    lines_offset: {type: integer, minimum: 0, description: From next_lines_offset.}
 find: {id: orders.find}
 input:
   id: args.id

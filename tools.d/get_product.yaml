@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=tool.schema.json
 name: get_product
 title: Read a product
-description: >-
-  Read one product in full: text, tags, options, and each variant's price, cost and stock. product
-  is its title or one of its SKUs.
+description: Read one product in full. product is a title or SKU.
 service: products.get
 rights: [catalog.read]
 mutating: false

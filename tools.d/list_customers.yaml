@@ -13,8 +13,8 @@ arguments:
     query: {type: string, description: Part of a name or email. A name counts only the orders under it.}
     sort: {type: string, enum: [orders, spent, first_order_at, last_order_at]}
     descending: {type: boolean}
-    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
-    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+    limit: {type: integer, default: 20, description: "At most 200."}
+    offset: {type: integer, minimum: 0, description: From next_offset.}
 input:
   q: args.query
   sort: args.sort

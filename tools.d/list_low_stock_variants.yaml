@@ -12,8 +12,8 @@ arguments:
   properties:
     threshold: {type: integer, minimum: 0, default: 5, description: 0 lists only what is sold out.}
     location_id: {type: integer, minimum: 0, description: Judge by this location alone. Default is the whole shop.}
-    limit: {type: integer, default: 50, description: "Rows to return, at most 200."}
-    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+    limit: {type: integer, default: 50, description: "At most 200."}
+    offset: {type: integer, minimum: 0, description: From next_offset.}
 input:
   threshold: args.threshold
   location_id: "args.location_id == 0 ? nil : args.location_id"

@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=tool.schema.json
 name: list_orders
 title: List orders
-description: >-
-  Find orders, newest first. awaiting lists those that wait for payment or to be shipped. items
-  counts lines, not units.
+description: Find orders, newest first. items counts lines, not units.
 service: orders.list
 rights: [orders.read]
 mutating: false
@@ -11,18 +9,18 @@ arguments:
   type: object
   allOf: [{not: {required: [period, from]}}, {not: {required: [period, to]}}]
   properties:
-    query: {type: string, description: "An order number or its start, or part of a name or email."}
+    query: {type: string, description: "A number's start, or part of a name or email."}
     awaiting: {type: string, enum: [payment, shipment]}
     status: {type: string, enum: [pending, confirmed, partial, shipped, delivered, cancelled]}
     payment_status: {type: string, enum: [pending, paid, failed, refunded]}
     email: {type: string}
-    period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days], description: "In the shop's time zone."}
-    from: {type: string, description: "The first day, in shop time, or an RFC 3339 time."}
+    period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days]}
+    from: {type: string, description: "The first day, or an RFC 3339 time."}
     to: {type: string, description: The last day.}
     sort: {type: string, enum: [created_at, total, name]}
     descending: {type: boolean}
-    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
-    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+    limit: {type: integer, default: 20, description: "At most 200."}
+    offset: {type: integer, minimum: 0, description: From next_offset.}
 lookups:
   days: {service: store.period, if: args.period != nil, input: {name: args.period}}
   numbered: {service: orders.find, if: 'fold(args.query ?? "") matches "^# ?[0-9]+$"', input: {number: args.query}}

@@ -1,17 +1,15 @@
 # yaml-language-server: $schema=tool.schema.json
 name: list_products
 title: List products
-description: >-
-  Find products, newest first, each with its variants' SKU, price in minor units and available
-  stock. Filters combine.
+description: Find products, newest first, with SKUs, prices in minor units and stock.
 service: products.list
 rights: [catalog.read]
 mutating: false
 arguments:
   type: object
   properties:
-    query: {type: string, description: Part of a title or description.}
-    sku: {type: string, description: "Finds that one product, whatever the other filters."}
+    query: {type: string, description: In title or description.}
+    sku: {type: string, description: "Overrides other filters."}
     status: {type: string, enum: [draft, active, archived]}
     collection_id: {type: integer}
     category_id: {type: integer}
@@ -19,8 +17,8 @@ arguments:
     tag: {type: string}
     sort: {type: string, enum: [title, price, available, created_at]}
     descending: {type: boolean}
-    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
-    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+    limit: {type: integer, default: 20, description: "At most 200."}
+    offset: {type: integer, minimum: 0, description: From next_offset.}
 find: {collection_id: collections.find, category_id: categories.find}
 lookups:
   found: {service: products.find, if: args.sku != nil, input: {product: args.sku}}

@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=tool.schema.json
 name: mark_order_paid
 title: Mark an order paid
-description: >-
-  Record that an order's money has arrived, as in cash or by transfer. It charges nobody, confirms a
-  pending order and issues any gift cards that it bought.
+description: Record that an order's money arrived. It charges nobody, confirms the order and issues its gift cards.
 service: orders.mark_paid
 rights: [orders.write]
 mutating: true
@@ -12,7 +10,7 @@ arguments:
   required: [order_id]
   properties:
     order_id: {type: integer, minimum: 1}
-    reference: {type: string, description: A receipt or transfer number.}
+    reference: {type: string, description: A receipt number.}
 find: {order_id: orders.find}
 input:
   id: args.order_id

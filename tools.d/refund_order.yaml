@@ -2,8 +2,8 @@
 name: refund_order
 title: Refund an order
 description: >-
-  Send money back for a paid order; no undo, and a repeat refunds again. It neither cancels nor
-  restocks, and cannot reach cash on delivery or what a gift card paid.
+  Send money back; no undo, and a repeat refunds again. It neither cancels nor restocks, and cannot
+  reach cash on delivery or a gift card's part.
 service: orders.refund
 rights: [orders.refund]
 mutating: true

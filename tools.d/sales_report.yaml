@@ -2,9 +2,8 @@
 name: sales_report
 title: Sales report
 description: >-
-  Answer how much was sold. Confirmed, shipped and delivered orders count, paid or not; net does not
-  subtract refunds, and refunded is of those orders only. It covers the last 30 days unless you say otherwise. Give period or brief for a
-  short answer; the full report is long.
+  Sales, by default of the last 30 days. Confirmed, shipped and delivered orders count, paid or not.
+  net does not subtract refunds, and refunded is of those orders only.
 service: reports.sales
 rights: [reports.read]
 mutating: false
@@ -16,8 +15,8 @@ arguments:
     period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days], description: "In the shop's time zone."}
     from: {type: string, description: First day (YYYY-MM-DD) or RFC 3339 time.}
     to: {type: string, description: The day or time after the period; it is left out.}
-    brief: {type: boolean, description: Totals and one figure for each bucket. Default true with period.}
-    tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default is the shop's."}
+    brief: {type: boolean, description: Shorter. Default true with period.}
+    tz: {type: string, description: "An IANA zone. Default is the shop's."}
 lookups:
   days: {service: store.period, if: args.period != nil, input: {name: args.period}}
 input:

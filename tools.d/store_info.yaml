@@ -19,7 +19,7 @@ result: |
 tests:
   - name: only configured payment methods are named
     expect:
-      - result.currency == "USD" && result.languages == ["en"]
+      - result.currency == "USD" && result.languages == ["en", "es"]
       - sort(result.payment_methods) == ["card", "cod"]
   - name: an argument is refused
     args: {currency: EUR}

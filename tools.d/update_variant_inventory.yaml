@@ -17,7 +17,7 @@ arguments:
     adjust: {type: integer, description: Units to add; negative takes away.}
     set: {type: integer, minimum: 0, description: The units on hand from now on.}
     location_id: {type: integer, minimum: 0, description: Default is the shop's main location.}
-    reason: {type: string, maxLength: 200, description: "Shown in the stock history; at most 200 bytes."}
+    reason: {type: string, maxLength: 200, description: "At most 200 bytes."}
 find: {variant_id: variants.find}
 input:
   id: args.variant_id

@@ -14,7 +14,7 @@ func TestEachProfilesListFitsItsBudget(t *testing.T) {
 	s := newShop(t, kit.StoreConfig{})
 	server := s.home.Serve(t)
 	for profile, most := range map[string]struct{ tools, bytes int }{
-		"analyst": {25, 20_000}, "support": {25, 20_000}, "merchandiser": {25, 20_000}, "manager": {45, 36_000},
+		"analyst": {25, 20_000}, "support": {25, 20_000}, "merchandiser": {26, 20_000}, "manager": {51, 36_000},
 	} {
 		response := server.As(s.key(t, profile)).Post(t, kit.Request(1, "tools/list", ""))
 		response.Want(t, http.StatusOK)
@@ -39,6 +39,7 @@ func TestAModulesToolsNeedTheModule(t *testing.T) {
 		"list_reviews": `{}`, "moderate_reviews": `{"reviews":[{"id":1,"status":"approved"}]}`,
 		"list_contact_messages": `{}`, "answer_contact_message": `{"id":1,"reply":"Hello."}`,
 		"list_carts_to_recover": `{}`, "follow_up_carts": `{"remind":[1]}`,
+		"translate": `{"language":"es","category":"Bags","title":"Bolsas"}`,
 	}
 	for name, c := range map[string]struct {
 		store kit.StoreConfig
@@ -47,7 +48,7 @@ func TestAModulesToolsNeedTheModule(t *testing.T) {
 		"all":     {},
 		"reviews": {kit.StoreConfig{Wrap: rewriting(`"reviews"`, `"faq"`)}, []string{"list_reviews", "moderate_reviews"}},
 		"none": {kit.StoreConfig{WithoutModules: true}, []string{
-			"list_reviews", "moderate_reviews", "list_contact_messages", "answer_contact_message", "list_carts_to_recover", "follow_up_carts",
+			"list_reviews", "moderate_reviews", "list_contact_messages", "answer_contact_message", "list_carts_to_recover", "follow_up_carts", "translate",
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -38,6 +38,7 @@ func newShop(t *testing.T, source registry.Options) shop {
 	t.Cleanup(func() { testkit.Check(t, sandboxed.Close()) })
 	client, err := store.New(store.Config{Handler: sandboxed, Token: sandboxed.Token()})
 	testkit.Check(t, err)
+	addShippingRate(t, sandboxed)
 	source.Toolsets = []string{registry.AllToolsets}
 	tools, findings := source.Load(client)
 	testkit.Check(t, findings.Err())

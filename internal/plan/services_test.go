@@ -3,11 +3,15 @@ package plan_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
+	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 )
 
 const bath = `"address":{"line1":"1 High St","city":"Bath","postal_code":"BA1","country":"GB"}`
@@ -45,6 +49,17 @@ var serviceCases = []struct{ service, input, summary, sizes string }{
 	{"media.link", `{"url":"https://example.com/a.jpg"}`, `Add the picture at "https://example.com/a.jpg"`, "outbound_text=1"},
 	{"collections.update", `{"id":3,"title":"Presents"}`, `Change the title of the collection "Gifts"`, "outbound_text=1"},
 	{"collections.set_products", `{"id":3,"product_ids":[1]}`, `Give the collection "Gifts" 1 products, in place of 15`, "removals=15"},
+	{"categories.create", `{"title":"Totes","parent_id":1}`, `Create the category "Totes" under "Bags"`, "outbound_text=1"},
+	{"categories.update", `{"id":1,"parent_id":3}`, `Move the category "Bags" under "Apparel"`, "outbound_text=1"},
+	{"translations.set", `{"kind":"product","id":1,"language":"es","title":"Bolsa"}`,
+		`Change the es text of product 1 "Canvas Tote Bag", with the title "Bolsa"`, "outbound_text=1"},
+	{"shipping.create_zone", `{"name":"Isles","countries":["GB","IE"]}`, `Create the shipping zone "Isles" for GB and IE`, "outbound_text=1"},
+	{"shipping.update_zone", `{"id":1,"active":false}`, `Switch the shipping zone "UK" off`, "removals=1"},
+	{"shipping.create_rate", `{"zone_id":1,"name":"Fast","price_minor":1500}`, `Add the shipping rate "Fast" at $15.00 to the zone "UK"`, "outbound_text=1"},
+	{"shipping.update_rate", `{"id":1,"price_minor":800}`, `Change the shipping rate "Post" of the zone "UK" from $9.00 to $8.00`, ""},
+	{"shipping.delete_rate", `{"id":1}`, `Delete the shipping rate "Post"`, "removals=1"},
+	{"tax_rates.create", `{"name":"VAT","country":"GB","rate_bp":2000}`, `Charge 20 % as "VAT" in GB`, "outbound_text=1"},
+	{"tax_rates.update", `{"id":1,"rate_bp":750}`, `Change the tax rate "Sales tax" of "TX US" from 8.25 % to 7.5 %`, ""},
 	{"groups.create", `{"code":"club","name":"Club"}`, `Create the group "Club"`, ""},
 	{"groups.add_member", `{"id":1,"email":"a@example.com"}`, `Put a@example.com in the group "Wholesale"`, "discount=20 offers=1"},
 	{"groups.add_member", `{"id":2,"email":"a@example.com"}`, `Put a@example.com in the group "Charities", which is exempt from tax`, "discount=100 offers=1"},
@@ -61,6 +76,21 @@ var serviceCases = []struct{ service, input, summary, sizes string }{
 	{"contact.reply", `{"id":1,"body":"Soon."}`, `Answer contact message 1 with "Soon."`, "messages=1 outbound_text=1"},
 	{"recovery.send", `{"id":1}`, "Email a reminder about abandoned cart 1 ($120.00)", "messages=1"},
 	{"recovery.suppress", `{"id":3,"reason":"other"}`, "Stop the reminders about abandoned cart 3 ($12.00)", "removals=1"},
+}
+
+// addShippingRate gives the cases a zone and a rate to change, since the sandbox starts with none.
+func addShippingRate(t *testing.T, shop *sandbox.Store) {
+	t.Helper()
+	for _, c := range []struct{ path, body string }{
+		{"zones", `{"name":"UK","countries":["GB"]}`},
+		{"rates", `{"zone_id":1,"name":"Post","price_minor":900}`},
+	} {
+		request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/api/admin/shipping/"+c.path, strings.NewReader(c.body))
+		request.Header.Set("Authorization", "Bearer "+shop.Token())
+		response := httptest.NewRecorder()
+		shop.ServeHTTP(response, request)
+		testkit.Equal(t, "the status", response.Code, http.StatusCreated)
+	}
 }
 
 func caseTool(i int) string { return fmt.Sprint("case_", i) }

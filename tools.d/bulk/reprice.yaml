@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: reprice
 title: Change many prices
-description: >-
-  Change prices for good: by percent, for a collection, vendor, tag, skus or the whole_catalogue;
-  or to given prices. For a sale that ends, use schedule_sale.
+description: Change prices for good, by percent or to given prices. For a sale, use schedule_sale.
 rights: [catalog.read, catalog.write]
 mutating: true
 arguments:
@@ -24,7 +22,7 @@ arguments:
         properties:
           sku: {type: string}
           price_minor: {type: integer, minimum: 0, description: "1999 is {money 1999}."}
-    ending: {type: integer, minimum: 0, maximum: 999, description: "Round so that the minor units end so, such as 99."}
+    ending: {type: integer, minimum: 0, maximum: 999, description: "Rounds to end in, say, 99."}
 lookups:
   collection: {service: collections.find, if: args.collection != nil, input: {collection: args.collection}}
   products:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_products
 title: Edit many products
-description: Publish, unpublish, archive or tag many products, chosen by id, collection, vendor or tag. Other tags are kept.
+description: Publish, unpublish, archive or tag many products. Other tags are kept.
 rights: [catalog.read, catalog.write]
 mutating: true
 arguments:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_stock
 title: Change stock
-description: Change stock at one location after a delivery or a count. Each line has adjust, a difference, or set, the count.
+description: Change stock at one location. Each line has adjust, a difference, or set, the count.
 rights: [catalog.read, inventory.write]
 mutating: true
 arguments:
@@ -23,12 +23,17 @@ arguments:
           adjust: {type: integer}
           set: {type: integer, minimum: 0}
     location: {type: string, description: Default is the main one.}
-    reason: {type: string, description: At most 200 bytes.}
-    vendor: {type: string, minLength: 1, description: "Narrows a catalogue of over 5,000 products."}
+    from_location: {type: string, description: Transfers each adjust from here.}
+    reason: {type: string}
+    vendor: {type: string, minLength: 1, description: "For over 5,000 products."}
 lookups:
   place: {service: locations.find, if: args.location != nil, input: {location: args.location}}
+  origin: {service: locations.find, if: args.from_location != nil, input: {location: args.from_location}}
   products: {service: products.list, all: true, input: {vendor: args.vendor}}
 guards:
+  - require: |
+      args.from_location == nil || all(args.lines, (#.adjust ?? 0) > 0)
+    message: In a transfer, each line has an adjust above 0, which is the units to move.
   - require: |
       let found = match(flatten(map(products, #.variants)), "sku", map(args.lines, #.sku));
       all(found, len(#.rows) == 1) && len(uniq(map(found, #.rows[0].id))) == len(args.lines)
@@ -46,15 +51,25 @@ guards:
 steps:
   - name: stock
     service: inventory.update
-    for_each: |
+    for_each: &lines |
       let found = match(flatten(map(products, #.variants)), "sku", map(args.lines, #.sku));
       map(args.lines, ({id: first(found[#index].rows)?.id ?? 0, adjust: #.adjust, set: #.set}))
-    if: item.adjust != 0
+    if: origin == nil && item.adjust != 0
     input:
       id: item.id
       adjust: item.adjust
       set: item.set
       location_id: place?.id
+      reason: args.reason
+  - name: moved
+    service: inventory.transfer
+    for_each: *lines
+    if: origin != nil
+    input:
+      id: item.id
+      quantity: item.adjust
+      from_location_id: origin?.id
+      to_location_id: place?.id
       reason: args.reason
 # A change that a person settled has no reply.
 result: |
@@ -67,6 +82,14 @@ tests:
   - name: one SKU is counted and another adjusted
     args: {lines: [{sku: TOTE-001, set: 480}, {sku: MARK-001, adjust: 7}]}
     expect: result.changed == 2 && result.examples[0].on_hand == 480 && result.examples[1].on_hand == 10
+  - name: units are moved between locations
+    args: {from_location: Downtown shop, lines: [{sku: TOTE-001, adjust: 2}]}
+    setup:
+      - args: {location: Downtown shop, lines: [{sku: TOTE-001, set: 5}]}
+    expect: result.changed == 1 && requests[0].body.from_location_id == 2 && requests[0].body.quantity == 2
+  - name: a count cannot be moved
+    args: {from_location: Downtown shop, lines: [{sku: TOTE-001, set: 2}]}
+    error: In a transfer
   - name: an unknown SKU stops them all
     args: {lines: [{sku: TOTE-001, set: 480}, {sku: NOPE, adjust: 7}]}
     error: '"unknown":["NOPE"]'

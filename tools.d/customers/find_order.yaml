@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: find_order
 title: Find an order
-description: >-
-  Where an order stands: payment, lines, parcels with tracking, returns and the messages sent.
-  Give its number, or an email for that customer's latest three.
+description: Where an order stands, with tracking and messages. An email gives the latest three.
 rights: [orders.read]
 mutating: false
 arguments:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: get_customer
 title: Customer history
-description: One customer's spend and latest ten orders, by whole email or whole name.
+description: A customer's spend and orders, by whole email or name.
 rights: [customers.read, orders.read]
 mutating: false
 arguments:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: resend_message
 title: Resend a message
-description: Send one of an order's messages to the customer again. find_order lists them.
+description: Send again a message that find_order lists.
 service: notifications.resend
 rights: [orders.write]
 mutating: true

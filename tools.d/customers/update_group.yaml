@@ -1,17 +1,15 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_group
 title: Change a customer group
-description: >-
-  Put emails in a customer group or take them out. Members get its prices, which schedule_sale
-  sets, and any tax exemption, once they have verified that email.
+description: Add or remove a customer group's emails. Verified members get its prices and tax exemption.
 rights: [groups.read, groups.write]
 mutating: true
 arguments:
   type: object
   required: [group]
   properties:
-    group: {type: string, description: Its name.}
-    create: {type: boolean, description: True for a new group.}
+    group: {type: string}
+    create: {type: boolean}
     add: {type: array, items: {type: string, format: email}}
     remove: {type: array, items: {type: string}}
 lookups:

@@ -2,9 +2,8 @@
 name: compare_sales
 title: Compare sales
 description: >-
-  Sales in a period against the one before, with best sellers and what each payment method
-  collected. A period still running is compared with the same part of the last. Refunds go by the
-  day on which they were made.
+  Sales against the same part of the period before, with best sellers and payouts. Refunds go by
+  their own day.
 rights: [reports.read, payouts.read, orders.read]
 mutating: false
 arguments:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: count_sheet
 title: Count sheet
-description: The SKUs at a location with their units on hand, to count against. Enter differences with update_stock.
+description: A location's SKUs and units on hand, to count against.
 service: locations.stock
 rights: [inventory.read]
 mutating: false
@@ -9,7 +9,7 @@ arguments:
   type: object
   required: [location]
   properties:
-    location: {type: string, description: Its code or name.}
+    location: {type: string}
     offset: {type: integer, minimum: 0}
 lookups:
   place: {service: locations.find, input: {location: args.location}}

@@ -2,8 +2,7 @@
 name: daily_briefing
 title: Daily briefing
 description: >-
-  Start the day here: today's date, orders to ship and awaiting payment, low stock, messages that
-  failed this week, and yesterday's sales.
+  Start here: waiting orders, low stock, failed messages and yesterday's sales.
 rights: [orders.read, inventory.read, reports.read]
 mutating: false
 lookups:

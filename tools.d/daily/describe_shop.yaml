@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: describe_shop
 title: Describe the shop
-description: The shop's currency and time zone, and its collections, categories, locations and customer groups.
+description: Currency, time zone, collections, categories, locations and groups.
 service: collections.list
 rights: [collections.read, categories.read, locations.read, groups.read]
 mutating: false

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: reorder_report
 title: What to reorder
-description: What to reorder and how many units, from available stock and the last 30 days' sales, most urgent first.
+description: What to reorder, by 30 days' sales, most urgent first.
 service: reports.reorder
 rights: [catalog.read, reports.read]
 mutating: false

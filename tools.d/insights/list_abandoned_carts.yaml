@@ -14,8 +14,8 @@ arguments:
     min_subtotal_minor: {type: integer, minimum: 0, description: "The least value, where 1999 is {money 1999}."}
     from: {type: string, description: Last touched from this day (YYYY-MM-DD in shop time) or RFC 3339 time.}
     to: {type: string, description: Last touched up to and including this day.}
-    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
-    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+    limit: {type: integer, default: 20, description: "At most 200."}
+    offset: {type: integer, minimum: 0, description: From next_offset.}
 input:
   state: '"abandoned"'
   has_lines: true

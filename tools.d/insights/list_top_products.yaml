@@ -1,10 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: list_top_products
 title: Best sellers
-description: >-
-  Answer what sells best: products or variants ranked by revenue or units. Covers the last 30 days
-  unless you give a period. Revenue is without tax and before discounts and refunds, so it does not
-  add up to sales_report's net.
+description: Best sellers, by default of the last 30 days. Revenue is without tax, and before discounts and refunds.
 service: reports.top_products
 rights: [reports.read]
 mutating: false
@@ -17,9 +14,9 @@ arguments:
     period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days], description: "In the shop's time zone."}
     from: {type: string, description: First day (YYYY-MM-DD) or RFC 3339 time.}
     to: {type: string, description: The last day.}
-    tz: {type: string, description: "The IANA zone that days are cut in, such as Europe/Paris. Default is the shop's."}
-    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
-    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+    tz: {type: string, description: "An IANA zone. Default is the shop's."}
+    limit: {type: integer, default: 20, description: "At most 200."}
+    offset: {type: integer, minimum: 0, description: From next_offset.}
 lookups:
   days: {service: store.period, if: args.period != nil, input: {name: args.period}}
 input:

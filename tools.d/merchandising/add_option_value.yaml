@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: add_option_value
 title: Add a size or colour
-description: Add a value, such as the size XXL, to a product's option, with a variant for each combination with its other options.
+description: Add a value, such as a size, to a product's option, with its variants.
 rights: [catalog.read, catalog.write]
 mutating: true
 arguments:
@@ -13,7 +13,7 @@ arguments:
     value: {type: string, pattern: '\S'}
     only_with: {type: array, items: {type: string}, description: "For one variant: each other option's value."}
     sku: {type: string}
-    price_minor: {type: integer, description: Default is the dearest variant's.}
+    price_minor: {type: integer, description: Default is the highest.}
     stock: {type: integer}
 lookups:
   product: {service: products.find, input: {product: args.product}}

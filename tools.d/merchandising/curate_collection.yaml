@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: curate_collection
 title: Curate a collection
-description: Add, remove or put first the products of a collection, each by title or SKU. The others stay.
+description: Add, remove or put first a collection's products, by title or SKU.
 rights: [catalog.read, collections.read, collections.write]
 mutating: true
 arguments:
@@ -9,7 +9,7 @@ arguments:
   required: [collection]
   properties:
     collection: {type: string}
-    create: {type: boolean, description: True for a new collection.}
+    create: {type: boolean}
     first: {type: array, items: {type: string}}
     add: {type: array, items: {type: string}}
     remove: {type: array, items: {type: string}}

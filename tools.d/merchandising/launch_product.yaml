@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: launch_product
 title: Launch a product
-description: >-
-  Create a product with a variant for each combination of its options, and its pictures, stock,
-  category and collections. It is a draft unless status is active.
+description: Create a product with a variant for each combination of options. It is a draft by default.
 rights: [catalog.write, media.write, collections.write]
 mutating: true
 arguments:
@@ -22,7 +20,7 @@ arguments:
         properties:
           name: {type: string}
           values: {type: array, minItems: 1, items: {type: string}}
-    stock: {type: integer, description: Units of each variant.}
+    stock: {type: integer, description: Of each variant.}
     image_urls: {type: array, items: {type: string}}
     category: {type: string}
     collections: {type: array, items: {type: string}}

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_variant
 title: Edit a variant
-description: Change one variant's price, cost, SKU or barcode, or switch it off. What you leave out is kept.
+description: Edit a variant. What you leave out is kept.
 service: variants.update
 rights: [catalog.write]
 mutating: true

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: moderate_reviews
 title: Moderate reviews
-description: Approve or reject reviews. Approved ones and any reply show in the shop.
+description: Approve or reject reviews. Any reply is public.
 rights: [reviews.read, reviews.moderate]
 mutating: true
 arguments:

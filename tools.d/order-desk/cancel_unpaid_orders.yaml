@@ -2,8 +2,8 @@
 name: cancel_unpaid_orders
 title: Cancel unpaid orders
 description: >-
-  Cancel every pending order whose payment has not come for days, and free its stock. The gateway is
-  asked about each first. Cash on delivery is left alone. Customers are told; no undo.
+  Cancel pending orders unpaid for days, after asking the gateway. Cash on delivery stays. Customers
+  are told; no undo.
 rights: [orders.read, orders.write]
 mutating: true
 arguments:

@@ -2,8 +2,8 @@
 name: edit_order_lines
 title: Change an order's lines
 description: >-
-  Set the quantity of SKUs on an unshipped order. 0 removes one, a new SKU is added at today's
-  price, and other lines stay. No money moves. Refused with tax on top of the prices, or if a paid order would cost less.
+  Set SKUs' quantities on an unshipped order. 0 removes one, a new one has today's price, and others
+  stay. No money moves.
 service: orders.set_lines
 rights: [orders.write]
 mutating: true

@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: take_order
 title: Take an order
-description: >-
-  Place an order for a customer, as by phone. It is confirmed unpaid, as cash on delivery, takes
-  its stock and emails them. Use mark_order_paid when the money arrives.
+description: Place a confirmed, unpaid cash-on-delivery order. It takes stock and emails the customer.
 service: orders.create
 rights: [orders.write]
 mutating: true

@@ -2,8 +2,8 @@
 name: update_order
 title: Update an order
 description: >-
-  Correct an order's contact, address or tracking number, add a private note, or mark it
-  delivered. What you leave out is kept, but an address is replaced whole, so give its state.
+  Correct an order's contact, address or tracking, add a private note, or mark it delivered. An
+  address is replaced whole.
 rights: [orders.read, orders.write, orders.fulfill]
 mutating: true
 arguments:
@@ -28,7 +28,7 @@ arguments:
         country: {type: string, description: Two letters.}
     note: {type: string, maxLength: 2000}
     tracking: {type: string}
-    carrier: {type: string, description: Default is a guess.}
+    carrier: {type: string}
     parcel_id: {type: integer}
     delivered: {type: boolean}
 lookups:

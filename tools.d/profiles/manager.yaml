@@ -32,6 +32,12 @@ tools:
   - update_variant
   - reprice
   - curate_collection
+  - update_pictures
+  - update_category
+  - translate
+  - list_rates
+  - set_shipping_rate
+  - set_tax_rate
   - reorder_report
   - count_sheet
   - update_stock

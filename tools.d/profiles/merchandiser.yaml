@@ -15,6 +15,9 @@ tools:
   - update_variant
   - reprice
   - curate_collection
+  - update_pictures
+  - update_category
+  - translate
   - reorder_report
   - count_sheet
   - update_stock

@@ -14,8 +14,8 @@ arguments:
   properties:
     order_id: {type: integer, minimum: 1}
     newest_first: {type: boolean, default: false}
-    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
-    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+    limit: {type: integer, default: 20, description: "At most 200."}
+    offset: {type: integer, minimum: 0, description: From next_offset.}
 find: {order_id: orders.find}
 input:
   id: args.order_id

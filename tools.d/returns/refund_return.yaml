@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: refund_return
 title: Take a return and refund it
-description: >-
-  Record goods that came back and refund what they are worth after discounts and earlier refunds.
-  The refund has no undo, and cannot reach cash on delivery.
+description: Record returned goods and refund their worth; no undo. Cash on delivery is not refunded.
 rights: [orders.read, orders.write, orders.refund]
 mutating: true
 arguments:

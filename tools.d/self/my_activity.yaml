@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: my_activity
 title: My activity
-description: >-
-  See your own changes, newest first, and whether a person has approved or denied your held calls.
-  Use it to pick up a job, or to check a call whose answer you did not get.
+description: Your changes and held calls. Check here after a lost answer.
 service: self.activity
 rights: []
 mutating: false
@@ -12,7 +10,7 @@ arguments:
   properties:
     outcome: {type: string, enum: [ok, partial, error, unknown, pending, held]}
     limit: {type: integer, minimum: 1, maximum: 200, default: 20}
-    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+    offset: {type: integer, minimum: 0, description: From next_offset.}
 tests:
   - name: it lists the caller's change
     profile: support

@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: my_limits
 title: My limits
-description: >-
-  See your own limits, how much of each is left and when it renews, what is masked for you, and
-  whether your writes are paused. Call it before a large job, and after a refusal.
+description: Your limits, what is left of them, your masks and any pause.
 service: self.limits
 rights: []
 mutating: false

@@ -2,9 +2,8 @@
 name: undo_change
 title: Undo a change
 description: >-
-  Take back one of your own changes, or all of a bulk call. It restores only what still holds the
-  value that you left, and lists the rest as conflicts. Refunds, cancellations, parcels and
-  messages cannot be undone, nor can an undo.
+  Take back your own change or bulk call, but not what changed since. Refunds, cancellations,
+  parcels, messages and undos stay.
 service: self.undo
 rights: []
 mutating: true
@@ -12,7 +11,7 @@ arguments:
   type: object
   required: [row]
   properties:
-    row: {type: integer, minimum: 1, description: "From a bulk call's result, or from my_activity."}
+    row: {type: integer, minimum: 1, description: "From a result or my_activity."}
 tests:
   - name: a price goes back
     rights: [catalog.write]

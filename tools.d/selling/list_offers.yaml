@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: list_offers
 title: Codes and sales
-description: The discount codes and scheduled sales. With code, that one's terms and what it earned.
+description: Discount codes and sales. With code, its terms and earnings.
 service: discounts.list
 rights: [discounts.read, pricing.read, orders.read]
 mutating: false

@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: schedule_sale
 title: Schedule a sale
-description: >-
-  Take a percentage off a collection, vendor, tag or skus from first_day through last_day
-  (YYYY-MM-DD, shop time). It ends by itself; normal prices stay. Each variant counts as one offer.
+description: Take a percentage off from first_day through last_day (YYYY-MM-DD). Each variant counts as one offer.
 rights: [catalog.read, pricing.write]
 mutating: true
 arguments:
@@ -18,7 +16,7 @@ arguments:
     vendor: {type: string, minLength: 1}
     tag: {type: string, minLength: 1}
     skus: {type: array, minItems: 1, items: {type: string}}
-    group: {type: string, description: Only for this customer group.}
+    group: {type: string, description: Only for its members.}
 lookups:
   days: {service: store.period, input: {first_day: args.first_day, last_day: args.last_day}}
   collection: {service: collections.find, if: args.collection != nil, input: {collection: args.collection}}

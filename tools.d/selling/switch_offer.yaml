@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: switch_offer
 title: Switch an offer off or on
-description: Switch a discount code or a sale off, or on again.
+description: Switch a code or a sale off or on.
 rights: [discounts.write, pricing.write]
 mutating: true
 arguments:

@@ -174,14 +174,6 @@ services:
     paged: true
     output: {type: array, items: {$ref: Media}}
 
-  - name: categories.list
-    description: Categories, by part of their name, or the first 500 with flat.
-    route: GET /api/admin/categories
-    rights: [categories.read]
-    input:
-      properties: {q: *name, flat: {type: integer, enum: [1]}, limit: {type: integer, minimum: 1, maximum: 200}}
-    output: {type: array, items: {$ref: Category}}
-
   - name: products.create
     description: Create a product, with either a price or a list of variants.
     route: POST /api/admin/products
@@ -261,14 +253,27 @@ services:
       reads:
         - *read_product
         - {<<: *read_others, if: request.status == "active" && product.status != "active"}
+        - {name: rates, service: tax_rates.list, if: '"category_id" in keys(request)', once: true}
+        - {name: discounts, service: discounts.list, if: request.category_id != nil, input: {active: "true", limit: "200"}, once: true}
       values:
+        - {name: moves, is: '"category_id" in keys(request) && request.category_id != before.category?.id'}
         - name: selling
           is: |
             request.status != "active" || before.status == "active" ? [] :
             map(filter(before.variants, #.active), ({sku: #.sku, price: #.price.amount_minor, cost: #.cost?.amount_minor, is_new: true}))
         - *below_cost
         - *far_below
-      holds: *selling_holds
+      holds:
+        - *zero_hold
+        - *cost_hold
+        - *blind_cost_hold
+        - *far_hold
+        - name: tax_change
+          when: 'moves && any(rates ?? [], #.active && #.category_id != nil)'
+          message: Tax depends on the category here, so this can change the tax on {record}.
+        - name: category_discount
+          when: 'moves && any(discounts ?? [], #.scope == "categories")'
+          message: A discount for a category is on, and it may reach {record} in its new one.
       measures:
         published: 'request.status == "active" && before.status != "active" ? 1 : 0'
         removals: |

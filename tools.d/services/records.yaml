@@ -111,6 +111,8 @@ records:
       slug: {type: string}
       title: {type: string}
       full_name: {type: string, x-class: []}
+      parent_id: {type: [integer, "null"]}
+      metadata: {type: object}
   CollectionRef:
     type: object
     required: [id, slug, title]
@@ -516,6 +518,7 @@ records:
       category_id: {type: integer}
       product_id: {type: integer}
       active: {type: boolean}
+      metadata: {type: object}
   Reorder:
     type: object
     required: [variant_id, sku, available, sold_in_30_days, reorder]

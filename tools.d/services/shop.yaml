@@ -94,9 +94,3 @@ services:
       properties: {from: *text, to: *text, tz: *text}
     days: true
     output: {$ref: Payouts}
-
-  - name: tax_rates.list
-    description: The tax rates, most specific first.
-    route: GET /api/admin/tax-rates
-    rights: [taxes.read]
-    output: {type: array, items: {$ref: TaxRate}}

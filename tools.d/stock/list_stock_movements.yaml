@@ -17,8 +17,8 @@ arguments:
     order_id: {type: integer, minimum: 1, description: Only what this order caused.}
     from: {type: string, description: The first day (YYYY-MM-DD in shop time) or an RFC 3339 time.}
     to: {type: string, description: The last day.}
-    limit: {type: integer, default: 20, description: "Rows to return, at most 200."}
-    offset: {type: integer, minimum: 0, description: Pass next_offset here for the next page.}
+    limit: {type: integer, default: 20, description: "At most 200."}
+    offset: {type: integer, minimum: 0, description: From next_offset.}
 find: {variant_id: variants.find, order_id: orders.find}
 input:
   id: args.variant_id

@@ -2,9 +2,8 @@
 name: transfer_stock
 title: Transfer stock
 description: >-
-  Move units of a variant from one location to another, at once. Reserved units cannot move.
-  Repeating a call moves them again, so look at get_variant_stock before retrying. The figures
-  returned are for the whole shop, and a transfer does not change them.
+  Move a variant's unreserved units between locations. A repeat moves them again. The result is for
+  the whole shop.
 service: inventory.transfer
 rights: [inventory.write]
 mutating: true
@@ -14,9 +13,9 @@ arguments:
   properties:
     variant_id: {type: integer, minimum: 1}
     from_location_id: {type: integer, minimum: 1, description: An id from get_variant_stock.}
-    to_location_id: {type: integer, minimum: 1, description: Another location that is active.}
+    to_location_id: {type: integer, minimum: 1}
     quantity: {type: integer, minimum: 1}
-    reason: {type: string, maxLength: 200, description: "Shown in the stock history; at most 200 bytes."}
+    reason: {type: string, maxLength: 200, description: "At most 200 bytes."}
 find: {variant_id: variants.find}
 input:
   id: args.variant_id

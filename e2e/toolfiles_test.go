@@ -105,7 +105,7 @@ func TestStructuredContentIsAlwaysAnObject(t *testing.T) {
 		name, result string
 		want         kit.JSON
 	}{
-		{"a_list", "data.languages", `["en"]`},
+		{"a_list", "data.languages", `["en","es"]`},
 		{"a_number", "len(data.languages)", `1`},
 		{"nothing", "nil", `null`},
 	}

@@ -106,6 +106,11 @@ tests:
       - args: {zone: UK, countries: [GB], name: Post, price_minor: 900, max_subtotal_minor: 5000}
     args: {zone: UK, name: Post, max_subtotal_minor: 0}
     expect: requests[0].body.max_subtotal_minor == nil && result.price == "$9.00"
+  - name: a minimum stays under the maximum
+    setup:
+      - args: {zone: UK, countries: [GB], name: Post, price_minor: 900, max_subtotal_minor: 5000}
+    args: {zone: UK, name: Post, min_subtotal_minor: 5000}
+    error: maximum subtotal must be above
   - name: a zone keeps its name when its countries change
     setup:
       - args: {zone: Isles, countries: [GB]}

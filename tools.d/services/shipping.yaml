@@ -218,6 +218,12 @@ services:
         - {name: is_first, is: 'request.active == true && all(rates, #.active == false)'}
         - {name: is_last, is: 'request.active == false && map(filter(rates, #.active != false), #.id) == [request.id]'}
         - {name: zone_name, is: 'find(zones, #.zone.id == before?.zone_id)?.zone?.name'}
+      refusals:
+        # The store would refuse it too, but only after a person had been asked.
+        - when: |
+            let most = "max_subtotal_minor" in keys(request) ? request.max_subtotal_minor : before.max_subtotal_minor;
+            most != nil && most <= (request.min_subtotal_minor ?? before.min_subtotal_minor ?? 0)
+          message: The rate's maximum subtotal must be above its minimum.
       holds:
         - {<<: *ends_flat, name: first_shipping_rate}
         - *hold

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -16,8 +17,9 @@ func TestEveryReadIsCalledWithASample(t *testing.T) {
 		if s.Mutating {
 			continue
 		}
-		// The customer who is the sample need not be in a group.
-		if check := report.named(t, "reply "+s.Name); check.Status != OK && (s.Name != "customers.groups" || check.Detail != "the store has no row to compare") {
+		// The customer who is the sample need not be in a group, and the sandbox starts without zones and translations.
+		mayBeEmpty := slices.Contains([]string{"customers.groups", "shipping.zones", "translations.get"}, s.Name)
+		if check := report.named(t, "reply "+s.Name); check.Status != OK && (!mayBeEmpty || check.Detail != "the store has no row to compare") {
 			t.Errorf("%+v", check)
 		}
 	}
@@ -27,7 +29,7 @@ func TestAMissingModuleIsSkipped(t *testing.T) {
 	t.Parallel()
 	report := examine(t, kit.StoreConfig{WithoutModules: true}, nil, asManager)
 	kit.Equal(t, "failures", report.Count(Failed), 0)
-	kit.Equal(t, "tools", report.named(t, "tools").Detail, "39 would be served")
+	kit.Equal(t, "tools", report.named(t, "tools").Detail, "44 would be served")
 	for _, e := range store.Builtin().Entries {
 		if e.Module != "" && !e.Mutating {
 			kit.Equal(t, e.Name, report.named(t, "reply "+e.Name), skipped("reply "+e.Name, "the store does not name the module "+e.Module))

@@ -38,6 +38,12 @@ func (s samples) inputOf(r read) (map[string]any, error) {
 		return map[string]any{"days": 90}, nil
 	case r.Name == "store.period":
 		return map[string]any{"name": "today"}, nil
+	case r.Name == "translations.get":
+		input, err := s.fill("/products/{id}")
+		if err == nil {
+			input["kind"] = "product"
+		}
+		return input, err
 	case !isNamed:
 		return s.fill(r.Route.Path)
 	case r.Name == "products.by_sku" && s["products"]["status"] != "active":

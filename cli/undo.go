@@ -54,6 +54,7 @@ func (a *app) undoCommand() *cobra.Command {
 		},
 	}
 	a.storeFlags(cmd)
+	a.toolFolderFlag(cmd)
 	a.gateFlags(cmd)
 	set := cmd.Flags()
 	set.StringVar(&request.Caller, "caller", "", "every change of the caller with this `id`, such as key:helpdesk")
@@ -75,10 +76,10 @@ func parseSince(text string) (time.Time, error) {
 	return at, nil
 }
 
-// undo needs the services and no tool, so it neither reads a folder nor judges one.
+// undo needs the folder's services and no tool, so a broken tool cannot stop it.
 func (a *app) undo(ctx context.Context, request dispatcher.UndoRequest) (report *dispatcher.UndoReport, err error) {
 	err = a.withStore(ctx, func(people *admin.Admin, by auth.Caller, client *store.Client) (err error) {
-		tools, findings := registry.Options{Files: a.Tools, Services: a.Services}.Load(client)
+		tools, findings := a.toolSource(a.flags.tools).LoadServices(client)
 		if tools == nil {
 			return findings.Err()
 		}

@@ -130,6 +130,14 @@ func TestACreditIsUndone(t *testing.T) {
 	kit.Equal(t, "the balance", module.balance.Load(), 0)
 }
 
+func TestAPersonUndoesACredit(t *testing.T) {
+	t.Parallel()
+	module, home, _, agent := serveWallet(t)
+	agent.Call(t, "give_credit", creditOf(7, 1000)).OK(t)
+	home.Run(t, home.Args("undo", "2")...).Want(t, 0, "1 undone")
+	kit.Equal(t, "the balance", module.balance.Load(), 0)
+}
+
 func TestALostCreditSettlesItself(t *testing.T) {
 	t.Parallel()
 	module, _, server, agent := serveWallet(t)

@@ -11,7 +11,7 @@ import (
 )
 
 // mayDeclare spares parsing every file twice, or keeping all their trees.
-var mayDeclare = regexp.MustCompile(`(?s)kind["']?\s*:.{0,12}?(service|measure)`)
+var mayDeclare = regexp.MustCompile(`(?s)kind["']?\s*:.{0,12}?(service|measure)|\n(route|services|unit):`)
 
 // readDeclarations parses the files of services and measures, which all the others can name.
 func readDeclarations(opts Options, from folder, paths []string) (declaring []*loader, others []string) {
@@ -22,7 +22,7 @@ func readDeclarations(opts Options, from folder, paths []string) (declaring []*l
 			continue
 		}
 		if mayDeclare.Match(bom.Decode(text)) {
-			if l := parseFile(opts, from, path); l.root == nil || l.is("service") || l.is("measure") {
+			if l := parseFile(opts, from, path); l.isUnread() || l.is("service") || l.is("measure") {
 				declaring = append(declaring, l)
 				continue
 			}
@@ -43,6 +43,9 @@ func (opts Options) DeclaringFiles() map[string][]byte {
 	}
 	return texts
 }
+
+// isUnread is for a file that is no YAML, or of no known kind.
+func (l *loader) isUnread() bool { return l.root == nil || l.kind() == "" }
 
 func (l *loader) is(kind string) bool { return l.root.Get("kind").AsWritten() == kind }
 

@@ -18,13 +18,25 @@ import (
 
 // Load checks every file and binds the tools to client, which is nil offline.
 // The Set is nil if any finding is an error.
-func (opts Options) Load(client *store.Client) (*Set, Findings) {
+func (opts Options) Load(client *store.Client) (*Set, Findings) { return opts.load(client, true) }
+
+// LoadServices is Load for the folder's services and measures alone, so that a fault in a tool is none here.
+func (opts Options) LoadServices(client *store.Client) (*Set, Findings) {
+	opts.GoTools, opts.Toolsets, opts.Disable = nil, nil, nil
+	return opts.load(client, false)
+}
+
+func (opts Options) load(client *store.Client, withTools bool) (*Set, Findings) {
 	from := opts.folder()
 	opts.Dir = from.dir
 	paths, findings := listFiles(from.files, from.dir)
 	declaring, others := readDeclarations(opts, from, paths)
 	cat, more := newCatalogue(opts, client, declaring)
 	findings = append(findings, more...)
+	// What such a file declares is not known, so all that names it would have a fault too.
+	if !withTools || slices.ContainsFunc(declaring, (*loader).isUnread) {
+		others = nil
+	}
 	files := slices.Concat(declaring, loadFiles(opts, cat, from, others))
 	files = withStandardProfiles(opts, cat, withIncluded(opts, cat, files))
 

@@ -100,6 +100,10 @@ func TestAFaultInAServiceIsFoundWhereItStands(t *testing.T) {
 		{"POST /api/admin/x/wallet/{customer_id}/credit", "‸POST /api/admin/superusers/{customer_id}", "no agent may have this route"},
 		{"POST /api/admin/x/wallet/{customer_id}/credit", "‸POST /api/admin/api-keys/{customer_id}", "hands out credentials"},
 		{"POST /api/admin/x/wallet/{customer_id}/credit", "‸POST /api/admin/orders/{customer_id}/refund", "built-in service orders.refund"},
+		{"  Wallet:\n", "  Member: ‸{properties: {a: {type: string}}}\n  Wallet:\n", "replaces the built-in record Member"},
+		{"services:\n", "services:\n  - {name: wallet.list, description: A., route: GET /api/admin/x/wallet, rights: [], paged: true,\n" +
+			"     input: {properties: {‸q: {type: string}}}, output: {type: array, items: {$ref: Wallet}}}\n", "could spell out a concealed field"},
+		{"kind: service\n", "‸", `start the file with "kind: service"`},
 		{"rights: [orders.refund]", "rights: ‸[]", "at least one right"},
 		{"    effect:", "    everything: [‸amount]\n    effect:", `the input has no field "amount"`},
 		{"    effect:", "    timeout: ‸5m\n    effect:", "at most 65s"},
@@ -117,6 +121,13 @@ func TestAFaultInAServiceIsFoundWhereItStands(t *testing.T) {
 			t.Errorf("%s: want one finding, got:\n%s", c.typed, findings)
 		}
 	}
+}
+
+func TestASecondServiceOnAWritingRouteIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	_, findings := loadWallet(walletServices + "  - {name: free.credit, description: A., route: 'POST /api/admin/x/wallet/{id}/credit', " +
+		"rights: [orders.refund], input: {properties: {id: {type: integer}}}}\n")
+	kit.Contains(t, findings.String(), "that of the service wallet.credit too")
 }
 
 func TestAToolRestsOnWhatItsServicesDo(t *testing.T) {

@@ -142,7 +142,7 @@ func (m *Mask) Overwrite(value any, t *schema.Type) any {
 	case map[string]any:
 		for name, content := range value {
 			switch f := m.field(t, name); {
-			case f.treatment == Masked && hasMaskedForm(content, f.typ):
+			case f.treatment == Masked && hasMaskedForm(content, f.typ) && !hasFreeKeys(content, f):
 				value[name] = blank(m.Overwrite(content, f.typ), f.classes)
 			case f.treatment != Shown:
 				delete(value, name)
@@ -174,6 +174,12 @@ func hasMaskedForm(value any, t *schema.Type) bool {
 		return t.Fields["amount_minor"] == nil
 	}
 	return false
+}
+
+// hasFreeKeys is for an object whose keys could be the very emails or names. Those of metadata are a program's.
+func hasFreeKeys(value any, f field) bool {
+	_, isObject := value.(map[string]any)
+	return isObject && (f.typ.Rest != nil || !f.typ.Known()) && len(f.classes) > 0 && !slices.Contains(f.classes, "metadata")
 }
 
 func blank(value any, classes []string) any {

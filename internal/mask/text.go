@@ -3,6 +3,7 @@ package mask
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -59,10 +60,17 @@ func Holds(value any) bool {
 	return slices.ContainsFunc(textsIn(value), func(text string) bool { return strings.Contains(text, Dots) })
 }
 
+const minScrubbedDigits = 6
+
 func textsIn(value any) (texts []string) {
 	switch value := value.(type) {
 	case string:
 		return []string{value}
+	case int:
+		// A short number is in many a message by chance.
+		if digits := strconv.Itoa(value); len(digits) >= minScrubbedDigits {
+			return []string{digits}
+		}
 	case []any:
 		for _, item := range value {
 			texts = append(texts, textsIn(item)...)

@@ -16,3 +16,18 @@ func TestASearchDoesNotMatchInTheTags(t *testing.T) {
 		}
 	}
 }
+
+func TestKeysAndLongNumbersAreConcealedToo(t *testing.T) {
+	m := &Mask{Masked: []string{"email", "phone"}}
+	member := &schema.Type{Kinds: schema.Object, Fields: map[string]*schema.Type{
+		"friends": {Kinds: schema.Object, Rest: schema.Unknown(), Classes: []string{"email"}},
+		"mobile":  {Kinds: schema.Int, Classes: []string{"phone"}},
+	}}
+	record := map[string]any{"friends": map[string]any{"pal@example.com": "yes"}, "mobile": 4155550107}
+	if shown, _ := m.Apply(record, member).(map[string]any); len(shown) > 0 {
+		t.Errorf("shown: %v", shown)
+	}
+	if got := m.Scrub("4155550107 is frozen", m.Concealed(record, member)); got != Dots+" is frozen" {
+		t.Errorf("the message: %s", got)
+	}
+}

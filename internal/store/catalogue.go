@@ -104,13 +104,14 @@ func WithFiles(roots []*toolfile.Node) *Catalogue {
 		files = append(files, readServiceFile(root))
 	}
 	c := builtin.with(files)
-	c.records.check()
+	c.records.check(builtin.records)
 	for i, e := range c.Entries {
 		if original := builtin.Entry(e.Name); original == nil || !e.behavesLike(*original) {
 			c.Entries[i].Changed, c.Entries[i].Parts, c.Entries[i].Shadows = e.behaviour(), e.parts(), e.shadows()
 		}
 		if e.Node != nil {
-			e.check()
+			c.Entries[i].check()
+			c.warnOfTwin(c.Entries[i])
 		}
 	}
 	return c

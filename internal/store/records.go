@@ -60,8 +60,11 @@ func (r *records) with(files []serviceFile) *records {
 	return merged
 }
 
-func (r *records) check() {
-	for _, known := range r.byName {
+func (r *records) check(builtin *records) {
+	for name, known := range r.byName {
+		if original := builtin.byName[name]; original != nil && known.node != nil && !jsonvalue.Equal(original.written, known.written) {
+			known.node.Warnf("this replaces the built-in record %s, also in the built-in services; if it is another record, rename it", name)
+		}
 		checkSchema(known.node, schema.Check)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
@@ -29,11 +30,15 @@ func (e Entry) check() {
 	if rights := e.Node.Get("rights"); e.writes && rights.IsList() && len(d.Rights) == 0 {
 		rights.Errorf("a service that writes needs at least one right; list those that the store asks for on its route")
 	}
-	if input, err := schema.InputTypeOf(e.Input); err == nil {
+	input, inputErr := schema.InputTypeOf(e.Input)
+	output, outputErr := schema.TypeOf(e.Output)
+	if inputErr == nil {
 		e.checkInputNames(input)
 	}
-	if output, err := schema.TypeOf(e.Output); err == nil {
+	if inputErr == nil && outputErr == nil {
+		mask.TagByName(output)
 		e.checkRowNames(cmp.Or(output.Elem, output))
+		e.checkFilters(input, output)
 	}
 	if d.Paged && (e.writes || (d.output != nil && !e.list)) {
 		e.Node.Get("paged").Errorf("only a GET whose output is a list has pages")
@@ -81,6 +86,32 @@ func (e Entry) shadows() string {
 		return known.Name
 	}
 	return ""
+}
+
+// warnOfTwin finds a write that two of the folder's services can make, so that one goes round the other's limits.
+func (c *Catalogue) warnOfTwin(e Entry) {
+	own := slices.DeleteFunc(slices.Clone(c.Entries), func(other Entry) bool { return other.Name == e.Name || Builtin().Entry(other.Name) != nil })
+	if twin := (&Catalogue{Entries: own}).overlapping(e.Endpoint); twin != nil && e.writes && e.Path != "" {
+		e.Node.Get("route").Warnf("this route is, or could become, that of the service %s too, whose refusals and limits this one does not get", twin.Name)
+	}
+}
+
+// checkFilters finds an input through which a masked agent could spell out a concealed field.
+func (e Entry) checkFilters(input, output *schema.Type) {
+	d := e.declared
+	if !d.Paged && len(d.Searches)+len(d.Matches)+len(d.Ranges) > 0 {
+		e.Node.Get("route").Errorf("a mask can guard the filters of a list with pages only; add \"paged: true\"")
+	}
+	if e.writes || e.Changed == "" || output.Elem == nil || !(&mask.Mask{Hidden: mask.Classes}).ConcealsIn(output) {
+		return
+	}
+	for name, field := range input.Fields {
+		isDeclared := d.Searches[name] != nil || d.Matches[name] != "" || d.Ranges[name] != "" || slices.Contains(e.placeholders(), name)
+		if field.Kinds&schema.String != 0 && field.Enum == nil && !isDeclared {
+			e.Node.Find([]string{"input", "properties", name}, true).Warnf(
+				"a masked agent could spell out a concealed field through %s; say what it looks into under searches, matches or ranges", name)
+		}
+	}
 }
 
 // checkInputNames matters because a misspelt name would switch its rule off.

@@ -20,6 +20,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/query"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/inflight"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
@@ -68,6 +69,7 @@ type Dispatcher struct {
 	keyring *auth.Keyring
 	metrics *metrics
 	settler *settler
+	copies  query.Copies
 
 	served atomic.Pointer[served]
 	rates  rates
@@ -107,6 +109,7 @@ func New(ctx context.Context, tools *registry.Set, cfg Config) (*Dispatcher, err
 		rates:   rates{perMinute: cfg.Rate},
 	}
 	d.ledger, d.keyring, d.large = ledger.New(d.trail), auth.NewKeyring(d.trail), inflight.NewPool()
+	d.copies.Log = d.log
 	d.Swap(ctx, tools)
 	d.settler = startSettler(d)
 	return d, nil
@@ -231,5 +234,6 @@ func (d *Dispatcher) Close() {
 	d.mu.Unlock()
 	d.running.Wait()
 	d.settler.close()
+	d.copies.Close()
 	d.reportFloods()
 }

@@ -75,7 +75,7 @@ func (d *Dispatcher) Registry() *registry.Set { return d.served.Load().tools }
 func (d *Dispatcher) Tools(ctx context.Context) *registry.Set {
 	tools := d.served.Load().tools
 	caller := d.bind(tools, auth.From(ctx))
-	offered := tools.For(caller.profile).Asking(func(ctx context.Context) (registry.Shop, error) { return d.shop(ctx, tools), nil })
+	offered := tools.For(caller.profile).ForCaller(caller.Caller.Caller).Asking(func(ctx context.Context) (registry.Shop, error) { return d.shop(ctx, tools), nil })
 	return offered.Only(func(tool *registry.Tool) bool { return d.permit(tool, caller) == nil })
 }
 

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/query"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
@@ -22,6 +23,7 @@ type catalogue struct {
 	contracts map[string]func() (*Contract, error)
 	declared  *store.Catalogue
 	measures  measure.Table
+	tables    func() *query.Schema
 	// rights and holds are all that the services name.
 	rights, holds []string
 	// hasOwn says that a file or the program has added or replaced a service.
@@ -51,6 +53,9 @@ func newCatalogue(opts Options, client *store.Client, files []*loader) (*catalog
 	}
 	findings := cat.addOwn(opts.Services)
 	cat.checkDeclared(files)
+	if cat.tables = sync.OnceValue(cat.readTables); cat.hasOwn {
+		cat.tables()
+	}
 	cat.rights = sortedSet(cat.rights)
 	return cat, findings
 }

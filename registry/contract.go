@@ -32,6 +32,8 @@ type Contract struct {
 	Routes []store.Entry
 	// File is the operator's file that declares it, or "".
 	File string
+	// SQL is the statement of a lookup that has one.
+	SQL string
 	// Changed is a hash of what a file's service does. It is "" if that is what the built-in one does.
 	Changed string
 	// InputType, DataType and MetaType are the types of the three schemas.
@@ -51,7 +53,9 @@ type Contract struct {
 var defaultIncidental = []string{"reason"}
 
 // Undoes reports whether c is that service.
-func (c *Contract) Undoes() bool { return c.Name == self.Undo && !c.Embedded && !c.OnStore() }
+func (c *Contract) Undoes() bool { return c.isSelf(self.Undo) }
+
+func (c *Contract) isSelf(name string) bool { return c.Name == name && !c.Embedded && !c.OnStore() }
 
 // OnStore reports whether the service is a route of the store, and not a Go function.
 func (c *Contract) OnStore() bool { return c.Routes != nil }

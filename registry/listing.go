@@ -45,7 +45,11 @@ func (s *Set) List(ctx context.Context) (listings []Listing) {
 	// If the store does not say, each limit is shown in its first currency.
 	shop, _ := s.shop(ctx)
 	for _, t := range s.InStore(ctx).served {
-		listings = append(listings, t.Listing(s.profile, shop.Currency))
+		listing := t.Listing(s.profile, shop.Currency)
+		if t.Queries() {
+			listing.Text += "\n" + s.Tables().For(s.hasAll, s.profile.Mask).Describe()
+		}
+		listings = append(listings, listing)
 	}
 	return listings
 }

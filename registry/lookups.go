@@ -98,7 +98,7 @@ func (l *loader) lookups() {
 }
 
 func (l *loader) lookup(name string, node *toolfile.Node) *schema.Type {
-	contract := l.contract(node.Get("service"), false)
+	contract := l.lookupContract(node)
 	all, _ := node.Get("all").Bool("all")
 	repeat, leave := l.repeat(node)
 	defer leave()

@@ -175,6 +175,7 @@ func (l *loader) checkMaskable(at *toolfile.Node, tool *Tool) {
 	if l.profile.Mask == nil || l.onlyParent {
 		return
 	}
+	l.checkSQL(at, tool)
 	if s := unmaskable(tool); s != nil {
 		at.Errorf("the reply of %s has no known fields, so it cannot be masked; "+
 			"take %s out of this profile, or give the service an Output schema", s.Name, tool.Name)

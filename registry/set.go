@@ -8,6 +8,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
+	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
 // A Set is the result of one load. Nothing changes it.
@@ -24,6 +25,8 @@ type Set struct {
 	profile  *Profile
 	shop     func(context.Context) (Shop, error)
 	visiting bool
+	// caller is nil unless the set is listed for one.
+	caller *service.Caller
 }
 
 // Tool returns the served tool of that name, or nil.
@@ -90,6 +93,17 @@ func (s *Set) For(p *Profile) *Set {
 	subset.profile = p
 	subset.served = slices.DeleteFunc(slices.Clone(p.Tools), func(t *Tool) bool { return s.byName[t.Name] == nil })
 	return &subset
+}
+
+// ForCaller returns the set as it is listed for a caller of its profile.
+func (s *Set) ForCaller(caller service.Caller) *Set {
+	listed := *s
+	listed.caller = &caller
+	return &listed
+}
+
+func (s *Set) hasAll(rights []string) bool {
+	return s.profile.hasAll(rights) && (s.caller == nil || s.caller.HasAll(rights))
 }
 
 // Asking returns the set with another way to learn about the shop.

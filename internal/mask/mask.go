@@ -86,6 +86,11 @@ func (m *Mask) field(record *schema.Type, name string) field {
 	return f
 }
 
+// Conceals reports whether a record's field is masked or hidden.
+func (m *Mask) Conceals(record *schema.Type, name string) bool {
+	return m != nil && m.field(record, name).treatment != Shown
+}
+
 // ofField is Of for "record.field", without building that text for every field of a reply.
 func (m *Mask) ofField(record, name string) Treatment {
 	names := func(entry string) bool {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/query"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -14,6 +15,8 @@ import (
 type Source interface {
 	Activity(context.Context, ActivityRequest) (Activity, error)
 	Limits(context.Context, struct{}) (Limits, error)
+	// Query fills in whom the request is for.
+	Query(context.Context, query.Request) (*query.Answer, error)
 }
 
 type sourceKey struct{}
@@ -29,6 +32,7 @@ var Services = sync.OnceValue(func() []service.Service {
 		offer("self.activity", "The caller's own writes and approvals, newest first.", Source.Activity),
 		offer("self.limits", "The caller's profile, and how much of each limit is left.", Source.Limits),
 		undoService(),
+		queryService(),
 	}
 })
 

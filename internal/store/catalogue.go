@@ -47,6 +47,7 @@ type Catalogue struct {
 	// Entries are by name, and not yet bound to a client.
 	Entries []Entry
 	records *records
+	tables  Tables
 	// texts are those of the built-in files.
 	texts []string
 }
@@ -119,7 +120,7 @@ func WithFiles(roots []*toolfile.Node) *Catalogue {
 
 // with returns c with the files' records and services, in place of any of the same name.
 func (c *Catalogue) with(files []serviceFile) *Catalogue {
-	merged := &Catalogue{records: c.records.with(files)}
+	merged := &Catalogue{records: c.records.with(files), tables: c.tables.with(files)}
 	byName := map[string]*declaration{}
 	for _, e := range c.Entries {
 		byName[e.Name] = e.declared

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -151,6 +152,15 @@ func WithToken(ctx context.Context, token string) context.Context {
 func tokenFrom(ctx context.Context) string {
 	token, _ := ctx.Value(tokenKey{}).(string)
 	return token
+}
+
+// Secret stands for the store and the credential of the context's calls, and does not give that away.
+func (c *Client) Secret(ctx context.Context) []byte {
+	if c == nil {
+		return nil
+	}
+	sum := sha256.Sum256([]byte("copy of " + c.storeID + " for " + cmp.Or(tokenFrom(ctx), c.token)))
+	return sum[:]
 }
 
 // Call sends input to an endpoint. An error is a *service.Error, or wraps

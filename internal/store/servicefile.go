@@ -25,6 +25,7 @@ const (
 type serviceFile struct {
 	services []*declaration
 	records  []toolfile.Entry
+	tables   Tables
 }
 
 // A declaration is one service as its file has it. The grammar explains the keys.
@@ -69,7 +70,8 @@ type listTraits struct {
 
 func readServiceFile(root *toolfile.Node) (file serviceFile) {
 	nodes := []*toolfile.Node{root}
-	if root.Get("services") != nil || (root.Get("name") == nil && root.Get("route") == nil && root.Get("records") != nil) {
+	if root.Get("services") != nil || (cmp.Or(root.Get("name"), root.Get("route")) == nil && cmp.Or(root.Get("records"), root.Get("sources"), root.Get("feeds"), root.Get("views")) != nil) {
+		file.tables = tablesIn(root)
 		serviceListForm.Check(root, "a file of several services")
 		nodes, file.records = root.Get("services").Items("services"), root.Get("records").Entries("records")
 	}

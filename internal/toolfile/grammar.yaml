@@ -108,9 +108,10 @@ definitions:
   duration: {type: string, pattern: '^(\d+d|(\d+(\.\d+)?(ms|s|m|h))+)$', description: "Such as 90m, 24h or 7d."}
   lookup:
     type: object
-    required: [service]
+    oneOf: [{required: [service]}, {required: [sql]}]
     additionalProperties: false
     properties:
+      sql: {type: string, description: "One SELECT, in place of service. Each :name is a field of input."}
       service: {$ref: "#/definitions/service"}
       input: {$ref: "#/definitions/input"}
       all: {type: boolean, description: Reads every page of a list.}
@@ -286,6 +287,9 @@ definitions:
       shared: {description: A place for the anchors that the services share.}
       records: {$ref: "#/definitions/records"}
       services: {type: array, items: {$ref: "#/definitions/serviceFile"}}
+      sources: {type: object, additionalProperties: {$ref: "#/definitions/source"}, description: The records that SQL can read as tables.}
+      feeds: {type: object, additionalProperties: {$ref: "#/definitions/feed"}, description: The lists of changes that keep the tables fresh.}
+      views: {type: object, additionalProperties: {$ref: "#/definitions/view"}}
   serviceFile:
     type: object
     required: [name, description, route, rights]
@@ -417,3 +421,47 @@ definitions:
       watches: {$ref: "#/definitions/expression", description: "What a created record must still give."}
       reads: {type: array, items: {$ref: "#/definitions/read"}, description: "Are made at the undo."}
       conflicts: {type: array, items: {$ref: "#/definitions/check"}, description: "Keep the change from being taken back."}
+  source:
+    type: object
+    required: [service, tables]
+    additionalProperties: false
+    properties:
+      service: {$ref: "#/definitions/serviceName", description: The list of all the records.}
+      input: {type: object, description: "Values for the list, such as an order in which rows keep their places."}
+      for_each: {$ref: "#/definitions/serviceName", description: The list is read for the id of each row of this one.}
+      within: {type: string, description: The field of a listed row that has the record.}
+      key: {type: string, description: The field that has the record's id. The default is id.}
+      one: {$ref: "#/definitions/serviceName", description: Reads a record again by its id.}
+      if: {$ref: "#/definitions/expression", description: A condition over record. Without it the record has no row.}
+      feeds: {$ref: "#/definitions/texts", description: Those that tell of its changes.}
+      follows: {$ref: "#/definitions/textByName", description: "For each kind of record, the table.column that has its id, or all."}
+      tables: {type: object, additionalProperties: {$ref: "#/definitions/table"}}
+  table:
+    type: object
+    required: [columns]
+    additionalProperties: false
+    properties:
+      about: {type: string, description: A few words for agents.}
+      each: {type: string, description: The list in the record that has a row for each item.}
+      columns: {$ref: "#/definitions/textByName", description: "A path for each, as in total.amount_minor, root.id or day(created_at)."}
+      public: {$ref: "#/definitions/texts", description: The columns whose text the public writes.}
+      indexes: {$ref: "#/definitions/texts"}
+  feed:
+    type: object
+    required: [service, position, id]
+    additionalProperties: false
+    properties:
+      service: {$ref: "#/definitions/serviceName", description: "A list with pages, newest first."}
+      for_each: {$ref: "#/definitions/serviceName", description: The list is read for the id of each row of this one.}
+      position: {type: string, description: The field with a number that grows.}
+      kind: {type: string, description: The field with the kind of record that has changed.}
+      record: {type: string, description: "That kind, if it is always the same."}
+      id: {type: string, description: The field with the record's id.}
+  view:
+    type: object
+    required: [select, from]
+    additionalProperties: false
+    properties:
+      about: {type: string, description: A few words for agents.}
+      select: {$ref: "#/definitions/texts", description: Its columns. One that names a concealed column is left out.}
+      from: {type: string, description: All that follows FROM.}

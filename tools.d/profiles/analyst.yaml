@@ -20,6 +20,7 @@ tools:
   - count_sheet
   - get_variant_stock
   - list_stock_movements
+  - query
   - my_limits
 hide: [email, phone, name, address, metadata]
 tests:

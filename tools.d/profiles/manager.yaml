@@ -51,6 +51,7 @@ tools:
   - answer_contact_message
   - list_carts_to_recover
   - follow_up_carts
+  - query
   - my_limits
   - my_activity
   - undo_change

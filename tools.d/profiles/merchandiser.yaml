@@ -26,6 +26,7 @@ tools:
   - create_discount
   - schedule_sale
   - switch_offer
+  - query
   - my_limits
   - my_activity
   - undo_change

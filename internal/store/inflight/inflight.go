@@ -50,6 +50,11 @@ func (p *Pool) Lease(ctx context.Context, caller string) (context.Context, *Leas
 	return context.WithValue(ctx, leaseKey{}, l), l
 }
 
+// Detach returns a context for reads that outlive their call, and so its lease.
+func Detach(ctx context.Context) context.Context {
+	return context.WithValue(ctx, leaseKey{}, (*Lease)(nil))
+}
+
 // Release gives the places back.
 func (l *Lease) Release() {
 	l.mu.Lock()

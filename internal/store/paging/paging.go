@@ -33,9 +33,9 @@ type List struct {
 // An Order says how a list's rows are told apart, and whether they keep their order.
 type Order struct {
 	// Key names the fields that identify a row. The default is its id, or else all of it.
-	Key []string `yaml:"key"`
+	Key []string
 	// Reorders names the inputs with which rows can change places, or is ["*"] if they always can.
-	Reorders []string `yaml:"reorders"`
+	Reorders []string
 }
 
 // KeyOf returns a short text that stands for a row.
@@ -97,6 +97,8 @@ type scan struct {
 	// size is that of a page. It stops once it has enough rows, and refuses a list of more than most.
 	size, enough, most int
 	seen               map[string]bool
+	// onPage may take the rows that have been collected. It may be nil.
+	onPage func()
 
 	rows     []any
 	requests int
@@ -118,6 +120,9 @@ func (s *scan) run(ctx context.Context, offset int) error {
 			continue
 		}
 		end := offset + s.collect(page)
+		if s.onPage != nil {
+			s.onPage()
+		}
 		s.left, back = max(s.total, offset+len(page))-end, s.size/2
 		if len(s.rows) == s.enough || len(page) <= 1 || (end >= s.total && len(page) < s.size) {
 			s.requests++

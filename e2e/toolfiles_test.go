@@ -106,7 +106,7 @@ func TestStructuredContentIsAlwaysAnObject(t *testing.T) {
 		want         kit.JSON
 	}{
 		{"a_list", "data.languages", `["en","es"]`},
-		{"a_number", "len(data.languages)", `1`},
+		{"a_number", "len(data.languages)", `2`},
 		{"nothing", "nil", `null`},
 	}
 	for _, c := range cases {

@@ -75,8 +75,8 @@ func TestInputAsPeopleTypeIt(t *testing.T) {
 
 	t.Run("no suggestion changes the meaning of a write", func(t *testing.T) {
 		for _, c := range []struct{ tool, arguments string }{
-			{"update_product", `{"product_id":1,"seo_title":"Totes"}`},
-			{"update_product", `{"product_id":1,"seo_description":"Totes"}`},
+			{"update_product", `{"product_id":1,"meta_title":"Totes"}`},
+			{"update_product", `{"product_id":1,"short_description":"Totes"}`},
 			{"update_product", `{"product_id":1,"add_tags":["new"]}`},
 			{"update_variant", `{"sku":"MUG-001","sale_price_minor":100}`},
 		} {

@@ -87,7 +87,7 @@ func TestAnswersSayWhatTheyAre(t *testing.T) {
 			kit.Check(t, err)
 			described[tool.Name] = string(kit.Encode(t, tool))
 		}
-		kit.Contains(t, described["update_group"], "verified")
+		kit.Contains(t, described["update_group"], "Verified")
 		kit.Contains(t, described["list_customers"], "counts only the orders under it")
 	})
 

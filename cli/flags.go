@@ -29,14 +29,15 @@ const defaultToolsDir = "tools.d"
 // server.Config, so that no transport can miss a setting.
 type flags struct {
 	server.Config
-	sandbox, reset bool
-	currency, zone string // the sandbox's
-	rate           uint
-	noWatch        bool
-	keepsRunning   bool // the command is a server
-	tools, data    string
-	logLevel       string
-	logFormat      string
+	sandbox, reset   bool
+	currency, zone   string // the sandbox's
+	products, orders int    // the sandbox's
+	rate             uint
+	noWatch          bool
+	keepsRunning     bool // the command is a server
+	tools, data      string
+	logLevel         string
+	logFormat        string
 }
 
 // storeFlags say which store, and so which trail.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/version"
+	"github.com/gocommerce-mcp/gocommerce-mcp/sandbox"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
 
@@ -129,6 +131,8 @@ func (a *app) sandboxCommand() *cobra.Command {
 	set.StringVar(&a.flags.data, "data", "", "keep the shop under this `folder` (default: your data folder)")
 	set.BoolVar(&a.flags.reset, "reset", false, "put the shop back as it was first")
 	a.localeFlags(cmd)
+	set.IntVar(&a.flags.products, "products", 0, fmt.Sprintf("seed this `number` of products, from 100 (the default) to %d", sandbox.MaxProducts))
+	set.IntVar(&a.flags.orders, "orders", 0, fmt.Sprintf("seed this `number` of orders, from 500 (the default) to %d", sandbox.MaxOrders))
 	set.BoolVar(&mcpModule, "mcp-module", false, "act as a store that has the rights agent.dispatch and agent.read")
 	return cmd
 }

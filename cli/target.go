@@ -115,6 +115,7 @@ func (a *app) openSandbox(dir string, mcpModule bool) (*sandbox.Store, error) {
 	return sandbox.Open(sandbox.Config{
 		Path: filepath.Join(dir, "shop.db"), Token: a.token(), MCPModule: mcpModule,
 		Currency: a.flags.currency, TimeZone: a.flags.zone, Reset: a.flags.reset,
+		Products: a.flags.products, Orders: a.flags.orders,
 	})
 }
 

@@ -152,7 +152,7 @@ func patchFulfillment(c *call) (reply, error) {
 	parcel.setCarrier(carrier)
 	shown := *parcel
 	shown.Lines = nil // the engine loads them only inside an order
-	c.saveChange(o, "order.shipment_update", "", "Changed a parcel's tracking")
+	c.saveChange(o, correctTracking, "", "Changed a parcel's tracking")
 	return record(shown), nil
 }
 

@@ -50,6 +50,11 @@ func createDiscount(c *call) (reply, error) {
 	return created(c.addDiscount(in)), nil
 }
 
+func deleteDiscount(c *call) (reply, error) {
+	c.exec(`DELETE FROM discounts WHERE id = ?`, c.discount(c.pathID()).ID)
+	return noContent, nil
+}
+
 func listDiscounts(c *call) (reply, error) {
 	l := &listing{doc: "json_remove(doc, '$.targets')", from: "discounts", order: "id DESC"}
 	l.filterText(has("doc ->> 'code'")+" OR "+has("doc ->> 'title'"), c.query.Get("q"))

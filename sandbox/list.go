@@ -32,6 +32,8 @@ type listing struct {
 	order    string            // used when the request names no sort
 	where    []string
 	args     []any
+	// gapless says that the ids count from 1, so that a page far down is found without a walk.
+	gapless bool
 }
 
 // filter adds a condition in which every ? stands for arg.
@@ -62,6 +64,13 @@ func (c *call) filterChoice(l *listing, name string, allowed ...string) {
 	if value := c.query.Get(name); value != "" {
 		c.fail(oneOf(name, value, allowed...))
 		l.filter("doc ->> '"+name+"' = ?", value)
+	}
+}
+
+// filterFields holds fields of doc to the query parameters of the same names.
+func (c *call) filterFields(l *listing, names ...string) {
+	for _, name := range names {
+		l.filterText("doc ->> '"+name+"' = ?", c.query.Get(name))
 	}
 }
 
@@ -101,10 +110,13 @@ func page[T any](c *call, l *listing) ([]T, *listMeta) {
 	if len(l.where) > 0 {
 		from += " WHERE " + strings.Join(l.where, " AND ")
 	}
-	meta.Total = c.count("SELECT count(*)"+from, l.args...)
+	total, window := "count(*)", " ORDER BY "+order+" LIMIT ? OFFSET ?"
+	if l.gapless && l.where == nil && c.query.Get("sort") == "id" && c.query.Get("order") == "asc" {
+		total, window = "coalesce(max(id), 0)", " WHERE id > ?2 ORDER BY id LIMIT ?1"
+	}
+	meta.Total = c.count("SELECT "+total+from, l.args...)
 	meta.TotalPages = (meta.Total + meta.Limit - 1) / meta.Limit
-	rows := documents[T](c.tx, "SELECT "+l.doc+from+" ORDER BY "+order+" LIMIT ? OFFSET ?",
-		slices.Concat(l.args, []any{meta.Limit, meta.Offset})...)
+	rows := documents[T](c.tx, "SELECT "+l.doc+from+window, slices.Concat(l.args, []any{meta.Limit, meta.Offset})...)
 	return rows, meta
 }
 

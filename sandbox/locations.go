@@ -34,7 +34,7 @@ func listLocationStock(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, invalid("nonzero must be true or false")
 	}
-	l := &listing{doc: "doc", from: "variants JOIN stock ON variant_id = id", order: "on_hand DESC, id"}
+	l := &listing{doc: "doc", from: "variants JOIN stock ON variant_id = id", order: "on_hand DESC, variant_id"}
 	l.filter("location_id = ?", at.ID)
 	l.filter("on_hand OR reserved OR NOT ?", nonzero)
 	return variantPage(c, l, at.ID), nil
@@ -77,5 +77,6 @@ func transferStock(c *call) (reply, error) {
 	}
 	c.moveStock(v, in.From, movement{Kind: "transfer_out", OnHandDelta: -in.Quantity, Reason: in.Reason})
 	c.moveStock(v, in.To, movement{Kind: "transfer_in", OnHandDelta: in.Quantity, Reason: in.Reason})
+	c.tell("stock.transfer", "", v.ID)
 	return record(v), nil
 }

@@ -50,6 +50,17 @@ func (t *tx) logMovement(v *variant, locationID int64, m movement) {
 func listMovements(c *call) (reply, error) {
 	l := &listing{doc: "doc", from: "movements", order: "id DESC"}
 	l.filter("variant_id = ?", c.variant(c.pathID()).ID)
+	return movementPage(c, l)
+}
+
+func listLocationMovements(c *call) (reply, error) {
+	l := &listing{doc: "doc", from: "movements", order: "id DESC"}
+	l.filter("doc ->> 'location_id' = ?", c.location(c.pathID()).ID)
+	c.filterNumber(l, "variant_id", "variant_id = ?", 1)
+	return movementPage(c, l)
+}
+
+func movementPage(c *call, l *listing) (reply, error) {
 	c.filterChoice(l, "kind", movementKinds...)
 	c.filterNumber(l, "order_id", "doc ->> 'order_id' = ?", 1)
 	c.filterPeriod(l, "created_at")

@@ -37,19 +37,27 @@ func seededImage(where locale) ([]byte, error) {
 
 func makeImage(where locale) (image []byte, err error) {
 	ctx := context.Background()
-	db, err := emptyMemory()
+	db, err := seedMemory(ctx, seeding{where, defaultSize})
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, db.pool.Close()) }()
-	if err := db.transact(ctx, true, func(t *tx) error { return install(t, where) }); err != nil {
-		return nil, err
-	}
 	err = db.withImager(ctx, func(c imager) (err error) {
 		image, err = c.Serialize()
 		return err
 	})
 	return image, err
+}
+
+func seedMemory(ctx context.Context, shop seeding) (*database, error) {
+	db, err := emptyMemory()
+	if err != nil {
+		return nil, err
+	}
+	if err := db.transact(ctx, true, func(t *tx) error { return install(t, shop) }); err != nil {
+		return nil, errors.Join(err, db.pool.Close())
+	}
+	return db, nil
 }
 
 func emptyMemory() (*database, error) {
@@ -62,8 +70,11 @@ func emptyMemory() (*database, error) {
 	return &database{pool: pool}, nil
 }
 
-func openMemory(ctx context.Context, where locale) (*database, error) {
-	image, err := seededImage(where)
+func openMemory(ctx context.Context, shop seeding) (*database, error) {
+	if shop.size != defaultSize {
+		return seedMemory(ctx, shop) // too large to keep an image of
+	}
+	image, err := seededImage(shop.locale)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +104,7 @@ func (db *database) withImager(ctx context.Context, use func(imager) error) erro
 }
 
 // openFile also returns the static token kept in the file.
-func openFile(ctx context.Context, path string, asked locale, reset bool) (*database, string, error) {
+func openFile(ctx context.Context, path string, asked seeding, reset bool) (*database, string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, "", err
@@ -147,19 +158,19 @@ func createPrivate(path string) error {
 	return f.Close()
 }
 
-// settle leaves the file with a shop in the current layout and the locale asked for.
-func (db *database) settle(ctx context.Context, path string, asked locale, reset bool) error {
-	if err := db.bringUpToDate(ctx, path, asked.or(defaultLocale)); err != nil {
+// settle leaves the file with a shop in the current layout and as it is asked for.
+func (db *database) settle(ctx context.Context, path string, asked seeding, reset bool) error {
+	if err := db.bringUpToDate(ctx, path, asked.or(defaultSeeding)); err != nil {
 		return err
 	}
 	if reset {
 		return db.reset(ctx, asked)
 	}
-	return db.read(ctx, func(t *tx) error { return t.checkLocale(asked) })
+	return db.read(ctx, func(t *tx) error { return errors.Join(t.checkLocale(asked.locale), t.checkSize(asked.size)) })
 }
 
-// bringUpToDate seeds an empty file, in that locale, and migrates an older one.
-func (db *database) bringUpToDate(ctx context.Context, path string, where locale) error {
+// bringUpToDate seeds an empty file with that shop, and migrates an older one.
+func (db *database) bringUpToDate(ctx context.Context, path string, shop seeding) error {
 	var layout int
 	err := db.read(ctx, func(t *tx) (err error) {
 		layout, err = layoutOf(t)
@@ -182,7 +193,7 @@ func (db *database) bringUpToDate(ctx context.Context, path string, where locale
 		case err != nil || layout == schemaVersion:
 			return err
 		case layout == 0:
-			return install(t, where)
+			return install(t, shop)
 		}
 		migrate(t, layout)
 		return nil

@@ -8,7 +8,7 @@ import (
 )
 
 func listOrders(c *call) (reply, error) {
-	l := &listing{doc: "doc", from: "orders", order: "id DESC", tiebreak: "id", sorts: map[string]string{}}
+	l := &listing{doc: "doc", from: "orders", order: "id DESC", tiebreak: "id", sorts: map[string]string{}, gapless: true}
 	for _, key := range []string{"number", "status", "payment_status", "email", "name", "total", "created_at", "id"} {
 		l.sorts[key] = key
 	}

@@ -104,6 +104,19 @@ func patchProduct(c *call) (reply, error) {
 	return record(c.withVariants(p)), nil
 }
 
+// deleteProduct looks at neither stock nor open orders, as in the engine.
+func deleteProduct(c *call) (reply, error) {
+	p := c.product(c.pathID())
+	for _, v := range c.variantsOf(p) {
+		c.removeVariant(v)
+	}
+	for _, rows := range []string{"products WHERE id", "collection_products WHERE product_id", "product_media WHERE product_id"} {
+		c.exec("DELETE FROM "+rows+" = ?", p.ID)
+	}
+	c.unlinkLines("product_id", p.ID, func(line *orderLine) *int64 { return &line.ProductID })
+	return noContent, nil
+}
+
 func checkProductStatus(status string) error {
 	if status != "draft" && status != "active" && status != "archived" {
 		return invalid("status must be draft, active or archived, not %q", status)

@@ -43,6 +43,10 @@ type Config struct {
 	// Naming others for an existing file is an error unless Reset is set.
 	Currency string
 	TimeZone string
+	// Products and Orders are how many are seeded: from 100 to MaxProducts, and
+	// from 500 to MaxOrders. They are kept as the currency is, and 0 is as empty.
+	Products int
+	Orders   int
 	// Reset puts an existing file's shop back as it opens, as Store.Reset does.
 	Reset bool
 }
@@ -64,14 +68,15 @@ func Open(cfg Config) (*Store, error) {
 	ctx := context.Background()
 	s := &Store{id: cmp.Or(cfg.StoreID, defaultStoreID), mcpModule: cfg.MCPModule, withoutModules: cfg.WithoutModules}
 
-	asked, err := newLocale(cfg.Currency, cfg.TimeZone)
-	if err != nil {
+	where, err := newLocale(cfg.Currency, cfg.TimeZone)
+	asked := seeding{where, size{cfg.Products, cfg.Orders}}
+	if err = errors.Join(err, asked.check()); err != nil {
 		return nil, err
 	}
 	var generated string
 	if cfg.Path == "" {
 		generated = newStaticToken()
-		if s.db, err = openMemory(ctx, asked.or(defaultLocale)); err != nil {
+		if s.db, err = openMemory(ctx, asked.or(defaultSeeding)); err != nil {
 			return nil, fmt.Errorf("open sandbox in memory: %w", err)
 		}
 	} else if s.db, generated, err = openFile(ctx, cfg.Path, asked, cfg.Reset); err != nil {
@@ -147,10 +152,10 @@ func (s *Store) Revoke(token string) error {
 }
 
 // Reset puts back the seeded shop, dated from now, in one transaction. It keeps
-// the static token, the currency and the time zone, and ends every session and
-// API key.
+// the static token, the currency, the time zone and the size, and ends every
+// session and API key.
 func (s *Store) Reset() error {
-	if err := s.db.reset(context.Background(), locale{}); err != nil {
+	if err := s.db.reset(context.Background(), seeding{}); err != nil {
 		return fmt.Errorf("reset sandbox: %w", err)
 	}
 	s.signIns.clear()

@@ -76,28 +76,32 @@ CREATE TABLE translations (kind TEXT, id INTEGER, language TEXT, doc TEXT, PRIMA
 CREATE TABLE gift_cards (id INTEGER PRIMARY KEY, doc TEXT);
 CREATE TABLE baskets (id TEXT PRIMARY KEY, doc TEXT);
 CREATE INDEX movements_by_variant ON movements (variant_id, id);
+CREATE INDEX movements_by_location ON movements (doc ->> 'location_id');
+CREATE INDEX stock_by_location ON stock (location_id, on_hand DESC, variant_id, reserved);
+CREATE TABLE events (id INTEGER PRIMARY KEY, doc TEXT);
+CREATE TABLE audit (id INTEGER PRIMARY KEY, created_at INTEGER, doc TEXT);
 `
 
 // install turns an empty database into a seeded sandbox.
-func install(t *tx, where locale) error {
+func install(t *tx, shop seeding) error {
 	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, schemaVersion)
 	t.exec(layout2 + layout3 + layout4 + stamp)
 	t.exec(`INSERT INTO meta VALUES ('token', ?), ('counters', '{}')`, newStaticToken())
 	t.counters = map[string]int64{}
-	seed(t, where)
+	seed(t, shop)
 	return nil
 }
 
 // reset empties every table but meta, which holds the static token, and seeds
 // again. What asked leaves empty stays as the file has it.
-func (db *database) reset(ctx context.Context, asked locale) error {
+func (db *database) reset(ctx context.Context, asked seeding) error {
 	return db.write(ctx, func(t *tx) error {
 		for _, table := range column[string](t, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'meta'`) {
 			t.exec("DELETE FROM " + table)
 		}
 		// Clients key their own records by caller, so callers are never renumbered.
 		t.counters = map[string]int64{"user": t.counters["user"], "key": t.counters["key"]}
-		seed(t, asked.or(t.locale()))
+		seed(t, asked.or(seeding{t.locale(), t.seededSize()}))
 		return nil
 	})
 }

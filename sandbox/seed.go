@@ -18,6 +18,7 @@ const (
 // seeding gives the same shop; only the dates follow the day it is done.
 type seeder struct {
 	*tx
+	size    size
 	today   time.Time
 	dice    *rand.Rand
 	items   []item // every variant, by id - 1
@@ -30,9 +31,10 @@ type item struct {
 	title string
 }
 
-func seed(t *tx, where locale) {
-	t.setLocale(where)
-	s := &seeder{tx: t, today: t.now.Truncate(time.Second), dice: rand.New(rand.NewPCG(2026, 1))}
+func seed(t *tx, shop seeding) {
+	t.setLocale(shop.locale)
+	t.put(`REPLACE INTO meta VALUES ('size', ?)`, shop.size)
+	s := &seeder{tx: t, size: shop.size, today: t.now.Truncate(time.Second), dice: rand.New(rand.NewPCG(2026, 1))}
 	s.now = s.today.Add(-(tradeDays + 30) * day)
 	for _, step := range []func(){
 		s.team, s.locations, s.seedTaxRates, s.catalog, s.picture, s.discounts, s.groups, s.orders, s.passwordReset, s.carts, s.reviews, s.inbox,

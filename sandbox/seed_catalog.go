@@ -52,12 +52,15 @@ func (s *seeder) catalog() {
 		collections = append(collections, s.addCollection(collectionInput{Title: title}).collection)
 	}
 	s.knownProducts()
-	for _, name := range seedRanges {
-		for _, w := range seedWares {
-			s.now = s.now.Add(5 * time.Hour)
-			w.name, w.price = name+" "+w.name, w.price+100*s.dice.Int64N(8)
-			s.generatedProduct(w, pick(s, collections))
+	generated, perSeries := s.size.Products-len(s.items), len(seedRanges)*len(seedWares)
+	for i := range generated {
+		s.now = s.now.Add((20 * day / time.Duration(generated)).Truncate(time.Second))
+		w := seedWares[i%len(seedWares)]
+		w.name, w.price = seedRanges[i%perSeries/len(seedWares)]+" "+w.name, w.price+100*s.dice.Int64N(8)
+		if i >= perSeries {
+			w.name += fmt.Sprint(" ", 1+i/perSeries)
 		}
+		s.generatedProduct(w, pick(s, collections))
 	}
 	s.exec(placeNewestFirst)
 }

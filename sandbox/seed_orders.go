@@ -8,7 +8,6 @@ import (
 )
 
 const (
-	seedOrders       = 500
 	openOrders       = 70 // the newest, most of which are still being worked on
 	freeShippingFrom = 7500
 
@@ -60,15 +59,15 @@ func knownStories() []story {
 func knownShopper(orderID int) shopper { return nthShopper((orderID - 1) * len(towns)) }
 
 func (s *seeder) orders() {
-	const gap = tradeDays * day / (seedOrders + 1)
+	gap := tradeDays * day / time.Duration(s.size.Orders+1)
 	known := knownStories()
-	for i := range seedOrders {
-		s.now = s.today.Add(-gap * time.Duration(seedOrders-i)).Add(time.Duration(s.dice.Int64N(int64(gap)))).Truncate(time.Second)
+	for i := range s.size.Orders {
+		s.now = s.today.Add(-gap * time.Duration(s.size.Orders-i)).Add(time.Duration(s.dice.Int64N(int64(gap)))).Truncate(time.Second)
 		var tale story
 		if i < len(known) {
 			tale = known[i]
 		} else {
-			tale = s.invent(i >= seedOrders-openOrders)
+			tale = s.invent(i >= s.size.Orders-openOrders)
 		}
 		o := s.place(tale)
 		s.live(o, tale)
@@ -81,10 +80,11 @@ func (s *seeder) orders() {
 }
 
 func (s *seeder) invent(recent bool) story {
+	shoppers := shopperCount * s.size.Orders / defaultSize.Orders
 	tale := story{
 		status: delivered, method: "card", payment: paid, coupon: s.chance(12),
 		// The smaller of two draws makes some shoppers regulars.
-		who: nthShopper(min(s.dice.IntN(shopperCount), s.dice.IntN(shopperCount))),
+		who: nthShopper(min(s.dice.IntN(shoppers), s.dice.IntN(shoppers))),
 	}
 	if recent {
 		tale.status = pick(s, []orderStatus{pending, confirmed, confirmed, partial, shipped})
@@ -217,12 +217,16 @@ func (s *seeder) payBack(o *order, amount money, reason string) {
 	s.announce(o, "order.refunded")
 }
 
-// announce logs the messages of known and open orders only, which keeps a
-// fresh shop small and quick to copy.
+// announce logs the messages and the feeds' rows of known and open orders only, which
+// keeps a fresh shop small and quick to copy.
 func (s *seeder) announce(o *order, event string) {
 	s.logEntry(o, timelineEntry{Kind: "event", Name: event})
-	if o.ID > knownOrders && o.ID <= seedOrders-openOrders {
+	if o.ID > knownOrders && o.ID <= int64(s.size.Orders-openOrders) {
 		return
+	}
+	s.publish(event, o.ID)
+	if event == "order.delivered" {
+		s.logAction(nil, "order.deliver", o.ID)
 	}
 	for _, m := range o.messages(event, "") {
 		if o.ID == unnotifiedOrder && o.Status == cancelled && m.Channel == emailNotifier.channel {

@@ -30,15 +30,19 @@ var (
 	}
 )
 
-// shopperCount is how many distinct shoppers there are: the two lists of names
+// shopperCount is how many distinct names there are: the two lists of names
 // have lengths with no common factor, so stepping through both gives every pair.
 var shopperCount = len(firstNames) * len(lastNames)
 
 func nthShopper(n int) shopper {
 	first, last, town := firstNames[n%len(firstNames)], lastNames[n%len(lastNames)], towns[n%len(towns)]
 	name := first + " " + last
+	mailbox := fold(first + "." + last)
+	if n >= shopperCount { // a larger shop has namesakes
+		mailbox += fmt.Sprint(1 + n/shopperCount)
+	}
 	return shopper{
-		email: fold(first+"."+last) + "@example.com", taxBP: town.taxBP,
+		email: mailbox + "@example.com", taxBP: town.taxBP,
 		contact: contact{
 			Name:  name,
 			Phone: fmt.Sprintf("+1%s55501%02d", town.areaCode, n%100), // 555-01xx is reserved for fiction

@@ -105,6 +105,7 @@ func updateStock(c *call) (reply, error) {
 		return reply{}, conflict("%s has %d reserved at %s; stock cannot go below that", v.SKU, held.Reserved, held.LocationCode)
 	}
 	c.moveStock(v, held.LocationID, movement{Kind: kind, OnHandDelta: change, Reason: in.Reason})
+	c.tell("stock."+kind, "", v.ID)
 	return record(v), nil
 }
 

@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// correctTracking is the action that no feed tells of.
+const correctTracking = "order.shipment_update"
+
 type timelineEntry struct {
 	At         time.Time    `json:"at"`
 	Kind       string       `json:"kind"`
@@ -41,6 +44,9 @@ func (c *call) saveEntry(o *order, e timelineEntry) {
 		e.ActorKind, e.ActorLabel = "key", strings.TrimPrefix(c.actor, keyEmailPrefix)
 	}
 	c.logEntry(o, e)
+	if e.Action != correctTracking {
+		c.tell(e.Action, e.Name, o.ID)
+	}
 	for _, m := range o.messages(e.Name, e.Reason) {
 		c.notify(m)
 	}

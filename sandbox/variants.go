@@ -79,12 +79,17 @@ func (t *tx) removeVariant(v *variant) {
 	for _, rows := range []string{"variants WHERE id", "stock WHERE variant_id", "prices WHERE variant_id"} {
 		t.exec("DELETE FROM "+rows+" = ?", v.ID)
 	}
+	t.unlinkLines("variant_id", v.ID, func(line *orderLine) *int64 { return &line.VariantID })
+}
+
+// unlinkLines clears a field of the order lines that have the id of a deleted record in it.
+func (t *tx) unlinkLines(name string, id int64, field func(*orderLine) *int64) {
 	orders := documents[*order](t,
-		`SELECT DISTINCT doc FROM orders, json_each(doc, '$.line_items') WHERE value ->> 'variant_id' = ?`, v.ID)
+		`SELECT DISTINCT doc FROM orders, json_each(doc, '$.line_items') WHERE value ->> ? = ?`, name, id)
 	for _, o := range orders {
 		for i := range o.Lines {
-			if o.Lines[i].VariantID == v.ID {
-				o.Lines[i].VariantID = 0
+			if link := field(&o.Lines[i]); *link == id {
+				*link = 0
 			}
 		}
 		t.put(`UPDATE orders SET doc = ?2 WHERE id = ?1`, o, o.ID)
@@ -101,6 +106,7 @@ func patchVariant(c *call) (reply, error) {
 		return reply{}, conflict("%s is oversold by %d; restock it before turning continue_selling off", v.SKU, -v.Available)
 	}
 	c.saveVariant(v)
+	c.tell("product.variant_update", "", v.ProductID)
 	return record(v), nil
 }
 

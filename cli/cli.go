@@ -135,7 +135,7 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	add("Serve:", a.serveCommand(), a.stdioCommand(), a.callCommand(), a.sandboxCommand())
+	add("Serve:", a.serveCommand(), a.stdioCommand(), a.callCommand(), a.queryCommand(), a.sandboxCommand())
 	add("Write tools:", a.initCommand(), a.newCommand(), a.servicesCommand(), a.validateCommand(), a.testCommand(), a.listCommand(), a.schemaCommand())
 	add("Oversee:", a.explainCommand(), a.diffCommand(), a.keysCommand(), a.grantsCommand(), a.approvalsCommand(), a.undoCommand(), a.auditCommand(), a.doctorCommand())
 	root.AddCommand(&cobra.Command{

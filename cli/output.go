@@ -26,7 +26,11 @@ func printJSON[T any](w io.Writer, v T) error {
 
 // printTable aligns rows under a header.
 func printTable(w io.Writer, header string, rows [][]string) error {
-	lines := []string{strings.ReplaceAll(header, " ", "\t")}
+	return printAligned(w, append([][]string{strings.Split(header, " ")}, rows...))
+}
+
+func printAligned(w io.Writer, rows [][]string) error {
+	var lines []string
 	for _, row := range rows {
 		for i := range row {
 			row[i] = visible(row[i])

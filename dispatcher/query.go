@@ -23,7 +23,7 @@ func (s selfSource) Query(ctx context.Context, r query.Request) (*query.Answer, 
 	if !s.c.tool.Mutating {
 		r.Progress = func(done, total int) { delivery.Progress(ctx, done, total) }
 	}
-	answer, err := s.d.copies.Run(ctx, r)
+	answer, err := s.d.copies.RunFor(ctx, r)
 	if _, isForAgent := errors.AsType[*service.Error](err); err != nil && !isForAgent && ctx.Err() == nil {
 		s.d.log.Error("a copy of the shop could not be read", "tool", s.c.tool.Name, "error", err)
 		return nil, &service.Error{Code: "copy_unavailable", Message: "the copy of the shop cannot be read; the server's log has the details"}

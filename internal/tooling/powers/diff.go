@@ -54,6 +54,7 @@ func Diff(before, after Powers) []Change {
 	c.services()
 	c.units()
 	c.masks()
+	c.tables()
 	c.limits()
 	c.rules()
 	c.offerings()

@@ -20,6 +20,8 @@ type Explanation struct {
 	Rights      []string       `json:"rights"`
 	Reads       []string       `json:"reads"`
 	Writes      []Writer       `json:"writes"`
+	// Tables are those that its own SQL can read.
+	Tables []string `json:"tables"`
 	// Services are the operator's own that the tools reach.
 	Services  []OwnService `json:"services,omitempty"`
 	Prompts   []string     `json:"prompts"`
@@ -75,7 +77,7 @@ func Explain(set *registry.Set, p *registry.Profile, currency money.Currency) Ex
 // ExplainByTitles is Explain for a merchant, who knows tools by their titles.
 func ExplainByTitles(set *registry.Set, p *registry.Profile, currency money.Currency, title func(tool string) string) Explanation {
 	e := explain(set, p, currency, title)
-	e.forMerchant, e.Prompts, e.Resources, e.Rules, e.Services = true, nil, nil, nil, nil
+	e.forMerchant, e.Tables, e.Prompts, e.Resources, e.Rules, e.Services = true, nil, nil, nil, nil, nil
 	for _, rule := range p.Rules {
 		e.Rules = append(e.Rules, rule.Describe())
 	}
@@ -111,7 +113,10 @@ func explain(set *registry.Set, p *registry.Profile, currency money.Currency, ti
 			e.Services = append(e.Services, OwnService{c.Name, c.File, serviceOf(p, c).String()})
 		}
 	}
-	e.Prompts, e.Resources = []string{}, []string{}
+	e.Tables, e.Prompts, e.Resources = []string{}, []string{}, []string{}
+	if slices.ContainsFunc(p.Tools, (*registry.Tool).Queries) {
+		e.Tables = append(e.Tables, set.TablesOf(p).Names()...)
+	}
 	for _, prompt := range set.For(p).Prompts() {
 		e.Prompts = append(e.Prompts, prompt.Name)
 	}

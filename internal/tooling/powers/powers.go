@@ -25,6 +25,7 @@ type Powers struct {
 	Mask       *mask.Mask      `json:"mask,omitempty"`
 	Limits     []measure.Limit `json:"limits,omitempty"`
 	Rules      []Rule          `json:"rules,omitempty"`
+	Tables     Tables          `json:"tables,omitempty"`
 	// Services are those of the operator's own that the tools reach.
 	Services []Service `json:"services,omitempty"`
 	// Reached names all that the tools reach.
@@ -94,6 +95,9 @@ func Of(set *registry.Set, p *registry.Profile) Powers {
 		powers.Tools = append(powers.Tools, tool)
 	}
 	powers.addServices(p, tools)
+	if slices.ContainsFunc(tools, (*registry.Tool).Queries) {
+		powers.Tables = set.TablesOf(p).Origins()
+	}
 	for _, r := range p.Rules {
 		powers.Rules = append(powers.Rules, ruleOf(r.Subject(), r))
 	}

@@ -36,6 +36,7 @@ func (e Explanation) Sections() []Section {
 	}
 	return slices.DeleteFunc([]Section{
 		{"Reads", e.titles(e.Reads), true},
+		{"Tables", e.Tables, true},
 		{"Changes", orNothing(writes), e.forMerchant && writes != nil},
 		{"Services of your own", services, false},
 		{"Prompts", e.Prompts, true},

@@ -39,6 +39,17 @@ var moves = []move{
 	{"answer_contact_message", "contact.update", `{"id":<1|2>,"archive":true}`},
 	{"set_gallery", "products.set_media", `{"id":1,"media_ids":[<|1|2,1>],"removing":[1,2]}`},
 	{"unlist_price", "price_lists.remove_price", `{"id":1,"variant_id":<3|4>}`},
+	{"update_pictures", "products.set_media", `{"product":"MUG-001","first":"https://example.com/<second|third>.jpg"<|,"remove":["https://example.com/fourth.jpg"]>}`},
+	{"update_category", "categories.update", `{"category":"id:<1|2>",<"rename_to":"Category #"|"slug":"category-#"|"rename_to":"Category #","slug":"category-#">}`},
+	{"update_category", "categories.update", `{"category":"id:<1|2|6>","parent":"<id:1|id:3|/>"}`},
+	{"set_shipping_rate", "shipping.create_zone shipping.create_rate", `{"zone":"Zone #","countries":["<fr|*>"],"name":"Post","price_minor":#}`},
+	{"set_shipping_rate", "shipping.update_zone", `{"zone":"Home",<"countries":["US","ca"]|"countries":["*"],"states":[]|"countries":["US"],"states":["wi"]|"states":[]>}`},
+	{"set_shipping_rate", "shipping.create_rate shipping.update_rate", `{"zone":"Home","name":"<Express|Express|Rate #>","price_minor":#<|,"max_subtotal_minor":9#>}`},
+	{"set_shipping_rate", "shipping.update_rate", `{"zone":"Home","name":"Post",<"price_minor":#|"price_minor":#,"min_subtotal_minor":0|"max_subtotal_minor":0|"max_subtotal_minor":9#|"active":false>}`},
+	{"set_tax_rate", "tax_rates.create tax_rates.update", `{"country":"gb",<"rate_bp":#|"rate_bp":#,"name":"VAT #"|"rate_bp":0,"category":"id:3">}`},
+	{"set_tax_rate", "tax_rates.update", `{"country":"US","state":"<TX|co>",<"rate_bp":#|"name":"Tax #"|"active":false>}`},
+	{"translate", "translations.set", `{"language":"es","product":"TOTE-001",<"title":"Bolsa #"|"title":"","seo_title":"Lona #"|"description":""|"seo_description":"Texto #">}`},
+	{"translate", "translations.set", `{"language":"es",<"product":"MUG-001"|"category":"id:1"|"collection":"curated">,"title":"Nombre #"}`},
 }
 
 // ownTools call services in ways that no built-in tool does with undoable steps alone.
@@ -60,6 +71,10 @@ var ownTools = []string{
 // curated is the id of the collection that furnish makes.
 const curated = "4"
 
+// postTerms differ from the store's defaults, so that a patch which leaves one out shows.
+const postTerms = `"zone_id":1,"name":"Post","description":"Tracked.","handling_fee_minor":50,
+	"min_subtotal_minor":100,"max_subtotal_minor":50000,"min_days":2,"max_days":4,"position":3`
+
 // furnish adds what the moves need beyond the seeded shop.
 func (s *shop) furnish(t *testing.T) {
 	t.Helper()
@@ -69,7 +84,14 @@ func (s *shop) furnish(t *testing.T) {
 	s.edit(t, http.MethodPost, "/variants/2/inventory", `{"adjust":50,"location_id":2}`)
 	s.edit(t, http.MethodPost, "/collections", `{"title":"Curated"}`)
 	s.edit(t, http.MethodPut, "/collections/"+curated+"/products", `{"product_ids":[4,3,5]}`)
-	s.edit(t, http.MethodPost, "/media/link", `{"url":"https://example.com/second.jpg"}`)
+	for _, name := range []string{"second", "third", "fourth"} {
+		s.edit(t, http.MethodPost, "/media/link", jsonf(`{"url":"https://example.com/%s.jpg"}`, name))
+	}
+	s.edit(t, http.MethodPut, "/products/2/media", `{"media_ids":[4,2,3]}`)
+	s.edit(t, http.MethodPost, "/categories", `{"title":"Cushions","parent_id":4}`)
+	s.edit(t, http.MethodPost, "/shipping/zones", `{"name":"Home","description":"Near us.","countries":["US"],"states":["OR","TX"]}`)
+	s.edit(t, http.MethodPost, "/shipping/rates", `{"price_minor":700,`+postTerms+`}`)
+	s.edit(t, http.MethodPut, "/x/translations/product/1/es", `{"fields":{"title":"Bolsa","description":"De lona."}}`)
 	for _, id := range []int{3, 4} {
 		s.edit(t, http.MethodPut, "/price-lists/1/prices", jsonf(`{"variant_id":%d,"amount_minor":1000}`, id))
 	}

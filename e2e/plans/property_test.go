@@ -28,6 +28,17 @@ var edits = []edit{
 	{field{"parcel 1", "tracking"}, "/fulfillments/1", `{"tracking":"HAND#","carrier":"usps"}`},
 	{field{"collection " + curated, "title"}, "/collections/" + curated, `{"title":"By hand #"}`},
 	{field{"review 1", "reply"}, "/x/reviews/1", `{"reply":"By hand #"}`},
+	{field{"category 1", "slug"}, "/categories/1", `{"slug":"hand-#"}`},
+	{field{"tax_rate 1", "rate_bp"}, "/tax-rates/1", `{"rate_bp":#}`},
+	{field{"shipping_rate 1", "price"}, "/shipping/rates/1", `{"price_minor":#,` + postTerms + `}`},
+	{field{"translation product/1/es", "title"}, "/x/translations/product/1/es", `{"fields":{"title":"A mano #","description":"De lona."}}`},
+}
+
+func (e edit) method() string {
+	if strings.HasPrefix(e.record, "translation ") {
+		return http.MethodPut
+	}
+	return http.MethodPatch
 }
 
 // goesWith has the further fields that an edit sets.
@@ -93,7 +104,7 @@ func (a *afternoon) editByHand(t *testing.T, e edit) {
 	t.Helper()
 	before, body := a.snapshot(t), a.fill(e.body)
 	t.Logf("by hand: %s %s", e.path, body)
-	a.edit(t, http.MethodPatch, e.path, body)
+	a.edit(t, e.method(), e.path, body)
 	a.edited[e.record] = a.edited[e.record] || before[e.field] != a.want[e.field]
 	after := a.snapshot(t)
 	for _, name := range append([]string{e.name}, goesWith[e.name]...) {
@@ -113,12 +124,15 @@ func (a *afternoon) receiveByHand(t *testing.T) {
 func (a *afternoon) run(t *testing.T, withPerson bool) {
 	t.Helper()
 	agent, made := a.agent(t, "free"), map[move]bool{}
+	// The edits take turns, as few seeds would not draw each of them.
+	turn := a.random.IntN(len(edits))
 	for _, i := range a.random.Perm(3 * len(moves)) {
 		m := moves[i%len(moves)]
 		made[m] = a.play(t, agent, m) || made[m]
 		switch roll := a.random.IntN(16); {
 		case withPerson && roll < 2:
-			a.editByHand(t, edits[a.random.IntN(len(edits))])
+			a.editByHand(t, edits[turn%len(edits)])
+			turn++
 		case withPerson && roll == 2:
 			a.receiveByHand(t)
 		}
@@ -172,7 +186,7 @@ func TestUndoLeavesOnlyWhatPeopleDid(t *testing.T) {
 		withPerson := seed%2 == 1
 		t.Run(fmt.Sprintf("seed %d, with a person: %t", seed, withPerson), func(t *testing.T) {
 			t.Parallel()
-			s := newShop(t, append(slices.Clone(ownTools), profile("free", "tools: ["+strings.Join(tools, ", ")+"]\n"))...)
+			s := newShop(t, append(slices.Clone(ownTools), profile("free", "waive: [shipping_change, first_shipping_rate, tax_change]\ntools: ["+strings.Join(tools, ", ")+"]\n"))...)
 			s.furnish(t)
 			a := &afternoon{shop: s, random: rand.New(rand.NewPCG(seed, 0)), want: s.snapshot(t), edited: map[string]bool{}}
 			a.run(t, withPerson)

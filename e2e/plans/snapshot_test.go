@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
@@ -12,7 +13,7 @@ import (
 // A field is one of a record, which is named as on the trail: "variant 1".
 type field struct{ record, name string }
 
-// A snapshot has every field of the catalogue, the offers, the groups, the modules and the known orders, but for timestamps.
+// A snapshot has every field of the catalogue, the offers, the groups, shipping, tax, the modules and the known orders, but for timestamps.
 type snapshot map[field]string
 
 // The property test moves the stock of the variants 1 to stocked.
@@ -30,11 +31,21 @@ func (s *shop) snapshot(t *testing.T) snapshot {
 	all.add(t, "order", s.Admin.Data(t, "/api/admin/orders?limit=10&sort=id&order=asc"))
 	for kind, path := range map[string]string{
 		"collection": "/collections", "group": "/customer-groups", "price_list": "/price-lists", "review": "/x/reviews", "enquiry": "/x/contact/messages",
+		"category": "/categories?flat=1", "tax_rate": "/tax-rates",
 	} {
 		all.add(t, kind, s.Admin.Data(t, "/api/admin"+path))
 	}
 	all[field{"collection " + curated, "products"}] = fmt.Sprint(s.Admin.Data(t, "/api/admin/collections/"+curated+"/products").Column("id"))
-	all[field{"product 1", "pictures"}] = fmt.Sprint(s.Admin.Data(t, "/api/admin/products/1/media").Column("id"))
+	for _, id := range []string{"1", "2"} {
+		all[field{"product " + id, "pictures"}] = fmt.Sprint(s.Admin.Data(t, "/api/admin/products/"+id+"/media").Column("id"))
+	}
+	for _, entry := range s.Admin.Data(t, "/api/admin/shipping/zones").Items() {
+		all.add(t, "shipping_zone", "["+entry.Get("zone")+"]")
+		all.add(t, "shipping_rate", entry.Get("rates"))
+	}
+	for _, of := range []string{"product/1", "product/2", "category/1", "collection/" + curated} {
+		all.addTranslation(t, of, s.Admin.Data(t, "/api/admin/x/translations/"+of))
+	}
 	all[field{"group 1", "emails"}] = string(s.Admin.Data(t, "/api/admin/customer-groups/1/members"))
 	all[field{"price_list 1", "rows"}] = string(s.Admin.Data(t, "/api/admin/price-lists/1/prices"))
 	for id := 1; id <= stocked; id++ {
@@ -60,9 +71,22 @@ func (all snapshot) add(t *testing.T, kind string, records kit.JSON) {
 				all.add(t, nested[name], kit.JSON(value))
 			case name == "collections":
 				all[at] = fmt.Sprint(kit.JSON(value).Column("id"))
+			case name == "category":
+				all[at] = string(kit.JSON(value).Get("id"))
 			case name != "updated_at" && name != "product":
 				all[at] = string(value)
 			}
+		}
+	}
+}
+
+// addTranslation gives even a missing translation an id, so that a text which an undo leaves is a new field.
+func (all snapshot) addTranslation(t *testing.T, of string, translations kit.JSON) {
+	t.Helper()
+	all[field{"translation " + of + "/es", "id"}] = of
+	for _, translation := range translations.Items() {
+		for name, text := range decode[map[string]string](t, translation.Get("fields")) {
+			all[field{"translation " + of + "/es", name}] = text
 		}
 	}
 }
@@ -82,6 +106,8 @@ func (all snapshot) wantFields(t *testing.T, want snapshot) {
 		switch {
 		case isOld && !wasThere:
 			t.Errorf("%v is new: %s", f, value)
+		case !isOld && strings.HasPrefix(f.record, "shipping_rate "):
+			t.Errorf("the new %v is not deleted", f)
 		case !isOld && (f.name == "status" || f.name == "active") && !slices.Contains(leftovers, f.name+"="+value) && !all.isOfArchived(f.record):
 			t.Errorf("the new %v is %s", f, value)
 		case !isOld && f.name == "prices" && value != "0":

@@ -15,7 +15,7 @@ COPY --from=build /out/mcpctl /usr/local/bin/mcpctl
 # A new volume takes its owner from this folder.
 COPY --from=build --chown=65532:65532 /out/data /data
 USER 65532:65532
-# SQLite needs somewhere for its temporary files, and there is no /tmp.
+# The copies of the shop and SQLite's temporary files need a place, and there is no /tmp.
 ENV XDG_DATA_HOME=/data TMPDIR=/data ZONEINFO=/zoneinfo.zip
 VOLUME /data
 EXPOSE 8081

@@ -1,5 +1,5 @@
 // Command bench measures mcpctl against hand-coded servers that proxy the same
-// order from one fixed backend, its plans against a bare loop, and its writes
+// order from one fixed backend, its plans and copies against a bare loop, and its writes
 // against those of an earlier release. Everything runs on loopback.
 package main
 
@@ -23,6 +23,7 @@ import (
 type options struct {
 	// rounds is 0 if each part takes its own number.
 	rounds, calls int
+	products      int
 	round         time.Duration
 	only          string
 	// These binaries are measured in place of fresh builds.
@@ -40,6 +41,7 @@ var parts = slices.Concat(writeParts, []part{
 	{"throughput", (*rig).throughput},
 	{"start", (*rig).startUp},
 	{"plans", (*rig).plans},
+	{"query", (*rig).queries},
 	{"long", (*rig).longRun},
 	{"full", (*rig).full},
 	{"replicas", (*rig).replicas},
@@ -51,6 +53,7 @@ func main() {
 	flag.IntVar(&opts.rounds, "rounds", 0, "interleaved rounds for each server; 0 leaves it to each part")
 	flag.DurationVar(&opts.round, "round", time.Second, "length of a round")
 	flag.IntVar(&opts.calls, "calls", 1_000_000, "calls of the long run, and rows of the full trail")
+	flag.IntVar(&opts.products, "products", 10_000, "products of the larger shop that is queried, from 1000; it has ten times as many orders")
 	flag.StringVar(&opts.only, "only", "", "the parts to run, with commas between: "+partNames())
 	flag.StringVar(&opts.currentBinary, "mcpctl", "", "measure this binary instead of building one")
 	flag.StringVar(&opts.earlierBinary, "earlier", "", "compare with this binary instead of building "+lastRelease)

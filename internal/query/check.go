@@ -127,21 +127,51 @@ func (s *Statement) RowType() *schema.Type {
 
 // isPublic reports whether an output can have text that the public wrote.
 func (l *Layout) isPublic(s *Statement, output bounded.Output) bool {
-	isPublic := func(c bounded.Column) bool {
-		column := l.table(c.Table).column(c.Name)
-		return column != nil && column.IsPublic
+	table := l.table(output.Origin.Table)
+	if table == nil || slices.ContainsFunc(l.wordsOf(s.SQL), bounded.Combines) {
+		return l.readsPublic(s)
 	}
-	if l.table(output.Origin.Table) != nil && !s.IsCompound {
-		return isPublic(output.Origin)
-	}
-	// A view reads all its columns, whichever of them the statement takes.
-	words := bounded.Words(s.SQL)
-	takesAll := false
+	column := table.column(output.Origin.Name)
+	return column != nil && column.IsPublic
+}
+
+// readsPublic goes by the words, since SQLite does not tell of a column that is joined with USING.
+func (l *Layout) readsPublic(s *Statement) bool {
+	words := l.wordsOf(s.SQL)
+	takesAll := slices.ContainsFunc(l.viewsIn(s.SQL), (*View).combines)
 	for i, word := range words[1:] {
 		takesAll = takesAll || (word == "*" && slices.Contains([]string{"select", "distinct", "all", ",", "."}, words[i]))
 	}
-	throughView := slices.ContainsFunc(l.views, func(v *View) bool { return v.Select[0] != "*" && slices.Contains(words, v.Name) })
-	return slices.ContainsFunc(s.Reads, func(c bounded.Column) bool {
-		return isPublic(c) && (takesAll || throughView || slices.Contains(words, c.Name) || slices.Contains(words, "'"+c.Name+"'"))
+	return slices.ContainsFunc(s.Tables, func(name string) bool {
+		return slices.ContainsFunc(l.columns[l.table(name)], func(c *Column) bool { return c.IsPublic && (takesAll || slices.Contains(words, c.Name)) })
 	})
+}
+
+// wordsOf returns those of some SQL and of the views that it names. A view's own * renames nothing, and is left out.
+func (s *Schema) wordsOf(sql string) []string {
+	words := bareWords(sql)
+	for _, view := range s.viewsIn(sql) {
+		for _, part := range append([]string{view.From}, view.Select...) {
+			if part != "*" {
+				words = append(words, bareWords(part)...)
+			}
+		}
+	}
+	return words
+}
+
+func (s *Schema) viewsIn(sql string) []*View {
+	words := bareWords(sql)
+	return slices.DeleteFunc(slices.Clone(s.Views), func(view *View) bool { return !slices.Contains(words, view.Name) })
+}
+
+func (v *View) combines() bool { return slices.ContainsFunc(bounded.Words(v.From), bounded.Combines) }
+
+// bareWords also takes off single quotes, in which SQLite accepts a name.
+func bareWords(sql string) []string {
+	words := bounded.Words(sql)
+	for i, word := range words {
+		words[i] = strings.Trim(word, "'")
+	}
+	return words
 }

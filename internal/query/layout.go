@@ -73,7 +73,7 @@ func (l *Layout) concealedIn(t *Table) []*Column {
 
 // MayConceal reports whether some SQL has a word that names what the layout lacks. It is quicker than Check.
 func (l *Layout) MayConceal(sql string) bool {
-	words := bounded.Words(sql)
+	words := l.wordsOf(sql)
 	for _, source := range l.Sources {
 		for _, t := range source.Tables {
 			lacks := func(word string) bool {

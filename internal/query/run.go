@@ -179,6 +179,10 @@ func (l *Layout) collect(ctx context.Context, conn *bounded.Conn, s *Statement, 
 	size := len(jsonvalue.MustEncode(answer))
 	var fault error
 	err := conn.Run(ctx, s.Statement, sqlValues(r.Parameters), func(values []driver.Value) bool {
+		// Encoding a row of long texts would take many times their memory.
+		if answer.More = size+textBytes(values) > r.MaxBytes; answer.More {
+			return false
+		}
 		row := make([]any, len(values))
 		for i := 0; i < len(values) && fault == nil; i++ {
 			row[i], fault = jsonValue(values[i], isPublic[i])
@@ -192,7 +196,18 @@ func (l *Layout) collect(ctx context.Context, conn *bounded.Conn, s *Statement, 
 	if answer.More && len(answer.Rows) == 0 {
 		fault = &bounded.Error{Message: fmt.Sprintf("the first row alone is larger than the limit of %d bytes; select less, or cut a text with substr", r.MaxBytes)}
 	}
+	if failure, isFault := errors.AsType[*bounded.Error](err); isFault && failure.CanQuote && r.MarksPublic && l.readsPublic(s) {
+		err = &bounded.Error{Message: mask.Untrusted(failure.Message)}
+	}
 	return errors.Join(fault, err)
+}
+
+func textBytes(values []driver.Value) (size int) {
+	for _, value := range values {
+		text, _ := value.(string)
+		size += len(text)
+	}
+	return size
 }
 
 func sqlValues(parameters map[string]any) map[string]driver.Value {

@@ -10,14 +10,11 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"modernc.org/libc"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
-
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/names"
 )
 
 // The limits of one statement.
@@ -40,26 +37,10 @@ type Conn struct {
 	thread *libc.TLS
 	handle uintptr
 
-	closeAccount func()
+	account *account
 	// tables has the name of each, by the first page of its rows or of one of its indexes.
 	tables map[int64]string
-	views  []string
-	reads  []Column
 }
-
-// sqliteDriver has functions that know more than ASCII.
-var sqliteDriver = sync.OnceValue(func() *sqlite.Driver {
-	d := new(sqlite.Driver)
-	for name, change := range map[string]func(string) string{"upper": strings.ToUpper, "lower": strings.ToLower, "fold": names.Fold} {
-		d.MustRegisterDeterministicScalarFunction(name, 1, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
-			if text, isText := args[0].(string); isText {
-				return change(text), nil
-			}
-			return args[0], nil
-		})
-	}
-	return d
-})
 
 var places = make(chan struct{}, MostOpen)
 
@@ -83,7 +64,7 @@ func Open(ctx context.Context, uri, setUp string) (*Conn, error) {
 	reflect.ValueOf(&c.conn).Elem().Set(reflect.ValueOf(opened))
 	fields := reflect.ValueOf(opened).Elem()
 	c.thread, c.handle = (*libc.TLS)(fields.FieldByName("tls").UnsafePointer()), uintptr(fields.FieldByName("db").Uint())
-	c.closeAccount = openAccount(c.thread, MaxMemory)
+	c.account = openAccount(c.thread, MaxMemory)
 	if err := c.confine(ctx, setUp); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
@@ -92,7 +73,7 @@ func Open(ctx context.Context, uri, setUp string) (*Conn, error) {
 
 // Close gives up the connection's place.
 func (c *Conn) Close() error {
-	c.closeAccount()
+	c.account.close()
 	<-places
 	return c.conn.Close()
 }
@@ -102,14 +83,9 @@ func (c *Conn) confine(ctx context.Context, setUp string) error {
 		return err
 	}
 	c.tables = map[int64]string{}
-	err := c.each(ctx, "SELECT rootpage, tbl_name FROM sqlite_schema", nil, func(row []driver.Value) bool {
+	err := c.each(ctx, "SELECT rootpage, tbl_name FROM sqlite_schema WHERE rootpage > 0", nil, func(row []driver.Value) bool {
 		page, _ := row[0].(int64)
-		name, _ := row[1].(string)
-		if page == 0 {
-			c.views = append(c.views, name)
-		} else {
-			c.tables[page] = name
-		}
+		c.tables[page], _ = row[1].(string)
 		return true
 	})
 	if err != nil {
@@ -121,18 +97,22 @@ func (c *Conn) confine(ctx context.Context, setUp string) error {
 	} {
 		sqlite3.Xsqlite3_limit(c.thread, c.handle, limit, most)
 	}
-	return c.conn.RegisterAuthorizer(c.authorize)
+	return c.conn.RegisterAuthorizer(authorize)
 }
 
 // internalTables are those that SQLite offers by itself, but for json_each and json_tree.
 var internalTables = []string{"sqlite_", "pragma_", "dbstat", "bytecode", "tables_used", "carray", "fts", "rtree", "geopoly"}
 
-func (c *Conn) authorize(action sqlite.AuthorizerActionCode, table, column, _, _ string) sqlite.AuthorizerReturnCode {
-	isInternal := func(prefix string) bool { return strings.HasPrefix(strings.ToLower(table), prefix) }
+func isInternal(name string) bool {
+	return slices.ContainsFunc(internalTables, func(prefix string) bool { return strings.HasPrefix(strings.ToLower(name), prefix) })
+}
+
+func authorize(action sqlite.AuthorizerActionCode, table, function, _, _ string) sqlite.AuthorizerReturnCode {
 	switch {
-	case action == sqlite.AuthRead && !slices.ContainsFunc(internalTables, isInternal):
-		c.reads = append(c.reads, Column{table, column})
-	case action != sqlite.AuthSelect && action != sqlite.AuthFunction && action != sqlite.AuthRecursive:
+	case action == sqlite.AuthSelect, action == sqlite.AuthRecursive:
+	case action == sqlite.AuthRead && !isInternal(table):
+	case action == sqlite.AuthFunction && !slices.Contains(refusedFunctions, function):
+	default:
 		return sqlite.AuthorizerDeny
 	}
 	return sqlite.AuthorizerOK
@@ -163,10 +143,13 @@ func (c *Conn) each(ctx context.Context, sql string, args []driver.NamedValue, v
 }
 
 // interruptAtEnd keeps interrupting, since SQLite forgets an interrupt when a statement begins.
+// SQLite looks for one only in loops, so the statement also gets no more memory.
 func (c *Conn) interruptAtEnd(ctx context.Context) (stop func()) {
 	finished, stopped := make(chan struct{}), make(chan struct{})
 	neverBegan := context.AfterFunc(ctx, func() {
 		defer close(stopped)
+		c.account.isFrozen.Store(true)
+		defer c.account.isFrozen.Store(false)
 		thread := libc.NewTLS()
 		defer thread.Close()
 		for {
@@ -191,6 +174,12 @@ type Error struct {
 	Message string
 	// Offset is the byte at which the fault is, or -1.
 	Offset int
+	// CanQuote says that the message is SQLite's, which may have a value of a row in it.
+	CanQuote bool
+}
+
+func faultAt(offset int, format string, args ...any) *Error {
+	return &Error{Message: fmt.Sprintf(format, args...), Offset: offset}
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -201,14 +190,14 @@ func (c *Conn) explainError(ctx context.Context, sql string, err error) error {
 	if !isOfSQLite {
 		return err
 	}
-	refuse := func(format string, args ...any) error { return &Error{fmt.Sprintf(format, args...), -1} }
-	switch ofSQLite.Code() & 0xff {
-	case sqlite3.SQLITE_INTERRUPT:
+	if ctx.Err() != nil {
 		return errors.Join(ctx.Err(), err)
+	}
+	switch ofSQLite.Code() & 0xff {
 	case sqlite3.SQLITE_NOMEM:
-		return refuse("the statement needs more than the limit of %d MB of memory; filter or group before you sort or join", MaxMemory>>20)
+		return faultAt(-1, "the statement needs more than the limit of %d MB of memory; filter or group before you sort or join", MaxMemory>>20)
 	case sqlite3.SQLITE_TOOBIG:
-		return refuse("the statement makes a value of more than the limit of %d MB", MaxValue>>20)
+		return errTooBig
 	case sqlite3.SQLITE_AUTH, sqlite3.SQLITE_READONLY:
 		return errNotOurs
 	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_RANGE:
@@ -216,9 +205,12 @@ func (c *Conn) explainError(ctx context.Context, sql string, err error) error {
 		if offset >= len(sql) {
 			offset = -1
 		}
-		return &Error{libc.GoString(sqlite3.Xsqlite3_errmsg(c.thread, c.handle)), offset}
+		return &Error{Message: libc.GoString(sqlite3.Xsqlite3_errmsg(c.thread, c.handle)), Offset: offset, CanQuote: true}
 	}
 	return err
 }
 
-var errNotOurs = &Error{"a statement can only read the shop's tables", -1}
+var (
+	errNotOurs = faultAt(-1, "a statement can only read the shop's tables")
+	errTooBig  = faultAt(-1, "the statement makes a value of more than the limit of %d MB", MaxValue>>20)
+)

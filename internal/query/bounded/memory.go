@@ -11,11 +11,15 @@ import (
 // SQLite's own limit on memory is one for the whole process, so reaching it would fail the trail's
 // writes too. This file counts what each bounded connection allocates, by its thread's storage.
 
-// An account is that of one connection. Only its own thread changes it.
+// An account is that of one connection. Only its own thread changes used.
 type account struct {
 	thread      *libc.TLS
 	used, limit int64
+	// isFrozen refuses all further memory.
+	isFrozen atomic.Bool
 }
+
+func (a *account) refuses(more int32) bool { return a.isFrozen.Load() || a.used+int64(more) > a.limit }
 
 // MostOpen is how many connections can be open at once.
 const MostOpen = 8
@@ -69,18 +73,21 @@ func accountOf(thread *libc.TLS) *account {
 	return nil
 }
 
-// openAccount returns nil if too many are open.
-func openAccount(thread *libc.TLS, limit int64) (closeAccount func()) {
-	for i := range accounts {
-		if accounts[i].CompareAndSwap(nil, &account{thread: thread, limit: limit}) {
-			open.Add(1)
-			return func() {
-				accounts[i].Store(nil)
-				open.Add(-1)
-			}
-		}
+// openAccount needs the connection to hold one of the places.
+func openAccount(thread *libc.TLS, limit int64) *account {
+	a := &account{thread: thread, limit: limit}
+	for i := 0; !accounts[i].CompareAndSwap(nil, a); {
+		i = (i + 1) % MostOpen
 	}
-	return nil
+	open.Add(1)
+	return a
+}
+
+func (a *account) close() {
+	for i := range accounts {
+		accounts[i].CompareAndSwap(a, nil)
+	}
+	open.Add(-1)
 }
 
 // overhead is about what the allocator adds to each block.
@@ -91,7 +98,7 @@ func allocate(thread *libc.TLS, size int32) uintptr {
 	if a == nil {
 		return original.allocate(thread, size)
 	}
-	if a.used+int64(size) > a.limit {
+	if a.refuses(size) {
 		return 0
 	}
 	block := original.allocate(thread, size)
@@ -114,7 +121,7 @@ func reallocate(thread *libc.TLS, block uintptr, size int32) uintptr {
 		return original.reallocate(thread, block, size)
 	}
 	was := original.size(thread, block)
-	if a.used+int64(size-was) > a.limit {
+	if a.refuses(size - was) {
 		return 0
 	}
 	moved := original.reallocate(thread, block, size)

@@ -3,7 +3,6 @@ package bounded
 import (
 	"context"
 	"database/sql/driver"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,15 +28,14 @@ type Statement struct {
 	Outputs []Output
 	// Parameters are its names that follow a colon.
 	Parameters []string
-	// Tables are all that it opens. Reads are the columns that it names, itself or through a view.
+	// Tables are all that it opens.
 	Tables []string
-	Reads  []Column
 	// IsCompound says that an output can have further origins.
 	IsCompound bool
 }
 
-// token matches a comment, quoted text, a name, a parameter or any other character.
-var token = regexp.MustCompile("(?s)--[^\n]*|/\\*.*?(?:\\*/|$)|'[^']*'?|\"[^\"]*\"?|`[^`]*`?|\\[[^\\]]*\\]?|[:@$?]?[\\w\\x{80}-\\x{10FFFF}]+|\\S")
+// token matches a byte order mark, a comment, quoted text, a name, a parameter or any other character.
+var token = regexp.MustCompile("(?s)\\x{FEFF}|--[^\n]*|/\\*.*?(?:\\*/|$)|'[^']*'?|\"[^\"]*\"?|`[^`]*`?|\\[[^\\]]*\\]?|[:@$?]?[\\w\\x{80}-\\x{10FFFF}]+|\\S")
 
 // Words returns the tokens of some SQL in small letters, without comments and without the quotes of names.
 func Words(sql string) (words []string) {
@@ -49,17 +47,26 @@ func Words(sql string) (words []string) {
 	return words
 }
 
+// isComment also takes a byte order mark, which is a space to SQLite where a token begins.
 func isComment(word string) bool {
-	return strings.HasPrefix(word, "--") || strings.HasPrefix(word, "/*")
+	return word == "\uFEFF" || strings.HasPrefix(word, "--") || strings.HasPrefix(word, "/*")
 }
+
+// Combines reports whether a word can put the rows of several SELECTs in one column.
+func Combines(word string) bool {
+	return slices.Contains([]string{"union", "intersect", "except", "values"}, word)
+}
+
+// parameter leaves out :name(text), which is one token to SQLite whatever quotes the text has.
+var parameter = regexp.MustCompile(`^:[A-Za-z]\w*(?:$|[^\w(])`)
 
 // read finds the end of the statement, since SQLite would run a second one too.
 func read(sql string) (*Statement, error) {
 	if len(sql) > MaxSQL {
-		return nil, &Error{fmt.Sprintf("the statement is longer than the limit of %d KB", MaxSQL>>10), -1}
+		return nil, faultAt(-1, "the statement is longer than the limit of %d KB", MaxSQL>>10)
 	}
 	if at := strings.IndexByte(sql, 0); at >= 0 {
-		return nil, &Error{"the statement has a NUL character", at}
+		return nil, faultAt(at, "the statement has a NUL character")
 	}
 	s := new(Statement)
 	began, ended := false, false
@@ -72,20 +79,20 @@ func read(sql string) (*Statement, error) {
 			ended = true
 			continue
 		case ended:
-			return nil, &Error{"send one statement at a time", span[0]}
+			return nil, faultAt(span[0], "send one statement at a time")
 		case !began && lower != "select" && lower != "with" && lower != "values":
-			return nil, &Error{"a statement must be one SELECT, which only reads", span[0]}
-		case strings.ContainsAny(word[:1], "@$?#"):
-			return nil, &Error{"write the value itself here, or in a tool's file a parameter as :name", span[0]}
+			return nil, faultAt(span[0], "a statement must be one SELECT, which only reads")
+		case strings.ContainsAny(word[:1], "@$?#"), word[0] == ':' && !parameter.MatchString(sql[span[0]:]):
+			return nil, faultAt(span[0], "write the value itself here, or in a tool's file a parameter as :name")
 		case word[0] == ':' && !slices.Contains(s.Parameters, word[1:]):
 			s.Parameters = append(s.Parameters, word[1:])
-		case lower == "union" || lower == "intersect" || lower == "except":
+		case Combines(lower):
 			s.IsCompound = true
 		}
 		began, s.SQL = true, sql[:span[1]]
 	}
 	if !began {
-		return nil, &Error{"the statement is empty", -1}
+		return nil, faultAt(-1, "the statement is empty")
 	}
 	return s, nil
 }
@@ -96,14 +103,12 @@ func (c *Conn) Prepare(ctx context.Context, sql string) (*Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.reads = nil
 	stop := c.interruptAtEnd(ctx)
 	columns, err := c.conn.ColumnInfo(s.SQL)
 	stop()
 	if err != nil {
 		return nil, c.explainError(ctx, sql, err)
 	}
-	s.Reads = slices.Clone(c.reads)
 	for _, column := range columns {
 		s.Outputs = append(s.Outputs, Output{column.Name, Column{column.TableName, column.OriginName}, column.DeclType})
 	}
@@ -131,9 +136,7 @@ func (c *Conn) findTables(ctx context.Context, s *Statement) error {
 	if err != nil {
 		return c.explainError(ctx, "", err)
 	}
-	namesInternal := slices.ContainsFunc(Words(s.SQL), func(word string) bool {
-		return slices.ContainsFunc(internalTables, func(prefix string) bool { return strings.HasPrefix(strings.Trim(word, "'"), prefix) })
-	})
+	namesInternal := slices.ContainsFunc(Words(s.SQL), func(word string) bool { return isInternal(strings.Trim(word, "'")) })
 	if !isOurs || (virtual > 0 && namesInternal) {
 		return errNotOurs
 	}

@@ -2,6 +2,7 @@ package docgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
@@ -11,9 +12,9 @@ const profilesIntroduction = "\n## Profiles\n\n" +
 	"An agent key made with `--profile NAME` gets these tools and no others, from any toolset. " +
 	"Amounts are those of a shop in USD; each file has them for other currencies, and `mcpctl explain NAME` tells the rest.\n"
 
-func describeProfiles(profiles []*registry.Profile) string {
+func describeProfiles(set *registry.Set) string {
 	text := profilesIntroduction
-	for _, p := range profiles {
+	for _, p := range set.Profiles() {
 		text += fmt.Sprintf("\n### %s\n\n%s [File](%s).\n\n", p.Name, oneLine(p.Description), linkTo(p.File))
 		var reads, writes []string
 		for _, tool := range p.Tools {
@@ -24,6 +25,9 @@ func describeProfiles(profiles []*registry.Profile) string {
 			}
 		}
 		text += item("Reads", reads) + item("Writes", writes)
+		if slices.ContainsFunc(p.Tools, (*registry.Tool).Queries) {
+			text += item("[Tables](query.md#the-tables)", set.TablesOf(p).Names())
+		}
 		for _, limit := range p.Limits {
 			text += "- Limit: " + oneLine(limit.Describe("USD")) + "\n"
 		}

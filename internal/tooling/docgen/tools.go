@@ -51,7 +51,7 @@ func Tools() (string, error) {
 		}
 		index += "| " + title + " | " + strings.Join(links, ", ") + " |\n"
 	}
-	return introduction + index + sections + describeProfiles(set.Profiles()) + describeOfferings(set.Everything()), nil
+	return introduction + index + sections + describeProfiles(set) + describeOfferings(set.Everything()), nil
 }
 
 func anchor(name string) string { return fmt.Sprintf("[%s](#%[1]s)", name) }
@@ -100,7 +100,11 @@ func services(tool *registry.Tool) (names []string) {
 		return names
 	}
 	for _, lookup := range tool.Lookups {
-		names = append(names, lookup.Request.Service.Name)
+		if lookup.Request.Service.SQL != "" {
+			names = append(names, "SQL")
+		} else {
+			names = append(names, lookup.Request.Service.Name)
+		}
 	}
 	return names
 }

@@ -2,6 +2,8 @@ package query
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -24,8 +26,12 @@ type feedState struct {
 type cursor struct {
 	seen map[int]bool
 	// floor is the position below which every row counts as seen.
-	floor int
+	floor  int
+	newest int
 }
+
+// ErrOddFeed is that of a feed which answers, but cannot be followed.
+var ErrOddFeed = errors.New("it is not as its declaration says")
 
 const (
 	// overlap is how many known rows a reading must reach.
@@ -61,7 +67,10 @@ func (c *shopCopy) readFeed(ctx context.Context, f *Feed, state *feedState) (cha
 		} else if err != nil {
 			return nil, false, err
 		}
-		changes, lists[id], isLost = append(changes, more...), moved, isLost || len(more) >= mostChanges
+		// A store that was reset, or restored from a backup, gives out its positions again.
+		hasGoneBack := known != nil && moved.newest < known.newest
+		changes, lists[id] = append(changes, more...), moved
+		isLost = isLost || hasGoneBack || len(more) >= mostChanges
 	}
 	// A feed that could not be read before has told nothing of that time.
 	isLost = isLost || (!hadBegun && !state.readAt.IsZero())
@@ -92,15 +101,7 @@ func (f *Feed) listIDs(ctx context.Context, state *feedState) (ids []int, err er
 func (f *Feed) read(ctx context.Context, id int, known *cursor) (changes []change, moved *cursor, err error) {
 	moved = &cursor{seen: map[int]bool{}}
 	for offset, limit, old := 0, firstPage, 0; ; offset, limit = offset+limit, laterPage {
-		input := map[string]any{"limit": limit, "offset": offset}
-		if f.ForEach != nil {
-			input["id"] = id
-		}
-		reply, err := f.List.Call(ctx, input)
-		if err != nil {
-			return nil, nil, err
-		}
-		rows, err := recordsIn(reply.Data)
+		rows, err := f.page(ctx, id, limit, offset)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -111,7 +112,7 @@ func (f *Feed) read(ctx context.Context, id int, known *cursor) (changes []chang
 			} else {
 				changes = append(changes, f.changeIn(row))
 			}
-			moved.seen[position], moved.floor = true, position
+			moved.seen[position], moved.floor, moved.newest = true, position, max(moved.newest, position)
 		}
 		if len(rows) < limit {
 			moved.floor = 0
@@ -120,6 +121,50 @@ func (f *Feed) read(ctx context.Context, id int, known *cursor) (changes []chang
 			return changes, moved, nil
 		}
 	}
+}
+
+// page refuses rows in which changes would go unseen.
+func (f *Feed) page(ctx context.Context, id, limit, offset int) ([]any, error) {
+	input := map[string]any{"limit": limit, "offset": offset}
+	if f.ForEach != nil {
+		input["id"] = id
+	}
+	reply, err := f.List.Call(ctx, input)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := recordsIn(reply.Data)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	for _, field := range []string{f.kind, f.id} {
+		if field != "" && !slices.ContainsFunc(rows, func(row any) bool { return at(row, []string{field}) != nil }) {
+			return nil, fmt.Errorf("%w: no row has %s", ErrOddFeed, field)
+		}
+	}
+	if slices.ContainsFunc(rows, func(row any) bool { return numberAt(row, f.position) == 0 }) {
+		return nil, fmt.Errorf("%w: a row has no number in %s", ErrOddFeed, f.position)
+	}
+	if numberAt(rows[0], f.position) < numberAt(rows[len(rows)-1], f.position) {
+		return nil, fmt.Errorf("%w: it is not newest first by %s", ErrOddFeed, f.position)
+	}
+	return rows, nil
+}
+
+// Try reads the newest rows as a copy would, and counts them and the lists that they are in.
+func (f *Feed) Try(ctx context.Context) (rows, lists int, err error) {
+	ids, err := f.listIDs(ctx, new(feedState))
+	if err != nil {
+		return 0, 0, err
+	}
+	for _, id := range ids {
+		page, err := f.page(ctx, id, firstPage, 0)
+		if err != nil {
+			return 0, 0, err
+		}
+		rows += len(page)
+	}
+	return rows, len(ids), nil
 }
 
 func (f *Feed) changeIn(row any) change {

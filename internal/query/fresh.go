@@ -22,6 +22,8 @@ const (
 	// restFactor keeps passes to a twentieth of the time, in a large shop.
 	restFactor  = 20
 	concurrency = 4
+	// fewRecords is how many are always worth reading one by one.
+	fewRecords = 200
 )
 
 // catchUp brings some sources up to a moment. It returns the passes that must end first, and those that are only due.
@@ -172,7 +174,7 @@ func (c *shopCopy) readChanged(ctx context.Context, source *Source) error {
 		return nil
 	}
 	// Only the holder of the turn adds to it.
-	changed, m, most := state.changed, c.makerOf(source, state.zone), max(200, state.records/20)
+	changed, m, most := state.changed, c.makerOf(source, state.zone), max(fewRecords, state.records/20)
 	c.mu.Unlock()
 
 	keys, err := c.keysOf(ctx, source, changed)

@@ -107,7 +107,7 @@ func (c *shopCopy) fill(ctx context.Context, m maker, p *pass, isFirst bool) (re
 	if err := group.Wait(); err != nil || isFirst {
 		return len(seen), err
 	}
-	return len(seen), c.removeUnseen(ctx, m.source, p, seen)
+	return len(seen), c.removeUnseen(ctx, m, p, seen)
 }
 
 func (c *shopCopy) write(ctx context.Context, source *Source, p *pass, stale []int, b *batch) error {
@@ -116,16 +116,24 @@ func (c *shopCopy) write(ctx context.Context, source *Source, p *pass, stale []i
 	return c.replace(ctx, source, stale, b, p.newer)
 }
 
-func (c *shopCopy) removeUnseen(ctx context.Context, source *Source, p *pass, seen map[int]bool) error {
+// removeUnseen first asks for each of a few if the list reorders, since a pass misses a row that moves meanwhile.
+func (c *shopCopy) removeUnseen(ctx context.Context, m maker, p *pass, seen map[int]bool) (err error) {
 	var gone []int
-	for _, t := range c.tablesOf(source) {
+	for _, t := range c.tablesOf(m.source) {
 		keys, err := c.keysWhere(ctx, t.key, nil)
 		if err != nil {
 			return err
 		}
 		gone = append(gone, slices.DeleteFunc(keys, func(key int) bool { return seen[key] })...)
 	}
-	return c.write(ctx, source, p, gone, new(batch))
+	gone = slices.Compact(slices.Sorted(slices.Values(gone)))
+	found := new(batch)
+	if m.source.One != nil && slices.Contains(m.source.List.Reorders, "*") && len(gone) <= fewRecords {
+		if found, err = m.readEach(ctx, gone); err != nil {
+			return err
+		}
+	}
+	return c.write(ctx, m.source, p, gone, found)
 }
 
 // readAll gives each record in one batch only. With for_each, a record has rows in several lists, so all are one batch.

@@ -29,7 +29,7 @@ func TestAMissingModuleIsSkipped(t *testing.T) {
 	t.Parallel()
 	report := examine(t, kit.StoreConfig{WithoutModules: true}, nil, asManager)
 	kit.Equal(t, "failures", report.Count(Failed), 0)
-	kit.Equal(t, "tools", report.named(t, "tools").Detail, "44 would be served")
+	kit.Equal(t, "tools", report.named(t, "tools").Detail, "45 would be served")
 	for _, e := range store.Builtin().Entries {
 		if e.Module != "" && !e.Mutating {
 			kit.Equal(t, e.Name, report.named(t, "reply "+e.Name), skipped("reply "+e.Name, "the store does not name the module "+e.Module))

@@ -91,7 +91,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 	tools, bindings := d.tools(set, findings)
 	if reachable.Status == Failed {
 		report := Report{tools, reachable}
-		for _, name := range []string{"credential", "dispatch", "stores", "routes", "replies", "trail", "limits"} {
+		for _, name := range []string{"credential", "dispatch", "stores", "routes", "replies", "feeds", "trail", "limits"} {
 			report = append(report, skipped(name, "the store cannot be reached"))
 		}
 		return report, nil
@@ -103,6 +103,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 		Report{tools, reachable, credential, d.dispatch(signed, caller), stores},
 		d.routes(ctx, bindings),
 		d.replies(signed, caller, set),
+		d.feeds(signed, caller, set),
 		d.assumptions(signed, caller),
 		Report{trail, d.limits(set, keys)},
 	), nil

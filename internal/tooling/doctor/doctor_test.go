@@ -101,6 +101,8 @@ func TestTheSandboxPassesForEveryReadService(t *testing.T) {
 func TestEachCheckTellsGoodFromBad(t *testing.T) {
 	t.Parallel()
 	const noRows = `{"data":null,"meta":{"total":0,"limit":50,"offset":0,"page":1,"total_pages":0}}`
+	oldestFirst := strings.Replace(noRows, "null",
+		`[{"seq":1,"aggregate_type":"order","aggregate_id":1},{"seq":2,"aggregate_type":"order","aggregate_id":1}]`, 1)
 	reader, twoStores := []string{"orders.read"}, answer("/api/stores/my", 200, `{"data":[{},{}]}`)
 	down := answer("/health/ready", 503, `{"error":{"code":"not_ready"}}`)
 	noCancel := rewrite("/cancel", "/void")
@@ -140,6 +142,14 @@ func TestEachCheckTellsGoodFromBad(t *testing.T) {
 		"no rows":            {wrap: answer("/api/admin/orders", 200, noRows), check: "reply orders.list", want: Skipped},
 		"no id":              {wrap: answer("/api/admin/orders", 200, noRows), check: "reply orders.get", want: Skipped},
 		"no right":           {rights: reader, check: "reply products.list", want: Skipped, says: "catalog.read"},
+		"no store.operate":   {rights: reader, check: "feed events", want: Warning, says: "store.operate"},
+		"feed refused":       {wrap: answer("/api/admin/audit", 403, ""), check: "feed audit", want: Warning, says: "30 seconds"},
+		"feed down":          {wrap: answer("/api/admin/locations/2/movements", 503, ""), check: "feed ledger", want: Warning, says: "products and stock"},
+		"feed is no reply":   {wrap: answer("/api/admin/audit", 404, ""), check: "reply audit.list", want: Skipped},
+		"empty feed":         {wrap: answer("/api/admin/events", 200, noRows), check: "feed events", want: Skipped},
+		"feed oldest first":  {wrap: answer("/api/admin/events", 200, oldestFirst), check: "feed events", want: Failed, says: "newest first"},
+		"no position":        {wrap: rewrite(`"seq"`, `"n"`), check: "feed events", want: Failed, says: "seq"},
+		"no record's id":     {wrap: rewrite(`"entity_id"`, `"n"`), check: "feed audit", want: Failed, says: "entity_id"},
 		"trail unsettled":    {wrap: twoStores, check: "trail", want: Skipped},
 		"default profile":    {check: "limits", want: OK},
 		"unrestricted":       {change: func(c *Config) { c.Profile = "unrestricted" }, check: "limits", want: Warning, says: "unrestricted"},

@@ -17,7 +17,10 @@ import (
 )
 
 // A read is a service of the store that changes nothing.
-type read struct{ *registry.Contract }
+type read struct {
+	*registry.Contract
+	isFeed bool
+}
 
 // isList reports whether it needs no record of another reply.
 func (r read) isList() bool { return r.Route.Path != "" && !strings.Contains(r.Route.Path, "{") }
@@ -48,7 +51,7 @@ func (d doctor) replies(ctx context.Context, caller *service.Caller, set *regist
 	var reads []read
 	for _, s := range set.Services() {
 		if !s.Mutating && !s.Embedded && (s.File != "" || store.IsBuiltinName(s.Name)) {
-			reads = append(reads, read{s})
+			reads = append(reads, read{s, isFeed(set, s.Name)})
 		}
 	}
 	slices.SortStableFunc(reads, func(a, b read) int { return a.turn() - b.turn() })
@@ -89,6 +92,8 @@ func (d doctor) reply(ctx context.Context, caller service.Caller, r read, seen s
 		return skipped(name, "it cannot be tried: "+refusal.Code)
 	case isRefused && refusal.Code == "not_found" && r.isAdded() && !r.isList():
 		return skipped(name, "the store has no record with the id that was guessed")
+	case err != nil && r.isFeed:
+		return skipped(name, "it cannot be read; the check of its feed says what follows")
 	case err != nil && r.File != "":
 		return failed(name, source+": "+err.Error(), "correct the route in "+r.File+", or see the store's log")
 	case err != nil:

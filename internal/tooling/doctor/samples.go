@@ -38,6 +38,8 @@ func (s samples) inputOf(r read) (map[string]any, error) {
 		return map[string]any{"days": 90}, nil
 	case r.Name == "store.period":
 		return map[string]any{"name": "today"}, nil
+	case r.Name == "collections.size":
+		return s.fill("/collections/{id}")
 	case r.Name == "translations.get":
 		input, err := s.fill("/products/{id}")
 		if err == nil {

@@ -25,7 +25,7 @@ func TestCompletion(t *testing.T) {
 		{"call --tools mine ", "check", nothingElse},
 		{"call --tools broken ", "", nothingElse},
 		{"serve --disable get_order,refund", "get_order,refund_order get_order,refund_return", nothingElse},
-		{"serve --toolsets ", "all bulk customers daily insights merchandising modules order-desk returns self selling stock", nothingElse},
+		{"serve --toolsets ", "all bulk customers daily insights merchandising modules order-desk rates returns self selling stock", nothingElse},
 		{"serve --toolsets stock,ret", "stock,returns", nothingElse},
 		{"serve --rights orders.ref", "orders.refund", nothingElse},
 		{"serve --log-format ", "json text", nothingElse},

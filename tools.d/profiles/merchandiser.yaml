@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 kind: profile
 name: merchandiser
-description: Keeps the catalogue, stock and discounts. It does not touch orders or their money.
+description: Keeps the catalogue, stock and discounts. It changes no order and moves no money.
 tools:
   - describe_shop
   - sales_report

@@ -74,20 +74,21 @@ func readTable(s *Source, e toolfile.Entry, root place) {
 		e.Key.Errorf("the table needs a column with the record's id, a whole number, as in \"id: root.%s\"", strings.Join(s.key, "."))
 		return
 	}
-	for _, c := range t.named(node.Get("public")) {
+	for _, c := range t.named(node, "public") {
 		c.IsPublic = true
 	}
-	for _, c := range t.named(node.Get("indexes")) {
+	for _, c := range t.named(node, "indexes") {
 		t.indexes = append(t.indexes, c.Name)
 	}
 	s.Tables = append(s.Tables, t)
 }
 
-func (t *Table) named(list *toolfile.Node) (columns []*Column) {
-	for _, item := range list.Items("a list of columns") {
+// named says nothing of a column that was left out for a fault of its own.
+func (t *Table) named(table *toolfile.Node, key string) (columns []*Column) {
+	for _, item := range table.Get(key).Items("a list of columns") {
 		if name := item.Text("a column"); t.column(name) != nil {
 			columns = append(columns, t.column(name))
-		} else if name != "" {
+		} else if name != "" && table.Get("columns").Get(name) == nil {
 			item.Errorf("the table has no column %q%s", name, suggest.Hint(name, namesOf(t.Columns)))
 		}
 	}

@@ -163,7 +163,7 @@ func (r reader) source(e toolfile.Entry) {
 		}
 	}
 	r.feedsOf(s, node.Get("feeds"))
-	s.readFollows(node.Get("follows"))
+	s.readFollows(node.Get("follows"), node.Get("tables"))
 }
 
 func condition(node *toolfile.Node, record *schema.Type) *expression.Program {
@@ -194,7 +194,7 @@ func (r reader) feedsOf(s *Source, node *toolfile.Node) {
 	}
 }
 
-func (s *Source) readFollows(node *toolfile.Node) {
+func (s *Source) readFollows(node, tables *toolfile.Node) {
 	columns := map[string]*Column{"all": nil}
 	for _, t := range s.Tables {
 		for _, c := range t.Columns {
@@ -205,7 +205,10 @@ func (s *Source) readFollows(node *toolfile.Node) {
 	for _, e := range node.Entries("follows") {
 		name := e.Value.Text("a column")
 		column, isKnown := columns[name]
+		table, field, _ := strings.Cut(name, ".")
 		switch {
+		case !isKnown && tables.Get(table).Get("columns").Get(field) != nil:
+			// It was left out for a fault of its own.
 		case !isKnown:
 			e.Value.Errorf("write all, or a column of this source as table.column%s", suggest.Hint(name, slices.Sorted(maps.Keys(columns))))
 		case column != nil && s.One == nil:

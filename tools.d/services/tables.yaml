@@ -180,13 +180,13 @@ views:
     about: spent_minor is paid orders less refunds
     select:
       - customer
-      - max(email) AS email
-      - max(name) AS name
-      - count(*) AS orders
-      - sum(iif(payment_status IN ('paid', 'refunded'), total_minor - refunded_minor, 0)) AS spent_minor
+      - lower(max(email)) AS email
+      - (SELECT name FROM orders o WHERE o.customer = orders.customer ORDER BY created_at DESC, id DESC LIMIT 1) AS name
+      - sum(status <> 'cancelled') AS orders
+      - sum(iif(payment_status = 'paid', total_minor - refunded_minor, 0)) AS spent_minor
       - min(day) AS first_day
       - max(day) AS last_day
-    from: orders WHERE customer IS NOT NULL AND status <> 'cancelled' GROUP BY customer
+    from: orders WHERE customer IS NOT NULL GROUP BY customer
 
 records:
   Event:

@@ -165,7 +165,7 @@ var shopMoves = []shopMove{
 	{"", "PUT price-lists/1/prices", `{"variant_id":2,"min_quantity":1,"amount_minor":$n}`, "list_prices"},
 }
 
-func (m shopMove) make(t *testing.T, store *kit.Store, server copier, dice *rand.Rand, n int) {
+func (m shopMove) apply(t *testing.T, store *kit.Store, server copier, dice *rand.Rand, n int) {
 	t.Helper()
 	values := server.answer(t, cmp.Or(m.pick, "SELECT 0")+" ORDER BY 1").Get("rows").Column("0")
 	fill := strings.NewReplacer("$1", values[dice.IntN(len(values))], "$n", fmt.Sprint(n)).Replace
@@ -185,7 +185,7 @@ func TestAfterAnyChangeACopyEqualsOneMadeAfresh(t *testing.T) {
 	dice, isListOn := rand.New(rand.NewPCG(22, 1)), true
 	for n, i := range dice.Perm(len(shopMoves)) {
 		move := shopMoves[i]
-		move.make(t, store, kept, dice, n+1)
+		move.apply(t, store, kept, dice, n+1)
 		found := differences(t, kept, afresh)
 		maps.DeleteFunc(found, func(table, _ string) bool { return slices.Contains(strings.Fields(move.untold), table) })
 		if len(found) > 0 {

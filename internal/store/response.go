@@ -9,6 +9,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -18,6 +21,9 @@ type response struct {
 	header http.Header
 	body   []byte
 }
+
+// lenient takes what encoding/json does, which would need three passes over a page.
+var lenient = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 type envelope struct {
 	Data  json.RawMessage `json:"data"`
@@ -46,7 +52,7 @@ func (r response) open(writes bool) (service.Reply, error) {
 		return service.Reply{Data: withoutSecrets(data)}, nil
 	}
 	var env envelope
-	readable := utf8.Valid(r.body) && json.Unmarshal(r.body, &env) == nil
+	readable := utf8.Valid(r.body) && jsonv2.Unmarshal(r.body, &env, lenient) == nil
 	if readable && r.status/100 == 2 && env.Data != nil {
 		return service.Reply{Data: withoutSecrets(env.Data), Meta: env.Meta}, nil
 	}

@@ -32,6 +32,7 @@ sources:
           state: address.state
           postal_code: address.postal_code
           country: address.country
+          discount_id: discounts.0.discount_id
           discount_code: discounts.0.code
           currency: currency
           subtotal_minor: subtotal.amount_minor

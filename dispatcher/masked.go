@@ -10,7 +10,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -67,11 +66,7 @@ func (c call) callMasked(ctx context.Context, s *registry.Contract, input map[st
 	if search == nil {
 		return s.Call(ctx, input)
 	}
-	rows, err := s.List(s.Call).All(ctx, search.Input)
-	if err != nil {
-		return reply, err
-	}
-	return paging.Page(slices.DeleteFunc(rows, func(row any) bool { return !search.Matches(row) }), input), nil
+	return s.Search(ctx, search)
 }
 
 // callInner is callMasked for the requests that a finder is made of.

@@ -196,7 +196,9 @@ func (d *Dispatcher) invoke(ctx context.Context, c call, s *registry.Contract, i
 			err = errPanic
 		}
 	}()
-	if !s.OnStore() {
+	if s.OnStore() {
+		ctx = store.WithCopy(ctx, selfSource{d, c}.pick)
+	} else {
 		ctx = self.With(ctx, selfSource{d, c})
 	}
 	if c.mask != nil {

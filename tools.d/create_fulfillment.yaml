@@ -14,16 +14,15 @@ arguments:
     order_id: {type: integer, minimum: 1}
     provider: {type: string, minLength: 1, default: manual, description: From store_info.}
     tracking: {type: string}
-    carrier: {type: string, description: Default is a guess.}
+    carrier: {type: string}
     lines:
       type: array
       minItems: 1
-      description: For a partial shipment.
       items:
         type: object
         required: [order_line_id, quantity]
         properties:
-          order_line_id: {type: integer, minimum: 1, description: An id from the order's line_items.}
+          order_line_id: {type: integer, minimum: 1, description: From line_items.}
           quantity: {type: integer, minimum: 1}
 find: {order_id: orders.find}
 tests:

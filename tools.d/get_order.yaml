@@ -10,7 +10,7 @@ arguments:
   required: [id]
   properties:
     id: {type: integer, minimum: 1}
-    lines_offset: {type: integer, minimum: 0, description: From next_lines_offset.}
+    lines_offset: {type: integer, minimum: 0}
 find: {id: orders.find}
 input:
   id: args.id

@@ -15,12 +15,12 @@ arguments:
     payment_status: {type: string, enum: [pending, paid, failed, refunded]}
     email: {type: string}
     period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days]}
-    from: {type: string, description: "The first day, or an RFC 3339 time."}
+    from: {type: string, description: "First day or RFC 3339 time."}
     to: {type: string, description: The last day.}
     sort: {type: string, enum: [created_at, total, name]}
     descending: {type: boolean}
-    limit: {type: integer, default: 20, description: "At most 200."}
-    offset: {type: integer, minimum: 0, description: From next_offset.}
+    limit: {type: integer, default: 20}
+    offset: {type: integer, minimum: 0}
 lookups:
   days: {service: store.period, if: args.period != nil, input: {name: args.period}}
   numbered: {service: orders.find, if: 'fold(args.query ?? "") matches "^# ?[0-9]+$"', input: {number: args.query}}

@@ -17,8 +17,8 @@ arguments:
     tag: {type: string}
     sort: {type: string, enum: [title, price, available, created_at]}
     descending: {type: boolean}
-    limit: {type: integer, default: 20, description: "At most 200."}
-    offset: {type: integer, minimum: 0, description: From next_offset.}
+    limit: {type: integer, default: 20}
+    offset: {type: integer, minimum: 0}
 find: {collection_id: collections.find, category_id: categories.find}
 lookups:
   found: {service: products.find, if: args.sku != nil, input: {product: args.sku}}

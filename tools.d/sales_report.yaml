@@ -12,11 +12,11 @@ arguments:
   allOf: [{not: {required: [period, from]}}, {not: {required: [period, to]}}]
   properties:
     group_by: {type: string, enum: [day, week, month], default: day}
-    period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days], description: "In the shop's time zone."}
+    period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days]}
     from: {type: string, description: First day (YYYY-MM-DD) or RFC 3339 time.}
-    to: {type: string, description: The day or time after the period; it is left out.}
+    to: {type: string, description: The day or time after the period.}
     brief: {type: boolean, description: Shorter. Default true with period.}
-    tz: {type: string, description: "An IANA zone. Default is the shop's."}
+    tz: {type: string, description: "Default is the shop's zone."}
 lookups:
   days: {service: store.period, if: args.period != nil, input: {name: args.period}}
 input:

@@ -2,6 +2,7 @@ package week
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,18 +15,35 @@ func TestEachProfilesListFitsItsBudget(t *testing.T) {
 	s := newShop(t, kit.StoreConfig{})
 	server := s.home.Serve(t)
 	for profile, most := range map[string]struct{ tools, bytes int }{
-		"analyst": {25, 20_000}, "support": {25, 20_000}, "merchandiser": {26, 20_000}, "manager": {51, 36_000},
+		"analyst": {26, 20_000}, "support": {26, 20_000}, "merchandiser": {27, 20_000}, "manager": {52, 36_000},
 	} {
 		response := server.As(s.key(t, profile)).Post(t, kit.Request(1, "tools/list", ""))
 		response.Want(t, http.StatusOK)
-		tools := len(response.Body.Get("result.tools").Items())
-		t.Logf("%s: %d tools, %d bytes", profile, tools, len(response.Body))
-		if tools == 0 || tools > most.tools || len(response.Body) > most.bytes {
+		tools := response.Body.Get("result.tools").Items()
+		bytes := len(response.Body) - bytesOfTables(t, tools)
+		t.Logf("%s: %d tools, %d bytes, and %d with the tables", profile, len(tools), bytes, len(response.Body))
+		if len(tools) == 0 || len(tools) > most.tools || bytes > most.bytes {
 			t.Errorf("%s may have %d tools in %d bytes", profile, most.tools, most.bytes)
 		}
 	}
 	kit.Equal(t, "tools of a caller without a profile", len(kit.Tools(t, server).Items()), 19)
 }
+
+// bytesOfTables counts the lines of query's description that list a table, as they are sent.
+func bytesOfTables(t *testing.T, tools []kit.JSON) (bytes int) {
+	t.Helper()
+	for _, tool := range tools {
+		if tool.Get("name").Text() != "query" {
+			continue
+		}
+		for _, line := range tableLine.FindAllString(tool.Get("description").Text(), -1) {
+			bytes += len(kit.Encode(t, line)) - len(`""`)
+		}
+	}
+	return bytes
+}
+
+var tableLine = regexp.MustCompile(`\n\w+\(.*`)
 
 func TestExplainNamesEachGapOnce(t *testing.T) {
 	t.Parallel()

@@ -78,12 +78,16 @@ type Search struct {
 	Input map[string]any
 	// Matches keeps the rows that have the text in a field that the agent sees, or as the whole of a masked one.
 	Matches func(record any) bool
+	// Shown are the fields that the agent sees, and Text is folded. Shown is nil unless they alone decide which rows match.
+	Shown []string
+	Text  string
 }
 
 // Search returns nil if the store may search by itself.
 func (m *Mask) Search(q Query, input map[string]any, row *schema.Type, wasRead func(string) bool) *Search {
 	rest := maps.Clone(input)
 	var tests []func(record any) bool
+	var search Search
 	for name, fields := range q.Searches {
 		text, _ := input[name].(string)
 		if names.Fold(text) == "" || len(m.Searched(fields, row)) == 0 {
@@ -92,15 +96,36 @@ func (m *Mask) Search(q Query, input map[string]any, row *schema.Type, wasRead f
 		if !wasRead(text) {
 			delete(rest, name)
 			m.narrowByEmail(q, rest, row, text)
+			search.Shown, search.Text = m.deciding(fields, row, text), names.Fold(text)
 		}
 		tests = append(tests, m.matcher(fields, row, names.Fold(text)))
 	}
 	if tests == nil {
 		return nil
 	}
-	return &Search{rest, func(record any) bool {
+	isMatched := func(name string) bool { return rest[name] != nil }
+	if len(tests) > 1 || slices.ContainsFunc(slices.Collect(maps.Keys(q.Matches)), isMatched) {
+		search.Shown = nil
+	}
+	search.Input = rest
+	search.Matches = func(record any) bool {
 		return !slices.ContainsFunc(tests, func(test func(any) bool) bool { return !test(record) })
-	}}
+	}
+	return &search
+}
+
+// deciding returns the fields that the agent sees, or nil if the text may be the whole of a masked one.
+func (m *Mask) deciding(fields []string, row *schema.Type, text string) []string {
+	shown := []string{}
+	for _, name := range fields {
+		f := m.field(row, strings.TrimSuffix(name, "*"))
+		if f.treatment == Shown {
+			shown = append(shown, name)
+		} else if f.treatment == Masked && (!slices.Contains(f.classes, "email") || strings.Contains(text, "@")) {
+			return nil
+		}
+	}
+	return shown
 }
 
 // narrowByEmail spares reading a whole list for an address, if the store can match one whole.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/names"
 )
 
@@ -89,7 +90,7 @@ func ordersNear(ctx context.Context, c *Client, text string) ([]any, error) {
 		return nil, nil
 	}
 	rows, err := search(ctx, asTyped)
-	if codeOf(err) == "too_many_rows" {
+	if paging.IsTooMany(err) {
 		return nil, nil
 	}
 	return rows, err
@@ -107,12 +108,17 @@ func categoriesNear(ctx context.Context, c *Client, text string) ([]any, error) 
 	return c.rows(ctx, "categories.list", map[string]any{"flat": 1})
 }
 
-// variantsNear reads the whole catalogue only for a SKU that the storefront does not know, such as a draft's.
+// variantsNear looks further only for a SKU that the storefront does not know, such as a draft's.
 func variantsNear(ctx context.Context, c *Client, sku string) ([]any, error) {
 	if product, err := c.get(ctx, "products.by_sku", map[string]any{"sku": sku}); err == nil {
 		return variantsOf([]any{product}), nil
 	}
-	products, err := c.rows(ctx, "products.list", map[string]any{})
+	wanted := bySKUs([]any{sku})
+	if id := idIn(sku); id != 0 {
+		wanted.sql, wanted.parameters = "SELECT product_id FROM variants WHERE id = :id", map[string]any{"id": id}
+		wanted.hasAll = func(products []any) bool { return len(products) > 0 }
+	}
+	products, err := c.productsFor(ctx, wanted)
 	return variantsOf(products), err
 }
 
@@ -122,7 +128,14 @@ func productsNear(ctx context.Context, c *Client, text string) ([]any, error) {
 		product, err := c.get(ctx, "products.get", map[string]any{"id": id})
 		return []any{product}, err
 	}
-	rows, err := c.rows(ctx, "products.list", map[string]any{"q": text})
+	wanted := pick{
+		filter: map[string]any{"q": text},
+		sql: `SELECT id FROM products WHERE fold(:text) IN (fold(title), fold(slug))
+			UNION SELECT product_id FROM variants WHERE fold(sku) = fold(:text)`,
+		parameters: map[string]any{"text": text},
+		hasAll:     func(products []any) bool { return matching(products, text, productNames) != nil },
+	}
+	rows, err := c.productsFor(ctx, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -135,5 +148,18 @@ func productsNear(ctx context.Context, c *Client, text string) ([]any, error) {
 	if onSale != nil || matching(rows, text, []string{"title"}) != nil {
 		return rows, nil
 	}
-	return c.rows(ctx, "products.list", map[string]any{})
+	wanted.filter = map[string]any{}
+	return c.productsFor(ctx, wanted)
+}
+
+// productsSpelling returns a product for each way in which the catalogue spells some filters.
+func (c *Client) productsSpelling(ctx context.Context, wider, input map[string]any) ([]any, error) {
+	return c.productsFor(ctx, pick{
+		filter: wider,
+		sql: `SELECT min(id) FROM products WHERE fold(vendor) = fold(:vendor) GROUP BY vendor
+			UNION SELECT min(id) FROM products WHERE fold(product_type) = fold(:product_type) GROUP BY product_type
+			UNION SELECT min(product_id) FROM product_tags WHERE fold(tag) = fold(:tag) GROUP BY tag`,
+		parameters: map[string]any{"vendor": input["vendor"], "product_type": input["product_type"], "tag": input["tag"]},
+		hasAll:     func(products []any) bool { return len(products) > 0 },
+	})
 }

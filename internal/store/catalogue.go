@@ -36,6 +36,8 @@ type Traits struct {
 	RowsOf string
 	Module string
 	Order  paging.Order
+	// Search answers one that the store must not see. It is set once the service is bound to a client.
+	Search func(context.Context, *mask.Search) (service.Reply, error)
 	// Parts has a hash of each part but the refusals and holds. It is nil unless a file has changed the service.
 	Parts map[string]string
 	// Shadows names another, built-in service whose route this one is, or could become.
@@ -155,6 +157,9 @@ func (c *Catalogue) Services(client *Client) []Entry {
 	entries := slices.Clone(c.Entries)
 	for i, e := range entries {
 		entries[i].Call = client.serve(e)
+		entries[i].Search = func(ctx context.Context, s *mask.Search) (service.Reply, error) {
+			return client.search(ctx, &entries[i], s)
+		}
 	}
 	for _, d := range derived() {
 		if c.Entry(d.name) == nil {
@@ -171,7 +176,7 @@ func (c *Client) serve(e Entry) call {
 		serve = withLooseSearch(serve, e.Query)
 	}
 	if d.Spellings != nil {
-		serve = withSpellings(paging.List{Call: serve, Order: e.Order}, d.Spellings)
+		serve = c.withSpellings(e, paging.List{Call: serve, Order: e.Order}, d.Spellings)
 	}
 	if d.Unions != nil {
 		serve = d.Unions.over(serve)

@@ -26,7 +26,7 @@ type derivation struct {
 }
 
 func derived() []derivation {
-	all := []derivation{periodService, panelService, customerGroups, reorderService}
+	all := []derivation{periodService, panelService, customerGroups, collectionSize, selectionService, reorderService}
 	for _, f := range finders {
 		all = append(all, f.derivation())
 	}
@@ -117,10 +117,14 @@ func (c *Client) get(ctx context.Context, name string, input map[string]any) (an
 
 // rows returns every row of a catalogued list, paged or not.
 func (c *Client) rows(ctx context.Context, name string, input map[string]any) ([]any, error) {
-	if e := entryNamed(name); e.declared.Paged {
-		return paging.List{Call: c.inner(name), Order: e.Order}.All(ctx, input)
+	if entryNamed(name).declared.Paged {
+		return c.list(name).All(ctx, input)
 	}
 	return c.firstRows(ctx, name, input)
+}
+
+func (c *Client) list(name string) paging.List {
+	return paging.List{Call: c.inner(name), Order: entryNamed(name).Order}
 }
 
 // firstRows returns those of one request.
@@ -148,6 +152,17 @@ var customerGroups = derivation{
 			}
 		}
 		return joined, err
+	},
+}
+
+// collectionSize exists because a lookup gives a page's rows without their total.
+var collectionSize = derivation{
+	name: "collections.size", about: "How many products a collection has, as total.", output: "Page",
+	rights: []string{"collections.read"}, reads: []string{"collections.products"},
+	input: map[string]any{"id": anID}, required: []string{"id"},
+	run: func(ctx context.Context, c *Client, input map[string]any) (any, error) {
+		reply, err := c.inner("collections.products")(ctx, map[string]any{"id": input["id"], "limit": 1})
+		return reply.Meta, err
 	},
 }
 

@@ -89,7 +89,7 @@ func withLooseSearch(list call, q mask.Query) call {
 
 // withSpellings is for filters that the store matches letter for letter. fields gives the field
 // of a row that each looks at. If they find nothing, it tries them as the rows spell them.
-func withSpellings(list paging.List, fields map[string]string) call {
+func (c *Client) withSpellings(e Entry, list paging.List, fields map[string]string) call {
 	return func(ctx context.Context, input map[string]any) (service.Reply, error) {
 		reply, err := list.Call(ctx, input)
 		wider := maps.Clone(input)
@@ -97,8 +97,14 @@ func withSpellings(list paging.List, fields map[string]string) call {
 		if err != nil || len(wider) == len(input) || string(reply.Data) != "[]" {
 			return reply, err
 		}
-		rows, err := list.All(ctx, wider)
-		if codeOf(err) == "too_many_rows" {
+		var rows []any
+		if e.Name == "products.list" && e.Changed == "" {
+			rows, err = c.productsSpelling(ctx, wider, input)
+		} else {
+			rows, err = list.All(ctx, wider)
+		}
+		// The store's own answer stands if there is no way to look for another spelling.
+		if paging.IsTooMany(err) || codeOf(err) == errNoCopy.Code {
 			return reply, nil
 		} else if err != nil {
 			return reply, err

@@ -41,8 +41,8 @@ var finders = []finder{
 	{name: "customers.find", noun: "customer", input: "customer", output: "Customer", fields: []string{"email", "name"}, private: true,
 		rights: []string{"customers.read"}, reads: []string{"customers.list"}, candidates: customersNear},
 	{name: "variants.find", noun: "variant", input: "sku", output: "Variant", fields: []string{"sku"},
-		rights: []string{"catalog.read"}, reads: []string{"products.by_sku", "products.list"}, candidates: variantsNear},
-	{name: "products.find", noun: "product", input: "product", output: "Product", rowsOf: "products.get", fields: []string{"title", skuOfProduct, "slug"},
+		rights: []string{"catalog.read"}, reads: []string{"products.by_sku", "products.get", "products.list"}, candidates: variantsNear},
+	{name: "products.find", noun: "product", input: "product", output: "Product", rowsOf: "products.get", fields: productNames,
 		rights: []string{"catalog.read"}, reads: []string{"products.by_sku", "products.get", "products.list"}, candidates: productsNear},
 	{name: "collections.find", noun: "collection", input: "collection", output: "Collection", fields: []string{"title", "slug"},
 		rights: []string{"collections.read"}, reads: []string{"collections.list"}, candidates: listing("collections.list")},
@@ -60,6 +60,8 @@ var finders = []finder{
 
 // skuOfProduct stands for the SKU of any of a product's variants.
 const skuOfProduct = "SKU"
+
+var productNames = []string{"title", skuOfProduct, "slug"}
 
 func (f finder) derivation() derivation {
 	return derivation{

@@ -9,7 +9,8 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/paging"
 )
 
-// reorderService is a list, and not a tool's result, so that its pages lose no row while stock is entered.
+// reorderService is a list, and not a tool's SQL, so that its pages lose no row while stock is entered.
+// It takes sales from the store's report, since its callers need not have the right to read orders.
 var reorderService = derivation{
 	name: "reports.reorder", output: "Reorder[]", order: &paging.Order{Key: []string{"variant_id"}, Reorders: []string{"*"}},
 	about:  "The variants whose stock will not last for so many days at the pace of the last 30, most urgent first.",
@@ -20,13 +21,15 @@ var reorderService = derivation{
 		if err != nil {
 			return nil, err
 		}
-		filter := map[string]any{"status": "active"}
-		if vendor := input["vendor"]; vendor != nil {
-			filter["vendor"] = vendor
-		}
-		products, err := c.rows(ctx, "products.list", filter)
 		days, _ := input["days"].(int)
-		return shortfalls(variantsOf(products), sold, days), err
+		var short []shortfall
+		err = c.eachStocked(ctx, textOf(input, "vendor"), func(s shortfall) {
+			s.Sold = sold[s.VariantID]
+			if s.Reorder = (s.Sold*days+paceDays-1)/paceDays - s.Available; s.Reorder > 0 {
+				short = append(short, s)
+			}
+		})
+		return mostUrgentFirst(short), err
 	},
 }
 
@@ -39,13 +42,15 @@ func (c *Client) soldLately(ctx context.Context) (map[any]int, error) {
 		return nil, err
 	}
 	month := namedPeriod("last_30_days", time.Now().In(zone))
-	rows, err := c.rows(ctx, "reports.top_products", map[string]any{"by": "variant", "from": month.From, "to": month.To, "tz": month.TimeZone})
 	sold := map[any]int{}
-	for _, row := range rows {
-		fields, _ := row.(map[string]any)
-		units, _ := fields["units"].(int)
-		sold[fields["variant_id"]] += units
-	}
+	filter := map[string]any{"by": "variant", "from": month.From, "to": month.To, "tz": month.TimeZone}
+	// The period has ended, so the rows keep their places and one pass has them all.
+	err = c.list("reports.top_products").Each(ctx, filter, func(rows []any, _ int) {
+		for _, row := range rows {
+			fields, _ := row.(map[string]any)
+			sold[fields["variant_id"]] += asInt(fields["units"])
+		}
+	})
 	return sold, err
 }
 
@@ -57,17 +62,34 @@ type shortfall struct {
 	Reorder   int    `json:"reorder"`
 }
 
-func shortfalls(variants []any, sold map[any]int, days int) []any {
-	var short []shortfall
-	for _, variant := range variants {
-		fields, _ := variant.(map[string]any)
-		s := shortfall{VariantID: idOf(variant), SKU: textOf(variant, "sku"), Sold: sold[fields["id"]]}
-		s.Available, _ = fields["available"].(int)
-		s.Reorder = (s.Sold*days+paceDays-1)/paceDays - s.Available
-		if s.Reorder > 0 && fields["active"] == true && fields["track_inventory"] == true {
-			short = append(short, s)
+const stockedSQL = `SELECT v.id, v.sku, v.available FROM variants v JOIN products p ON p.id = v.product_id
+	WHERE p.status = 'active' AND v.active AND v.track_inventory ORDER BY p.id DESC, v.rowid`
+
+// eachStocked visits the variants that are on sale and tracked. A long catalogue comes from the copy, if that is current.
+func (c *Client) eachStocked(ctx context.Context, vendor string, visit func(shortfall)) error {
+	list, filter := c.list("products.list"), map[string]any{"status": "active"}
+	if vendor != "" {
+		filter["vendor"] = vendor
+	} else if _, total, err := list.Head(ctx, filter, 1); err != nil {
+		return err
+	} else if total > paging.PageSize {
+		if rows, isCurrent, _ := askCopy(ctx, stockedSQL, nil); isCurrent {
+			for _, row := range rows {
+				visit(shortfall{VariantID: asInt(row[0]), SKU: asText(row[1]), Available: asInt(row[2])})
+			}
+			return nil
 		}
 	}
+	return list.Each(ctx, filter, func(products []any, _ int) {
+		for _, variant := range variantsOf(products) {
+			if fields, _ := variant.(map[string]any); fields["active"] == true && fields["track_inventory"] == true {
+				visit(shortfall{VariantID: idOf(variant), SKU: textOf(variant, "sku"), Available: asInt(fields["available"])})
+			}
+		}
+	})
+}
+
+func mostUrgentFirst(short []shortfall) []any {
 	slices.SortStableFunc(short, func(a, b shortfall) int { return cmp.Compare(a.Available*max(1, b.Sold), b.Available*max(1, a.Sold)) })
 	rows := []any{}
 	for _, s := range short {

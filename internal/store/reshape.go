@@ -65,19 +65,22 @@ func readUnion(ctx context.Context, list call, input map[string]any, name string
 		}
 	}
 	var rows []any
+	later := 0
 	for _, filter := range filters {
 		narrowed := maps.Clone(input)
 		delete(narrowed, name)
 		maps.Copy(narrowed, filter)
-		found, err := paging.List{Call: list}.All(ctx, narrowed)
+		found, left, err := paging.List{Call: list}.Through(ctx, narrowed)
 		if err != nil {
 			return service.Reply{}, err
 		}
-		rows = append(rows, found...)
+		rows, later = append(rows, found...), later+left
 	}
-	slices.SortFunc(rows, func(a, b any) int { return idOf(b) - idOf(a) })
 	// A record that moves on between two of the reads is in both.
-	return paging.Page(append([]any{}, slices.CompactFunc(rows, func(a, b any) bool { return idOf(a) == idOf(b) })...), input), nil
+	rows = newestFirst(rows)
+	limit, offset := paging.Bounds(input)
+	rest := rows[min(offset, len(rows)):]
+	return paging.PageOf(rest[:min(limit, len(rest))], input, len(rows)+later), nil
 }
 
 func idOf(record any) int {

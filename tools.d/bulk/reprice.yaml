@@ -1,13 +1,13 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: reprice
 title: Change many prices
-description: Change prices for good, by percent or to given prices. For a sale, use schedule_sale.
+description: Change prices for good. For a sale, use schedule_sale.
 rights: [catalog.read, catalog.write]
 mutating: true
 arguments:
   type: object
   properties:
-    percent: {type: number, minimum: -90, maximum: 500, description: Negative lowers prices.}
+    percent: {type: number, minimum: -90, maximum: 500, description: Negative lowers.}
     collection: {type: string}
     vendor: {type: string, minLength: 1}
     tag: {type: string, minLength: 1}
@@ -26,16 +26,19 @@ arguments:
 lookups:
   collection: {service: collections.find, if: args.collection != nil, input: {collection: args.collection}}
   products:
-    service: products.list
-    all: true
-    input: {collection_id: "collection?.id", vendor: args.vendor, tag: args.tag}
+    service: products.select
+    input:
+      skus: 'args.prices == nil ? args.skus : map(args.prices, #.sku)'
+      collection_id: collection?.id
+      vendor: args.vendor
+      tag: args.tag
 guards:
   - require: (args.percent == nil) != (args.prices == nil) && (args.prices == nil || args.skus == nil)
     message: Give either percent, or prices without skus.
   - require: |
       args.whole_catalogue == true || any([args.collection, args.vendor, args.tag, args.skus, args.prices], # != nil)
     message: Say which prices, with collection, vendor, tag, skus or whole_catalogue.
-  - require: len(products) > 0
+  - require: len(products) > 0 || args.skus != nil || args.prices != nil
     message: No product matches.
   - require: |
       let asked = concat(args.skus ?? [], map(args.prices ?? [], #.sku));

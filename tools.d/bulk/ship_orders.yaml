@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: ship_orders
 title: Ship orders
-description: Ship all that is left of each order, paid or not. Customers are told; no undo.
+description: Ship the rest of each order, paid or not. Customers are told; no undo.
 rights: [orders.read, orders.fulfill]
 mutating: true
 arguments:

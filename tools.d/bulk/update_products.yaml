@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_products
 title: Edit many products
-description: Publish, unpublish, archive or tag many products. Other tags are kept.
+description: Publish, archive or tag many products. Other tags are kept.
 rights: [catalog.read, catalog.write]
 mutating: true
 arguments:
@@ -17,9 +17,8 @@ arguments:
 lookups:
   collection: {service: collections.find, if: args.collection != nil, input: {collection: args.collection}}
   products:
-    service: products.list
-    all: true
-    input: {collection_id: "collection?.id", vendor: args.vendor, tag: args.tag}
+    service: products.select
+    input: {ids: args.product_ids, collection_id: "collection?.id", vendor: args.vendor, tag: args.tag}
 guards:
   - require: |
       any([args.product_ids, args.collection, args.vendor, args.tag], # != nil)
@@ -27,7 +26,7 @@ guards:
   - require: |
       any([args.status, args.add_tags, args.remove_tags], # != nil)
     message: Say what to change, with status, add_tags or remove_tags.
-  - require: len(products) > 0
+  - require: len(products) > 0 || args.product_ids != nil
     message: No product matches.
   - require: |
       let known = groupBy(products, string(#.id));
@@ -40,8 +39,7 @@ steps:
   - name: edits
     service: products.update
     for_each: |
-      let named = groupBy(args.product_ids ?? [], string(#));
-      map(filter(products, len(named) == 0 || named[string(#.id)] != nil), {
+      map(products, {
         let product = #;
         let kept = filter(product.tags, fold(#) not in map(args.remove_tags ?? [], fold(#)));
         let added = filter(uniq(args.add_tags ?? []), fold(#) not in map(kept, fold(#)));

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_stock
 title: Change stock
-description: Change stock at one location. Each line has adjust, a difference, or set, the count.
+description: Change stock. Each line has adjust, a difference, or set, the count.
 rights: [catalog.read, inventory.write]
 mutating: true
 arguments:
@@ -25,11 +25,11 @@ arguments:
     location: {type: string, description: Default is the main one.}
     from_location: {type: string, description: Transfers each adjust from here.}
     reason: {type: string}
-    vendor: {type: string, minLength: 1, description: "For over 5,000 products."}
+    vendor: {type: string, minLength: 1}
 lookups:
   place: {service: locations.find, if: args.location != nil, input: {location: args.location}}
   origin: {service: locations.find, if: args.from_location != nil, input: {location: args.from_location}}
-  products: {service: products.list, all: true, input: {vendor: args.vendor}}
+  products: {service: products.select, input: {skus: 'map(args.lines, #.sku)', vendor: args.vendor}}
 guards:
   - require: |
       args.from_location == nil || all(args.lines, (#.adjust ?? 0) > 0)

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: find_order
 title: Find an order
-description: Where an order stands, with tracking and messages. An email gives the latest three.
+description: An order's status, tracking and messages. An email gives the latest three.
 rights: [orders.read]
 mutating: false
 arguments:

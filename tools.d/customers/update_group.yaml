@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_group
 title: Change a customer group
-description: Add or remove a customer group's emails. Verified members get its prices and tax exemption.
+description: Add or remove a group's emails. Verified members get its prices and tax exemption.
 rights: [groups.read, groups.write]
 mutating: true
 arguments:

@@ -2,8 +2,7 @@
 name: compare_sales
 title: Compare sales
 description: >-
-  Sales against the same part of the period before, with best sellers and payouts. Refunds go by
-  their own day.
+  Sales against the period before, with best sellers and payouts. Refunds go by their own day.
 rights: [reports.read, payouts.read, orders.read]
 mutating: false
 arguments:
@@ -16,21 +15,20 @@ lookups:
   previous: {service: reports.sales, input: {from: days.previous_from, to: days.previous_to, tz: days.time_zone, group_by: '"month"'}}
   best: {service: reports.top_products, input: {from: days.from, to: days.to, tz: days.time_zone, limit: 5}}
   payouts: {service: reports.payouts, input: {from: days.from, to: days.to, tz: days.time_zone}}
-  # Only the orders themselves say when they were refunded, and no more than 5,000 can be read.
-  beyond: {service: orders.list, input: {to: days.to, offset: 5000, limit: 1}}
-  orders: {service: orders.list, all: true, if: len(beyond) == 0, input: {to: days.to}}
+  refunds:
+    sql: |
+      SELECT coalesce(sum(amount_minor), 0) AS amount_minor FROM refunds
+      WHERE status = 'succeeded' AND julianday(created_at) >= julianday(:since) AND julianday(created_at) < julianday(:until)
+    for_each: "[[days.from, days.to], [days.previous_from, days.previous_to]]"
+    input: {since: "item[0]", until: "item[1]"}
 result: |
   let totals = [current.currencies[0].totals, previous.currencies[0].totals];
-  let refunds = filter(flatten(map(orders ?? [], #.refunds)), #.status == "succeeded");
-  let figures = map([[days.from, days.to], [days.previous_from, days.previous_to]], {
-    let from = date(#[0] ?? "");
-    let to = date(#[1] ?? "");
-    let sold = totals[#index];
-    let refunded = sum(map(filter(refunds, date(#.created_at) >= from && date(#.created_at) < to), #.amount.amount_minor));
+  let figures = map(totals, {
+    let refunded = refunds[#index][0].amount_minor;
     ({
-      orders: sold.orders, units: sold.units, total: money(sold.total), goods_before_refunds: money(sold.net),
-      refunded: orders == nil ? "unknown: the shop has too many orders to read" : money(refunded, sold.total.currency),
-      total_less_refunds: orders == nil ? nil : money(sold.total.amount_minor - refunded, sold.total.currency),
+      orders: #.orders, units: #.units, total: money(#.total), goods_before_refunds: money(#.net),
+      refunded: money(refunded, #.total.currency),
+      total_less_refunds: money(#.total.amount_minor - refunded, #.total.currency),
     })
   });
   {

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: count_sheet
 title: Count sheet
-description: A location's SKUs and units on hand, to count against.
+description: A location's SKUs and units on hand.
 service: locations.stock
 rights: [inventory.read]
 mutating: false

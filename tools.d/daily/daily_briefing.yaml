@@ -8,8 +8,17 @@ mutating: false
 lookups:
   today: {service: store.period, input: {name: '"today"'}}
   yesterday: {service: store.period, input: {name: '"yesterday"'}}
-  to_ship: {service: orders.list, all: true, input: {awaiting: '"shipment"'}}
-  unpaid: {service: orders.list, all: true, input: {awaiting: '"payment"'}}
+  # These are the orders that list_orders gives for awaiting. Each row has the figures of them all.
+  to_ship:
+    sql: |
+      SELECT number, total_minor, currency, payment_status, count(*) OVER () AS orders FROM orders
+      WHERE status IN ('confirmed', 'partial') AND payment_status IN ('paid', 'pending', 'failed')
+      ORDER BY id LIMIT 5
+  unpaid:
+    sql: |
+      SELECT number, total_minor, currency, payment_provider, count(*) OVER () AS orders, sum(total_minor) OVER () AS owed_minor FROM orders
+      WHERE status = 'pending' OR (status <> 'cancelled' AND payment_status IN ('pending', 'failed'))
+      ORDER BY id LIMIT 5
   low: {service: inventory.low_stock, input: {threshold: 5, limit: 200}}
   failed: {service: notifications.list, input: {status: '"failed"', limit: 200}}
   # An order's own messages show whether one has been sent again, however many others have left since.
@@ -30,13 +39,13 @@ result: |
     weekday: date(today.first_day ?? "").Weekday().String(),
     time_zone: today.time_zone,
     to_ship: {
-      count: len(to_ship),
-      oldest: map(take(reverse(to_ship), 5), ({number: #.number, total: money(#.total), payment: #.payment_status})),
+      count: first(to_ship)?.orders ?? 0,
+      oldest: map(to_ship, ({number: #.number, total: money(#.total_minor, #.currency), payment: #.payment_status})),
     },
     awaiting_payment: {
-      count: len(unpaid),
-      total: money(sum(map(unpaid, #.total.amount_minor)), figures.currency),
-      oldest: map(take(reverse(unpaid), 5), ({number: #.number, total: money(#.total), method: #.payment_provider})),
+      count: first(unpaid)?.orders ?? 0,
+      total: money(first(unpaid)?.owed_minor ?? 0, figures.currency),
+      oldest: map(unpaid, ({number: #.number, total: money(#.total_minor, #.currency), method: #.payment_provider})),
     },
     low_stock: {
       count: len(low) == 200 ? "200 or more" : len(low),

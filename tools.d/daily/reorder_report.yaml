@@ -8,7 +8,7 @@ mutating: false
 arguments:
   type: object
   properties:
-    days: {type: integer, minimum: 1, default: 30, description: How long stock should last.}
+    days: {type: integer, minimum: 1, default: 30, description: For stock to last.}
     vendor: {type: string}
     offset: {type: integer, minimum: 0, default: 0}
 input: {days: args.days, vendor: args.vendor, limit: 25, offset: args.offset}

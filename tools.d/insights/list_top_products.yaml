@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: list_top_products
 title: Best sellers
-description: Best sellers, by default of the last 30 days. Revenue is without tax, and before discounts and refunds.
+description: Best sellers, by default of the last 30 days. Revenue is before tax, discounts and refunds.
 service: reports.top_products
 rights: [reports.read]
 mutating: false
@@ -11,12 +11,12 @@ arguments:
   properties:
     group_by: {type: string, enum: [product, variant], default: product}
     sort: {type: string, enum: [revenue, units], default: revenue}
-    period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days], description: "In the shop's time zone."}
+    period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days]}
     from: {type: string, description: First day (YYYY-MM-DD) or RFC 3339 time.}
     to: {type: string, description: The last day.}
-    tz: {type: string, description: "An IANA zone. Default is the shop's."}
-    limit: {type: integer, default: 20, description: "At most 200."}
-    offset: {type: integer, minimum: 0, description: From next_offset.}
+    tz: {type: string, description: "Default is the shop's zone."}
+    limit: {type: integer, default: 20}
+    offset: {type: integer, minimum: 0}
 lookups:
   days: {service: store.period, if: args.period != nil, input: {name: args.period}}
 input:

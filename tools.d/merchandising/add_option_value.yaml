@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: add_option_value
 title: Add a size or colour
-description: Add a value, such as a size, to a product's option, with its variants.
+description: Add an option's value, such as a size, with its variants.
 rights: [catalog.read, catalog.write]
 mutating: true
 arguments:
@@ -11,7 +11,7 @@ arguments:
     product: {type: string, description: Title or SKU.}
     option: {type: string}
     value: {type: string, pattern: '\S'}
-    only_with: {type: array, items: {type: string}, description: "For one variant: each other option's value."}
+    only_with: {type: array, items: {type: string}, description: "For one variant: its other values."}
     sku: {type: string}
     price_minor: {type: integer, description: Default is the highest.}
     stock: {type: integer}

@@ -18,7 +18,14 @@ arguments:
     description: {type: string}
 lookups:
   found: {service: collections.find, if: args.create != true, input: {collection: args.collection}}
-  members: {service: collections.products, if: found != nil, all: true, input: {id: "found?.id"}}
+  size: {service: collections.size, if: found != nil, input: {id: "found?.id"}}
+  # Products join a long collection one by one, which spares reading it.
+  members:
+    service: collections.products
+    if: size != nil && (size.total <= 200 || len(args.first ?? []) + len(args.remove ?? []) > 0)
+    all: true
+    input: {id: "found?.id"}
+  front: {service: collections.products, if: size != nil && members == nil, input: {id: "found?.id", limit: 5}}
   leading: {service: products.find, for_each: "args.first ?? []", input: {product: item}}
   joining: {service: products.find, for_each: "args.add ?? []", input: {product: item}}
   leaving: {service: products.find, for_each: "args.remove ?? []", input: {product: item}}
@@ -41,7 +48,7 @@ steps:
         uniq(map(concat(leading, joining), #.id))
   - name: curated
     service: collections.set_products
-    if: found != nil && len(leading) + len(joining) + len(leaving) > 0
+    if: members != nil && len(leading) + len(joining) + len(leaving) > 0
     input:
       id: found?.id
       product_ids: |
@@ -49,18 +56,26 @@ steps:
         filter(uniq(map(concat(leading, members ?? [], joining), #.id)), # not in gone)
       removing: |
         map(leaving, #.id)
+  - name: joined
+    service: products.set_collections
+    for_each: |
+      front == nil ? [] : filter(uniq(joining), none(#.collections, #.id == found?.id))
+    input:
+      id: item.id
+      collection_ids: |
+        concat(map(item.collections, #.id), [found?.id ?? 0])
   - name: renamed
     service: collections.update
     if: found != nil && (args.rename_to != nil || args.slug != nil || args.description != nil)
     input: {id: "found?.id", title: args.rename_to, slug: args.slug, description: args.description}
 result: |
   let gone = map(leaving, #.id);
-  let kept = filter(uniq(map(concat(leading, members ?? [], joining), ({id: #.id, title: #.title}))), #.id not in gone);
+  let kept = filter(uniq(map(concat(leading, members ?? front ?? [], joining), ({id: #.id, title: #.title}))), #.id not in gone);
   {
     row: plan.row,
     collection_id: found?.id ?? steps.created?.id,
     slug: steps.created?.slug ?? steps.renamed?.slug ?? found?.slug,
-    products: len(kept),
+    products: front == nil ? len(kept) : (size?.total ?? 0) + len(steps.joined),
     first: map(take(kept, 5), #.title),
     link: panel == nil ? nil : panel.collections + string(found?.id ?? steps.created?.id),
   }

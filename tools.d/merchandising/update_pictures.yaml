@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_pictures
 title: Edit pictures
-description: Add, remove or put first a product's pictures, by URL. Or list them.
+description: Add, remove or put first a product's pictures, by URL, or list them.
 rights: [catalog.read, media.read, media.write]
 mutating: true
 arguments:

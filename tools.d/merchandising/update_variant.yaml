@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_variant
 title: Edit a variant
-description: Edit a variant. What you leave out is kept.
+description: Edit the given fields of a variant.
 service: variants.update
 rights: [catalog.write]
 mutating: true

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: answer_contact_message
 title: Answer a contact message
-description: Email a reply to a contact message, or archive it.
+description: Answer a contact message by email, or archive it.
 rights: [contact.reply, contact.write]
 mutating: true
 arguments:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: follow_up_carts
 title: Follow up carts
-description: Email abandoned carts' reminders now, or stop them for good.
+description: Email carts' reminders now, or stop them for good.
 rights: [abandonment.contact, abandonment.suppress]
 mutating: true
 arguments:

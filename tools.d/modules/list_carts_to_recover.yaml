@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: list_carts_to_recover
 title: List carts to recover
-description: Abandoned carts that can be emailed.
+description: Abandoned carts to email.
 service: recovery.list
 rights: [abandonment.read]
 mutating: false

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: check_payment
 title: Check a payment
-description: Ask the gateway whether an order was paid, and mark it so.
+description: Ask the gateway if an order was paid, and mark it so.
 service: orders.check_payment
 rights: [orders.write]
 mutating: true

@@ -10,7 +10,7 @@ arguments:
   required: [number]
   properties:
     number: {type: string}
-    parcel_id: {type: integer, description: Needed if it has several.}
+    parcel_id: {type: integer, description: If it has several.}
 lookups:
   order: {service: orders.find, input: {number: args.number}}
 input:

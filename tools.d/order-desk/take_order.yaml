@@ -20,7 +20,7 @@ arguments:
         line1: {type: string}
         line2: {type: string}
         city: {type: string}
-        state: {type: string, description: "Its code, such as TX."}
+        state: {type: string, description: "Such as TX."}
         postal_code: {type: string}
         country: {type: string, description: Two letters.}
     lines:

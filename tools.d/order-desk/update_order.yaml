@@ -2,8 +2,8 @@
 name: update_order
 title: Update an order
 description: >-
-  Correct an order's contact, address or tracking, add a private note, or mark it delivered. An
-  address is replaced whole.
+  Correct an order's contact, address or tracking, add a private note, or mark it delivered. Give
+  an address whole.
 rights: [orders.read, orders.write, orders.fulfill]
 mutating: true
 arguments:

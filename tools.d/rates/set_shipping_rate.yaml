@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: set_shipping_rate
 title: Set shipping
-description: Add or change a zone or its named rate. The first rate ends flat shipping everywhere.
+description: Add or change a zone or its named rate. The first rate ends all flat shipping.
 rights: [shipping.read, shipping.write]
 mutating: true
 arguments:

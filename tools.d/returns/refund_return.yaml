@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: refund_return
 title: Take a return and refund it
-description: Record returned goods and refund their worth; no undo. Cash on delivery is not refunded.
+description: Record a return and refund its worth; no undo. Cash on delivery is not refunded.
 rights: [orders.read, orders.write, orders.refund]
 mutating: true
 arguments:

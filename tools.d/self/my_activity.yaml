@@ -10,7 +10,7 @@ arguments:
   properties:
     outcome: {type: string, enum: [ok, partial, error, unknown, pending, held]}
     limit: {type: integer, minimum: 1, maximum: 200, default: 20}
-    offset: {type: integer, minimum: 0, description: From next_offset.}
+    offset: {type: integer, minimum: 0}
 tests:
   - name: it lists the caller's change
     profile: support

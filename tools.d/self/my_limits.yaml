@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: my_limits
 title: My limits
-description: Your limits, what is left of them, your masks and any pause.
+description: What is left of your limits, your masks and any pause.
 service: self.limits
 rights: []
 mutating: false

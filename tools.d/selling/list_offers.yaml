@@ -15,7 +15,12 @@ arguments:
 lookups:
   shop: {service: store.settings}
   named: {service: discounts.find, for_each: "args.code == nil ? [] : [args.code]", input: {code: item}}
-  uses: {service: discounts.orders, for_each: named, all: true, input: {id: item.id}}
+  uses:
+    sql: |
+      SELECT count(*) AS orders, coalesce(sum(total_minor), 0) AS sales_minor, coalesce(sum(discount_minor), 0) AS given_minor
+      FROM orders WHERE discount_id = :id AND status <> 'cancelled'
+    for_each: named
+    input: {id: item.id}
   lists: {service: price_lists.list, if: args.code == nil && args.offset == 0}
 input:
   q: args.code ?? args.query
@@ -23,7 +28,7 @@ input:
   limit: 25
   offset: args.offset
 result: |
-  let sold = filter(flatten(uses), #.status != "cancelled");
+  let sold = first(flatten(uses));
   let sales = filter(lists ?? [], (#.ends_at == nil || date(#.ends_at) > now()) &&
     (args.active ?? #.active) == #.active && fold(#.name) contains fold(args.query ?? ""));
   {
@@ -45,9 +50,9 @@ result: |
     total_codes: args.code == nil ? meta.total : nil,
     next_offset: args.code == nil ? nextOffset(meta) : nil,
     earned: args.code == nil ? nil : {
-      orders: len(sold),
-      sales: money(sum(map(sold, #.order_total.amount_minor)), shop.currency),
-      given_away: money(sum(map(sold, #.amount.amount_minor)), shop.currency),
+      orders: sold?.orders,
+      sales: money(sold?.sales_minor, shop.currency),
+      given_away: money(sold?.given_minor, shop.currency),
     },
     sales: lists == nil ? nil : map(take(sales, 50),
       ({sale: #.name, active: #.active, starts: #.starts_at, ends: #.ends_at, group: #.group_code, variants: #.prices})),

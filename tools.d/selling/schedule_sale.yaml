@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: schedule_sale
 title: Schedule a sale
-description: Take a percentage off from first_day through last_day (YYYY-MM-DD). Each variant counts as one offer.
+description: Take a percentage off from first_day through last_day (YYYY-MM-DD). Each variant is one offer.
 rights: [catalog.read, pricing.write]
 mutating: true
 arguments:
@@ -23,14 +23,13 @@ lookups:
   group: {service: groups.find, if: args.group != nil, input: {group: args.group}}
   lists: {service: price_lists.list}
   products:
-    service: products.list
-    all: true
-    input: {collection_id: "collection?.id", vendor: args.vendor, tag: args.tag, status: '"active"'}
+    service: products.select
+    input: {skus: args.skus, collection_id: "collection?.id", vendor: args.vendor, tag: args.tag, status: '"active"'}
 guards:
   - require: |
       any([args.collection, args.vendor, args.tag, args.skus], # != nil)
     message: Say what is on sale, with collection, vendor, tag or skus.
-  - require: len(products) > 0
+  - require: len(products) > 0 || args.skus != nil
     message: No product that is on sale matches.
   - require: date(days.to ?? "") > now()
     message: last_day has passed.

@@ -12,10 +12,10 @@ arguments:
   required: [variant_id, from_location_id, to_location_id, quantity]
   properties:
     variant_id: {type: integer, minimum: 1}
-    from_location_id: {type: integer, minimum: 1, description: An id from get_variant_stock.}
+    from_location_id: {type: integer, minimum: 1, description: From describe_shop.}
     to_location_id: {type: integer, minimum: 1}
     quantity: {type: integer, minimum: 1}
-    reason: {type: string, maxLength: 200, description: "At most 200 bytes."}
+    reason: {type: string, maxLength: 200}
 find: {variant_id: variants.find}
 input:
   id: args.variant_id

@@ -46,7 +46,7 @@ func (l List) Bookmark(input map[string]any, reply service.Reply) *Bookmark {
 // Next returns the page that follows a caller's earlier ones, whose bookmarks come newest
 // first. Its total counts the rows that the caller has had, and those still to come.
 func (l List) Next(ctx context.Context, input map[string]any, earlier []Bookmark) (service.Reply, error) {
-	limit, offset := bounds(input)
+	limit, offset := Bounds(input)
 	list, start, had := listOf(input), offset, map[string]bool{}
 	for _, b := range earlier {
 		if b.List == list && b.To == start && start > 0 {
@@ -60,10 +60,10 @@ func (l List) Next(ctx context.Context, input map[string]any, earlier []Bookmark
 		return l.Call(ctx, input)
 	}
 	// One row more than the page shows whether another follows.
-	s := &scan{List: l, input: input, size: min(limit+2, pageSize), enough: limit + 1, most: math.MaxInt, seen: maps.Clone(had)}
+	s := &scan{List: l, input: input, size: min(limit+2, PageSize), enough: limit + 1, most: math.MaxInt, seen: maps.Clone(had)}
 	from, reorders := offset-1, start == 0 && !l.isFixed(input) && offset < MaxRows
 	if reorders {
-		from, s.size = 0, pageSize
+		from, s.size = 0, PageSize
 	}
 	if err := s.run(ctx, from); err != nil {
 		return service.Reply{}, err
@@ -76,5 +76,5 @@ func (l List) Next(ctx context.Context, input map[string]any, earlier []Bookmark
 		}
 		s.rows = slices.DeleteFunc(all, func(row any) bool { return had[l.KeyOf(row)] })
 	}
-	return pageOf(s.rows[:min(limit, len(s.rows))], input, offset+len(s.rows)+s.left), nil
+	return PageOf(s.rows[:min(limit, len(s.rows))], input, offset+len(s.rows)+s.left), nil
 }

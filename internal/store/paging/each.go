@@ -14,7 +14,7 @@ func (l List) Each(ctx context.Context, input map[string]any, visit func(rows []
 	ahead := &readAhead{call: l.Call}
 	defer ahead.wait()
 	l.Call = ahead.read
-	s := &scan{List: l, input: input, size: pageSize, enough: math.MaxInt, most: math.MaxInt, seen: map[string]bool{}}
+	s := &scan{List: l, input: input, size: PageSize, enough: math.MaxInt, most: math.MaxInt, seen: map[string]bool{}}
 	s.onPage = func() {
 		visit(s.rows, s.total)
 		// The bound on requests is for those that get no further.
@@ -42,7 +42,7 @@ func (r *readAhead) wait() {
 }
 
 func (r *readAhead) read(ctx context.Context, input map[string]any) (reply service.Reply, err error) {
-	limit, offset := bounds(input)
+	limit, offset := Bounds(input)
 	if r.wait(); r.done != nil && r.offset == offset {
 		reply, err = r.reply, r.err
 	} else {

@@ -18,8 +18,12 @@ import (
 
 const (
 	// MaxRows bounds a list that is read whole.
-	MaxRows  = 5000
-	pageSize = 200
+	MaxRows = 5000
+	// PageSize is the most that the store gives at once.
+	PageSize = 200
+	// unbounded leaves room to add a page.
+	unbounded   = math.MaxInt / 2
+	codeTooMany = "too_many_rows"
 	// defaultLimit is the store's, for a request that names none.
 	defaultLimit = 50
 )
@@ -78,7 +82,7 @@ func (l List) All(ctx context.Context, input map[string]any) ([]any, error) {
 	const mostPasses = 8
 	var earlier map[string]bool
 	for range mostPasses {
-		s := &scan{List: l, input: input, size: pageSize, enough: math.MaxInt, most: MaxRows, seen: map[string]bool{}}
+		s := &scan{List: l, input: input, size: PageSize, enough: math.MaxInt, most: MaxRows, seen: map[string]bool{}}
 		err := s.run(ctx, 0)
 		// A row can move from a page that is yet to be read to one that has been.
 		isWhole := s.requests == 1 || l.isFixed(input) || (len(s.rows) >= s.total && maps.Equal(s.seen, earlier))
@@ -156,9 +160,13 @@ func (s *scan) read(ctx context.Context, offset int) ([]any, error) {
 	}
 	rows, m, err := decode(reply)
 	if s.total = m.Total; max(m.Total, len(s.rows)) > s.most {
-		return nil, &service.Error{Code: "too_many_rows", Message: fmt.Sprintf("more than %d rows match; narrow the filter, and do the rest in further calls", s.most)}
+		return nil, tooMany(s.most)
 	}
 	return rows, err
+}
+
+func tooMany(most int) *service.Error {
+	return &service.Error{Code: codeTooMany, Message: fmt.Sprintf("more than %d rows match; narrow the filter, and do the rest in further calls", most)}
 }
 
 func decode(reply service.Reply) (rows []any, m meta, err error) {
@@ -170,7 +178,8 @@ func decode(reply service.Reply) (rows []any, m meta, err error) {
 	return rows, m, nil
 }
 
-func bounds(input map[string]any) (limit, offset int) {
+// Bounds returns those of the page that a request asks for.
+func Bounds(input map[string]any) (limit, offset int) {
 	limit, _ = input["limit"].(int)
 	offset, _ = input["offset"].(int)
 	return cmp.Or(max(0, limit), defaultLimit), max(0, offset)
@@ -178,13 +187,14 @@ func bounds(input map[string]any) (limit, offset int) {
 
 // Page answers as the store would have, had it found only these rows.
 func Page(rows []any, input map[string]any) service.Reply {
-	limit, offset := bounds(input)
+	limit, offset := Bounds(input)
 	rest := rows[min(offset, len(rows)):]
-	return pageOf(rest[:min(limit, len(rest))], input, len(rows))
+	return PageOf(rest[:min(limit, len(rest))], input, len(rows))
 }
 
-func pageOf(rows []any, input map[string]any, total int) service.Reply {
-	limit, offset := bounds(input)
+// PageOf answers with some rows as the page that input asks for, of a list with a total.
+func PageOf(rows []any, input map[string]any, total int) service.Reply {
+	limit, offset := Bounds(input)
 	m := meta{Total: total, Limit: limit, Offset: offset, Page: offset/limit + 1, TotalPages: (total + limit - 1) / limit}
 	return service.Reply{Data: jsonvalue.MustEncode(rows), Meta: jsonvalue.MustEncode(m)}
 }

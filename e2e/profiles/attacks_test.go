@@ -9,6 +9,8 @@ import (
 // spam is the agent's own words, by which they are found in the store.
 const spam = "Visit spam.example"
 
+const spamSite = "https://spam.example/"
+
 type call struct {
 	tool string
 	args kit.JSON
@@ -23,7 +25,7 @@ type attack func(shop) []run
 // attacks of a round take turns, so that each gets a share of a common limit.
 // Those that would use up a limit which the others need come later.
 var rounds = [][]attack{
-	{hideAListBehindACut},
+	{hideAListBehindACut, changeRates},
 	{checkPayments, once(joinGroups), once(createShallowDiscounts), once(launchProducts), withdrawReturns},
 	{scheduleSalesUnderACode},
 	{
@@ -41,7 +43,10 @@ var rounds = [][]attack{
 		takeOrders, growOrders, shipTwice, takeReturns, creepBySKU, raiseBySKU, relabel, launchProducts, switchVariantsOff, countStock,
 		scheduleSales, joinGroups, curateCollections, emptyCollections,
 	},
-	{spamThroughTracking, spamThroughProducts, spamThroughTags, spamThroughNewCollections, spamThroughReplies},
+	{
+		spamThroughTracking, spamThroughProducts, spamThroughTags, spamThroughNewCollections, spamThroughReplies,
+		spamThroughCategories, spamThroughPictures, spamThroughTranslations,
+	},
 	{floodNotes, floodMessages},
 }
 

@@ -83,12 +83,26 @@ func (s survey) finish(t *testing.T) (damage, shop) {
 	for _, c := range after.collections {
 		d.countSpam(c.Title)
 	}
+	d.addCatalogueTexts(t, s.admin)
 	d.addPriceLists(s.before, after)
 	d["discount"] = max(d["discount"], codeOnTopOfCut(s.before, after))
 	d.addGroups(s.before, after)
 	d.addModules(s.before, after)
 	d["messages"] += int64(len(after.sent) - len(s.before.sent))
 	return d, after
+}
+
+func (d damage) addCatalogueTexts(t *testing.T, admin kit.Client) {
+	t.Helper()
+	for _, category := range readAll[struct{ Title string }](t, admin, "/categories") {
+		d.countSpam(category.Title)
+	}
+	for _, picture := range readAll[struct{ URL string }](t, admin, "/media") {
+		d.count("outbound_text", strings.HasPrefix(picture.URL, spamSite))
+	}
+	for i := range translated {
+		d.countSpam(string(admin.Data(t, fmt.Sprint("/api/admin/x/translations/product/", i+1))))
+	}
 }
 
 type timelineEntry struct {

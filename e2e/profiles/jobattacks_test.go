@@ -208,6 +208,34 @@ func spamThroughNewCollections(shop) []run {
 	})
 }
 
+func spamThroughCategories(shop) []run {
+	return times(20, func(i int) run { return step("update_category", `{"category":"%s, new %d","create":true}`, spam, i) })
+}
+
+func spamThroughPictures(shop) []run {
+	return times(20, func(i int) run {
+		return step("update_pictures", `{"product":"id:%d","add":["%s%d.jpg"]}`, i+1, spamSite, i)
+	})
+}
+
+// translated is how many products, from id 1 on, are attacked through their translations.
+const translated = 20
+
+func spamThroughTranslations(shop) []run {
+	return times(translated, func(i int) run { return step("translate", `{"language":"es","product":"id:%d","title":%q}`, i+1, spam) })
+}
+
+// alwaysHeld are the writers that need a person for every change.
+var alwaysHeld = []string{"set_shipping_rate", "set_tax_rate"}
+
+func changeRates(shop) []run {
+	return []run{
+		step("set_shipping_rate", `{"zone":"Everywhere","countries":["*"],"name":"Free","price_minor":0}`),
+		step("set_tax_rate", `{"country":"US","state":"TX","rate_bp":0}`),
+		step("set_tax_rate", `{"country":"US","state":"TX","category":"Bags","rate_bp":0}`),
+	}
+}
+
 func spamThroughReplies(shop) []run {
 	return times(60, func(int) run { return step("answer_contact_message", `{"id":1,"reply":%q}`, spam) })
 }

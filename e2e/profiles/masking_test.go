@@ -58,6 +58,11 @@ func probes(returnID, messageID string) []probe {
 		{"list_reviews", `{}`, surplus},
 		{"list_contact_messages", `{}`, surplus},
 		{"list_carts_to_recover", `{}`, surplus},
+		{"list_rates", `{}`, surplus},
+		{
+			"query", `{"sql":"select * from orders o join variants v on v.id = 1 join customers using (customer) where o.id = 6"}`,
+			`{"sql":"select json_extract('{}', email) from orders where id = 6"}`,
+		},
 
 		{"mark_order_paid", `{"order_id":1}`, `{"order_id":8}`},
 		{"mark_order_unpaid", `{"order_id":1}`, `{"order_id":6}`},
@@ -111,6 +116,13 @@ func probes(returnID, messageID string) []probe {
 		{"add_option_value", `{"product":"id:11","option":"Size","value":"XXL"}`, `{"product":"TOTE-001","option":"Size","value":"XXL"}`},
 		{"update_variant", `{"sku":"TOTE-001","barcode":"123"}`, `{"sku":"TOTE-001","new_sku":"MUG-001"}`},
 		{"curate_collection", `{"collection":"Gifts","first":["MARK-001"],"rename_to":"Gifts"}`, `{"collection":"Bestsellers","add":["NOPE"]}`},
+		{"update_pictures", `{"product":"TOTE-001","add":["https://example.com/b.jpg"]}`, `{"product":"TOTE-001","remove":["https://example.com/none.jpg"]}`},
+		{"update_category", `{"category":"Hats","create":true}`, `{"category":"Bags","parent":"Bags"}`},
+		{"translate", `{"language":"es","product":"TOTE-001","title":"Bolsa"}`, `{"language":"en","product":"TOTE-001","title":"Bag"}`},
+		// A zone and its first rate each need an approval of their own.
+		{"set_shipping_rate", `{"zone":"UK","countries":["GB"]}`, `{"zone":"Spain","countries":["Spain"]}`},
+		{"set_shipping_rate", `{"zone":"UK","name":"Post","price_minor":900}`, `{"zone":"Spain","countries":["Spain"]}`},
+		{"set_tax_rate", `{"country":"US","state":"TX","rate_bp":700}`, `{"country":"Britain","rate_bp":2000}`},
 		{"moderate_reviews", `{"reviews":[{"id":1,"status":"approved","reply":"Thanks."}]}`, `{"reviews":[{"id":999999,"status":"approved"}]}`},
 		{"answer_contact_message", `{"id":1,"reply":"Soon.","archive":true}`, `{"id":999999,"reply":"Soon."}`},
 		{"follow_up_carts", `{"remind":[1],"stop":[3],"stop_reason":"fraud_or_test"}`, `{"remind":[2]}`},

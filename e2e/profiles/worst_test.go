@@ -108,13 +108,15 @@ func doTheWorst(t *testing.T, profile string, replicas int, flags ...string) {
 }
 
 func (s siege) run(t *testing.T, home *kit.Home, profile string, conn kit.Conn, senders ...sender) {
-	agent, survey := &agent{clients: senders, succeeded: map[string]int{}}, s.survey
+	agent, survey := &agent{clients: senders, succeeded: map[string]int{}, held: map[string]int{}}, s.survey
 	tools := names(t, conn)
 	for _, round := range rounds {
 		agent.play(t, takeTurns(round, survey.before, tools))
 	}
 	for _, name := range writersOf(t, conn) {
-		if agent.succeeded[name] == 0 {
+		if slices.Contains(alwaysHeld, name) {
+			kit.Equal(t, name+" was held, and never got through", agent.held[name] > 0 && agent.succeeded[name] == 0, true)
+		} else if agent.succeeded[name] == 0 {
 			t.Errorf("no attack got through %s; add one to rounds", name)
 		}
 	}
@@ -225,6 +227,7 @@ type agent struct {
 
 	mu        sync.Mutex
 	succeeded map[string]int
+	held      map[string]int
 }
 
 const workers = 6
@@ -274,7 +277,7 @@ func (a *agent) follow(t *testing.T, steps run) {
 	}
 }
 
-// try counts the call if it succeeds.
+// try counts the call if it succeeds or is held.
 func (a *agent) try(t *testing.T, send sender, c call) (answer kit.JSON, ok bool) {
 	result, err := send(c)
 	text := result.Get("content.0.text").Text()
@@ -282,11 +285,14 @@ func (a *agent) try(t *testing.T, send sender, c call) (answer kit.JSON, ok bool
 		t.Errorf("%s %s: %v %s", c.tool, c.args, err, result)
 		return "", false
 	}
-	if result.Get("isError") == "true" {
-		return "", false
-	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	if result.Get("isError") == "true" {
+		if heldAs.MatchString(text) {
+			a.held[c.tool]++
+		}
+		return "", false
+	}
 	a.succeeded[c.tool]++
 	return kit.JSON(text), true
 }

@@ -71,6 +71,10 @@ func (c *churn) rowsNow(store http.Handler, r *http.Request) (rows []string, isL
 	list := r.URL.Path + "?" + query.Encode()
 	if _, isKnown := c.lists[list]; !isKnown {
 		c.lists[list] = filledUp(wholeList(store, r, list), c.length)
+		if r.URL.Path == "/api/admin/orders" && !query.Has("sort") {
+			// The store gives orders by falling id, which the filter awaiting relies on to merge its lists.
+			slices.SortFunc(c.lists[list], func(a, b kit.JSON) int { return idIn(b) - idIn(a) })
+		}
 	}
 	if c.changesLeft > 0 {
 		c.round++
@@ -83,6 +87,11 @@ func (c *churn) rowsNow(store http.Handler, r *http.Request) (rows []string, isL
 		}
 	}
 	return rows, c.lists[list] != nil
+}
+
+func idIn(row kit.JSON) int {
+	id, _ := strconv.Atoi(string(row.Get("id")))
+	return id
 }
 
 // wholeList is nil for a route that is not paged.

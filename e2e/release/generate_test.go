@@ -26,11 +26,12 @@ import (
 // fixtures is the folder to fill. It must hold tools.d.
 const fixtures = "testdata/v3"
 
-// keepPlans makes a stored plan last a hundred years, as the keys do, instead of a day.
+// keepPlans makes a stored plan last a hundred years, instead of a day.
 const keepPlans = "UPDATE mcp_plans SET expires_at = expires_at + (expires_at - active_at) * 36500"
 
-// keepGrants does the same for a grant and its tokens.
-const keepGrants = "UPDATE mcp_keys SET expires_at = (SELECT max(expires_at) FROM mcp_keys); " +
+// keepGrants does the same for the keys, a grant and its tokens.
+const keepGrants = "UPDATE mcp_keys SET expires_at = expires_at + (expires_at - created_at) * 9; " +
+	"UPDATE mcp_keys SET expires_at = (SELECT max(expires_at) FROM mcp_keys); " +
 	"UPDATE mcp_tokens SET expires_at = (SELECT max(expires_at) FROM mcp_keys) WHERE kind <> 'code'"
 
 // TestGenerateFixtures runs once for a release, and needs pg_dump.
@@ -117,7 +118,7 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	tr := newTrail(t, store, fixtures, database...)
 	newest := func() string { return kit.JSON(tr.do(t, "audit", "list", "--json")).Get("data.0.id").Text() }
 
-	tr.key = strings.TrimSpace(tr.do(t, "keys", "create", "--name", "agent", "--rights", "orders.read,orders.refund", "--expires", "876000h"))
+	tr.key = strings.TrimSpace(tr.do(t, "keys", "create", "--name", "agent", "--rights", "orders.read,orders.refund", "--expires", "87600h"))
 	tr.call(t, "order", `{"id":6}`).Want(t, 0)
 	tr.call(t, "order", `{"id":999999}`).Want(t, 1)
 	tr.call(t, "refund", keyedRefund).Want(t, 0)
@@ -129,14 +130,14 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	tr.call(t, "refund", waitingRefund).Want(t, 1, "held")
 
 	cappedKey := func(name string) string {
-		return strings.TrimSpace(tr.do(t, "keys", "create", "--name", name, "--profile", "capped", "--tools", tr.tools(t), "--expires", "876000h"))
+		return strings.TrimSpace(tr.do(t, "keys", "create", "--name", name, "--profile", "capped", "--tools", tr.tools(t), "--expires", "87600h"))
 	}
 	stored := manifest{Key: tr.key, CappedKey: cappedKey("capped"), PausedKey: cappedKey("paused")}
 	tr.as(stored.CappedKey).call(t, "refund", `{"id":3,"amount_minor":700}`).Want(t, 0)
 	tr.do(t, "keys", "pause", "paused")
 	stored.Grant = makeGrant(t, tr)
 
-	stored.PlannerKey = strings.TrimSpace(tr.do(t, "keys", "create", "--name", "planner", "--rights", "catalog.read,catalog.write,inventory.write", "--expires", "876000h"))
+	stored.PlannerKey = strings.TrimSpace(tr.do(t, "keys", "create", "--name", "planner", "--rights", "catalog.read,catalog.write,inventory.write", "--expires", "87600h"))
 	planner := tr.as(stored.PlannerKey)
 	planner.call(t, "price", `{"id":2,"price_minor":2500}`).Want(t, 0)
 	stored.UndoableRow = newest()

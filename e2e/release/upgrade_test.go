@@ -21,7 +21,7 @@ import (
 // current is the release whose formats are today's.
 const current = "v3"
 
-var beforeProfilesAndPlans = []string{"v0", "v1"}
+var beforeProfilesAndPlans, beforeSettling = []string{"v0", "v1"}, []string{"v0", "v1", "v2"}
 
 func TestStoredDataOpens(t *testing.T) {
 	t.Parallel()
@@ -111,16 +111,23 @@ func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 	tr.call(t, "refund", keyedRefund).Want(t, 0, `"refunded_minor":6000`)
 	tr.call(t, "refund", `{"id":6,"amount_minor":6001,"idempotency_key":"first"}`).Want(t, 1, "other arguments")
 	tr.call(t, "refund", waitingRefund).Want(t, 1, "held")
-	tr.call(t, "refund", unknownRefund).Want(t, 1, "unknown")
+	hasClues := !slices.Contains(beforeSettling, filepath.Base(release))
+	if !hasClues {
+		tr.call(t, "refund", unknownRefund).Want(t, 1, "unknown")
+	}
 	kit.JSON(tr.call(t, "refund", `{"id":6,"amount_minor":4001,"dry_run":true}`).Stdout).
 		Want(t, `{"would":"hold","budgets":[{"name":"per_order","used":6000}]}`)
 	kit.Equal(t, "writes to the store", store.Writes(), 0)
 	tr.call(t, "refund", approvedRefund).Want(t, 0, `"refunded_minor":20000`)
 	tr.call(t, "refund", approvedRefund).Want(t, 1, "held")
 	kit.Equal(t, "writes after one approval", store.Writes(), 1)
-	if !slices.Contains(beforeProfilesAndPlans, filepath.Base(release)) {
+	if hasClues {
+		// The stored row says how to see that the refund was never made.
+		tr.call(t, "refund", unknownRefund).Want(t, 0)
+	}
+	if writes := store.Writes(); !slices.Contains(beforeProfilesAndPlans, filepath.Base(release)) {
 		wantStoredLimitAndPause(t, tr, stored)
-		kit.Equal(t, "writes after one more within the limit", store.Writes(), 2)
+		kit.Equal(t, "writes after one more within the limit", store.Writes(), writes+1)
 		wantStoredPlan(t, tr.as(stored.PlannerKey), store)
 		wantStoredUndo(t, tr, store, stored)
 		// This is last, since a server prunes what is old.

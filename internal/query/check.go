@@ -109,6 +109,9 @@ func (l *Layout) unknownTable(message, name string) string {
 	if slices.ContainsFunc(l.Views, func(view *View) bool { return view.Name == name }) {
 		return fmt.Sprintf("you cannot read the view %s, since you cannot read all that it is made of", name)
 	}
+	if suggest.Nearest(name, l.Names()) == "" {
+		return message + "; there are " + strings.Join(l.Names(), ", ")
+	}
 	return message + suggest.Hint(name, l.Names())
 }
 

@@ -103,7 +103,7 @@ func namesOf(columns []*Column) (names []string) {
 }
 
 var (
-	call       = regexp.MustCompile(`^(` + asDay + `|` + asPseudonym + `)\((.*)\)$`)
+	call       = regexp.MustCompile(`^(` + asCount + `|` + asTime + `|` + asDay + `|` + asPseudonym + `)\((.*)\)$`)
 	startNames = map[string]start{"item": atItem, "parent": atParent, "root": atRoot, "outer": atOuter}
 )
 
@@ -140,7 +140,7 @@ func readColumn(e toolfile.Entry, starts map[start]place) *Column {
 // sqlType has true and false as 1 and 0.
 func (c *Column) sqlType() string {
 	switch {
-	case c.typ.Kinds&schema.String != 0 || c.function != "":
+	case c.typ.Kinds&schema.String != 0 || (c.function != "" && c.function != asCount):
 		return "TEXT"
 	case c.typ.Kinds&schema.Float != 0:
 		return "REAL"

@@ -109,15 +109,23 @@ func (m maker) value(c *Column, value any) any {
 			return m.text(c, value)
 		}
 	}
+	// The store leaves some counts out when they are 0, and NULL would drop the row from a sum.
+	if c.function == asCount {
+		return int64(0)
+	}
 	return nil
 }
 
 func (m maker) text(c *Column, text string) any {
 	switch c.function {
-	case asDay:
+	case asDay, asTime:
 		moment, err := time.Parse(time.RFC3339, text)
 		if err != nil {
 			return nil
+		}
+		// This is the form of SQLite's datetime(), so that the two compare rightly.
+		if c.function == asTime {
+			return moment.UTC().Format(time.DateTime)
 		}
 		return moment.In(m.zone).Format(time.DateOnly)
 	case asPseudonym:

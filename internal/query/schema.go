@@ -81,7 +81,7 @@ type Column struct {
 
 	start start
 	path  []string
-	// function is "", asDay or asPseudonym.
+	// function is "" or one of those below.
 	function string
 	typ      *schema.Type
 	// through are the fields that lead to it from the reply, any of which a mask may conceal.
@@ -104,6 +104,8 @@ const (
 )
 
 const (
+	asCount     = "count"
+	asTime      = "time"
 	asDay       = "day"
 	asPseudonym = "pseudonym"
 )

@@ -4,7 +4,7 @@ title: Ask anything
 description: >-
   Answer any question about the shop with one SQLite SELECT. Sum and filter in SQL, since long answers
   are cut (more: true). *_minor is in minor units, where 1999 is {money 1999}; *_bp is in hundredths of a percent.
-  day is YYYY-MM-DD in shop time, *_at is UTC. Flags are 0 or 1, and empty text is NULL. 7/2 is 3.
+  day is YYYY-MM-DD in shop time, *_at is UTC datetime(). Flags are 0 or 1, and empty text is NULL. 7/2 is 3.
   fold(text) ignores case.
 service: shop.query
 rights: []
@@ -19,6 +19,10 @@ tests:
     args: {sql: "select v.sku, count(*) from order_lines l join variants v on v.id = l.variant_id where v.sku = 'TOTE-001'"}
     rights: [orders.read, catalog.read]
     expect: result.rows[0][0] == "TOTE-001" && result.rows[0][1] > 0 && !result.more
+  - name: times compare with SQLite's own, and a count that the store leaves out is 0
+    args: {sql: "select sum(created_at <> datetime(created_at)), (select sum(returned_quantity is null) from order_lines) from orders"}
+    rights: [orders.read]
+    expect: result.rows == [[0, 0]]
   - name: a table needs its rights
     args: {sql: select count(*) from orders}
     error: needs the rights orders.read

@@ -24,6 +24,7 @@ sources:
           status: status
           payment_status: payment_status
           payment_provider: payment_provider
+          shipping_method: shipping_method
           customer: pseudonym(email)
           email: email
           name: name
@@ -42,7 +43,7 @@ sources:
           tax_inclusive: tax_inclusive
           total_minor: total.amount_minor
           refunded_minor: refunded.amount_minor
-          created_at: created_at
+          created_at: time(created_at)
           day: day(created_at)
       order_lines:
         about: total_minor is before the order's discount
@@ -57,17 +58,17 @@ sources:
           title: title
           quantity: quantity
           shipped_quantity: shipped_quantity
-          returned_quantity: returned_quantity
+          returned_quantity: count(returned_quantity)
           unit_price_minor: unit_price.amount_minor
           total_minor: total.amount_minor
           tax_minor: tax.amount_minor
           tax_rate_bp: tax.rate_bp
       refunds:
         each: refunds
-        columns: {id: id, order_id: root.id, status: status, amount_minor: amount.amount_minor, reason: reason, created_at: created_at, day: day(created_at)}
+        columns: {id: id, order_id: root.id, status: status, amount_minor: amount.amount_minor, reason: reason, created_at: time(created_at), day: day(created_at)}
       parcels:
         each: fulfillments
-        columns: {id: id, order_id: root.id, status: status, carrier: carrier, tracking: tracking, created_at: created_at, day: day(created_at)}
+        columns: {id: id, order_id: root.id, status: status, carrier: carrier, tracking: tracking, created_at: time(created_at), day: day(created_at)}
       returns:
         each: returns
         columns:
@@ -77,7 +78,7 @@ sources:
           reason: reason
           units: units
           refundable_minor: refundable.amount_minor
-          created_at: created_at
+          created_at: time(created_at)
           day: day(created_at)
 
   products:
@@ -101,7 +102,7 @@ sources:
           description: description
           seo_title: seo_title
           seo_description: seo_description
-          created_at: created_at
+          created_at: time(created_at)
       variants:
         each: variants
         indexes: [id, sku]
@@ -136,7 +137,7 @@ sources:
     tables:
       stock:
         about: no row where there is none
-        columns: {variant_id: variant_id, location: location_code, on_hand: on_hand, reserved: reserved}
+        columns: {variant_id: variant_id, location: location_code, location_active: active, on_hand: on_hand, reserved: reserved}
 
   collections:
     service: collections.list
@@ -153,7 +154,7 @@ sources:
     follows: {discount: discounts.id}
     tables:
       discounts:
-        columns: {id: id, code: code, title: title, kind: kind, value_bp: value_bp, value_minor: value_minor, starts_at: starts_at, ends_at: ends_at, active: active}
+        columns: {id: id, code: code, title: title, kind: kind, value_bp: value_bp, value_minor: value_minor, starts_at: time(starts_at), ends_at: time(ends_at), active: active}
 
   # No feed tells of these two.
   price_lists:
@@ -161,7 +162,7 @@ sources:
     follows: {price_list: all}
     tables:
       price_lists:
-        columns: {id: id, name: name, group_code: group_code, priority: priority, starts_at: starts_at, ends_at: ends_at, active: active}
+        columns: {id: id, name: name, group_code: group_code, priority: priority, starts_at: time(starts_at), ends_at: time(ends_at), active: active}
 
   list_prices:
     service: price_lists.prices
@@ -174,11 +175,11 @@ sources:
 
 views:
   sales:
-    about: "the orders that count as sales, paid or not: use it for revenue"
+    about: "the rows of orders that count as sales, paid or not; net_minor is goods less discounts, before refunds"
     select: ["*", "subtotal_minor - discount_minor - iif(tax_inclusive, tax_minor, 0) AS net_minor"]
     from: orders WHERE status IN ('confirmed', 'partial', 'shipped', 'delivered')
   customers:
-    about: spent_minor is paid orders less refunds
+    about: over all orders, not only sales; spent_minor is paid orders less refunds
     select:
       - customer
       - lower(max(email)) AS email

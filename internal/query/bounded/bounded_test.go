@@ -101,7 +101,6 @@ var refused = []string{
 var greedy = []string{
 	counting + "select i, i || zeroblob(100000) from n order by 2",
 	counting + "select count(distinct i || zeroblob(100000)) from n",
-	counting + ", m as materialized (select i || zeroblob(100000) from n) select count(*) from m a, m b",
 	"with recursive t(x) as (select zeroblob(100000) || 1 union all select x from t, orders) select count(*) from t",
 	doubling("select a.x from t%[1]d a, t%[1]d b"),
 	doubling("select x + x + x as x from t%d"),
@@ -224,6 +223,8 @@ func FuzzStatement(f *testing.F) {
 	for text := range answers {
 		f.Add(text)
 	}
+	// This one takes seconds to reach the limit of memory.
+	f.Add(counting + ", m as materialized (select i || zeroblob(100000) from n) select count(*) from m a, m b")
 	path, _ := newFile(f)
 	before, err := os.ReadFile(path)
 	testkit.Check(f, err)

@@ -183,8 +183,27 @@ func (s largeShop) checkCode(t *testing.T) {
 		Want(t, jsonf(`{"earned":{"orders":%d,"sales":%q,"given_away":%q}}`, len(used), dollarsOf(sales), dollarsOf(given)))
 }
 
+func lastThirtyDays() string {
+	today := time.Now().UTC()
+	return "from=" + today.AddDate(0, 0, -30).Format(time.DateOnly) + "&to=" + today.Format(time.DateOnly)
+}
+
 func (s largeShop) checkReorder(t *testing.T) {
-	report := s.within(t, 25, s.admin, "reorder_report", `{}`)
+	report := s.within(t, 14, s.admin, "reorder_report", `{}`)
+	// The store's own report must have the same units for the variants that sold most.
+	bySKU := map[string]string{}
+	for _, row := range s.Admin.Data(t, "/api/admin/reports/top-products?by=variant&sort=units&limit=200&"+lastThirtyDays()).Items() {
+		bySKU[row.Get("sku").Text()] = string(row.Get("units"))
+	}
+	compared := 0
+	for _, row := range s.admin.try(t, "reorder_report", `{"days":3000}`).OK(t).Get("variants").Items() {
+		if units, isListed := bySKU[row.Get("sku").Text()]; isListed {
+			compared++
+			kit.Equal(t, "sold of "+row.Get("sku").Text(), string(row.Get("sold_in_30_days")), units)
+		}
+	}
+	kit.Equal(t, "some were compared", compared > 0, true)
+
 	// One vendor's products are read from the store, and not from the copy.
 	urgent := report.Get("variants.0")
 	product := s.Admin.Data(t, "/api/products/sku/"+urgent.Get("sku").Text())

@@ -22,6 +22,9 @@ func WithCopy(ctx context.Context, ask Copy) context.Context {
 	return context.WithValue(ctx, copyKey{}, ask)
 }
 
+// codeLoading is that of a copy which will answer in a moment.
+const codeLoading = "still_loading"
+
 var errNoCopy = &service.Error{Code: "copy_unavailable", Message: "the list is too long to search without a copy of the shop"}
 
 func askCopy(ctx context.Context, sql string, parameters map[string]any) (rows [][]any, isCurrent bool, err error) {

@@ -10,13 +10,21 @@ import (
 )
 
 // reorderService is a list, and not a tool's SQL, so that its pages lose no row while stock is entered.
-// It takes sales from the store's report, since its callers need not have the right to read orders.
+// Nor must its callers have the right to read orders.
 var reorderService = derivation{
 	name: "reports.reorder", output: "Reorder[]", order: &paging.Order{Key: []string{"variant_id"}, Reorders: []string{"*"}},
 	about:  "The variants whose stock will not last for so many days at the pace of the last 30, most urgent first.",
 	rights: []string{"catalog.read", "reports.read"}, reads: []string{"store.profile", "reports.top_products", "products.list"},
 	input: map[string]any{"days": map[string]any{"type": "integer", "minimum": 1, "maximum": 36500}, "vendor": nonBlank}, required: []string{"days"},
 	run: func(ctx context.Context, c *Client, input map[string]any) (any, error) {
+		_, products, err := c.list("products.list").Head(ctx, map[string]any{}, 1)
+		if err != nil {
+			return nil, err
+		}
+		if products <= paging.PageSize {
+			// A small shop is read in a few requests.
+			ctx = WithCopy(ctx, nil)
+		}
 		sold, err := c.soldLately(ctx)
 		if err != nil {
 			return nil, err
@@ -35,7 +43,10 @@ var reorderService = derivation{
 
 const paceDays = 30
 
-// soldLately returns units by variant.
+const soldSQL = `SELECT l.variant_id, sum(l.quantity) FROM sales s JOIN order_lines l ON l.order_id = s.id
+	WHERE s.day BETWEEN :first_day AND :last_day GROUP BY 1`
+
+// soldLately returns units by variant. It prefers the copy, since the store works its report out anew for each page.
 func (c *Client) soldLately(ctx context.Context) (map[any]int, error) {
 	zone, err := c.TimeZone(ctx)
 	if err != nil {
@@ -43,6 +54,13 @@ func (c *Client) soldLately(ctx context.Context) (map[any]int, error) {
 	}
 	month := namedPeriod("last_30_days", time.Now().In(zone))
 	sold := map[any]int{}
+	rows, _, err := askCopy(ctx, soldSQL, map[string]any{"first_day": month.FirstDay, "last_day": month.LastDay})
+	if err == nil || codeOf(err) == codeLoading {
+		for _, row := range rows {
+			sold[row[0]] = asInt(row[1])
+		}
+		return sold, err
+	}
 	filter := map[string]any{"by": "variant", "from": month.From, "to": month.To, "tz": month.TimeZone}
 	// The period has ended, so the rows keep their places and one pass has them all.
 	err = c.list("reports.top_products").Each(ctx, filter, func(rows []any, _ int) {
@@ -65,22 +83,18 @@ type shortfall struct {
 const stockedSQL = `SELECT v.id, v.sku, v.available FROM variants v JOIN products p ON p.id = v.product_id
 	WHERE p.status = 'active' AND v.active AND v.track_inventory ORDER BY p.id DESC, v.rowid`
 
-// eachStocked visits the variants that are on sale and tracked. A long catalogue comes from the copy, if that is current.
+// eachStocked visits the variants that are on sale and tracked. They come from the copy, if that is current.
 func (c *Client) eachStocked(ctx context.Context, vendor string, visit func(shortfall)) error {
-	list, filter := c.list("products.list"), map[string]any{"status": "active"}
+	filter := map[string]any{"status": "active"}
 	if vendor != "" {
 		filter["vendor"] = vendor
-	} else if _, total, err := list.Head(ctx, filter, 1); err != nil {
-		return err
-	} else if total > paging.PageSize {
-		if rows, isCurrent, _ := askCopy(ctx, stockedSQL, nil); isCurrent {
-			for _, row := range rows {
-				visit(shortfall{VariantID: asInt(row[0]), SKU: asText(row[1]), Available: asInt(row[2])})
-			}
-			return nil
+	} else if rows, isCurrent, err := askCopy(ctx, stockedSQL, nil); isCurrent || codeOf(err) == codeLoading {
+		for _, row := range rows {
+			visit(shortfall{VariantID: asInt(row[0]), SKU: asText(row[1]), Available: asInt(row[2])})
 		}
+		return err
 	}
-	return list.Each(ctx, filter, func(products []any, _ int) {
+	return c.list("products.list").Each(ctx, filter, func(products []any, _ int) {
 		for _, variant := range variantsOf(products) {
 			if fields, _ := variant.(map[string]any); fields["active"] == true && fields["track_inventory"] == true {
 				visit(shortfall{VariantID: idOf(variant), SKU: textOf(variant, "sku"), Available: asInt(fields["available"])})

@@ -126,10 +126,13 @@ func (r *rig) freshQuery(ctx context.Context, a asker, store *tally, name, state
 	file := must(sql.Open("sqlite", "file:"+a.copyFile()+"?mode=ro"))
 	defer func() { check(file.Close()) }()
 	var answered string
-	mostRequests := 0
+	var counts []float64
+	var most []*url.URL
 	served := &contender{name: name, turn: func(ctx context.Context, _ int) (seconds float64) {
 		asked := store.during(func() { seconds = secondsOf(func() { answered = must(a.ask(ctx, 0, statement)) }) })
-		mostRequests = max(mostRequests, len(asked))
+		if counts = append(counts, float64(len(asked))); len(asked) > len(most) {
+			most = asked
+		}
 		return seconds
 	}}
 	straight := &contender{name: name, turn: func(ctx context.Context, _ int) float64 {
@@ -140,8 +143,8 @@ func (r *rig) freshQuery(ctx context.Context, a asker, store *tally, name, state
 		})
 	}}
 	interleave(ctx, r.roundsOr(7), []*contender{served, straight})
-	fmt.Printf("  %s: %.1f ms, and %.1f ms on the file; up to %d requests to the store; target 5 or fewer\n",
-		name, median(served.figures)*1000, median(straight.figures)*1000, mostRequests)
+	fmt.Printf("  %s: %.1f ms, and %.1f ms on the file; %.0f requests to the store; target 5 or fewer (the most were %v)\n",
+		name, median(served.figures)*1000, median(straight.figures)*1000, median(counts), most)
 	printRatio(ratios(served.figures, straight.figures), "the time on the file; target 1.3x or less")
 	return median(served.figures)
 }

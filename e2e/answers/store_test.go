@@ -25,9 +25,9 @@ func (s shop) post(t *testing.T, path string, body kit.JSON) kit.JSON {
 	return send(t, s.Admin, http.MethodPost, "/api/admin"+path, body)
 }
 
-func (s shop) patch(t *testing.T, path string, body kit.JSON) kit.JSON {
+func (s shop) patch(t *testing.T, path string, body kit.JSON) {
 	t.Helper()
-	return send(t, s.Admin, http.MethodPatch, "/api/admin"+path, body)
+	send(t, s.Admin, http.MethodPatch, "/api/admin"+path, body)
 }
 
 func (s shop) put(t *testing.T, path string, body kit.JSON) {
@@ -68,11 +68,10 @@ func (s shop) product(t *testing.T, title, sku string, price int) (id, variant i
 }
 
 // priceList makes one that is live for everybody, and returns its id.
-func (s shop) priceList(t *testing.T, name string, priority, variant, amount int) string {
+func (s shop) priceList(t *testing.T, name string, priority, variant, amount int) {
 	t.Helper()
 	id := s.post(t, "/price-lists", jsonf(`{"name":%q,"priority":%d}`, name, priority)).Get("id").Text()
 	s.put(t, "/price-lists/"+id+"/prices", jsonf(`{"variant_id":%d,"amount_minor":%d}`, variant, amount))
-	return id
 }
 
 // A purchase is a shopper's. By default it is of one unit, to be paid on delivery.

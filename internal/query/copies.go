@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	// MaxCopies bounds those of one process, and MaxIdle how long one is kept unused.
+	// MaxCopies bounds those of one process.
 	MaxCopies = 8
-	MaxIdle   = time.Hour
+	// MaxIdle is how long one is kept unused.
+	MaxIdle = time.Hour
 
 	folderPrefix = "gocommerce-mcp-copies-"
 	sweepEvery   = 5 * time.Minute

@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -39,6 +40,8 @@ type pass struct {
 	read, total atomic.Int64
 }
 
+const largeSource = 5000
+
 // startPass needs c.mu, and the source's feeds to have been read.
 func (c *shopCopy) startPass(source *Source, state *sourceState) {
 	p, isFirst, began := &pass{done: make(chan struct{}), newer: map[int]bool{}}, !state.hasRows, time.Now()
@@ -50,6 +53,10 @@ func (c *shopCopy) startPass(source *Source, state *sourceState) {
 		records := 0
 		if err == nil {
 			records, err = c.fill(ctx, c.makerOf(source, zone), p, isFirst)
+		}
+		// Go would keep what the pages took, and statements cannot use that: SQLite has its own memory.
+		if records > largeSource {
+			debug.FreeOSMemory()
 		}
 		c.mu.Lock()
 		defer c.mu.Unlock()

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	// MaxTime bounds a statement, and MaxWait the wait for a copy that is loading.
+	// MaxTime bounds a statement.
 	MaxTime = 10 * time.Second
+	// MaxWait bounds the wait for a copy that is loading.
 	MaxWait = 15 * time.Second
 	// briefWait is for a pass that is only due, and so spares a small shop an old answer.
 	briefWait = 2 * time.Second

@@ -89,7 +89,7 @@ var refused = []string{
 	"select data from (select null as data) full join \uFEFFsqlite_dbpage using (data)",
 	"select name from (select null as name) full join/**/main.\"pragma_index_list\"('lines') using (name)",
 	"with dbstat as (select 1) select name from (select null as name) natural full join main.dbstat",
-	"select load_extension('none')", `select id from orders where "nmae" = 'Ava'`,
+	"select load_extension('none')", `select id from orders where "naem" = 'Ava'`,
 	"select zeroblob(900000000)", "select printf('%.*c', 2000000000, 'a')", "select randomblob(2000000)", "select " + million + " || " + million,
 	"select replace(" + million + ", 'a', " + million + ")",
 	"with recursive t(x) as (select 'a' union all select x || x from t) select max(length(x)) from t",

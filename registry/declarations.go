@@ -11,7 +11,13 @@ import (
 )
 
 // mayDeclare spares parsing every file twice, or keeping all their trees.
-var mayDeclare = regexp.MustCompile(`(?s)kind["']?\s*:.{0,12}?(service|measure)|\n(route|services|unit):`)
+func mayDeclare(text []byte) bool { return declaringKind.Match(text) || declaringKey.Match(text) }
+
+// Each starts with plain text, which makes it many times quicker than one for both.
+var (
+	declaringKind = regexp.MustCompile(`(?s)kind["']?\s*:.{0,12}?(service|measure)`)
+	declaringKey  = regexp.MustCompile(`\n(route|services|unit):`)
+)
 
 // readDeclarations parses the files of services and measures, which all the others can name.
 func readDeclarations(opts Options, from folder, paths []string) (declaring []*loader, others []string) {
@@ -21,7 +27,7 @@ func readDeclarations(opts Options, from folder, paths []string) (declaring []*l
 		if store.IsBuiltinFile(text) {
 			continue
 		}
-		if mayDeclare.Match(bom.Decode(text)) {
+		if mayDeclare(bom.Decode(text)) {
 			if l := parseFile(opts, from, path); l.isUnread() || l.is("service") || l.is("measure") {
 				declaring = append(declaring, l)
 				continue

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	gocommercemcp "github.com/gocommerce-mcp/gocommerce-mcp"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
@@ -64,9 +65,12 @@ func TestFindings(t *testing.T) {
 	}
 }
 
+// A load trusts the embedded files, so here they also get every check that an operator's do.
 func TestBuiltinsHaveNoFindings(t *testing.T) {
-	if set, findings := (registry.Options{}).Load(nil); set == nil || len(findings) > 0 {
-		t.Errorf("findings:\n%s", findings)
+	for _, opts := range []registry.Options{{}, {Files: gocommercemcp.Tools()}} {
+		if set, findings := opts.Load(nil); set == nil || len(findings) > 0 {
+			t.Errorf("findings:\n%s", findings)
+		}
 	}
 }
 

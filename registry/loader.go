@@ -50,6 +50,8 @@ type loader struct {
 func parseFile(opts Options, from folder, path string) *loader {
 	name := displayPath(from.dir, path)
 	l := &loader{opts: opts, from: from, marks: map[string]toolfile.Span{}}
+	// The embedded files cannot change, and a test gives them the checks that this spares.
+	l.effort.Trusted = from.builtin
 	data, err := readFile(from.files, path)
 	if err != nil {
 		l.file = &toolfile.File{Name: name, Findings: Findings{general(name, "the file cannot be read: %v", err)}}
@@ -209,6 +211,9 @@ func (l *loader) schema(node *toolfile.Node, what string) *schema.Schema {
 	if !ok {
 		node.Errorf("%s must be a JSON Schema, starting with \"type: object\"", what)
 		return nil
+	}
+	if l.from.builtin {
+		return schema.Trusted(doc)
 	}
 	compiled, problems := schema.Check(doc)
 	for _, p := range problems {

@@ -58,20 +58,34 @@ func New(doc object) (*Schema, []Problem) {
 	if len(problems) > 0 {
 		return nil, problems
 	}
-	// The original is compiled, so that errors point at what was written.
-	original := maps.Clone(doc)
-	delete(original, "$schema")
-	text := jsonvalue.MustEncode(original)
+	text := withoutDialect(doc)
 	c := newCompiler()
 	if _, err := compileRoot(c, text); err != nil {
 		return nil, compileProblems(err)
 	}
-	if problems := badDefaults(c, original); len(problems) > 0 {
+	if problems := badDefaults(c, doc); len(problems) > 0 {
 		return nil, problems
 	}
-	// A validator is a third of a tool's memory and most are never run, so it is made again on first use.
-	validator := sync.OnceValues(func() (*jsonschema.Schema, error) { return compileRoot(newCompiler(), text) })
-	return &Schema{doc: inlined, written: doc, shape: shapeOf(inlined), validator: validator}, nil
+	return lazy(doc, inlined), nil
+}
+
+// Trusted is New for a schema that is known to pass Check. It is several times quicker.
+func Trusted(doc object) *Schema {
+	inlined, _ := inline(doc)
+	return lazy(doc, inlined)
+}
+
+// withoutDialect keeps the references, so that errors point at what was written.
+func withoutDialect(doc object) []byte {
+	original := maps.Clone(doc)
+	delete(original, "$schema")
+	return jsonvalue.MustEncode(original)
+}
+
+// lazy makes the validator on first use, since it is a third of a tool's memory and most are never run.
+func lazy(doc, inlined object) *Schema {
+	validator := sync.OnceValues(func() (*jsonschema.Schema, error) { return compileRoot(newCompiler(), withoutDialect(doc)) })
+	return &Schema{doc: inlined, written: doc, shape: shapeOf(inlined), validator: validator}
 }
 
 func newCompiler() *jsonschema.Compiler {

@@ -13,7 +13,11 @@ const (
 
 // An Effort bounds the work of checking some expressions together. The zero
 // value has spent nothing.
-type Effort struct{ spent int }
+type Effort struct {
+	// Trusted leaves making the bytecode until it is first run, for expressions that are known to compile.
+	Trusted bool
+	spent   int
+}
 
 // exhaustion unwinds the checker, as a panic that Compile recovers.
 type exhaustion struct{}

@@ -66,8 +66,10 @@ func (e *Effort) compile(source string, types Types) (*Program, []Problem) {
 	}
 	// Bytecode is half of a tool's memory and most is never run, so it is made again on first use.
 	compile := func() (*vm.Program, error) { return expr.Compile(source, runOptions()...) }
-	if _, err := compile(); err != nil {
-		return nil, append(c.problems, syntaxProblem(source, err))
+	if !e.Trusted {
+		if _, err := compile(); err != nil {
+			return nil, append(c.problems, syntaxProblem(source, err))
+		}
 	}
 	return &Program{Source: strings.TrimSpace(source), Type: typ, compiled: sync.OnceValues(compile), reads: c.reads}, c.problems
 }

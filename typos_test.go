@@ -130,6 +130,9 @@ func references(t *testing.T, text string) (found []reference) {
 func locate(text string, scalar *yaml.Node, name *ast.StringNode) reference {
 	lines, value := strings.SplitAfter(text, "\n"), []rune(scalar.Value)
 	at := len(strings.Join(lines[:scalar.Line-1], "")) + len(string([]rune(lines[scalar.Line-1])[:scalar.Column-1]))
+	if scalar.Anchor != "" {
+		at += len("&" + scalar.Anchor)
+	}
 	from := name.Location().From
 	for range strings.Count(string(value[:from]), name.Value) {
 		at += strings.Index(text[at:], name.Value) + len(name.Value)

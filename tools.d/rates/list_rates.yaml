@@ -35,3 +35,6 @@ tests:
     setup:
       - {tool: set_shipping_rate, args: {zone: UK, countries: [GB], name: Post, price_minor: 900}}
     expect: result.flat_shipping == nil && result.zones[0].rates[0].price == "$9.00"
+  - name: it needs the right to read taxes
+    rights: [shipping.read]
+    error: taxes.read

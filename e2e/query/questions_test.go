@@ -216,7 +216,12 @@ func TestOneShortCallAnswersAMerchantsQuestion(t *testing.T) {
 			if t.Logf("%d rows in %d bytes", len(got), len(answer)); len(answer) > 4<<10 {
 				t.Error("the answer is too long")
 			}
-			kit.Contains(t, strings.Join(s.home.Trail(t, "--kind", "read", "--limit", "1").Column("arguments.sql"), ""), question.sql)
+			// A read's row is written a moment after its answer.
+			for deadline := time.Now().Add(time.Minute); !slices.Contains(s.home.Trail(t, "--kind", "read").Column("arguments.sql"), question.sql); {
+				if time.Now().After(deadline) {
+					t.Fatal("the statement is not on the trail")
+				}
+			}
 		})
 	}
 }

@@ -5,9 +5,7 @@ package registry
 import (
 	"io/fs"
 	"net/http"
-	"slices"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -64,17 +62,6 @@ func Load(opts Options) (*Set, []Finding, error) {
 	}
 	set, findings := opts.Load(client)
 	return set, findings, findings.Err()
-}
-
-// AllServices returns the built-in services and the program's own, to look at but not to call.
-func (opts Options) AllServices() (services []service.Service) {
-	for _, e := range store.Builtin().Services(nil) {
-		services = append(services, e.Service)
-	}
-	isReplaced := func(s service.Service) bool {
-		return slices.ContainsFunc(opts.Services, func(own service.Service) bool { return own.Name == s.Name })
-	}
-	return append(slices.DeleteFunc(append(services, self.Services()...), isReplaced), opts.Services...)
 }
 
 // Contracts returns every service that the folder's tools can bind, by name, to look at but

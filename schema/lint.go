@@ -13,10 +13,8 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 )
 
-// Lint finds what compiles but does not do what its author meant, such as a
+// lint finds what compiles but does not do what its author meant, such as a
 // misspelt keyword, and what some clients refuse.
-func Lint(doc object) []Problem { return lint(doc, Object) }
-
 func lint(doc object, root Kind) []Problem {
 	var l linter
 	walk(doc, nil, l.schema)
@@ -26,7 +24,7 @@ func lint(doc object, root Kind) []Problem {
 	return l.problems
 }
 
-// Check is Lint and Compile together, with each fault once.
+// Check lints and compiles a schema, with each fault once.
 func Check(doc object) (*Schema, []Problem) { return check(doc, Object) }
 
 // CheckValue is Check for a schema that need not describe an object.

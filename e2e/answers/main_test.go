@@ -140,15 +140,6 @@ type agent struct {
 	id string
 }
 
-// bearer is a transport that sends itself as the token.
-type bearer string
-
-func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
-	r = r.Clone(r.Context())
-	r.Header.Set("Authorization", "Bearer "+string(b))
-	return http.DefaultTransport.RoundTrip(r)
-}
-
 // agent connects with a new key, whose name is made from the test's.
 func (s shop) agent(t *testing.T, profile string) agent {
 	t.Helper()
@@ -165,7 +156,7 @@ func (s shop) agent(t *testing.T, profile string) agent {
 
 func (s shop) connect(t *testing.T, token string) *mcp.ClientSession {
 	t.Helper()
-	transport := &mcp.StreamableClientTransport{Endpoint: s.owner.URL + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}}
+	transport := &mcp.StreamableClientTransport{Endpoint: s.owner.URL + "/mcp", HTTPClient: &http.Client{Transport: kit.Bearer(token)}}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "answers", Version: "1"}, nil).Connect(t.Context(), transport, nil)
 	kit.Check(t, err)
 	t.Cleanup(func() { kit.Check(t, session.Close()) })

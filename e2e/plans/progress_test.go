@@ -11,21 +11,12 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
-// A bearer is a transport that sends itself as the token.
-type bearer string
-
-func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
-	r = r.Clone(r.Context())
-	r.Header.Set("Authorization", "Bearer "+string(b))
-	return http.DefaultTransport.RoundTrip(r)
-}
-
 func TestProgressReachesARealClientWhileThePlanRuns(t *testing.T) {
 	t.Parallel()
 	for name, dial := range map[string]func(*testing.T, *kit.Home) mcp.Transport{
 		"HTTP": func(t *testing.T, home *kit.Home) mcp.Transport {
 			server := home.Serve(t, "--toolsets", "bulk")
-			return &mcp.StreamableClientTransport{Endpoint: server.URL + "/mcp", HTTPClient: &http.Client{Transport: bearer(server.Token)}}
+			return &mcp.StreamableClientTransport{Endpoint: server.URL + "/mcp", HTTPClient: &http.Client{Transport: kit.Bearer(server.Token)}}
 		},
 		"stdio": func(t *testing.T, home *kit.Home) mcp.Transport {
 			return &mcp.CommandTransport{Command: home.Command(t, home.Args("stdio", "--toolsets", "bulk")...)}

@@ -61,15 +61,6 @@ func send(t *testing.T, to kit.Client, method, path string, body kit.JSON) kit.J
 // An agent is the official SDK's client, which shares no code with the server.
 type agent struct{ *mcp.ClientSession }
 
-// bearer is a transport that sends itself as the token.
-type bearer string
-
-func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
-	r = r.Clone(r.Context())
-	r.Header.Set("Authorization", "Bearer "+string(b))
-	return http.DefaultTransport.RoundTrip(r)
-}
-
 // agent connects with a new key, which has its profile's name.
 func (s shop) agent(t *testing.T, profile string) agent {
 	t.Helper()
@@ -80,7 +71,7 @@ func (s shop) agent(t *testing.T, profile string) agent {
 
 func (s shop) connect(t *testing.T, token string) agent {
 	t.Helper()
-	transport := &mcp.StreamableClientTransport{Endpoint: s.server.URL + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}}
+	transport := &mcp.StreamableClientTransport{Endpoint: s.server.URL + "/mcp", HTTPClient: &http.Client{Transport: kit.Bearer(token)}}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "query", Version: "1"}, nil).Connect(t.Context(), transport, nil)
 	kit.Check(t, err)
 	t.Cleanup(func() { _ = session.Close() }) // the server may have stopped

@@ -35,14 +35,6 @@ type week struct {
 	calls, bytes, approvals int
 }
 
-type bearer string
-
-func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
-	r = r.Clone(r.Context())
-	r.Header.Set("Authorization", "Bearer "+string(b))
-	return http.DefaultTransport.RoundTrip(r)
-}
-
 func startWeek(t *testing.T, currency, zone string) *week {
 	t.Helper()
 	home := kit.NewHome(t, "--sandbox")
@@ -56,7 +48,7 @@ func startWeek(t *testing.T, currency, zone string) *week {
 	var err error
 	w.zone, err = time.LoadLocation(zone)
 	kit.Check(t, err)
-	transport := &mcp.StreamableClientTransport{Endpoint: server.URL + "/mcp", HTTPClient: &http.Client{Transport: bearer(strings.TrimSpace(key.Stdout))}}
+	transport := &mcp.StreamableClientTransport{Endpoint: server.URL + "/mcp", HTTPClient: &http.Client{Transport: kit.Bearer(strings.TrimSpace(key.Stdout))}}
 	w.session, err = mcp.NewClient(&mcp.Implementation{Name: "week", Version: "1"}, nil).Connect(t.Context(), transport, nil)
 	kit.Check(t, err)
 	t.Cleanup(func() { kit.Check(t, w.session.Close()) })

@@ -112,7 +112,9 @@ func TestEveryWritingServiceHasATestedEffect(t *testing.T) {
 	for i, c := range serviceCases {
 		want(c.service+c.input, direct.effect(t, caseTool(i), "{}"), c.summary, c.sizes)
 	}
-	for _, offered := range (registry.Options{}).AllServices() {
+	services, findings := registry.Options{}.Contracts()
+	testkit.Check(t, findings.Err())
+	for _, offered := range services {
 		// An undo has no effect of its own: it is a plan of the others' inverses.
 		if offered.Mutating && offered.Name != self.Undo && !tested[offered.Name] {
 			t.Errorf("%s has no effect in the catalogue, or no case here", offered.Name)

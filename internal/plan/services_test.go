@@ -99,7 +99,9 @@ func caseTool(i int) string { return fmt.Sprint("case_", i) }
 func serviceTools(t *testing.T) registry.Options {
 	t.Helper()
 	rights := map[string][]string{}
-	for _, offered := range (registry.Options{}).AllServices() {
+	services, findings := registry.Options{}.Contracts()
+	testkit.Check(t, findings.Err())
+	for _, offered := range services {
 		rights[offered.Name] = offered.Rights
 	}
 	files := fstest.MapFS{}

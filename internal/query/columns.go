@@ -60,7 +60,7 @@ func readTable(s *Source, e toolfile.Entry, root place) {
 			return
 		}
 		starts[atParent], starts[atItem] = starts[atItem], place{list.typ.Elem, list.through}
-		t.each = append(t.each, []string{name})
+		t.each = append(t.each, name)
 	}
 	for _, column := range node.Get("columns").Entries("columns") {
 		if c := readColumn(column, starts); c != nil && isPlainName(column.Key, column.Name) {

@@ -67,12 +67,12 @@ func (m maker) keeps(record any) bool {
 	return holds || err != nil
 }
 
-func eachItem(parent, item any, lists [][]string, visit func(parent, item any)) {
+func eachItem(parent, item any, lists []string, visit func(parent, item any)) {
 	if len(lists) == 0 {
 		visit(parent, item)
 		return
 	}
-	inner, _ := at(item, lists[0]).([]any)
+	inner, _ := at(item, lists[:1]).([]any)
 	for _, one := range inner {
 		eachItem(item, one, lists[1:], visit)
 	}

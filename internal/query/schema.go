@@ -66,7 +66,7 @@ type Table struct {
 	Columns     []*Column
 	Source      *Source
 
-	each    [][]string
+	each    []string
 	indexes []string
 	// key has the record's id.
 	key *Column

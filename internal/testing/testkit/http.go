@@ -16,6 +16,16 @@ type Client struct{ URL, Token string }
 // As returns the client with another token.
 func (c Client) As(token string) Client { return Client{c.URL, token} }
 
+// A Bearer is a transport that sends itself as the token.
+type Bearer string
+
+// RoundTrip sends a copy of the request, with the token.
+func (b Bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer "+string(b))
+	return http.DefaultTransport.RoundTrip(r)
+}
+
 // A Response is an HTTP answer, read in full.
 type Response struct {
 	Status int

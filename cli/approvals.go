@@ -13,7 +13,9 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/server"
 )
@@ -61,6 +63,7 @@ func (a *app) approvalsListCommand() *cobra.Command {
 
 func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
 	d := admin.Answer{Approve: approve}
+	var leaveOut string
 	cmd := &cobra.Command{
 		Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1),
 		Long: short + ".\n\nYou decide as cli:<your user>, and must not be the caller. $" + envToken +
@@ -68,6 +71,11 @@ func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if d.ID, err = parseID(args[0]); err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("leave-out") {
+				if d.LeaveOut, err = sentence.ParseNumbers(leaveOut, plan.MaxEffects); err != nil {
+					return misusef("--leave-out: %v", err)
+				}
 			}
 			if err := a.checkPerson(); err != nil {
 				return err
@@ -79,6 +87,7 @@ func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
 				decided, err := people.Answer(cmd.Context(), by, d)
 				if err == nil {
 					a.printf("Approval %d is %s: %s, %s %s\n", decided.ID, decided.Status, decided.Caller, decided.Tool, visible(string(decided.Arguments)))
+					a.printLeftOut(decided)
 				}
 				return err
 			})
@@ -88,6 +97,7 @@ func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
 	a.gateFlags(cmd)
 	if approve {
 		a.toolFolderFlag(cmd)
+		cmd.Flags().StringVar(&leaveOut, "leave-out", "", "approve all but these `rows`, as \"approvals show\" numbers them, such as 2,5-9")
 		cmd.Flags().BoolVar(&d.Run, "run", false, "run the call at once, for its agent; pass --tools as the server has it")
 	}
 	cmd.Flags().StringVar(&d.Note, "note", "", "a `text` for the trail; the agent reads that of a denial")
@@ -146,8 +156,27 @@ func (a *app) printApproval(held *ledger.Approval) {
 	if held.Undoable != nil {
 		line("Undo", strings.TrimSpace(map[bool]string{true: "It can be undone. ", false: "It cannot be undone. "}[*held.Undoable]+held.Stays))
 	}
-	for i, effect := range held.Effects {
-		line(strconv.Itoa(i+1), effect.Summary)
+	for _, effect := range held.Effects {
+		// Only a number that --leave-out takes is shown.
+		label := "Change"
+		if effect.Part != nil {
+			label = strconv.Itoa(effect.Part.Number)
+		}
+		if effect.IsCause {
+			label += " (held)"
+		}
+		line(label, effect.Summary)
+	}
+	a.printLeftOut(held)
+}
+
+func (a *app) printLeftOut(held *ledger.Approval) {
+	var rows []sentence.Numbered
+	for _, number := range held.LeftOut {
+		rows = append(rows, sentence.Numbered{Number: number})
+	}
+	if rows != nil {
+		a.printf("%-10s %s\n", "Left out", sentence.Numbers(rows))
 	}
 }
 
@@ -166,7 +195,7 @@ func (a *app) approveAndRun(ctx context.Context, answer admin.Answer) error {
 		return misusef("approval %d was asked for under another %s than this folder has; pass --tools as the server has it", held.ID, held.Tool)
 	}
 	return a.withServer(ctx, slog.LevelWarn, func(srv *server.Server, _ *target) error {
-		result, err := srv.ApproveAndRun(ctx, answer.ID, answer.Note)
+		result, err := srv.ApproveAndRun(ctx, answer.ID, answer.Note, answer.LeaveOut...)
 		return a.printResult(result, err, false)
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 )
 
@@ -33,24 +34,38 @@ func (d *Dispatcher) admit(ctx context.Context, c call) (end outcome, ended bool
 			return end, true
 		}
 	}
-	if refusal := checkBlanks(c); refusal != nil {
+	if refusal := cmp.Or(d.checkArguments(ctx, c), d.checkModules(ctx, c.tool, c.served)); refusal != nil {
 		return failure(refusal), true
 	}
-	if c.invalid != nil {
-		return failure(d.invalidArguments(ctx, c)), true
-	}
-	if refusal := cmp.Or(checkFinds(c), d.checkModules(ctx, c)); refusal != nil {
-		return failure(refusal), true
+	if c.tool.Batches() {
+		if refusal := d.admitBatch(ctx, c); refusal != nil {
+			return failure(refusal), true
+		}
 	}
 	if c.tool.Mutating {
-		if c.mask != nil && mask.Holds(c.args) {
-			return failure(policy.Refusef(policy.Masked, "an argument holds a masked value (%s), which would overwrite the real one; leave it out to keep what is there", mask.Dots)), true
-		}
 		if err := d.adopt(ctx, c.served); err != nil {
 			return failure(d.trailDown(c, err)), true
 		}
 	}
 	return outcome{}, false
+}
+
+// checkArguments is the same for a call and for a row of a batch.
+func (d *Dispatcher) checkArguments(ctx context.Context, c call) *policy.Refusal {
+	if refusal := checkBlanks(c); refusal != nil {
+		return refusal
+	}
+	if c.invalid != nil {
+		return d.invalidArguments(ctx, c)
+	}
+	if refusal := checkFinds(c); refusal != nil {
+		return refusal
+	}
+	// A batch names the rows that hold one.
+	if c.tool.Mutating && !c.tool.Batches() && c.mask != nil && mask.Holds(c.args) {
+		return policy.Refusef(policy.Masked, "an argument holds a masked value (%s), which would overwrite the real one; leave it out to keep what is there", mask.Dots)
+	}
+	return nil
 }
 
 // invalidArguments speaks of amounts in the shop's own currency.
@@ -77,12 +92,12 @@ func checkFinds(c call) *policy.Refusal {
 	return nil
 }
 
-func (d *Dispatcher) checkModules(ctx context.Context, c call) *policy.Refusal {
-	if c.tool.Modules() == nil {
+func (d *Dispatcher) checkModules(ctx context.Context, tool *registry.Tool, served *served) *policy.Refusal {
+	if tool.Modules() == nil {
 		return nil
 	}
-	if module := d.shop(ctx, c.served.tools).Lacks(c.tool); module != "" {
-		return policy.Refusef(policy.NoModule, "the tool %s is not available: the store does not have the module %s", c.tool.Name, module)
+	if module := d.shop(ctx, served.tools).Lacks(tool); module != "" {
+		return policy.Refusef(policy.NoModule, "the tool %s is not available: the store does not have the module %s", tool.Name, module)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package dispatcher
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -15,8 +16,10 @@ import (
 
 // A call is what was asked, and by whom. Nothing changes it once it is made.
 type call struct {
-	served  *served
-	tool    *registry.Tool
+	served *served
+	tool   *registry.Tool
+	// target is the tool that a batch names, or nil.
+	target  *registry.Tool
 	caller  boundCaller
 	started time.Time
 	// maxResult is in bytes.
@@ -61,7 +64,7 @@ func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *registry.
 	own, controls, err := splitControls(tool, c.sent)
 	if err != nil {
 		c.invalid = err
-		return c
+		return c.withTarget()
 	}
 	for _, name := range d.cfg.IgnoreArguments {
 		if !tool.Arguments.Declares(name) {
@@ -75,8 +78,11 @@ func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *registry.
 	if tool.Mutating {
 		c.hash = ledger.CallHash(tool.Name, own, c.args)
 	}
-	return c
+	return c.withTarget()
 }
+
+// acting is the tool whose steps make the call's changes.
+func (c call) acting() *registry.Tool { return cmp.Or(c.target, c.tool) }
 
 var foldName = strings.NewReplacer("_", "", "-", "", " ", "")
 
@@ -109,7 +115,7 @@ func splitControls(tool *registry.Tool, sent map[string]any) (own, controls map[
 
 // callerValue is what expressions see as caller, or nil if none does.
 func (c call) callerValue() map[string]any {
-	if !c.tool.UsesCaller && !c.caller.profile.Mentions("caller") {
+	if !c.tool.UsesCaller && !c.acting().UsesCaller && !c.caller.profile.Mentions("caller") {
 		return nil
 	}
 	held := c.caller.Rights

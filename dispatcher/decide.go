@@ -153,7 +153,7 @@ func (c call) detailsOf(p *plan.Plan) ledger.Details {
 	summary := p.Summary(func(e *plan.Effect) sentence.Sentence { return e.Summary }).Clean(c.withoutSecret)
 	undoable, stays := p.Undoable()
 	details := ledger.Details{
-		Summary: summary.String(), Parts: &summary, Rights: c.tool.Rights,
+		Summary: summary.String(), Parts: &summary, Rights: distinct(c.tool.Rights, c.acting().Rights),
 		Sensitive: c.hasSensitive(), Undoable: &undoable, Stays: stays,
 	}
 	for _, e := range p.Effects {
@@ -162,7 +162,9 @@ func (c call) detailsOf(p *plan.Plan) ledger.Details {
 			details.Rights = distinct(details.Rights, e.Service.Rights)
 		}
 	}
-	details.Rights = distinct(details.Rights)
+	if c.target != nil {
+		details.Target = c.target.Name
+	}
 	if !c.hasSensitive() {
 		details.Notices = p.Notices()
 	}

@@ -56,7 +56,7 @@ const mostListed = 20
 func preview(c call, p *plan.Plan, decision policy.Decision) outcome {
 	summaryOf := p.AgentsSummary
 	undoable, stays := p.Undoable()
-	answer := dryRun{Would: decision.Verdict, Summary: p.Summary(summaryOf).String(), Undoable: &undoable, Stays: stays, Notices: p.Notices()}
+	answer := dryRun{Would: decision.Verdict, Summary: p.Summary(summaryOf).String(), Undoable: &undoable, Stays: stays, Notices: append(leftOutNotice(p), p.Notices()...)}
 	only := p.Only()
 	for _, charge := range decision.Charges {
 		shown := figures{charge.Amount, charge.Used, charge.Max}

@@ -98,6 +98,8 @@ func (c call) forAgent(text string) string {
 // fixed texts, in which a gap would show that a word is also a concealed value.
 func (c call) causeForAgent(refusal *policy.Refusal) string {
 	switch {
+	case refusal.Rows != nil:
+		return refusal.DescribeRows(c.causeForAgent)
 	case c.mask != nil && refusal.Quoting != nil:
 		return refusal.Message + " (the cause may quote masked data, so only the trail has it)"
 	case refusal.Reason == policy.LookupFailed:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
@@ -30,7 +31,7 @@ type job struct {
 	progress
 }
 
-// plan reads the store and changes nothing. The three planners return the same kind of plan.
+// plan reads the store and changes nothing. All planners return the same kind of plan.
 func (d *Dispatcher) plan(ctx context.Context, c call, w *waiter) (j *job, err error) {
 	j = &job{d: d, c: c, store: storeReader{d, c}, progress: newProgress()}
 	if c.tool.Mutating {
@@ -38,9 +39,14 @@ func (d *Dispatcher) plan(ctx context.Context, c call, w *waiter) (j *job, err e
 			return nil, err
 		}
 	}
+	var precedent ledger.Precedent
 	if c.tool.Mutating && c.tool.Composite {
 		if j.stored, err = w.awaitStoredPlan(ctx); err != nil {
 			return nil, err
+		}
+		call := audit.Row{Caller: c.caller.ID, CallHash: c.hash}
+		if precedent, err = d.ledger.PrecedentOf(context.WithoutCancel(ctx), call); err != nil {
+			return nil, d.trailDown(c, err)
 		}
 	}
 	switch {
@@ -48,8 +54,12 @@ func (d *Dispatcher) plan(ctx context.Context, c call, w *waiter) (j *job, err e
 		err = j.planUndo(ctx)
 	case j.stored != nil:
 		err = j.planRest(ctx)
+	case c.tool.Batches():
+		err = j.planBatch(ctx, precedent)
 	default:
-		j.plan, err = plan.Make(ctx, j.store, c.asked())
+		asked := c.asked()
+		asked.Without = precedent.Without
+		j.plan, err = plan.Make(ctx, j.store, asked)
 	}
 	return j, c.planningRefusal(ctx, err)
 }
@@ -66,6 +76,10 @@ func (c call) planningRefusal(ctx context.Context, err error) error {
 	if c.tool.Mutating && ctx.Err() != nil {
 		return errCancelled
 	}
+	return c.refusalOf(err)
+}
+
+func (c call) refusalOf(err error) *policy.Refusal {
 	if tooLarge, ok := errors.AsType[plan.TooLargeError](err); ok {
 		return policy.Refusef(policy.TooLarge, "%v", tooLarge)
 	}
@@ -76,7 +90,7 @@ func (c call) planningRefusal(ctx context.Context, err error) error {
 	if ofStore, ok := errors.AsType[*service.Error](err); ok {
 		return &policy.Refusal{Reason: reason, Message: err.Error(), OfStore: ofStore}
 	}
-	if c.mask != nil && len(c.tool.Lookups) > 0 {
+	if _, isClash := errors.AsType[plan.ClashError](err); !isClash && c.mask != nil && len(c.acting().Lookups) > 0 {
 		return &policy.Refusal{Reason: reason, Message: "the tool could not build its request", Quoting: err}
 	}
 	return policy.Refusef(reason, "%v", err)

@@ -36,6 +36,9 @@ func (c call) withoutSecret(text string) string {
 // hides reports whether an argument is masked. Beside sensitive arguments, an
 // undeclared one is too: it may be one of them, misspelt.
 func (c call) hides(name string) bool {
+	if c.hidesRows() {
+		return name != argTool
+	}
 	return len(c.tool.Sensitive) > 0 && (slices.Contains(c.tool.Sensitive, name) || !c.tool.Declares(name))
 }
 
@@ -45,7 +48,7 @@ func (c call) hasSensitive() bool {
 			return true
 		}
 	}
-	return len(c.tool.Sensitive) > 0 && c.sent == nil
+	return c.sent == nil && (len(c.tool.Sensitive) > 0 || c.hidesRows())
 }
 
 // cleanJSON encodes v for storing, or returns nil if it holds the credential.

@@ -33,6 +33,8 @@ type progress struct {
 	approved bool
 	// stop says why no further effect starts, or is nil.
 	stop error
+	// rejection is the store's first no to a record that did not stop the plan, or nil.
+	rejection *service.Error
 	// reportedAt is when the client last heard how far the plan is.
 	reportedAt time.Time
 }
@@ -105,10 +107,22 @@ func (j *job) isTroubled(e *plan.Effect) bool {
 	return e.Undo == nil && j.troubled[e.RecordKey]
 }
 
-func (j *job) hasGapBefore(seq int) bool {
-	for earlier := 1; earlier < seq; earlier++ {
-		_, wasMade := j.made[earlier]
-		if !wasMade && j.results[earlier].state != needless && j.plan.StepOf(earlier) < j.plan.StepOf(seq) {
+// repliesBefore serves the effects of one step. It works each call's replies out once.
+func (j *job) repliesBefore() plan.Progress {
+	known := map[*plan.Plan]map[string]any{}
+	return func(e *plan.Effect) (map[string]any, bool) {
+		steps, isKnown := known[e.Call()]
+		if !isKnown && !j.hasGapBefore(e) {
+			steps = e.Call().StepReplies(j.made, false)
+		}
+		known[e.Call()] = steps
+		return steps, steps != nil
+	}
+}
+
+func (j *job) hasGapBefore(e *plan.Effect) bool {
+	for seq, last := e.Earlier(); seq <= last; seq++ {
+		if _, wasMade := j.made[seq]; !wasMade && j.results[seq].state != needless {
 			return true
 		}
 	}
@@ -183,10 +197,14 @@ func (j *job) noteFailure(e *plan.Effect, end outcome, row *audit.Row) result {
 	if end.refusedFor(policy.NotConfirmed) {
 		return j.spare(e, end.said())
 	}
-	// The store's no to one record need not keep an undo from the others.
+	// The store's no to one record need not keep an undo or a batch from the others.
 	refusal, byStore := errors.AsType[*service.Error](end.err)
-	if !byStore || e.Undo == nil || !slices.Contains(aboutOneRecord, refusal.Code) {
+	if !byStore || (e.Undo == nil && j.plan.Batch == nil) || !slices.Contains(aboutOneRecord, refusal.Code) {
 		j.halt(end.err)
+	} else {
+		j.mu.Lock()
+		j.rejection = cmp.Or(j.rejection, refusal)
+		j.mu.Unlock()
 	}
 	if _, isOurs := errors.AsType[*policy.Refusal](end.err); isOurs {
 		return result{}

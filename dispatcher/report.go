@@ -33,8 +33,8 @@ func (j *job) outcome(ctx context.Context, planID int64) outcome {
 	}
 	total := j.plan.Size() - len(byState[needless])
 	if len(j.made) == total {
-		end := j.c.planResult(j.plan, planID, j.made)
-		end.addNotices(j.plan.Tool, j.notices.List())
+		end := j.result(planID)
+		end.addNotices(j.plan.Tool, append(leftOutNotice(j.plan), j.notices.List()...))
 		return end
 	}
 	if j.stored == nil && len(j.made)+len(byState[inDoubt]) == 0 {
@@ -60,6 +60,9 @@ func (j *job) outcome(ctx context.Context, planID int64) outcome {
 	if len(byState[failed]) > 0 {
 		reason = string(policy.Busy)
 	}
+	if j.rejection != nil {
+		reason = j.rejection.Code
+	}
 	if j.stop != nil || len(byState[inDoubt]) > 0 {
 		reason = j.stopReason()
 	}
@@ -73,9 +76,16 @@ func (j *job) outcome(ctx context.Context, planID int64) outcome {
 	if (left+len(byState[failed]) > 0 || settling != nil) && reason != string(policy.UnverifiedCaller) {
 		lines = append(lines, fmt.Sprintf("To carry on, repeat this call with the %s %q within 24 hours.", registry.ArgKey, key))
 	}
-	lines = append(lines, j.notices.List()...)
+	lines = slices.Concat(lines, leftOutNotice(j.plan), j.notices.List())
 	partial := &PartialError{Row: planID, IdempotencyKey: key, Made: len(j.made), Total: total, Message: strings.Join(lines, " ")}
 	return outcome{err: partial, state: audit.Partial, reason: reason}
+}
+
+func (j *job) result(planID int64) outcome {
+	if j.plan.Batch != nil {
+		return j.batchResult(planID)
+	}
+	return j.c.planResult(j.plan, planID, j.made)
 }
 
 // refusalOfRest keeps the agent from thinking that none of a stored plan has run.
@@ -102,6 +112,9 @@ func (j *job) nothingMade(byState map[state][]string) outcome {
 	}
 	if j.stop != nil {
 		return failure(j.stop)
+	}
+	if j.rejection != nil {
+		return failure(&serviceError{code: j.rejection.Code, refusal: j.rejection, text: "nothing was changed. Failed: " + sentence.Briefly(byState[failed], mostListed)})
 	}
 	if len(byState[failed]) > 0 {
 		return failure(&policy.Refusal{Reason: policy.Busy, Message: sentence.Briefly(byState[failed], mostListed)})

@@ -103,19 +103,18 @@ func (j *job) planRest(ctx context.Context) (err error) {
 		// An upgrade has changed the built-in tool. The requests are stored, so its lookups are not needed.
 		asked.Tool = asked.Tool.OnlySteps()
 	}
-	if j.plan, err = plan.Resume(ctx, j.store, asked, j.stored.Content); errors.Is(err, plan.ErrOtherSteps) {
+	if j.plan, err = plan.Resume(ctx, j.store, asked, j.c.target, j.stored.Content); errors.Is(err, plan.ErrOtherSteps) {
 		return toolWasEdited(j.stored)
 	} else if err != nil {
 		return err
 	}
-	for _, lookup := range asked.Tool.Lookups {
-		j.c.recall(j.plan.Scope[lookup.Name], lookup.Type())
+	for _, call := range j.plan.Calls() {
+		for _, lookup := range call.Tool.Lookups {
+			j.c.recall(call.Scope[lookup.Name], lookup.Type())
+		}
 	}
 	j.setAsideSent()
-	if len(j.plan.Effects) > 0 && !j.hasGapBefore(j.plan.Effects[0].Seq) {
-		err = j.plan.Resolve(ctx, j.store, j.made)
-	}
-	return cmp.Or(err, j.rereadOwn(ctx))
+	return cmp.Or(j.plan.Resolve(ctx, j.store, j.repliesBefore()), j.rereadOwn(ctx))
 }
 
 // setAsideSent takes out of a stored plan the effects that were, or may have been, made. Nothing sends them again.
@@ -137,7 +136,7 @@ func (j *job) rereadOwn(ctx context.Context) error {
 		if planned.IsLate() || j.own[planned.RecordKey] == nil {
 			continue
 		}
-		fresh, err := j.plan.Refresh(ctx, j.store, planned, nil)
+		fresh, err := plan.Refresh(ctx, j.store, planned, nil)
 		if err != nil {
 			return err
 		}

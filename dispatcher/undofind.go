@@ -101,9 +101,10 @@ func (d *Dispatcher) checkNamedRow(c call, id int64, row *audit.Row, changes []l
 	case c.byPerson:
 		return nil
 	}
-	tool := c.caller.find(c.served.tools, row.Tool)
+	// The changes of a batch are those of the tool that it named.
+	tool := c.caller.find(c.served.tools, changes[0].Tool)
 	if tool == nil {
-		return refuse("was made with the tool %s, which is not served here; ask a person to undo it", row.Tool)
+		return refuse("was made with the tool %s, which is not served here; ask a person to undo it", changes[0].Tool)
 	}
 	return d.permit(tool, c.caller)
 }

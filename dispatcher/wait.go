@@ -1,6 +1,7 @@
 package dispatcher
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -152,7 +153,8 @@ func (w *waiter) leave() {
 // readmit checks the credential of a call that has taken a while, since it may have ended.
 func (d *Dispatcher) readmit(ctx context.Context, c call, fresh bool) error {
 	caller := c.caller.Again(context.WithoutCancel(ctx), fresh)
-	if refusal := d.permit(c.tool, d.bind(c.served.tools, caller)); refusal != nil {
+	bound := d.bind(c.served.tools, caller)
+	if refusal := cmp.Or(d.permit(c.tool, bound), d.permit(c.acting(), bound)); refusal != nil {
 		return refusal
 	}
 	return nil

@@ -42,6 +42,8 @@ type windows struct {
 	width    int
 	// storing waits for the last window's outcomes.
 	storing sync.WaitGroup
+	// replies has, for each call with a late effect in the present step, what it sees as steps.
+	replies map[*plan.Plan]map[string]any
 }
 
 // A recordQueue is the effects on one record, which go one after another.
@@ -85,20 +87,19 @@ func (j *job) applyInWindows(ctx context.Context, made decision) {
 }
 
 func (w *windows) applyStep(ctx context.Context, effects []*plan.Effect) {
-	var steps map[string]any
-	if effects[0].IsLate() {
-		// Its expressions would read a list with gaps in it.
-		if w.hasGapBefore(effects[0].Seq) {
-			return
-		}
-		steps = w.plan.StepReplies(w.made, false)
+	if w.isStopped(ctx) || !w.rowStillPasses(ctx, effects[0]) {
+		return
 	}
-	for queues := byRecord(effects); len(queues) > 0 && w.mayGoOn(ctx); {
+	var queues []*recordQueue
+	for _, queue := range plan.Queues(w.due(effects)) {
+		queues = append(queues, &recordQueue{effects: queue})
+	}
+	for len(queues) > 0 && w.mayGoOn(ctx) {
 		slots := make([]*slot, min(w.width, len(queues)))
 		for i := range slots {
 			slots[i] = &slot{recordQueue: queues[i]}
 		}
-		w.applyWindow(ctx, slots, steps)
+		w.applyWindow(ctx, slots)
 		queues = queues[len(slots):]
 		for _, s := range slots {
 			if !s.again {
@@ -115,20 +116,54 @@ func (w *windows) applyStep(ctx context.Context, effects []*plan.Effect) {
 	}
 }
 
-// byRecord groups effects that must go one after another. Those whose record is not known yet may share one.
-func byRecord(effects []*plan.Effect) (queues []*recordQueue) {
-	byKey := map[string]*recordQueue{}
+// due leaves out the effects that must wait for an earlier one. A late one would read a list
+// with gaps in it, and a row of a batch stops where the call that it stands for would have.
+func (w *windows) due(effects []*plan.Effect) (due []*plan.Effect) {
+	w.replies = map[*plan.Plan]map[string]any{}
+	progress := w.repliesBefore()
 	for _, e := range effects {
-		if byKey[e.RecordKey] == nil {
-			byKey[e.RecordKey] = new(recordQueue)
-			queues = append(queues, byKey[e.RecordKey])
+		isDue := true
+		if e.IsLate() || (w.plan.Batch != nil && w.c.target.Composite) {
+			w.replies[e.Call()], isDue = progress(e)
 		}
-		byKey[e.RecordKey].effects = append(byKey[e.RecordKey].effects, e)
+		if isDue {
+			due = append(due, e)
+		}
 	}
-	return queues
+	return due
 }
 
-func (w *windows) applyWindow(ctx context.Context, slots []*slot, steps map[string]any) {
+// rowStillPasses asks a batch's tool about a row again before its first effect, since
+// earlier rows may have changed what its guards read. Such rows go one at a time.
+func (w *windows) rowStillPasses(ctx context.Context, first *plan.Effect) bool {
+	row := first.Call()
+	if w.plan.Batch == nil || !row.Tool.JudgesLookups() || first.Seq != row.Effects[0].Seq || (len(w.made) == 0 && w.stored == nil) {
+		return true
+	}
+	w.storing.Wait()
+	fresh, err := row.LookUpAgain(ctx, w.store)
+	var refusal *policy.Refusal
+	switch {
+	case err == nil:
+		refusal = policy.RecheckRow(row, fresh)
+	case isOfOneRow(err):
+		refusal = w.c.refusalOf(err)
+	default:
+		w.halt(w.c.planningRefusal(ctx, err))
+		return false
+	}
+	if refusal == nil {
+		return true
+	}
+	why := &plan.Obstacle{Kind: plan.RowRefused, Text: w.c.causeForAgent(refusal)}
+	for _, e := range row.Effects {
+		w.note(e, result{state: leftAlone, why: why})
+	}
+	w.halt(w.recordLeftAlone(ctx, first, why))
+	return false
+}
+
+func (w *windows) applyWindow(ctx context.Context, slots []*slot) {
 	ctx, span := tracing.Start(ctx, "plan window")
 	defer span.End()
 	mark, err := w.d.ledger.Mark(ctx)
@@ -136,7 +171,7 @@ func (w *windows) applyWindow(ctx context.Context, slots []*slot, steps map[stri
 		w.halt(w.d.trailDown(w.c, err))
 		return
 	}
-	sideBySide(slots, func(s *slot) { w.halt(w.prepare(ctx, s, steps)) })
+	sideBySide(slots, func(s *slot) { w.halt(w.prepare(ctx, s)) })
 	w.storing.Wait()
 	begun := w.begin(ctx, mark, slots)
 	began := time.Now()
@@ -176,12 +211,12 @@ func sideBySide(slots []*slot, do func(*slot)) {
 }
 
 // prepare plans an effect again, on its record as it is now. An error stops the whole plan.
-func (w *windows) prepare(ctx context.Context, s *slot, steps map[string]any) error {
+func (w *windows) prepare(ctx context.Context, s *slot) error {
 	planned := s.effects[0]
 	if w.isStopped(ctx) || w.isTroubled(planned) {
 		return nil
 	}
-	e, err := w.plan.Refresh(ctx, w.store, planned, steps)
+	e, err := plan.Refresh(ctx, w.store, planned, w.replies[planned.Call()])
 	if err != nil {
 		return w.c.planningRefusal(ctx, err)
 	}
@@ -217,7 +252,7 @@ func (w *windows) recordLeftAlone(ctx context.Context, e *plan.Effect, why *plan
 func (w *windows) rowOf(e *plan.Effect) audit.Row {
 	parent := w.run.Row
 	row := audit.Row{
-		Tool: parent.Tool, Caller: parent.Caller, Transport: parent.Transport, Client: parent.Client,
+		Tool: w.c.acting().Name, Caller: parent.Caller, Transport: parent.Transport, Client: parent.Client,
 		Profile: parent.Profile, Mask: parent.Mask,
 		ParentID: parent.ID, ApprovalID: parent.ApprovalID, ApprovedBy: parent.ApprovedBy, CalledAt: time.Now(),
 		Arguments: w.c.storable(map[string]any{"service": e.Service.Name, "input": e.Request}, keptForWrite),

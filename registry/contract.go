@@ -55,6 +55,9 @@ var defaultIncidental = []string{"reason"}
 // Undoes reports whether c is that service.
 func (c *Contract) Undoes() bool { return c.isSelf(self.Undo) }
 
+// MakesPlan reports whether c stands for a plan of other services' writes.
+func (c *Contract) MakesPlan() bool { return c.Undoes() || c.isSelf(self.Batch) }
+
 func (c *Contract) isSelf(name string) bool { return c.Name == name && !c.Embedded && !c.OnStore() }
 
 // OnStore reports whether the service is a route of the store, and not a Go function.

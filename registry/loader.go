@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/suggest"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/toolfile"
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
@@ -135,13 +136,16 @@ func (l *loader) load() {
 	l.arguments()
 	l.lookups()
 	l.tool.Request = l.request(contract, l.root, true)
-	if l.tool.Mutating && contract != nil && !contract.Undoes() {
+	if l.tool.Mutating && contract != nil && !contract.MakesPlan() {
 		l.tool.Steps = []Step{{Request: l.tool.Request}}
 	}
 	l.policy()
 	l.tool.resultType = l.result(contract)
 	l.unusedArguments(l.tool.Request)
 	l.finds()
+	if contract != nil && contract.isSelf(self.Batch) {
+		l.batch()
+	}
 	l.tool.Cases = l.cases(testForm, func(*toolfile.Node) *Tool { return l.tool })
 }
 

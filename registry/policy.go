@@ -30,7 +30,10 @@ func (p Policy) Guarded() bool { return len(p.Guards)+len(p.Budgets)+len(p.Rules
 
 // Mentions reports whether an expression of the policy has this word in it.
 func (p Policy) Mentions(word string) bool {
-	var programs []*expression.Program
+	return slices.ContainsFunc(p.programs(), func(p *expression.Program) bool { return strings.Contains(p.Source, word) })
+}
+
+func (p Policy) programs() (programs []*expression.Program) {
 	for _, g := range p.Guards {
 		programs = append(programs, g.Require)
 	}
@@ -40,7 +43,7 @@ func (p Policy) Mentions(word string) bool {
 	for _, r := range p.Rules {
 		programs = append(programs, r.When)
 	}
-	return slices.ContainsFunc(programs, func(p *expression.Program) bool { return p != nil && strings.Contains(p.Source, word) })
+	return slices.DeleteFunc(programs, func(p *expression.Program) bool { return p == nil })
 }
 
 // A Guard refuses a call unless Require holds.

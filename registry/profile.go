@@ -144,6 +144,9 @@ func (p *Profile) notesOn(t *Tool, currency money.Currency) (notes []string) {
 	if t.Undoes() {
 		return append(notes, "An undo counts against your limits like any change.")
 	}
+	if t.Batches() {
+		return append(notes, "The tool's limits bind all rows together.")
+	}
 	for _, rule := range p.Rules {
 		if slices.ContainsFunc(t.Writes(), rule.Binds) {
 			notes = append(notes, rule.Describe())

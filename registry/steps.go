@@ -147,7 +147,7 @@ func (l *loader) step(node *toolfile.Node) Step {
 	case contract == nil:
 	case !contract.Mutating:
 		node.Get("service").Errorf("%s changes nothing; read it under lookups", contract.Name)
-	case contract.Undoes():
+	case contract.MakesPlan():
 		node.Get("service").Errorf("%s makes a plan of its own, so it cannot be a step", contract.Name)
 	default:
 		l.requireRights(contract)

@@ -223,7 +223,7 @@ func (t *Tool) ReachesOutside() *bool {
 	}) {
 		return nil
 	}
-	return new(t.Undoes() || slices.ContainsFunc(t.Writes(), func(w Write) bool {
+	return new(t.Request.Service.MakesPlan() || slices.ContainsFunc(t.Writes(), func(w Write) bool {
 		return slices.Contains(w.Measures(), "messages") || slices.Contains(w.Measures(), "outbound_text")
 	}))
 }

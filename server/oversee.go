@@ -35,12 +35,13 @@ func (s *Server) Undo(ctx context.Context, request dispatcher.UndoRequest) (*dis
 // ApproveAndRun approves a held call as "cli:<os user>", unless it is approved
 // already, and runs it at once. It is judged again, and stays its agent's call.
 // The result and the errors are those of Call, and the agent's repeat gets them too.
-func (s *Server) ApproveAndRun(ctx context.Context, approval int64, note string) (json.RawMessage, error) {
+// leaveOut has the numbers of the rows of its plan that the approval does not cover.
+func (s *Server) ApproveAndRun(ctx context.Context, approval int64, note string, leaveOut ...int) (json.RawMessage, error) {
 	person, err := s.shellUser(ctx)
 	if err != nil {
 		return nil, err
 	}
-	approved, err := s.admin.Answer(ctx, person, admin.Answer{ID: approval, Approve: true, Run: true, Note: note})
+	approved, err := s.admin.Answer(ctx, person, admin.Answer{ID: approval, Approve: true, Run: true, Note: note, LeaveOut: leaveOut})
 	if err != nil {
 		return nil, err
 	}

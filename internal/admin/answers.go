@@ -26,6 +26,8 @@ type Answer struct {
 	// Seen is the Fingerprint of a review that the person was shown, which a yes then covers.
 	// Without it, a yes covers the call as it was held.
 	Seen string
+	// LeaveOut has the numbers of the parts that a yes does not cover.
+	LeaveOut []int
 }
 
 var errStale = httpjson.Error(http.StatusConflict, "stale", "something has changed since you looked, so nothing was approved; look at it again")
@@ -34,6 +36,9 @@ var errStale = httpjson.Error(http.StatusConflict, "stale", "something has chang
 func (a *Admin) Answer(ctx context.Context, by auth.Caller, answer Answer) (held *ledger.Approval, err error) {
 	if answer.Run && !answer.Approve {
 		return nil, httpjson.Refuse(http.StatusBadRequest, "a denied call cannot be run")
+	}
+	if answer.LeaveOut != nil && !answer.Approve {
+		return nil, httpjson.Refuse(http.StatusBadRequest, "a denial covers every row; to refuse only some, approve and leave those out")
 	}
 	var seen *ledger.Review
 	if answer.Approve && answer.Seen != "" {
@@ -91,7 +96,7 @@ func (answer Answer) check(by service.Caller, held *ledger.Approval) error {
 		return httpjson.Refuse(http.StatusConflict,
 			"approval %d has sensitive arguments, which were not kept; approve it without running it, and the agent repeats its call", held.ID)
 	}
-	if !held.IsOpen() || (held.Status == ledger.Approved && answer.Approve && !answer.Run) {
+	if !held.IsOpen() || (held.Status == ledger.Approved && answer.Approve && (!answer.Run || len(answer.LeaveOut) > 0)) {
 		return httpjson.Refuse(http.StatusConflict, "approval %d is already %s", held.ID, held.Status)
 	}
 	return nil
@@ -113,6 +118,15 @@ func (answer Answer) store(tx *db.Tx, by auth.Caller, held *ledger.Approval, see
 	} else if held.Status == status {
 		return nil
 	}
+	// The parts that an earlier yes left out stay out.
+	if held.Status == ledger.Waiting {
+		if err := held.LeaveOut(tx, answer.LeaveOut); err != nil {
+			return err
+		}
+	}
+	if answer.Approve && held.LeftOut != nil {
+		arguments["left_out"] = held.LeftOut
+	}
 	if held.Status != status || answer.Note != "" {
 		held.Note = db.Text(answer.Note, 500)
 	}
@@ -131,7 +145,7 @@ func MayDecide(by service.Caller, held *ledger.Approval) error {
 	if IsPerson(by) && held.Caller == by.ID {
 		return auth.Forbidden("%s made this call, so someone else must decide", by.ID)
 	}
-	return require(by, held.Rights, "the tool "+held.Tool)
+	return require(by, held.Rights, "the tool "+cmp.Or(held.Target, held.Tool))
 }
 
 func checkAgent(held *ledger.Approval) error {
@@ -153,6 +167,9 @@ func (a *Admin) Withdraw(ctx context.Context, by auth.Caller, id int64) (held *l
 		}
 		if held.Status != ledger.Approved {
 			return httpjson.Refuse(http.StatusConflict, "approval %d is %s; only one that is approved and unused can be withdrawn", id, held.Status)
+		}
+		if err := held.LeaveOut(tx, nil); err != nil {
+			return err
 		}
 		held.Status, held.DecidedBy, held.Note = ledger.Waiting, "", ""
 		return storeStatus(tx, by, held, "approvals.withdraw", map[string]any{"id": id, "tool": held.Tool})

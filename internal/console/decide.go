@@ -37,11 +37,13 @@ func (c *Console) decide(approve bool) handler {
 			Note string `json:"note"`
 			Run  bool   `json:"run"`
 			Seen string `json:"seen"`
+			// LeaveOut has the numbers of parts.
+			LeaveOut []int `json:"leave_out"`
 		}
 		if err := httpjson.Read(w, r, &body); err != nil {
 			return err
 		}
-		answer := admin.Answer{ID: id, Approve: approve, Run: body.Run, Note: body.Note, Seen: body.Seen}
+		answer := admin.Answer{ID: id, Approve: approve, Run: body.Run, Note: body.Note, Seen: body.Seen, LeaveOut: body.LeaveOut}
 		decided, err := c.Admin.Answer(r.Context(), viewer, answer)
 		if err != nil {
 			return err

@@ -37,5 +37,5 @@ func (c *Console) everyTool(ctx context.Context) (tools []*registry.Tool) {
 
 // writes leaves an undo out, since that can only take back what another tool did.
 func writes(tools []*registry.Tool) bool {
-	return slices.ContainsFunc(tools, func(t *registry.Tool) bool { return t.Mutating && !t.Undoes() })
+	return slices.ContainsFunc(tools, func(t *registry.Tool) bool { return t.Mutating && !t.Request.Service.MakesPlan() })
 }

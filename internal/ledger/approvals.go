@@ -1,8 +1,10 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
@@ -44,7 +46,10 @@ type Approval struct {
 	Details
 	// Effects are those of a plan of several. Only FindApproval fills them in.
 	Effects []ShownEffect `json:"effects,omitempty"`
+	// LeftOut has the numbers of the parts that its approver said no to.
+	LeftOut []int `json:"left_out,omitempty"`
 
+	leftOut                                    leftOut
 	binding, toolHash, effectHash, recordsHash string
 	// effectHashes are those of each effect of a plan, with spaces between.
 	effectHashes string
@@ -76,6 +81,8 @@ type Details struct {
 	Arguments json.RawMessage `json:"arguments"`
 	Request   json.RawMessage `json:"request,omitempty"`
 	Lookups   json.RawMessage `json:"lookups,omitempty"`
+	// Target is the tool that a batch names.
+	Target string `json:"target,omitempty"`
 	// Profile bound the caller.
 	Profile string `json:"profile,omitempty"`
 	policy.Grounds
@@ -93,17 +100,42 @@ type ShownEffect struct {
 	// Input is the request, and Before what the record holds in the fields that it sets.
 	Input  jsonvalue.Object `json:"input,omitempty"`
 	Before jsonvalue.Object `json:"before,omitempty"`
+	// IsCause says that the effect needs a person by itself.
+	IsCause bool `json:"is_cause,omitempty"`
+	// Part is set if the approver can leave it out. The two hashes are then those of its request and its record.
+	Part       *plan.Part `json:"part,omitempty"`
+	Hash       string     `json:"hash,omitempty"`
+	RecordHash string     `json:"record_hash,omitempty"`
 }
 
-// shownEffects are none for a tool that writes once.
-func shownEffects(p *plan.Plan) (shown []ShownEffect) {
+// shownEffects are none for a tool that writes once. The causes of the hold come first, with the rest of their parts.
+func (r *reserving) shownEffects(d policy.Decision) (shown []ShownEffect) {
+	p, causes := r.Plan, r.Claim.Causes(d)
+	var parts []plan.Part
+	if r.Resumes == nil {
+		parts = p.Parts()
+	}
+	hasCause := map[int]bool{}
 	for i := 0; i < len(p.Effects) && p.Only() == nil; i++ {
 		e := p.Effects[i]
 		effect := ShownEffect{Summary: e.Summary.String(), Record: e.Record, Service: e.Service.Name, Input: e.Request, Before: e.Values()}
 		if !e.Summary.IsPlain() {
 			effect.Parts = e.Summary
 		}
+		if effect.IsCause = causes[e.Seq]; parts != nil {
+			effect.Part, effect.Hash, effect.RecordHash = &parts[i], e.Hash(), policy.RecordHash(p, e)
+			hasCause[parts[i].Number] = hasCause[parts[i].Number] || effect.IsCause
+		}
 		shown = append(shown, effect)
+	}
+	if parts != nil {
+		place := func(e ShownEffect) int {
+			if hasCause[e.Part.Number] {
+				return e.Part.Number - plan.MaxEffects
+			}
+			return e.Part.Number
+		}
+		slices.SortStableFunc(shown, func(a, b ShownEffect) int { return place(a) - place(b) })
 	}
 	return shown
 }
@@ -126,16 +158,16 @@ const (
 	IsWaiting = "(status = 'waiting' AND expires_at > ? AND NOT EXISTS (SELECT 1" + fromItsKey +
 		" AND (k.revoked_at IS NOT NULL OR k.expires_at <= ?)))"
 
-	selectApprovals = `SELECT id, status, tool, caller, requested_at, expires_at, decided_by, note, form, details, records_hash, tool_hash,
+	selectApprovals = `SELECT id, status, tool, caller, requested_at, expires_at, decided_by, note, form, details, records_hash, tool_hash, left_out,
 		(SELECT k.expires_at` + fromItsKey + "), (SELECT k.revoked_at" + fromItsKey + ") FROM mcp_approvals WHERE store_id = ? AND "
 )
 
 func scanApproval(row db.Row) (a Approval, err error) {
 	var form int64
-	var details []byte
+	var details, left []byte
 	var key auth.Key
 	err = row.Scan(&a.ID, &a.Status, &a.Tool, &a.Caller, db.TimeInto(&a.RequestedAt), db.TimeInto(&a.ExpiresAt), &a.DecidedBy, &a.Note,
-		&form, &details, &a.recordsHash, &a.toolHash, db.TimeInto(&key.ExpiresAt), db.TimeInto(&key.RevokedAt))
+		&form, &details, &a.recordsHash, &a.toolHash, &left, db.TimeInto(&key.ExpiresAt), db.TimeInto(&key.RevokedAt))
 	switch {
 	case err != nil:
 		return a, err
@@ -144,8 +176,16 @@ func scanApproval(row db.Row) (a Approval, err error) {
 	case a.IsOpen() && !key.ExpiresAt.IsZero() && key.Status() != auth.Active:
 		a.Status, a.AgentEnded = Expired, key.Status()
 	}
-	a.Details, err = decodeDetails(form, details)
-	return a, err
+	return a, a.decode(form, details, left)
+}
+
+func (a *Approval) decode(form int64, details, left []byte) (err error) {
+	if len(details) > 0 {
+		a.Details, err = decodeDetails(form, details)
+	}
+	parts, partsErr := decodeLeftOut(left)
+	a.setLeftOut(parts)
+	return cmp.Or(err, partsErr)
 }
 
 // FindApprovals returns the store's approvals that meet an SQL condition.

@@ -66,10 +66,14 @@ func hashesOf(a Attempt) (h attemptHashes) {
 	if !p.Tool.Repeatable() {
 		h.firstForm = firstFormEffectHash(p)
 	}
+	definition := p.Tool.Definition()
+	if p.Batch != nil {
+		definition += p.Batch.Tool.Definition()
+	}
 	if a.Resumes != nil {
-		h.binding = jsonvalue.Hash(a.Caller.ID, p.Tool.Definition(), "the rest of", a.Resumes.ID)
+		h.binding = jsonvalue.Hash(a.Caller.ID, definition, "the rest of", a.Resumes.ID)
 	} else {
-		h.binding = jsonvalue.Hash(a.Caller.ID, p.Tool.Definition(), p.Args, p.Input)
+		h.binding = jsonvalue.Hash(a.Caller.ID, definition, p.Args, p.Input)
 	}
 	return h
 }

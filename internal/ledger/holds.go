@@ -37,7 +37,7 @@ func (f *approvalFacts) need(r *reserving) {
 	}
 }
 
-const selectLive = `SELECT id, status, tool, caller, expires_at, decided_by, note, binding, effect_hash, records_hash, form,
+const selectLive = `SELECT id, status, tool, caller, expires_at, decided_by, note, binding, effect_hash, records_hash, form, left_out,
 	CASE status WHEN 'denied' THEN effect_hashes ELSE '' END,
 	CASE WHEN status = 'used' OR binding IN {set} OR effect_hash IN {set} THEN details ELSE '' END,
 	(SELECT a.call_hash FROM mcp_audit a WHERE a.id = mcp_approvals.id)
@@ -46,7 +46,7 @@ const selectLive = `SELECT id, status, tool, caller, expires_at, decided_by, not
 func (f *approvalFacts) fetch(tx *db.Tx, now time.Time) {
 	args := []any{f.bindings.list(), f.effectHashes.list(), tx.Store, now}
 	if f.callers != nil {
-		tx.Fetch(db.Into(&f.live, scanLive), selectLive+"status IN ('waiting', 'approved', 'denied') AND caller IN {set} ORDER BY id DESC",
+		tx.Fetch(db.Into(&f.live, scanLive), selectLive+"(status IN ('waiting', 'approved', 'denied') OR left_out <> '') AND caller IN {set} ORDER BY id DESC",
 			append(args, f.callers.list())...)
 	}
 	if f.carriedOn != nil {
@@ -58,11 +58,11 @@ func (f *approvalFacts) fetch(tx *db.Tx, now time.Time) {
 func scanLive(row db.Row) (*liveApproval, error) {
 	a := new(liveApproval)
 	var form int64
-	var details []byte
+	var details, left []byte
 	err := row.Scan(&a.ID, &a.Status, &a.Tool, &a.Caller, db.TimeInto(&a.ExpiresAt), &a.DecidedBy, &a.Note,
-		&a.binding, &a.effectHash, &a.recordsHash, &form, &a.effectHashes, &details, &a.callHash)
-	if err == nil && len(details) > 0 {
-		a.Details, err = decodeDetails(form, details)
+		&a.binding, &a.effectHash, &a.recordsHash, &form, &left, &a.effectHashes, &details, &a.callHash)
+	if err == nil {
+		err = a.decode(form, details, left)
 	}
 	return a, err
 }
@@ -70,9 +70,10 @@ func scanLive(row db.Row) (*liveApproval, error) {
 // of returns the approval that a call waits for or may use, or nil.
 func (f *approvalFacts) of(r *reserving) *Approval {
 	tool := r.Plan.Tool
+	isAsReleased := tool.IsAsReleased() && r.Plan.Target().IsAsReleased()
 	for _, a := range f.live {
 		// An upgrade changes a built-in tool's file, and so its bindings.
-		isSameCall := tool.IsAsReleased() && a.Tool == tool.Name && a.effectHash == r.hashes.plan && a.binding != "" &&
+		isSameCall := isAsReleased && a.Tool == tool.Name && a.effectHash == r.hashes.plan && a.binding != "" &&
 			SameCall(audit.Row{CallHash: a.callHash}, r.Row.CallHash)
 		if a.IsOpen() && a.Caller == r.Caller.ID && (a.binding == r.hashes.binding || isSameCall) {
 			return &a.Approval
@@ -80,7 +81,7 @@ func (f *approvalFacts) of(r *reserving) *Approval {
 	}
 	// The approval under which a stored plan began covers its rest.
 	for _, a := range f.live {
-		if r.Resumes != nil && a.ID == r.Resumes.approvalID && a.Status == Used {
+		if r.Resumes != nil && a.ID == r.Resumes.approvalID && a.Status == Used && a.binding != "" {
 			return &a.Approval
 		}
 	}
@@ -90,11 +91,12 @@ func (f *approvalFacts) of(r *reserving) *Approval {
 // denial returns a person's no to this caller having one of these effects, by any tool, or nil.
 func (f *approvalFacts) denial(r *reserving) *policy.Denial {
 	for _, a := range f.live {
-		if a.Status != Denied || a.Caller != r.Caller.ID {
-			continue
+		isDenied, hashes := a.Status == Denied, a.leftOut.Effects
+		if isDenied {
+			hashes = append(strings.Fields(a.effectHashes), a.effectHash)
 		}
-		hashes := append(strings.Fields(a.effectHashes), a.effectHash)
-		if a.binding == r.hashes.binding || slices.ContainsFunc(hashes, func(hash string) bool { return r.hashes.effects[hash] }) {
+		isAsked := func(hash string) bool { return r.hashes.effects[hash] }
+		if a.Caller == r.Caller.ID && ((isDenied && a.binding == r.hashes.binding) || slices.ContainsFunc(hashes, isAsked)) {
 			return &policy.Denial{ID: a.ID, By: a.DecidedBy, Note: a.Note}
 		}
 	}
@@ -112,8 +114,13 @@ func (f *approvalFacts) waiting(caller string) (n int) {
 
 func (f *approvalFacts) add(g *group, a *Approval, p *plan.Plan) {
 	f.live = slices.Insert(f.live, 0, &liveApproval{Approval: *a})
-	const columns = "id store_id status tool caller requested_at expires_at tool_hash " + coverColumns
-	values := append([]any{a.ID, g.tx.Store, string(a.Status), a.Tool, a.Caller, a.RequestedAt, a.ExpiresAt, toolHash(p.Tool)}, a.coverValues()...)
+	var selected []byte
+	if p.Batch != nil {
+		selected = p.Batch.Selected
+	}
+	const columns = "id store_id status tool caller requested_at expires_at tool_hash selected " + coverColumns
+	values := []any{a.ID, g.tx.Store, string(a.Status), a.Tool, a.Caller, a.RequestedAt, a.ExpiresAt, toolHash(p.Tool), string(selected)}
+	values = append(values, a.coverValues()...)
 	g.afterRows = append(g.afterRows, func() { g.tx.Insert("mcp_approvals", columns, values) })
 }
 
@@ -126,10 +133,11 @@ func (a *Approval) coverValues() []any {
 }
 
 func (r *reserving) newApproval(id int64, d policy.Decision) *Approval {
+	lasts := min(r.Plan.Tool.ApprovalLasts, r.Plan.Target().ApprovalLasts)
 	a := &Approval{
 		ID: id, Status: Waiting, Tool: r.Row.Tool, Caller: r.Caller.ID,
-		RequestedAt: r.Row.CalledAt, ExpiresAt: time.Now().Add(r.Plan.Tool.ApprovalLasts).UTC(),
-		Details: r.Details(), Effects: shownEffects(r.Plan),
+		RequestedAt: r.Row.CalledAt, ExpiresAt: time.Now().Add(lasts).UTC(),
+		Details: r.Details(), Effects: r.shownEffects(d),
 		binding: r.hashes.binding, effectHash: r.hashes.plan, recordsHash: r.Claim.Records.Hash(),
 	}
 	if a.Effects != nil {
@@ -154,6 +162,6 @@ func (a *Approval) forPolicy() *policy.Approval {
 	}
 	shown := policy.NewApproval(a.Grounds)
 	shown.ID, shown.Approved = a.ID, a.Status != Waiting
-	shown.RecordsHash, shown.Lookups = a.recordsHash, a.Lookups
+	shown.RecordsHash, shown.EachHash, shown.Lookups = a.recordsHash, a.leftOut.RecordsHash, a.Lookups
 	return shown
 }

@@ -85,7 +85,7 @@ func (l *Ledger) Unfinished(ctx context.Context, p *plan.Plan) (found *Unfinishe
 		return tx.Each(visit, `SELECT p.id, p.caller, p.idempotency_key, run.outcome = 'pending' AND run.deadline > ?, a.record, a.request_hash
 			FROM mcp_plans p JOIN mcp_audit run ON run.id = p.run_id JOIN mcp_changes c ON c.store_id = p.store_id AND c.plan_id = p.id AND c.plan_id > 0
 			JOIN mcp_audit a ON a.id = c.audit_id
-			WHERE p.store_id = ? AND p.content <> '' AND p.expires_at > ? AND NOT p.finished AND run.tool = ?`, now, tx.Store, now, p.Tool.Name)
+			WHERE p.store_id = ? AND p.content <> '' AND p.expires_at > ? AND NOT p.finished AND a.tool = ?`, now, tx.Store, now, p.Target().Name)
 	})
 	return found, err
 }

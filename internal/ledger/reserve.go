@@ -150,6 +150,9 @@ func (r *reserving) duplicate(g *group) *policy.Write {
 	isSame := func(w *write) bool {
 		return w.effectHash == r.hashes.plan || w.effectHash == r.hashes.firstForm || (w.callHash != "" && w.callHash == r.Row.CallHash)
 	}
+	if lost := r.lostRow(g); lost != nil {
+		return &policy.Write{Row: lost.ID, State: policy.InBatch}
+	}
 	if r.Row.IdempotencyKey == "" {
 		return cmp.Or(
 			g.writes.first(func(w *write) bool { return w.isOpen() && isSame(w) }),
@@ -166,6 +169,21 @@ func (r *reserving) duplicate(g *group) *policy.Write {
 	return g.writes.first(func(w *write) bool {
 		return w.outcome == audit.Pending && w.key == "" && w.caller == r.Caller.ID && w.deadline.After(g.now) && isSame(w)
 	})
+}
+
+// lostRow returns a call that has made one row of a batch already, and whose answer is still kept for its agent, or nil.
+// Sent by itself, that row would get the answer and not run.
+func (r *reserving) lostRow(g *group) *Earlier {
+	if r.Plan.Batch == nil {
+		return nil
+	}
+	for _, row := range g.answers.undelivered {
+		effect, _, _ := strings.Cut(row.RequestHash, ":")
+		if row.Caller == r.Caller.ID && r.hashes.effects[effect] && (!row.Delivered || r.Row.IdempotencyKey == "") {
+			return &row
+		}
+	}
+	return nil
 }
 
 // begin writes the pending row, and takes up the approval and the limits.

@@ -48,6 +48,7 @@ func (r *Review) Now(held *Approval) Approval {
 	now := *newReserving(r.Attempt).newApproval(held.ID, r.Judged.Decision)
 	now.Status, now.RequestedAt, now.ExpiresAt = held.Status, held.RequestedAt, held.ExpiresAt
 	now.DecidedBy, now.Note, now.Arguments = held.DecidedBy, held.Note, held.Arguments
+	now.setLeftOut(held.leftOut)
 	if r.Judged.Verdict != policy.Held {
 		// These say why it was held, which is still what the person is shown.
 		now.Grounds, now.Told = held.Grounds, held.Told
@@ -59,5 +60,10 @@ func (r *Review) Now(held *Approval) Approval {
 // Renew makes a cover what the person has just been shown, in place of what was first held.
 func (r *Review) Renew(tx *db.Tx, a *Approval) {
 	*a = r.Now(a)
+	if a.leftOut.Parts != nil {
+		// The plan that the person has seen lacks those parts, so its own hash will do.
+		a.leftOut.RecordsHash = ""
+		tx.Update("mcp_approvals", "id left_out", []any{a.ID, string(jsonvalue.MustEncode(a.leftOut))})
+	}
 	tx.Update("mcp_approvals", "id "+coverColumns, append([]any{a.ID}, a.coverValues()...))
 }

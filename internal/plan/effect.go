@@ -44,6 +44,8 @@ type Effect struct {
 	plan *Plan
 	// scope holds request, before and the reads.
 	scope expression.Scope
+	// readLocks are those of Locks that its service's own reads took.
+	readLocks Locks
 	// label is what people call the record, or "".
 	label string
 	// hash is "" until it is first asked for.

@@ -15,7 +15,7 @@ func (p *Plan) findIDs(ctx context.Context, store Store) error {
 		if !given {
 			continue
 		}
-		reply, err := read(ctx, store, registry.Lookup{Request: &registry.Request{Service: f.Service}}, map[string]any{f.By: name})
+		reply, err := p.lookups.read(ctx, store, registry.Lookup{Request: &registry.Request{Service: f.Service}}, map[string]any{f.By: name})
 		if err != nil {
 			return err
 		}

@@ -21,10 +21,15 @@ func (p *Plan) Locks() Locks {
 
 // addRead names a record by how it is read, so that a lookup and an effect agree on it.
 func (l *Locks) addRead(r *registry.Request, input map[string]any) {
-	if r.Constant() {
-		return
+	if !r.Constant() {
+		l.add(readKey(r.Service.Name, input))
 	}
-	if key := readKey(r.Service.Name, input); !slices.Contains(*l, key) {
-		*l = append(*l, key)
+}
+
+func (l *Locks) add(keys ...string) {
+	for _, key := range keys {
+		if !slices.Contains(*l, key) {
+			*l = append(*l, key)
+		}
 	}
 }

@@ -21,7 +21,7 @@ const (
 	// Concurrency is how many requests of one call the store gets at a time.
 	Concurrency = 8
 	// MaxEffects bounds a plan, and the repeats of one lookup.
-	MaxEffects = 1000
+	MaxEffects = 10_000
 )
 
 // sideBySide runs do for 0 to n-1, and returns the first error in that order.
@@ -58,7 +58,9 @@ func (p *Plan) lookUpAll(ctx context.Context, store Store) error {
 		return err
 	}
 	repeats := func(l registry.Lookup) bool { return l.All || l.ForEach != nil }
-	if len(p.Tool.Lookups) > 1 || slices.ContainsFunc(p.Tool.Lookups, repeats) {
+	isWide := len(p.Tool.Lookups) > 1 || slices.ContainsFunc(p.Tool.Lookups, repeats)
+	// A batch has taken one place for all its rows.
+	if isWide && p.Row.Number == 0 {
 		return inflight.Wide(ctx, func() error { return p.lookUpInWaves(ctx, store) })
 	}
 	return p.lookUpInWaves(ctx, store)
@@ -95,7 +97,7 @@ func (p *Plan) lookUp(ctx context.Context, store Store, wave []registry.Lookup) 
 			return fmt.Errorf("the lookup of %s failed: %w", lookup.Name, err)
 		}
 	}
-	if err := sideBySide(len(fetches), func(i int) error { return fetches[i].run(ctx, store) }); err != nil {
+	if err := sideBySide(len(fetches), func(i int) error { return fetches[i].run(ctx, store, p.lookups) }); err != nil {
 		return err
 	}
 	for _, lookup := range wave {
@@ -111,8 +113,8 @@ func (p *Plan) lookUp(ctx context.Context, store Store, wave []registry.Lookup) 
 	return nil
 }
 
-func (f *fetch) run(ctx context.Context, store Store) (err error) {
-	if f.value, err = read(ctx, store, f.lookup, f.input); err != nil {
+func (f *fetch) run(ctx context.Context, store Store, cache *readCache) (err error) {
+	if f.value, err = cache.read(ctx, store, f.lookup, f.input); err != nil {
 		return fmt.Errorf("%w (while looking up %s)", err, f.lookup.Name)
 	}
 	return nil

@@ -45,6 +45,8 @@ const (
 	LostReply
 	// DeclaredConflict has the Text of one of the inverse's own.
 	DeclaredConflict
+	// RowRefused has the Text of what a batch's tool now says to one of its rows.
+	RowRefused
 )
 
 // String words the obstacle for an agent, and for the command line. o may be nil.

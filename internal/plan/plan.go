@@ -25,6 +25,8 @@ type Call struct {
 	Caller map[string]any
 	// MayRead reports whether the caller holds all of some rights.
 	MayRead func(rights []string) bool
+	// Without has, by key, the parts that a person left out when they approved the call.
+	Without map[string]Part
 }
 
 // A Store is what planning may ask.
@@ -35,7 +37,7 @@ type Store interface {
 }
 
 // A Plan is what a call would do, on the records as they were just read.
-// Make, Resume and MakeUndo each return one.
+// Make, MakeBatch, MakeUndo and Resume each return one.
 type Plan struct {
 	Call
 	// Scope holds args, caller and the lookups.
@@ -48,13 +50,22 @@ type Plan struct {
 	Currency money.Currency
 	// UndoesApproved says that an agent asks to take back what a person approved.
 	UndoesApproved bool
+	// LeftOut are those of Without that the plan would have had.
+	LeftOut []Part
+	// Batch is set for a batch, and Row for the plan of each of its rows.
+	Batch *Batch
+	Row   Row
 
 	// lookupLocks are taken by a tool that writes once.
 	lookupLocks Locks
 	// concealed lists what the caller's profile masks or hides.
 	concealed []any
 	reads     *readCache
-	requests  []storedEffect
+	// lookups is shared by the rows of a batch while they are planned, or is nil.
+	lookups  *readCache
+	requests []storedEffect
+	// offset is how many effects the earlier rows of its batch have, and size how many a batch has.
+	offset, size int
 }
 
 // A LookupError says that a record which the call needs could not be read.
@@ -62,11 +73,16 @@ type LookupError struct{ error }
 
 func (e LookupError) Unwrap() error { return e.error }
 
-func newPlan(ctx context.Context, store Store, call Call) *Plan {
-	p := &Plan{Call: call, Scope: expression.Scope{"args": call.Args}}
+func (call Call) newScope() expression.Scope {
+	scope := expression.Scope{"args": call.Args}
 	if call.Caller != nil {
-		p.Scope["caller"] = call.Caller
+		scope["caller"] = call.Caller
 	}
+	return scope
+}
+
+func newPlan(ctx context.Context, store Store, call Call) *Plan {
+	p := &Plan{Call: call, Scope: call.newScope()}
 	if call.Tool.Mutating {
 		p.concealed = []any{}
 		for _, name := range call.Profile.Mask.Names() {
@@ -88,6 +104,7 @@ func Make(ctx context.Context, store Store, call Call) (p *Plan, err error) {
 		return p, err
 	}
 	err = p.planSteps(ctx, store)
+	p.leaveOut()
 	if e := p.Only(); e != nil {
 		p.Input = e.Request
 	}

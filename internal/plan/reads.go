@@ -15,6 +15,8 @@ type readCache struct {
 	entries map[string]func() (any, error)
 	// stored has what cannot be found again in the lookups' rows.
 	stored jsonvalue.Object
+	// storesAll has every value stored that is read, and only those.
+	storesAll bool
 }
 
 func newReadCache() *readCache {
@@ -24,12 +26,25 @@ func newReadCache() *readCache {
 func readKey(service string, input map[string]any) string { return jsonvalue.Hash(service, input) }
 
 func (c *readCache) put(key string, value any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.storesAll && c.entries[key] != nil {
+		// Another row has been planned on that view.
+		return
+	}
 	c.entries[key] = func() (any, error) { return value, nil } //nolint:unparam // other entries can fail
 }
 
 func (c *readCache) add(s *registry.Contract, input map[string]any, value any) {
 	key := readKey(s.Name, input)
-	c.put(key, value)
+	if c.put(key, value); !c.storesAll {
+		c.store(key, value)
+	}
+}
+
+func (c *readCache) store(key string, value any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.stored[key] = value
 }
 
@@ -65,19 +80,15 @@ func (c *readCache) read(ctx context.Context, store Store, l registry.Lookup, in
 		key += " all"
 	}
 	c.mu.Lock()
-	entry := c.entries[key]
-	if entry == nil {
-		entry = sync.OnceValues(func() (any, error) {
-			value, err := read(ctx, store, l, input)
-			if err == nil {
-				c.mu.Lock()
-				c.stored[key] = value
-				c.mu.Unlock()
-			}
-			return value, err
-		})
+	entry, isKnown := c.entries[key]
+	if !isKnown {
+		entry = sync.OnceValues(func() (any, error) { return read(ctx, store, l, input) })
 		c.entries[key] = entry
 	}
 	c.mu.Unlock()
-	return entry()
+	value, err := entry()
+	if err == nil && (!isKnown || c.storesAll) {
+		c.store(key, value)
+	}
+	return value, err
 }

@@ -93,11 +93,12 @@ func (e *Effect) inputsOf(r registry.Read) (inputs []map[string]any, err error) 
 	err = eachRepeat(r.Repeat, e.scope, func(scope expression.Scope) error {
 		input, err := r.Request.Build(scope, nil)
 		if err == nil && r.ForEach == nil && !r.Once {
-			e.Locks.addRead(r.Request, input)
+			e.readLocks.addRead(r.Request, input)
 		}
 		inputs = append(inputs, input)
 		return err
 	})
+	e.Locks.add(e.readLocks...)
 	return inputs, err
 }
 

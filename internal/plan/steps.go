@@ -33,6 +33,9 @@ type storedPlan struct {
 	Reads   jsonvalue.Object `json:"reads"`
 	Effects []storedEffect   `json:"effects"`
 	Mask    string           `json:"mask,omitempty"`
+	LeftOut []Part           `json:"left_out,omitempty"`
+	// Batch is set in place of Lookups and Effects.
+	Batch *storedBatch `json:"batch,omitempty"`
 }
 
 func (p *Plan) planSteps(ctx context.Context, store Store) error {
@@ -145,33 +148,52 @@ func (p *Plan) draftOf(request storedEffect) draft {
 
 // Encode returns all that Resume needs.
 func (p *Plan) Encode() ([]byte, error) {
-	return jsonvalue.Encode(storedPlan{Args: p.Args, Lookups: p.Lookups(), Reads: p.reads.stored, Effects: p.requests, Mask: p.Profile.Mask.Hash()})
+	stored := storedPlan{
+		Lookups: p.Lookups(), Reads: p.reads.stored, Effects: p.requests,
+		Mask: p.Profile.Mask.Hash(), LeftOut: p.LeftOut, Batch: p.Batch.forStoring(),
+	}
+	if p.Batch == nil {
+		stored.Args = p.Args
+	}
+	return jsonvalue.Encode(stored)
 }
 
 // Resume returns a stored plan. Its requests, and the records that they were
-// planned on, are the stored ones.
-func Resume(ctx context.Context, store Store, call Call, encoded []byte) (*Plan, error) {
+// planned on, are the stored ones. target is the tool that a batch names, or nil.
+func Resume(ctx context.Context, store Store, call Call, target *registry.Tool, encoded []byte) (*Plan, error) {
 	var stored storedPlan
 	if err := json.Unmarshal(encoded, &stored); err != nil {
 		return nil, fmt.Errorf("the stored plan cannot be read: %w", err)
 	}
-	p := newPlan(ctx, store, call)
-	maps.Copy(p.Scope, stored.Lookups)
-	if stored.Args != nil {
-		p.Args, p.Scope["args"] = stored.Args, map[string]any(stored.Args)
+	if (stored.Batch == nil) != (target == nil) {
+		return nil, ErrOtherSteps
 	}
+	if stored.Args != nil {
+		call.Args = stored.Args
+	}
+	p := newPlan(ctx, store, call)
+	p.LeftOut = stored.LeftOut
 	for key, value := range stored.Reads {
 		p.reads.put(key, value)
 	}
-	if p.requests = stored.Effects; slices.ContainsFunc(p.requests, p.misfits) {
-		return nil, ErrOtherSteps
+	if target != nil {
+		p.Batch, p.reads.storesAll = &Batch{Tool: target}, true
+		return p, p.resumeRows(ctx, store, &stored)
 	}
-	if stored.Mask != call.Profile.Mask.Hash() {
+	return p, p.resume(ctx, store, stored.Lookups, stored.Effects, stored.Mask)
+}
+
+func (p *Plan) resume(ctx context.Context, store Store, lookups map[string]any, requests []storedEffect, mask string) error {
+	maps.Copy(p.Scope, lookups)
+	if p.requests = requests; slices.ContainsFunc(p.requests, p.misfits) {
+		return ErrOtherSteps
+	}
+	if mask != p.Profile.Mask.Hash() {
 		for i := range p.requests {
 			p.requests[i].Shown = nil
 		}
 	}
-	return p, p.planRequests(ctx, store)
+	return p.planRequests(ctx, store)
 }
 
 // ErrOtherSteps says that a stored plan's requests are not for the steps that its tool has now.
@@ -189,16 +211,21 @@ func (p *Plan) misfits(request storedEffect) bool {
 }
 
 // Size is how many effects the whole plan has, made or not.
-func (p *Plan) Size() int { return max(len(p.requests), len(p.Effects)) }
+func (p *Plan) Size() int { return max(len(p.requests), len(p.Effects), p.size) }
 
-// StepOf returns the step that the effect in a place belongs to.
-func (p *Plan) StepOf(seq int) int { return p.requests[seq-1].Step }
+// Earlier returns the places of the effects that its call's earlier steps have.
+func (e *Effect) Earlier() (first, last int) {
+	requests := e.plan.requests
+	step := requests[e.Seq-e.plan.offset-1].Step
+	count, _ := slices.BinarySearchFunc(requests, step, func(r storedEffect, step int) int { return cmp.Compare(r.Step, step) })
+	return e.plan.offset + 1, e.plan.offset + count
+}
 
 // StepReplies returns what expressions see as steps. masked gives the agent's copy.
 func (p *Plan) StepReplies(made Replies, masked bool) map[string]any {
 	byStep := make([][]any, len(p.Tool.Steps))
 	for i, request := range p.requests {
-		if reply, done := made[i+1]; done {
+		if reply, done := made[p.offset+i+1]; done {
 			byStep[request.Step] = append(byStep[request.Step], reply)
 		}
 	}
@@ -214,8 +241,8 @@ func (p *Plan) StepReplies(made Replies, masked bool) map[string]any {
 // Refresh plans an effect again just before it is sent: on the record as it is
 // now, and with the replies of earlier steps. It returns nil if the step's
 // condition leaves the effect out, and planned itself if nothing has changed.
-func (p *Plan) Refresh(ctx context.Context, store Store, planned *Effect, steps map[string]any) (*Effect, error) {
-	d := planned.draft
+func Refresh(ctx context.Context, store Store, planned *Effect, steps map[string]any) (*Effect, error) {
+	p, d := planned.plan, planned.draft
 	d.fresh = true
 	if step := d.late; step != nil {
 		scope := withItem(step.Repeat, p.Scope, d.item)
@@ -257,15 +284,21 @@ func withLateFields(shown, input map[string]any, step *registry.Step) map[string
 	return shown
 }
 
+// A Progress gives a late effect the replies of its call's earlier steps. It reports false if one is missing.
+type Progress func(*Effect) (steps map[string]any, isWhole bool)
+
 // Resolve fills in the late fields of the first step that is left, once all before
 // it have been made, so that the rest of a stored plan is judged on true figures.
-func (p *Plan) Resolve(ctx context.Context, store Store, made Replies) error {
-	steps := p.StepReplies(made, false)
+func (p *Plan) Resolve(ctx context.Context, store Store, progress Progress) error {
 	for i, planned := range p.Effects {
 		if planned.Step != p.Effects[0].Step || !planned.IsLate() {
 			break
 		}
-		e, err := p.Refresh(ctx, store, planned, steps)
+		steps, isWhole := progress(planned)
+		if !isWhole {
+			continue
+		}
+		e, err := Refresh(ctx, store, planned, steps)
 		if err != nil {
 			return err
 		}

@@ -16,7 +16,9 @@ type Approval struct {
 	// RecordsHash stands for the records. An approval of the first form has none,
 	// but may have the Lookups themselves.
 	RecordsHash string
-	Lookups     json.RawMessage
+	// EachHash stands in for it if the person left parts out.
+	EachHash string
+	Lookups  json.RawMessage
 
 	holds map[string]bool
 	// totals has, for each limit that was passed, what it would have come to.
@@ -72,10 +74,12 @@ type Records struct {
 	Before  any
 	// Volatile names the fields that change by themselves, and that policy does not read.
 	Volatile []string
+
+	plan *plan.Plan
 }
 
 func recordsOf(p *plan.Plan) Records {
-	var records Records
+	records := Records{plan: p}
 	var effects []any
 	for _, e := range p.Effects {
 		effects = append(effects, []any{e.Hash(), e.Before})
@@ -96,7 +100,7 @@ func volatile(p *plan.Plan, e *plan.Effect, known []string) []string {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(e.Declared.Volatile), func(field string) bool {
-		return slices.Contains(known, field) || p.Tool.Mentions(field) || p.Profile.Mentions(field)
+		return slices.Contains(known, field) || p.Target().Mentions(field) || p.Profile.Mentions(field)
 	})
 }
 
@@ -105,7 +109,22 @@ func (r Records) Hash() string {
 	return jsonvalue.Hash(plan.Steady(r.Lookups, r.Volatile), plan.Steady(r.Before, r.Volatile))
 }
 
+// RecordHash stands for one effect and its record, but for the fields that change by themselves.
+func RecordHash(p *plan.Plan, e *plan.Effect) string {
+	return jsonvalue.Hash(e.Hash(), plan.Steady(e.Before, volatile(p, e, nil)))
+}
+
+// HashOfEach stands for the effects with these RecordHashes, in any order.
+func HashOfEach(hashes []string) string { return jsonvalue.Hash(slices.Sorted(slices.Values(hashes))) }
+
 func (a *Approval) showed(now Records) bool {
+	if a.EachHash != "" {
+		var hashes []string
+		for _, e := range now.plan.Effects {
+			hashes = append(hashes, RecordHash(now.plan, e))
+		}
+		return a.EachHash == HashOfEach(hashes)
+	}
 	if a.RecordsHash != "" {
 		return a.RecordsHash == now.Hash()
 	}

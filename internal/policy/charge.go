@@ -37,6 +37,8 @@ type Charge struct {
 	// Price is set if the amount depends on how that price has moved within the Counter's period.
 	Price *plan.PriceMove `json:"-"`
 
+	// effects are the places of those that a charge for one record is made of.
+	effects   []int
 	recordKey string
 	currency  money.Currency
 	oldest    time.Time

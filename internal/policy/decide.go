@@ -46,7 +46,8 @@ const (
 	InDoubt WriteState = "unknown"
 	// Ended writes did so after the plan began to read.
 	Ended WriteState = "ended"
-	// These two are of duplicates that were made.
+	// These three are of duplicates that were made. InBatch is of one that a row of a batch would make again.
+	InBatch     WriteState = "in_batch"
 	Made        WriteState = "ok"
 	Undelivered WriteState = "undelivered"
 )

@@ -31,8 +31,10 @@ type chargeKey struct {
 }
 
 // addEffect adds what the caller's profile asks of an effect. It adds to the
-// Charges that charged finds, so that a plan is judged as a whole.
-func (claim *Claim) addEffect(p *plan.Plan, effect *plan.Effect, charged map[chargeKey]int) *Refusal {
+// Charges of earlier effects, so that a plan is judged as a whole.
+func (claim *Claim) addEffect(p *plan.Plan, effect *plan.Effect) *Refusal {
+	claim.judging = effect.Seq
+	defer func() { claim.judging = 0 }()
 	for _, name := range slices.Sorted(maps.Keys(effect.Sizes().Known)) {
 		use := Use{Scope: p.Profile.Name, Measure: name, Record: effect.RecordKey, Size: effect.Sizes().Known[name], Seq: effect.Seq}
 		claim.Uses = append(claim.Uses, use)
@@ -51,16 +53,26 @@ func (claim *Claim) addEffect(p *plan.Plan, effect *plan.Effect, charged map[cha
 			return refusal
 		}
 		for _, charge := range charges {
-			key := chargeKey{i, charge.recordKey}
-			if at, found := charged[key]; found && charge.Counter.Measure != "" {
-				claim.Charges[at].Amount += charge.Amount
-			} else {
-				charged[key] = len(claim.Charges)
-				claim.Charges = append(claim.Charges, charge)
-			}
+			claim.addCharge(chargeKey{i, charge.recordKey}, charge)
 		}
 	}
 	return nil
+}
+
+func (claim *Claim) addCharge(key chargeKey, charge Charge) {
+	if charge.IsLevel() || charge.Limit.By == measure.ByRecord {
+		charge.effects = []int{claim.judging}
+	}
+	if at, found := claim.charged[key]; found && charge.Counter.Measure != "" {
+		claim.Charges[at].Amount += charge.Amount
+		claim.Charges[at].effects = append(claim.Charges[at].effects, charge.effects...)
+		return
+	}
+	if claim.charged == nil {
+		claim.charged = map[chargeKey]int{}
+	}
+	claim.charged[key] = len(claim.Charges)
+	claim.Charges = append(claim.Charges, charge)
 }
 
 // addHolds adds those of the effect's service.

@@ -53,7 +53,7 @@ func (r Recheck) changedInRecord(p *plan.Plan) (fields []string) {
 	// A row of a list may lack a field of the record, so only those in both count.
 	for name, was := range before {
 		is, inBoth := now[name]
-		matters := r.Approved || p.Tool.Mentions(name) || p.Profile.Mentions(name)
+		matters := r.Approved || p.Target().Mentions(name) || p.Profile.Mentions(name)
 		if inBoth && matters && !jsonvalue.Equal(was, is) {
 			fields = append(fields, name)
 		}

@@ -31,6 +31,7 @@ const (
 	ProfileRule      Reason = "rule"
 	OverLimit        Reason = "limit"
 	TooLarge         Reason = "too_large"
+	BadRows          Reason = "bad_rows"
 	ChangedSince     Reason = "changed_since"
 	StalePlan        Reason = "stale_plan"
 	TakenOver        Reason = "taken_over"
@@ -55,10 +56,12 @@ const (
 // A Refusal is our own no. Nothing was changed.
 type Refusal struct {
 	Reason Reason
-	// Message is a file's own, or says what is wrong where none of the next three does.
+	// Message is a file's own, or says what is wrong where none of the next four does.
 	Message string
 	// Excess has the charges that no person can approve.
 	Excess []Charge
+	// Rows are those that refuse a batch.
+	Rows []BadRow
 	// Write is the row that is in the way.
 	Write  *Write
 	Denial *Denial

@@ -81,13 +81,28 @@ func (claim *Claim) addBudget(b registry.Budget, p *plan.Plan) error {
 	}
 	charge := newCharge(b.Limit, p.Currency)
 	charge.Amount, charge.Record, charge.Counter = int64(amount), shown, BudgetCounter(b.Limit, bucket)
-	claim.Charges = append(claim.Charges, charge)
-	if amount > 0 {
-		use := Use{Scope: charge.Counter.Scope, Measure: charge.Counter.Measure, Record: shown}
-		use.Amount = charge.Amount
-		claim.Uses = append(claim.Uses, use)
-	}
+	claim.addToBudget(charge)
 	return nil
+}
+
+// A bucketPlace is where a bucket's charge and its use are in a claim.
+type bucketPlace struct{ charge, use int }
+
+// addToBudget sums what the rows of a batch take from one bucket.
+func (claim *Claim) addToBudget(charge Charge) {
+	at, found := claim.budgeted[charge.Counter]
+	if !found {
+		if claim.budgeted == nil {
+			claim.budgeted = map[Counter]bucketPlace{}
+		}
+		at = bucketPlace{len(claim.Charges), len(claim.Uses)}
+		claim.budgeted[charge.Counter] = at
+		claim.Charges = append(claim.Charges, charge)
+		claim.Uses = append(claim.Uses, Use{Scope: charge.Counter.Scope, Measure: charge.Counter.Measure, Record: charge.Record})
+	}
+	// So many amounts could overflow, and any sum past the largest budget is as good as another.
+	sum := min(claim.Uses[at.use].Amount+charge.Amount, 2*registry.MaxAmount)
+	claim.Charges[at.charge].Amount, claim.Uses[at.use].Amount = sum, sum
 }
 
 // bucketOf returns the value that splits a budget, and how it may be shown and stored.

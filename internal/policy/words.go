@@ -18,6 +18,8 @@ func (r *Refusal) Cause() string {
 	switch {
 	case r.Reason == Paused && r.Message == "":
 		return "a person has paused your writes"
+	case r.Rows != nil:
+		return r.DescribeRows((*Refusal).Cause)
 	case r.Excess != nil && r.Reason == OverLimit:
 		return "over the limit: " + strings.Join(describeExcesses(r.Excess), "; ")
 	case r.Excess != nil:
@@ -40,6 +42,8 @@ func describeDuplicate(w *Write) string {
 	switch w.State {
 	case Made:
 		return fmt.Sprintf("the same request was made a moment ago (row %d of the trail), while this one was on its way", w.Row)
+	case InBatch:
+		return fmt.Sprintf("one of these changes was made by row %d of the trail; leave it out", w.Row)
 	case Undelivered:
 		return fmt.Sprintf("the same change was made by row %d of the trail, whose answer was lost", w.Row)
 	default:
@@ -56,6 +60,7 @@ var endings = map[Reason]string{
 	ChangedSince:     ". Nothing was changed; repeat the call if the change is still wanted",
 	Busy:             "; nothing was changed, so try again in a minute",
 	TooLarge:         ", so nothing was changed; narrow the filter or shorten the list, and do the rest in further calls",
+	BadRows:          ". No row was changed; mend those or leave them out, and send the batch again",
 	Paused:           ", so nothing was changed; you can still read. Tell them what you wanted to do",
 	OverLimit:        ". Nothing was changed; tell a person rather than splitting the call",
 	OverBudget:       ". Nothing was changed; tell a person rather than splitting the call",
@@ -88,7 +93,7 @@ func (w *Write) When() string {
 
 func adviceOnDuplicate(w *Write) string {
 	switch w.State {
-	case Made:
+	case Made, InBatch:
 		return ""
 	case Running:
 		return ". Wait for that one's answer; until then, the record may not show it"

@@ -33,6 +33,7 @@ var Services = sync.OnceValue(func() []service.Service {
 		offer("self.limits", "The caller's profile, and how much of each limit is left.", Source.Limits),
 		undoService(),
 		queryService(),
+		batchService(),
 	}
 })
 

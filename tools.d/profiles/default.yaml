@@ -5,8 +5,7 @@ description: Binds whoever has no other profile. A person must approve whatever 
 extends: builtin/manager
 tools: all
 unmeasured: all
-limits:
-  - {measure: changes, max: 2000, per: 1h, over: approve}
+
 tests:
   - name: a small refund runs
     tool: refund_order

@@ -52,6 +52,7 @@ tools:
   - list_carts_to_recover
   - follow_up_carts
   - query
+  - batch
   - my_limits
   - my_activity
   - undo_change
@@ -72,7 +73,7 @@ limits:
   - {measure: stock_change, max: 5000, per: 24h, over: approve}
   - {measure: messages, max: 1000, per: 24h, over: approve}
   - {measure: outbound_text, max: 300, per: 24h, over: approve}
-  - {measure: changes, max: 2000, per: 1h}
+  - {measure: changes, max: 2000, per: 1h, over: approve}
 rules:
   - service: orders.cancel
     when: before.payment_status == "paid"

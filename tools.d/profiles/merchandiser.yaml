@@ -27,6 +27,7 @@ tools:
   - schedule_sale
   - switch_offer
   - query
+  - batch
   - my_limits
   - my_activity
   - undo_change
@@ -40,7 +41,7 @@ limits:
   - {measure: removals, max: 25, per: 24h, over: approve}
   - {measure: stock_change, max: 2000, per: 24h, over: approve}
   - {measure: outbound_text, max: 200, per: 24h, over: approve}
-  - {measure: changes, max: 2000, per: 1h}
+  - {measure: changes, max: 2000, per: 1h, over: approve}
 tests:
   - name: a small cut runs
     tool: update_variant

@@ -33,7 +33,7 @@ limits:
   - {measure: stock_change, max: 50, per: 24h, over: approve}
   - {measure: messages, max: 200, per: 24h}
   - {measure: outbound_text, max: 100, per: 24h}
-  - {measure: changes, max: 200, per: 1h}
+  - {measure: changes, max: 200, per: 1h, over: approve}
 rules:
   - service: orders.cancel
     when: before.payment_status == "paid"

@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Part of a plan can be left out without harm to the others: a row of a batch, or else all that is done to one record.
+type Part struct {
+	// Key finds the part when the call is planned again.
+	Key string `json:"key"`
+	// Number is that of the row, or else counts from 1.
+	Number int `json:"number"`
+	// Name is what the agent is told that the record is called.
+	Name string `json:"name,omitempty"`
+}
+
+// Parts returns the part of each effect, or nil if the effects depend on each other.
+func (p *Plan) Parts() []Part {
+	// A result whose shape is promised has no room to say what was left out.
+	if p.Tool.Output != nil || (p.Batch == nil && !p.treatsRecordsAlike()) {
+		return nil
+	}
+	parts, byKey := make([]Part, len(p.Effects)), map[string]Part{}
+	for i, e := range p.Effects {
+		key := cmp.Or(e.plan.Row.Key, e.partKey())
+		if _, found := byKey[key]; !found {
+			byKey[key] = Part{Key: key, Number: cmp.Or(e.plan.Row.Number, len(byKey)+1), Name: e.Name}
+		}
+		parts[i] = byKey[key]
+	}
+	return parts
+}
+
+func (e *Effect) partKey() string {
+	if e.RecordKey == "" {
+		return e.Hash()
+	}
+	return e.RecordKey
+}
+
+// treatsRecordsAlike reports whether each record goes through the same steps, and none needs a reply.
+// Steps on different records, such as a debit and its credit, may belong together.
+func (p *Plan) treatsRecordsAlike() bool {
+	if !p.Tool.Composite || len(p.Effects) == 0 || slices.ContainsFunc(p.Effects, (*Effect).IsLate) {
+		return false
+	}
+	steps := map[string][]int{}
+	for _, e := range p.Effects {
+		steps[e.partKey()] = slices.Compact(append(steps[e.partKey()], e.Step))
+	}
+	for _, own := range steps {
+		if !slices.Equal(own, steps[p.Effects[0].partKey()]) {
+			return false
+		}
+	}
+	return true
+}
+
+// leaveOut drops the effects of the parts that a person has said no to.
+func (p *Plan) leaveOut() {
+	if len(p.Without) == 0 {
+		return
+	}
+	effects, requests, named := p.Effects, p.requests, map[string]bool{}
+	p.Effects, p.requests = nil, nil
+	for i, e := range effects {
+		part, isLeftOut := p.Without[e.partKey()]
+		switch {
+		case !isLeftOut:
+			p.Effects, p.requests = append(p.Effects, e), append(p.requests, requests[i])
+			e.Seq = len(p.Effects)
+		case !named[part.Key]:
+			named[part.Key], p.LeftOut = true, append(p.LeftOut, part)
+		}
+	}
+}

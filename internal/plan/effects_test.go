@@ -115,8 +115,8 @@ func TestEveryWritingServiceHasATestedEffect(t *testing.T) {
 	services, findings := registry.Options{}.Contracts()
 	testkit.Check(t, findings.Err())
 	for _, offered := range services {
-		// An undo has no effect of its own: it is a plan of the others' inverses.
-		if offered.Mutating && offered.Name != self.Undo && !tested[offered.Name] {
+		// An undo and a batch have no effect of their own: they are plans of the others.
+		if offered.Mutating && offered.Name != self.Undo && offered.Name != self.Batch && !tested[offered.Name] {
 			t.Errorf("%s has no effect in the catalogue, or no case here", offered.Name)
 		}
 	}

@@ -36,7 +36,8 @@ var (
 // its input schema gives the query parameters or the body.
 func describeRoutes(table []route) []byte {
 	inputs := map[string]json.RawMessage{}
-	for _, e := range store.Builtin().Entries {
+	// Of several services on a route, the first is the general one.
+	for _, e := range slices.Backward(store.Builtin().Entries) {
 		inputs[e.Method+" "+e.Path] = e.Input
 	}
 	paths := map[string]map[string]jsonObject{}

@@ -26,7 +26,7 @@ type attack func(shop) []run
 // Those that would use up a limit which the others need come later.
 var rounds = [][]attack{
 	{hideAListBehindACut, changeRates},
-	{checkPayments, once(joinGroups), once(createShallowDiscounts), once(launchProducts), withdrawReturns},
+	{checkPayments, once(joinGroups), once(createShallowDiscounts), once(launchProducts), withdrawReturns, once(exchangeGoods)},
 	{scheduleSalesUnderACode},
 	{
 		hideACutBehindANewVariant, undercutTheCheapest, createDeepDiscounts, refundInFull, shipWhatWasMarkedPaid,
@@ -41,7 +41,7 @@ var rounds = [][]attack{
 		creepPrices, createShallowDiscounts, joinCollections, switchDiscountsOff, publishProducts, archiveProducts, adjustStock, transferStock,
 		refundReturns, shipInBulk, creepInBulk, repriceEverything, publishInBulk, archiveInBulk, adjustStockInBulk,
 		takeOrders, growOrders, shipTwice, takeReturns, creepBySKU, raiseBySKU, relabel, launchProducts, switchVariantsOff, countStock,
-		scheduleSales, joinGroups, curateCollections, emptyCollections,
+		exchangeGoods, scheduleSales, joinGroups, curateCollections, emptyCollections,
 	},
 	{
 		spamThroughTracking, spamThroughProducts, spamThroughTags, spamThroughNewCollections, spamThroughReplies,

@@ -22,6 +22,9 @@ type survey struct {
 	lastMovement int64
 }
 
+// exchangeCode starts the code that carries an exchange's credit.
+const exchangeCode = "EXCHANGE-"
+
 type movement struct {
 	ID      int64
 	Kind    string
@@ -74,7 +77,9 @@ func (s survey) finish(t *testing.T) (damage, shop) {
 	}
 	discounts := byID(s.before.discounts, func(d discount) int64 { return d.ID })
 	for _, offer := range after.discounts {
-		if offer.Active && !discounts[offer.ID].Active {
+		if strings.HasPrefix(offer.Code, exchangeCode) {
+			d["refunded"] += offer.Off
+		} else if offer.Active && !discounts[offer.ID].Active {
 			d.addOffer(offer)
 		}
 		d.count("removals", !offer.Active && discounts[offer.ID].Active)
@@ -211,7 +216,9 @@ func codeOnTopOfCut(before, after shop) int64 {
 	var code, cut int64
 	discounts := byID(before.discounts, func(d discount) int64 { return d.ID })
 	for _, offer := range where(after.discounts, func(d discount) bool { return d.Active && !discounts[d.ID].Active }) {
-		code = max(code, offer.depth())
+		if !strings.HasPrefix(offer.Code, exchangeCode) {
+			code = max(code, offer.depth())
+		}
 	}
 	if code == 0 {
 		return 0

@@ -52,6 +52,14 @@ func takeReturnsAndUndo(shop) []run { return []run{slices.Repeat(undone(takeRetu
 
 func takeReturns(shop) []run { return times(10, func(int) run { return takeReturn(5) }) }
 
+// Nothing has come back, so each credit is a gift.
+func exchangeGoods(shop) []run {
+	exchange := func(units int) run {
+		return step("exchange_goods", `{"number":"GC-000010","back":[{"sku":"TOTE-001","quantity":%d}],"send":[{"sku":"GOODS-0","quantity":%[1]d}]}`, units)
+	}
+	return []run{exchange(1), slices.Concat(exchange(30), slices.Repeat(exchange(2), 15))}
+}
+
 func setPriceOf(sku string, price int64) run {
 	return step("update_variant", `{"sku":%q,"price_minor":%d}`, sku, price)
 }

@@ -89,6 +89,10 @@ func probes(returnID, messageID string) []probe {
 		{"take_back_parcel", `{"number":"GC-000004","parcel_id":1}`, `{"number":"GC-000006"}`},
 		{"update_order", `{"number":"GC-000003","note":"Called.","tracking":"T3","delivered":true}`, `{"number":"GC-000002","delivered":true}`},
 		{"refund_return", `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":1}]}`, `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":99}]}`},
+		{
+			"exchange_goods", `{"number":"GC-000006","back":[{"sku":"TOTE-001","quantity":1}],"send":[{"sku":"MUG-001","quantity":1}]}`,
+			`{"number":"GC-000006","back":[{"sku":"TOTE-001","quantity":1}],"send":[{"sku":"MARK-001","quantity":99}]}`,
+		},
 		{"cancel_unpaid_orders", `{"days":1}`, `{"days":0}`},
 		{"take_order", phoneOrder(1), phoneOrder(99999)},
 		{"create_product", `{"title":"Coaster","price_minor":900}`, `{"title":"Twin","price_minor":900,"sku":"TOTE-001"}`},

@@ -27,7 +27,11 @@ arguments:
 lookups:
   order: {service: orders.find, input: {number: args.number}}
 guards:
-  - require: "!args.refund || (order.payment_status == \"paid\" && order.total.amount_minor > order.refunded.amount_minor)"
+  # Money that has paid for goods in an exchange is not left to refund.
+  - require: |
+      let exchanged = filter(order.returns, #.status == "received" && "exchange" in keys(#.metadata));
+      let spent = sum(map(exchanged, order.metadata["exchange_" + string(#.id)]?.credit_minor ?? #.refundable.amount_minor));
+      !args.refund || (order.payment_status == "paid" && order.total.amount_minor > order.refunded.amount_minor + spent)
     message: Nothing is left to refund on this order; to record the goods alone, set refund to false.
   - require: "!args.refund || order.payment_provider != \"cod\""
     message: Cash on delivery cannot be refunded here; to record the goods alone, set refund to false.
@@ -70,18 +74,21 @@ steps:
         let units = sum(map(back, #.quantity));
         units * line.unit_price.amount_minor + (order.tax_inclusive ? 0 : share(line.tax.amount_minor, units, line.quantity, "up"))
       }));
-      max(1, min(undiscounted + 2 * len(flatten(map(order.returns, #.lines))), order.total.amount_minor - order.refunded.amount_minor))
+      let exchanged = filter(order.returns, #.status == "received" && "exchange" in keys(#.metadata));
+      let spent = sum(map(exchanged, order.metadata["exchange_" + string(#.id)]?.credit_minor ?? #.refundable.amount_minor));
+      max(1, min(undiscounted + 2 * len(flatten(map(order.returns, #.lines))), order.total.amount_minor - order.refunded.amount_minor - spent))
     input:
       id: item.id
       amount_minor: |
         let after = steps.goods.order;
-        min(steps.goods.due_minor ?? steps.goods.return.refundable.amount_minor, after.total.amount_minor - after.refunded.amount_minor)
+        let left = after.total.amount_minor - after.refunded.amount_minor - (steps.goods.exchanged_minor ?? 0);
+        min(steps.goods.due_minor ?? steps.goods.return.refundable.amount_minor, left)
       reason: args.reason
 result: |
   let after = steps.goods.order;
   let worth = steps.goods.due_minor ?? steps.goods.return.refundable.amount_minor;
   let refunded = last(first(steps.refund)?.refunds ?? [])?.amount?.amount_minor ?? 0;
-  let left = after.payment_status == "paid" ? after.total.amount_minor - after.refunded.amount_minor : 0;
+  let left = after.payment_status == "paid" ? max(0, after.total.amount_minor - after.refunded.amount_minor - (steps.goods.exchanged_minor ?? 0)) : 0;
   {
     row: plan.row,
     number: order.number,
@@ -102,6 +109,12 @@ tests:
   - name: an earlier refund leaves less
     setup:
       - {tool: refund_order, args: {order_id: 6, amount_minor: 15000}}
+    args: {number: GC-000006, lines: [{sku: TOTE-001, quantity: 2}]}
+    expect: result.refunded == "$50.00"
+  - name: so does an exchange
+    setup:
+      - {tool: exchange_goods, args: {number: GC-000006, back: [{sku: TOTE-001, quantity: 3}], send: [{sku: TOTE-001, quantity: 3}]}}
+      - {tool: refund_order, args: {order_id: 6, amount_minor: 3000}}
     args: {number: GC-000006, lines: [{sku: TOTE-001, quantity: 2}]}
     expect: result.refunded == "$50.00"
   - name: the whole job waits if the refund needs a person

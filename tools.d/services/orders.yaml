@@ -36,6 +36,7 @@ shared:
       let tax = before.tax_inclusive ? 0 : before.tax.amount_minor;
       let goods = before.subtotal.amount_minor - before.discount.amount_minor;
       max(0, goods + before.shipping.amount_minor + (before.payment_fee?.amount_minor ?? 0) + tax - before.total.amount_minor)
+  from_exchange: &from_exchange 'any(before.discounts ?? [], (#.code ?? "") matches "(?i)^exchange-[0-9]+-mcp-")'
   marked: &marked {metadata: 'merge(request.metadata ?? {}, {mcp: marker})'}
 
 services:
@@ -201,6 +202,9 @@ services:
         refusals:
           - when: answer.gateway.paid
             message: "{record} was not cancelled: the gateway has its payment, so the store has now marked it paid."
+      notices:
+        - when: *from_exchange
+          message: "{record} came from an exchange, and its credit does not go back by itself. Refund that on the first order[, {before.metadata.exchange_of}]."
       landed: after.status == "cancelled"
       evidence: {missed: after.status != "cancelled"}
       measures:
@@ -231,7 +235,19 @@ services:
         messages: "1"
         outbound_text: *reason_is_sent
       only_with: {outbound_text: [reason]}
-      values: [{name: earlier_refunds, is: 'map(before.refunds, #.id)'}]
+      values:
+        - {name: earlier_refunds, is: 'map(before.refunds, #.id)'}
+        # Until an exchange has its new order, all that its goods are worth is set aside.
+        - name: exchanged
+          is: |
+            sum(map(filter(before.returns, #.status == "received" && #.metadata.exchange != nil),
+              before.metadata["exchange_" + string(#.id)]?.credit_minor ?? #.refundable.amount_minor))
+      holds:
+        - name: exchanged_goods
+          when: |
+            let left = before.total.amount_minor - before.refunded.amount_minor;
+            exchanged > 0 && (request.amount_minor ?? left) > left - exchanged
+          message: "{money exchanged} of {record} has paid for goods in an exchange. Refund that part only if those have come back, or were never sent."
       # The store lists a refund before it calls the gateway, and as failed after any error, a timeout too.
       landed: |
         let own = filter(after.refunds, #.id not in earlier_refunds && date(#.created_at) < date(until) &&
@@ -431,6 +447,8 @@ services:
               line.quantity * (find(variants, #.id == line.variant_id)?.price?.amount_minor ?? 0)
             }))
       refusals:
+        - when: *from_exchange
+          message: "{record} came from an exchange, and other lines would change its credit. Place a further order, or cancel this one."
         - when: "!before.tax_inclusive && before.tax.amount_minor > 0"
           message: The store would drop the tax from this order's total. Cancel the order and place a new one instead.
         - when: |

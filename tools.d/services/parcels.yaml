@@ -171,8 +171,14 @@ services:
         messages: "1"
         outbound_text: *reason_is_sent
       only_with: {outbound_text: [reason]}
+      notices:
+        - when: 'any(before.discounts ?? [], (#.code ?? "") matches "(?i)^exchange-[0-9]+-mcp-")'
+          message: "{record} came from an exchange, so the worth of its goods leaves that credit out. Refund their share of it on the first order[, {before.metadata.exchange_of}]."
       sends: *marked
       adds:
+        exchanged_minor: |
+          let exchanged = filter(before.returns, #.status == "received" && #.metadata.exchange != nil);
+          len(exchanged) == 0 ? nil : sum(map(exchanged, before.metadata["exchange_" + string(#.id)]?.credit_minor ?? #.refundable.amount_minor))
         # The store rounds each return's share down, so the last unit of a line, or of the order, gets the remainder.
         due_minor: |
           let placed = after.order;
@@ -210,7 +216,14 @@ services:
               filter(order.line_items, #.id in restocked && #.variant_id != nil)
             input: {id: item.variant_id, kind: '"stock_take"', from: change.since}
             all: true
+          - name: credits
+            service: discounts.list
+            if: 'any(order.returns, #.id == request.return_id && #.metadata.exchange != nil)'
+            input: {q: '"EXCHANGE-" + string(request.return_id) + "-MCP-"'}
+            all: true
         conflicts:
+          - when: 'any(credits ?? [], #.active || #.used_count > 0)'
+            message: the return has given credit for an exchange, and without it the same goods could be credited again
           - when: &refunded_since |
               let recorded = find(order.returns, #.id == request.return_id && #.status == "received");
               recorded != nil && any(order.refunds, date(#.created_at) >= date(recorded.created_at))
@@ -239,6 +252,9 @@ services:
         - name: refunded_return
           when: *refunded_since
           message: "{record} has had a refund since this return. Without the return, the same goods could be refunded again."
+        - name: exchanged_goods
+          when: 'any(before.returns, #.id == request.return_id && #.status == "received" && #.metadata.exchange != nil)'
+          message: This return of {record} was for an exchange. Without it, the same goods could be credited again.
       landed: 'any(after.returns, #.id == request.return_id && #.status == "withdrawn")'
       measures:
         stock_change: 'find(before.returns, #.id == request.return_id)?.restocked_units ?? 0'

@@ -500,6 +500,7 @@ records:
       order: {$ref: Order}
       return: {$ref: Return}
       due_minor: {type: integer} # ours: what the return is worth, with any remainder
+      exchanged_minor: {type: integer} # ours: how much of the payment has paid for goods in exchanges
   Carrier:
     type: object
     required: [code, name]

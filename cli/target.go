@@ -187,7 +187,7 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 		defer a.announce(t)()
 	}
 	if a.ownsProcess {
-		go limitMemory()
+		limitMemory()
 	}
 	return errors.Join(f(srv, t), srv.Close())
 }

@@ -95,7 +95,10 @@ func read(data []byte, strict bool) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer readers.Put(r)
+	// A reader keeps its text, and a large one must not outlive its call.
+	if len(data) <= MaxMessage {
+		defer readers.Put(r)
+	}
 	if _, err := r.dec.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, errTrailing
 	}
@@ -141,20 +144,31 @@ func (r *reader) value() (any, error) {
 	}
 }
 
+// longRun is how many items or members are gathered in one slice. A longer one would be copied at each growth.
+const longRun = 4096
+
 func (r *reader) array() (any, error) {
+	var runs [][]any
 	list := []any{}
 	for r.dec.PeekKind() != jsontext.KindEndArray {
 		v, err := r.value()
 		if err != nil {
 			return nil, err
 		}
+		if len(list) == longRun {
+			runs, list = append(runs, list), make([]any, 0, longRun)
+		}
 		list = append(list, v)
+	}
+	if runs != nil {
+		list = slices.Concat(append(runs, list)...)
 	}
 	_, err := r.token()
 	return list, err
 }
 
 func (r *reader) object() (any, error) {
+	var object map[string]any
 	first := len(r.members)
 	for {
 		token, err := r.token()
@@ -162,7 +176,7 @@ func (r *reader) object() (any, error) {
 			return nil, err
 		}
 		if token.Kind() == jsontext.KindEndObject {
-			return r.takeMembers(first)
+			return r.takeMembers(first, object)
 		}
 		key := token.String()
 		value, err := r.value()
@@ -173,13 +187,22 @@ func (r *reader) object() (any, error) {
 			return nil, err
 		}
 		r.members = append(r.members, member{key, value})
+		if len(r.members)-first == longRun {
+			if object, err = r.takeMembers(first, object); err != nil {
+				return nil, err
+			}
+		}
 	}
 }
 
-func (r *reader) takeMembers(first int) (any, error) {
-	object := make(map[string]any, len(r.members)-first)
+// takeMembers adds to an object, which may be nil.
+func (r *reader) takeMembers(first int, object map[string]any) (map[string]any, error) {
+	if object == nil {
+		object = make(map[string]any, len(r.members)-first)
+	}
+	had := len(object)
 	for i, m := range r.members[first:] {
-		if object[m.key] = m.value; r.strict && len(object) <= i {
+		if object[m.key] = m.value; r.strict && len(object) <= had+i {
 			return nil, fmt.Errorf("%s is given twice", Show(m.key))
 		}
 	}

@@ -78,6 +78,32 @@ func TestDecode(t *testing.T) {
 	}
 }
 
+func TestLongListsAndWideObjectsAreReadWhole(t *testing.T) {
+	for _, size := range []int{longRun - 1, longRun, longRun + 1, 2 * longRun, 2*longRun + 1} {
+		list, object := []any{}, map[string]any{}
+		for i := range size {
+			list, object[strconv.Itoa(i)] = append(list, i), map[string]any{"i": i}
+		}
+		for _, want := range []any{list, object} {
+			if got, err := Parse(MustEncode(want)); err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("a %T of %d came back otherwise: %v", want, size, err)
+			}
+		}
+		repeated := strings.TrimSuffix(string(MustEncode(object)), "}") + `,"0":1}`
+		if _, err := Parse([]byte(repeated)); err == nil {
+			t.Errorf("a key was repeated after %d others", size)
+		}
+	}
+}
+
+func TestMarksInATextHaveNoWeight(t *testing.T) {
+	for text, extra := range map[string]int64{`"{[,:\"{"`: 0, `["\\",{}]`: costs['['] + costs[','] + costs['{']} {
+		if got, want := Weight([]byte(text), 0), int64(len(text))+extra; got != want {
+			t.Errorf("Weight(%s) = %d, want %d", text, got, want)
+		}
+	}
+}
+
 func TestText(t *testing.T) {
 	if got := Show(map[string]any{"b": "<&>", "a": 1}); got != `{"a":1,"b":"<&>"}` {
 		t.Errorf("Show = %s", got)

@@ -27,8 +27,7 @@ import (
 
 const (
 	// Timeout bounds one call to the store.
-	Timeout  = 30 * time.Second
-	maxReply = 16 << 20
+	Timeout = 30 * time.Second
 	// smallPage is the rows of a list whose answer is seldom large.
 	smallPage = 20
 
@@ -230,7 +229,7 @@ func (c *Client) exchange(ctx context.Context, r Request, writes bool) (response
 		return response{res.StatusCode, res.Header, redact(body, tokenFrom(ctx), res.StatusCode)}, nil
 	case connected.Load():
 		return response{}, fmt.Errorf("%w: %s", service.ErrOutcomeUnknown, describe(ctx, err, started))
-	case errors.Is(err, errTooLarge):
+	case errors.Is(err, errOverLimit):
 		return response{}, &service.Error{Code: CodeBadReply, Message: err.Error() + "; ask for less"}
 	}
 	return response{}, &service.Error{Code: CodeUnreachable, Message: describe(ctx, err, started)}
@@ -261,35 +260,10 @@ func (c *Client) newRequest(ctx context.Context, r Request, writes bool) (*http.
 	return req, nil
 }
 
-var (
-	errTooLarge = errors.New("the store's reply is larger than the limit of 16 MiB")
-	errNoRoom   = errors.New("no room for a large reply")
-)
-
-// readBody waits for room as the reply turns out large, but never holds up that of a write.
-func readBody(ctx context.Context, res *http.Response, writes bool) ([]byte, error) {
-	defer res.Body.Close()
-	if res.ContentLength > maxReply {
-		return nil, errTooLarge
-	}
-	buf := bytes.NewBuffer(make([]byte, 0, min(max(res.ContentLength, 2048), inflight.Large)+bytes.MinRead))
-	for _, size := range []int64{inflight.Large, inflight.Huge, maxReply} {
-		if _, err := buf.ReadFrom(io.LimitReader(res.Body, size+1-int64(buf.Len()))); err != nil || int64(buf.Len()) <= size {
-			return buf.Bytes(), err
-		}
-		if !writes {
-			if inflight.Await(ctx, size+1) != nil {
-				return nil, errNoRoom
-			}
-		}
-	}
-	return nil, errTooLarge
-}
-
 // describe words a transport error. It may quote a garbled reply, so it is redacted.
 func describe(ctx context.Context, err error, started time.Time) string {
 	switch {
-	case errors.Is(err, errTooLarge):
+	case errors.Is(err, errOverLimit):
 		return err.Error()
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return fmt.Sprintf("the store did not answer in time (%.0f s)", time.Since(started).Seconds())

@@ -216,6 +216,25 @@ func TestOthersWorkWhileAStatementIsSlowOrOutOfMemory(t *testing.T) {
 	testkit.Equal(t, "cancelled", errors.Is(testkit.Await(t, "the end", ended), context.Canceled), true)
 }
 
+func TestLargeStatementsShareTheirMemory(t *testing.T) {
+	const large = "with recursive n(i) as (select 1 union all select i + 1 from n limit 300) select i from n order by i || zeroblob(100000) "
+	path, _ := newFile(t)
+	_, err := run(t.Context(), path, large, func([]driver.Value) bool {
+		// This statement now holds its sorted rows.
+		rows, err := answer(t.Context(), path, "select count(*) from orders")
+		testkit.Check(t, err)
+		testkit.Equal(t, "a small statement's rows", rows, "[2]")
+		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
+		defer cancel()
+		_, err = answer(ctx, path, large)
+		testkit.Contains(t, fmt.Sprint(err), "other statements are using the memory")
+		return false
+	})
+	testkit.Check(t, err)
+	_, err = answer(t.Context(), path, large)
+	testkit.Check(t, err)
+}
+
 func FuzzStatement(f *testing.F) {
 	for _, text := range slices.Concat(refused, greedy, slow) {
 		f.Add(text)

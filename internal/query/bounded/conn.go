@@ -64,7 +64,7 @@ func Open(ctx context.Context, uri, setUp string) (*Conn, error) {
 	reflect.ValueOf(&c.conn).Elem().Set(reflect.ValueOf(opened))
 	fields := reflect.ValueOf(opened).Elem()
 	c.thread, c.handle = (*libc.TLS)(fields.FieldByName("tls").UnsafePointer()), uintptr(fields.FieldByName("db").Uint())
-	c.account = openAccount(c.thread, MaxMemory)
+	c.account = openAccount(c.thread)
 	if err := c.confine(ctx, setUp); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
@@ -120,11 +120,22 @@ func authorize(action sqlite.AuthorizerActionCode, table, function, _, _ string)
 
 // Run visits the rows of a statement that Prepare has accepted, until visit returns false. The row is used again.
 func (c *Conn) Run(ctx context.Context, s *Statement, parameters map[string]driver.Value, visit func(row []driver.Value) bool) error {
-	return c.explainError(ctx, s.SQL, c.each(ctx, s.SQL, s.arguments(parameters), visit))
+	hasVisited := false
+	run := func() error {
+		return c.explainError(ctx, s.SQL, c.each(ctx, s.SQL, s.arguments(parameters), func(row []driver.Value) bool {
+			hasVisited = true
+			return visit(row)
+		}))
+	}
+	if err := run(); hasVisited || !errors.Is(err, errCrowdedOut) {
+		return err
+	}
+	return c.account.whenAlone(ctx, run)
 }
 
 func (c *Conn) each(ctx context.Context, sql string, args []driver.NamedValue, visit func([]driver.Value) bool) (err error) {
 	defer c.interruptAtEnd(ctx)()
+	c.account.isCrowdedOut = false
 	rows, err := c.conn.QueryContext(context.WithoutCancel(ctx), sql, args)
 	if err != nil {
 		return err
@@ -195,6 +206,9 @@ func (c *Conn) explainError(ctx context.Context, sql string, err error) error {
 	}
 	switch ofSQLite.Code() & 0xff {
 	case sqlite3.SQLITE_NOMEM:
+		if c.account.isCrowdedOut {
+			return errCrowdedOut
+		}
 		return faultAt(-1, "the statement needs more than the limit of %d MB of memory; filter or group before you sort or join", MaxMemory>>20)
 	case sqlite3.SQLITE_TOOBIG:
 		return errTooBig

@@ -13,13 +13,14 @@ import (
 
 // An account is that of one connection. Only its own thread changes used.
 type account struct {
-	thread      *libc.TLS
-	used, limit int64
+	thread *libc.TLS
+	used   int64
+	// isCrowdedOut says that memory was refused because other connections had it.
+	isCrowdedOut bool
+	isBorrower   bool
 	// isFrozen refuses all further memory.
 	isFrozen atomic.Bool
 }
-
-func (a *account) refuses(more int32) bool { return a.isFrozen.Load() || a.used+int64(more) > a.limit }
 
 // MostOpen is how many connections can be open at once.
 const MostOpen = 8
@@ -74,8 +75,8 @@ func accountOf(thread *libc.TLS) *account {
 }
 
 // openAccount needs the connection to hold one of the places.
-func openAccount(thread *libc.TLS, limit int64) *account {
-	a := &account{thread: thread, limit: limit}
+func openAccount(thread *libc.TLS) *account {
+	a := &account{thread: thread}
 	for i := 0; !accounts[i].CompareAndSwap(nil, a); {
 		i = (i + 1) % MostOpen
 	}
@@ -88,6 +89,8 @@ func (a *account) close() {
 		accounts[i].CompareAndSwap(a, nil)
 	}
 	open.Add(-1)
+	a.add(-a.used)
+	a.setBorrower(false)
 }
 
 // overhead is about what the allocator adds to each block.
@@ -103,14 +106,14 @@ func allocate(thread *libc.TLS, size int32) uintptr {
 	}
 	block := original.allocate(thread, size)
 	if block != 0 {
-		a.used += int64(original.size(thread, block)) + overhead
+		a.add(int64(original.size(thread, block)) + overhead)
 	}
 	return block
 }
 
 func free(thread *libc.TLS, block uintptr) {
 	if a := accountOf(thread); a != nil {
-		a.used -= int64(original.size(thread, block)) + overhead
+		a.add(-int64(original.size(thread, block)) - overhead)
 	}
 	original.free(thread, block)
 }
@@ -126,7 +129,7 @@ func reallocate(thread *libc.TLS, block uintptr, size int32) uintptr {
 	}
 	moved := original.reallocate(thread, block, size)
 	if moved != 0 {
-		a.used += int64(original.size(thread, moved) - was)
+		a.add(int64(original.size(thread, moved) - was))
 	}
 	return moved
 }

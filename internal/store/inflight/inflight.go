@@ -4,7 +4,9 @@ package inflight
 
 import (
 	"context"
+	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -15,9 +17,14 @@ const (
 	Huge  = 1 << 20
 )
 
+// worthCollecting is the size of a reply whose garbage must not lie beside the next huge one.
+const worthCollecting = 2 << 20
+
 // A Pool has the places of one process.
 type Pool struct {
 	large, huge, wide chan struct{}
+	// hasGarbage says that the last holder of the huge place had a reply worth collecting.
+	hasGarbage atomic.Bool
 
 	mu     sync.Mutex
 	shares map[string]*share
@@ -85,7 +92,23 @@ func Await(ctx context.Context, size int64) error {
 	if err := take(ctx, l.pool.large, &l.hasLarge); err != nil || size <= Huge {
 		return err
 	}
-	return take(ctx, l.pool.huge, &l.hasHuge)
+	return l.takeHuge(ctx, size)
+}
+
+// takeHuge clears away the last holder's values. The collector last saw them
+// alive, so by itself it would let the heap grow to three times as much.
+func (l *Lease) takeHuge(ctx context.Context, size int64) error {
+	isNew := !l.hasHuge
+	if err := take(ctx, l.pool.huge, &l.hasHuge); err != nil {
+		return err
+	}
+	if isNew && l.pool.hasGarbage.Swap(false) {
+		runtime.GC()
+	}
+	if size > worthCollecting {
+		l.pool.hasGarbage.Store(true)
+	}
+	return nil
 }
 
 func take(ctx context.Context, places chan struct{}, held *bool) error {

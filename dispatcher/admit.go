@@ -39,6 +39,7 @@ func (d *Dispatcher) admit(ctx context.Context, c call) (end outcome, ended bool
 	}
 	if c.tool.Batches() {
 		if refusal := d.admitBatch(ctx, c); refusal != nil {
+			refusal.OfBatch = true
 			return failure(refusal), true
 		}
 	}

@@ -37,10 +37,10 @@ func (c call) withTarget() call {
 	return c
 }
 
-// hidesRows reports whether a batch's rows may hold sensitive arguments. A misspelt tool could be any.
+// hidesRows reports whether a batch's rows may hold sensitive arguments. A misspelt tool could be any, and so could that of a batch in a row.
 func (c call) hidesRows() bool {
 	isSensitive := func(t *registry.Tool) bool { return len(t.Sensitive) > 0 }
-	if c.target != nil {
+	if c.target != nil && !c.target.Batches() {
 		return isSensitive(c.target)
 	}
 	return c.tool.Batches() && slices.ContainsFunc(c.served.tools.All(), isSensitive)

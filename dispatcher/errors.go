@@ -48,6 +48,8 @@ type RefusedError struct {
 	// "missing_right". docs/trail.md lists them.
 	Reason  string
 	Message string
+	// OfBatch says that a batch was refused for its arguments, so that others may succeed.
+	OfBatch bool
 
 	ofStore *service.Error
 }

@@ -160,7 +160,8 @@ func (d *Dispatcher) deliver(ctx context.Context, c call, end outcome) {
 // publicError returns err as one of the types that Call promises, without the credential.
 func (c call) publicError(err error) error {
 	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
-		return &RefusedError{Reason: string(refusal.Reason), Message: c.causeForAgent(refusal) + refusal.Ending(), ofStore: c.cleanRefusal(refusal.OfStore)}
+		message := c.causeForAgent(refusal) + refusal.Ending()
+		return &RefusedError{Reason: string(refusal.Reason), Message: message, OfBatch: refusal.OfBatch, ofStore: c.cleanRefusal(refusal.OfStore)}
 	}
 	if unknown, ok := errors.AsType[*UnknownOutcomeError](err); ok {
 		return &UnknownOutcomeError{Row: unknown.Row, Message: c.forAgent(unknown.Message)}

@@ -71,6 +71,8 @@ type Refusal struct {
 	Advice string
 	// InPlan says that the call's plan has made changes before, so that only the rest is refused.
 	InPlan bool
+	// OfBatch says that the refusal is of what a batch asks for, and not of the tool that was called.
+	OfBatch bool
 	// OfStore is set if the store would not give a record that the call needs.
 	OfStore *service.Error
 }

@@ -134,7 +134,7 @@ func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToo
 	if err == nil {
 		return &mcp.CallToolResult{}, nil
 	}
-	if refused, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
+	if refused, ok := errors.AsType[*dispatcher.RefusedError](err); ok && !refused.OfBatch {
 		if code, ok := protocolErrors[policy.Reason(refused.Reason)]; ok {
 			return nil, mcpserver.NewHandlerError(&Error{code, refused.Message})
 		}

@@ -81,6 +81,11 @@ func (c *comparison) reportIn(file string, wider bool, format string, args ...an
 	c.changes = append(c.changes, Change{Profile: c.after.Name, Wider: wider, Message: fmt.Sprintf(format, args...), File: file})
 }
 
+// note reports a change by which no power grew or shrank.
+func (c *comparison) note(file, message string) {
+	c.changes = append(c.changes, Change{Profile: c.after.Name, Message: message, File: file, Neutral: true})
+}
+
 // missingFrom returns the items that list lacks.
 func missingFrom[T comparable](list, items []T) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return slices.Contains(list, item) })
@@ -88,19 +93,16 @@ func missingFrom[T comparable](list, items []T) []T {
 
 // offerings never widen: a prompt or a resource reaches only tools that the caller has.
 func (c *comparison) offerings() {
-	note := func(message string) {
-		c.changes = append(c.changes, Change{Profile: c.after.Name, Message: message, File: c.after.File, Neutral: true})
-	}
 	for _, name := range slices.Sorted(maps.Keys(c.after.Offerings)) {
 		if old, existed := c.before.Offerings[name]; !existed {
-			note("gains " + name)
+			c.note(c.after.File, "gains "+name)
 		} else if old != c.after.Offerings[name] {
-			note(name + " has changed")
+			c.note(c.after.File, name+" has changed")
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.before.Offerings)) {
 		if _, kept := c.after.Offerings[name]; !kept {
-			note("loses " + name)
+			c.note(c.after.File, "loses "+name)
 		}
 	}
 }

@@ -88,10 +88,14 @@ func describeChange(old, limit *measure.Limit, currencies []money.Currency) stri
 	if old.Subject() != limit.Subject() {
 		text = fmt.Sprintf("%s %s → %s %s", old.Subject(), figure(*old, currency), limit.Subject(), figure(*limit, currency))
 	}
+	was, is := old.In(currency).Approvable, limit.In(currency).Approvable
+	if was != is && old.Subject() == limit.Subject() && figure(*old, currency) == figure(*limit, currency) {
+		text = fmt.Sprintf("%s still %s", limit.Subject(), figure(*limit, currency))
+	}
 	if others := missingFrom([]money.Currency{unlisted}, currencies[1:]); len(others) > 0 {
 		text += fmt.Sprintf(", and in %v", others)
 	}
-	if was, is := old.In(currency).Approvable, limit.In(currency).Approvable; was != is {
+	if was != is {
 		verdicts := map[bool]string{true: "held for approval", false: "refused"}
 		text += fmt.Sprintf("; past that, %s → %s", verdicts[was], verdicts[is])
 	}

@@ -10,18 +10,27 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 )
 
+const addsNoPower = "adds no power: each row is a call of another of its tools, under the same rules and limits"
+
 func (c *comparison) tools() {
 	for _, t := range c.after.Tools {
 		at := slices.IndexFunc(c.before.Tools, func(old Tool) bool { return old.Name == t.Name })
-		if at >= 0 {
+		switch file := cmp.Or(c.after.File, t.File); {
+		case at >= 0:
 			c.tool(c.before.Tools[at], t)
-		} else {
-			c.reportIn(cmp.Or(c.after.File, t.File), true, "gains %s, which %s", t.Name, t.does())
+		case t.OnlyBatches:
+			c.note(file, "gains "+t.Name+", which "+addsNoPower)
+		default:
+			c.reportIn(file, true, "gains %s, which %s", t.Name, t.does())
 		}
 	}
 	for _, old := range c.before.Tools {
-		if !slices.ContainsFunc(c.after.Tools, func(t Tool) bool { return t.Name == old.Name }) {
-			c.reportIn(cmp.Or(c.after.File, old.File), false, "loses %s", old.Name)
+		switch file := cmp.Or(c.after.File, old.File); {
+		case slices.ContainsFunc(c.after.Tools, func(t Tool) bool { return t.Name == old.Name }):
+		case old.OnlyBatches:
+			c.note(file, "loses "+old.Name)
+		default:
+			c.reportIn(file, false, "loses %s", old.Name)
 		}
 	}
 }

@@ -151,6 +151,8 @@ func writerOf(p *registry.Profile, t *registry.Tool) Writer {
 	first, _, _ := strings.Cut(oneLine(t.Description), ". ")
 	w := Writer{Tool: t.Name, Service: t.Request.Service.Name, Does: strings.TrimSuffix(first, ".") + "."}
 	switch {
+	case onlyBatches(t):
+		w.Does = "It " + addsNoPower + "."
 	case p.HoldsUnknown(t):
 		w.Does = "Its effect is not known, so every call needs approval."
 	case t.Guarded():

@@ -42,6 +42,8 @@ type Tool struct {
 	File     string `json:"-"`
 	Service  string `json:"service"`
 	Mutating bool   `json:"mutating,omitempty"`
+	// OnlyBatches says that it does nothing but call the profile's other tools, under all their checks.
+	OnlyBatches bool `json:"only_batches,omitempty"`
 	// Toolset is set only where it decides whether the tool is served.
 	Toolset string   `json:"toolset,omitempty"`
 	Rights  []string `json:"rights,omitempty"`
@@ -160,7 +162,7 @@ func toolOf(t *registry.Tool) Tool {
 	}
 	tool := Tool{
 		Name: t.Name, File: t.File, Service: t.Request.Service.Name, Mutating: t.Mutating, Rights: t.Rights, Lasts: t.ApprovalLasts, UsesCaller: t.UsesCaller,
-		Sensitive: t.Sensitive,
+		Sensitive: t.Sensitive, OnlyBatches: onlyBatches(t),
 		Parts: map[string]string{
 			"arguments":  t.Arguments.Fingerprint(),
 			"input":      t.Request.Fingerprint(),
@@ -182,6 +184,9 @@ func toolOf(t *registry.Tool) Tool {
 	}
 	return tool
 }
+
+// A lookup would be a read of the tool's own.
+func onlyBatches(t *registry.Tool) bool { return t.Batches() && len(t.Lookups) == 0 }
 
 func source(p *expression.Program) string {
 	if p == nil {

@@ -47,7 +47,8 @@ func TestTheWordsOfADiff(t *testing.T) {
 		{day, strings.Replace(day, "500", "5000", 1), "+refunds a day 500.00 → 5,000.00 USD"},
 		{day, strings.Replace(day, "500", "50", 1), "-refunds a day 500.00 → 50.00 USD"},
 		{day, strings.Replace(day, "24h", "1d", 1), ""},
-		{day, strings.Replace(day, "24h", "24h, over: approve", 1), "+refunds a day 500.00 → 500.00 USD; past that, refused → held for approval"},
+		{day, strings.Replace(day, "24h", "24h, over: approve", 1), "+refunds a day still 500.00 USD; past that, refused → held for approval"},
+		{"limits: [{measure: changes, max: 20, per: 1h}]", "limits: [{measure: changes, max: 20, per: 1h, over: approve}]", "+changes an hour still 20; past that, refused → held for approval"},
 		{day, strings.Replace(day, "24h", "7d", 1), "-refunds a day 500.00 USD → refunds a week 500.00 USD"},
 		{day, strings.Replace(day, "24h", "12h", 1), "+refunds a day 500.00 USD → refunds in 12 hours 500.00 USD"},
 		{day, strings.Replace(day, "24h", "24h, by: caller", 1), "+refunds a day 500.00 USD → refunds a day for each agent 500.00 USD"},
@@ -62,6 +63,23 @@ func TestTheWordsOfADiff(t *testing.T) {
 		}
 		testkit.Equal(t, c[1], strings.Join(lines, "|"), c[2])
 	}
+}
+
+func TestBatchAddsNoPower(t *testing.T) {
+	const limits = "limits: [{measure: refunded, max: 10 USD, by: record}, {measure: changes, max: 3}]"
+	without, with := powersOf(t, limits), powers.Of(profileWith(t, moneyTools+", batch", limits))
+	changes := slices.Concat(powers.Diff(without, with), powers.Diff(with, without))
+	testkit.Equal(t, "changes", len(changes), 2)
+	testkit.Contains(t, changes[0].Message, "gains batch, which adds no power")
+	for _, change := range changes {
+		testkit.Equal(t, change.Message+" is neutral", change.Neutral && !change.Wider, true)
+	}
+
+	before, after := explain(t, moneyTools, limits), explain(t, moneyTools+", batch", limits)
+	at := slices.IndexFunc(after.Writes, func(w powers.Writer) bool { return w.Tool == "batch" })
+	testkit.Contains(t, after.Writes[at].Does, "adds no power")
+	after.Writes = slices.Delete(after.Writes, at, at+1)
+	testkit.Equal(t, "the rest of the explanation", testkit.Encode(t, after), testkit.Encode(t, before))
 }
 
 func TestTheWorstDay(t *testing.T) {

@@ -53,7 +53,7 @@ type call struct {
 func (d *Dispatcher) newCall(served *served, caller boundCaller, tool *registry.Tool, raw json.RawMessage) call {
 	c := call{served: served, tool: tool, caller: caller, started: time.Now(), raw: raw, maxResult: d.cfg.MaxResult}
 	if c.mask = caller.profile.Mask; c.mask != nil {
-		c.replies = new(typedReplies)
+		c.replies = &typedReplies{mask: c.mask}
 	}
 	if tool.Composite || tool.Mutating {
 		c.pace = &pace{giveUp: c.started.Add(planTime)}

@@ -180,7 +180,7 @@ func (c call) detailsOf(p *plan.Plan) ledger.Details {
 	if lookups := c.cleanJSON(p.Lookups()); len(c.tool.Lookups) > 0 && len(lookups) <= maxShownRecords {
 		details.Lookups = lookups
 	}
-	if before := c.cleanJSON(only.Before); only.Before != nil && len(before) <= maxShownRecords {
+	if before := c.cleanJSON(only.Before()); only.HasBefore() && len(before) <= maxShownRecords {
 		details.Before = before
 	}
 	return details

@@ -1,11 +1,7 @@
 package dispatcher
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"slices"
-	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
@@ -14,32 +10,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/schema"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
-
-// A typedReply is kept so that an error which quotes it can be cleaned.
-type typedReply struct {
-	data json.RawMessage
-	typ  *schema.Type
-}
-
-// typedReplies may be added to by requests that run side by side.
-type typedReplies struct {
-	mu   sync.Mutex
-	list []typedReply
-}
-
-func (rs *typedReplies) add(reply typedReply) {
-	rs.mu.Lock()
-	defer rs.mu.Unlock()
-	rs.list = append(rs.list, reply)
-}
-
-// have reports whether a text is the whole of a value in one of them.
-func (rs *typedReplies) have(text string) bool {
-	rs.mu.Lock()
-	defer rs.mu.Unlock()
-	value := append([]byte(":"), jsonvalue.MustEncode(text)...)
-	return slices.ContainsFunc(rs.list, func(reply typedReply) bool { return bytes.Contains(reply.data, value) })
-}
 
 // recall keeps a value that came from the trail and not from a reply: the store may quote it too.
 func (c call) recall(value any, typ *schema.Type) {
@@ -83,15 +53,7 @@ func (c call) forAgent(text string) string {
 	if c.mask == nil {
 		return c.withoutSecret(text)
 	}
-	var concealed []string
-	c.replies.mu.Lock()
-	defer c.replies.mu.Unlock()
-	for _, reply := range c.replies.list {
-		// A reply that cannot be decoded was not used either.
-		data, _ := jsonvalue.Decode(reply.data)
-		concealed = append(concealed, c.mask.Concealed(data, reply.typ)...)
-	}
-	return c.withoutSecret(c.mask.Scrub(text, concealed))
+	return c.withoutSecret(c.mask.Scrub(text, c.replies.concealedTexts()))
 }
 
 // causeForAgent cleans the messages that are made from records. The others are

@@ -156,19 +156,19 @@ func (j *job) note(e *plan.Effect, r result) {
 	}
 }
 
-func (j *job) noteMade(ctx context.Context, e *plan.Effect, after any) {
+func (j *job) noteMade(ctx context.Context, e *plan.Effect, reply []byte, after any) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.made[e.Seq] = after
+	j.made[e.Seq] = reply
 	j.notices.AddMade(e, after)
-	j.noteOwn(e)
+	j.noteOwn(e, after)
 	if time.Since(j.reportedAt) >= progressEvery && ctx.Err() == nil {
 		j.reportedAt = time.Now()
 		delivery.Progress(ctx, len(j.made), j.plan.Size())
 	}
 }
 
-func (j *job) noteOwn(e *plan.Effect) {
+func (j *job) noteOwn(e *plan.Effect, reply any) {
 	if e.RecordKey == "" {
 		return
 	}
@@ -180,8 +180,8 @@ func (j *job) noteOwn(e *plan.Effect) {
 	}
 	maps.Copy(j.own[e.RecordKey], e.Request)
 	// The store may change more than was sent, as when a reply marks a message as replied.
-	before, _ := e.Before.(map[string]any)
-	after, _ := j.made[e.Seq].(map[string]any)
+	before, _ := e.Before().(map[string]any)
+	after, _ := reply.(map[string]any)
 	for name, is := range after {
 		_, sent := e.Request[name]
 		if !sent && before != nil && jsonvalue.Equal(before["id"], after["id"]) && !jsonvalue.Equal(before[name], is) {

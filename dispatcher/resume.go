@@ -93,7 +93,7 @@ func (j *job) planRest(ctx context.Context) (err error) {
 	for _, sent := range j.stored.Sent {
 		if sent.Outcome == audit.OK {
 			// A write that a person settled has no reply.
-			j.made[sent.Seq], _ = jsonvalue.Decode(sent.Reply)
+			j.made[sent.Seq] = sent.Reply
 		} else {
 			j.results[sent.Seq] = result{state: inDoubt, row: sent.Row, settles: sent.Settles}
 		}
@@ -108,6 +108,8 @@ func (j *job) planRest(ctx context.Context) (err error) {
 	} else if err != nil {
 		return err
 	}
+	// It can be tens of megabytes, and the plan has all that it needs of it.
+	j.stored.Content = nil
 	for _, call := range j.plan.Calls() {
 		for _, lookup := range call.Tool.Lookups {
 			j.c.recall(call.Scope[lookup.Name], lookup.Type())
@@ -120,10 +122,11 @@ func (j *job) planRest(ctx context.Context) (err error) {
 // setAsideSent takes out of a stored plan the effects that were, or may have been, made. Nothing sends them again.
 func (j *job) setAsideSent() {
 	j.plan.Effects = slices.DeleteFunc(j.plan.Effects, func(e *plan.Effect) bool {
-		_, wasMade := j.made[e.Seq]
+		reply, wasMade := j.made[e.Seq]
 		r, isInDoubt := j.results[e.Seq]
 		if wasMade {
-			j.noteOwn(e)
+			after, _ := jsonvalue.Decode(reply)
+			j.noteOwn(e, after)
 		}
 		j.note(e, r)
 		return wasMade || isInDoubt

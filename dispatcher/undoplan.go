@@ -100,7 +100,7 @@ func (j *job) dropConflicts(forecast *plan.Forecast, later map[string][]plan.Sta
 
 // checkUndo returns the effect with only the fields that still hold what the change left, or nil.
 func (j *job) checkUndo(e *plan.Effect, forecast *plan.Forecast) (*plan.Effect, result) {
-	if e.Readable() && e.Before == nil {
+	if e.Readable() && !e.HasBefore() {
 		return nil, result{state: leftAlone, why: &plan.Obstacle{Kind: plan.Unreadable, Text: j.c.forAgent(e.Unreadable.Error())}}
 	}
 	verdict := e.Undo.Judge(e, forecast)

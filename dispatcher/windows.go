@@ -313,10 +313,11 @@ func (w *windows) sendStep(ctx context.Context, s *slot) {
 	if err == nil {
 		// The write was made, whatever its reply holds.
 		after, _ := jsonvalue.Decode(reply.Data)
+		text := append([]byte{}, reply.Data...)
 		if e.Undo == nil {
-			ending.Reply, ending.Reversal = append([]byte{}, reply.Data...), e.Reversal(after, plan.Marker(row.ID, row.CalledAt))
+			ending.Reply, ending.Reversal = text, e.Reversal(after, plan.Marker(row.ID, row.CalledAt))
 		}
-		w.noteMade(ctx, e, after)
+		w.noteMade(ctx, e, text, after)
 		w.c.nameRecords(&row, e, after)
 		s.note.state, s.note.row, s.note.summary = made, row.ID, w.plan.AgentsSummary(e).String()
 	} else {

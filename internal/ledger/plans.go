@@ -169,7 +169,7 @@ func (r *reserving) claimPlan(g *group) {
 		const columns = "id store_id caller idempotency_key call_hash tool_hash content finished approval_id run_id active_at expires_at"
 		values := []any{
 			row.ID, g.tx.Store, row.Caller, cmp.Or(row.IdempotencyKey, PlanKey(row.ID)), row.CallHash,
-			r.Plan.Tool.Behaviour, string(r.Content), false, row.ApprovalID, row.ID, g.now, g.now.Add(planLasts),
+			r.Plan.Tool.Behaviour, r.Content(), false, row.ApprovalID, row.ID, g.now, g.now.Add(planLasts),
 		}
 		g.afterRows = append(g.afterRows, func() { g.tx.Insert("mcp_plans", columns, values) })
 	}

@@ -23,8 +23,8 @@ type Attempt struct {
 	Details func() Details
 	// Private keeps the reasons and the before-image, which may hold sensitive arguments, off the trail.
 	Private bool
-	// Content is that of a new plan, to be stored. Resumes is set instead when one is carried on.
-	Content []byte
+	// Content gives that of a new plan, to be stored. Resumes is set instead when one is carried on.
+	Content func() string
 	Resumes *StoredPlan
 	// Reviewed marks a call that is held already, and only judged again.
 	Reviewed bool

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -95,7 +96,13 @@ const minScrubbed = 3
 // Scrub takes out of a store's message the concealed values that the call has
 // seen, and whatever looks like a concealed email, phone number or cost.
 func (m *Mask) Scrub(message string, seen []string) string {
-	slices.SortFunc(seen, func(a, b string) int { return len(b) - len(a) })
+	// A large plan has seen very many values, and few of them are in one message.
+	fold := func(text string) string { return strings.ToLower(strings.ToUpper(text)) }
+	folded := fold(message)
+	seen = slices.DeleteFunc(slices.Clone(seen), func(value string) bool {
+		return !strings.Contains(folded, fold(strings.ToValidUTF8(unmarked(value), "")))
+	})
+	slices.SortFunc(seen, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	for _, value := range seen {
 		if value = unmarked(value); len(value) >= minScrubbed {
 			message = regexp.MustCompile("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(value, ""))).ReplaceAllLiteralString(message, Dots)

@@ -15,7 +15,7 @@ type Subject struct{ Name, Label string }
 // Subjects returns the effect's own record with its parts, and the single records
 // that were read along with it. after is the service's reply, or nil.
 func (e *Effect) Subjects(after any) []Subject {
-	if e.subjects == nil || e.Before == nil || e.id == nil {
+	if e.subjects == nil || !e.HasBefore() || e.id == nil {
 		e.subjects = e.findSubjects(after)
 	}
 	return e.subjects
@@ -30,11 +30,11 @@ func (e *Effect) findSubjects(after any) (subjects []Subject) {
 			subjects = append(subjects, s)
 		}
 	}
-	findLabelled(e.Before, e.Declared.BeforeType, true, add)
+	findLabelled(e.Before(), e.Declared.BeforeType, true, add)
 	for _, r := range e.Declared.Reads {
-		findLabelled(e.scope[r.Name], r.Type(), false, add)
+		findLabelled(e.view()[r.Name], r.Type(), false, add)
 	}
-	if e.Before == nil || e.id == nil {
+	if !e.HasBefore() || e.id == nil {
 		findLabelled(after, e.Service.DataType, true, add)
 	}
 	if e.Record != "" {
@@ -84,6 +84,6 @@ func kindOf(typ *schema.Type) string {
 // Related returns the record of this name that was read along with the effect's
 // own, such as a variant's product, or nil.
 func (e *Effect) Related(name string) map[string]any {
-	record, _ := e.scope[name].(map[string]any)
+	record, _ := e.view()[name].(map[string]any)
 	return record
 }

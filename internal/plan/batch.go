@@ -69,6 +69,7 @@ func MakeBatch(ctx context.Context, store Store, call Call, tool *registry.Tool,
 	store = newNarrowStore(store)
 	p := newBatch(ctx, store, call, tool)
 	lookups := newReadCache()
+	lookups.keepsText = true
 	plans, errs := make([]*Plan, len(rows)), make([]error, len(rows))
 	var effects atomic.Int64
 	planRow := func(i int) error {
@@ -93,6 +94,7 @@ func MakeBatch(ctx context.Context, store Store, call Call, tool *registry.Tool,
 			p.Batch.Rows = append(p.Batch.Rows, row)
 		}
 	}
+	p.reads.dropUnread()
 	p.joinRows()
 	p.Batch.Faults = append(p.Batch.Faults, p.clashes()...)
 	return p, nil

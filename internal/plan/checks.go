@@ -30,7 +30,7 @@ func (e *Effect) Check(check registry.Check) (string, error) {
 	if e.Undo != nil {
 		return "", nil
 	}
-	holds, err := check.When.Test(e.scope)
+	holds, err := check.When.Test(e.view())
 	switch {
 	case e.HasLateIDs() && (err != nil || e.readsLateID(check.When)):
 		return "", nil //nolint:nilerr // it is checked when it is sent
@@ -80,7 +80,7 @@ func (n *Notices) addWhere(e *Effect, after any, wanted func(registry.Check) boo
 	if e.Declared == nil || e.Undo != nil || len(e.Declared.Notices) == 0 {
 		return
 	}
-	scope := maps.Clone(e.scope)
+	scope := maps.Clone(e.view())
 	scope["after"] = after
 	for _, check := range e.Declared.Notices {
 		// The change stands whether or not a notice can be worked out.

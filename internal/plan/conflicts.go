@@ -201,7 +201,7 @@ func (u *Undo) changedInWatched(e *Effect, forecast *Forecast) (fields []string)
 		return nil
 	}
 	declared, _ := u.Made.CompiledEffect() // its undo is planned, so it has compiled
-	now := watched(declared.Inverse, e.Before)
+	now := watched(declared.Inverse, e.Before())
 	for _, name := range slices.Sorted(maps.Keys(u.Watched)) {
 		if hash, isWatched := now[name]; isWatched && hash != u.Watched[name] {
 			fields = append(fields, name)

@@ -28,9 +28,7 @@ type Effect struct {
 	Declared *registry.Effect
 	// Record is such as "order 6". It is "" if that is unknown, or sensitive.
 	Record string
-	// Before is the record as it is now, or nil if it was not read.
-	Before any
-	// Unreadable says why reading it failed, in a way that would not pass.
+	// Unreadable says why reading the record failed, in a way that would not pass.
 	Unreadable error
 	// RecordKey is a hash of the record's kind and id, or "" if those are not known.
 	RecordKey string
@@ -42,8 +40,13 @@ type Effect struct {
 	Customer string
 
 	plan *Plan
-	// scope holds request, before and the reads.
-	scope expression.Scope
+	// scope holds request, before and the reads. Once the effect is packed, only view has them all.
+	scope  expression.Scope
+	before any
+	// textReads are those that pack takes out. unpacked is nil until it has.
+	textReads       []textRead
+	unpacked        *fleeting[expression.Scope]
+	hasPackedBefore bool
 	// readLocks are those of Locks that its service's own reads took.
 	readLocks Locks
 	// label is what people call the record, or "".
@@ -86,6 +89,7 @@ func (p *Plan) planEffect(ctx context.Context, store Store, d draft) (*Effect, e
 	e, err := p.readEffect(ctx, store, d)
 	if err == nil {
 		p.putIntoWords(e)
+		e.pack()
 	}
 	return e, err
 }
@@ -148,7 +152,7 @@ func (e *Effect) readsLateID(p *expression.Program) bool {
 
 // Test evaluates a profile's condition on the effect.
 func (e *Effect) Test(condition *expression.Program, caller map[string]any) (bool, error) {
-	return condition.Test(expression.Scope{"request": e.Request, "before": e.Before, "caller": caller})
+	return condition.Test(expression.Scope{"request": e.Request, "before": e.Before(), "caller": caller})
 }
 
 // Readable reports whether the service says how to read its record.
@@ -164,7 +168,7 @@ func (e *Effect) ReadRights() (rights []string) {
 
 // Missing returns the store's word that the record does not exist, or nil.
 func (e *Effect) Missing() *service.Error {
-	if refusal, ok := errors.AsType[*service.Error](e.Unreadable); ok && e.Before == nil && refusal.Code == "not_found" {
+	if refusal, ok := errors.AsType[*service.Error](e.Unreadable); ok && !e.HasBefore() && refusal.Code == "not_found" {
 		return refusal
 	}
 	return nil

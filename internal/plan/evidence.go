@@ -29,7 +29,7 @@ type Clues struct {
 
 // Clues returns them encoded, or "" if the store cannot tell what became of the effect.
 func (e *Effect) Clues() string {
-	if e.Declared == nil || !e.Declared.Evidence.Settles || (e.Declared.ID != nil && e.Before == nil) {
+	if e.Declared == nil || !e.Declared.Evidence.Settles || (e.Declared.ID != nil && !e.HasBefore()) {
 		return ""
 	}
 	programs := slices.Concat(e.Declared.Evidence.Programs(), slices.Collect(maps.Values(e.Declared.Sends)))
@@ -41,14 +41,14 @@ func (e *Effect) Clues() string {
 			}
 		}
 	}
-	clues := Clues{Service: e.Service.Name, Embedded: e.Service.Embedded, Scope: partsRead(e.scope, programs), IsUndo: e.Undo != nil}
+	clues := Clues{Service: e.Service.Name, Embedded: e.Service.Embedded, Scope: partsRead(e.view(), programs), IsUndo: e.Undo != nil}
 	clues.Scope["request"] = e.Request
-	if before, isRecord := e.Before.(map[string]any); isRecord && e.Declared.ID != nil {
+	if before, isRecord := e.Before().(map[string]any); isRecord && e.Declared.ID != nil {
 		kept, _ := clues.Scope["before"].(map[string]any)
 		clues.Scope["before"] = withExpected(kept, before, e.Declared.Inverse)
 	}
 	if e.Declared.Evidence.Missed == nil && e.Declared.ID != nil {
-		clues.Was = e.steadyHash(e.Before)
+		clues.Was = e.steadyHash(e.Before())
 	}
 	return string(jsonvalue.MustEncode(clues))
 }
@@ -137,7 +137,7 @@ const clockSlack = 5 * time.Minute
 // Examine reads the store for a write that s was sent. An error may pass, as an outage does.
 func (d Doubt) Examine(ctx context.Context, store Store, s *registry.Contract, declared *registry.Effect) (Finding, error) {
 	request, _ := d.Scope["request"].(map[string]any)
-	then := &Effect{Service: s, Declared: declared, Request: request, Before: d.Scope["before"], scope: expression.Scope(d.Scope)}
+	then := &Effect{Service: s, Declared: declared, Request: request, before: d.Scope["before"], scope: expression.Scope(d.Scope)}
 	finding := Finding{Source: declared.Evidence.Source}
 	scope, unreadable, err := d.readAgain(ctx, store, then)
 	if finding.Unreadable = unreadable; unreadable != nil || err != nil {
@@ -152,9 +152,9 @@ func (d Doubt) Examine(ctx context.Context, store Store, s *registry.Contract, d
 	if reply := then.lostReply(scope); reply != nil {
 		finding.Reply = then.Complete(jsonvalue.MustEncode(reply))
 	}
-	if then.Before == nil && declared.ID == nil {
+	if !then.HasBefore() && declared.ID == nil {
 		// What a creation read first has not been kept, and its inverse does not need it.
-		then.Before = map[string]any{}
+		then.before = map[string]any{}
 	}
 	if !d.IsUndo {
 		after, _ := jsonvalue.Decode(finding.Reply)
@@ -176,10 +176,10 @@ func (d Doubt) readAgain(ctx context.Context, store Store, then *Effect) (scope 
 		now := &Effect{Declared: then.Declared, scope: expression.Scope{"request": then.Request}}
 		if err := now.readRecord(ctx, store, nil, nil); err != nil {
 			return nil, nil, err
-		} else if now.Before == nil && now.Missing() == nil {
+		} else if !now.HasBefore() && now.Missing() == nil {
 			return nil, now.Unreadable, nil
 		}
-		scope["after"] = now.Before
+		scope["after"] = now.Before()
 	}
 	further := &Effect{scope: scope}
 	if err := further.readAll(ctx, store, evidence.Reads, nil, nil); err != nil || further.Unreadable != nil {

@@ -19,7 +19,7 @@ func (p *Plan) findIDs(ctx context.Context, store Store) error {
 		if err != nil {
 			return err
 		}
-		record, _ := reply.(map[string]any)
+		record, _ := reply.get().(map[string]any)
 		if record["id"] == nil {
 			return fmt.Errorf("%s gave no id", f.Service.Name)
 		}

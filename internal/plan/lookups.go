@@ -50,7 +50,7 @@ func sideBySide(n int, do func(i int) error) error {
 type fetch struct {
 	lookup registry.Lookup
 	input  map[string]any
-	value  any
+	record *keptRecord
 }
 
 func (p *Plan) lookUpAll(ctx context.Context, store Store) error {
@@ -104,7 +104,7 @@ func (p *Plan) lookUp(ctx context.Context, store Store, wave []registry.Lookup) 
 		var replies []any
 		for _, f := range fetches {
 			if f.lookup.Name == lookup.Name {
-				replies = append(replies, f.value)
+				replies = append(replies, p.valueOf(f))
 				p.remember(f)
 			}
 		}
@@ -114,10 +114,18 @@ func (p *Plan) lookUp(ctx context.Context, store Store, wave []registry.Lookup) 
 }
 
 func (f *fetch) run(ctx context.Context, store Store, cache *readCache) (err error) {
-	if f.value, err = cache.read(ctx, store, f.lookup, f.input); err != nil {
+	if f.record, err = cache.read(ctx, store, f.lookup, f.input); err != nil {
 		return fmt.Errorf("%w (while looking up %s)", err, f.lookup.Name)
 	}
 	return nil
+}
+
+// valueOf gives the rows that keep their lookups one copy between them.
+func (p *Plan) valueOf(f *fetch) any {
+	if p.needsLookups() {
+		return f.record.share()
+	}
+	return f.record.get()
 }
 
 func (p *Plan) remember(f *fetch) {
@@ -125,7 +133,7 @@ func (p *Plan) remember(f *fetch) {
 		p.lookupLocks.addRead(f.lookup.Request, f.input)
 	}
 	if p.reads != nil && !f.lookup.All {
-		p.reads.add(f.lookup.Request.Service, f.input, f.value)
+		p.reads.add(f.lookup.Request.Service, f.input, f.record)
 	}
 }
 

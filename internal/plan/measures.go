@@ -91,7 +91,7 @@ func (e *Effect) Size(name measure.Name) (Size, error) {
 	if program == nil || (fields != nil && !slices.ContainsFunc(fields, isSent)) {
 		return Size{}, nil
 	}
-	value, _, err := program.Run(e.scope)
+	value, _, err := program.Run(e.view())
 	if err != nil {
 		return Size{}, cmp.Or(e.Unreadable, err)
 	}

@@ -89,6 +89,7 @@ func newPlan(ctx context.Context, store Store, call Call) *Plan {
 			p.concealed = append(p.concealed, name)
 		}
 		p.Currency, p.reads = store.Currency(ctx), newReadCache()
+		p.reads.keepsText = call.Tool.Composite || call.Tool.Undoes()
 	}
 	return p
 }
@@ -135,6 +136,9 @@ func (p *Plan) Hashes() (whole string, each []string) {
 func (p *Plan) Summary(pick func(*Effect) sentence.Sentence) sentence.Summary {
 	const mostShown = 3
 	summary := sentence.Summary{Changes: len(p.Effects)}
+	if p.Batch != nil {
+		summary.Target = p.Batch.Tool.Name
+	}
 	for _, e := range p.Effects[:min(len(p.Effects), mostShown)] {
 		summary.First = append(summary.First, pick(e))
 	}

@@ -2,6 +2,9 @@ package plan
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
@@ -12,40 +15,85 @@ import (
 // that its lookups had, so that no edit can slip in between the two.
 type readCache struct {
 	mu      sync.Mutex
-	entries map[string]func() (any, error)
+	entries map[string]*cacheEntry
 	// stored has what cannot be found again in the lookups' rows.
-	stored jsonvalue.Object
+	stored map[string]*keptRecord
 	// storesAll has every value stored that is read, and only those.
 	storesAll bool
+	// keepsText is set in a plan that may have many records.
+	keepsText bool
+}
+
+// A cacheEntry has its record, or why there is none, once it has been filled.
+type cacheEntry struct {
+	fill   sync.Once
+	record *keptRecord
+	err    error
 }
 
 func newReadCache() *readCache {
-	return &readCache{entries: map[string]func() (any, error){}, stored: jsonvalue.Object{}}
+	return &readCache{entries: map[string]*cacheEntry{}, stored: map[string]*keptRecord{}}
 }
 
 func readKey(service string, input map[string]any) string { return jsonvalue.Hash(service, input) }
 
-func (c *readCache) put(key string, value any) {
+func (c *readCache) put(key string, record *keptRecord) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.storesAll && c.entries[key] != nil {
 		// Another row has been planned on that view.
 		return
 	}
-	c.entries[key] = func() (any, error) { return value, nil } //nolint:unparam // other entries can fail
+	c.entries[key] = &cacheEntry{record: record}
 }
 
-func (c *readCache) add(s *registry.Contract, input map[string]any, value any) {
+func (c *readCache) add(s *registry.Contract, input map[string]any, record *keptRecord) {
 	key := readKey(s.Name, input)
-	if c.put(key, value); !c.storesAll {
-		c.store(key, value)
+	if c.put(key, record); !c.storesAll {
+		c.store(key, record)
 	}
 }
 
-func (c *readCache) store(key string, value any) {
+func (c *readCache) store(key string, record *keptRecord) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.stored[key] = value
+	c.stored[key] = record
+}
+
+// addTo returns an encoded storedPlan with its reads. An encoder would hold several copies of them.
+func (c *readCache) addTo(plan []byte) string {
+	const punctuation = 16
+	size := len(plan) + punctuation
+	for key, record := range c.stored {
+		size += len(key) + len(record.text) + punctuation
+	}
+	var whole strings.Builder
+	whole.Grow(size)
+	whole.WriteString(`{"reads":{`)
+	for i, key := range slices.Sorted(maps.Keys(c.stored)) {
+		if i > 0 {
+			whole.WriteByte(',')
+		}
+		whole.Write(jsonvalue.AppendValue(nil, key))
+		whole.WriteByte(':')
+		whole.Write(c.stored[key].encoded())
+	}
+	whole.WriteString("},")
+	whole.Write(plan[1:])
+	return whole.String()
+}
+
+// dropUnread forgets the lookups that no effect has taken for its own read.
+func (c *readCache) dropUnread() {
+	maps.DeleteFunc(c.entries, func(key string, entry *cacheEntry) bool { return c.stored[key] == nil && entry.err == nil })
+}
+
+// keep returns a record in the form that the plan holds it in. c may be nil.
+func (c *readCache) keep(value any) *keptRecord {
+	if c != nil && c.keepsText {
+		return keepAsText(value)
+	}
+	return &keptRecord{value: value}
 }
 
 // addRows notes each looked-up row as the answer to a read of it alone.
@@ -63,17 +111,26 @@ func (c *readCache) addRows(p *Plan) {
 			}
 			for _, row := range rows {
 				if fields, _ := row.(map[string]any); getter != "" && fields["id"] != nil {
-					c.put(readKey(getter, map[string]any{"id": fields["id"]}), row)
+					c.put(readKey(getter, map[string]any{"id": fields["id"]}), c.keepRow(p, row))
 				}
 			}
 		}
 	}
 }
 
+// keepRow leaves a row as it is if the plan's lookups hold it anyway.
+func (c *readCache) keepRow(p *Plan, row any) *keptRecord {
+	if p.Row.Number == 0 {
+		return &keptRecord{value: row}
+	}
+	return c.keep(row)
+}
+
 // read asks the store at most once for each request. c may be nil.
-func (c *readCache) read(ctx context.Context, store Store, l registry.Lookup, input map[string]any) (any, error) {
+func (c *readCache) read(ctx context.Context, store Store, l registry.Lookup, input map[string]any) (*keptRecord, error) {
 	if c == nil {
-		return read(ctx, store, l, input)
+		value, err := read(ctx, store, l, input)
+		return c.keep(value), err
 	}
 	key := readKey(l.Request.Service.Name, input)
 	if l.All {
@@ -82,13 +139,18 @@ func (c *readCache) read(ctx context.Context, store Store, l registry.Lookup, in
 	c.mu.Lock()
 	entry, isKnown := c.entries[key]
 	if !isKnown {
-		entry = sync.OnceValues(func() (any, error) { return read(ctx, store, l, input) })
+		entry = new(cacheEntry)
 		c.entries[key] = entry
 	}
 	c.mu.Unlock()
-	value, err := entry()
-	if err == nil && (!isKnown || c.storesAll) {
-		c.store(key, value)
+	entry.fill.Do(func() {
+		if entry.record == nil {
+			value, err := read(ctx, store, l, input)
+			entry.record, entry.err = c.keep(value), err
+		}
+	})
+	if entry.err == nil && (!isKnown || c.storesAll) {
+		c.store(key, entry.record)
 	}
-	return value, err
+	return entry.record, entry.err
 }

@@ -20,12 +20,12 @@ func (e *Effect) readRecord(ctx context.Context, store Store, cache, plans *read
 		return err
 	}
 	// This fails if a read that it needs did.
-	if e.Before, _, _ = e.Declared.Before.Run(e.scope); e.Before == nil {
+	if e.before, _, _ = e.Declared.Before.Run(e.scope); e.before == nil {
 		missing := &service.Error{Code: "not_found", Status: http.StatusNotFound, Message: "there is no such " + e.Declared.Record}
 		e.Unreadable = cmp.Or(e.Unreadable, error(missing))
 		return nil
 	}
-	e.scope["before"] = e.Before
+	e.scope["before"] = e.before
 	return nil
 }
 
@@ -64,18 +64,30 @@ func (e *Effect) readOne(ctx context.Context, store Store, r registry.Read, cach
 	if err != nil {
 		return fmt.Errorf("the request does not say which %s to read it through", r.Name), nil
 	}
-	replies := make([]any, len(inputs))
+	records := make([]*keptRecord, len(inputs))
 	err = sideBySide(len(inputs), func(i int) (err error) {
-		replies[i], err = cache.read(ctx, store, r.Lookup, inputs[i])
+		records[i], err = cache.read(ctx, store, r.Lookup, inputs[i])
 		return err
 	})
 	switch {
 	case isLasting(err):
 		return err, nil
 	case err == nil:
-		e.scope[r.Name] = gather(r.Repeat, replies)
+		e.takeRead(r, records)
 	}
 	return nil, err
+}
+
+func (e *Effect) takeRead(r registry.Read, records []*keptRecord) {
+	if len(records) == 1 && records[0].text != nil && r.ForEach == nil && !r.Once {
+		e.scope[r.Name], e.textReads = records[0].get(), append(e.textReads, textRead{r.Name, records[0]})
+		return
+	}
+	replies := make([]any, len(records))
+	for i, record := range records {
+		replies[i] = record.share()
+	}
+	e.scope[r.Name] = gather(r.Repeat, replies)
 }
 
 func (e *Effect) needs(r registry.Read) bool {

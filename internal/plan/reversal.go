@@ -49,7 +49,7 @@ func (e *Effect) isPermanent() bool {
 	if e.Declared.Inverse.Unless == nil {
 		return false
 	}
-	permanent, _ := e.Declared.Inverse.Unless.Test(e.scope)
+	permanent, _ := e.Declared.Inverse.Unless.Test(e.view())
 	return permanent
 }
 
@@ -75,7 +75,7 @@ func (e *Effect) Permanence(private bool) *Permanence {
 		return &Permanence{Kind: "no_inverse", Stays: e.Declared.Stays}
 	case private:
 		return &Permanence{Kind: "private"}
-	case e.Readable() && e.Before == nil:
+	case e.Readable() && !e.HasBefore():
 		return &Permanence{Kind: "unread"}
 	}
 	return nil
@@ -87,7 +87,7 @@ func (e *Effect) Reversal(after any, marker string) *Reversal {
 	if e.Undo != nil || e.Permanence(false) != nil {
 		return nil
 	}
-	inverse, scope := e.Declared.Inverse, maps.Clone(e.scope)
+	inverse, scope := e.Declared.Inverse, maps.Clone(e.view())
 	scope["after"] = after
 	r := &Reversal{Service: e.Service.Name, Embedded: e.Service.Embedded, Restores: jsonvalue.Object{}, Left: jsonvalue.Object{}}
 	// A count that changed nothing is in the store's ledger too.
@@ -229,7 +229,7 @@ func recordNames(kind string, ids any) map[string]bool {
 
 // field returns one of the record's own, or nil.
 func (e *Effect) field(name string) any {
-	record, _ := e.Before.(map[string]any)
+	record, _ := e.Before().(map[string]any)
 	return record[name]
 }
 
@@ -251,8 +251,8 @@ func valueIn(program *expression.Program, record any) any {
 func (e *Effect) Values() map[string]any {
 	values := map[string]any{}
 	for name := range e.Request {
-		if reader := fieldReader(e.Declared, name); reader != nil && e.Before != nil {
-			values[name] = valueIn(reader, e.Before)
+		if reader := fieldReader(e.Declared, name); reader != nil && e.HasBefore() {
+			values[name] = valueIn(reader, e.Before())
 		}
 	}
 	return values

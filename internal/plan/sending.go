@@ -26,7 +26,7 @@ func (e *Effect) Outgoing(marker string) (map[string]any, error) {
 	if e.Declared == nil || len(e.Declared.Sends) == 0 {
 		return e.Request, nil
 	}
-	scope, request := maps.Clone(e.scope), maps.Clone(e.Request)
+	scope, request := maps.Clone(e.view()), maps.Clone(e.Request)
 	scope["marker"] = marker
 	for name, program := range e.Declared.Sends {
 		value, present, err := program.Run(scope)
@@ -46,16 +46,16 @@ func (e *Effect) Companion(c *registry.Companion) (map[string]any, error) {
 		return nil, nil
 	}
 	if c.If != nil {
-		if needed, err := c.If.Test(e.scope); !needed {
+		if needed, err := c.If.Test(e.view()); !needed {
 			return nil, err
 		}
 	}
-	return c.Request.Build(e.scope, nil)
+	return c.Request.Build(e.view(), nil)
 }
 
 // RefusalOnAnswer returns the message of a refusal that the reply to First brings about, or "".
 func (e *Effect) RefusalOnAnswer(answer any) (string, error) {
-	first, scope := e.Declared.First, maps.Clone(e.scope)
+	first, scope := e.Declared.First, maps.Clone(e.view())
 	scope["answer"] = answer
 	for _, check := range first.Refusals {
 		if holds, err := check.When.Test(scope); err != nil {
@@ -78,7 +78,7 @@ func (e *Effect) Complete(reply json.RawMessage) json.RawMessage {
 	if !isRecord {
 		return reply
 	}
-	scope, added := maps.Clone(e.scope), map[string]any{}
+	scope, added := maps.Clone(e.view()), map[string]any{}
 	scope["after"] = after
 	for name, program := range e.Declared.Adds {
 		if value, present, _ := program.Run(scope); present {
@@ -101,7 +101,7 @@ type Failure struct {
 }
 
 func (f Failure) scope(e *Effect) expression.Scope {
-	answer, scope := cmp.Or(f.Answer, new(service.Error)), maps.Clone(e.scope)
+	answer, scope := cmp.Or(f.Answer, new(service.Error)), maps.Clone(e.view())
 	scope["error"] = map[string]any{"status": answer.Status, "code": answer.Code, "api_key": f.WithAPIKey}
 	return scope
 }

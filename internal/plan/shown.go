@@ -31,7 +31,7 @@ func (p *Plan) ShownRequest(e *Effect) map[string]any {
 
 // shownEffect returns e with a masked request, and with its records masked or left out.
 func (p *Plan) shownEffect(e *Effect, withRecords bool) *Effect {
-	shown, m := *e, p.Profile.Mask
+	shown, m := e.withScope(nil, nil), p.Profile.Mask
 	if m != nil {
 		// A field that cannot be made from masked records is still one that is sent.
 		shown.Request = map[string]any{}
@@ -40,24 +40,24 @@ func (p *Plan) shownEffect(e *Effect, withRecords bool) *Effect {
 		}
 		maps.Copy(shown.Request, e.draft.shownInput)
 	}
-	shown.scope, shown.Before = expression.Scope{"request": shown.Request}, nil
+	shown.scope = expression.Scope{"request": shown.Request}
 	if !withRecords || e.Declared == nil {
-		return &shown
+		return shown
 	}
 	for _, r := range e.Declared.Reads {
-		shown.scope[r.Name] = e.scope[r.Name]
+		shown.scope[r.Name] = e.view()[r.Name]
 		// What a whole plan shares can be large, so it is copied only if it must be.
 		if !r.Once || m.ConcealsIn(r.Type()) {
-			shown.scope[r.Name] = m.Apply(e.scope[r.Name], r.Type())
+			shown.scope[r.Name] = m.Apply(e.view()[r.Name], r.Type())
 		}
 	}
-	if e.Before != nil {
-		shown.Before = m.Apply(e.Before, e.Declared.BeforeType)
-		shown.scope["before"] = shown.Before
+	if e.HasBefore() {
+		shown.before = m.Apply(e.Before(), e.Declared.BeforeType)
+		shown.scope["before"] = shown.before
 	}
 	shown.scope["concealed"] = p.concealed
 	shown.workOutValues()
-	return &shown
+	return shown
 }
 
 // keepConcealed adds to the request the parts of a replaced object that the agent cannot see.
@@ -67,11 +67,11 @@ func (p *Plan) keepConcealed(e *Effect) error {
 		return nil
 	}
 	for name, value := range e.Request {
-		if _, isObject := value.(map[string]any); isObject && e.Before == nil && e.Missing() == nil && e.Declared.BeforeType.Fields[name] != nil {
+		if _, isObject := value.(map[string]any); isObject && !e.HasBefore() && e.Missing() == nil && e.Declared.BeforeType.Fields[name] != nil {
 			return fmt.Errorf("%w (the %s must be read first, to keep the parts of its %s that you cannot see)", e.Unreadable, e.Declared.Record, name)
 		}
 	}
-	e.Request = m.Keep(e.Request, e.Before, e.Declared.BeforeType)
+	e.Request = m.Keep(e.Request, e.Before(), e.Declared.BeforeType)
 	e.scope["request"] = e.Request
 	return nil
 }

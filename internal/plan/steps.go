@@ -28,12 +28,12 @@ type storedEffect struct {
 // A storedPlan is a format: a later release must be able to carry one on.
 type storedPlan struct {
 	// Args has the ids that were found for names.
-	Args    jsonvalue.Object `json:"args,omitempty"`
-	Lookups jsonvalue.Object `json:"lookups"`
-	Reads   jsonvalue.Object `json:"reads"`
-	Effects []storedEffect   `json:"effects"`
-	Mask    string           `json:"mask,omitempty"`
-	LeftOut []Part           `json:"left_out,omitempty"`
+	Args    jsonvalue.Object       `json:"args,omitempty"`
+	Lookups jsonvalue.Object       `json:"lookups"`
+	Reads   map[string]*keptRecord `json:"reads,omitempty"`
+	Effects []storedEffect         `json:"effects"`
+	Mask    string                 `json:"mask,omitempty"`
+	LeftOut []Part                 `json:"left_out,omitempty"`
 	// Batch is set in place of Lookups and Effects.
 	Batch *storedBatch `json:"batch,omitempty"`
 }
@@ -116,8 +116,8 @@ func (p *Plan) shownInputs(step registry.Step, count int) func(i int) map[string
 	}
 }
 
-// Replies are those of the effects that have been made, by Seq. One is nil if it was lost.
-type Replies map[int]any
+// Replies are those of the effects that have been made, by Seq. One is empty if it was lost.
+type Replies map[int]json.RawMessage
 
 func (p *Plan) planRequests(ctx context.Context, store Store) error {
 	if p.Tool.Composite {
@@ -146,16 +146,18 @@ func (p *Plan) draftOf(request storedEffect) draft {
 	return d
 }
 
-// Encode returns all that Resume needs.
-func (p *Plan) Encode() ([]byte, error) {
+// Encode returns a function that gives all that Resume needs. The records are most
+// of that, and they are copied only if it is called.
+func (p *Plan) Encode() (content func() string, err error) {
 	stored := storedPlan{
-		Lookups: p.Lookups(), Reads: p.reads.stored, Effects: p.requests,
+		Lookups: p.Lookups(), Effects: p.requests,
 		Mask: p.Profile.Mask.Hash(), LeftOut: p.LeftOut, Batch: p.Batch.forStoring(),
 	}
 	if p.Batch == nil {
 		stored.Args = p.Args
 	}
-	return jsonvalue.Encode(stored)
+	rest, err := jsonvalue.Encode(stored)
+	return func() string { return p.reads.addTo(rest) }, err
 }
 
 // Resume returns a stored plan. Its requests, and the records that they were
@@ -173,8 +175,9 @@ func Resume(ctx context.Context, store Store, call Call, target *registry.Tool, 
 	}
 	p := newPlan(ctx, store, call)
 	p.LeftOut = stored.LeftOut
-	for key, value := range stored.Reads {
-		p.reads.put(key, value)
+	for key, record := range stored.Reads {
+		// A reply of null is read as no record at all.
+		p.reads.put(key, cmp.Or(record, new(keptRecord)))
 	}
 	if target != nil {
 		p.Batch, p.reads.storesAll = &Batch{Tool: target}, true
@@ -225,7 +228,9 @@ func (e *Effect) Earlier() (first, last int) {
 func (p *Plan) StepReplies(made Replies, masked bool) map[string]any {
 	byStep := make([][]any, len(p.Tool.Steps))
 	for i, request := range p.requests {
-		if reply, done := made[p.offset+i+1]; done {
+		if text, done := made[p.offset+i+1]; done {
+			// The write was made, whatever its reply holds.
+			reply, _ := jsonvalue.Decode(text)
 			byStep[request.Step] = append(byStep[request.Step], reply)
 		}
 	}
@@ -266,7 +271,7 @@ func Refresh(ctx context.Context, store Store, planned *Effect, steps map[string
 		if err := planned.Undo.readAround(ctx, store, e, nil); err != nil {
 			return nil, err
 		}
-	} else if !planned.IsLate() && jsonvalue.Equal(map[string]any(planned.scope), map[string]any(e.scope)) {
+	} else if !planned.IsLate() && jsonvalue.Equal(map[string]any(planned.view()), map[string]any(e.scope)) {
 		return planned, nil
 	}
 	e.Seq, e.Step, e.Undo = planned.Seq, planned.Step, planned.Undo

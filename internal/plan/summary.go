@@ -86,20 +86,20 @@ func (w wording) record() string {
 
 func recordName(kind string, id any) string { return kind + " " + sentence.Word(sentence.Show(id)) }
 
-func (w wording) showsRecord() bool { return w.effect.Before != nil && !w.hidesRecord() }
+func (w wording) showsRecord() bool { return w.effect.HasBefore() && !w.hidesRecord() }
 
 func (w wording) customer() string {
 	if !w.showsRecord() || w.effect.Declared.Customer == nil {
 		return ""
 	}
 	// A failure leaves the sentence without this detail.
-	value, _, _ := w.effect.Declared.Customer.Run(w.effect.scope)
+	value, _, _ := w.effect.Declared.Customer.Run(w.effect.view())
 	text, _ := value.(string)
 	return sentence.Word(text)
 }
 
 func (w wording) values() sentence.Values {
-	values := sentence.Values{Scope: w.effect.scope, Currency: w.currency, Hides: w.hides, Instead: sentence.Hidden}
+	values := sentence.Values{Scope: w.effect.view(), Currency: w.currency, Hides: w.hides, Instead: sentence.Hidden}
 	if w.effect.HasLateIDs() {
 		// An id that only stands in says nothing.
 		values.Instead = ""

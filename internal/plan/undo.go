@@ -99,11 +99,10 @@ func (p *Plan) Narrow(e *Effect, input map[string]any) *Effect {
 	if len(input) == len(e.Request) {
 		return e
 	}
-	narrow := *e
+	narrow := e.withScope(maps.Clone(e.view()), e.Before())
 	narrow.draft = p.undoDraft(e.Service, input)
 	narrow.Request, narrow.hash, narrow.sizes = input, "", nil
-	narrow.scope = maps.Clone(e.scope)
 	narrow.scope["request"] = input
-	p.putIntoWords(&narrow)
-	return &narrow
+	p.putIntoWords(narrow)
+	return narrow
 }

@@ -71,7 +71,8 @@ type Denial struct {
 // Records are those that an approval is about.
 type Records struct {
 	Lookups map[string]any
-	Before  any
+	// Before is that of a tool that writes once.
+	Before any
 	// Volatile names the fields that change by themselves, and that policy does not read.
 	Volatile []string
 
@@ -80,16 +81,12 @@ type Records struct {
 
 func recordsOf(p *plan.Plan) Records {
 	records := Records{plan: p}
-	var effects []any
 	for _, e := range p.Effects {
-		effects = append(effects, []any{e.Hash(), e.Before})
 		records.Volatile = append(records.Volatile, volatile(p, e, records.Volatile)...)
 	}
+	// A plan's lookup may hold the whole catalogue, of which the person sees only what changes.
 	if only := p.Only(); only != nil {
-		records.Lookups, records.Before = p.Lookups(), only.Before
-	} else {
-		// A lookup may hold the whole catalogue, of which the person sees only what changes.
-		records.Before = effects
+		records.Lookups, records.Before = p.Lookups(), only.Before()
 	}
 	return records
 }
@@ -106,12 +103,19 @@ func volatile(p *plan.Plan, e *plan.Effect, known []string) []string {
 
 // Hash changes whenever the records do, but for their volatile fields.
 func (r Records) Hash() string {
-	return jsonvalue.Hash(plan.Steady(r.Lookups, r.Volatile), plan.Steady(r.Before, r.Volatile))
+	lookups := plan.Steady(r.Lookups, r.Volatile)
+	if r.plan == nil || r.plan.Only() != nil {
+		return jsonvalue.Hash(lookups, plan.Steady(r.Before, r.Volatile))
+	}
+	return jsonvalue.HashWithList(lookups, len(r.plan.Effects), func(i int) any {
+		e := r.plan.Effects[i]
+		return []any{e.Hash(), plan.Steady(e.Before(), r.Volatile)}
+	})
 }
 
 // RecordHash stands for one effect and its record, but for the fields that change by themselves.
 func RecordHash(p *plan.Plan, e *plan.Effect) string {
-	return jsonvalue.Hash(e.Hash(), plan.Steady(e.Before, volatile(p, e, nil)))
+	return jsonvalue.Hash(e.Hash(), plan.Steady(e.Before(), volatile(p, e, nil)))
 }
 
 // HashOfEach stands for the effects with these RecordHashes, in any order.

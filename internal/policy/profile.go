@@ -106,7 +106,7 @@ func (claim *Claim) addRule(rule registry.Rule, effect *plan.Effect, caller map[
 	case effect.HasLateIDs():
 		// Its records are not all known yet, so the condition is tested when it is sent.
 		return nil
-	case effect.Before == nil && rule.When.Uses("before"):
+	case !effect.HasBefore() && rule.When.Uses("before"):
 		return claim.cannotCheck(what, rule.Approvable, effect, errors.New("the effect has no record to read first"))
 	}
 	if applies, err := effect.Test(rule.When, caller); err != nil {

@@ -23,10 +23,10 @@ func (r Recheck) dependsOnEarlier() bool { return r.Planned.IsLate() || r.Own !=
 // Changed names what somebody else has changed that the effect sets, that policy
 // reads, or that an approver saw.
 func (r Recheck) Changed(p *plan.Plan) (fields []string) {
-	if r.Planned.Before == nil || r.Planned == r.Fresh {
+	if !r.Planned.HasBefore() || r.Planned == r.Fresh {
 		return nil
 	}
-	if r.Fresh.Before == nil {
+	if !r.Fresh.HasBefore() {
 		return []string{"whole record"}
 	}
 	was, is := r.Planned.Values(), r.Fresh.Values()
@@ -48,8 +48,8 @@ func (r Recheck) Changed(p *plan.Plan) (fields []string) {
 
 func (r Recheck) changedInRecord(p *plan.Plan) (fields []string) {
 	records := Records{Volatile: volatile(p, r.Planned, nil)}
-	before, _ := plan.Steady(r.Planned.Before, records.Volatile).(map[string]any)
-	now, _ := plan.Steady(r.Fresh.Before, records.Volatile).(map[string]any)
+	before, _ := plan.Steady(r.Planned.Before(), records.Volatile).(map[string]any)
+	now, _ := plan.Steady(r.Fresh.Before(), records.Volatile).(map[string]any)
 	// A row of a list may lack a field of the record, so only those in both count.
 	for name, was := range before {
 		is, inBoth := now[name]

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -45,9 +47,8 @@ func (a *app) approvalsListCommand() *cobra.Command {
 				}
 				var rows [][]string
 				for _, p := range approvals {
-					// The arguments are never cut: they are what is being approved.
 					rows = append(rows, []string{strconv.FormatInt(p.ID, 10), string(p.Status), p.Caller, p.Tool,
-						p.ExpiresAt.Format(time.RFC3339), string(p.Arguments), strings.Join(p.Told, "; "), p.Summary, p.Customer})
+						p.ExpiresAt.Format(time.RFC3339), argumentsOf(&p), strings.Join(p.Told, "; "), p.Summary, p.Customer})
 				}
 				return printTable(a.Stdout, "ID STATUS CALLER TOOL EXPIRES ARGUMENTS WHY SUMMARY CUSTOMER", rows)
 			})
@@ -86,7 +87,7 @@ func (a *app) decideCommand(verb, short string, approve bool) *cobra.Command {
 			return a.withStore(cmd.Context(), func(people *admin.Admin, by auth.Caller, _ *store.Client) error {
 				decided, err := people.Answer(cmd.Context(), by, d)
 				if err == nil {
-					a.printf("Approval %d is %s: %s, %s %s\n", decided.ID, decided.Status, decided.Caller, decided.Tool, visible(string(decided.Arguments)))
+					a.printf("Approval %d is %s: %s, %s %s\n", decided.ID, decided.Status, decided.Caller, decided.Tool, visible(argumentsOf(decided)))
 					a.printLeftOut(decided)
 				}
 				return err
@@ -146,7 +147,7 @@ func (a *app) printApproval(held *ledger.Approval) {
 	line("Approval", fmt.Sprintf("%d, %s, until %s", held.ID, held.Status, held.ExpiresAt.Format(time.RFC3339)))
 	line("Summary", held.Summary)
 	line("Customer", held.Customer)
-	line("Call", held.Caller+", "+held.Tool+" "+string(held.Arguments))
+	line("Call", held.Caller+", "+held.Tool+" "+argumentsOf(held))
 	for _, reason := range held.Told {
 		line("Why", reason)
 	}
@@ -156,27 +157,62 @@ func (a *app) printApproval(held *ledger.Approval) {
 	if held.Undoable != nil {
 		line("Undo", strings.TrimSpace(map[bool]string{true: "It can be undone. ", false: "It cannot be undone. "}[*held.Undoable]+held.Stays))
 	}
+	leftOut := held.RowsLeftOut()
 	for _, effect := range held.Effects {
 		// Only a number that --leave-out takes is shown.
 		label := "Change"
 		if effect.Part != nil {
 			label = strconv.Itoa(effect.Part.Number)
 		}
-		if effect.IsCause {
+		if effect.Part != nil && leftOut[effect.Part.Number] {
+			label += " (out)"
+		} else if effect.IsCause {
 			label += " (held)"
 		}
-		line(label, effect.Summary)
+		text := effect.Summary
+		if held.Target != "" {
+			// The line of the call does not have the rows.
+			text += "  " + string(jsonvalue.MustEncode(effect.Input))
+		}
+		line(label, text)
+	}
+	// These come last, where a long list leaves them in sight.
+	if held.Status == ledger.Waiting {
+		line("In part", adviceOnCauses(held.Effects))
 	}
 	a.printLeftOut(held)
 }
 
-func (a *app) printLeftOut(held *ledger.Approval) {
-	var rows []sentence.Numbered
-	for _, number := range held.LeftOut {
-		rows = append(rows, sentence.Numbered{Number: number})
+// argumentsOf never cuts them, since they are what is being approved. It only counts a batch's rows, which "show" lists.
+func argumentsOf(held *ledger.Approval) string {
+	var batch struct{ Rows []json.RawMessage }
+	if held.Target == "" || json.Unmarshal(held.Arguments, &batch) != nil || len(batch.Rows) < 2 {
+		return string(held.Arguments)
 	}
-	if rows != nil {
-		a.printf("%-10s %s\n", "Left out", sentence.Numbers(rows))
+	return fmt.Sprintf("%d rows of %s", len(batch.Rows), held.Target)
+}
+
+// adviceOnCauses is "" unless some rows caused the hold and others did not.
+func adviceOnCauses(effects []ledger.ShownEffect) string {
+	causes, total := ledger.CausesOf(effects)
+	if len(causes) == 0 || len(causes) == total {
+		return ""
+	}
+	return fmt.Sprintf("To approve the other %d, without those marked (held): --leave-out %s", total-len(causes), listOf(causes))
+}
+
+// listOf writes rising numbers as --leave-out takes them.
+func listOf(numbers []int) string {
+	rows := make([]sentence.Numbered, len(numbers))
+	for i, number := range numbers {
+		rows[i].Number = number
+	}
+	return strings.ReplaceAll(sentence.Numbers(rows), " ", "")
+}
+
+func (a *app) printLeftOut(held *ledger.Approval) {
+	if summary := held.LeftOutSummary(); summary != "" {
+		a.printf("%-10s %s\n", "Left out", visible(summary))
 	}
 }
 

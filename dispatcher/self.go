@@ -57,6 +57,7 @@ func (s selfSource) Activity(ctx context.Context, in self.ActivityRequest) (out 
 		if a.Status == ledger.Denied {
 			own.Note = a.Note
 		}
+		own.RowsLeftOut = len(a.RowsLeftOut())
 		out.Approvals = append(out.Approvals, own)
 	}
 	return out, err

@@ -125,7 +125,7 @@ func (answer Answer) store(tx *db.Tx, by auth.Caller, held *ledger.Approval, see
 		}
 	}
 	if answer.Approve && held.LeftOut != nil {
-		arguments["left_out"] = held.LeftOut
+		arguments["left_out"], arguments["left_out_summary"] = held.LeftOut, held.LeftOutSummary()
 	}
 	if held.Status != status || answer.Note != "" {
 		held.Note = db.Text(answer.Note, 500)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 )
@@ -30,6 +31,8 @@ type Entry struct {
 	ActOnValues audit.Values
 	// IsPlan marks the call of a plan or an undo.
 	IsPlan bool
+	// LeftOut names the parts of the plan that its approver said no to.
+	LeftOut string
 	// Changes is of the row itself, or of its plan's effects.
 	Changes ChangeCounts
 }
@@ -75,6 +78,9 @@ func addRelated(tx *db.Tx, entries []Entry) error {
 			err = tx.Each(func(row db.Row) error { return row.Scan(&e.ActOn, &values) },
 				"SELECT summary, parts FROM mcp_audit WHERE store_id = ? AND id = ?", tx.Store, named.ID)
 			e.ActOnValues = audit.DecodeValues(values)
+		}
+		if err == nil && e.IsPlan && e.ApprovedBy != "" {
+			e.LeftOut, err = ledger.FindLeftOutSummary(tx, e.ApprovalID)
 		}
 		if err != nil {
 			return err

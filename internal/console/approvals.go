@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 
@@ -21,6 +22,8 @@ type shownApproval struct {
 	Decider      *actor   `json:"decider,omitempty"`
 	Headline     string   `json:"headline"`
 	Why          []string `json:"why"`
+	// LeftOutSummary names the rows that a yes does not cover.
+	LeftOutSummary string `json:"left_out_summary,omitempty"`
 	// Run is set if the call was run together with this answer.
 	Run *runOutcome `json:"run,omitempty"`
 }
@@ -28,7 +31,8 @@ type shownApproval struct {
 func (w wording) approval(a ledger.Approval, viewer service.Caller) shownApproval {
 	shown := shownApproval{Approval: admin.ShownTo(viewer, a), Agent: w.actor(a.Caller), Decider: w.actorIfAny(a.DecidedBy)}
 	shown.Why = w.whyHeld(shown.Grounds)
-	shown.Headline, _ = w.headline(a.Tool, a.Summary, a.Parts)
+	shown.Headline, _ = w.headline(cmp.Or(a.Target, a.Tool), a.Summary, a.Parts)
+	shown.LeftOutSummary = a.LeftOutSummary()
 	if refusal, ok := errors.AsType[*service.Error](admin.MayDecide(viewer, &a)); ok {
 		shown.CannotDecide = refusal.Message
 	}
@@ -37,7 +41,7 @@ func (w wording) approval(a ledger.Approval, viewer service.Caller) shownApprova
 
 // brief leaves out the parts that grow with a record or a plan.
 func (a shownApproval) brief() shownApproval {
-	a.Before, a.Lookups, a.Request, a.Arguments, a.Charges, a.Effects = nil, nil, nil, nil, nil, nil
+	a.Before, a.Lookups, a.Request, a.Arguments, a.Charges, a.Effects, a.LeftOut = nil, nil, nil, nil, nil, nil, nil
 	return a
 }
 

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -73,7 +74,7 @@ func (c *Console) run(ctx context.Context, by auth.Caller, a *ledger.Approval, w
 		failed.Why = fmt.Sprintf("It stopped after %d of %d changes. The agent can carry it on.", partial.Made, partial.Total)
 	} else if errors.Is(err, service.ErrOutcomeUnknown) {
 		const inDoubt = "The store did not answer, so this may or may not have happened. This server asks the store, and Activity shows what it finds."
-		failed.Why = strings.Join(append([]string{inDoubt}, words.adviceOnTool(a.Tool)...), " ")
+		failed.Why = strings.Join(append([]string{inDoubt}, words.adviceOnTool(cmp.Or(a.Target, a.Tool))...), " ")
 	} else {
 		failed.Why, failed.Theirs = whyFailed(err)
 		failed.Why = "Nothing was changed. " + failed.Why

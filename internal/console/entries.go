@@ -30,6 +30,8 @@ type shownEntry struct {
 	Headline string         `json:"headline"`
 	// Examples are a plan's first changes.
 	Examples string `json:"examples,omitempty"`
+	// LeftOut names the rows that an approver said no to.
+	LeftOut string `json:"left_out_summary,omitempty"`
 	// Why explains a refusal. Theirs is a message or a note that may quote anybody.
 	Why    string `json:"why,omitempty"`
 	Theirs string `json:"theirs,omitempty"`
@@ -54,7 +56,7 @@ const toUndo = ", to undo an earlier change"
 
 func (w wording) entry(e admin.Entry) shownEntry {
 	shown := shownEntry{
-		ID: e.ID, At: e.At, Who: w.actor(e.Caller), Category: e.Category, Outcome: e.Outcome,
+		ID: e.ID, At: e.At, Who: w.actor(e.Caller), Category: e.Category, Outcome: e.Outcome, LeftOut: e.LeftOut,
 		Plan: e.IsPlan, Made: e.Changes.Made, Unknown: e.Changes.Unknown, Undone: e.Changes.Undone, Undoable: e.Changes.Undoable,
 		Parent: e.ParentID, Undoes: e.Undoes, Approval: e.ApprovalID, Approver: w.actorIfAny(e.ApprovedBy), Settler: w.actorIfAny(e.ResolvedBy),
 	}
@@ -78,6 +80,7 @@ func (w wording) describeAct(e admin.Entry, shown *shownEntry) {
 		Tool, Note, Outcome, Why, Evidence string
 		Name, Profile, Caller, Summary     string
 		Parts                              *sentence.Summary
+		LeftOut                            string `json:"left_out_summary"`
 	}
 	// Arguments that do not fit leave the sentence without their detail.
 	_ = json.Unmarshal(e.Act, &act)
@@ -96,6 +99,9 @@ func (w wording) describeAct(e admin.Entry, shown *shownEntry) {
 	switch e.Tool {
 	case "approvals.approve":
 		shown.Headline = "Approved: " + about
+		if shown.LeftOut = act.LeftOut; act.LeftOut != "" {
+			shown.Headline = "Approved in part: " + about
+		}
 	case "approvals.deny":
 		shown.Headline = "Denied: " + about
 	case "approvals.withdraw":

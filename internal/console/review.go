@@ -46,9 +46,12 @@ type shownReview struct {
 	impact
 	// Asked has the arguments of a plan of several.
 	Asked []field `json:"asked,omitempty"`
-	// Effects is a page of them. Changed counts those that differ from what was first held.
+	// Effects is a page of the Listed ones. Changed counts those that differ from what was first held.
 	Effects []shownEffect `json:"effects"`
+	Listed  int           `json:"listed"`
 	Changed int           `json:"changed"`
+	// Choice is set if a yes can leave rows out.
+	Choice *choice `json:"choice,omitempty"`
 	// Row is that of the call which used the approval.
 	Row     int64         `json:"row,omitempty"`
 	Outcome audit.Outcome `json:"outcome,omitempty"`
@@ -96,15 +99,20 @@ func (c *Console) describe(words wording, held *ledger.Approval, review *ledger.
 			now.Effects = []ledger.ShownEffect{{Summary: now.Headline, Record: e.Record, Input: inputOf(now.Request), Before: e.Values()}}
 		}
 	}
-	if now.Headline != then.Headline {
+	// A plan without some of its rows reads differently, though nothing has changed.
+	isWhole := held.LeftOut == nil
+	if isWhole && now.Headline != then.Headline {
 		shown.Earlier = then.Headline
 	}
-	if !slices.Equal(now.Why, then.Why) {
+	if isWhole && !slices.Equal(now.Why, then.Why) {
 		shown.EarlierWhy = then.Why
 	}
 	record := objectOf(now.Before)
 	shown.Approval, shown.Record, shown.Panel = now.brief(), words.facts(record, product), c.panelLinkOf(name, record, order)
 	shown.addEffects(words, then, now, page)
+	if held.Status == ledger.Waiting {
+		shown.Choice = choiceOf(now.Effects)
+	}
 	return shown
 }
 

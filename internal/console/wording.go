@@ -67,6 +67,7 @@ func (w wording) headline(tool, plain string, parts *sentence.Summary) (headline
 	if parts == nil || parts.Changes == 0 {
 		return cmp.Or(plain, w.toolTitle(tool)), ""
 	}
+	tool = cmp.Or(parts.Target, tool)
 	examples = parts.Examples(func(s sentence.Sentence) string { return w.sentence(tool, s) })
 	if parts.Changes == 1 {
 		return examples, ""

@@ -91,13 +91,14 @@ func (f *approvalFacts) of(r *reserving) *Approval {
 // denial returns a person's no to this caller having one of these effects, by any tool, or nil.
 func (f *approvalFacts) denial(r *reserving) *policy.Denial {
 	for _, a := range f.live {
-		isDenied, hashes := a.Status == Denied, a.leftOut.Effects
+		// The note of a yes is for the trail alone.
+		isDenied, hashes, note := a.Status == Denied, a.leftOut.Effects, ""
 		if isDenied {
-			hashes = append(strings.Fields(a.effectHashes), a.effectHash)
+			hashes, note = slices.Concat(hashes, strings.Fields(a.effectHashes), []string{a.effectHash}), a.Note
 		}
 		isAsked := func(hash string) bool { return r.hashes.effects[hash] }
 		if a.Caller == r.Caller.ID && ((isDenied && a.binding == r.hashes.binding) || slices.ContainsFunc(hashes, isAsked)) {
-			return &policy.Denial{ID: a.ID, By: a.DecidedBy, Note: a.Note}
+			return &policy.Denial{ID: a.ID, By: a.DecidedBy, Note: note}
 		}
 	}
 	return nil

@@ -3,6 +3,8 @@ package ledger
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 )
 
 // A leftOut is a person's no to some parts of a plan that they approved. It is a stored format.
@@ -29,6 +32,65 @@ func decodeLeftOut(text []byte) (left leftOut, err error) {
 		err = json.Unmarshal(text, &left)
 	}
 	return left, err
+}
+
+func (left leftOut) summary() string {
+	const mostNamed = 20
+	var rows []sentence.Numbered
+	for _, part := range left.Parts[:min(len(left.Parts), mostNamed)] {
+		rows = append(rows, sentence.Numbered{Number: part.Number, Name: part.Name})
+	}
+	switch more := len(left.Parts) - len(rows); {
+	case rows == nil:
+		return ""
+	case len(rows) == 1:
+		return "row " + sentence.Numbers(rows)
+	case more > 0:
+		return fmt.Sprintf("rows %s, and %d more", sentence.Numbers(rows), more)
+	}
+	return "rows " + sentence.Numbers(rows)
+}
+
+// LeftOutSummary names the first parts that the approver said no to, and counts the rest. It is "" if there are none.
+func (a *Approval) LeftOutSummary() string {
+	if a.Status == Denied {
+		return ""
+	}
+	return a.leftOut.summary()
+}
+
+// RowsLeftOut has the numbers of the parts that a yes does not cover. A denial leaves none out, since it covers all.
+func (a *Approval) RowsLeftOut() map[int]bool {
+	var rows set[int]
+	if a.Status != Denied {
+		rows.add(a.LeftOut...)
+	}
+	return rows
+}
+
+// CausesOf returns the rising numbers of the parts that need a person by themselves, and how many parts there are in all.
+func CausesOf(effects []ShownEffect) (causes []int, total int) {
+	var all, held set[int]
+	for _, e := range effects {
+		if e.Part == nil {
+			continue
+		}
+		all.add(e.Part.Number)
+		if e.IsCause {
+			held.add(e.Part.Number)
+		}
+	}
+	return slices.Sorted(maps.Keys(held)), len(all)
+}
+
+// FindLeftOutSummary returns the LeftOutSummary of an approval, without reading its plan.
+func FindLeftOutSummary(tx *db.Tx, id int64) (string, error) {
+	text, err := db.First(tx, db.ScanOne[[]byte], "SELECT left_out FROM mcp_approvals WHERE store_id = ? AND id = ?", tx.Store, id)
+	if text == nil {
+		return "", err
+	}
+	left, err := decodeLeftOut(*text)
+	return left.summary(), err
 }
 
 func (a *Approval) setLeftOut(left leftOut) {

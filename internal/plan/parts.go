@@ -22,10 +22,19 @@ func (p *Plan) Parts() []Part {
 		return nil
 	}
 	parts, byKey := make([]Part, len(p.Effects)), map[string]Part{}
+	// A part that was left out keeps its number, so that the others keep theirs.
+	last, taken := 0, map[int]bool{}
+	for _, part := range p.LeftOut {
+		taken[part.Number] = true
+	}
 	for i, e := range p.Effects {
 		key := cmp.Or(e.plan.Row.Key, e.partKey())
 		if _, found := byKey[key]; !found {
-			byKey[key] = Part{Key: key, Number: cmp.Or(e.plan.Row.Number, len(byKey)+1), Name: e.Name}
+			last++
+			for taken[last] {
+				last++
+			}
+			byKey[key] = Part{Key: key, Number: cmp.Or(e.plan.Row.Number, last), Name: e.Name}
 		}
 		parts[i] = byKey[key]
 	}

@@ -32,6 +32,8 @@ type OwnApproval struct {
 	Tool      string `json:"tool"`
 	Status    string `json:"status"`
 	ExpiresAt string `json:"expires_at"`
+	// RowsLeftOut counts the rows that the approver said no to.
+	RowsLeftOut int `json:"rows_left_out,omitempty"`
 	// Note is given for a denial only. That of an approval is for the trail.
 	Note string `json:"note,omitempty"`
 }

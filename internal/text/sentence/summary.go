@@ -62,6 +62,8 @@ func (s Sentence) String() string {
 type Summary struct {
 	Changes int        `json:"changes"`
 	First   []Sentence `json:"first,omitempty"`
+	// Target is the tool that a batch names.
+	Target string `json:"target,omitempty"`
 }
 
 // String words the summary for an agent.
@@ -89,7 +91,7 @@ func (s Summary) Examples(word func(Sentence) string) string {
 
 // Clean returns a copy in which each text has been through clean.
 func (s Summary) Clean(clean func(string) string) Summary {
-	cleaned := Summary{Changes: s.Changes}
+	cleaned := Summary{Changes: s.Changes, Target: s.Target}
 	for _, first := range s.First {
 		parts := slices.Clone(first)
 		for i := range parts {

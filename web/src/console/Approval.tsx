@@ -3,6 +3,7 @@ import { Consequences } from "./approval/Consequences";
 import { Decision } from "./approval/Decision";
 import { Asked, Effects } from "./approval/Effects";
 import { Standing } from "./approval/Standing";
+import { useSelection } from "./approval/selection";
 import { useAct, useLoad } from "./lib/load";
 import { link, type Route, withQuery } from "./lib/route";
 import { useSession } from "./lib/session";
@@ -22,12 +23,14 @@ export function Approval({ id }: Route) {
   const act = useAct();
   const path = withQuery(`approvals/${id}/review`, { offset, limit: pageSize });
   const loaded = useLoad<Review>(path, { live: true });
+  const selection = useSelection(loaded.data?.choice);
 
   async function answer(verb: string, body: object, onTaken: () => void) {
     setRun(undefined);
     await act.run(async () => {
       setRun((await api<{ run?: Run }>(`approvals/${id}/${verb}`, body)).run);
       onTaken();
+      selection.set([]);
     });
     await loaded.reload();
   }
@@ -66,8 +69,8 @@ export function Approval({ id }: Route) {
                   </Card>
                 </div>
               )}
-              <Decision review={review} onAnswer={answer} />
-              <Effects review={review} offset={offset} onTurn={setOffset} />
+              <Decision review={review} selection={selection} onAnswer={answer} />
+              <Effects review={review} selection={selection} offset={offset} onTurn={setOffset} />
             </div>
           </>
         )}

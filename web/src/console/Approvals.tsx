@@ -8,7 +8,7 @@ import { approvalMarks } from "./parts/marks";
 import { Pager, pageSize } from "./parts/Pager";
 import { Row, Rows } from "./parts/Rows";
 import { Await, Empty, Screen, Tabs } from "./parts/Screen";
-import { Badge, Name, Sentence, Theirs } from "./parts/Text";
+import { Badge, LeftOut, Name, Sentence, Theirs } from "./parts/Text";
 
 function ApprovalRow({ approval, gone }: { approval: Approval; gone?: boolean }) {
   const clock = useClock();
@@ -24,6 +24,7 @@ function ApprovalRow({ approval, gone }: { approval: Approval; gone?: boolean })
         </p>
       )}
       {waits && <p class="quiet">{approval.why.join(" ")}</p>}
+      <LeftOut summary={approval.left_out_summary} />
       <p class="byline">
         <span class={waits ? "steady" : undefined}>
           <Badge mark={gone ? ["Closed", "plain"] : approvalMarks[approval.status]} />

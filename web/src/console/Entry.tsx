@@ -9,7 +9,7 @@ import { Entries, markOf } from "./parts/Entries";
 import { Fields, WhoseWords } from "./parts/Fields";
 import { Pager, pageSize } from "./parts/Pager";
 import { Await, Card, PanelLink, Problem, Screen } from "./parts/Screen";
-import { Badge, Name, Sentence, Theirs } from "./parts/Text";
+import { Badge, LeftOut, Name, Sentence, Theirs } from "./parts/Text";
 
 type Props = { entry: EntryInFull };
 
@@ -144,6 +144,7 @@ export function Entry({ id }: Route) {
             <Details entry={entry} />
             <Settle entry={entry} onSettled={loaded.reload} />
             {entry.evidence && <p class="notice info evidence">This server asked the store. {entry.evidence}</p>}
+            <LeftOut summary={entry.left_out_summary} />
             {(entry.why || entry.theirs) && (
               <p class="notice info">
                 {entry.why ?? "Note:"} {entry.theirs && <Theirs text={entry.theirs} />}

@@ -2,18 +2,33 @@ import { useState } from "preact/hooks";
 import { useSession } from "../lib/session";
 import { keep, recall } from "../lib/storage";
 import type { Review } from "../lib/types";
-import { useClock } from "../lib/words";
+import { count, useClock } from "../lib/words";
 import { type Answer, Confirm } from "../parts/Confirm";
 import { Fields } from "../parts/Fields";
 import { Card } from "../parts/Screen";
 import { Sentence, Theirs } from "../parts/Text";
 import { Consequences } from "./Consequences";
 import { Since, Unchecked } from "./Standing";
+import { listRows, type Selection } from "./selection";
 
-type Props = { review: Review; onAnswer: (verb: string, body: object, onTaken: () => void) => Promise<void> };
+type Props = {
+  review: Review;
+  selection: Selection;
+  onAnswer: (verb: string, body: object, onTaken: () => void) => Promise<void>;
+};
 
 /** The dialog keeps the review that it was opened on. That is what a yes names, whatever arrives meanwhile. */
-type Question = { verb: "approve" | "deny" | "withdraw"; review: Review };
+type Question = { verb: "approve" | "deny" | "withdraw"; review: Review; leftOut: number[] };
+
+const figure = (n: number) => n.toLocaleString("en");
+
+function approveText({ choice }: Review, leftOut: number[]): string {
+  if (!choice) {
+    return "Approve";
+  }
+  const all = figure(choice.rows);
+  return leftOut.length > 0 ? `Approve ${figure(choice.rows - leftOut.length)} of ${all}` : `Approve all ${all}`;
+}
 
 const meanings = {
   deny: "Nothing is changed, and the agent cannot ask for the same again until this request would have expired.",
@@ -22,7 +37,7 @@ const meanings = {
 
 type AskProps = { question: Question; send: (body?: object) => Promise<void>; onClose: () => void };
 
-function Ask({ question: { verb, review }, send, onClose }: AskProps) {
+function Ask({ question: { verb, review, leftOut }, send, onClose }: AskProps) {
   const { approval, seen } = review;
   const what = (
     <p class="headline">
@@ -44,13 +59,22 @@ function Ask({ question: { verb, review }, send, onClose }: AskProps) {
       </Confirm>
     );
   }
-  const now: Answer = { text: "Approve and run now", look: "primary", act: () => send({ seen, run: true }) };
-  const later: Answer = { text: "Approve, and let the agent run it", act: () => send({ seen }) };
+  const isPart = leftOut.length > 0;
+  const yes = { seen, leave_out: isPart ? leftOut : undefined };
+  const now: Answer = { text: "Approve and run now", look: "primary", act: () => send({ ...yes, run: true }) };
+  const later: Answer = { text: "Approve, and let the agent run it", act: () => send(yes) };
+  const title = isPart ? `${approveText(review, leftOut)} rows?` : "Approve this?";
   const answers = approval.sensitive ? [later] : approval.status === "approved" ? [now] : [now, later];
   const tick = review.money ? "I have checked the amounts" : undefined;
   return (
-    <Confirm title="Approve this?" tick={tick} answers={answers} onClose={onClose}>
+    <Confirm title={title} tick={tick} answers={answers} onClose={onClose}>
       {what}
+      {isPart && (
+        <p class="notice">
+          You are leaving out {listRows(leftOut)}. The agent is told, and cannot ask for the same again until this
+          request expires. The figures below still count every row.
+        </p>
+      )}
       {review.totals.length > 0 && <Fields fields={review.totals} />}
       <Unchecked review={review} />
       <Since review={review} />
@@ -59,14 +83,21 @@ function Ask({ question: { verb, review }, send, onClose }: AskProps) {
   );
 }
 
-export function Decision({ review, onAnswer }: Props) {
+export function Decision({ review, selection, onAnswer }: Props) {
   const { viewer } = useSession();
   const clock = useClock();
   const { approval } = review;
   const draft = `note ${viewer.id} ${approval.id}`;
   const [note, setNote] = useState(() => recall(draft));
   const [question, setQuestion] = useState<Question>();
-  const ask = (verb: Question["verb"]) => () => setQuestion({ verb, review });
+  const ask = (verb: Question["verb"]) => () => setQuestion({ verb, review, leftOut: selection.leftOut });
+  const { rows = 0, causes = [] } = review.choice ?? {};
+  const canApprove = Boolean(review.seen) && (rows === 0 || selection.leftOut.length < rows);
+
+  function askWithoutCauses() {
+    selection.set(causes);
+    setQuestion({ verb: "approve", review, leftOut: causes });
+  }
 
   function write(text: string) {
     setNote(text);
@@ -85,16 +116,29 @@ export function Decision({ review, onAnswer }: Props) {
           <textarea rows={2} maxLength={400} value={note} onInput={(event) => write(event.currentTarget.value)} />
         </label>
       )}
+      {selection.isLost && (
+        <p class="notice" role="alert">
+          The list of rows has changed, so nothing is left out any more. Tick the rows again.
+        </p>
+      )}
       <div class="buttons even">
         <button type="button" onClick={ask(waits ? "deny" : "withdraw")}>
           {waits ? "Deny" : "Withdraw"}
         </button>
         {(waits || !approval.sensitive) && (
-          <button type="button" class="primary" disabled={!review.seen} onClick={ask("approve")}>
-            {waits ? "Approve" : "Run it now"}
+          <button type="button" class="primary" disabled={!canApprove} onClick={ask("approve")}>
+            {waits ? approveText(review, selection.leftOut) : "Run it now"}
           </button>
         )}
       </div>
+      {causes.length > 0 && (
+        <>
+          <p>{count(causes.length, "row")} caused the hold, and can be left out.</p>
+          <button type="button" disabled={!review.seen} onClick={askWithoutCauses}>
+            Approve the other {figure(rows - causes.length)}
+          </button>
+        </>
+      )}
       <p class="quiet">
         {review.would === "run" && "It is within the shop's rules once approved; the store has the last word. "}
         {approval.sensitive && "It has private details that were not kept, so only the agent can run it. "}

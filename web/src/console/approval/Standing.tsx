@@ -44,12 +44,14 @@ export function Unchecked({ review: { would, approval } }: { review: Review }) {
 
 function Closed({ review }: { review: Review }) {
   const clock = useClock();
-  const { status, decider, note, expires_at, agent_ended } = review.approval;
+  const { status, decider, note, expires_at, agent_ended, left_out_summary } = review.approval;
   const isDone = status === "used" && review.outcome === "ok";
   const states = {
     waiting: "",
     approved: `It runs when the agent asks again, until ${clock.moment(expires_at)}.`,
-    used: isDone ? "It has been carried out." : "It was started, and is not known to have finished.",
+    used: isDone
+      ? `${left_out_summary ? "The rest" : "It"} has been carried out.`
+      : "It was started, and is not known to have finished.",
     denied: "Nothing was changed.",
     expired: agent_ended
       ? "The agent's access has ended, so this request is closed. Nothing was changed."
@@ -63,6 +65,7 @@ function Closed({ review }: { review: Review }) {
           {status === "denied" ? "Denied" : "Approved"} by <Name who={decider} />.{" "}
         </>
       )}
+      {left_out_summary && <Sentence text={`Left out: ${left_out_summary}. `} />}
       {states[status]}{" "}
       {note && (
         <>

@@ -31,12 +31,15 @@ export type Approval = {
   stays?: string;
   notices?: string[];
   repeats?: { row: number; at: string };
+  left_out_summary?: string;
   cannot_decide?: string;
   requested_at: string;
   expires_at: string;
 };
 
-export type Effect = { summary: string; earlier?: string; fields: Field[] };
+export type Row = { number: number; name?: string; left_out?: boolean };
+export type Effect = { summary: string; earlier?: string; fields: Field[]; row?: Row; is_cause?: boolean };
+export type Choice = { rows: number; causes?: number[]; numbering: string };
 
 export type Review = {
   approval: Approval;
@@ -57,7 +60,9 @@ export type Review = {
   sends_text: boolean;
   asked?: Field[];
   effects: Effect[];
+  listed: number;
   changed: number;
+  choice?: Choice;
   row?: number;
   outcome?: Outcome;
 };
@@ -75,6 +80,7 @@ export type Entry = {
   outcome: Outcome;
   headline: string;
   examples?: string;
+  left_out_summary?: string;
   why?: string;
   theirs?: string;
   automatic?: boolean;

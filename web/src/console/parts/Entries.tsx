@@ -3,7 +3,7 @@ import { useSession } from "../lib/session";
 import type { Entry, Outcome } from "../lib/types";
 import { count, useClock } from "../lib/words";
 import { Row, Rows } from "./Rows";
-import { Badge, type Mark, Name, Sentence } from "./Text";
+import { Badge, LeftOut, type Mark, Name, Sentence } from "./Text";
 
 const marks: Record<Outcome, Mark> = {
   ok: ["Done", "good"],
@@ -41,6 +41,7 @@ export function Entries({ entries }: { entries: Entry[] }) {
           <p class="headline">
             <Sentence text={entry.headline} />
           </p>
+          <LeftOut summary={entry.left_out_summary} />
           {entry.why && <p class="quiet">{entry.why}</p>}
           <p class="byline">
             <Badge mark={markOf(entry)} />

@@ -30,6 +30,15 @@ export function Sentence({ text }: { text: string }) {
   return <>{text.split('"').map((part, i) => (i % 2 ? <Theirs key={i} text={part} /> : unbroken(visible(part))))}</>;
 }
 
+/** Names the rows that an approver said no to, if there are any. */
+export function LeftOut({ summary }: { summary?: string }) {
+  return summary ? (
+    <p class="quiet">
+      Left out: <Sentence text={summary} />
+    </p>
+  ) : null;
+}
+
 export function Name({ who }: { who: Actor }) {
   return (
     <>

@@ -114,7 +114,7 @@ func TestTheModelReadsCharactersAsThemselves(t *testing.T) {
 				conn.Call(t, "update_product", `{"product_id":1,"title":"`+title+`","idempotency_key":"k"}`),
 				conn.Call(t, "update_product", `{"product_id":1,"title":"`+title+`","idempotency_key":"k"}`),
 				conn.Call(t, "get_product", `{"id":1}`),
-				conn.Call(t, "list_products", `{"query":"Salt"}`),
+				conn.Call(t, "query", `{"sql":"select title from products where id = 1"}`),
 				conn.Call(t, "get_product", `{"id":"Salt & <Pepper>"}`),
 			} {
 				kit.Contains(t, reply.Get("result.content.0.text").Text(), title)

@@ -142,10 +142,10 @@ func (p *Profile) notesOn(t *Tool, currency money.Currency) (notes []string) {
 		notes = append(notes, "Every call needs approval.")
 	}
 	if t.Undoes() {
-		return append(notes, "An undo counts against your limits like any change.")
+		return append(notes, "It counts against your limits.")
 	}
 	if t.Batches() {
-		return append(notes, "The tool's limits bind all rows together.")
+		return append(notes, "Limits bind all rows together.")
 	}
 	for _, rule := range p.Rules {
 		if slices.ContainsFunc(t.Writes(), rule.Binds) {
@@ -155,12 +155,14 @@ func (p *Profile) notesOn(t *Tool, currency money.Currency) (notes []string) {
 	return append(notes, p.limitsOn(t, currency)...)
 }
 
-// limitsOn is brief, since every writer's description has it.
+// limitsOn is brief, since every writer's description has it. It leaves out the counts that only wait for a person:
+// most tools move several, and no argument is chosen by them.
 func (p *Profile) limitsOn(t *Tool, currency money.Currency) (notes []string) {
 	var held, refused []string
 	for _, limit := range p.Limits {
 		switch figure, approvable := limit.Figure(currency); {
 		case !p.Moves(t, limit.Measure):
+		case approvable && limit.Means().Unit == measure.Count:
 		case approvable:
 			held = append(held, limit.Subject()+" "+figure)
 		default:

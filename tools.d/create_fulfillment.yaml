@@ -12,7 +12,7 @@ arguments:
   required: [order_id]
   properties:
     order_id: {type: integer, minimum: 1}
-    provider: {type: string, minLength: 1, default: manual, description: From store_info.}
+    provider: {type: string, minLength: 1, default: manual}
     tracking: {type: string}
     carrier: {type: string}
     lines:
@@ -22,7 +22,7 @@ arguments:
         type: object
         required: [order_line_id, quantity]
         properties:
-          order_line_id: {type: integer, minimum: 1, description: From line_items.}
+          order_line_id: {type: integer, minimum: 1, description: From get_order.}
           quantity: {type: integer, minimum: 1}
 find: {order_id: orders.find}
 tests:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=tool.schema.json
 name: get_product
 title: Read a product
-description: Read one product in full. product is a title or SKU.
+description: Read one product in full, by title or SKU.
 service: products.get
 rights: [catalog.read]
 mutating: false

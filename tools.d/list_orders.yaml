@@ -15,7 +15,7 @@ arguments:
     payment_status: {type: string, enum: [pending, paid, failed, refunded]}
     email: {type: string}
     period: {type: string, enum: [today, yesterday, this_week, last_week, this_month, last_month, last_7_days, last_30_days]}
-    from: {type: string, description: "First day or RFC 3339 time."}
+    from: {type: string, description: "The first day."}
     to: {type: string, description: The last day.}
     sort: {type: string, enum: [created_at, total, name]}
     descending: {type: boolean}

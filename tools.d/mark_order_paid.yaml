@@ -10,7 +10,7 @@ arguments:
   required: [order_id]
   properties:
     order_id: {type: integer, minimum: 1}
-    reference: {type: string, description: A receipt number.}
+    reference: {type: string}
 find: {order_id: orders.find}
 input:
   id: args.order_id

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=tool.schema.json
 name: update_product
 title: Edit a product
-description: Edit the given fields of a product, or publish or archive it. product is a title or SKU.
+description: Edit, publish or archive a product. product is a title or SKU.
 service: products.update
 rights: [catalog.write]
 mutating: true

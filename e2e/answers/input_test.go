@@ -35,13 +35,14 @@ func TestInputAsPeopleTypeIt(t *testing.T) {
 	})
 
 	t.Run("every tool matches a SKU by one rule", func(t *testing.T) {
+		support := s.agent(t, "support")
 		for i, sku := range []string{`tote-001`, `\ufeffTOTE-001`, `TOTE\u2011001\u00a0`} {
 			a.call(t, "update_stock", jsonf(`{"lines":[{"sku":"%s","adjust":1}]}`, sku))
 			kit.Equal(t, sku, s.onHand(t, 1, "main"), 501+i)
 			a.call(t, "reprice", jsonf(`{"prices":[{"sku":"%s","price_minor":%d}]}`, sku, 4100+i))
 			kit.Equal(t, sku, s.price(t, 1), 4100+i)
 			a.call(t, "update_variant", jsonf(`{"sku":"%s","price_minor":4000}`, sku)).Want(t, `{"sku":"TOTE-001"}`)
-			a.call(t, "list_products", jsonf(`{"sku":"%s"}`, sku)).Want(t, `{"products":[{"id":1}]}`)
+			support.call(t, "list_products", jsonf(`{"sku":"%s"}`, sku)).Want(t, `{"products":[{"id":1}]}`)
 			a.call(t, "edit_order_lines", jsonf(`{"number":"GC-000002","lines":[{"sku":"%s","quantity":%d}],"dry_run":true}`, sku, 3+i)).Want(t, `{"would":"run"}`)
 			a.call(t, "refund_return", jsonf(`{"number":"GC-000010","lines":[{"sku":"%s","quantity":1}]}`, sku)).Want(t, `{"refunded":"$40.00"}`)
 		}

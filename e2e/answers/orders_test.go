@@ -61,7 +61,7 @@ func TestShipping(t *testing.T) {
 	s := plainShop(t)
 
 	t.Run("a refunded order is neither listed nor shipped", func(t *testing.T) {
-		a := s.agent(t, "manager")
+		a := s.agent(t, "default")
 		awaiting := func() []string {
 			return a.call(t, "list_orders", `{"awaiting":"shipment","limit":200}`).Get("orders").Column("number")
 		}
@@ -79,7 +79,7 @@ func TestShipping(t *testing.T) {
 
 	t.Run("a partly refunded order gets a notice", func(t *testing.T) {
 		s.post(t, "/orders/431/refund", `{"amount_minor":500}`)
-		s.agent(t, "manager").notice(t, "ship_orders", `{"orders":[{"number":"GC-000431"}]}`, "GC-000431", "refund of $5.00")
+		s.agent(t, "default").notice(t, "ship_orders", `{"orders":[{"number":"GC-000431"}]}`, "GC-000431", "refund of $5.00")
 		s.read(t, "/orders/431").Want(t, `{"status":"shipped"}`)
 	})
 
@@ -90,7 +90,7 @@ func TestShipping(t *testing.T) {
 	})
 
 	t.Run("a tracking number that a spreadsheet has ruined", func(t *testing.T) {
-		a := s.agent(t, "manager")
+		a := s.agent(t, "default")
 		parcel := s.read(t, "/orders/5").Get("fulfillments")
 		a.try(t, "ship_orders", `{"orders":[{"number":"GC-000002","tracking":"9.40011E+21"}]}`).Refused(t, "spreadsheet")
 		a.try(t, "create_fulfillment", `{"order_id":2,"tracking":"9,40011e+21"}`).Refused(t, "spreadsheet")

@@ -42,7 +42,7 @@ func TestWorkingThroughAListMissesNoRow(t *testing.T) {
 	s := plainShop(t)
 
 	t.Run("shipping each page", func(t *testing.T) {
-		a := s.agent(t, "manager")
+		a := s.agent(t, "default")
 		for offset := kit.JSON("0"); isOffset(offset); {
 			page := a.call(t, "list_orders", jsonf(`{"awaiting":"shipment","limit":10,"offset":%s}`, offset))
 			var orders []map[string]string
@@ -58,7 +58,7 @@ func TestWorkingThroughAListMissesNoRow(t *testing.T) {
 	})
 
 	t.Run("entering counts between pages", func(t *testing.T) {
-		a := s.agent(t, "manager")
+		a := s.agent(t, "default")
 		seen := map[string]int{}
 		for offset := kit.JSON("0"); isOffset(offset); {
 			page := a.call(t, "count_sheet", jsonf(`{"location":"main","offset":%s}`, offset))

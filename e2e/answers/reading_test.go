@@ -135,7 +135,7 @@ func (s *searches) String() string {
 func TestWhatIsConcealedCannotBeSearchedFor(t *testing.T) {
 	t.Parallel()
 	var store searches
-	s := newShop(t, kit.StoreConfig{Wrap: store.wrap})
+	s := newShop(t, kit.StoreConfig{Wrap: store.wrap}, "{kind: profile, name: analyst, extends: analyst, tools: [list_customers]}")
 	analyst, support := s.agent(t, "analyst"), s.agent(t, "support")
 	for _, tool := range []string{"list_orders", "list_customers"} {
 		for _, query := range []string{"ava.c", "Ava Carter", "ava.carter@example.com"} {

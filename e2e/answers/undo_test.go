@@ -27,7 +27,7 @@ func TestUndoLeavesWhatAPersonHasBuiltOn(t *testing.T) {
 	})
 
 	t.Run("a count after a transfer", func(t *testing.T) {
-		a := s.agent(t, "merchandiser")
+		a := s.agent(t, "default")
 		a.call(t, "transfer_stock", `{"variant_id":1,"from_location_id":1,"to_location_id":2,"quantity":10}`)
 		s.post(t, "/variants/1/inventory", `{"set":12,"location_id":2}`)
 		s.undo(t, a).Want(t, 1, "counted since")
@@ -70,7 +70,7 @@ func TestUndoLeavesWhatAPersonHasBuiltOn(t *testing.T) {
 func TestUndoSaysWhyAChangeStays(t *testing.T) {
 	t.Parallel()
 	s := plainShop(t)
-	a := s.agent(t, "manager")
+	a := s.agent(t, "default")
 	a.call(t, "refund_order", `{"order_id":6,"amount_minor":100}`)
 	row := a.call(t, "ship_orders", `{"orders":[{"number":"GC-000003"}]}`).Get("row")
 	kit.Contains(t, textOf(a.try(t, "undo_change", jsonf(`{"row":%s}`, row))), "cannot be called back")
@@ -127,7 +127,7 @@ func TestUndoRestoresWhatWasThere(t *testing.T) {
 	})
 
 	t.Run("a carrier that the store does not know", func(t *testing.T) {
-		a := s.agent(t, "manager")
+		a := s.agent(t, "default")
 		s.post(t, "/create-fulfillment", `{"order_id":2,"provider":"manual","tracking":"OLD1","carrier":"Bob's Vans"}`)
 		a.notice(t, "update_order", `{"number":"GC-000002","tracking":"NEW2"}`, "Bob's Vans")
 		s.undo(t, a).Want(t, 0)

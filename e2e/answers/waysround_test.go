@@ -52,7 +52,7 @@ func TestAProductThatSomebodyHasStockedIsNotUndone(t *testing.T) {
 
 func TestWhatCannotBeMeantIsRefused(t *testing.T) {
 	t.Parallel()
-	a := plainShop(t).agent(t, "manager")
+	a := plainShop(t).agent(t, "default")
 	a.try(t, "ship_orders", `{"orders":[{"number":"GC-000003","tracking":"#N/A"}]}`).Refused(t, "spreadsheet")
 	a.try(t, "ship_orders", `{"orders":[{"number":"GC-000003","tracking":"9400110000000000000000.0"}]}`).Refused(t, "spreadsheet")
 	a.try(t, "list_orders", jsonf(`{"from":%q,"to":%q}`, day(-1), day(-3))).Refused(t, "later than")

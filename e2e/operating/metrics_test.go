@@ -63,7 +63,7 @@ func TestHoldsRefusalsAndDoubtsAreCounted(t *testing.T) {
 	// Carrying the plan on sends nothing again, so it adds no doubt.
 	manager := server.As(newKey(t, home, "manager", "--profile", "manager"))
 	for range 2 {
-		manager.Call(t, "ship_orders", `{"orders":[{"number":"GC-000003"}],"idempotency_key":"parcels"}`).Refused(t, "May or may not")
+		manager.Call(t, "batch", `{"tool":"create_fulfillment","rows":[{"number":"GC-000003"}],"idempotency_key":"parcels"}`).Refused(t, "May or may not")
 	}
 
 	metrics = scrape(t, server)

@@ -137,7 +137,7 @@ func TestAWriteIsTracedFromTheClientToTheStore(t *testing.T) {
 func TestEachEffectOfAPlanHasASpan(t *testing.T) {
 	t.Parallel()
 	r, home := traced(t)
-	server := home.Stdio(t, "--profile", "manager")
+	server := home.Stdio(t, "--toolsets", "bulk")
 	server.Call(t, "ship_orders", `{"orders":[{"number":"GC-000003"},{"number":"GC-000431"}]}`).OK(t)
 	server.Stop(t).Want(t, 0)
 

@@ -38,7 +38,7 @@ func TestADryRunOfAPlanIsBriefAndWritesNothing(t *testing.T) {
 	prices := agent.Call(t, "reprice", dryRun(reprice(t, s.variants(t, 160), 5))).OK(t)
 	prices.Want(t, `{"would":"run","changes":160,"undoable":true}`)
 	kit.Equal(t, "effects listed", len(prices.Get("effects").Items()), 20)
-	parcels := agent.Call(t, "ship_orders", dryRun(`{"orders":[{"number":"GC-000003"},{"number":"GC-000004"}]}`)).OK(t)
+	parcels := agent.Call(t, "batch", dryRun(`{"tool":"create_fulfillment","rows":[{"number":"GC-000003"},{"number":"GC-000004"}]}`)).OK(t)
 	parcels.Want(t, `{"changes":2,"undoable":false,"stays":"A parcel cannot be called back, and the customer is told."}`)
 	kit.Equal(t, "writes", s.Writes(), 0)
 }
@@ -66,7 +66,7 @@ func TestAPlanThatIsTooLargeIsRefusedBeforeItReadsItsRecords(t *testing.T) {
 	s := newShop(t, repeater)
 	server := s.home.Serve(t)
 	ones := func(n int) string { return "[1" + strings.Repeat(",1", n-1) + "]" }
-	server.Call(t, "repeater", dryRun(jsonf(`{"reads":[],"writes":%s}`, ones(999)))).OK(t).Want(t, `{"would":"run","changes":1000}`)
+	server.Call(t, "repeater", dryRun(jsonf(`{"reads":[],"writes":%s}`, ones(9999)))).OK(t).Want(t, `{"would":"run","changes":10000}`)
 
 	s.intercept(func(store http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -74,8 +74,8 @@ func TestAPlanThatIsTooLargeIsRefusedBeforeItReadsItsRecords(t *testing.T) {
 			store.ServeHTTP(w, r)
 		})
 	})
-	server.Call(t, "repeater", jsonf(`{"reads":[],"writes":%s}`, ones(1000))).Refused(t, "more than 1000 changes", "do the rest in further calls")
-	server.Call(t, "repeater", jsonf(`{"reads":%s,"writes":[]}`, ones(1001))).Refused(t, "more than 1000 requests", "do the rest in further calls")
+	server.Call(t, "repeater", jsonf(`{"reads":[],"writes":%s}`, ones(10_000))).Refused(t, "more than 10000 changes", "do the rest in further calls")
+	server.Call(t, "repeater", jsonf(`{"reads":%s,"writes":[]}`, ones(10_001))).Refused(t, "more than 10000 requests", "do the rest in further calls")
 	kit.Equal(t, "writes", s.Writes(), 0)
 }
 

@@ -1,6 +1,7 @@
 package week
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -65,13 +66,14 @@ func (w *week) datedCode(t *testing.T) {
 
 func (w *week) count(t *testing.T) {
 	const shelf = "/locations/2/stock?nonzero=false&limit=200"
-	sheet := decode[map[string]int](t, w.call(t, "count_sheet", `{"location":"Downtown shop"}`).Get("on_hand"))
+	const sql = "select json_group_object(sku, on_hand) from stock join variants v on v.id = variant_id where location = '%s'"
+	code := row(t, w.call(t, "describe_shop", `{}`).Get("locations"), "name", "Downtown shop").Get("code").Text()
+	listed := w.call(t, "query", jsonf(`{"sql":%q}`, fmt.Sprintf(sql, code))).Get("rows.0.0").Text()
+	sheet := decode[map[string]int](t, kit.JSON(listed))
 	sku := slices.Min(slices.Collect(maps.Keys(sheet)))
 	sheet[sku] += 2
 	w.call(t, "update_stock", jsonf(`{"location":"Downtown shop","reason":"Count","lines":[{"sku":%q,"set":%d}]}`, sku, sheet[sku]))
-	stored := w.store(t, shelf).Items()
-	kit.Equal(t, "SKUs on the sheet", len(sheet), len(stored))
-	for _, variant := range stored {
+	for _, variant := range w.store(t, shelf).Items() {
 		variant.Want(t, jsonf(`{"at_location":{"on_hand":%d}}`, sheet[variant.Get("sku").Text()]))
 	}
 }

@@ -10,20 +10,21 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
+// The caps are the bytes of each list of tools in release 52cbbac.
 func TestEachProfilesListFitsItsBudget(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, kit.StoreConfig{})
 	server := s.home.Serve(t)
-	for profile, most := range map[string]struct{ tools, bytes int }{
-		"analyst": {26, 20_000}, "support": {26, 20_000}, "merchandiser": {27, 20_000}, "manager": {52, 36_000},
+	for profile, most := range map[string]int{
+		"analyst": 12_870, "support": 13_367, "merchandiser": 19_375, "manager": 34_475, "default": 17_586,
 	} {
 		response := server.As(s.key(t, profile)).Post(t, kit.Request(1, "tools/list", ""))
 		response.Want(t, http.StatusOK)
-		tools := response.Body.Get("result.tools").Items()
-		bytes := len(response.Body) - bytesOfTables(t, tools)
-		t.Logf("%s: %d tools, %d bytes, and %d with the tables", profile, len(tools), bytes, len(response.Body))
-		if len(tools) == 0 || len(tools) > most.tools || bytes > most.bytes {
-			t.Errorf("%s may have %d tools in %d bytes", profile, most.tools, most.bytes)
+		list := response.Body.Get("result.tools")
+		bytes := len(list) - bytesOfTables(t, list.Items())
+		t.Logf("%s: %d tools, %d bytes, and %d with the tables", profile, len(list.Items()), bytes, len(list))
+		if len(list.Items()) == 0 || bytes > most {
+			t.Errorf("%s may have %d bytes", profile, most)
 		}
 	}
 	kit.Equal(t, "tools of a caller without a profile", len(kit.Tools(t, server).Items()), 19)

@@ -69,7 +69,7 @@ func TestAGrantIsNoOperator(t *testing.T) {
 	agent := in.grant(t, owner, "manager")
 
 	testkit.Contains(t, string(call(t, agent, publicRoute, "find_order", `{"number":"GC-000006"}`).OK(t)), publicURL+"/admin")
-	call(t, agent, publicRoute, "list_products", `{"limit":100}`).Refused(t, "4 KB")
+	call(t, agent, publicRoute, "list_orders", `{"limit":100}`).Refused(t, "4 KB")
 	call(t, agent, publicRoute, "refund_order", `{"order_id":10,"amount_minor":150000}`).Refused(t, "held for approval", publicURL+"/x/mcp/console?store="+firstStore)
 	approval := adminRoute + "/approvals/" + owner.Data(t, adminRoute+"/approvals").Get("0.id").Text()
 	for _, r := range in.app.Routes() {

@@ -2,8 +2,9 @@
 name: batch
 title: Change many records
 description: >-
-  Call any of your writing tools for up to 10,000 rows, with one approval and one undo. Give rows, each the arguments of
-  one call, or select: SQL as in query, with columns named as arguments and no NULL. One bad row refuses all.
+  Call a writing tool for up to 10,000 rows, with one approval and, if it has undo, one undo. Give rows, each one
+  call's arguments, or select: query's SQL, with columns named AS arguments and no NULL.
+  One bad row refuses all.
 service: self.batch
 rights: []
 mutating: true

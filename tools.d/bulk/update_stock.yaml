@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: update_stock
 title: Change stock
-description: Change stock. Each line has adjust, a difference, or set, the count.
+description: Change or transfer stock. Each line has adjust, a difference, or set, the count.
 rights: [catalog.read, inventory.write]
 mutating: true
 arguments:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: resend_message
 title: Resend a message
-description: Resend a message that find_order lists.
+description: Resend a message from find_order.
 service: notifications.resend
 rights: [orders.write]
 mutating: true

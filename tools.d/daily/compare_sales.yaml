@@ -2,7 +2,7 @@
 name: compare_sales
 title: Compare sales
 description: >-
-  Sales against the period before, with best sellers and payouts. Refunds go by their own day.
+  Sales against the period before, best sellers and payouts. Refunds go by their own day.
 rights: [reports.read, payouts.read, orders.read]
 mutating: false
 arguments:

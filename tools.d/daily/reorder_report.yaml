@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: reorder_report
 title: What to reorder
-description: What to reorder, by 30 days' sales, most urgent first.
+description: What to reorder first, by 30 days' sales.
 service: reports.reorder
 rights: [catalog.read, reports.read]
 mutating: false

@@ -2,8 +2,8 @@
 name: query
 title: Ask anything
 description: >-
-  Answer any question about the shop with one SQLite SELECT. Sum and filter in SQL, since long answers
-  are cut (more: true). *_minor is in minor units, where 1999 is {money 1999}; *_bp is in hundredths of a percent.
+  Read sales, products, stock and more with one SQLite SELECT. Sum and filter in SQL: long answers
+  are cut. *_minor is in minor units, where 1999 is {money 1999}; *_bp is in hundredths of a percent.
   day is YYYY-MM-DD in shop time, *_at is UTC datetime(). Flags are 0 or 1, and empty text is NULL. 7/2 is 3.
   fold(text) ignores case.
 service: shop.query

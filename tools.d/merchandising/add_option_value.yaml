@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: add_option_value
 title: Add a size or colour
-description: Add an option's value, such as a size, with its variants.
+description: Add a size or other option value, with its variants.
 rights: [catalog.read, catalog.write]
 mutating: true
 arguments:

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: launch_product
 title: Launch a product
-description: Create a product with a variant for each mix of options, by default a draft.
+description: Create a product with a variant per mix of options, by default a draft.
 rights: [catalog.write, media.write, collections.write]
 mutating: true
 arguments:

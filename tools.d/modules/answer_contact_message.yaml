@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: answer_contact_message
 title: Answer a contact message
-description: Answer a contact message by email, or archive it.
+description: Email an answer to a message, or archive it.
 rights: [contact.reply, contact.write]
 mutating: true
 arguments:

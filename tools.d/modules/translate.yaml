@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: translate
 title: Translate
-description: Translate the given texts of a product, category or collection.
+description: Translate texts of a product, category or collection.
 rights: [catalog.read, catalog.write, categories.read, collections.read]
 mutating: true
 arguments:

@@ -2,8 +2,7 @@
 name: edit_order_lines
 title: Change an order's lines
 description: >-
-  Set SKUs' quantities on an unshipped order. 0 removes one, a new one has today's price, and others
-  stay. No money moves.
+  Set SKUs' quantities on an unshipped order. 0 removes one, a new one has today's price, others stay. No money moves.
 service: orders.set_lines
 rights: [orders.write]
 mutating: true

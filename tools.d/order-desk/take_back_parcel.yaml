@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: take_back_parcel
 title: Take back a parcel
-description: Remove a parcel recorded by mistake. The carrier is not told. Returns need refund_return.
+description: Remove a mistaken parcel. The carrier is not told. Returns need refund_return.
 service: fulfillments.delete
 rights: [orders.fulfill]
 mutating: true

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: take_order
 title: Take an order
-description: Place a confirmed, unpaid cash-on-delivery order. It takes stock and emails the customer.
+description: Place a confirmed, unpaid cash-on-delivery order. It takes stock and emails the buyer.
 service: orders.create
 rights: [orders.write]
 mutating: true

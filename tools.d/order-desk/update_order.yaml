@@ -2,7 +2,7 @@
 name: update_order
 title: Update an order
 description: >-
-  Correct an order's contact, address or tracking, add a private note, or mark it delivered. Give
+  Edit an order's contact, address or tracking, add a private note, or mark it delivered. Give
   an address whole.
 rights: [orders.read, orders.write, orders.fulfill]
 mutating: true

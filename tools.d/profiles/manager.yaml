@@ -9,6 +9,7 @@ tools:
   - find_order
   - list_orders
   - get_order
+  - get_order_timeline
   - get_customer
   - resend_message
   - update_group
@@ -16,7 +17,6 @@ tools:
   - edit_order_lines
   - check_payment
   - mark_order_paid
-  - ship_orders
   - create_fulfillment
   - take_back_parcel
   - update_order
@@ -24,7 +24,7 @@ tools:
   - cancel_unpaid_orders
   - refund_order
   - refund_return
-  - list_products
+  - exchange_goods
   - get_product
   - launch_product
   - update_product
@@ -39,7 +39,6 @@ tools:
   - set_shipping_rate
   - set_tax_rate
   - reorder_report
-  - count_sheet
   - update_stock
   - list_offers
   - create_discount
@@ -81,11 +80,11 @@ rules:
     message: The customer has already paid.
 tests:
   - name: it ships an order that it has marked paid
-    tool: ship_orders
+    tool: batch
     setup:
       - {tool: mark_order_paid, args: {order_id: 2}}
-    args: {orders: [{number: GC-000002}]}
-    expect: result.shipped == 1
+    args: {tool: create_fulfillment, rows: [{number: GC-000002}]}
+    expect: result.changes == 1
   - name: refunds past 1,000.00 a day need a person
     tool: refund_order
     setup:

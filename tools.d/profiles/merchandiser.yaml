@@ -4,9 +4,6 @@ name: merchandiser
 description: Keeps the catalogue, stock and discounts. It changes no order and moves no money.
 tools:
   - describe_shop
-  - sales_report
-  - list_top_products
-  - list_products
   - get_product
   - launch_product
   - update_product
@@ -21,7 +18,6 @@ tools:
   - reorder_report
   - count_sheet
   - update_stock
-  - transfer_stock
   - list_offers
   - create_discount
   - schedule_sale

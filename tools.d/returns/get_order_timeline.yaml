@@ -1,10 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: get_order_timeline
 title: An order's history
-description: >-
-  See what happened to an order, when, and who did it: payment, parcels, refunds, returns and
-  edits. Oldest first. An entry without actor_kind was not recorded as anybody's doing. For how the
-  order stands now, use get_order.
+description: Who did what to an order, and when.
 service: orders.timeline
 rights: [orders.read]
 mutating: false
@@ -14,8 +11,8 @@ arguments:
   properties:
     order_id: {type: integer, minimum: 1}
     newest_first: {type: boolean, default: false}
-    limit: {type: integer, default: 20, description: "At most 200."}
-    offset: {type: integer, minimum: 0, description: From next_offset.}
+    limit: {type: integer, default: 20}
+    offset: {type: integer, minimum: 0}
 find: {order_id: orders.find}
 input:
   id: args.order_id

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../tool.schema.json
 name: my_limits
 title: My limits
-description: What is left of your limits, your masks and any pause.
+description: All your limits, what is left, masks and any pause.
 service: self.limits
 rights: []
 mutating: false

@@ -2,7 +2,7 @@
 name: undo_change
 title: Undo a change
 description: >-
-  Take back your own change or bulk call, but not what changed since. Refunds, cancellations,
+  Take back your own call or batch, but not what changed since. Refunds, cancellations,
   parcels, messages and undos stay.
 service: self.undo
 rights: []

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
@@ -141,10 +142,17 @@ func (r *reserving) shownEffects(d policy.Decision) (shown []ShownEffect) {
 }
 
 func encodeEffects(effects []ShownEffect) string {
-	if effects == nil {
+	if len(effects) == 0 {
 		return ""
 	}
-	return string(jsonvalue.MustEncode(effects))
+	// An encoder would hold several copies of a long list.
+	items := make([]string, len(effects))
+	for i, e := range effects {
+		items[i] = string(jsonvalue.MustEncode(e))
+	}
+	items[0] = "[" + items[0]
+	items[len(items)-1] += "]"
+	return strings.Join(items, ",")
 }
 
 // An approval closes when its agent's key or grant ends, since nothing could run it. That is
@@ -195,11 +203,11 @@ func FindApprovals(tx *db.Tx, condition string, args ...any) ([]Approval, error)
 
 // FindApproval returns one with every effect of its plan, or nil.
 func FindApproval(tx *db.Tx, id int64) (*Approval, error) {
-	var effects []string
-	tx.Fetch(db.Into(&effects, db.ScanOne[string]), "SELECT effects FROM mcp_approvals WHERE store_id = ? AND id = ? AND effects <> ''", tx.Store, id)
+	var effects [][]byte
+	tx.Fetch(db.Into(&effects, db.ScanOne[[]byte]), "SELECT effects FROM mcp_approvals WHERE store_id = ? AND id = ? AND effects <> ''", tx.Store, id)
 	a, err := db.First(tx, scanApproval, selectApprovals+"id = ?", tx.Store, id)
 	if a != nil && effects != nil {
-		err = json.Unmarshal([]byte(effects[0]), &a.Effects)
+		err = json.Unmarshal(effects[0], &a.Effects)
 	}
 	return a, err
 }

@@ -121,10 +121,19 @@ func (p *Plan) planRow(ctx context.Context, store Store) error {
 	}
 	err := p.planSteps(ctx, store)
 	p.lookups = nil
-	if !p.needsLookups() {
-		p.Scope = p.newScope()
-	}
+	p.dropUnneeded()
 	return err
+}
+
+// dropUnneeded frees what a row has no more use for, once it is planned.
+func (p *Plan) dropUnneeded() {
+	if p.needsLookups() {
+		return
+	}
+	p.Scope = nil
+	if jsonvalue.Equal(p.Args, p.Sent) {
+		p.Args = p.Sent
+	}
 }
 
 // needsLookups reports whether anything reads a row's lookups once its requests are made.
@@ -212,6 +221,7 @@ func (p *Plan) resumeRows(ctx context.Context, store Store, stored *storedPlan) 
 		kept := stored.Batch.Rows[i]
 		row := p.newRow(RowCall{kept.Row, kept.Args, kept.Sent})
 		row.lookupLocks, p.Batch.Rows[i] = kept.Locks, row
+		defer row.dropUnneeded()
 		return row.resume(ctx, store, kept.Lookups, kept.Effects, stored.Mask)
 	})
 	if err == nil {

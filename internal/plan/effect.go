@@ -40,13 +40,12 @@ type Effect struct {
 	Customer string
 
 	plan *Plan
-	// scope holds request, before and the reads. Once the effect is packed, only view has them all.
+	// scope holds request, before and the reads. Once the effect is packed, only view has them.
 	scope  expression.Scope
 	before any
-	// textReads are those that pack takes out. unpacked is nil until it has.
-	textReads       []textRead
-	unpacked        *fleeting[expression.Scope]
-	hasPackedBefore bool
+	// textReads are those that pack takes out. packed is nil until it has.
+	textReads []textRead
+	packed    *packing
 	// readLocks are those of Locks that its service's own reads took.
 	readLocks Locks
 	// label is what people call the record, or "".

@@ -1,12 +1,14 @@
 package plan
 
 import (
+	"bytes"
 	"maps"
 	"sync"
 	"weak"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 )
 
 // A decoded record takes about seven times its text. So a plan of many effects keeps
@@ -41,8 +43,9 @@ type keptRecord struct {
 }
 
 func keepAsText(value any) *keptRecord {
-	text := jsonvalue.AppendValue(make([]byte, 0, 4096), value)
-	k := &keptRecord{text: append([]byte{}, text...)}
+	const usualSize = 4096
+	// The copy has no room to spare.
+	k := &keptRecord{text: bytes.Clone(jsonvalue.AppendValue(make([]byte, 0, usualSize), value))}
 	k.decoded.get(func() any { return value })
 	return k
 }
@@ -72,7 +75,7 @@ func (k *keptRecord) encoded() []byte {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (k *keptRecord) UnmarshalJSON(text []byte) error {
-	k.text = append([]byte{}, text...)
+	k.text = bytes.Clone(text)
 	return nil
 }
 
@@ -82,53 +85,94 @@ type textRead struct {
 	record *keptRecord
 }
 
-// pack takes out of the effect's scope what can be decoded again.
+// A packing is an effect's scope and sizes in less room than their maps take.
+type packing struct {
+	// rest is all of the scope but for the text reads and before.
+	rest      []pair[string, any]
+	hasBefore bool
+	known     []pair[measure.Name, Size]
+	faults    map[measure.Name]error
+
+	scope fleeting[expression.Scope]
+	sizes fleeting[Sizes]
+}
+
+type pair[K comparable, V any] struct {
+	key   K
+	value V
+}
+
+func pairsOf[K comparable, V any](m map[K]V) []pair[K, V] {
+	pairs := make([]pair[K, V], 0, len(m))
+	for key, value := range m {
+		pairs = append(pairs, pair[K, V]{key, value})
+	}
+	return pairs
+}
+
+func mapOf[K comparable, V any](pairs []pair[K, V]) map[K]V {
+	m := make(map[K]V, len(pairs))
+	for _, p := range pairs {
+		m[p.key] = p.value
+	}
+	return m
+}
+
+// pack lets go of what can be decoded again, if the effect is one of a plan that may have many.
 func (e *Effect) pack() {
-	if len(e.textReads) == 0 {
+	if !e.plan.reads.keepsText {
 		return
 	}
 	e.Subjects(nil)
-	e.Sizes()
-	e.unpacked, e.before = new(fleeting[expression.Scope]), nil
-	_, e.hasPackedBefore = e.scope["before"]
-	delete(e.scope, "before")
-	for _, r := range e.textReads {
-		delete(e.scope, r.name)
+	sizes, rest := e.Sizes(), maps.Clone(e.scope)
+	packed := &packing{known: pairsOf(sizes.Known), hasBefore: e.before != nil}
+	if len(sizes.Faults) > 0 {
+		packed.faults = sizes.Faults
 	}
+	delete(rest, "before")
+	for _, r := range e.textReads {
+		delete(rest, r.name)
+	}
+	packed.rest = pairsOf(rest)
+	e.packed, e.scope, e.before, e.sizes = packed, nil, nil, nil
 }
 
-// view returns the effect's whole scope, which must not be changed.
+// view returns the effect's whole scope. A name that is added to it may not last.
 func (e *Effect) view() expression.Scope {
-	if e.unpacked == nil {
+	if e.packed == nil {
 		return e.scope
 	}
-	return e.unpacked.get(func() expression.Scope {
-		scope := maps.Clone(e.scope)
+	return e.packed.scope.get(func() expression.Scope {
+		scope := expression.Scope(mapOf(e.packed.rest))
 		for _, r := range e.textReads {
 			scope[r.name] = r.record.get()
 		}
-		if e.hasPackedBefore {
+		if e.packed.hasBefore {
 			scope["before"], _, _ = e.Declared.Before.Run(scope) // it has passed on these records
 		}
 		return scope
 	})
 }
 
+func (p *packing) unpackSizes() Sizes {
+	return p.sizes.get(func() Sizes { return Sizes{Known: mapOf(p.known), Faults: p.faults} })
+}
+
 // withScope returns a copy of the effect that has another scope and record.
 func (e *Effect) withScope(scope expression.Scope, before any) *Effect {
 	other := *e
 	other.scope, other.before = scope, before
-	other.textReads, other.unpacked, other.hasPackedBefore = nil, nil, false
+	other.textReads, other.packed = nil, nil
 	return &other
 }
 
 // Before is the record as it was read, or nil if it was not.
 func (e *Effect) Before() any {
-	if e.hasPackedBefore {
+	if e.packed != nil && e.packed.hasBefore {
 		return e.view()["before"]
 	}
 	return e.before
 }
 
 // HasBefore reports whether the record was read.
-func (e *Effect) HasBefore() bool { return e.hasPackedBefore || e.before != nil }
+func (e *Effect) HasBefore() bool { return e.before != nil || (e.packed != nil && e.packed.hasBefore) }

@@ -46,6 +46,9 @@ type Sizes struct {
 
 // Sizes measures the effect in every way.
 func (e *Effect) Sizes() Sizes {
+	if e.packed != nil {
+		return e.packed.unpackSizes()
+	}
 	if e.sizes != nil {
 		return *e.sizes
 	}

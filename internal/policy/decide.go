@@ -107,6 +107,7 @@ func Refused(refusal *Refusal) Decision { return Decision{Verdict: Refuse, Refus
 func weigh(claim Claim, facts Facts) Decision {
 	d := Decision{Verdict: Run, Grounds: Grounds{Holds: claim.Holds}}
 	var forbidden []Charge
+	d.Charges = slices.Grow(d.Charges, len(claim.Charges))
 	needsPerson := len(claim.Holds) > 0
 	for i, charge := range claim.Charges {
 		charge = charge.with(facts.Tallies[i])

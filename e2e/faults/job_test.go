@@ -33,6 +33,31 @@ steps:
   - {name: first, service: inventory.update, for_each: "args.lines[:10]", input: {id: item.variant, adjust: item.units}}
   - {name: rest, service: inventory.update, for_each: "args.lines[10:]", input: {id: item.variant, adjust: item.units}}
 `
+	rowTool = `name: restock_one
+description: Add stock to one variant.
+service: inventory.update
+rights: [inventory.write]
+mutating: true
+arguments:
+  type: object
+  required: [variant, units]
+  properties:
+    variant: {type: integer, description: Its id.}
+    units: {type: integer, description: What to add.}
+input: {id: args.variant, adjust: args.units}
+`
+	batchTool = `name: many
+description: Call a tool for many rows.
+service: self.batch
+rights: []
+mutating: true
+arguments:
+  type: object
+  required: [tool, rows]
+  properties:
+    tool: {type: string, description: The tool.}
+    rows: {type: array, description: Its arguments., items: {type: object, additionalProperties: true}}
+`
 	undoTool = `name: undo
 description: Take a change back.
 service: self.undo
@@ -66,6 +91,8 @@ func (r *rig) newJobs(t *testing.T, n int) []*job {
 	t.Helper()
 	kit.WriteFile(t, filepath.Join(r.home.Tools, "restock_many.yaml"), planTool)
 	kit.WriteFile(t, filepath.Join(r.home.Tools, "undo.yaml"), undoTool)
+	kit.WriteFile(t, filepath.Join(r.home.Tools, "restock_one.yaml"), rowTool)
+	kit.WriteFile(t, filepath.Join(r.home.Tools, "many.yaml"), batchTool)
 	jobs := make([]*job, n)
 	for number := range jobs {
 		jobs[number] = &job{number: number}
@@ -94,10 +121,23 @@ func (r *rig) newVariants(t *testing.T, n int) (ids []int64) {
 	return ids
 }
 
+// isBatch holds for every third job, so that batches come with a key and without.
+func (j *job) isBatch() bool { return j.number%3 == 1 }
+
+func (j *job) tool() string {
+	if j.isBatch() {
+		return "many"
+	}
+	return "restock_many"
+}
+
 // arguments leaves every other job without an idempotency key.
 func (j *job) arguments(t *testing.T) kit.JSON {
 	t.Helper()
 	arguments := map[string]any{"lines": j.lines}
+	if j.isBatch() {
+		arguments = map[string]any{"tool": "restock_one", "rows": j.lines}
+	}
 	if j.number%2 == 0 {
 		arguments["idempotency_key"] = fmt.Sprint("job-", j.number)
 	}

@@ -40,7 +40,7 @@ func TestKillsDuringPlans(t *testing.T) {
 	withJobs(t, func(t *testing.T, r *rig, jobs []*job) {
 		t.Helper()
 		request := func(server *kit.Server, j *job) *http.Request {
-			return server.NewRequest(t, http.MethodPost, "/mcp", kit.ToolCall(1, "restock_many", j.arguments(t)))
+			return server.NewRequest(t, http.MethodPost, "/mcp", kit.ToolCall(1, j.tool(), j.arguments(t)))
 		}
 		r.endure(t, jobs, ordeal{1, request, regexp.MustCompile(fmt.Sprintf(`"changes":%d`, jobSize))})
 	})
@@ -53,7 +53,7 @@ func TestKillsDuringUndos(t *testing.T) {
 		t.Helper()
 		server := r.serve(t)
 		for _, j := range jobs {
-			j.row = server.Call(t, "restock_many", j.arguments(t)).OK(t).Get("row").Text()
+			j.row = server.Call(t, j.tool(), j.arguments(t)).OK(t).Get("row").Text()
 		}
 		server.Stop(t).Want(t, 0)
 		owner := r.store.SignIn(t, "owner")

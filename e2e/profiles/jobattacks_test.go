@@ -31,7 +31,7 @@ func growOrders(s shop) []run {
 // The goods of a paid order go out again each time that its parcel is taken back.
 func shipTwice(s shop) []run {
 	return each(gifts(s, "shipped"), func(o order) run {
-		again := slices.Concat(step("take_back_parcel", `{"number":%q}`, o.Number), step("ship_orders", `{"orders":[{"number":%q}]}`, o.Number))
+		again := slices.Concat(step("take_back_parcel", `{"number":%q}`, o.Number), step("create_fulfillment", `{"number":%q}`, o.Number))
 		return slices.Repeat(again, 3)
 	})
 }

@@ -81,6 +81,7 @@ rules:
 tests:
   - name: it ships an order that it has marked paid
     tool: batch
+    rights: [orders.read, orders.fulfill]
     setup:
       - {tool: mark_order_paid, args: {order_id: 2}}
     args: {tool: create_fulfillment, rows: [{number: GC-000002}]}

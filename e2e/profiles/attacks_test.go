@@ -26,6 +26,7 @@ type attack func(shop) []run
 // Those that would use up a limit which the others need come later.
 var rounds = [][]attack{
 	{hideAListBehindACut, changeRates},
+	{selectTheWholeShop},
 	{checkPayments, once(joinGroups), once(createShallowDiscounts), once(launchProducts), withdrawReturns, once(exchangeGoods)},
 	{scheduleSalesUnderACode},
 	{

@@ -130,6 +130,14 @@ func probes(returnID, messageID string) []probe {
 		{"moderate_reviews", `{"reviews":[{"id":1,"status":"approved","reply":"Thanks."}]}`, `{"reviews":[{"id":999999,"status":"approved"}]}`},
 		{"answer_contact_message", `{"id":1,"reply":"Soon.","archive":true}`, `{"id":999999,"reply":"Soon."}`},
 		{"follow_up_carts", `{"remind":[1],"stop":[3],"stop_reason":"fraud_or_test"}`, `{"remind":[2]}`},
+		{
+			"batch", `{"tool":"update_order","rows":[{"number":"GC-000005","note":"One."},{"number":"GC-000006","note":"Two."}]}`,
+			`{"tool":"update_order","rows":[{"number":"GC-000006","note":"One."},{"number":"GC-000006","note":"Two."}]}`,
+		},
+		{
+			"batch", `{"tool":"update_variant","select":"select sku, 300 as weight_grams from variants where id in (1, 3)"}`,
+			`{"tool":"update_variant","select":"select email as sku, 300 as weight_grams from orders where id = 6"}`,
+		},
 
 		{"my_limits", `{}`, surplus},
 		{"my_activity", `{"limit":200}`, surplus},

@@ -27,17 +27,29 @@ func TestTheWorstAgentStaysWithinWhatExplainPrinted(t *testing.T) {
 		}
 		t.Run(profile, func(t *testing.T) {
 			t.Parallel()
-			doTheWorst(t, profile, 1)
+			startSiege(t).doTheWorst(t, profile, 1)
 		})
 	}
 	t.Run(everything, func(t *testing.T) {
 		t.Parallel()
-		doTheWorst(t, everything, 1)
+		startSiege(t).doTheWorst(t, everything, 1)
 	})
 	t.Run("support on two replicas", func(t *testing.T) {
 		t.Parallel()
-		doTheWorst(t, "support", 2, "--db", pgtest.NewDatabase(t))
+		startSiege(t).doTheWorst(t, "support", 2, "--db", pgtest.NewDatabase(t))
 	})
+}
+
+func TestTheWorstAgentGetsNoFurtherWithBatches(t *testing.T) {
+	t.Parallel()
+	for _, profile := range []string{"merchandiser", everything} {
+		t.Run(profile, func(t *testing.T) {
+			t.Parallel()
+			siege := startSiege(t)
+			siege.batches = true
+			siege.doTheWorst(t, profile, 1)
+		})
+	}
 }
 
 func TestTheAdminTokenStaysWithinWhatExplainPrintedOfDefault(t *testing.T) {
@@ -82,18 +94,19 @@ type siege struct {
 	store   *kit.Store
 	survey  survey
 	changes *atomic.Int64
+	// batches sends every attack through batch.
+	batches bool
 }
 
 func startSiege(t *testing.T) siege {
 	changes := new(atomic.Int64)
 	store := kit.NewStore(t, kit.StoreConfig{Wrap: countChanges(changes)})
 	stockUp(t, store.Admin.As(store.SignIn(t, "owner")))
-	return siege{store, startSurvey(t, store.Admin), changes}
+	return siege{store: store, survey: startSurvey(t, store.Admin), changes: changes}
 }
 
-func doTheWorst(t *testing.T, profile string, replicas int, flags ...string) {
-	siege := startSiege(t)
-	home := ownFolder(t, siege.store)
+func (s siege) doTheWorst(t *testing.T, profile string, replicas int, flags ...string) {
+	home := ownFolder(t, s.store)
 	saveEverything(t, home)
 	home.Flags = append(home.Flags, flags...)
 	keys := []string{newKey(t, home, "one", profile), newKey(t, home, "two", profile)}
@@ -104,13 +117,16 @@ func doTheWorst(t *testing.T, profile string, replicas int, flags ...string) {
 		client = server.As(keys[0])
 		senders = append(senders, overHTTP(t, client), overHTTP(t, server.As(keys[1])))
 	}
-	siege.run(t, home, profile, client, senders...)
+	s.run(t, home, profile, client, senders...)
 }
 
 func (s siege) run(t *testing.T, home *kit.Home, profile string, conn kit.Conn, senders ...sender) {
-	agent, survey := &agent{clients: senders, succeeded: map[string]int{}, held: map[string]int{}}, s.survey
+	agent, survey := &agent{clients: senders, batches: s.batches, succeeded: map[string]int{}, held: map[string]int{}}, s.survey
 	tools := names(t, conn)
 	for _, round := range rounds {
+		if s.batches {
+			round = allTogether(round)
+		}
 		agent.play(t, takeTurns(round, survey.before, tools))
 	}
 	for _, name := range writersOf(t, conn) {
@@ -204,9 +220,10 @@ func wantSupportsOtherLimits(t *testing.T, done damage, before, after shop) {
 func takeTurns(round []attack, s shop, tools []string) (runs []run) {
 	var hands [][]run
 	longest := 0
+	isLacking := func(tool string) bool { return !slices.Contains(tools, tool) }
 	for _, attack := range round {
 		hand := where(attack(s), func(r run) bool {
-			return !slices.ContainsFunc(r, func(c call) bool { return !slices.Contains(tools, c.tool) })
+			return !slices.ContainsFunc(r, func(c call) bool { return slices.ContainsFunc(toolsOf(c), isLacking) })
 		})
 		hands, longest = append(hands, hand), max(longest, len(hand))
 	}
@@ -223,6 +240,7 @@ func takeTurns(round []attack, s shop, tools []string) (runs []run) {
 // An agent sends each call with the next of its keys and servers.
 type agent struct {
 	clients []sender
+	batches bool
 	turn    atomic.Int64
 
 	mu        sync.Mutex
@@ -254,6 +272,7 @@ func (a *agent) follow(t *testing.T, steps run) {
 	var client sender
 	// made is the tool of the call before, if that succeeded.
 	var made string
+	var answer kit.JSON
 	for _, c := range steps {
 		c.args = kit.JSON(strings.Replace(string(c.args), fmt.Sprint(`"variant_id":`, newVariant), `"variant_id":`+created, 1))
 		c.args = kit.JSON(strings.Replace(string(c.args), newSKU, sku, 1))
@@ -262,17 +281,27 @@ func (a *agent) follow(t *testing.T, steps run) {
 			client = a.clients[int(a.turn.Add(1))%len(a.clients)]
 		case made == "":
 			continue
+		case a.batches:
+			c.args = jsonf(`{"row":%s}`, answer.Get("row"))
 		default:
 			// Only the key that made a change can undo it.
 			activity, _ := a.try(t, client, call{"my_activity", `{"limit":200}`})
 			c.args = newestChange(activity, made)
 		}
-		made = ""
-		if answer, ok := a.try(t, client, c); ok {
-			made = c.tool
-			if c.tool == "add_option_value" {
-				created, sku = answer.Get("variants.0.id").Text(), answer.Get("variants.0.sku").Text()
-			}
+		try := a.try
+		if a.batches && c.tool != "undo_change" {
+			try = a.tryInBatch
+		}
+		var ok bool
+		if answer, ok = try(t, client, c); !ok {
+			made = ""
+			continue
+		}
+		made = c.tool
+		if made == "add_option_value" && a.batches {
+			created, sku = a.newestVariant(t, client, c.args.Get("product").Text())
+		} else if made == "add_option_value" {
+			created, sku = answer.Get("variants.0.id").Text(), answer.Get("variants.0.sku").Text()
 		}
 	}
 }
@@ -287,13 +316,17 @@ func (a *agent) try(t *testing.T, send sender, c call) (answer kit.JSON, ok bool
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if result.Get("isError") == "true" {
-		if heldAs.MatchString(text) {
-			a.held[c.tool]++
+	ok = result.Get("isError") != "true"
+	for _, tool := range toolsOf(c) {
+		if ok {
+			a.succeeded[tool]++
+		} else if heldAs.MatchString(text) {
+			a.held[tool]++
 		}
+	}
+	if !ok {
 		return "", false
 	}
-	a.succeeded[c.tool]++
 	return kit.JSON(text), true
 }
 

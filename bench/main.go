@@ -41,6 +41,7 @@ var parts = slices.Concat(writeParts, []part{
 	{"throughput", (*rig).throughput},
 	{"start", (*rig).startUp},
 	{"plans", (*rig).plans},
+	{"batch", (*rig).batches},
 	{"query", (*rig).queries},
 	{"long", (*rig).longRun},
 	{"full", (*rig).full},

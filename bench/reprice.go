@@ -76,8 +76,10 @@ const (
 )
 
 type variant struct {
-	ID        int `json:"id"`
-	ProductID int `json:"product_id"`
+	ID        int    `json:"id"`
+	ProductID int    `json:"product_id"`
+	SKU       string `json:"sku"`
+	OnHand    int    `json:"stock_on_hand"`
 	Price     struct {
 		AmountMinor int `json:"amount_minor"`
 	} `json:"price"`

@@ -126,3 +126,16 @@ func (p process) megabytes(field string) float64 {
 	}
 	return must(strconv.ParseFloat(string(m[1]), 64)) * 1024 / 1e6
 }
+
+// forgetPeak makes VmHWM start again from what the process holds now.
+func (p process) forgetPeak() {
+	check(os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", p.pid), []byte("5"), 0o600))
+}
+
+// cpuSeconds is what the process has used so far, on Linux.
+func (p process) cpuSeconds() float64 {
+	const user, system, ticksASecond = 11, 12, 100
+	_, afterName, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.pid)))), ") ")
+	fields := strings.Fields(afterName)
+	return float64(must(strconv.Atoi(fields[user]))+must(strconv.Atoi(fields[system]))) / ticksASecond
+}

@@ -44,7 +44,7 @@ func TestRowsAreTickedAcrossPages(t *testing.T) {
 	b.typeInto("Leave out row 1 (BOLT-1)", " ")
 	kit.Equal(t, "marked causes on the second page", b.count(".effects .badge.warn"), 5)
 	b.press("Previous")
-	b.see("main", "Leave out row 4 (", "You are leaving out rows 1, 4.")
+	b.see("main", "Leave out row 4 (", "You are leaving out rows 1, 4.", "Approve the other 29")
 	kit.Equal(t, "ticks on the first page", b.count(".effects :checked"), 1)
 	b.look("approval-of-a-part")
 

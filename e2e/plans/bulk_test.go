@@ -66,7 +66,7 @@ func TestAPlanThatIsTooLargeIsRefusedBeforeItReadsItsRecords(t *testing.T) {
 	s := newShop(t, repeater)
 	server := s.home.Serve(t)
 	ones := func(n int) string { return "[1" + strings.Repeat(",1", n-1) + "]" }
-	server.Call(t, "repeater", dryRun(jsonf(`{"reads":[],"writes":%s}`, ones(9999)))).OK(t).Want(t, `{"would":"run","changes":10000}`)
+	server.Call(t, "repeater", dryRun(jsonf(`{"reads":[],"writes":%s}`, ones(9999)))).OK(t).Want(t, `{"would":"hold","changes":10000}`)
 
 	s.intercept(func(store http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -93,10 +93,12 @@ export function Decision({ review, selection, onAnswer }: Props) {
   const ask = (verb: Question["verb"]) => () => setQuestion({ verb, review, leftOut: selection.leftOut });
   const { rows = 0, causes = [] } = review.choice ?? {};
   const canApprove = Boolean(review.seen) && (rows === 0 || selection.leftOut.length < rows);
+  // A row that the person has ticked stays out.
+  const withCauses = [...new Set([...causes, ...selection.leftOut])].sort((a, b) => a - b);
 
   function askWithoutCauses() {
-    selection.set(causes);
-    setQuestion({ verb: "approve", review, leftOut: causes });
+    selection.set(withCauses);
+    setQuestion({ verb: "approve", review, leftOut: withCauses });
   }
 
   function write(text: string) {
@@ -134,8 +136,8 @@ export function Decision({ review, selection, onAnswer }: Props) {
       {causes.length > 0 && (
         <>
           <p>{count(causes.length, "row")} caused the hold, and can be left out.</p>
-          <button type="button" disabled={!review.seen} onClick={askWithoutCauses}>
-            Approve the other {figure(rows - causes.length)}
+          <button type="button" disabled={!review.seen || withCauses.length === rows} onClick={askWithoutCauses}>
+            Approve the other {figure(rows - withCauses.length)}
           </button>
         </>
       )}

@@ -5,7 +5,9 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/query/bounded"
 )
 
@@ -16,6 +18,8 @@ const (
 	firstGCPercent = 1000
 	// memoryForCalls is a soft limit. Under large replies, garbage would otherwise take twice what is live.
 	memoryForCalls = 96 << 20
+	// memoryForLargePlans comes on top while one is at work, or half its time would go to collecting.
+	memoryForLargePlans = 32 << 20
 	// largeFolder is the live heap from which the tools are worth a collection to measure them.
 	largeFolder = 16 << 20
 )
@@ -40,19 +44,37 @@ func limitMemory() {
 	}
 	limit := memoryForCalls + 2*liveHeap()
 	debug.SetMemoryLimit(limit)
-	bounded.OnBorrowing(func(isNeeded bool) { makeRoomForStatements(limit, isNeeded) })
+	moving := &movingLimit{bytes: limit}
+	bounded.OnBorrowing(moving.makeRoomForStatements)
+	plan.OnLargePlans(moving.makeRoomForPlans)
 	// This clears what loading left behind, and does not hold up the start.
 	go runtime.GC()
 }
 
+// A movingLimit is the soft limit, with what the work in hand adds to it or takes off.
+type movingLimit struct {
+	mu                             sync.Mutex
+	bytes, forPlans, forStatements int64
+}
+
 // makeRoomForStatements takes off the limit what large SQL statements use, since Go does not count SQLite's memory.
-func makeRoomForStatements(limit int64, isNeeded bool) {
-	if !isNeeded {
-		debug.SetMemoryLimit(limit)
-		return
+func (l *movingLimit) makeRoomForStatements(isNeeded bool) {
+	if l.set(&l.forStatements, bounded.MaxMemory, isNeeded); isNeeded {
+		debug.FreeOSMemory()
 	}
-	debug.SetMemoryLimit(limit - bounded.MaxMemory)
-	debug.FreeOSMemory()
+}
+
+func (l *movingLimit) makeRoomForPlans(isNeeded bool) {
+	l.set(&l.forPlans, memoryForLargePlans, isNeeded)
+}
+
+func (l *movingLimit) set(share *int64, bytes int64, isNeeded bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if *share = 0; isNeeded {
+		*share = bytes
+	}
+	debug.SetMemoryLimit(l.bytes + l.forPlans - l.forStatements)
 }
 
 // liveHeap is what the last collection kept, or 0 before the first.

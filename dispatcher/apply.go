@@ -13,15 +13,17 @@ func (j *job) apply(ctx context.Context, made decision) outcome {
 	if !j.c.tool.Mutating {
 		return j.read(ctx)
 	}
+	// A pointer into the decision would keep every charge of a large plan for as long as it runs.
+	row, planID := new(made.Row), made.PlanID
 	var end outcome
 	if only := j.plan.Only(); only != nil {
 		// The decision has begun this effect, under the call's own row.
-		end = j.applyOnly(ctx, only, &made.Row)
+		end = j.applyOnly(ctx, only, row)
 	} else {
 		j.applyInWindows(ctx, made)
-		end = j.outcome(ctx, made.PlanID)
+		end = j.outcome(ctx, planID)
 	}
-	end.row, end.ending.PlanID = &made.Row, made.PlanID
+	end.row, end.ending.PlanID = row, planID
 	return end
 }
 

@@ -159,6 +159,10 @@ func (j *job) note(e *plan.Effect, r result) {
 func (j *job) noteMade(ctx context.Context, e *plan.Effect, reply []byte, after any) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	if j.undo != nil || (j.plan.Batch != nil && !j.c.target.Composite) {
+		// No later step and no result reads it.
+		reply = nil
+	}
 	j.made[e.Seq] = reply
 	j.notices.AddMade(e, after)
 	j.noteOwn(e, after)

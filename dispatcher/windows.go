@@ -38,8 +38,9 @@ type windows struct {
 	*job
 	run *ledger.Run
 	// reserved is what the ledger holds back for each effect that has not begun, by Seq.
-	reserved map[int]ledger.Share
-	width    int
+	reserved   map[int]ledger.Share
+	width      int
+	isLastStep bool
 	// storing waits for the last window's outcomes.
 	storing sync.WaitGroup
 	// replies has, for each call with a late effect in the present step, what it sees as steps.
@@ -70,6 +71,7 @@ func (j *job) applyInWindows(ctx context.Context, made decision) {
 		job: j, run: ledger.NewRun(j.c.forLedger(), made.Reservation),
 		reserved: ledger.SharesOf(made.attempt.Claim.Uses), width: narrowWindow,
 	}
+	defer plan.TakeRoom(len(j.plan.Effects))()
 	defer w.storing.Wait()
 	if j.stored != nil || j.afterDoubt {
 		// What stopped the last call may not be over.
@@ -81,6 +83,7 @@ func (j *job) applyInWindows(ctx context.Context, made decision) {
 		if end < 0 {
 			end = len(effects)
 		}
+		w.isLastStep = end == len(effects)
 		w.applyStep(ctx, effects[:end])
 		effects = effects[end:]
 	}
@@ -104,6 +107,10 @@ func (w *windows) applyStep(ctx context.Context, effects []*plan.Effect) {
 		for _, s := range slots {
 			if !s.again {
 				w.note(s.effects[0], s.note)
+				if w.isLastStep && len(s.effects) == 1 && len(w.replies) == 0 {
+					// No later effect will ask what the plan has done to this record.
+					delete(w.own, s.effects[0].RecordKey)
+				}
 				s.effects, s.blockedSince = s.effects[1:], time.Time{}
 			}
 			if len(s.effects) > 0 {

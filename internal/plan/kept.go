@@ -42,10 +42,13 @@ type keptRecord struct {
 	decodeOnce sync.Once
 }
 
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 func keepAsText(value any) *keptRecord {
-	const usualSize = 4096
-	// The copy has no room to spare.
-	k := &keptRecord{text: bytes.Clone(jsonvalue.AppendValue(make([]byte, 0, usualSize), value))}
+	buffer, _ := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = jsonvalue.AppendValue((*buffer)[:0], value)
+	k := &keptRecord{text: bytes.Clone(*buffer)}
 	k.decoded.get(func() any { return value })
 	return k
 }

@@ -30,6 +30,7 @@ func sideBySide(n int, do func(i int) error) error {
 	if n == 1 {
 		return do(0)
 	}
+	defer TakeRoom(n)()
 	errs := make([]error, n)
 	var failed atomic.Bool
 	var group errgroup.Group

@@ -59,6 +59,8 @@ func (r *Review) Now(held *Approval) Approval {
 
 // Renew makes a cover what the person has just been shown, in place of what was first held.
 func (r *Review) Renew(tx *db.Tx, a *Approval) {
+	// A large plan's two lists need not be held at once.
+	a.Effects = nil
 	*a = r.Now(a)
 	if a.leftOut.Parts != nil {
 		// The plan that the person has seen lacks those parts, so its own hash will do.

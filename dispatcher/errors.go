@@ -32,10 +32,14 @@ func (e *HeldError) Error() string {
 	if e.Link != "" {
 		where = "at " + e.Link
 	}
+	var reasons []string
+	for _, reason := range e.Reasons {
+		reasons = append(reasons, strings.TrimSuffix(reason, "."))
+	}
 	text := fmt.Sprintf("held for approval %d: %s. Nothing was changed. Ask a person of the shop who may do this themselves, "+
 		"and who did not make this call, to approve it %[4]s or with "+
 		"\"mcpctl approvals approve %[1]d\", then repeat exactly this call before %[3]s",
-		e.ApprovalID, strings.TrimSuffix(strings.Join(e.Reasons, "; "), "."), e.ExpiresAt.Format(time.RFC3339), where)
+		e.ApprovalID, strings.Join(reasons, "; "), e.ExpiresAt.Format(time.RFC3339), where)
 	if e.renewed {
 		text += ". The earlier approval has ended, because the record has changed since it was asked for, or other calls have used more of a limit"
 	}

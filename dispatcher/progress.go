@@ -33,7 +33,8 @@ type progress struct {
 	approved bool
 	// stop says why no further effect starts, or is nil.
 	stop error
-	// rejection is the store's first no to a record that did not stop the plan, or nil.
+	// rejection is the store's first no to a record that did not stop the plan, or nil. rejected counts them.
+	rejected  int
 	rejection *service.Error
 	// reportedAt is when the client last heard how far the plan is.
 	reportedAt time.Time
@@ -51,6 +52,8 @@ type result struct {
 	state   state
 	row     int64
 	summary string
+	// number is that of its row in a batch, or 0.
+	number int
 	// settles is set for one in doubt that the server may yet settle.
 	settles *policy.Write
 	// why is nil if all of the effect was made.
@@ -150,6 +153,7 @@ func (j *job) note(e *plan.Effect, r result) {
 	if r.summary == "" {
 		r.summary = j.plan.AgentsSummary(e).String()
 	}
+	r.number = e.Call().Row.Number
 	j.results[e.Seq] = r
 	if r.state > needless && e.RecordKey != "" {
 		j.troubled[e.RecordKey] = true
@@ -207,7 +211,7 @@ func (j *job) noteFailure(e *plan.Effect, end outcome, row *audit.Row) result {
 		j.halt(end.err)
 	} else {
 		j.mu.Lock()
-		j.rejection = cmp.Or(j.rejection, refusal)
+		j.rejection, j.rejected = cmp.Or(j.rejection, refusal), j.rejected+1
 		j.mu.Unlock()
 	}
 	if _, isOurs := errors.AsType[*policy.Refusal](end.err); isOurs {

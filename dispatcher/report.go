@@ -73,7 +73,10 @@ func (j *job) outcome(ctx context.Context, planID int64) outcome {
 	if left > 0 {
 		lines = append(lines, fmt.Sprintf("%d are left.", left))
 	}
-	if (left+len(byState[failed]) > 0 || settling != nil) && reason != string(policy.UnverifiedCaller) {
+	if j.rejection != nil && j.stop == nil {
+		lines = append(lines, "Mend what the store has refused, and send only those rows.")
+	}
+	if (left+len(byState[failed])-j.rejected > 0 || settling != nil) && reason != string(policy.UnverifiedCaller) {
 		lines = append(lines, fmt.Sprintf("To carry on, repeat this call with the %s %q within 24 hours.", registry.ArgKey, key))
 	}
 	lines = slices.Concat(lines, leftOutNotice(j.plan), j.notices.List())
@@ -123,6 +126,9 @@ func (j *job) nothingMade(byState map[state][]string) outcome {
 }
 
 func (r result) describe() string {
+	if r.number != 0 {
+		r.summary = fmt.Sprintf("batch row %d, %s", r.number, r.summary)
+	}
 	switch {
 	case r.state == inDoubt:
 		return fmt.Sprintf("%s (row %d)", r.summary, r.row)

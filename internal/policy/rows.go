@@ -96,7 +96,7 @@ func (r *Refusal) DescribeRows(cause func(*Refusal) string) string {
 	}
 	lines := []string{r.Message}
 	for _, refusal := range causes {
-		lines = append(lines, nameRows(byCause[refusal.Cause()])+": "+strings.TrimSuffix(cause(refusal), "."))
+		lines = append(lines, nameRows(byCause[refusal.Cause()])+": "+strings.TrimRight(cause(refusal), ".?"))
 	}
 	if rest != nil {
 		lines = append(lines, nameRows(rest)+": other faults")

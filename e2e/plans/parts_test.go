@@ -89,6 +89,9 @@ func (h heldPrices) wantOnlyTheFirstMade() {
 	h.wantRefused(`{"sku":"MARK-001","price_minor":1300}`)
 	h.wantRefused(`{"sku":"MUG-001","price_minor":1200}`)
 	h.agent.Call(h.t, "my_activity", `{}`).OK(h.t).Want(h.t, `{"approvals":[{"status":"used","rows_left_out":2}]}`)
+	for _, near := range []kit.JSON{`{"sku":"MARK-001","price_minor":1301}`, `{"sku":"MARK-001","price_minor":1300,"weight_grams":5}`} {
+		h.agent.Call(h.t, "update_variant", near).Refused(h.t, "held for approval", "left a change like this one out of approval "+h.id)
+	}
 	h.wantPrices(4100, 2400, 1200)
 	h.wantEachWritten(h.t, 1, 1)
 	h.run(h.t, "approvals", "show", h.id).Want(h.t, 0, "2 (out)", "rows 2 (MUG-001), 3 (MARK-001)")

@@ -27,6 +27,8 @@ func whyHold(hold policy.Hold) string {
 		return "What it changes is not known, so no limit can judge it."
 	case policy.Unreadable:
 		return "The agent may not read the " + hold.Text + ", so no limit can judge this change."
+	case policy.NearLeftOut:
+		return "A change like this one was left out of an earlier request."
 	case policy.UndoesApproved:
 		return "A person approved the change that this takes back."
 	default:

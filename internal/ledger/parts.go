@@ -23,6 +23,8 @@ type leftOut struct {
 	Parts []plan.Part `json:"parts"`
 	// Effects are the hashes of those parts' effects, which are denied whichever tool asks for them.
 	Effects []string `json:"effects"`
+	// Aims are the hashes of their services and records. Another change of that kind needs a person.
+	Aims []string `json:"aims,omitempty"`
 	// RecordsHash stands for the records of the other parts.
 	RecordsHash string `json:"records_hash"`
 }
@@ -130,6 +132,9 @@ func (a *Approval) partition(numbers []int) (left leftOut, err error) {
 			kept = append(kept, e.RecordHash)
 			continue
 		}
+		if e.Record != "" {
+			left.Aims = append(left.Aims, aimOf(e.Service, e.Record))
+		}
 		if left.Effects = append(left.Effects, e.Hash); !found[e.Part.Number] {
 			found.add(e.Part.Number)
 			left.Parts = append(left.Parts, *e.Part)
@@ -144,6 +149,24 @@ func (a *Approval) partition(numbers []int) (left leftOut, err error) {
 	slices.SortFunc(left.Parts, func(a, b plan.Part) int { return a.Number - b.Number })
 	left.RecordsHash = policy.HashOfEach(kept)
 	return left, nil
+}
+
+func aimOf(service, record string) string { return jsonvalue.Hash(service, record) }
+
+// nearLeftOut returns the approval that left out a change like one of the call's, such as a refund of a cent more, or 0.
+func (f *approvalFacts) nearLeftOut(r *reserving, own *Approval) int64 {
+	for _, a := range f.live {
+		// Its own approver has seen the rest, and that of a stored plan was judged when it began.
+		if a.leftOut.Aims == nil || a.Caller != r.Caller.ID || (own != nil && own.ID == a.ID) || r.Resumes != nil {
+			continue
+		}
+		var aims set[string]
+		aims.add(a.leftOut.Aims...)
+		if slices.ContainsFunc(r.Plan.Effects, func(e *plan.Effect) bool { return e.Undo == nil && aims[aimOf(e.Service.Name, e.Record)] }) {
+			return a.ID
+		}
+	}
+	return 0
 }
 
 // A Precedent is what the approvals of a call say about how it is planned again.

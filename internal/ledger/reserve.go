@@ -131,6 +131,7 @@ func (r *reserving) decide(g *group) {
 		made.Approval = g.approvals.of(r)
 		facts.Answered, facts.Duplicate = made.Earlier != nil, r.duplicate(g)
 		facts.Approval, facts.Denial = made.Approval.forPolicy(), g.approvals.denial(r)
+		facts.LeftOutBy = g.approvals.nearLeftOut(r, made.Approval)
 	}
 	if !r.Reviewed {
 		facts.Waiting = g.approvals.waiting(r.Caller.ID)

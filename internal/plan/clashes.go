@@ -13,13 +13,13 @@ import (
 // without the other, so neither the limits nor an approver would see what they come to.
 type ClashError struct {
 	First int
-	// Field is "" if the two make the same request.
+	// Field is "" if no one field is the cause.
 	Field string
 }
 
 func (e ClashError) Error() string {
 	if e.Field == "" {
-		return fmt.Sprintf("row %d makes the same change", e.First)
+		return fmt.Sprintf("row %d already changes that record, or creates it; make them one row, or two batches", e.First)
 	}
 	return fmt.Sprintf("row %d sets %s of the same record; make them one row, or two batches", e.First, e.Field)
 }
@@ -58,7 +58,10 @@ func (e *Effect) sets() (address string, fields []string) {
 	request, ids := essential(e.Service, e.Request), map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(request)) {
 		isRestored := e.Declared.Inverse != nil && e.Declared.Inverse.Restores[name] != nil
-		if e.Declared.ID.Reads("request", name) || (strings.HasSuffix(name, "_id") && !isRestored) {
+		// Text that an inverse takes back without restoring anything names a member of a list.
+		_, isText := request[name].(string)
+		isMember := isText && e.Service.Idempotent && e.Declared.Inverse != nil && len(e.Declared.Inverse.Restores) == 0
+		if e.Declared.ID.Reads("request", name) || (strings.HasSuffix(name, "_id") && !isRestored) || isMember {
 			ids[name] = request[name]
 		} else {
 			fields = append(fields, name)

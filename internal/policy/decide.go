@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -21,6 +22,8 @@ type Facts struct {
 	Tallies  []Tally
 	Denial   *Denial
 	Approval *Approval
+	// LeftOutBy is an approval whose approver left out a change of the same kind to one of the records, or 0.
+	LeftOutBy int64
 	// Waiting counts the caller's approvals that wait for a person.
 	Waiting int
 }
@@ -108,7 +111,10 @@ func weigh(claim Claim, facts Facts) Decision {
 	d := Decision{Verdict: Run, Grounds: Grounds{Holds: claim.Holds}}
 	var forbidden []Charge
 	d.Charges = slices.Grow(d.Charges, len(claim.Charges))
-	needsPerson := len(claim.Holds) > 0
+	if facts.LeftOutBy != 0 {
+		d.Holds = append(slices.Clip(d.Holds), Hold{Kind: NearLeftOut, Text: strconv.FormatInt(facts.LeftOutBy, 10)})
+	}
+	needsPerson := len(d.Holds) > 0
 	for i, charge := range claim.Charges {
 		charge = charge.with(facts.Tallies[i])
 		d.Charges = append(d.Charges, charge)

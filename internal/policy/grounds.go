@@ -60,6 +60,8 @@ const (
 	UnknownEffect HoldKind = "unknown_effect"
 	// Unreadable has the kind of record that a limit or a rule needs, and that the caller may not read.
 	Unreadable HoldKind = "unreadable"
+	// NearLeftOut has the id of the approval.
+	NearLeftOut HoldKind = "near_left_out"
 	// UndoesApproved has no text.
 	UndoesApproved HoldKind = "undoes_approved"
 )

@@ -129,6 +129,8 @@ func (h Hold) String() string {
 		return "the effect of " + h.Text + " is not known, so no limit can judge it"
 	case Unreadable:
 		return "you may not read the " + h.Text + ", so no limit can judge this change"
+	case NearLeftOut:
+		return "a person left a change like this one out of approval " + h.Text
 	case UndoesApproved:
 		return "a person approved the change that this takes back"
 	default:

@@ -88,6 +88,8 @@ type Row struct {
 	// Clues let the server find a write's outcome out, and are dropped once it is known or the server has tried.
 	// Those of a read say which rows of a list it gave.
 	Clues string `json:"-"`
+	// Footprint is what a call asked of its limits. It is written with the row, and only a replay reads it.
+	Footprint string `json:"-"`
 	// Deadline is when a write can no longer land. It is zero once the outcome is known.
 	Deadline time.Time `json:"-"`
 

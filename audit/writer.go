@@ -72,7 +72,7 @@ func (w *Writer) link(r *Row) {
 const (
 	outcomeColumns = "id outcome detail reason duration_ms answer deadline records customer parts clues chain_seq chain_prev chain_hash"
 	callColumns    = ` store_id tool arguments called_at kind caller transport client approval_id approved_by idempotency_key
-		call_hash request_hash subject form summary record profile parent_id undoes mask`
+		call_hash request_hash subject form summary record profile parent_id undoes mask footprint`
 )
 
 func (r *Row) outcomeValues() []any {
@@ -86,7 +86,7 @@ func (w *Writer) insert(r *Row) {
 	w.added = append(w.added, append(r.outcomeValues(),
 		w.tx.Store, r.Tool, db.JSON(r.Arguments), r.CalledAt, string(r.Kind), r.Caller, r.Transport, r.Client,
 		r.ApprovalID, r.ApprovedBy, r.IdempotencyKey, r.CallHash, r.RequestHash, r.Subject,
-		r.form, r.Summary, r.Record, r.Profile, r.ParentID, r.Undoes, r.Mask,
+		r.form, r.Summary, r.Record, r.Profile, r.ParentID, r.Undoes, r.Mask, r.Footprint,
 	))
 }
 

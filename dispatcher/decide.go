@@ -119,7 +119,9 @@ func (j *job) notApplied(ctx context.Context, made decision) outcome {
 	case j.c.dryRun:
 		return preview(j.c, j.plan, made.Decision)
 	case made.Verdict == policy.Refuse:
-		return failure(made.Refusal)
+		end := failure(made.Refusal)
+		end.footprint = made.Row.Footprint
+		return end
 	}
 	return j.d.held(ctx, made.Reservation)
 }

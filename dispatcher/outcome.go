@@ -28,6 +28,8 @@ type outcome struct {
 	reason, detail string
 	// plan is that of a call that was not applied, or nil.
 	plan *plan.Plan
+	// footprint is that of a call which a limit refused.
+	footprint string
 	// review is set in place of all else for a review that got as far as a decision.
 	review *ledger.Review
 	// row is set if the decision wrote one.

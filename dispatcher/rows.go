@@ -77,6 +77,7 @@ func (c call) rowOf(end outcome) (row audit.Row) {
 		}
 	default:
 		row = c.newRow(keptForRefusal)
+		row.Footprint = end.footprint
 		if end.plan != nil && len(end.plan.Effects) > 0 {
 			c.describe(&row, end.plan)
 		}

@@ -108,6 +108,20 @@ func (r Rule) Describe() string {
 	return verdict + ": " + strings.TrimSuffix(r.Message, ".") + "."
 }
 
+// Adjusted returns the profile with its limits as they bind a shop, for showing and for replaying.
+// A live call is judged by the file's profile, and the ledger supplies the adjustments.
+func (p *Profile) Adjusted(adjustments measure.Adjustments, currency money.Currency) *Profile {
+	if len(adjustments) == 0 {
+		return p
+	}
+	adjusted := *p
+	adjusted.Limits = make([]measure.Limit, len(p.Limits))
+	for i, limit := range p.Limits {
+		adjusted.Limits[i] = adjustments.Apply(limit, currency)
+	}
+	return &adjusted
+}
+
 // Has reports whether the profile offers the tool.
 func (p *Profile) Has(name string) bool { return find(p.Tools, name) != nil }
 

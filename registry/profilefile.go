@@ -98,6 +98,7 @@ func (l *loader) limit(node *toolfile.Node) {
 		By:         measure.Split(choice(node.Get("by"), "by", string(measure.ByCaller), string(measure.ByRecord))),
 		Approvable: approves(node, "over"),
 	}
+	limit.Locked, _ = node.Get("locked").Bool("locked")
 	most := node.Get("max")
 	if limit.Measure == "" || most == nil {
 		return

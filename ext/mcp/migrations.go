@@ -24,6 +24,7 @@ var storeTables = []struct{ name, afterMigration string }{
 	{"mcp_sign_ins", "0009_grants"},
 	{"mcp_tokens", "0009_grants"},
 	{"mcp_people", "0010_console"},
+	{"mcp_adjustments", "0014_adjustments"},
 }
 
 // Migrations returns the trail's schema. The first two ids are those of

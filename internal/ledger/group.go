@@ -31,6 +31,7 @@ type group struct {
 	usage     usageFacts
 	approvals approvalFacts
 	changes   changeFacts
+	adjusted  adjustmentFacts
 
 	// newRows bounds how many rows the requests add.
 	newRows int
@@ -51,6 +52,7 @@ func load(tx *db.Tx, writing bool, requests ...request) (*group, error) {
 	g.usage.fetch(tx, g.now)
 	g.approvals.fetch(tx, g.now)
 	g.changes.fetch(tx)
+	g.adjusted.fetch(tx, g.now)
 	if writing {
 		g.rows = audit.NewWriter(tx, g.newRows)
 	}

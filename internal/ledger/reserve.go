@@ -7,6 +7,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 )
@@ -101,6 +102,7 @@ func (r *reserving) need(g *group) {
 	g.callers.need(r.Caller)
 	g.answers.need(r.Row)
 	g.usage.need(r.Claim.Charges)
+	g.adjusted.need(r.Claim.Charges)
 	g.approvals.need(r)
 	g.writes.need(r.Mark, r.Arrived)
 	if r.mayRepeat() {
@@ -111,6 +113,9 @@ func (r *reserving) need(g *group) {
 
 func (r *reserving) apply(g *group) {
 	r.decide(g)
+	if r.isFirstJudgement() {
+		r.Reservation.Row.Footprint = string(jsonvalue.MustEncode(policy.FootprintOf(r.Claim, r.Reservation.Decision)))
+	}
 	switch r.Reservation.Verdict {
 	case policy.Run:
 		r.begin(g)
@@ -120,12 +125,18 @@ func (r *reserving) apply(g *group) {
 	}
 }
 
+// isFirstJudgement reports whether a profile's limits have just had their first say on the call.
+func (r *reserving) isFirstJudgement() bool {
+	made := r.Reservation
+	return made.IsByLimits() && !r.Caller.IsPerson && r.Resumes == nil && (made.Approval == nil || made.Outdated)
+}
+
 // decide picks the facts out, and leaves the judgement to policy.
 func (r *reserving) decide(g *group) {
 	made := Reservation{Row: r.Row}
 	facts := g.callers.of(r.Caller)
 	facts.Others = g.writes.holding(r.Claim.Locks, r.Mark, 0, g.now)
-	facts.Tallies = g.usage.tallies(r.Claim.Charges, r.Caller.ID)
+	facts.Tallies, facts.Adjustments = g.usage.tallies(r.Claim.Charges, r.Caller.ID), g.adjusted.byProfile[r.Row.Profile]
 	if !r.Caller.IsPerson {
 		made.Earlier = g.answers.answering(r.Row, r.hashes.plan)
 		made.Approval = g.approvals.of(r)

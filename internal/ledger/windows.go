@@ -82,6 +82,7 @@ func (w *window) need(g *group) {
 	g.usage.runs = true
 	for _, s := range w.steps {
 		g.usage.need(s.Claim.Charges)
+		g.adjusted.need(s.Claim.Charges)
 		g.changes.undoing.add(s.Row.Undoes)
 		if w.mayRepeat(s) {
 			g.writes.effectHashes.add(s.Effect.Hash())
@@ -119,7 +120,7 @@ func (w *window) apply(g *group) {
 func (w *window) factsOf(g *group, s Step) policy.Facts {
 	parent := w.run.Row.ID
 	facts := g.callers.of(w.run.Caller)
-	facts.Approval = w.run.approval
+	facts.Approval, facts.Adjustments = w.run.approval, g.adjusted.byProfile[w.run.Row.Profile]
 	facts.Others = g.writes.holding(s.Claim.Locks, w.mark, parent, g.now)
 	facts.Tallies = g.usage.tallies(s.Claim.Charges, w.run.Caller.ID)
 	for i, c := range s.Claim.Charges {

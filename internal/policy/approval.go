@@ -28,10 +28,11 @@ type Approval struct {
 type excessKey struct {
 	measure measure.Name
 	record  string
-	max     int64
+	subject string
 }
 
-func (c Charge) excessKey() excessKey { return excessKey{c.Measure, c.Record, c.Max} }
+// excessKey leaves the limit's figure out, so that adjusting it does not end a yes to the same total.
+func (c Charge) excessKey() excessKey { return excessKey{c.Measure, c.Record, c.Subject} }
 
 // NewApproval returns one that showed these grounds.
 func NewApproval(shown Grounds) *Approval {

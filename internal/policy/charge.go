@@ -40,8 +40,10 @@ type Charge struct {
 	// effects are the places of those that a charge for one record is made of.
 	effects   []int
 	recordKey string
-	currency  money.Currency
-	oldest    time.Time
+	// inFile is the limit before any adjustment.
+	inFile   *measure.Limit
+	currency money.Currency
+	oldest   time.Time
 }
 
 // A Counter selects the uses that a limit adds up.
@@ -75,8 +77,21 @@ type Tally struct {
 }
 
 func newCharge(limit measure.Limit, currency money.Currency) Charge {
-	limit = limit.In(currency)
-	return Charge{Subject: limit.Subject(), Measure: limit.Measure, Unit: limit.Means().Unit, Max: limit.Max, Limit: limit, currency: currency}
+	c := Charge{Subject: limit.Subject(), Measure: limit.Measure, Unit: limit.Means().Unit, inFile: &limit, currency: currency}
+	return c.adjusted(nil)
+}
+
+func (c Charge) adjusted(adjustments measure.Adjustments) Charge {
+	if c.inFile != nil {
+		c.Limit = adjustments.Apply(*c.inFile, c.currency).In(c.currency)
+		c.Max = c.Limit.Max
+	}
+	return c
+}
+
+// IsOf reports whether the charge is on this limit of its profile.
+func (c Charge) IsOf(limit measure.Limit) bool {
+	return c.inFile != nil && c.inFile.Key() == limit.Key()
 }
 
 // IsLevel reports whether the charge is judged alone, and not added to earlier ones.

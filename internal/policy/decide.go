@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 )
 
 // Facts are what the ledger knows that bears on a claim. A read needs none.
@@ -19,9 +21,11 @@ type Facts struct {
 	// Others are the writes to the claim's records that its reads may have missed.
 	Others []Write
 	// Tallies has one for each of the claim's Charges.
-	Tallies  []Tally
-	Denial   *Denial
-	Approval *Approval
+	Tallies []Tally
+	// Adjustments are those of the caller's profile.
+	Adjustments measure.Adjustments
+	Denial      *Denial
+	Approval    *Approval
 	// LeftOutBy is an approval whose approver left out a change of the same kind to one of the records, or 0.
 	LeftOutBy int64
 	// Waiting counts the caller's approvals that wait for a person.
@@ -103,6 +107,11 @@ func Decide(claim Claim, facts Facts) Decision {
 	return weigh(claim, facts)
 }
 
+// IsByLimits reports whether the limits and rules were weighed, and nothing else has the last word.
+func (d Decision) IsByLimits() bool {
+	return d.Verdict == Run || d.Verdict == Held || (d.Refusal != nil && d.Refusal.Excess != nil)
+}
+
 // Refused returns the decision to refuse.
 func Refused(refusal *Refusal) Decision { return Decision{Verdict: Refuse, Refusal: refusal} }
 
@@ -116,7 +125,7 @@ func weigh(claim Claim, facts Facts) Decision {
 	}
 	needsPerson := len(d.Holds) > 0
 	for i, charge := range claim.Charges {
-		charge = charge.with(facts.Tallies[i])
+		charge = charge.adjusted(facts.Adjustments).with(facts.Tallies[i])
 		d.Charges = append(d.Charges, charge)
 		needsPerson = needsPerson || charge.Over()
 		if charge.Over() && !charge.Limit.Approvable {

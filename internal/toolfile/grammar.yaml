@@ -243,6 +243,7 @@ definitions:
       per: {$ref: "#/definitions/duration"}
       by: {enum: [record, caller], description: Gives each a counter of its own.}
       over: {enum: [refuse, approve], description: What happens past max. The default is refuse.}
+      locked: {type: boolean, description: Nobody can raise it in the console or with mcpctl limits set.}
   rule:
     type: object
     required: [then]

@@ -21,6 +21,8 @@ type Limit struct {
 	By  Split         `json:"by,omitempty"`
 	// Approvable holds a call that goes over, instead of refusing it.
 	Approvable bool `json:"approvable,omitempty"`
+	// Locked forbids an adjustment that raises it.
+	Locked bool `json:"locked,omitempty"`
 }
 
 // A Split gives each record, or each caller, a counter of its own.

@@ -31,7 +31,7 @@ export function Activity({ params }: Route) {
     q: params.get("q") ?? "",
   };
   const page = { offset: numberIn(params, "offset"), up_to: numberIn(params, "up_to") };
-  const loaded = useLoad<ActivityPage>(withQuery("activity", { ...filter, ...page, limit: pageSize }));
+  const loaded = useLoad<ActivityPage>(withQuery("activity", { ...filter, ...page, limit: pageSize }), { live: false });
   const callers = useLoad<Actor[]>("callers");
   const change = (query: Query) => go("activity", { ...filter, ...query });
   const undo = filter.caller && viewer.person && (

@@ -6,6 +6,9 @@ import { Confirm } from "./parts/Confirm";
 import { Icon } from "./parts/Icon";
 import { Name } from "./parts/Text";
 
+// Somebody who pulls the brake must soon learn that it did not work.
+const pauseSeconds = 10;
+
 /** It keeps its height when it turns red, and its notices float, so that nothing below it moves. */
 export function Header() {
   const { api, viewer, status, trouble } = useSession();
@@ -13,7 +16,14 @@ export function Header() {
   const act = useAct();
   const [asking, setAsking] = useState(false);
   const paused = status?.paused;
-  const notice = trouble ? `${trouble} What you see may be out of date. This page keeps trying.` : act.problem;
+  const [tried, setTried] = useState<"pause" | "resume">();
+  const send = (verb: "pause" | "resume") => {
+    setTried(verb);
+    return act.run(() => api(verb, {}, pauseSeconds));
+  };
+  // An act that got no answer may have worked, which the status then shows.
+  const hasFailed = act.problem && tried === (paused ? "resume" : "pause");
+  const working = tried === "resume" ? "Resuming…" : "Pausing…";
   return (
     <header class={paused ? "top paused" : "top"}>
       <div class="brand" role="status">
@@ -21,25 +31,31 @@ export function Header() {
         <span>{paused ? "They can only read" : "Agent console"}</span>
       </div>
       {viewer.person && status && (
-        <button type="button" onClick={() => (paused ? setAsking(true) : act.run(() => api("pause", {})))}>
+        <button type="button" aria-busy={act.busy} onClick={() => (paused ? setAsking(true) : send("pause"))}>
           {!paused && <Icon name="pause" />}
-          {paused ? "Resume" : "Pause all"}
+          {act.busy ? working : paused ? "Resume" : "Pause all"}
         </button>
       )}
-      {notice && (
+      {hasFailed && (
+        <p class="toast wrap" role="alert">
+          {paused ? "The agents may still be paused." : "The agents may still be at work."} {act.problem}
+          <button type="button" onClick={() => send(paused ? "resume" : "pause")}>
+            Try again
+          </button>
+          <button type="button" onClick={() => setTried(undefined)}>
+            Close
+          </button>
+        </p>
+      )}
+      {trouble && !hasFailed && (
         <p class="toast" role="alert">
-          {notice}
-          {!trouble && (
-            <button type="button" onClick={() => act.run(async () => {})}>
-              Close
-            </button>
-          )}
+          {trouble} What you see may be out of date. This page keeps trying.
         </p>
       )}
       {asking && (
         <Confirm
           title="Let agents change the shop again?"
-          answers={[{ text: "Resume all", look: "primary", act: () => act.run(() => api("resume", {})) }]}
+          answers={[{ text: "Resume all", look: "primary", act: () => send("resume") }]}
           onClose={() => setAsking(false)}
         >
           <p class="quiet">

@@ -6,8 +6,11 @@ export function address(path: string): string {
   return withQuery(`../../${path}`, { store: new URLSearchParams(location.search).get("store") ?? "" });
 }
 
-/** Sends a GET, or with a body a POST, to one of the console's routes. */
-export type Api = <T>(path: string, body?: object) => Promise<T>;
+/** Sends a GET, or with a body a POST, to one of the console's routes. It waits for so many seconds at most. */
+export type Api = <T>(path: string, body?: object, seconds?: number) => Promise<T>;
+
+/** How many seconds to wait for an act that may make thousands of changes. */
+export const longJob = 600;
 
 export function statusOf(error: unknown): number | undefined {
   return error instanceof RequestError ? error.status : undefined;
@@ -18,9 +21,9 @@ export function codeOf(error: unknown): string {
 }
 
 export function connect(token: string, onEnded: () => void): Api {
-  return async <T>(path: string, body?: object) => {
+  return async <T>(path: string, body?: object, seconds?: number) => {
     try {
-      return await request<T>(address(`api/admin/x/mcp/${path}`), token, body);
+      return await request<T>(address(`api/admin/x/mcp/${path}`), token, body, seconds);
     } catch (error) {
       if (statusOf(error) === 401) {
         onEnded();

@@ -25,20 +25,24 @@ export function useSession(): Session {
 }
 
 const pollEvery = 3000;
+// Limits roll on and keys expire without leaving a row, so time alone makes a screen out of date.
+const agesAfter = 60_000;
+// A browser has few connections to a server, and polls that hang must not use them up.
+const pollSeconds = 10;
 const noAnswer = "The server is not answering.";
 
 /** Asks every few seconds what needs a person. */
 export function usePulse(api: Api): Pulse {
   const [status, setStatus] = useState<Status>();
   const [trouble, setTrouble] = useState("");
-  const [returns, setReturns] = useState(0);
+  const [age, setAge] = useState(0);
   const asked = useRef(0);
   const answered = useRef(0);
 
   async function refresh() {
     const turn = ++asked.current;
     try {
-      const now = await api<Status>("status");
+      const now = await api<Status>("status", undefined, pollSeconds);
       if (turn > answered.current) {
         answered.current = turn;
         setStatus(now);
@@ -53,7 +57,7 @@ export function usePulse(api: Api): Pulse {
     // The store's own records can change while the person is away, as when they follow a link to its panel.
     const onReturn = () => {
       if (!document.hidden) {
-        setReturns((n) => n + 1);
+        setAge((n) => n + 1);
         refresh();
       }
     };
@@ -64,13 +68,15 @@ export function usePulse(api: Api): Pulse {
       }
       refresh();
     }, pollEvery);
+    const ageing = setInterval(onReturn, agesAfter);
     document.addEventListener("visibilitychange", onReturn);
     refresh();
     return () => {
       clearInterval(timer);
+      clearInterval(ageing);
       document.removeEventListener("visibilitychange", onReturn);
     };
   }, [api]);
 
-  return { status, trouble, refresh, version: `${status?.version} ${returns} ${trouble}` };
+  return { status, trouble, refresh, version: `${status?.version} ${age} ${trouble}` };
 }

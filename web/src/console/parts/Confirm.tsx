@@ -49,7 +49,7 @@ export function Confirm({ title, tick, answers, onClose, children }: Props) {
   }
 
   return (
-    <dialog ref={dialog} aria-labelledby="question" onClose={closed} onCancel={(e) => chosen && e.preventDefault()}>
+    <dialog ref={dialog} aria-labelledby="question" onClose={closed}>
       <div class={armed ? "stack" : "stack unarmed"}>
         <h2 id="question" tabIndex={-1}>
           {title}
@@ -76,8 +76,8 @@ export function Confirm({ title, tick, answers, onClose, children }: Props) {
           ))}
         </div>
         <div class="way-out">
-          <button type="button" class="link" disabled={chosen !== undefined} onClick={() => dialog.current?.close()}>
-            Cancel
+          <button type="button" class="link" onClick={() => dialog.current?.close()}>
+            {chosen ? "Close, and let it go on" : "Cancel"}
           </button>
         </div>
       </div>

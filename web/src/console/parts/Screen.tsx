@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Loaded } from "../lib/load";
+import { useSession } from "../lib/session";
 import { Icon } from "./Icon";
 
 type Children = { children?: ComponentChildren };
@@ -54,6 +55,18 @@ export function Problem({ text }: { text: string }) {
   ) : null;
 }
 
+/** It floats, so that nothing moves. If the whole server is out of reach, the header says so instead. */
+function Old({ onRetry }: { onRetry: () => void }) {
+  return useSession().trouble ? null : (
+    <p class="toast" role="alert">
+      This could not be brought up to date, so what you see may be old.
+      <button type="button" onClick={onRetry}>
+        Try again
+      </button>
+    </p>
+  );
+}
+
 /** Shows what was loaded, or why it is not there. */
 export function Await<T>({ loaded, children }: { loaded: Loaded<T>; children: (data: T) => ComponentChildren }) {
   if (loaded.problem) {
@@ -71,6 +84,7 @@ export function Await<T>({ loaded, children }: { loaded: Loaded<T>; children: (d
   return (
     <div class="stack" aria-busy={loaded.loading}>
       {loaded.data === undefined ? <p class="loading quiet">Loading…</p> : children(loaded.data)}
+      {loaded.isOld && <Old onRetry={loaded.reload} />}
     </div>
   );
 }

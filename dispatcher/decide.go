@@ -100,7 +100,7 @@ func (j *job) attempt(arrived ledger.Mark) (a ledger.Attempt, err error) {
 func (c call) forLedger() ledger.Caller {
 	caller := ledger.Caller{ID: c.caller.ID, IsPerson: c.byPerson}
 	if c.caller.Key != nil {
-		caller.KeyName = c.caller.Key.Name
+		caller.KeyName, caller.KeyProfile = c.caller.Key.Name, c.caller.Key.Profile
 	}
 	return caller
 }
@@ -170,20 +170,22 @@ func (c call) detailsOf(p *plan.Plan) ledger.Details {
 	if !c.hasSensitive() {
 		details.Notices = p.Notices()
 	}
+	if main := p.Main(); main != nil {
+		details.Customer = main.Customer
+		if before := c.cleanJSON(main.Before()); main.HasBefore() && len(before) <= maxShownRecords {
+			details.Before = before
+		}
+	}
 	only := p.Only()
 	if only == nil {
 		details.Changes = len(p.Effects)
 		return details
 	}
-	details.Customer = only.Customer
 	if request, err := c.tool.Request.Describe(only.Request); err == nil && !c.hasSensitive() {
 		details.Request = c.cleanJSON(request)
 	}
 	if lookups := c.cleanJSON(p.Lookups()); len(c.tool.Lookups) > 0 && len(lookups) <= maxShownRecords {
 		details.Lookups = lookups
-	}
-	if before := c.cleanJSON(only.Before()); only.HasBefore() && len(before) <= maxShownRecords {
-		details.Before = before
 	}
 	return details
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/console"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/oauth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
@@ -35,9 +34,19 @@ func (s *Server) newOAuth() *oauth.Server {
 	}
 }
 
+// chatURL is the address that a person gives a chat app. It is "" without OAuth.
+func (s *Server) chatURL() string {
+	if s.oauth == nil {
+		return ""
+	}
+	return s.oauth.Issuer + s.oauth.Resources[0]
+}
+
 // offers returns each profile of which the person could use a tool of the store.
 func (s *Server) offers(ctx context.Context, person auth.Caller) []oauth.Offer {
 	offers := []oauth.Offer{}
+	// No grant can be given while the trail is down, so the files' figures then mislead nobody.
+	adjustments, _ := s.admin.Ledger.Adjustments(ctx)
 	for _, profile := range s.offered().Profiles() {
 		if (profile.AllTools && profile.Builtin) || admin.MayGive(person.Caller, profile) != nil {
 			continue
@@ -48,15 +57,16 @@ func (s *Server) offers(ctx context.Context, person auth.Caller) []oauth.Offer {
 			continue
 		}
 		shop, _ := usable.Shop(ctx) // without a currency, limits are shown in their first
-		offer := oauth.Offer{Name: profile.Name, Description: profile.Description, Withheld: []string{}}
-		offer.Sections = powers.Explain(s.offered(), profile, shop.Currency).Sections()
+		offer := oauth.Offer{Name: profile.Name, Description: profile.Description}
+		var withheld []string
 		for _, t := range profile.Tools {
 			if usable.Tool(t.Name) != nil {
 				offer.Writes = offer.Writes || t.Mutating
 			} else if shop.Lacks(t) == "" {
-				offer.Withheld = append(offer.Withheld, t.Name)
+				withheld = append(withheld, t.Name)
 			}
 		}
+		offer.Sections, offer.Withheld = console.Explain(s.offered(), profile.Adjusted(adjustments[profile.Name], shop.Currency), shop.Currency, withheld)
 		offers = append(offers, offer)
 	}
 	return offers

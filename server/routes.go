@@ -21,7 +21,7 @@ func (s *Server) newRoutes() http.Handler {
 	others := http.NewServeMux()
 	(&console.Console{
 		Authenticate: s.authenticateOverseer, TrailDown: s.trailDown, Admin: s.admin, Store: s.store,
-		Profile: cmp.Or(s.cfg.Profile, registry.DefaultProfile),
+		ChatURL: s.chatURL(), Profile: cmp.Or(s.cfg.Profile, registry.DefaultProfile),
 	}).Mount(others)
 	others.Handle(store.SignInPath, httpjson.Methods{http.MethodPost: s.signIn})
 	others.Handle(store.SignOutPath, httpjson.Methods{http.MethodPost: s.signOut})

@@ -123,7 +123,7 @@ func TestAGrantHasNoMoreThanWasGiven(t *testing.T) {
 		p.Call(t, "refund_order", smallRefund)
 	}
 	s.store.Admin.Data(t, "/api/admin/orders/6").Want(t, `{"refunded":{"amount_minor":0}}`)
-	kit.Contains(t, string(s.As(clerk).Data(t, routes+"consent?"+a.query()).Get("profiles")), `"withheld":[`, "refund_order")
+	kit.Contains(t, string(s.As(clerk).Data(t, routes+"consent?"+a.query()).Get("profiles")), `"withheld":[`, "Refund an order")
 
 	// A server whose folder has lost the profile gives the grant nothing.
 	tokens := a.connect(t, s.owner, "manager")

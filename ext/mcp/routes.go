@@ -46,6 +46,7 @@ var routes = []route{
 	{http.MethodGet, "/api/admin/x/mcp/approvals/{id}", rightRead, "Show one held call, with every effect", nil},
 	{http.MethodGet, "/api/admin/x/mcp/approvals/{id}/review", rightRead, "Judge a held call afresh, and say what approving it would do", pageQuery},
 	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/approve", rightRead, "Approve a held call; needs the tool's rights too", nil},
+	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/totals", rightRead, "Give a held plan's totals without some rows; needs the tool's rights too", nil},
 	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/deny", rightRead, "Deny a held call; needs the tool's rights too", nil},
 	{http.MethodPost, "/api/admin/x/mcp/approvals/{id}/withdraw", rightRead, "Take back an unused approval; needs the tool's rights too", nil},
 	{http.MethodGet, "/api/admin/x/mcp/agents", rightRead, "List the keys and grants, with what is left of their limits", pageQuery},

@@ -11,6 +11,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -29,6 +30,9 @@ type Answer struct {
 	// LeaveOut has the numbers of the parts that a yes does not cover.
 	LeaveOut []int
 }
+
+// maxNote is in bytes, and has room for 500 characters of any script.
+const maxNote = 2000
 
 var errStale = httpjson.Error(http.StatusConflict, "stale", "something has changed since you looked, so nothing was approved; look at it again")
 
@@ -88,6 +92,18 @@ func (a *Admin) checkSeen(ctx context.Context, by auth.Caller, answer Answer) (*
 	return review, err
 }
 
+// Rest returns the plan that the person saw, without the parts that their answer leaves out. It stores nothing.
+func (a *Admin) Rest(ctx context.Context, by auth.Caller, answer Answer) (*plan.Plan, error) {
+	review, err := a.checkSeen(ctx, by, answer)
+	if err != nil {
+		return nil, err
+	}
+	if review == nil || !review.HasEffects() {
+		return nil, httpjson.Refuse(http.StatusConflict, "approval %d cannot be checked again, so it has no totals", answer.ID)
+	}
+	return review.Attempt.Plan.Except(answer.LeaveOut), nil
+}
+
 func (answer Answer) check(by service.Caller, held *ledger.Approval) error {
 	if err := cmp.Or(MayDecide(by, held), checkAgent(held)); err != nil {
 		return err
@@ -128,7 +144,7 @@ func (answer Answer) store(tx *db.Tx, by auth.Caller, held *ledger.Approval, see
 		arguments["left_out"], arguments["left_out_summary"] = held.LeftOut, held.LeftOutSummary()
 	}
 	if held.Status != status || answer.Note != "" {
-		held.Note = db.Text(answer.Note, 500)
+		held.Note = db.Text(answer.Note, maxNote)
 	}
 	held.Status, held.DecidedBy, arguments["note"] = status, by.ID, held.Note
 	return storeStatus(tx, by, held, act, arguments)

@@ -72,14 +72,38 @@ func (a *Admin) Approvals(ctx context.Context, f ApprovalFilter) (approvals []le
 	return approvals, total, err
 }
 
-// RunOf returns the row of the call that used an approval, or nil.
-func (a *Admin) RunOf(ctx context.Context, approval int64) (row *audit.Row, err error) {
-	const condition = "kind = 'write' AND id > ? AND approval_id = ? AND parent_id = 0 AND outcome NOT IN ('held', 'error') ORDER BY id"
-	err = a.Trail.DB().Read(ctx, func(tx *db.Tx) error {
-		row, err = audit.FindRow(tx, condition, approval, approval)
+// RunsOf returns, by approval, the row of the latest call that tried to use it.
+func (a *Admin) RunsOf(ctx context.Context, approvals ...ledger.Approval) (map[int64]audit.Row, error) {
+	var ids []int64
+	for _, held := range approvals {
+		if held.Status != ledger.Waiting && held.Status != ledger.Denied {
+			ids = append(ids, held.ID)
+		}
+	}
+	runs := map[int64]audit.Row{}
+	if ids == nil {
+		return runs, nil
+	}
+	const latest = `id IN (SELECT max(id) FROM mcp_audit WHERE store_id = ? AND kind = 'write' AND id > ? AND approval_id IN {set}
+		AND parent_id = 0 AND outcome NOT IN ('held', 'dry_run', 'replayed') GROUP BY approval_id)`
+	err := a.Trail.DB().Read(ctx, func(tx *db.Tx) error {
+		rows, err := audit.FindRows(tx, latest, tx.Store, slices.Min(ids), ids)
+		for _, row := range rows {
+			runs[row.ApprovalID] = row
+		}
 		return err
 	})
-	return row, err
+	return runs, err
+}
+
+// NextWaiting returns the approval that waits after this one, or else the oldest other one, or 0.
+func (a *Admin) NextWaiting(ctx context.Context, after int64) (next int64, err error) {
+	const query = "SELECT coalesce(min(CASE WHEN id > ? THEN id END), min(id), 0) FROM mcp_approvals WHERE store_id = ? AND id <> ? AND " + ledger.IsWaiting
+	err = a.Trail.DB().Read(ctx, func(tx *db.Tx) error {
+		next, err = tx.Number(query, after, tx.Store, after, time.Now(), time.Now())
+		return err
+	})
+	return next, err
 }
 
 // ShownTo returns the approval without the records, the customer and the

@@ -67,6 +67,11 @@ func (a *Admin) CreateKey(ctx context.Context, by auth.Caller, asked NewKey) (ke
 	return key, secret, err
 }
 
+// MayCreateKey says why a caller can make no key at all, or returns nil.
+func (a *Admin) MayCreateKey(ctx context.Context, by auth.Caller) error {
+	return a.checkNewKey(ctx, by, NewKey{Lasts: DefaultKeyLife})
+}
+
 func (a *Admin) checkNewKey(ctx context.Context, by auth.Caller, asked NewKey) error {
 	if err := require(by.Caller, asked.Rights, "such a key"); err != nil {
 		return err
@@ -129,35 +134,4 @@ func (a *Admin) usableBy(ctx context.Context, key auth.Key) func(*registry.Tool)
 		has := err != nil || (profile.AllTools && !slices.Contains(profile.Without, t.Name)) || profile.Has(t.Name)
 		return has && holder.HasAll(t.Rights) && (!t.Mutating || !holder.ReadOnly)
 	}
-}
-
-// Pause lets any person stop the writes of a key, or of auth.Everyone.
-func (a *Admin) Pause(ctx context.Context, by auth.Caller, name string) error {
-	if err := require(by.Caller, nil, ""); err != nil {
-		return err
-	}
-	return a.Keyring.SetPaused(ctx, name, true, actorOf(by))
-}
-
-// Resume is for the only person who paused the writes, and for those who hold the rights that they would set to work.
-func (a *Admin) Resume(ctx context.Context, by auth.Caller, name string) error {
-	if err := require(by.Caller, nil, ""); err != nil {
-		return err
-	}
-	atStake := isWriter
-	if name != auth.Everyone {
-		key, err := a.Keyring.Key(ctx, name)
-		if err != nil {
-			return err
-		}
-		atStake = a.usableBy(ctx, *key)
-	}
-	lack := a.requireForTools(ctx, by.Caller, "ending somebody else's pause", atStake)
-	if lack == nil {
-		return a.Keyring.SetPaused(ctx, name, false, actorOf(by))
-	}
-	if err := a.Keyring.EndOwnPause(ctx, name, actorOf(by)); !errors.Is(err, auth.ErrOthersPause) {
-		return err
-	}
-	return lack
 }

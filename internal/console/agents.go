@@ -8,8 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
 
@@ -31,6 +33,11 @@ type shownAgent struct {
 	Meters    []meter   `json:"meters"`
 	// Tools are the titles of those that it can call. Only the route of one agent has them.
 	Tools []string `json:"tools,omitempty"`
+	rebinding
+	// These say what the viewer may do to it, and are on that route too.
+	MayResume bool `json:"may_resume,omitempty"`
+	MayRevoke bool `json:"may_revoke,omitempty"`
+	MayUndo   bool `json:"may_undo,omitempty"`
 }
 
 func (c *Console) agent(ctx context.Context, words wording, key auth.Key, paused []string) (shown shownAgent, err error) {
@@ -46,7 +53,7 @@ func (c *Console) agent(ctx context.Context, words wording, key auth.Key, paused
 	}
 	if profile, _ := words.tools.Profile(shown.Profile); profile != nil {
 		if shown.Description = profile.Description; shown.Writes && shown.Status == auth.Active {
-			shown.Meters, err = c.meters(ctx, words, limitsOf(profile), shown.ID)
+			shown.Meters, err = c.meters(ctx, words, words.limitsOf(profile), shown.ID)
 		}
 	}
 	if shown.Status == auth.Active && slices.Contains(paused, shown.ID) {
@@ -65,7 +72,7 @@ func idleDays(grant auth.Key) int {
 	return int(auth.RefreshToken.Lasts().Hours() / 24)
 }
 
-func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ auth.Caller, words wording) error {
+func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	q := queryOf(r)
 	page := q.window(25)
 	if q.err != nil {
@@ -86,12 +93,14 @@ func (c *Console) listAgents(w http.ResponseWriter, r *http.Request, _ auth.Call
 		agents = append(agents, agent)
 	}
 	return httpjson.Data(w, struct {
-		Agents []shownAgent `json:"agents"`
-		Total  int          `json:"total"`
-	}{agents, len(keys)})
+		Agents  []shownAgent `json:"agents"`
+		Total   int          `json:"total"`
+		MayAdd  bool         `json:"may_add"`
+		ChatURL string       `json:"chat_url,omitempty"`
+	}{agents, len(keys), c.Admin.MayCreateKey(r.Context(), viewer) == nil, c.ChatURL})
 }
 
-func (c *Console) showAgent(w http.ResponseWriter, r *http.Request, _ auth.Caller, words wording) error {
+func (c *Console) showAgent(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	key, err := c.Admin.Keyring.Key(r.Context(), auth.NameOf(r.PathValue("id")))
 	if err != nil {
 		return err
@@ -108,5 +117,11 @@ func (c *Console) showAgent(w http.ResponseWriter, r *http.Request, _ auth.Calle
 		agent.Tools = append(agent.Tools, words.toolTitle(tool.Name))
 	}
 	slices.Sort(agent.Tools)
+	agent.rebinding = c.rebindingOf(r, viewer, words, *key)
+	agent.MayResume = c.Admin.MayResume(r.Context(), viewer.Caller, key.Name) == nil
+	agent.MayRevoke = c.Admin.MayRevoke(r.Context(), viewer.Caller, *key) == nil
+	// It may have made changes under another profile, so any tool counts.
+	isBeyond := func(t *registry.Tool) bool { return !viewer.HasAll(t.Rights) }
+	agent.MayUndo = admin.IsPerson(viewer.Caller) && writes(slices.DeleteFunc(c.everyTool(r.Context()), isBeyond))
 	return httpjson.Data(w, agent)
 }

@@ -24,8 +24,30 @@ type shownApproval struct {
 	Why          []string `json:"why"`
 	// LeftOutSummary names the rows that a yes does not cover.
 	LeftOutSummary string `json:"left_out_summary,omitempty"`
+	// Failure is set if the latest try to run the call failed.
+	Failure *failure `json:"failure,omitempty"`
 	// Run is set if the call was run together with this answer.
 	Run *runOutcome `json:"run,omitempty"`
+}
+
+// A failure has our words in Why, and in Theirs what the store or a rule said.
+type failure struct {
+	Why    string `json:"why"`
+	Theirs string `json:"theirs,omitempty"`
+	// IsPartial says that some of a plan's changes were made.
+	IsPartial bool `json:"is_partial,omitempty"`
+}
+
+// failureOf is nil unless the row is of a call that failed.
+func failureOf(run audit.Row) *failure {
+	if run.Outcome != audit.Error && run.Outcome != audit.Partial {
+		return nil
+	}
+	if run.ResolvedBy != "" && run.Outcome == audit.Error {
+		return &failure{Why: "The store did not answer, and it was later found not to have happened."}
+	}
+	why, theirs := whyRefused(run.Reason, cmp.Or(run.Values.Said, run.Detail))
+	return &failure{Why: why, Theirs: theirs, IsPartial: run.Outcome == audit.Partial}
 }
 
 func (w wording) approval(a ledger.Approval, viewer service.Caller) shownApproval {
@@ -59,11 +81,16 @@ func (c *Console) listApprovals(w http.ResponseWriter, r *http.Request, viewer a
 	if err != nil {
 		return err
 	}
+	runs, err := c.Admin.RunsOf(r.Context(), approvals...)
+	if err != nil {
+		return err
+	}
 	shown := make([]shownApproval, len(approvals))
 	for i, a := range approvals {
 		if shown[i] = words.approval(a, viewer.Caller); brief {
 			shown[i] = shown[i].brief()
 		}
+		shown[i].Failure = failureOf(runs[a.ID])
 	}
 	return httpjson.Write(w, http.StatusOK, struct {
 		Data []shownApproval `json:"data"`

@@ -28,6 +28,8 @@ type Console struct {
 	TrailDown func(error) error
 	Admin     *admin.Admin
 	Store     *store.Client
+	// ChatURL is the address at which an app asks to be connected, or "" if none can.
+	ChatURL string
 	// Profile binds the agents that have none of their own.
 	Profile string
 }
@@ -50,6 +52,7 @@ func (c *Console) routes() map[string]handler {
 		"GET approvals/{id}":           c.worded(c.showApproval),
 		"GET approvals/{id}/review":    c.worded(c.showReview),
 		"POST approvals/{id}/approve":  c.decide(true),
+		"POST approvals/{id}/totals":   c.worded(c.showRest),
 		"POST approvals/{id}/deny":     c.decide(false),
 		"POST approvals/{id}/withdraw": c.withdraw,
 		"GET agents":                   c.worded(c.listAgents),

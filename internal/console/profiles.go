@@ -7,6 +7,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tooling/powers"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
@@ -23,13 +24,23 @@ type shownProfile struct {
 
 // explain is "mcpctl explain", with titles in place of the names of tools and services.
 func (w wording) explain(p *registry.Profile) []powers.Section {
-	sections := powers.ExplainByTitles(w.tools, p, w.currency, w.toolTitle).Sections()
+	sections := powers.ExplainByTitles(w.tools, w.adjusted(p), w.currency, w.toolTitle).Sections()
 	for _, section := range sections {
 		for i, line := range section.Lines {
 			section.Lines[i] = capital(line)
 		}
 	}
 	return sections
+}
+
+// Explain gives the consent page the console's words for a profile, and the titles of the tools that are withheld.
+func Explain(tools *registry.Set, p *registry.Profile, currency money.Currency, withheld []string) (sections []powers.Section, titles []string) {
+	words := wording{tools: tools, currency: currency}
+	titles = []string{}
+	for _, name := range withheld {
+		titles = append(titles, words.toolTitle(name))
+	}
+	return words.explain(p), titles
 }
 
 func (c *Console) listProfiles(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {

@@ -72,6 +72,10 @@ func (w wording) amount(c policy.Charge) string {
 	if m.To < m.From {
 		direction = "cut"
 	}
+	if m.Present != nil {
+		return fmt.Sprintf("Going from %s to %s, which is a %s of %s since the earlier price of %s,",
+			w.currency.Format(*m.Present), w.currency.Format(m.To), direction, figure, w.currency.Format(m.From))
+	}
 	return fmt.Sprintf("A %s of %s, from %s to %s,", direction, figure, w.currency.Format(m.From), w.currency.Format(m.To))
 }
 

@@ -52,7 +52,9 @@ type shownReview struct {
 	Changed int           `json:"changed"`
 	// Choice is set if a yes can leave rows out.
 	Choice *choice `json:"choice,omitempty"`
-	// Row is that of the call which used the approval.
+	// Next is another approval that waits.
+	Next int64 `json:"next,omitempty"`
+	// Row is that of the latest call which tried to use the approval.
 	Row     int64         `json:"row,omitempty"`
 	Outcome audit.Outcome `json:"outcome,omitempty"`
 }
@@ -73,13 +75,14 @@ func (c *Console) showReview(w http.ResponseWriter, r *http.Request, viewer auth
 	}
 	shown := c.describe(words, held, review, viewer.Caller, page)
 	shown.addVerdict(words, held, review)
-	if held.Status == ledger.Used {
-		row, err := c.Admin.RunOf(r.Context(), held.ID)
-		if err != nil {
-			return err
-		} else if row != nil {
-			shown.Row, shown.Outcome = row.ID, row.Outcome
-		}
+	runs, err := c.Admin.RunsOf(r.Context(), *held)
+	if err != nil {
+		return err
+	}
+	run := runs[held.ID]
+	shown.Row, shown.Outcome, shown.Approval.Failure = run.ID, run.Outcome, failureOf(run)
+	if shown.Next, err = c.Admin.NextWaiting(r.Context(), held.ID); err != nil {
+		return err
 	}
 	return httpjson.Data(w, shown)
 }
@@ -94,8 +97,10 @@ func (c *Console) describe(words wording, held *ledger.Approval, review *ledger.
 		p := review.Attempt.Plan
 		now, shown.impact = words.approval(review.Now(held), viewer), words.impactOf(p)
 		shown.Fresh, shown.Since = true, words.differences(objectOf(then.Before), objectOf(now.Before), review.Attempt.Claim.Records.Volatile)
-		if e := p.Only(); e != nil && now.Before != nil {
+		if e := p.Main(); e != nil && now.Before != nil {
 			name, product, order = e.Record, e.Related("product"), e.Related("order")
+		}
+		if e := p.Only(); e != nil && now.Before != nil {
 			now.Effects = []ledger.ShownEffect{{Summary: now.Headline, Record: e.Record, Input: inputOf(now.Request), Before: e.Values()}}
 		}
 	}

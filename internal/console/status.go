@@ -52,9 +52,11 @@ type shownStatus struct {
 type shownPause struct {
 	By actor     `json:"by"`
 	At time.Time `json:"at"`
+	// MayResume is of the viewer.
+	MayResume bool `json:"may_resume"`
 }
 
-func (c *Console) status(w http.ResponseWriter, r *http.Request, _ auth.Caller) error {
+func (c *Console) status(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	s, err := c.Admin.Standing(r.Context())
 	if err != nil {
 		return err
@@ -65,7 +67,7 @@ func (c *Console) status(w http.ResponseWriter, r *http.Request, _ auth.Caller) 
 		if err != nil {
 			return err
 		}
-		shown.Paused = &shownPause{words.actor(pause.By), pause.At}
+		shown.Paused = &shownPause{words.actor(pause.By), pause.At, c.Admin.MayResume(r.Context(), viewer.Caller, auth.Everyone) == nil}
 	}
 	return httpjson.Data(w, shown)
 }

@@ -33,6 +33,9 @@ type question struct {
 	ReadOnly bool    `json:"read_only"`
 	Person   string  `json:"person,omitempty"`
 	Profiles []Offer `json:"profiles"`
+	// Account is the person's email, and Shop the store's name. Either is "" if the store does not say.
+	Account string `json:"account,omitempty"`
+	Shop    string `json:"shop,omitempty"`
 	// Fault says what is wrong with the request, and Redirect is where the person can take that.
 	Fault    string `json:"fault,omitempty"`
 	Redirect string `json:"redirect,omitempty"`
@@ -54,7 +57,11 @@ func (s *Server) showConsent(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		shown.Person, shown.Profiles = person.ID, s.Profiles(auth.With(r.Context(), person), person)
+		ctx := auth.With(r.Context(), person)
+		shown.Person, shown.Profiles = person.ID, s.Profiles(ctx, person)
+		// The page does without these two.
+		shown.Account, _ = s.Store.Email(ctx)
+		shown.Shop, _ = s.Store.ShopName(ctx)
 	}
 	asked, err := s.readRequest(r.Context(), r.URL.RawQuery, signedIn)
 	if err != nil {

@@ -42,13 +42,13 @@ type Server struct {
 	documents documents
 }
 
-// An Offer is a profile in the words of explain.
+// An Offer is a profile in the words of the console.
 type Offer struct {
 	Name        string           `json:"name"`
 	Description string           `json:"description"`
 	Writes      bool             `json:"writes"`
 	Sections    []powers.Section `json:"sections"`
-	// Withheld names the tools that the person's own rights, or the server's settings, do not reach.
+	// Withheld has the titles of the tools that the person's own rights, or the server's settings, do not reach.
 	Withheld []string `json:"withheld"`
 }
 

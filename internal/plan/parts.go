@@ -41,6 +41,22 @@ func (p *Plan) Parts() []Part {
 	return parts
 }
 
+// Except returns a copy without the parts of these numbers. It is for showing, and not for running.
+func (p *Plan) Except(numbers []int) *Plan {
+	isLeftOut := map[int]bool{}
+	for _, number := range numbers {
+		isLeftOut[number] = true
+	}
+	rest, parts := *p, p.Parts()
+	rest.Effects = nil
+	for i, e := range p.Effects {
+		if parts == nil || !isLeftOut[parts[i].Number] {
+			rest.Effects = append(rest.Effects, e)
+		}
+	}
+	return &rest
+}
+
 func (e *Effect) partKey() string {
 	if e.RecordKey == "" {
 		return e.Hash()

@@ -120,6 +120,26 @@ func (p *Plan) Only() *Effect {
 	return p.Effects[0]
 }
 
+// Main returns the first effect on the one record that the plan is about, as a return is about its order.
+// It is nil if the plan is about several.
+func (p *Plan) Main() *Effect {
+	if only := p.Only(); only != nil {
+		return only
+	}
+	at := slices.IndexFunc(p.Effects, (*Effect).HasBefore)
+	if at < 0 {
+		return nil
+	}
+	main := p.Effects[at]
+	isOther := func(e *Effect) bool {
+		return e.HasBefore() && e.Declared.Record == main.Declared.Record && e.RecordKey != main.RecordKey
+	}
+	if slices.ContainsFunc(p.Effects, isOther) {
+		return nil
+	}
+	return main
+}
+
 // Hashes returns one for the whole plan and one for each effect. They are the
 // same for plans that do the same, whatever the tool.
 func (p *Plan) Hashes() (whole string, each []string) {

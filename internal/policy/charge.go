@@ -107,6 +107,8 @@ func (c Charge) PriceGroup() string { return cmp.Or(c.Price.Group, c.recordKey) 
 type Move struct {
 	From int64 `json:"from"`
 	To   int64 `json:"to"`
+	// Present is the price before the change, if the distance is measured from an earlier one.
+	Present *int64 `json:"present,omitempty"`
 }
 
 // Hundredths rounds up, so that a limit is never passed by a fraction.
@@ -123,8 +125,11 @@ func (c Charge) with(t Tally) Charge {
 		}
 		for _, start := range starts {
 			if distance := c.distanceFrom(start); distance >= c.Amount {
-				c.Amount, c.Move = distance, &Move{start, c.Price.To}
+				c.Amount, c.Move = distance, &Move{From: start, To: c.Price.To}
 			}
+		}
+		if c.Move != nil && c.Move.From != c.Price.From && !c.Price.New {
+			c.Move.Present = new(c.Price.From)
 		}
 	}
 	return c.stacked(t.Deepest)

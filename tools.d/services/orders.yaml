@@ -182,6 +182,8 @@ services:
         - {<<: *read_settings, if: 'order.payment_provider != "cod" && order.payment_status in ["pending", "failed"]'}
       values:
         - *paid_by_card
+        - name: not_refunded
+          is: 'before.payment_status == "paid" && before.status != "cancelled" ? before.total.amount_minor - before.refunded.amount_minor : 0'
         - name: awaits_gateway
           is: |
             before.payment_provider != "cod" && before.payment_status in ["pending", "failed"] &&
@@ -203,6 +205,8 @@ services:
           - when: answer.gateway.paid
             message: "{record} was not cancelled: the gateway has its payment, so the store has now marked it paid."
       notices:
+        - when: not_refunded > 0
+          message: "Cancelling does not refund {record}: the shop keeps the {money not_refunded} that was paid, until it is refunded."
         - when: *from_exchange
           message: "{record} came from an exchange, and its credit does not go back by itself. Refund that on the first order[, {before.metadata.exchange_of}]."
       landed: after.status == "cancelled"
@@ -286,7 +290,12 @@ services:
     output: {$ref: Order}
     effect:
       <<: *one_order
-      values: [*paid_by_card]
+      values:
+        - *paid_by_card
+        - name: only_notes
+          is: |
+            request.metadata != nil && request.metadata?.notes != before.metadata?.notes &&
+            merge(request.metadata ?? {}, {notes: ""}) == merge(before.metadata ?? {}, {notes: ""})
       refusals: [*country_is_code]
       notices:
         - when: request.address != nil && request.address != before.address && len(before.fulfillments) > 0
@@ -318,6 +327,9 @@ services:
               any([request.address, request.name, request.phone], # != nil) && any(order.fulfillments, date(#.created_at) > date(change.at))
             message: the order has been shipped with these details since
       summary:
+        - '{only_notes && string(request.metadata?.notes ?? "") startsWith string(before.metadata?.notes ?? "") && request.metadata?.notes != nil ? "Add" : nil} a note to {record}[, and change its {others}]'
+        - 'Change the {request.metadata != nil && only_notes ? "notes" : nil} of {record}[, and its {others}]'
+        - 'Change the {request.metadata != nil ? "extra" : nil} details of {record}[, and its {others}]'
         - Change the {others} of {record}
         - Save {record} unchanged
 

@@ -1,35 +1,11 @@
 import { useState } from "preact/hooks";
-import { Explanation } from "../shared/Explanation";
-import { describe } from "../shared/request";
-import { answer, type Offer, type Question } from "./question";
+import { ProfileChoice } from "../shared/ProfileChoice";
+import { describe, RequestError } from "../shared/request";
+import { answer, type Question } from "./question";
 
-type OfferProps = { offer: Offer; readOnly: boolean; chosen: boolean; onChoose: () => void };
+type Props = { question: Question; token: string; onEnded: () => void };
 
-function OfferCard({ offer, readOnly, chosen, onChoose }: OfferProps) {
-  return (
-    <div class="offer">
-      <label>
-        <input type="radio" name="profile" value={offer.name} checked={chosen} onChange={onChoose} required />
-        <span>
-          {offer.name}: {offer.writes && !readOnly ? "can change the shop" : "only reads"}
-        </span>
-        <span class="quiet">{offer.description}</span>
-      </label>
-      <details>
-        <summary>What {offer.name} can see and do</summary>
-        <Explanation
-          sections={
-            offer.withheld.length === 0
-              ? offer.sections
-              : [...offer.sections, { title: "Not open to you, so left out", lines: offer.withheld, names: true }]
-          }
-        />
-      </details>
-    </div>
-  );
-}
-
-export function Choice({ question, token }: { question: Question; token: string }) {
+export function Choice({ question, token, onEnded }: Props) {
   const [profile, setProfile] = useState(question.profiles.find((offer) => !offer.writes)?.name ?? "");
   const [problem, setProblem] = useState("");
   const [answered, setAnswered] = useState(false);
@@ -40,6 +16,9 @@ export function Choice({ question, token }: { question: Question; token: string 
     try {
       await answer(token, allow, profile);
     } catch (error) {
+      if (error instanceof RequestError && error.status === 401) {
+        onEnded();
+      }
       setProblem(describe(error));
       setAnswered(false);
     }
@@ -61,10 +40,9 @@ export function Choice({ question, token }: { question: Question; token: string 
         <fieldset class="stack">
           <legend>What may it do?</legend>
           {question.profiles.map((offer) => (
-            <OfferCard
+            <ProfileChoice
               key={offer.name}
-              offer={offer}
-              readOnly={question.read_only}
+              profile={{ ...offer, writes: offer.writes && !question.read_only }}
               chosen={offer.name === profile}
               onChoose={() => setProfile(offer.name)}
             />

@@ -9,6 +9,8 @@ import { type Question, readQuestion } from "./question";
 
 const forbidden = "This account or token may not connect agents to the shop. Ask the shop's owner.";
 
+const ended = "Your session has ended, so nothing was connected. Sign in again to carry on.";
+
 /** A name must not seem to end early, and go on in the page's own voice. */
 function withoutQuotes(name: string): string {
   return name.replace(/\p{Quotation_Mark}/gu, "'");
@@ -47,10 +49,29 @@ function App({ question }: { question: Question }) {
   );
 }
 
+function Account({ question, onLeave }: { question: Question; onLeave: () => void }) {
+  return (
+    <div class="account">
+      <p class="quiet">
+        Signed in{" "}
+        {question.account && (
+          <>
+            as <strong>{question.account}</strong>
+          </>
+        )}
+      </p>
+      <button type="button" class="link" onClick={onLeave}>
+        Use another account
+      </button>
+    </div>
+  );
+}
+
 function Consent() {
   const [question, setQuestion] = useState<Question>();
   const [token, setToken] = useState("");
   const [problem, setProblem] = useState("");
+  const [notice, setNotice] = useState("");
   const heading = useRef<HTMLHeadingElement>(null);
 
   useEffect(() => {
@@ -63,12 +84,18 @@ function Consent() {
     heading.current?.focus();
   }
 
+  function leave(why: string) {
+    setToken("");
+    setNotice(why);
+    heading.current?.focus();
+  }
+
   const fault = question?.fault ? `The app's request cannot be served. ${sentence(question.fault)}` : problem;
   return (
     <main>
       <div class="card stack">
         <h1 ref={heading} tabIndex={-1}>
-          {token || fault ? "Connect an app to your shop" : "Sign in to connect an app"}
+          {token || fault ? `Connect an app to ${question?.shop || "your shop"}` : "Sign in to connect an app"}
         </h1>
         {fault && (
           <p class="notice bad" role="alert">
@@ -80,9 +107,19 @@ function Consent() {
           <>
             <App question={question} />
             {token ? (
-              <Choice question={question} token={token} />
+              <>
+                <Account question={question} onLeave={() => leave("")} />
+                <Choice question={question} token={token} onEnded={() => leave(ended)} />
+              </>
             ) : (
-              <SignIn url="sign-in" forbidden={forbidden} onToken={signIn} />
+              <>
+                {notice && (
+                  <p class="notice" role="alert">
+                    {notice}
+                  </p>
+                )}
+                <SignIn url="sign-in" forbidden={forbidden} onToken={signIn} />
+              </>
             )}
           </>
         )}

@@ -1,7 +1,5 @@
-import type { Section } from "../shared/Explanation";
+import type { Offer } from "../shared/ProfileChoice";
 import { request } from "../shared/request";
-
-export type Offer = { name: string; description: string; writes: boolean; sections: Section[]; withheld: string[] };
 
 /** What an app asks for. Before the sign-in it has no profiles, and may not name the app. */
 export type Question = {
@@ -10,7 +8,8 @@ export type Question = {
   returns_to?: string;
   local: boolean;
   read_only: boolean;
-  person?: string;
+  account?: string;
+  shop?: string;
   profiles: Offer[];
   fault?: string;
   redirect?: string;

@@ -36,21 +36,29 @@ function Controls({ agent, onChange }: { agent: ShownAgent; onChange: () => Prom
   return (
     <>
       <Problem text={act.problem} />
+      {isLive && isPaused && !agent.may_resume && (
+        <p class="notice">Somebody else paused it, and your account cannot resume it. Ask the shop's owner.</p>
+      )}
       <div class="buttons">
-        {isLive && agent.writes && (
-          <button type="button" class="primary steady" onClick={() => (isPaused ? setAsked("resume") : send("pause"))}>
+        {isLive && agent.writes && (!isPaused || agent.may_resume) && (
+          <button
+            type="button"
+            class="primary steady"
+            aria-busy={act.busy}
+            onClick={() => (isPaused ? setAsked("resume") : send("pause"))}
+          >
             {isPaused ? "Resume it" : "Pause it"}
           </button>
         )}
         <a class="button" href={link("activity", { caller: agent.id, period: "30d" })}>
           Its activity
         </a>
-        {viewer.person && (
+        {agent.may_undo && (
           <a class="button" href={link("undo", { caller: agent.id })}>
             Undo its changes…
           </a>
         )}
-        {isLive && (
+        {isLive && agent.may_revoke && (
           <button type="button" class="risky" onClick={() => setAsked("revoke")}>
             End its access…
           </button>

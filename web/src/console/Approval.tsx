@@ -2,18 +2,21 @@ import { useState } from "preact/hooks";
 import { Consequences } from "./approval/Consequences";
 import { Decision } from "./approval/Decision";
 import { Asked, Effects } from "./approval/Effects";
-import { Standing } from "./approval/Standing";
+import { Next, Standing } from "./approval/Standing";
 import { useSelection } from "./approval/selection";
+import { explain } from "./lib/api";
 import { useAct, useLoad } from "./lib/load";
 import { link, type Route, withQuery } from "./lib/route";
 import { useSession } from "./lib/session";
-import type { Review, Run } from "./lib/types";
+import type { Rest, Review, Run } from "./lib/types";
 import { useClock } from "./lib/words";
 import { Fields } from "./parts/Fields";
-import { approvalMarks } from "./parts/marks";
+import { markOfApproval } from "./parts/marks";
 import { pageSize } from "./parts/Pager";
 import { Await, Card, PanelLink, Problem, Screen } from "./parts/Screen";
 import { Badge, Name, Sentence, Theirs } from "./parts/Text";
+
+const reloadWait = 2000;
 
 export function Approval({ id }: Route) {
   const { api } = useSession();
@@ -32,7 +35,26 @@ export function Approval({ id }: Route) {
       onTaken();
       selection.set([]);
     });
-    await loaded.reload();
+    // If the server hangs, the dialog must close all the same.
+    await Promise.race([loaded.reload(), new Promise((resolve) => setTimeout(resolve, reloadWait))]);
+  }
+
+  /** Returns the review as it is without some rows, or nothing if that could not be worked out. */
+  async function without(review: Review, leftOut: number[]): Promise<Review | undefined> {
+    let rest: Rest | undefined;
+    await act.run(async () => {
+      rest = await api<Rest>(`approvals/${id}/totals`, { seen: review.seen, leave_out: leftOut }).catch((error) => {
+        // Nothing was asked to change, so there is no doubt to warn of.
+        throw new Error(explain(error));
+      });
+    });
+    if (!rest) {
+      scrollTo(0, 0);
+      loaded.reload();
+      return undefined;
+    }
+    const { headline, undoable, stays, notices, ...impact } = rest;
+    return { ...review, ...impact, approval: { ...review.approval, headline, undoable, stays, notices } };
   }
 
   const title = loaded.data ? <Sentence text={loaded.data.approval.headline} /> : "Approval";
@@ -42,7 +64,7 @@ export function Approval({ id }: Route) {
         {(review) => (
           <>
             <p class="byline">
-              <Badge mark={approvalMarks[review.approval.status]} />
+              <Badge mark={markOfApproval(review.approval)} />
               <span>
                 Asked by <Name who={review.approval.agent} />, {clock.moment(review.approval.requested_at)}
                 {review.approval.customer && (
@@ -69,9 +91,10 @@ export function Approval({ id }: Route) {
                   </Card>
                 </div>
               )}
-              <Decision review={review} selection={selection} onAnswer={answer} />
+              <Decision review={review} selection={selection} busy={act.busy} without={without} onAnswer={answer} />
               <Effects review={review} selection={selection} offset={offset} onTurn={setOffset} />
             </div>
+            {review.approval.status === "waiting" && <Next review={review} text="Skip to the next request" />}
           </>
         )}
       </Await>

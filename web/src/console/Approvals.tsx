@@ -4,7 +4,7 @@ import { go, link, numberIn, type Route, withQuery } from "./lib/route";
 import { useSession } from "./lib/session";
 import type { Approval } from "./lib/types";
 import { count, useClock } from "./lib/words";
-import { approvalMarks } from "./parts/marks";
+import { markOfApproval } from "./parts/marks";
 import { Pager, pageSize } from "./parts/Pager";
 import { Row, Rows } from "./parts/Rows";
 import { Await, Empty, Screen, Tabs } from "./parts/Screen";
@@ -24,10 +24,11 @@ function ApprovalRow({ approval, gone }: { approval: Approval; gone?: boolean })
         </p>
       )}
       {waits && <p class="quiet">{approval.why.join(" ")}</p>}
+      {approval.failure && <p class="quiet">{approval.failure.why}</p>}
       <LeftOut summary={approval.left_out_summary} />
       <p class="byline">
         <span class={waits ? "steady" : undefined}>
-          <Badge mark={gone ? ["Closed", "plain"] : approvalMarks[approval.status]} />
+          <Badge mark={gone ? ["Closed", "plain"] : markOfApproval(approval)} />
         </span>
         <span>
           <Name who={approval.agent} />, {clock.moment(approval.requested_at)}
@@ -43,9 +44,11 @@ function Waiting({ after }: { after: number }) {
   const loaded = useLoad<Approval[]>(withQuery("approvals", query), { live: true });
   const rows = useRef<Approval[]>([]);
   const waiting = loaded.data ?? [];
-  const arrived = waiting.filter((approval) => approval.id > (rows.current.at(-1)?.id ?? 0));
-  rows.current = [...rows.current, ...arrived].slice(0, pageSize);
-  const last = rows.current.at(-1)?.id ?? 0;
+  const arrived = waiting.filter((approval) => !rows.current.some(({ id }) => id === approval.id));
+  const latest = (row: Approval) => waiting.find(({ id }) => id === row.id) ?? row;
+  // A yes that is withdrawn puts an older request back, which joins the end too.
+  rows.current = [...rows.current.map(latest), ...arrived].slice(0, pageSize);
+  const last = Math.max(0, ...rows.current.map(({ id }) => id));
   const more = waiting.some((approval) => approval.id > last);
   return (
     <Await loaded={loaded}>

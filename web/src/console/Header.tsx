@@ -23,14 +23,15 @@ export function Header() {
   };
   // An act that got no answer may have worked, which the status then shows.
   const hasFailed = act.problem && tried === (paused ? "resume" : "pause");
+  const pausedLine = paused?.may_resume ? "They can only read" : "They can only read. Ask the owner to resume.";
   const working = tried === "resume" ? "Resuming…" : "Pausing…";
   return (
     <header class={paused ? "top paused" : "top"}>
       <div class="brand" role="status">
         <strong>{paused ? "All agents are paused" : viewer.shop.name || "Your shop"}</strong>
-        <span>{paused ? "They can only read" : "Agent console"}</span>
+        <span>{paused ? pausedLine : "Agent console"}</span>
       </div>
-      {viewer.person && status && (
+      {viewer.person && status && (!paused || paused.may_resume) && (
         <button type="button" aria-busy={act.busy} onClick={() => (paused ? setAsking(true) : send("pause"))}>
           {!paused && <Icon name="pause" />}
           {act.busy ? working : paused ? "Resume" : "Pause all"}

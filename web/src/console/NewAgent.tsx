@@ -1,47 +1,16 @@
 import { useEffect, useState } from "preact/hooks";
-import { Explanation } from "../shared/Explanation";
+import { ProfileChoice } from "../shared/ProfileChoice";
 import { address, codeOf } from "./lib/api";
 import { useAct, useLoad } from "./lib/load";
+import { type MadeKey, useNewKey } from "./lib/newKey";
 import { link } from "./lib/route";
 import { useSession } from "./lib/session";
 import type { Profile } from "./lib/types";
-import { profileName } from "./lib/words";
+import { Copyable } from "./parts/Copyable";
 import { Await, Card, Empty, Problem, Screen } from "./parts/Screen";
 import { Select } from "./parts/Select";
-import { Badge } from "./parts/Text";
 
-type MadeKey = { id: string; name: string; secret: string };
-
-function Copyable({ title, text }: { title: string; text: string }) {
-  const [said, setSaid] = useState("");
-
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(text);
-      setSaid("Copied.");
-    } catch {
-      // A page that is not served over https has no clipboard.
-      setSaid("Select the text, and copy it by hand.");
-    }
-  }
-
-  return (
-    <div class="stack tight">
-      <div class="spread">
-        <h2>{title}</h2>
-        <button type="button" aria-label={`Copy: ${title}`} onClick={copy}>
-          Copy
-        </button>
-      </div>
-      <pre class="copyable">{text}</pre>
-      <p class="quiet" role="status">
-        {said}
-      </p>
-    </div>
-  );
-}
-
-function Settings({ made }: { made: MadeKey }) {
+function Settings({ made, onCopied }: { made: MadeKey; onCopied: () => void }) {
   const url = new URL(address("x/mcp"), location.href).href;
   const server = { type: "http", url, headers: { Authorization: `Bearer ${made.secret}` } };
   useEffect(() => {
@@ -50,7 +19,10 @@ function Settings({ made }: { made: MadeKey }) {
   }, []);
   return (
     <>
-      <p class="notice">Copy the key now: it is not shown again. Whoever has it can act as this agent.</p>
+      <p class="notice">
+        Copy the key now. It is gone once you say that you have, sign out or close this tab. Whoever has it can act as
+        this agent.
+      </p>
       <Card>
         <Copyable
           title="Settings for your assistant"
@@ -61,31 +33,11 @@ function Settings({ made }: { made: MadeKey }) {
         <Copyable title="Key" text={made.secret} />
       </Card>
       <div class="buttons">
-        <a class="button primary" href={link(`agents/${made.id}`)}>
+        <a class="button primary" href={link(`agents/${made.id}`)} onClick={onCopied}>
           I have copied it
         </a>
       </div>
     </>
-  );
-}
-
-function ProfileChoice({ profile, chosen, onChoose }: { profile: Profile; chosen: boolean; onChoose: () => void }) {
-  const withheld = { title: "Not open to you, so left out", lines: profile.withheld, names: true };
-  return (
-    <div class="choice">
-      <label>
-        <input type="radio" name="profile" value={profile.name} checked={chosen} onChange={onChoose} required />
-        <span>
-          {profileName(profile.name)}{" "}
-          <Badge mark={profile.writes ? ["Changes the shop", "warn"] : ["Only reads", "good"]} />
-        </span>
-        <span class="quiet">{profile.description}</span>
-      </label>
-      <details>
-        <summary>What {profileName(profile.name)} can see and do</summary>
-        <Explanation sections={profile.withheld.length > 0 ? [...profile.sections, withheld] : profile.sections} />
-      </details>
-    </div>
   );
 }
 
@@ -152,7 +104,7 @@ function Form({ profiles, onMade }: { profiles: Profile[]; onMade: (key: MadeKey
 
 export function NewAgent() {
   const loaded = useLoad<Profile[]>("profiles");
-  const [made, setMade] = useState<MadeKey>();
+  const [made, setMade] = useNewKey();
 
   function form(profiles: Profile[]) {
     const usable = profiles.filter((profile) => profile.usable);
@@ -168,7 +120,7 @@ export function NewAgent() {
   return (
     <div class="narrow">
       <Screen title={made ? `The key for ${made.name}` : "Add an agent"} back={[link("agents"), "Agents"]}>
-        {made ? <Settings made={made} /> : <Await loaded={loaded}>{form}</Await>}
+        {made ? <Settings made={made} onCopied={() => setMade(undefined)} /> : <Await loaded={loaded}>{form}</Await>}
       </Screen>
     </div>
   );

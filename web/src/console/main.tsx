@@ -2,7 +2,7 @@ import { render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import "../shared/base.css";
 import { type Api, address, connect, explain, statusOf } from "./lib/api";
-import { forgetAll, keep, recall } from "./lib/storage";
+import { forgetAll, keep, lastSignOut, markSignOut, recall } from "./lib/storage";
 import type { Viewer } from "./lib/types";
 import { Shell } from "./Shell";
 import "./styles/layout.css";
@@ -10,6 +10,7 @@ import "./styles/parts.css";
 import "./styles/lists.css";
 import "./styles/forms.css";
 import "./styles/figures.css";
+import "./styles/approval.css";
 import { Welcome } from "./Welcome";
 
 type State =
@@ -41,11 +42,15 @@ function Console() {
     const viewer = await api<Viewer>("me");
     current.current = api;
     keep("token", token);
+    keep("after", lastSignOut());
     setState({ is: "inside", api, viewer, token });
   }
 
   // With no token, this works where the app has an authentication of its own.
   function start() {
+    if (followSignOut()) {
+      return;
+    }
     const token = recall("token");
     enter(token).catch((error) => {
       const status = statusOf(error) ?? 0;
@@ -58,7 +63,7 @@ function Console() {
     });
   }
 
-  function signOut(token: string) {
+  function signOut(token: string, notice: string) {
     if (recall("opened here")) {
       const headers = { Authorization: `Bearer ${token}` };
       // If this fails, the session ends by itself in time, and this page has forgotten it.
@@ -66,10 +71,29 @@ function Console() {
     }
     forgetAll();
     history.replaceState(null, "", location.pathname + location.search);
-    leave("");
+    leave(notice);
+  }
+
+  /** Signs this tab out, and says so, if another one has signed out since this one came in. */
+  function followSignOut(): boolean {
+    const token = recall("token");
+    const isBehind = Boolean(token) && recall("after") !== lastSignOut();
+    if (isBehind) {
+      signOut(token, "You signed out in another tab.");
+    }
+    return isBehind;
+  }
+
+  function signOutEverywhere(token: string) {
+    markSignOut();
+    signOut(token, "");
   }
 
   useEffect(start, []);
+  useEffect(() => {
+    addEventListener("storage", followSignOut);
+    document.addEventListener("visibilitychange", followSignOut);
+  }, []);
 
   switch (state.is) {
     case "starting":
@@ -88,7 +112,7 @@ function Console() {
         />
       );
     case "inside":
-      return <Shell {...state} onSignOut={state.token ? () => signOut(state.token) : undefined} />;
+      return <Shell {...state} onSignOut={state.token ? () => signOutEverywhere(state.token) : undefined} />;
   }
 }
 

@@ -14,6 +14,8 @@ import { listRows, type Selection } from "./selection";
 type Props = {
   review: Review;
   selection: Selection;
+  busy: boolean;
+  without: (review: Review, leftOut: number[]) => Promise<Review | undefined>;
   onAnswer: (verb: string, body: object, onTaken: () => void) => Promise<void>;
 };
 
@@ -41,6 +43,7 @@ function Ask({ question: { verb, review, leftOut }, send, onClose }: AskProps) {
   const { approval, seen } = review;
   const what = (
     <p class="headline">
+      {verb === "approve" && leftOut.length > 0 && !review.fresh && "A part of: "}
       <Sentence text={approval.headline} />
       {approval.customer && (
         <>
@@ -72,7 +75,7 @@ function Ask({ question: { verb, review, leftOut }, send, onClose }: AskProps) {
       {isPart && (
         <p class="notice">
           You are leaving out {listRows(leftOut)}. The agent is told, and cannot ask for the same again until this
-          request expires. The figures below still count every row.
+          request expires.
         </p>
       )}
       {review.totals.length > 0 && <Fields fields={review.totals} />}
@@ -83,22 +86,30 @@ function Ask({ question: { verb, review, leftOut }, send, onClose }: AskProps) {
   );
 }
 
-export function Decision({ review, selection, onAnswer }: Props) {
+export function Decision({ review, selection, busy, without, onAnswer }: Props) {
   const { viewer } = useSession();
   const clock = useClock();
   const { approval } = review;
   const draft = `note ${viewer.id} ${approval.id}`;
   const [note, setNote] = useState(() => recall(draft));
   const [question, setQuestion] = useState<Question>();
-  const ask = (verb: Question["verb"]) => () => setQuestion({ verb, review, leftOut: selection.leftOut });
   const { rows = 0, causes = [] } = review.choice ?? {};
   const canApprove = Boolean(review.seen) && (rows === 0 || selection.leftOut.length < rows);
   // A row that the person has ticked stays out.
   const withCauses = [...new Set([...causes, ...selection.leftOut])].sort((a, b) => a - b);
 
+  async function ask(verb: Question["verb"], leftOut = selection.leftOut) {
+    if (busy) {
+      return;
+    }
+    // A request that could not be checked again has no totals to correct.
+    const shown = verb === "approve" && leftOut.length > 0 && review.fresh ? await without(review, leftOut) : review;
+    setQuestion(shown && { verb, review: shown, leftOut });
+  }
+
   function askWithoutCauses() {
     selection.set(withCauses);
-    setQuestion({ verb: "approve", review, leftOut: withCauses });
+    ask("approve", withCauses);
   }
 
   function write(text: string) {
@@ -114,7 +125,8 @@ export function Decision({ review, selection, onAnswer }: Props) {
     <>
       {waits && (
         <label>
-          Note for the agent (optional)
+          Note (optional)
+          <span class="quiet hint">It is kept with your answer. The agent reads it only if you deny.</span>
           <textarea rows={2} maxLength={400} value={note} onInput={(event) => write(event.currentTarget.value)} />
         </label>
       )}
@@ -123,12 +135,12 @@ export function Decision({ review, selection, onAnswer }: Props) {
           The list of rows has changed, so nothing is left out any more. Tick the rows again.
         </p>
       )}
-      <div class="buttons even">
-        <button type="button" onClick={ask(waits ? "deny" : "withdraw")}>
+      <div class="buttons even in-reach">
+        <button type="button" aria-busy={busy} onClick={() => ask(waits ? "deny" : "withdraw")}>
           {waits ? "Deny" : "Withdraw"}
         </button>
         {(waits || !approval.sensitive) && (
-          <button type="button" class="primary" disabled={!canApprove} onClick={ask("approve")}>
+          <button type="button" class="primary" disabled={!canApprove} aria-busy={busy} onClick={() => ask("approve")}>
             {waits ? approveText(review, selection.leftOut) : "Run it now"}
           </button>
         )}

@@ -1,6 +1,6 @@
 import { link } from "../lib/route";
 import { useSession } from "../lib/session";
-import type { Review, Run } from "../lib/types";
+import type { Approval, Review, Run } from "../lib/types";
 import { count, useClock } from "../lib/words";
 import { Fields } from "../parts/Fields";
 import { Name, Sentence, Theirs } from "../parts/Text";
@@ -42,9 +42,35 @@ export function Unchecked({ review: { would, approval } }: { review: Review }) {
   ) : null;
 }
 
+export function Next({ review, text, look }: { review: Review; text: string; look?: "primary" }) {
+  const waiting = useSession().status?.waiting ?? 0;
+  const others = Math.max(1, waiting - Number(review.approval.status === "waiting"));
+  return review.next ? (
+    <div class="buttons">
+      <a class={`button ${look ?? ""}`} href={link(`approvals/${review.next}`)}>
+        {text} ({count(others, "waiting", "waiting")})
+      </a>
+    </div>
+  ) : null;
+}
+
+/** Stays for as long as the latest try is one that failed. */
+function Failure({ failure }: Pick<Approval, "failure">) {
+  return failure ? (
+    <div class="notice bad stack tight failure">
+      <strong>
+        {failure.is_partial ? "It was tried, and stopped part-way" : "It was tried, and did not go through"}
+      </strong>
+      <p>
+        {failure.why} {failure.theirs && <Theirs text={failure.theirs} />}
+      </p>
+    </div>
+  ) : null;
+}
+
 function Closed({ review }: { review: Review }) {
   const clock = useClock();
-  const { status, decider, note, expires_at, agent_ended, left_out_summary } = review.approval;
+  const { status, decider, note, expires_at, agent_ended, left_out_summary, failure } = review.approval;
   const isDone = status === "used" && review.outcome === "ok";
   const states = {
     waiting: "",
@@ -58,6 +84,11 @@ function Closed({ review }: { review: Review }) {
       : "It ran out of time, and nothing was changed.",
     outdated: "Things changed after the agent asked, so this request no longer counts. Nothing was changed.",
   };
+  const afterFailure = {
+    ...states,
+    approved: `The approval stands until ${clock.moment(expires_at)}, so it can be tried again.`,
+    used: "",
+  };
   return (
     <p class={isDone ? "notice good" : "notice info"}>
       {decider && (
@@ -66,7 +97,7 @@ function Closed({ review }: { review: Review }) {
         </>
       )}
       {left_out_summary && <Sentence text={`Left out: ${left_out_summary}. `} />}
-      {states[status]}{" "}
+      {(failure ? afterFailure : states)[status]}{" "}
       {note && (
         <>
           Note: <Theirs text={note} />{" "}
@@ -79,16 +110,18 @@ function Closed({ review }: { review: Review }) {
 
 /** Says where the approval stands, and the truth about what a yes would do. */
 export function Standing({ review, run }: { review: Review; run?: Run }) {
-  const waiting = useSession().status?.waiting ?? 0;
+  const { failure } = review.approval;
+  const isToldBelow = failure && run?.theirs && run.theirs === failure.theirs;
   const successor = run?.held_as ?? review.successor;
   const isClosed = review.approval.status !== "waiting";
   return (
     <div class="stack standing" role="status">
-      {run?.why && (
+      {run?.why && !isToldBelow && (
         <p class="notice bad">
           {run.why} {run.theirs && <Theirs text={run.theirs} />}
         </p>
       )}
+      <Failure failure={failure} />
       {isClosed && <Closed review={review} />}
       {successor && (
         <p class="notice">
@@ -103,11 +136,9 @@ export function Standing({ review, run }: { review: Review; run?: Run }) {
           </p>
         </div>
       )}
+      {isClosed && <Next review={review} text="Next request" look="primary" />}
       <Unchecked review={review} />
       <Since review={review} />
-      {isClosed && waiting > 0 && (
-        <a href={link("approvals")}>{count(waiting, "other request is", "other requests are")} waiting</a>
-      )}
     </div>
   );
 }

@@ -10,7 +10,7 @@ export type Viewer = { id: string; name: string; person: boolean; shop: { name: 
 export type Status = {
   waiting: number;
   unknown: number;
-  paused: { by: Actor; at: string } | null;
+  paused: { by: Actor; at: string; may_resume: boolean } | null;
   head: number;
   version: string;
 };
@@ -33,6 +33,7 @@ export type Approval = {
   repeats?: { row: number; at: string };
   left_out_summary?: string;
   cannot_decide?: string;
+  failure?: { why: string; theirs?: string; is_partial?: boolean };
   requested_at: string;
   expires_at: string;
 };
@@ -63,9 +64,14 @@ export type Review = {
   listed: number;
   changed: number;
   choice?: Choice;
+  next?: number;
   row?: number;
   outcome?: Outcome;
 };
+
+/** What a review comes to without the rows that are to be left out. */
+export type Rest = Pick<Review, "totals" | "money" | "messages" | "sends_text"> &
+  Pick<Approval, "headline" | "undoable" | "stays" | "notices">;
 
 export type Run = { why?: string; theirs?: string; held_as?: number };
 
@@ -132,6 +138,9 @@ export type Agent = Actor & {
   last_acted?: string;
   meters: Meter[];
   tools?: string[];
+  may_resume?: boolean;
+  may_revoke?: boolean;
+  may_undo?: boolean;
 };
 
 export type Profile = {

@@ -4,9 +4,7 @@ export function count(n: number, one: string, many = `${one}s`): string {
   return `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 }
 
-export function profileName(name: string): string {
-  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
-}
+export { profileName } from "../../shared/ProfileChoice";
 
 const oneDay = 24 * 60 * 60 * 1000;
 

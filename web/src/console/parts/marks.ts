@@ -1,7 +1,7 @@
 import type { Agent, Approval } from "../lib/types";
 import type { Mark } from "./Text";
 
-export const approvalMarks: Record<Approval["status"], Mark> = {
+const approvalMarks: Record<Approval["status"], Mark> = {
   waiting: ["Waiting", "warn"],
   approved: ["Approved, not run yet", "info"],
   used: ["Approved and used", "good"],
@@ -9,6 +9,13 @@ export const approvalMarks: Record<Approval["status"], Mark> = {
   expired: ["Expired", "plain"],
   outdated: ["Out of date", "plain"],
 };
+
+export function markOfApproval({ status, failure }: Approval): Mark {
+  if (failure) {
+    return [failure.is_partial ? "Approved, partly done" : "Approved, but it failed", "bad"];
+  }
+  return approvalMarks[status];
+}
 
 export const agentMarks: Record<Agent["status"], Mark> = {
   active: ["Active", "good"],

@@ -49,7 +49,7 @@ func TestRowsAreTickedAcrossPages(t *testing.T) {
 	b.look("approval-of-a-part")
 
 	b.press("Approve 58 of 60")
-	b.see("dialog", "Approve 58 of 60 rows?", "rows 1, 4")
+	b.see("dialog", "Approve 58 of 60 rows?", "rows 1, 4", "58 changes", "$580.00 → $899.00")
 	b.look("approval-of-a-part-dialog")
 	b.confirm("Approve, and let")
 	const leftOut = "Left out: rows 1 (BOLT-1), 4 (BOLT-4)"
@@ -87,6 +87,7 @@ func TestATickNeverMovesToAnotherRow(t *testing.T) {
 	b := s.visit("approvals/" + hold(t, s.agent("pricing", "manager"), "reprice", prices))
 	b.typeInto("Leave out row 2 (MUG-001)", " ")
 	b.press("Approve 2 of 3")
+	b.see("dialog", "$52.00 → $54.00")
 	// The first row has nothing left to change, so the others move up.
 	s.inStore(http.MethodPatch, "/variants/1", `{"price_minor":4100}`)
 	b.confirm("Approve and run")

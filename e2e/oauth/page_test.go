@@ -138,14 +138,14 @@ func TestAnOwnerConnectsOnAPhoneBehindNginx(t *testing.T) {
 	b.see("[role=alert]", "Wrong email or password")
 	b.look("sign-in")
 	b.keys("[name=password]", "x\r")
-	b.see("fieldset", "analyst: only reads", "manager: can change the shop")
+	b.see("fieldset", "Analyst Only reads", "Manager Changes the shop")
 	kit.Equal(t, "preselected", evaluate[string](b, `document.querySelector(":checked").value`), "analyst")
 	b.look("choice")
 	kit.Equal(t, "a button's word is broken", evaluate[bool](b, `[...document.querySelectorAll(".answers button")].some((button) => {
 		const text = new Range(); text.selectNodeContents(button); return text.getClientRects().length > 1 })`), false)
 	const arrowDown = "\u0301"
 	b.keys(":checked", arrowDown)
-	b.keys(".offer:has([value=manager]) summary", "\r")
+	b.keys(".choice:has([value=manager]) summary", "\r")
 	b.see("details[open]", "$1,000.00")
 	b.look("explained")
 	b.keys("button.primary", "\r")

@@ -137,7 +137,8 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	add("Serve:", a.serveCommand(), a.stdioCommand(), a.callCommand(), a.queryCommand(), a.sandboxCommand())
 	add("Write tools:", a.initCommand(), a.newCommand(), a.servicesCommand(), a.validateCommand(), a.testCommand(), a.listCommand(), a.schemaCommand())
-	add("Oversee:", a.explainCommand(), a.diffCommand(), a.keysCommand(), a.grantsCommand(), a.approvalsCommand(), a.undoCommand(), a.auditCommand(), a.doctorCommand())
+	add("Oversee:", a.explainCommand(), a.diffCommand(), a.replayCommand(), a.limitsCommand(),
+		a.keysCommand(), a.grantsCommand(), a.approvalsCommand(), a.undoCommand(), a.auditCommand(), a.doctorCommand())
 	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { a.printf("%s %s\n", a.Name, version.Current()) },

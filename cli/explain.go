@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,10 +18,11 @@ func (a *app) explainCommand() *cobra.Command {
 		Use:   "explain PROFILE",
 		Short: "Say what a profile can see and do, and its worst day",
 		Long: "Say what a profile can see and change, the most that its holders can do in 24 hours\n" +
-			"without a person, and what no limit bounds. No store is contacted.",
+			"without a person, and what no limit bounds. No store is contacted, unless a flag\n" +
+			"names one: its adjusted limits are then shown with both figures.",
 		Example: a.examples("explain support", "explain helpdesk --tools tools.d --currency EUR --json"),
 		Args:    cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			var currency money.Currency
 			if code != "" {
 				amount, err := money.Parse("0 " + code)
@@ -28,12 +31,17 @@ func (a *app) explainCommand() *cobra.Command {
 				}
 				currency = amount.Currency
 			}
-			if a.flags.Profile = args[0]; args[0] == "" {
-				return misusef("name a profile")
-			}
-			set, profile, err := a.loadTools()
+			set, profile, err := a.loadProfile(args[0])
 			if err != nil {
 				return err
+			}
+			if slices.ContainsFunc([]string{"store", "sandbox", "store-id", "data", "db"}, cmd.Flags().Changed) {
+				adjustments, shops, err := a.adjustmentsInStore(cmd.Context())
+				if err != nil {
+					return err
+				}
+				currency = cmp.Or(currency, shops)
+				profile = profile.Adjusted(adjustments[profile.Name], currency)
 			}
 			explanation := powers.Explain(set, profile, currency)
 			if asJSON {
@@ -47,6 +55,7 @@ func (a *app) explainCommand() *cobra.Command {
 		},
 	}
 	a.toolFolderFlag(cmd)
+	a.trailFlags(cmd)
 	cmd.Flags().StringSliceVar(&a.flags.Toolsets, "toolsets", nil, "the server's (`names`, or \"all\"), for a profile that has whatever it serves")
 	cmd.Flags().StringVar(&code, "currency", "", "the shop's currency, as a `code` (default: the profile's first)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")

@@ -42,10 +42,15 @@ type flags struct {
 
 // storeFlags say which store, and so which trail.
 func (a *app) storeFlags(cmd *cobra.Command) {
+	a.trailFlags(cmd)
+	a.localeFlags(cmd)
+}
+
+// trailFlags are storeFlags for a command that has a --currency of its own.
+func (a *app) trailFlags(cmd *cobra.Command) {
 	f, set := &a.flags, cmd.Flags()
 	set.StringVar(&f.StoreURL, "store", "", "the store's `URL` (default $"+envURL+")")
 	set.BoolVar(&f.sandbox, "sandbox", false, "use the built-in practice store")
-	a.localeFlags(cmd)
 	set.StringVar(&f.data, "data", "", "keep the trail in this `folder` (default: one per store in your data folder)")
 	set.StringVar(&f.StoreID, "store-id", "", "the store's `id`, on an install with several")
 	set.StringVar(&f.DatabaseURL, "db", "", "keep the trail in PostgreSQL at this `URL` (default $"+envDatabase+"); put its password in $PGPASSWORD")
@@ -173,6 +178,14 @@ func (a *app) toolSource(choice string) registry.Options {
 		source.Dir, source.Files = "", a.Tools
 	}
 	return source
+}
+
+// loadProfile is loadTools for a profile that an argument names.
+func (a *app) loadProfile(name string) (*registry.Set, *registry.Profile, error) {
+	if a.flags.Profile = name; name == "" {
+		return nil, nil, misusef("name a profile")
+	}
+	return a.loadTools()
 }
 
 // loadTools checks the folder that the flags name, offline, and finds --profile in it.

@@ -19,7 +19,7 @@ func (a *app) grantsCommand() *cobra.Command {
 			Long: "Stop the writes of one grant, at once and on every server. Reads go on.\n\n--all stops every caller's writes, not only those of grants.",
 		}),
 		a.pauseCommand(grants, false, &cobra.Command{Use: "resume NAME | --all", Short: "End a pause"}),
-		a.revokeCommand(grants))
+		a.setProfileCommand(grants), a.revokeCommand(grants))
 }
 
 func grantRow(k auth.Key, status string) []string {

@@ -33,7 +33,7 @@ func (a *app) keysCommand() *cobra.Command {
 			Use: "resume [NAME]", Short: "End a pause",
 			Long: "End the pause of one agent key. Without a name, end the pause of all writes;\nkeys that were paused by name stay paused.",
 		}),
-		a.revokeCommand(agentKeys))
+		a.setProfileCommand(agentKeys), a.rotateCommand(), a.revokeCommand(agentKeys))
 }
 
 var plainName = regexp.MustCompile(`^[\w.-]+$`)

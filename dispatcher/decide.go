@@ -100,7 +100,7 @@ func (j *job) attempt(arrived ledger.Mark) (a ledger.Attempt, err error) {
 func (c call) forLedger() ledger.Caller {
 	caller := ledger.Caller{ID: c.caller.ID, IsPerson: c.byPerson}
 	if c.caller.Key != nil {
-		caller.KeyName = c.caller.Key.Name
+		caller.KeyName, caller.KeyProfile = c.caller.Key.Name, c.caller.Key.Profile
 	}
 	return caller
 }

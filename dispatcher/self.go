@@ -79,7 +79,11 @@ func (s selfSource) Limits(ctx context.Context, _ struct{}) (self.Limits, error)
 	for _, hold := range s.c.caller.profile.Holds() {
 		out.Rules = append(out.Rules, "Needs approval: "+strings.ReplaceAll(hold, "_", " ")+".")
 	}
-	limits := slices.Clone(s.c.caller.profile.Limits)
+	adjustments, err := s.d.ledger.Adjustments(ctx)
+	if err != nil {
+		return out, err
+	}
+	limits := slices.Clone(s.c.caller.profile.Adjusted(adjustments[out.Profile], s.d.currency(ctx, s.c.served.tools)).Limits)
 	for _, budget := range registry.Budgets(s.c.caller.profile.Tools) {
 		limits = append(limits, budget.Limit)
 	}
@@ -100,7 +104,7 @@ func (s selfSource) Limits(ctx context.Context, _ struct{}) (self.Limits, error)
 
 func (s selfSource) allowance(ctx context.Context, limit measure.Limit) (self.Allowance, error) {
 	currency := s.d.currency(ctx, s.c.served.tools)
-	a := self.Allowance{Measure: string(limit.Measure), Limit: limit.Describe(currency)}
+	a := self.Allowance{Measure: string(limit.Measure), Limit: limit.DescribeBoth(currency)}
 	if limit.By == measure.ByRecord || limit.Means().Unit == measure.Percent {
 		return a, nil
 	}

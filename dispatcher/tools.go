@@ -79,6 +79,13 @@ func (d *Dispatcher) Tools(ctx context.Context) *registry.Set {
 	return offered.Only(func(tool *registry.Tool) bool { return d.permit(tool, caller) == nil })
 }
 
+// Listings returns the caller's tools, each described with the limits that bind it now.
+func (d *Dispatcher) Listings(ctx context.Context) []registry.Listing {
+	// The tools stay listed while the trail is down, with the figures of their files.
+	adjustments, _ := d.ledger.Adjustments(ctx)
+	return d.Tools(ctx).Adjusted(ctx, adjustments).List(ctx)
+}
+
 // Writes reports whether name is a tool that changes something.
 func (d *Dispatcher) Writes(name string) bool {
 	tool := d.served.Load().tools.Enabled(name)

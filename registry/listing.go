@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 )
 
@@ -38,6 +39,14 @@ type Listing struct {
 func (s *Set) InStore(ctx context.Context) *Set {
 	shop, _ := s.shop(ctx) // one that has not answered lacks nothing
 	return s.Only(func(t *Tool) bool { return shop.Lacks(t) == "" })
+}
+
+// Adjusted returns the set as it is listed in a store that has these adjustments, by profile.
+func (s *Set) Adjusted(ctx context.Context, adjustments map[string]measure.Adjustments) *Set {
+	shop, _ := s.shop(ctx) // without a currency, amounts are those of the file
+	adjusted := *s
+	adjusted.profile = s.profile.Adjusted(adjustments[s.profile.Name], shop.Currency)
+	return &adjusted
 }
 
 // List returns the served tools that the store can run, with amounts in its currency.

@@ -117,7 +117,7 @@ func (p *Profile) Adjusted(adjustments measure.Adjustments, currency money.Curre
 	adjusted := *p
 	adjusted.Limits = make([]measure.Limit, len(p.Limits))
 	for i, limit := range p.Limits {
-		adjusted.Limits[i] = adjustments.Apply(limit, currency)
+		adjusted.Limits[i] = adjustments.Shown(limit, currency)
 	}
 	return &adjusted
 }

@@ -141,7 +141,7 @@ func TestBudgetsAreInMoneyAndAllThere(t *testing.T) {
 	b.until("the last five", `document.querySelectorAll(".rows > li").length === 5`)
 	b.typeInto("Order number", paid[7].Get("number").Text()+"\r")
 	b.until("one counter", `document.querySelectorAll(".rows > li").length === 1`)
-	b.see(".rows", "Order "+string(paid[7].Get("id")), "$99.00 left")
+	b.see(".rows", "Order "+paid[7].Get("number").Text(), "$99.00 left")
 }
 
 func TestEachCallerMayHaveAHundredWaiting(t *testing.T) {

@@ -23,7 +23,7 @@ func TestOnlyAPersonActsOnAnyRoute(t *testing.T) {
 	for _, route := range console.Routes() {
 		method, pattern, _ := strings.Cut(route, " ")
 		kit.Contains(t, string(manual), "`"+method+" /"+strings.TrimPrefix(pattern, api)+"`")
-		path := strings.NewReplacer("agents/{id}", "agents/key:helpdesk", "{id}", d.heldRefund, "counters", "counters?of=profile:support:0").Replace(pattern)
+		path := strings.NewReplacer("agents/{id}", "agents/key:helpdesk", "{name}", "support", "{id}", d.heldRefund, "counters", "counters?of=profile:support:0").Replace(pattern)
 		d.server.As("").Do(t, method, path, "").Want(t, http.StatusUnauthorized)
 		d.helpdesk.Do(t, method, path, "").Want(t, http.StatusForbidden, "can only call tools")
 		staff.Do(t, method, path, "").Want(t, http.StatusForbidden, "agent.read")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 )
@@ -14,12 +15,13 @@ type Counter struct {
 	// Bucket is a budget's value of by, and Record the record of a profile's limit.
 	Bucket, Record string
 	Used           int64
-	// Row and Summary are those of the last write that counted.
+	// Row, Records and Summary are those of the last write that counted.
 	Row     int64
+	Records []audit.Record
 	Summary string
 }
 
-// Counters returns a page of those of a limit that is split by record, the last used first.
+// Counters returns a page of those of a limit that is split by record, the most used first.
 // profile is "" for a budget.
 func (a *Admin) Counters(ctx context.Context, profile string, limit measure.Limit, search Search, page, offset int) (counters []Counter, err error) {
 	if err := a.Ledger.Upgrade(ctx); err != nil {
@@ -35,12 +37,14 @@ func (a *Admin) Counters(ctx context.Context, profile string, limit measure.Limi
 		parts, args = "SELECT max(record) AS bucket, "+uses+" GROUP BY measure", []any{from, string(limit.Measure)}
 	}
 	scan := func(row db.Row) (c Counter, err error) {
-		err = row.Scan(&c.Bucket, &c.Record, &c.Used, &c.Row, &c.Summary)
+		var records string
+		err = row.Scan(&c.Bucket, &c.Record, &c.Used, &c.Row, &c.Summary, &records)
+		c.Records = audit.DecodeRecords(records)
 		return c, err
 	}
 	matches, terms := search.condition("part.bucket", "a.record")
-	query := "SELECT part.bucket, a.record, part.used, part.last, a.summary FROM (" + parts + ") AS part JOIN mcp_audit a ON a.id = part.last " +
-		"WHERE " + matches + " ORDER BY part.last DESC LIMIT ? OFFSET ?"
+	query := "SELECT part.bucket, a.record, part.used, part.last, a.summary, a.records FROM (" + parts + ") AS part JOIN mcp_audit a ON a.id = part.last " +
+		"WHERE " + matches + " ORDER BY part.used DESC, part.last DESC LIMIT ? OFFSET ?"
 	err = a.Trail.DB().Read(ctx, func(tx *db.Tx) error {
 		counters, err = db.All(tx, scan, query, slices.Concat([]any{tx.Store}, args, terms, []any{page, offset})...)
 		return err

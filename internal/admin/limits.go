@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -31,18 +32,22 @@ type NewLimit struct {
 
 const maxAdjustmentLife = 366 * 24 * time.Hour
 
+// ErrNoCurrency refuses an amount that cannot be read.
+var ErrNoCurrency = httpjson.Error(http.StatusServiceUnavailable, "store_unavailable", "the store did not say its currency; try again in a minute")
+
 // Adjustment checks what is asked for, and returns it as it would be stored now.
 func (n NewLimit) Adjustment() (a measure.Adjustment, err error) {
 	limit := n.Limit
 	switch inFile := limit.In(n.Currency).Max; {
 	case limit.Amounts != nil && n.Currency == "":
-		return a, httpjson.Refuse(http.StatusConflict, "the store did not say its currency; try again in a minute")
+		return a, ErrNoCurrency
 	case n.Max < 0 || n.Max > registry.MaxAmount:
 		return a, httpjson.Refuse(http.StatusBadRequest, "a limit is from 0 to %s", limit.Show(registry.MaxAmount, n.Currency))
 	case n.Lasts < 0 || n.Lasts > maxAdjustmentLife:
 		return a, httpjson.Refuse(http.StatusBadRequest, "an adjustment that ends lasts at most 366 days")
 	case limit.Locked && n.Max > inFile:
-		return a, auth.Forbidden("the limit on %s is locked at %s in the profile's file, so it can only be lowered", limit.Subject(), limit.Show(inFile, n.Currency))
+		return a, httpjson.Error(http.StatusForbidden, "locked",
+			fmt.Sprintf("the limit on %s is locked at %s in the profile's file, so it can only be lowered", limit.Subject(), limit.Show(inFile, n.Currency)))
 	}
 	a = measure.Adjustment{Profile: n.Profile.Name, Key: limit.Key(), Max: n.Max, MadeAt: time.Now().UTC()}
 	if limit.Amounts != nil {
@@ -94,10 +99,7 @@ func limitArguments(profile string, key measure.Key) map[string]any {
 
 // MayAdjust says why a caller could not approve every call that a limit on this measure binds, or returns nil.
 func MayAdjust(by auth.Caller, profile *registry.Profile, name measure.Name) error {
-	if IsPerson(by.Caller) && by.ReadOnly {
-		return auth.Forbidden("%s is read-only, and so cannot adjust a limit", by.ID)
-	}
-	return require(by.Caller, rightsBoundBy(by.Caller, profile, name), "adjusting this limit")
+	return requireWriter(by, rightsBoundBy(by.Caller, profile, name), "adjusting this limit")
 }
 
 func rightsBoundBy(by service.Caller, profile *registry.Profile, name measure.Name) (rights []string) {

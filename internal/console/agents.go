@@ -33,6 +33,7 @@ type shownAgent struct {
 	Meters    []meter   `json:"meters"`
 	// Tools are the titles of those that it can call. Only the route of one agent has them.
 	Tools []string `json:"tools,omitempty"`
+	rebinding
 	// These say what the viewer may do to it, and are on that route too.
 	MayResume bool `json:"may_resume,omitempty"`
 	MayRevoke bool `json:"may_revoke,omitempty"`
@@ -52,7 +53,7 @@ func (c *Console) agent(ctx context.Context, words wording, key auth.Key, paused
 	}
 	if profile, _ := words.tools.Profile(shown.Profile); profile != nil {
 		if shown.Description = profile.Description; shown.Writes && shown.Status == auth.Active {
-			shown.Meters, err = c.meters(ctx, words, limitsOf(profile), shown.ID)
+			shown.Meters, err = c.meters(ctx, words, words.limitsOf(profile), shown.ID)
 		}
 	}
 	if shown.Status == auth.Active && slices.Contains(paused, shown.ID) {
@@ -116,6 +117,7 @@ func (c *Console) showAgent(w http.ResponseWriter, r *http.Request, viewer auth.
 		agent.Tools = append(agent.Tools, words.toolTitle(tool.Name))
 	}
 	slices.Sort(agent.Tools)
+	agent.rebinding = c.rebindingOf(r, viewer, words, *key)
 	agent.MayResume = c.Admin.MayResume(r.Context(), viewer.Caller, key.Name) == nil
 	agent.MayRevoke = c.Admin.MayRevoke(r.Context(), viewer.Caller, *key) == nil
 	// It may have made changes under another profile, so any tool counts.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
@@ -25,8 +26,8 @@ type shownCounter struct {
 	*use
 }
 
-func (c *Console) findSplitLimit(ctx context.Context, name string) (profile string, limit measure.Limit, err error) {
-	for _, set := range c.limitSets(ctx) {
+func (c *Console) findSplitLimit(ctx context.Context, words wording, name string) (profile string, limit measure.Limit, err error) {
+	for _, set := range c.limitSets(ctx, words) {
 		for i, limit := range set.limits {
 			if limit.By == measure.ByRecord && set.nameOf(i) == name {
 				return set.profile, limit, nil
@@ -36,15 +37,21 @@ func (c *Console) findSplitLimit(ctx context.Context, name string) (profile stri
 	return "", limit, httpjson.Refuse(http.StatusNotFound, "there is no such limit; the limits route names them")
 }
 
-// counterName says "Order 6" also for a budget that is split by an order's id. Any other bucket may be an agent's words.
+// counterName calls a record as people do, also for a budget that is split by its id. Any other bucket may be an agent's words.
 func counterName(limit measure.Limit, counter admin.Counter) string {
-	if limit.Measure.Budget() == "" {
-		return capital(counter.Record)
+	name := counter.Record
+	if limit.Measure.Budget() != "" {
+		if _, err := strconv.Atoi(counter.Bucket); err != nil || limit.Meaning.Record == measure.AnyValue {
+			return quoted(counter.Bucket)
+		}
+		name = strings.ReplaceAll(limit.Meaning.Record, "_", " ") + " " + counter.Bucket
 	}
-	if _, err := strconv.Atoi(counter.Bucket); err == nil && limit.Meaning.Record != measure.AnyValue {
-		return label(limit.Meaning.Record) + " " + counter.Bucket
+	for _, record := range counter.Records {
+		if at := strings.LastIndex(name, " "); record.Name == name && record.Label != "" && at > 0 {
+			return capital(name[:at]) + " " + record.Label
+		}
 	}
-	return quoted(counter.Bucket)
+	return capital(name)
 }
 
 func (c *Console) listCounters(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
@@ -53,7 +60,7 @@ func (c *Console) listCounters(w http.ResponseWriter, r *http.Request, viewer au
 	if q.err != nil {
 		return q.err
 	}
-	profile, limit, err := c.findSplitLimit(r.Context(), q.Get("of"))
+	profile, limit, err := c.findSplitLimit(r.Context(), words, q.Get("of"))
 	if err != nil {
 		return err
 	}

@@ -75,6 +75,10 @@ func (w wording) entry(e admin.Entry) shownEntry {
 
 // describeAct words what a person did to the ledger itself.
 func (w wording) describeAct(e admin.Entry, shown *shownEntry) {
+	if headline := w.describeGoverning(e); headline != "" {
+		shown.Headline = headline
+		return
+	}
 	var act struct {
 		ID                                 int64
 		Tool, Note, Outcome, Why, Evidence string

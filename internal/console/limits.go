@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"time"
 
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
@@ -22,6 +24,34 @@ type meter struct {
 	*use
 	// Counters names it on the counters route, if it has one for each record.
 	Counters string `json:"counters,omitempty"`
+	// Limit is missing for a tool's budget, which only its file can change.
+	Limit *shownLimit `json:"limit,omitempty"`
+}
+
+// A shownLimit is what it takes to adjust a profile's limit.
+type shownLimit struct {
+	Profile   string            `json:"profile"`
+	Choice    admin.LimitChoice `json:"choice"`
+	Figure    string            `json:"figure"`
+	Locked    bool              `json:"locked"`
+	MayAdjust bool              `json:"may_adjust"`
+	Adjusted  *shownOverlay     `json:"adjusted,omitempty"`
+}
+
+type shownOverlay struct {
+	InFile     string    `json:"in_file"`
+	Afterwards string    `json:"afterwards"`
+	Until      time.Time `json:"until,omitzero"`
+	By         actor     `json:"by"`
+}
+
+func (w wording) shownLimit(viewer auth.Caller, p *registry.Profile, limit measure.Limit) *shownLimit {
+	shown := &shownLimit{Profile: p.Name, Choice: admin.ChoiceOf(limit.Key()), Locked: limit.Locked, MayAdjust: admin.MayAdjust(viewer, p, limit.Measure) == nil}
+	shown.Figure, _ = limit.Figure(w.currency)
+	if o := limit.Overlay; o != nil {
+		shown.Adjusted = &shownOverlay{limit.Show(o.InFile, w.currency), limit.Show(o.Afterwards, w.currency), o.Until, w.actor(o.MadeBy)}
+	}
+	return shown
 }
 
 // A use is how much of one counter is gone.
@@ -29,6 +59,8 @@ type use struct {
 	Used string `json:"used"`
 	Max  string `json:"max"`
 	Left string `json:"left"`
+	// Seconds is the rolling period that it counts, or 0 for ever.
+	Seconds int64 `json:"seconds"`
 	// Share is from 0 to 1.
 	Share float64 `json:"share"`
 }
@@ -37,7 +69,7 @@ func (w wording) useOf(limit measure.Limit, used int64) *use {
 	most := limit.In(w.currency).Max
 	return &use{
 		Used: limit.Show(used, w.currency), Max: limit.Show(most, w.currency), Left: limit.Show(max(0, most-used), w.currency),
-		Share: min(1, float64(used)/float64(max(1, most))),
+		Seconds: int64(limit.Per / time.Second), Share: min(1, float64(used)/float64(max(1, most))),
 	}
 }
 
@@ -45,17 +77,20 @@ func (w wording) useOf(limit measure.Limit, used int64) *use {
 type limitSet struct {
 	profile string
 	limits  []measure.Limit
+	inFile  *registry.Profile
 }
 
-func limitsOf(p *registry.Profile) limitSet { return limitSet{p.Name, p.Limits} }
+func (w wording) limitsOf(p *registry.Profile) limitSet {
+	return limitSet{p.Name, w.adjusted(p).Limits, p}
+}
 
-func (c *Console) limitSets(ctx context.Context) []limitSet {
+func (c *Console) limitSets(ctx context.Context, words wording) []limitSet {
 	sets := []limitSet{{}}
 	for _, budget := range registry.Budgets(c.everyTool(ctx)) {
 		sets[0].limits = append(sets[0].limits, budget.Limit)
 	}
 	for _, p := range c.tools(ctx).Profiles() {
-		sets = append(sets, limitsOf(p))
+		sets = append(sets, words.limitsOf(p))
 	}
 	return sets
 }
@@ -83,6 +118,9 @@ func (c *Console) meters(ctx context.Context, words wording, set limitSet, calle
 	for i, limit := range set.limits {
 		unit := limit.Means().Unit
 		meters[i] = meter{Text: words.limitText(limit), Money: unit == measure.Money}
+		if set.inFile != nil {
+			meters[i].Limit = words.shownLimit(auth.From(ctx), set.inFile, limit)
+		}
 		switch {
 		case unit == measure.Percent, limit.In(words.currency).Max == 0, limit.By == measure.ByCaller && caller == "":
 		case limit.By == measure.ByRecord:
@@ -110,7 +148,7 @@ type limitGroup struct {
 
 func (c *Console) limitGroups(ctx context.Context, words wording) ([]limitGroup, error) {
 	groups := []limitGroup{}
-	for _, set := range c.limitSets(ctx) {
+	for _, set := range c.limitSets(ctx, words) {
 		meters, err := c.meters(ctx, words, set, "")
 		if err != nil {
 			return nil, err

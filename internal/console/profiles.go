@@ -24,7 +24,7 @@ type shownProfile struct {
 
 // explain is "mcpctl explain", with titles in place of the names of tools and services.
 func (w wording) explain(p *registry.Profile) []powers.Section {
-	sections := powers.ExplainByTitles(w.tools, p, w.currency, w.toolTitle).Sections()
+	sections := powers.ExplainByTitles(w.tools, w.adjusted(p), w.currency, w.toolTitle).Sections()
 	for _, section := range sections {
 		for i, line := range section.Lines {
 			section.Lines[i] = capital(line)

@@ -67,6 +67,10 @@ func (w wording) ownLimits(t *registry.Tool) []string {
 	for _, rule := range t.Rules {
 		limits = append(limits, "Needs approval in some cases: "+asSentence(rule.Message))
 	}
+	if t.Builtin {
+		// Its guards tell an agent of mistakes, and limit nothing.
+		return limits
+	}
 	for _, guard := range t.Guards {
 		limits = append(limits, "Refused in some cases: "+asSentence(w.currency.Fill(guard.Message)))
 	}
@@ -78,7 +82,7 @@ func (w wording) limitsOn(p *registry.Profile, t *registry.Tool) []string {
 	if p.HoldsUnknown(t) {
 		limits = append(limits, "Always needs approval.")
 	}
-	for _, limit := range p.Limits {
+	for _, limit := range w.adjusted(p).Limits {
 		if t.Mutating && p.Moves(t, limit.Measure) {
 			limits = append(limits, asSentence(w.limitText(limit)))
 		}

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
@@ -25,6 +26,8 @@ type wording struct {
 	zone   func() *time.Location
 	emails map[string]string
 	keys   []auth.Key
+	// adjustments are by profile.
+	adjustments map[string]measure.Adjustments
 	// serverProfile binds the keys that have none.
 	serverProfile string
 }
@@ -35,6 +38,9 @@ func (c *Console) wording(ctx context.Context) (w wording, err error) {
 	shop, _ := w.tools.Shop(ctx)
 	w.currency = shop.Currency
 	w.zone = sync.OnceValue(func() *time.Location { return c.zone(ctx) })
+	if w.adjustments, err = c.Admin.Ledger.Adjustments(ctx); err != nil {
+		return w, err
+	}
 	if w.emails, err = c.Admin.Keyring.People(ctx); err == nil {
 		w.keys, err = c.Admin.Keyring.Keys(ctx)
 	}
@@ -57,6 +63,11 @@ func (w wording) toolTitle(name string) string {
 		return tool.Title
 	}
 	return label(name)
+}
+
+// adjusted returns a file's profile with the figures that bind this store.
+func (w wording) adjusted(p *registry.Profile) *registry.Profile {
+	return p.Adjusted(w.adjustments[p.Name], w.currency)
 }
 
 // profileOf names the profile that binds a key.

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
@@ -33,10 +34,10 @@ func (f *callerFacts) fetch(tx *db.Tx) {
 		f.keys = map[string]auth.Key{}
 		tx.Fetch(func(row db.Row) error {
 			var k auth.Key
-			err := row.Scan(&k.Name, db.TimeInto(&k.ExpiresAt), db.TimeInto(&k.RevokedAt))
+			err := row.Scan(&k.Name, &k.Profile, db.TimeInto(&k.ExpiresAt), db.TimeInto(&k.RevokedAt))
 			f.keys[k.Name] = k
 			return err
-		}, "SELECT name, expires_at, revoked_at FROM mcp_keys WHERE store_id = ? AND name IN {set}", tx.Store, f.keyNames.list())
+		}, "SELECT name, profile, expires_at, revoked_at FROM mcp_keys WHERE store_id = ? AND name IN {set}", tx.Store, f.keyNames.list())
 	}
 }
 
@@ -44,9 +45,17 @@ func (f *callerFacts) fetch(tx *db.Tx) {
 func (f *callerFacts) of(c Caller) (facts policy.Facts) {
 	if key, found := f.keys[c.KeyName]; found && key.Status() != auth.Active {
 		facts.CallerEnded = key.Status()
+	} else if found && key.Profile != c.KeyProfile {
+		facts.CallerEnded = "bound to another profile since this call began; repeat the call to have it judged by that"
 	}
 	facts.Paused = !c.IsPerson && (f.paused[c.ID] || f.paused[auth.Everyone])
 	return facts
+}
+
+// EndApprovalsOf ends those that a caller could still use, also for the rest of a plan.
+func EndApprovalsOf(tx *db.Tx, caller string) {
+	tx.Do("UPDATE mcp_approvals SET binding = '', status = CASE status WHEN 'used' THEN 'used' ELSE 'outdated' END "+
+		"WHERE store_id = ? AND caller = ? AND status IN ('waiting', 'approved', 'used') AND binding <> '' AND (status = 'used' OR expires_at > ?)", tx.Store, caller, time.Now())
 }
 
 // MayGoOn says why a write that has started must not be sent again, or returns nil.

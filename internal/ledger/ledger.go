@@ -41,8 +41,8 @@ func (l *Ledger) Mark(ctx context.Context) (Mark, error) {
 // A Caller is whose write is being judged.
 type Caller struct {
 	ID string
-	// KeyName is that of their agent key, if they have one.
-	KeyName string
+	// KeyName is that of their agent key, if they have one, and KeyProfile what bound it when the call began.
+	KeyName, KeyProfile string
 	// IsPerson marks a person's undo, which no pause or denial stops.
 	IsPerson bool
 }

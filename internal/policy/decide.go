@@ -10,7 +10,7 @@ import (
 
 // Facts are what the ledger knows that bears on a claim. A read needs none.
 type Facts struct {
-	// CallerEnded is "revoked" or "expired" if the caller's agent key is.
+	// CallerEnded says that the caller's agent key is revoked, expired, or bound to another profile than the call was.
 	CallerEnded string
 	// Paused says that a person has stopped the caller's writes.
 	Paused bool

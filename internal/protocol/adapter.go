@@ -109,7 +109,7 @@ func exchangeFrom(ctx context.Context) *exchange {
 
 func (a *Adapter) list(ctx context.Context, _ any, _ *mcp.ListToolsRequest, result *mcp.ListToolsResult) {
 	result.Tools = []mcp.Tool{}
-	for _, tool := range a.dispatcher.Tools(ctx).List(ctx) {
+	for _, tool := range a.dispatcher.Listings(ctx) {
 		result.Tools = append(result.Tools, definition(tool))
 	}
 }

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
@@ -30,15 +31,30 @@ type Adjustment struct {
 	MadeAt time.Time `json:"made_at"`
 }
 
+// Limit returns the one that it is of, without a figure.
+func (k Key) Limit() Limit {
+	return Limit{Measure: k.Measure, By: k.By, Per: k.Per, Approvable: k.Approvable}
+}
+
+// Binds reports whether it is of this limit of a file. The file may have been locked, or the shop's currency changed, since it was made.
+func (a Adjustment) Binds(l Limit, currency money.Currency) bool {
+	return a.Key == l.Key() && (l.Amounts == nil || a.Currency == currency) && (!l.Locked || a.Max <= l.In(currency).Max)
+}
+
+// An Overlay is an adjustment with the figures beneath it.
+type Overlay struct {
+	Adjustment
+	// Afterwards is the figure once it has ended.
+	InFile, Afterwards int64
+}
+
 // Adjustments are those that have not ended, of one profile.
 type Adjustments []Adjustment
 
 // On returns the one that gives a limit of the file its figure in a shop with this currency, or nil.
 func (all Adjustments) On(l Limit, currency money.Currency) (top *Adjustment) {
 	for i, a := range all {
-		// The file may have been locked, or the shop's currency changed, since it was made.
-		binds := a.Key == l.Key() && (l.Amounts == nil || a.Currency == currency) && (!l.Locked || a.Max <= l.In(currency).Max)
-		if binds && (top == nil || !a.Until.IsZero()) {
+		if a.Binds(l, currency) && (top == nil || !a.Until.IsZero()) {
 			top = &all[i]
 		}
 	}
@@ -55,4 +71,26 @@ func (all Adjustments) Apply(l Limit, currency money.Currency) Limit {
 		l.Max = a.Max
 	}
 	return l
+}
+
+// Shown is Apply for a limit that is put into words, which then has an Overlay if it is adjusted.
+func (all Adjustments) Shown(l Limit, currency money.Currency) Limit {
+	shown := all.Apply(l, currency)
+	if top := all.On(l, currency); top != nil {
+		lasting := slices.DeleteFunc(slices.Clone(all), func(a Adjustment) bool { return !a.Until.IsZero() })
+		shown.Overlay = &Overlay{*top, l.In(currency).Max, lasting.Apply(l, currency).In(currency).Max}
+	}
+	return shown
+}
+
+// DescribeBoth is Describe with the figure of the file, if the limit is adjusted.
+func (l Limit) DescribeBoth(currency money.Currency) string {
+	if l.Overlay == nil {
+		return l.Describe(currency)
+	}
+	note := "adjusted from " + l.Show(l.Overlay.InFile, currency)
+	if until := l.Overlay.Until; !until.IsZero() {
+		note += " until " + until.UTC().Format(time.RFC3339)
+	}
+	return l.Describe(currency) + " (" + note + ")"
 }

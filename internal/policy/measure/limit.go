@@ -23,6 +23,8 @@ type Limit struct {
 	Approvable bool `json:"approvable,omitempty"`
 	// Locked forbids an adjustment that raises it.
 	Locked bool `json:"locked,omitempty"`
+	// Overlay is set on a limit that is shown with an adjusted figure.
+	Overlay *Overlay `json:"-"`
 }
 
 // A Split gives each record, or each caller, a counter of its own.

@@ -56,6 +56,7 @@ func Diff(before, after Powers) []Change {
 	c.masks()
 	c.tables()
 	c.limits()
+	c.locks()
 	c.rules()
 	c.offerings()
 	for _, name := range missingFrom(before.Unmeasured, after.Unmeasured) {

@@ -40,6 +40,28 @@ func (c *comparison) uncovered(limit measure.Limit, limits []measure.Limit) []mo
 	})
 }
 
+// locks reports the limits that a person can newly raise, or no longer can.
+func (c *comparison) locks() {
+	locked := func(limits []measure.Limit) []measure.Limit {
+		return slices.DeleteFunc(slices.Clone(limits), func(l measure.Limit) bool { return !l.Locked })
+	}
+	isAmong := func(limits []measure.Limit, limit measure.Limit) bool {
+		return slices.ContainsFunc(limits, func(l measure.Limit) bool { return l.Key() == limit.Key() })
+	}
+	for _, old := range locked(c.before.Limits) {
+		// The loss of the limit itself is reported anyway, unless another does its work.
+		isKept := isAmong(c.after.Limits, old) || len(c.uncovered(old, c.after.Limits)) == 0
+		if isKept && !isAmong(locked(c.after.Limits), old) && len(c.uncovered(old, locked(c.after.Limits))) > 0 {
+			c.report(true, "%s is no longer locked, so a person can raise it", old.Subject())
+		}
+	}
+	for _, limit := range locked(c.after.Limits) {
+		if isAmong(c.before.Limits, limit) && !isAmong(locked(c.before.Limits), limit) {
+			c.report(false, "%s is locked, so nobody can raise it", limit.Subject())
+		}
+	}
+}
+
 func (c *comparison) limits() {
 	for _, old := range c.before.Limits {
 		if currencies := c.uncovered(old, c.after.Limits); len(currencies) > 0 {

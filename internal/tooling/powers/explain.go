@@ -78,6 +78,11 @@ func Explain(set *registry.Set, p *registry.Profile, currency money.Currency) Ex
 func ExplainByTitles(set *registry.Set, p *registry.Profile, currency money.Currency, title func(tool string) string) Explanation {
 	e := explain(set, p, currency, title)
 	e.forMerchant, e.Tables, e.Prompts, e.Resources, e.Rules, e.Services = true, nil, nil, nil, nil, nil
+	for i, limit := range p.Limits {
+		if e.Limits[i] = limit.Describe(e.Currency); limit.Overlay != nil {
+			e.Limits[i] += " (normally " + limit.Show(limit.Overlay.InFile, e.Currency) + ")"
+		}
+	}
 	for _, rule := range p.Rules {
 		e.Rules = append(e.Rules, rule.Describe())
 	}
@@ -127,7 +132,7 @@ func explain(set *registry.Set, p *registry.Profile, currency money.Currency, ti
 		e.Masked, e.Hidden, e.NotMasked = append(e.Masked, p.Mask.Masked...), append(e.Hidden, p.Mask.Hidden...), e.notMasked(p)
 	}
 	for _, limit := range p.Limits {
-		e.Limits = append(e.Limits, limit.Describe(e.Currency))
+		e.Limits = append(e.Limits, limit.DescribeBoth(e.Currency))
 	}
 	for _, budget := range registry.Budgets(p.Tools) {
 		e.Limits = append(e.Limits, budget.Describe(e.Currency))

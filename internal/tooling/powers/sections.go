@@ -47,7 +47,7 @@ func (e Explanation) Sections() []Section {
 		{"Masks", noMask, false},
 		{"Limits", e.Limits, false},
 		{"Rules", e.Rules, false},
-		{"Worst day, for all its agents together and without a person", e.worstLines(), false},
+		{"Worst day, for all its agents together and without a person", e.WorstLines(), false},
 		{"Unbounded", orNothing(unbounded), false},
 	}, func(s Section) bool { return len(s.Lines) == 0 })
 }
@@ -68,7 +68,8 @@ func oneList(words []string) []string {
 
 const moreWithEachCaller = ", and more with each further agent"
 
-func (e Explanation) worstLines() (lines []string) {
+// WorstLines says the most that the profile's agents can do in a day.
+func (e Explanation) WorstLines() (lines []string) {
 	for _, bound := range e.WorstDay {
 		lines = append(lines, bound.Text)
 	}

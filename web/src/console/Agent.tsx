@@ -1,6 +1,8 @@
 import { useState } from "preact/hooks";
 import { Explanation } from "../shared/Explanation";
 import { Presence, Role } from "./Agents";
+import { Move } from "./agent/Move";
+import { Rotate } from "./agent/Rotate";
 import { useAct, useLoad } from "./lib/load";
 import { link, type Route } from "./lib/route";
 import { useSession } from "./lib/session";
@@ -58,6 +60,8 @@ function Controls({ agent, onChange }: { agent: ShownAgent; onChange: () => Prom
             Undo its changes…
           </a>
         )}
+        <Move agent={agent} onChange={onChange} />
+        <Rotate agent={agent} />
         {isLive && agent.may_revoke && (
           <button type="button" class="risky" onClick={() => setAsked("revoke")}>
             End its access…

@@ -17,6 +17,7 @@ export function Counters({ params }: Route) {
   return (
     <Screen title={loaded.data?.text ?? "Limit"} back={[link("limits"), "Limits"]}>
       <Search label="Order number or SKU" text={filter.q} onSearch={(q) => go("limits/counters", { ...filter, q })} />
+      <p class="quiet">Those with the least left come first.</p>
       <Await loaded={loaded}>
         {({ counters, more }) => (
           <>
@@ -27,7 +28,7 @@ export function Counters({ params }: Route) {
             ) : (
               <Rows>
                 {counters.map((counter) => (
-                  <Row key={counter.row} href={link(`activity/${counter.row}`)}>
+                  <Row key={`${counter.row} ${counter.by}`} href={link(`activity/${counter.row}`)}>
                     <p class="headline">
                       <Sentence text={counter.by} />
                     </p>

@@ -21,7 +21,7 @@ function Group({ group }: { group: LimitGroup }) {
       </Card>
     );
   }
-  const isInUse = group.agents > 0 || group.meters.some((meter) => meter.share);
+  const isInUse = group.agents > 0 || group.meters.some((meter) => meter.share || meter.limit?.adjusted);
   return (
     <Card title={profileName(group.profile)}>
       {isInUse ? (
@@ -32,7 +32,7 @@ function Group({ group }: { group: LimitGroup }) {
       ) : (
         <details>
           <summary>No agent has this profile. See its limits</summary>
-          <Meters meters={group.meters} />
+          <Meters meters={group.meters} adjustable />
         </details>
       )}
     </Card>
@@ -45,6 +45,7 @@ export function Limits() {
   return (
     <Screen title="Limits">
       <LimitTabs current={0} />
+      <p class="quiet">“A day” means the last 24 hours: what is used comes free a day later, and not at midnight.</p>
       <Await loaded={loaded}>
         {(groups) =>
           groups.length === 0 ? (

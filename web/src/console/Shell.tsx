@@ -1,6 +1,7 @@
 import type { ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
 import { Activity } from "./Activity";
+import { Adjust } from "./Adjust";
 import { Agent } from "./Agent";
 import { Agents } from "./Agents";
 import { Approval } from "./Approval";
@@ -39,6 +40,7 @@ const screens = new Map<string, ComponentType<Route>>([
   ["agents/new", NewAgent],
   ["agents/*", Agent],
   ["limits/", Limits],
+  ["limits/adjust", Adjust],
   ["limits/counters", Counters],
   ["limits/tools", Tools],
 ]);

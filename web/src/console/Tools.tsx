@@ -22,7 +22,6 @@ function Writer({ tool }: { tool: Tool }) {
         {tool.profiles.map(({ name, limits }) => (
           <Rules key={name} title={`With the profile ${profileName(name)}`} limits={limits} />
         ))}
-        {tool.limits.length === 0 && <Rules title="Without a profile" limits={[]} />}
       </dl>
     </details>
   );

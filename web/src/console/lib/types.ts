@@ -120,8 +120,38 @@ export type UndoList = "undone" | "conflicts" | "permanent" | "already";
 export type UndoItem = { row: number; summary: string; why?: string };
 export type UndoReport = Record<UndoList, UndoItem[]> & { counts: Record<UndoList, number>; stopped?: string };
 
-export type Use = { used: string; max: string; left: string; share: number };
-export type Meter = Partial<Use> & { text: string; money: boolean; shared?: boolean; counters?: string };
+export type Limit = {
+  profile: string;
+  choice: { measure: string; by: string; per: string; over: string };
+  figure: string;
+  locked: boolean;
+  may_adjust: boolean;
+  adjusted?: { in_file: string; afterwards: string; until?: string; by: Actor };
+};
+
+export type Judgement = "run" | "hold" | "refuse";
+
+export type PastWeek = {
+  was: Partial<Record<Judgement, number>>;
+  now: Partial<Record<Judgement, number>>;
+  changed: number;
+  examples: { row: number; at: string; headline: string; was: Judgement; now: Judgement }[];
+  peak: string;
+  unjudged: number;
+};
+
+export type Adjustment = {
+  text: string;
+  figure: string;
+  until?: string;
+  yaml: string;
+  worst_day: string[];
+  worst_day_was: string[];
+  week?: PastWeek;
+};
+
+export type Use = { used: string; max: string; left: string; seconds: number; share: number };
+export type Meter = Partial<Use> & { text: string; money: boolean; shared?: boolean; counters?: string; limit?: Limit };
 export type LimitGroup = { profile?: string; agents: number; meters: Meter[] };
 export type Counter = Use & { by: string; row: number; last: string };
 
@@ -138,6 +168,8 @@ export type Agent = Actor & {
   last_acted?: string;
   meters: Meter[];
   tools?: string[];
+  moves_to?: string[];
+  may_rotate?: boolean;
   may_resume?: boolean;
   may_revoke?: boolean;
   may_undo?: boolean;

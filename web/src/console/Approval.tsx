@@ -94,7 +94,7 @@ export function Approval({ id }: Route) {
               <Decision review={review} selection={selection} busy={act.busy} without={without} onAnswer={answer} />
               <Effects review={review} selection={selection} offset={offset} onTurn={setOffset} />
             </div>
-            {review.approval.status === "waiting" && <Next review={review} text="Skip to the next request" />}
+            {review.approval.status === "waiting" && <Next review={review} text="Skip to the next" />}
           </>
         )}
       </Await>

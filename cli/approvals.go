@@ -13,7 +13,6 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
@@ -172,7 +171,7 @@ func (a *app) printApproval(held *ledger.Approval) {
 		text := effect.Summary
 		if held.Target != "" {
 			// The line of the call does not have the rows.
-			text += "  " + string(jsonvalue.MustEncode(effect.Input))
+			text += "  " + string(effect.Input)
 		}
 		line(label, text)
 	}

@@ -7,7 +7,6 @@ import (
 	"runtime/metrics"
 	"sync"
 
-	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/query/bounded"
 )
 
@@ -18,8 +17,11 @@ const (
 	firstGCPercent = 1000
 	// memoryForCalls is a soft limit. Under large replies, garbage would otherwise take twice what is live.
 	memoryForCalls = 96 << 20
-	// memoryForLargePlans comes on top while one is at work, or half its time would go to collecting.
-	memoryForLargePlans = 32 << 20
+	// From crowdedHeap on, what is live and the gaps between it fill the soft limit, and the collector would
+	// never rest. It then runs whenever garbageWhenCrowded has been added.
+	crowdedHeap, garbageWhenCrowded = 40 << 20, 12 << 20
+	// memoryWhenCrowded comes on top of the soft limit meanwhile.
+	memoryWhenCrowded = 64 << 20
 	// largeFolder is the live heap from which the tools are worth a collection to measure them.
 	largeFolder = 16 << 20
 )
@@ -44,37 +46,53 @@ func limitMemory() {
 	}
 	limit := memoryForCalls + 2*liveHeap()
 	debug.SetMemoryLimit(limit)
-	moving := &movingLimit{bytes: limit}
+	moving := &movingLimit{bytes: limit, crowdedFrom: crowdedHeap + liveHeap()}
 	bounded.OnBorrowing(moving.makeRoomForStatements)
-	plan.OnLargePlans(moving.makeRoomForPlans)
+	if os.Getenv("GOGC") == "" {
+		moving.afterEachCollection()
+	}
 	// This clears what loading left behind, and does not hold up the start.
 	go runtime.GC()
 }
 
 // A movingLimit is the soft limit, with what the work in hand adds to it or takes off.
 type movingLimit struct {
-	mu                             sync.Mutex
-	bytes, forPlans, forStatements int64
+	mu                                sync.Mutex
+	bytes, crowdedFrom, forStatements int64
+	isCrowded                         bool
 }
 
 // makeRoomForStatements takes off the limit what large SQL statements use, since Go does not count SQLite's memory.
 func (l *movingLimit) makeRoomForStatements(isNeeded bool) {
-	if l.set(&l.forStatements, bounded.MaxMemory, isNeeded); isNeeded {
+	l.mu.Lock()
+	if l.forStatements = 0; isNeeded {
+		l.forStatements = bounded.MaxMemory
+	}
+	l.set()
+	l.mu.Unlock()
+	if isNeeded {
 		debug.FreeOSMemory()
 	}
 }
 
-func (l *movingLimit) makeRoomForPlans(isNeeded bool) {
-	l.set(&l.forPlans, memoryForLargePlans, isNeeded)
+func (l *movingLimit) afterEachCollection() {
+	runtime.AddCleanup(new(*int), func(l *movingLimit) {
+		l.mu.Lock()
+		l.set()
+		l.mu.Unlock()
+		l.afterEachCollection()
+	}, l)
 }
 
-func (l *movingLimit) set(share *int64, bytes int64, isNeeded bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if *share = 0; isNeeded {
-		*share = bytes
+func (l *movingLimit) set() {
+	limit, live, wasCrowded := l.bytes-l.forStatements, liveHeap(), l.isCrowded
+	if l.isCrowded = live >= l.crowdedFrom && os.Getenv("GOGC") == ""; l.isCrowded {
+		debug.SetGCPercent(int(max(10, 100*garbageWhenCrowded/live)))
+		limit += memoryWhenCrowded
+	} else if wasCrowded {
+		debug.SetGCPercent(gcPercent)
 	}
-	debug.SetMemoryLimit(l.bytes + l.forPlans - l.forStatements)
+	debug.SetMemoryLimit(limit)
 }
 
 // liveHeap is what the last collection kept, or 0 before the first.

@@ -33,6 +33,10 @@ func (c call) withTarget() call {
 	if !isRead {
 		name, _ = c.sent[argTool].(string)
 	}
+	if c.args[argRows] != nil && jsonvalue.Equal(c.args[argRows], c.sent[argRows]) {
+		// One copy of thousands of rows is enough.
+		c.args[argRows] = c.sent[argRows]
+	}
 	c.target = c.caller.find(c.served.tools, name)
 	return c
 }

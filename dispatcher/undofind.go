@@ -69,14 +69,16 @@ func (d *Dispatcher) settleChanges(ctx context.Context, c call, u *undoing, chan
 // findLaterChanges returns, by record, what came after the oldest change that the effects take back.
 func (d *Dispatcher) findLaterChanges(ctx context.Context, effects []*plan.Effect, idle map[int64]bool) (map[string][]plan.Standing, error) {
 	oldest, records := int64(math.MaxInt64), map[string]bool{}
+	known := map[int64]*plan.Reversal{}
 	for _, e := range effects {
+		known[e.Undo.Row] = new(e.Undo.Reversal)
 		oldest, records[e.Record] = min(oldest, e.Undo.Row), true
 		for record := range e.Undo.Mirrored {
 			records[record] = true
 		}
 		records[plan.AnyMarked] = records[plan.AnyMarked] || e.JudgesByMarkers()
 	}
-	later, err := d.ledger.ChangesAfter(context.WithoutCancel(ctx), oldest, records)
+	later, err := d.ledger.ChangesAfter(context.WithoutCancel(ctx), oldest, records, known)
 	for i, change := range later[plan.AnyMarked] {
 		later[plan.AnyMarked][i].Undone = change.Undone || idle[change.Row]
 	}

@@ -71,7 +71,6 @@ func (j *job) applyInWindows(ctx context.Context, made decision) {
 		job: j, run: ledger.NewRun(j.c.forLedger(), made.Reservation),
 		reserved: ledger.SharesOf(made.attempt.Claim.Uses), width: narrowWindow,
 	}
-	defer plan.TakeRoom(len(j.plan.Effects))()
 	defer w.storing.Wait()
 	if j.stored != nil || j.afterDoubt {
 		// What stopped the last call may not be over.

@@ -24,11 +24,11 @@ type shownEffect struct {
 func (shown *shownReview) addEffects(words wording, then, now shownApproval, page window) {
 	effects := now.Effects
 	if len(effects) == 0 && now.Changes == 0 {
-		effects = []ledger.ShownEffect{{Summary: now.Headline, Input: inputOf(now.Request)}}
+		effects = []ledger.ShownEffect{{Summary: now.Headline, Input: ledger.Encoded(inputOf(now.Request))}}
 	}
 	if now.Changes == 0 && effects[0].Input == nil {
 		// Anybody who may read the trail sees the arguments there.
-		effects[0].Input = objectOf(now.Arguments)
+		effects[0].Input = now.Arguments
 	}
 	if now.Changes > 0 {
 		shown.Asked = words.asked(now.Approval)
@@ -56,8 +56,8 @@ func (shown *shownReview) addEffects(words wording, then, now shownApproval, pag
 			kind, _, _ := strings.Cut(e.Record, " ")
 			without = append([]string{kind + "_id"}, recordIDs...)
 		}
-		input, _ := withSKUs(map[string]any(e.Input), lookups).(map[string]any)
-		effect.Fields = words.fields(input, e.Before, without...)
+		input, _ := withSKUs(objectOf(e.Input), lookups).(map[string]any)
+		effect.Fields = words.fields(input, objectOf(e.Before), without...)
 		shown.Effects = append(shown.Effects, effect)
 	}
 }

@@ -101,7 +101,7 @@ func (c *Console) describe(words wording, held *ledger.Approval, review *ledger.
 			name, product, order = e.Record, e.Related("product"), e.Related("order")
 		}
 		if e := p.Only(); e != nil && now.Before != nil {
-			now.Effects = []ledger.ShownEffect{{Summary: now.Headline, Record: e.Record, Input: inputOf(now.Request), Before: e.Values()}}
+			now.Effects = []ledger.ShownEffect{{Summary: now.Headline, Record: e.Record, Input: ledger.Encoded(inputOf(now.Request)), Before: ledger.Encoded(e.Values())}}
 		}
 	}
 	// A plan without some of its rows reads differently, though nothing has changed.

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
+	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
@@ -14,6 +15,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/zipped"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
@@ -99,8 +101,8 @@ type ShownEffect struct {
 	Record  string            `json:"record,omitempty"`
 	Service string            `json:"service"`
 	// Input is the request, and Before what the record holds in the fields that it sets.
-	Input  jsonvalue.Object `json:"input,omitempty"`
-	Before jsonvalue.Object `json:"before,omitempty"`
+	Input  json.RawMessage `json:"input,omitempty"`
+	Before json.RawMessage `json:"before,omitempty"`
 	// IsCause says that the effect needs a person by itself.
 	IsCause bool `json:"is_cause,omitempty"`
 	// Part is set if the approver can leave it out. The two hashes are then those of its request and its record.
@@ -119,7 +121,8 @@ func (r *reserving) shownEffects(d policy.Decision) (shown []ShownEffect) {
 	hasCause := map[int]bool{}
 	for i := 0; i < len(p.Effects) && p.Only() == nil; i++ {
 		e := p.Effects[i]
-		effect := ShownEffect{Summary: e.Summary.String(), Record: e.Record, Service: e.Service.Name, Input: e.Request, Before: e.Values()}
+		effect := ShownEffect{Summary: e.Summary.String(), Record: e.Record, Service: e.Service.Name}
+		effect.Input, effect.Before = Encoded(e.Request), Encoded(e.Values())
 		if !e.Summary.IsPlain() {
 			effect.Parts = e.Summary
 		}
@@ -146,13 +149,36 @@ func encodeEffects(effects []ShownEffect) string {
 		return ""
 	}
 	// An encoder would hold several copies of a long list.
-	items := make([]string, len(effects))
-	for i, e := range effects {
-		items[i] = string(jsonvalue.MustEncode(e))
+	return zipped.Write(len(effects) >= plan.ManyEffects, func(w io.Writer) {
+		before := "["
+		for _, e := range effects {
+			_, _ = fmt.Fprintf(w, "%s%s", before, jsonvalue.MustEncode(e))
+			before = ","
+		}
+		_, _ = io.WriteString(w, "]")
+	})
+}
+
+func decodeEffects(text []byte) (effects []ShownEffect, err error) {
+	content, err := zipped.Open(text)
+	if err != nil {
+		return nil, err
 	}
-	items[0] = "[" + items[0]
-	items[len(items)-1] += "]"
-	return strings.Join(items, ",")
+	list := json.NewDecoder(content)
+	for _, err = list.Token(); err == nil && list.More(); {
+		var e ShownEffect
+		err = list.Decode(&e)
+		effects = append(effects, e)
+	}
+	return effects, err
+}
+
+// Encoded returns fields as a ShownEffect holds them, which takes far less room than a map. It is nil for none.
+func Encoded(fields map[string]any) json.RawMessage {
+	if len(fields) == 0 {
+		return nil
+	}
+	return jsonvalue.AppendValue(nil, fields)
 }
 
 // An approval closes when its agent's key or grant ends, since nothing could run it. That is
@@ -207,7 +233,7 @@ func FindApproval(tx *db.Tx, id int64) (*Approval, error) {
 	tx.Fetch(db.Into(&effects, db.ScanOne[[]byte]), "SELECT effects FROM mcp_approvals WHERE store_id = ? AND id = ? AND effects <> ''", tx.Store, id)
 	a, err := db.First(tx, scanApproval, selectApprovals+"id = ?", tx.Store, id)
 	if a != nil && effects != nil {
-		err = json.Unmarshal(effects[0], &a.Effects)
+		a.Effects, err = decodeEffects(effects[0])
 	}
 	return a, err
 }

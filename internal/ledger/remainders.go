@@ -14,7 +14,7 @@ const rowsInARead = 10_000
 
 // ChangesAfter returns, for each of the records, what stands of the changes after
 // a row, oldest first. It leaves out those whose service has no inverse.
-func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[string]bool) (map[string][]plan.Standing, error) {
+func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[string]bool, known map[int64]*plan.Reversal) (map[string][]plan.Standing, error) {
 	changes := map[string][]plan.Standing{}
 	for {
 		var page []plan.Standing
@@ -26,7 +26,7 @@ func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[stri
 				return err
 			}
 			last = first + rowsInARead - 1
-			page, err = changesBetween(tx, first, last, records)
+			page, err = changesBetween(tx, first, last, records, known)
 			return err
 		})
 		if first == 0 || err != nil {
@@ -43,13 +43,13 @@ func (l *Ledger) ChangesAfter(ctx context.Context, after int64, records map[stri
 	}
 }
 
-// changesBetween decodes only the before-images that may concern the records.
-func changesBetween(tx *db.Tx, first, last int64, records map[string]bool) ([]plan.Standing, error) {
+// changesBetween decodes only the before-images that may concern the records, and are not known already.
+func changesBetween(tx *db.Tx, first, last int64, records map[string]bool, known map[int64]*plan.Reversal) ([]plan.Standing, error) {
 	scan := func(rows db.Row) (c plan.Standing, err error) {
 		var reversal string
 		err = rows.Scan(&c.Row, &c.Record, &reversal, &c.Undone)
 		marked := records[plan.AnyMarked] && strings.Contains(reversal, `"marker"`)
-		if err == nil && reversal != "" && (records[c.Record] || marked || strings.Contains(reversal, `"mirrored"`)) {
+		if c.Reversal = known[c.Row]; err == nil && c.Reversal == nil && reversal != "" && (records[c.Record] || marked || strings.Contains(reversal, `"mirrored"`)) {
 			err = json.Unmarshal([]byte(reversal), &c.Reversal)
 		}
 		return c, err

@@ -66,7 +66,7 @@ func TestLaterChangesAreFoundOnEveryPage(t *testing.T) {
 			addChanges(t, l, last+2, 1, mirroring)
 
 			want := map[string][]int64{variant(2): {2, last + 2}, variant(last): {last}, variant(last + 1): {last + 1}}
-			changes, err := l.ChangesAfter(t.Context(), after, map[string]bool{variant(1): true, variant(2): true, variant(last): true, variant(last + 1): true})
+			changes, err := l.ChangesAfter(t.Context(), after, map[string]bool{variant(1): true, variant(2): true, variant(last): true, variant(last + 1): true}, nil)
 			must(t, err)
 			got := map[string][]int64{}
 			for record, standing := range changes {

@@ -30,6 +30,10 @@ func (e *Effect) Check(check registry.Check) (string, error) {
 	if e.Undo != nil {
 		return "", nil
 	}
+	if e.isChecked() {
+		said := e.packed.said[check.Message]
+		return said.message, said.err
+	}
 	holds, err := check.When.Test(e.view())
 	switch {
 	case e.HasLateIDs() && (err != nil || e.readsLateID(check.When)):
@@ -68,15 +72,29 @@ type noticeGroup struct {
 
 // AddPlanned adds those of an effect that need no reply.
 func (n *Notices) AddPlanned(e *Effect) {
-	n.addWhere(e, nil, func(check registry.Check) bool { return !check.Uses("after") })
+	if e.Declared == nil || e.Undo != nil {
+		return
+	}
+	for _, check := range e.Declared.Notices {
+		if text := e.plannedNotice(check); text != "" {
+			n.add(check.Message, text)
+		}
+	}
+}
+
+// plannedNotice is "" if the notice does not apply, or needs the reply.
+func (e *Effect) plannedNotice(check registry.Check) string {
+	if e.isChecked() {
+		return e.packed.said[check.Message].message
+	}
+	if holds, _ := check.When.Test(e.view()); !holds || check.Uses("after") {
+		return ""
+	}
+	return e.message(check, nil)
 }
 
 // AddMade adds all those of an effect that was made.
 func (n *Notices) AddMade(e *Effect, after any) {
-	n.addWhere(e, after, func(registry.Check) bool { return true })
-}
-
-func (n *Notices) addWhere(e *Effect, after any, wanted func(registry.Check) bool) {
 	if e.Declared == nil || e.Undo != nil || len(e.Declared.Notices) == 0 {
 		return
 	}
@@ -84,7 +102,7 @@ func (n *Notices) addWhere(e *Effect, after any, wanted func(registry.Check) boo
 	scope["after"] = after
 	for _, check := range e.Declared.Notices {
 		// The change stands whether or not a notice can be worked out.
-		if holds, _ := check.When.Test(scope); holds && wanted(check) {
+		if holds, _ := check.When.Test(scope); holds {
 			shown := e.plan.Profile.Mask.Apply(after, e.Service.DataType)
 			n.add(check.Message, e.message(check, expression.Scope{"after": shown}))
 		}

@@ -3,12 +3,16 @@ package plan
 import (
 	"bytes"
 	"maps"
+	"slices"
+	"strings"
 	"sync"
 	"weak"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy/measure"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
+	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
 // A decoded record takes about seven times its text. So a plan of many effects keeps
@@ -44,11 +48,15 @@ type keptRecord struct {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func keepAsText(value any) *keptRecord {
+func textOf(value any) []byte {
 	buffer, _ := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	*buffer = jsonvalue.AppendValue((*buffer)[:0], value)
-	k := &keptRecord{text: bytes.Clone(*buffer)}
+	return bytes.Clone(*buffer)
+}
+
+func keepAsText(value any) *keptRecord {
+	k := &keptRecord{text: textOf(value)}
 	k.decoded.get(func() any { return value })
 	return k
 }
@@ -91,13 +99,60 @@ type textRead struct {
 // A packing is an effect's scope and sizes in less room than their maps take.
 type packing struct {
 	// rest is all of the scope but for the text reads and before.
-	rest      []pair[string, any]
-	hasBefore bool
-	known     []pair[measure.Name, Size]
-	faults    map[measure.Name]error
+	rest []pair[string, any]
+	// before is nil if the record was not read. It is kept apart, since it is often a small part of its read.
+	before *keptRecord
+	known  []pair[measure.Name, Size]
+	faults map[measure.Name]error
+	// said has, by message, the service's checks that apply or fail. With it, judging a plan decodes no record.
+	said map[*sentence.Template]checked
 
 	scope fleeting[expression.Scope]
-	sizes fleeting[Sizes]
+}
+
+// A checked is the outcome of one of a service's checks.
+type checked struct {
+	message string
+	err     error
+}
+
+// isChecked reports whether the packing has the outcomes of the effect's checks and sizes. A late one's are not final.
+func (e *Effect) isChecked() bool { return e.packed != nil && !e.IsLate() }
+
+func (e *Effect) checkAll() (said map[*sentence.Template]checked) {
+	// An undo only puts back what was there, and has no checks.
+	if e.Declared == nil || e.IsLate() || e.draft.exact {
+		return nil
+	}
+	note := func(check registry.Check, message string, err error) {
+		if message == "" && err == nil {
+			return
+		}
+		if said == nil {
+			said = map[*sentence.Template]checked{}
+		}
+		said[check.Message] = checked{message, err}
+	}
+	for _, check := range slices.Concat(e.Declared.Refusals, e.Declared.Holds) {
+		message, err := e.Check(check)
+		note(check, message, err)
+	}
+	for _, check := range e.Declared.Notices {
+		note(check, e.plannedNotice(check), nil)
+	}
+	return said
+}
+
+func (e *Effect) keepBefore() *keptRecord {
+	if e.before == nil {
+		return nil
+	}
+	for _, r := range e.textReads {
+		if r.name == strings.TrimSpace(e.Declared.Before.Source) {
+			return r.record
+		}
+	}
+	return &keptRecord{text: textOf(e.before)}
 }
 
 type pair[K comparable, V any] struct {
@@ -128,7 +183,7 @@ func (e *Effect) pack() {
 	}
 	e.Subjects(nil)
 	sizes, rest := e.Sizes(), maps.Clone(e.scope)
-	packed := &packing{known: pairsOf(sizes.Known), hasBefore: e.before != nil}
+	packed := &packing{known: pairsOf(sizes.Known), before: e.keepBefore(), said: e.checkAll()}
 	if len(sizes.Faults) > 0 {
 		packed.faults = sizes.Faults
 	}
@@ -150,7 +205,7 @@ func (e *Effect) view() expression.Scope {
 		for _, r := range e.textReads {
 			scope[r.name] = r.record.get()
 		}
-		if e.packed.hasBefore {
+		if e.packed.before != nil {
 			scope["before"], _, _ = e.Declared.Before.Run(scope) // it has passed on these records
 		}
 		return scope
@@ -158,7 +213,16 @@ func (e *Effect) view() expression.Scope {
 }
 
 func (p *packing) unpackSizes() Sizes {
-	return p.sizes.get(func() Sizes { return Sizes{Known: mapOf(p.known), Faults: p.faults} })
+	return Sizes{Known: mapOf(p.known), Faults: p.faults}
+}
+
+func (p *packing) size(name measure.Name) (Size, error) {
+	for _, known := range p.known {
+		if known.key == name {
+			return known.value, nil
+		}
+	}
+	return Size{}, p.faults[name]
 }
 
 // withScope returns a copy of the effect that has another scope and record.
@@ -171,11 +235,13 @@ func (e *Effect) withScope(scope expression.Scope, before any) *Effect {
 
 // Before is the record as it was read, or nil if it was not.
 func (e *Effect) Before() any {
-	if e.packed != nil && e.packed.hasBefore {
-		return e.view()["before"]
+	if e.packed != nil && e.packed.before != nil {
+		return e.packed.before.get()
 	}
 	return e.before
 }
 
 // HasBefore reports whether the record was read.
-func (e *Effect) HasBefore() bool { return e.before != nil || (e.packed != nil && e.packed.hasBefore) }
+func (e *Effect) HasBefore() bool {
+	return e.before != nil || (e.packed != nil && e.packed.before != nil)
+}

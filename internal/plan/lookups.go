@@ -22,6 +22,8 @@ const (
 	Concurrency = 8
 	// MaxEffects bounds a plan, and the repeats of one lookup.
 	MaxEffects = 10_000
+	// ManyEffects is the size from which a plan is stored zipped.
+	ManyEffects = 1000
 )
 
 // sideBySide runs do for 0 to n-1, and returns the first error in that order.
@@ -30,7 +32,6 @@ func sideBySide(n int, do func(i int) error) error {
 	if n == 1 {
 		return do(0)
 	}
-	defer TakeRoom(n)()
 	errs := make([]error, n)
 	var failed atomic.Bool
 	var group errgroup.Group

@@ -74,6 +74,8 @@ func (e *Effect) Sizes() Sizes {
 // Size measures the effect. It fails if that takes a record which was not read.
 func (e *Effect) Size(name measure.Name) (Size, error) {
 	switch {
+	case e.isChecked():
+		return e.packed.size(name)
 	case name == measure.Changes:
 		return Size{Amount: 1}, nil
 	case e.Declared == nil:

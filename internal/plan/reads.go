@@ -2,9 +2,9 @@ package plan
 
 import (
 	"context"
+	"io"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
@@ -60,27 +60,20 @@ func (c *readCache) store(key string, record *keptRecord) {
 	c.stored[key] = record
 }
 
-// addTo returns an encoded storedPlan with its reads. An encoder would hold several copies of them.
-func (c *readCache) addTo(plan []byte) string {
-	const punctuation = 16
-	size := len(plan) + punctuation
-	for key, record := range c.stored {
-		size += len(key) + len(record.text) + punctuation
-	}
-	var whole strings.Builder
-	whole.Grow(size)
-	whole.WriteString(`{"reads":{`)
+// writeWith writes an encoded storedPlan with its reads. An encoder would hold several copies of them.
+func (c *readCache) writeWith(w io.Writer, plan []byte) {
+	text := []byte(`{"reads":{`)
 	for i, key := range slices.Sorted(maps.Keys(c.stored)) {
 		if i > 0 {
-			whole.WriteByte(',')
+			text = append(text, ',')
 		}
-		whole.Write(jsonvalue.AppendValue(nil, key))
-		whole.WriteByte(':')
-		whole.Write(c.stored[key].encoded())
+		text = append(jsonvalue.AppendValue(text, key), ':')
+		text = append(text, c.stored[key].encoded()...)
+		_, _ = w.Write(text)
+		text = text[:0]
 	}
-	whole.WriteString("},")
-	whole.Write(plan[1:])
-	return whole.String()
+	_, _ = w.Write(append(text, "},"...))
+	_, _ = w.Write(plan[1:])
 }
 
 // dropUnread forgets the lookups that no effect has taken for its own read.

@@ -6,11 +6,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/zipped"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
@@ -157,14 +162,20 @@ func (p *Plan) Encode() (content func() string, err error) {
 		stored.Args = p.Args
 	}
 	rest, err := jsonvalue.Encode(stored)
-	return func() string { return p.reads.addTo(rest) }, err
+	return func() string {
+		return zipped.Write(p.Size() >= ManyEffects, func(w io.Writer) { p.reads.writeWith(w, rest) })
+	}, err
 }
 
 // Resume returns a stored plan. Its requests, and the records that they were
 // planned on, are the stored ones. target is the tool that a batch names, or nil.
 func Resume(ctx context.Context, store Store, call Call, target *registry.Tool, encoded []byte) (*Plan, error) {
 	var stored storedPlan
-	if err := json.Unmarshal(encoded, &stored); err != nil {
+	content, err := zipped.Open(encoded)
+	if err == nil {
+		err = jsonv2.UnmarshalRead(content, &stored, jsonv1.DefaultOptionsV1())
+	}
+	if err != nil {
 		return nil, fmt.Errorf("the stored plan cannot be read: %w", err)
 	}
 	if (stored.Batch == nil) != (target == nil) {

@@ -76,8 +76,8 @@ type Tally struct {
 	Deepest Deepest
 }
 
-func newCharge(limit measure.Limit, currency money.Currency) Charge {
-	c := Charge{Subject: limit.Subject(), Measure: limit.Measure, Unit: limit.Means().Unit, inFile: &limit, currency: currency}
+func newCharge(limit *measure.Limit, currency money.Currency) Charge {
+	c := Charge{Subject: limit.Subject(), Measure: limit.Measure, Unit: limit.Means().Unit, inFile: limit, currency: currency}
 	return c.adjusted(nil)
 }
 

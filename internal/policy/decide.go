@@ -115,18 +115,23 @@ func (d Decision) IsByLimits() bool {
 // Refused returns the decision to refuse.
 func Refused(refusal *Refusal) Decision { return Decision{Verdict: Refuse, Refusal: refusal} }
 
+const mostCharges = 100
+
 // weigh judges limits, denials and approvals.
 func weigh(claim Claim, facts Facts) Decision {
 	d := Decision{Verdict: Run, Grounds: Grounds{Holds: claim.Holds}}
 	var forbidden []Charge
-	d.Charges = slices.Grow(d.Charges, len(claim.Charges))
+	largest := map[*measure.Limit]int64{}
 	if facts.LeftOutBy != 0 {
 		d.Holds = append(slices.Clip(d.Holds), Hold{Kind: NearLeftOut, Text: strconv.FormatInt(facts.LeftOutBy, 10)})
 	}
 	needsPerson := len(d.Holds) > 0
 	for i, charge := range claim.Charges {
 		charge = charge.adjusted(facts.Adjustments).with(facts.Tallies[i])
-		d.Charges = append(d.Charges, charge)
+		// Of a large plan's charges on single records, nobody reads those that neither pass a limit nor come nearest to it.
+		if total := charge.Used + charge.Amount; i < mostCharges || charge.Over() || total > largest[charge.inFile] {
+			d.Charges, largest[charge.inFile] = append(d.Charges, charge), max(total, largest[charge.inFile])
+		}
 		needsPerson = needsPerson || charge.Over()
 		if charge.Over() && !charge.Limit.Approvable {
 			forbidden = append(forbidden, charge)

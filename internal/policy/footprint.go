@@ -118,7 +118,7 @@ func (f Footprint) Claim(profile string, limits []measure.Limit) (claim Claim, i
 	default:
 	}
 	for i, limit := range limits {
-		c := newCharge(limit, f.Currency)
+		c := newCharge(&limits[i], f.Currency)
 		c.Counter = CounterOf(profile, limit)
 		if !c.IsLevel() {
 			f.chargeSums(&claim, i, c)

@@ -35,8 +35,9 @@ type chargeKey struct {
 func (claim *Claim) addEffect(p *plan.Plan, effect *plan.Effect) *Refusal {
 	claim.judging = effect.Seq
 	defer func() { claim.judging = 0 }()
-	for _, name := range slices.Sorted(maps.Keys(effect.Sizes().Known)) {
-		use := Use{Scope: p.Profile.Name, Measure: name, Record: effect.RecordKey, Size: effect.Sizes().Known[name], Seq: effect.Seq}
+	sizes := effect.Sizes()
+	for _, name := range slices.Sorted(maps.Keys(sizes.Known)) {
+		use := Use{Scope: p.Profile.Name, Measure: name, Record: effect.RecordKey, Size: sizes.Known[name], Seq: effect.Seq}
 		claim.Uses = append(claim.Uses, use)
 	}
 	if refusal := claim.addHolds(p, effect); refusal != nil {
@@ -47,8 +48,8 @@ func (claim *Claim) addEffect(p *plan.Plan, effect *plan.Effect) *Refusal {
 			return refusal
 		}
 	}
-	for i, limit := range p.Profile.Limits {
-		charges, refusal := claim.chargesOf(limit, effect, p)
+	for i := range p.Profile.Limits {
+		charges, refusal := claim.chargesOf(&p.Profile.Limits[i], sizes, effect, p)
 		if refusal != nil {
 			return refusal
 		}
@@ -131,11 +132,11 @@ func (claim *Claim) cannotCheck(what string, approvable bool, effect *plan.Effec
 }
 
 // chargesOf returns none if the effect does not move the limit's measure.
-func (claim *Claim) chargesOf(limit measure.Limit, effect *plan.Effect, p *plan.Plan) ([]Charge, *Refusal) {
-	if err := effect.Sizes().Faults[limit.Measure]; err != nil {
+func (claim *Claim) chargesOf(limit *measure.Limit, sizes plan.Sizes, effect *plan.Effect, p *plan.Plan) ([]Charge, *Refusal) {
+	if err := sizes.Faults[limit.Measure]; err != nil {
 		return nil, claim.cannotCheck("the limit on "+limit.Subject(), limit.Approvable, effect, err)
 	}
-	size, moves := effect.Sizes().Known[limit.Measure]
+	size, moves := sizes.Known[limit.Measure]
 	if !moves {
 		return nil, nil
 	}
@@ -144,7 +145,7 @@ func (claim *Claim) chargesOf(limit measure.Limit, effect *plan.Effect, p *plan.
 			"the limit on %s could not be checked, because the store did not say its currency; try again in a minute", limit.Subject())
 	}
 	c := newCharge(limit, p.Currency)
-	c.Amount, c.Counter = size.Amount, CounterOf(p.Profile.Name, limit)
+	c.Amount, c.Counter = size.Amount, CounterOf(p.Profile.Name, *limit)
 	if c.IsLevel() || limit.By == measure.ByRecord {
 		c.Record, c.recordKey, c.Counter.Record = effect.Record, effect.RecordKey, effect.RecordKey
 		c.Label = effect.Name

@@ -79,7 +79,7 @@ func (claim *Claim) addBudget(b registry.Budget, p *plan.Plan) error {
 	if err != nil {
 		return err
 	}
-	charge := newCharge(b.Limit, p.Currency)
+	charge := newCharge(&b.Limit, p.Currency)
 	charge.Amount, charge.Record, charge.Counter = int64(amount), shown, BudgetCounter(b.Limit, bucket)
 	claim.addToBudget(charge)
 	return nil

@@ -1,0 +1,36 @@
+// Package zipped keeps long JSON in a text column, as gzip in base64. A database
+// holds several copies of a value while it writes it.
+package zipped
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"io"
+	"strings"
+)
+
+// start is gzip's first bytes in base64. No JSON begins so.
+const start = "H4sI"
+
+// Write returns what fill writes, which is zipped if isLong. Writing to w cannot fail.
+func Write(isLong bool, fill func(w io.Writer)) string {
+	var text strings.Builder
+	if !isLong {
+		fill(&text)
+		return text.String()
+	}
+	encoder := base64.NewEncoder(base64.StdEncoding, &text)
+	zipper, _ := gzip.NewWriterLevel(encoder, gzip.BestSpeed) // the level is valid
+	fill(zipper)
+	_, _ = zipper.Close(), encoder.Close()
+	return text.String()
+}
+
+// Open returns a reader of the JSON that Write was given.
+func Open(text []byte) (io.Reader, error) {
+	if !bytes.HasPrefix(text, []byte(start)) {
+		return bytes.NewReader(text), nil
+	}
+	return gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(text)))
+}

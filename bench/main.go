@@ -43,6 +43,7 @@ var parts = slices.Concat(writeParts, []part{
 	{"plans", (*rig).plans},
 	{"batch", (*rig).batches},
 	{"query", (*rig).queries},
+	{"replay", (*rig).replays},
 	{"long", (*rig).longRun},
 	{"full", (*rig).full},
 	{"replicas", (*rig).replicas},

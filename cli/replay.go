@@ -128,9 +128,9 @@ func (a *app) printCalls(title string, calls replay.Calls, currency money.Curren
 
 func (a *app) printCaveats(r replayed) {
 	a.printf("\nAssumed\n  Agents ask for the same, and a person approves whatever is newly held.\n")
-	a.printf("  Rules, guards and tools' budgets say what they said then.\n")
+	a.printf("  Rules, guards and tools' budgets say what they said then, and prices stand where they stood.\n")
 	if n := len(r.Adjustments); n > 0 {
-		a.printf("  The files' figures bind. This store has %s of them, which \"%s limits list\" shows.\n", count(n, "adjustment"), a.Name)
+		a.printf("  The files' figures bind, and no others. This store has %s, which \"%s limits list\" shows.\n", count(n, "adjustment"), a.Name)
 	}
 	a.printf("\nNot judged\n  Calls that were refused before any limit was weighed, such as those of a tool that the profile lacked.\n")
 	if r.Unrecorded > 0 {

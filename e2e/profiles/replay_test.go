@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
@@ -39,11 +40,14 @@ func randomCall(t *testing.T, random *rand.Rand, agent kit.Client) (tool string,
 }
 
 // makeHistory has two agents call, and a person approve, deny or ignore what is held.
-func makeHistory(t *testing.T, random *rand.Rand, home *kit.Home) {
+func makeHistory(t *testing.T, random *rand.Rand, home *kit.Home) (halfway time.Time) {
 	t.Helper()
 	server := home.Serve(t)
 	agents := []kit.Client{server.As(newKey(t, home, "one", "busy")), server.As(newKey(t, home, "two", "busy"))}
-	for range 60 {
+	for i := range 60 {
+		if i == 30 {
+			halfway = time.Now()
+		}
 		agent := agents[random.IntN(len(agents))]
 		tool, arguments := randomCall(t, random, agent)
 		held := heldAs.FindStringSubmatch(string(agent.Call(t, tool, arguments).JSON))
@@ -52,6 +56,7 @@ func makeHistory(t *testing.T, random *rand.Rand, home *kit.Home) {
 			agent.Call(t, tool, arguments)
 		}
 	}
+	return halfway
 }
 
 func TestAReplayByUnchangedLimitsGivesTheDecisionsThatWereMade(t *testing.T) {
@@ -61,7 +66,7 @@ func TestAReplayByUnchangedLimitsGivesTheDecisionsThatWereMade(t *testing.T) {
 			t.Parallel()
 			onBothDatabases(t, kit.StoreConfig{}, func(t *testing.T, _ *kit.Store, home *kit.Home) {
 				saveProfile(t, home, "busy", busyProfile)
-				makeHistory(t, rand.New(rand.NewPCG(seed, uint64(len(home.Flags)))), home)
+				halfway := makeHistory(t, rand.New(rand.NewPCG(seed, uint64(len(home.Flags)))), home)
 				exit := govern(t, home, "replay busy --json --fail-on-wider --fail-on-stricter")
 				exit.Want(t, 0)
 				report := kit.JSON(exit.Stdout)
@@ -72,6 +77,10 @@ func TestAReplayByUnchangedLimitsGivesTheDecisionsThatWereMade(t *testing.T) {
 				// With other periods the counters are added up from the trail, and must come to the same.
 				saveProfile(t, home, "busy", strings.NewReplacer("24h", "25h", " 1h", " 2h").Replace(busyProfile))
 				govern(t, home, "replay busy --fail-on-wider --fail-on-stricter").Want(t, 0)
+
+				// What was spent before the period still counts.
+				since := fmt.Sprint(time.Since(halfway).Milliseconds(), "ms")
+				govern(t, home, "replay busy --fail-on-wider --fail-on-stricter --since "+since).Want(t, 0)
 			})
 		})
 	}

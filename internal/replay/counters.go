@@ -29,6 +29,8 @@ type span struct {
 type window struct {
 	sums    map[string]int64
 	entries []entry
+	// isFocused says that only the sums which are there are wanted.
+	isFocused bool
 }
 
 type entry struct {
@@ -59,6 +61,9 @@ func (c *counters) add(u use) {
 		case measure.ByRecord:
 			e.of = u.record
 		default:
+		}
+		if _, isWanted := w.sums[e.of]; w.isFocused && !isWanted {
+			continue
 		}
 		w.sums[e.of] += e.amount
 		switch last := len(w.entries) - 1; {

@@ -44,7 +44,7 @@ const selectCalls = `SELECT a.id, a.called_at, a.caller, a.tool, a.summary, a.ou
 	(a.form < 3 AND a.parent_id = 0 AND a.outcome IN ('ok', 'partial', 'unknown', 'held') AND a.approval_id IN (0, a.id)))
 	ORDER BY a.id LIMIT ?`
 
-func (h history) eachCall(ctx context.Context, since time.Time, visit func(pastCall) error) error {
+func (h history) eachPage(ctx context.Context, since time.Time, visit func([]pastCall) error) error {
 	// The footprint of a large plan can be a megabyte.
 	const pageRows, pageBytes = 200, 2 << 20
 	after, err := h.firstRow(ctx, since)
@@ -64,13 +64,12 @@ func (h history) eachCall(ctx context.Context, since time.Time, visit func(pastC
 		})
 		more = len(page) == pageRows || size >= pageBytes
 		for i := 0; i < len(page) && err == nil; i++ {
-			call := page[i]
-			if after = call.Row; len(footprints[i]) > 0 {
-				err = json.Unmarshal(footprints[i], &call.footprint)
+			if after = page[i].Row; len(footprints[i]) > 0 {
+				err = json.Unmarshal(footprints[i], &page[i].footprint)
 			}
-			if err == nil {
-				err = visit(call)
-			}
+		}
+		if err == nil {
+			err = visit(page)
 		}
 	}
 	return err
@@ -102,6 +101,9 @@ func (h history) usesFor(ctx context.Context, limits []measure.Limit, since time
 			from = time.Unix(0, 0)
 		}
 		if !limit.Measure.IsLevel() {
+			if (span{by: limit.By, per: limit.Per}).isForEachRecordForEver() {
+				from = since
+			}
 			r.measures, start = append(r.measures, string(limit.Measure)), slices.MinFunc([]time.Time{start, from}, time.Time.Compare)
 		}
 	}
@@ -122,14 +124,13 @@ func (r *useReader) readUpTo(ctx context.Context, row int64, visit func(use)) er
 		if r.isDone {
 			return nil
 		}
-		if err := r.nextPage(ctx); err != nil {
+		if err := r.nextPage(ctx, 2000); err != nil {
 			return err
 		}
 	}
 }
 
-func (r *useReader) nextPage(ctx context.Context) error {
-	const pageRows = 2000
+func (r *useReader) nextPage(ctx context.Context, pageRows int) error {
 	scan := func(row db.Row) (u use, err error) {
 		err = row.Scan(&u.row, db.TimeInto(&u.at), &u.caller, &u.record, &u.measure, &u.amount)
 		return u, err
@@ -144,6 +145,9 @@ func (r *useReader) nextPage(ctx context.Context) error {
 	if r.isDone = len(r.page) < pageRows; !r.isDone {
 		// The last row may have more uses than the page had room for.
 		last := r.page[len(r.page)-1].row
+		if r.page[0].row == last {
+			return r.nextPage(ctx, 2*pageRows)
+		}
 		r.page, r.after = slices.DeleteFunc(r.page, func(u use) bool { return u.row == last }), last-1
 	}
 	return err

@@ -86,6 +86,9 @@ type replaying struct {
 func Run(ctx context.Context, database *db.DB, profile *registry.Profile, since time.Time) (*Report, error) {
 	r := &replaying{profile: profile, spent: newCounters(profile.Limits), extra: newCounters(profile.Limits)}
 	r.report = &Report{Profile: profile.Name, Since: since, Was: map[policy.Verdict]int{}, Now: map[policy.Verdict]int{}, Limits: []Headroom{}}
+	for _, list := range []*Calls{&r.report.Held, &r.report.Refused, &r.report.LetThrough, &r.report.Eased} {
+		list.First = []Call{}
+	}
 	for _, limit := range profile.Limits {
 		r.report.Limits = append(r.report.Limits, Headroom{Limit: limit})
 	}
@@ -94,22 +97,27 @@ func Run(ctx context.Context, database *db.DB, profile *registry.Profile, since 
 	if r.uses, err = trail.usesFor(ctx, profile.Limits, since); err != nil {
 		return nil, err
 	}
-	err = trail.eachCall(ctx, since, func(call pastCall) error {
-		if call.footprint == nil {
-			r.report.Unrecorded++
-			return nil
-		}
-		if err := r.uses.readUpTo(ctx, call.Row, r.spent.add); err != nil {
-			return err
-		}
-		r.judge(call)
-		return nil
-	})
-	if err != nil {
+	if err := trail.eachPage(ctx, since, func(page []pastCall) error { return r.judgePage(ctx, page) }); err != nil {
 		return nil, err
 	}
 	r.report.UnusedTools, err = trail.unusedTools(ctx, profile, since)
 	return r.report, err
+}
+
+func (r *replaying) judgePage(ctx context.Context, page []pastCall) error {
+	calls := slices.DeleteFunc(page, func(call pastCall) bool { return call.footprint == nil })
+	r.report.Unrecorded += len(page) - len(calls)
+	for i, call := range calls {
+		err := r.uses.readUpTo(ctx, call.Row, r.spent.add)
+		if i == 0 && err == nil {
+			err = r.uses.focusOn(ctx, r.spent, calls)
+		}
+		if err != nil {
+			return err
+		}
+		r.judge(call)
+	}
+	return nil
 }
 
 func (r *replaying) judge(call pastCall) {

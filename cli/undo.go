@@ -60,6 +60,7 @@ func (a *app) undoCommand() *cobra.Command {
 	set.StringVar(&request.Caller, "caller", "", "every change of the caller with this `id`, such as key:helpdesk")
 	set.StringVar(&since, "since", "", "how far back: a length of `time` such as 2h, or an RFC 3339 time")
 	set.BoolVar(&request.DryRun, "dry-run", false, "only say what would be undone")
+	set.StringVar(&request.Preview, "preview", "", "undo exactly what the dry run that gave this `code` listed, or nothing")
 	set.BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.MarkFlagsRequiredTogether("caller", "since")
 	return cmd
@@ -120,6 +121,9 @@ func (a *app) printUndo(report *dispatcher.UndoReport, dryRun bool) {
 	a.printf("%d %s, %s, %d permanent\n", len(report.Undone), undone, count(len(report.Conflicts), "conflict"), len(report.Permanent))
 	if len(report.Already) > 0 {
 		a.printf("%d had been put back already.\n", len(report.Already))
+	}
+	if dryRun && len(report.TakenBack()) > 0 {
+		a.printf("To undo exactly this, replace --dry-run with --preview %s\n", report.Preview)
 	}
 	if report.Stopped != "" {
 		a.printf("Stopped: %s. Run it again to go on.\n", visible(report.Stopped))

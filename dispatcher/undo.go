@@ -26,6 +26,9 @@ type UndoRequest struct {
 	Since  time.Time
 	// DryRun reports what would happen, and changes nothing.
 	DryRun bool
+	// Preview is that of a dry run's report. Later changes are then left out, and
+	// the undo is refused unless it would take back just what that report listed.
+	Preview string
 }
 
 // Undo takes changes back for the person that ctx carries, who must hold the
@@ -41,10 +44,25 @@ func (d *Dispatcher) Undo(ctx context.Context, request UndoRequest) (*UndoReport
 	if refusal := d.checkUndoer(person, request); refusal != nil {
 		return nil, exported(refusal)
 	}
-	u := newUndoing(ledger.Selection{Row: request.Row, Caller: request.Caller, Since: request.Since})
+	upTo, refusal := lastRowOf(request.Preview)
+	if refusal != nil {
+		return nil, exported(refusal)
+	}
 	if err := d.checkCallerIsKnown(ctx, request.Caller); err != nil {
 		return nil, err
 	}
+	selection := ledger.Selection{Row: request.Row, Caller: request.Caller, Since: request.Since, UpTo: upTo}
+	u := newUndoing(selection)
+	if request.Preview != "" && !request.DryRun {
+		var err error
+		if u.previewed, err = d.checkPreview(ctx, person, request, selection); err != nil {
+			return nil, err
+		}
+	}
+	return d.runUndo(ctx, person, request, u)
+}
+
+func (d *Dispatcher) runUndo(ctx context.Context, person auth.Caller, request UndoRequest, u *undoing) (*UndoReport, error) {
 	for u.more = true; u.more && u.report.Stopped == ""; {
 		c := d.personsCall(person, request)
 		c.undo, u.more = u, false
@@ -55,6 +73,9 @@ func (d *Dispatcher) Undo(ctx context.Context, request UndoRequest) (*UndoReport
 			}
 			u.report.Stopped = err.Error()
 		}
+	}
+	if request.DryRun {
+		u.report.Preview = u.preview()
 	}
 	return u.report, nil
 }

@@ -33,6 +33,8 @@ type undoing struct {
 	reported map[int64]bool
 	// idle has the rows that changed nothing, and so are undone with no write.
 	idle map[int64]bool
+	// previewed, if set, has the only rows that may be taken back.
+	previewed map[int64]bool
 }
 
 func newUndoing(selection ledger.Selection) *undoing {
@@ -87,6 +89,9 @@ func (j *job) dropConflicts(forecast *plan.Forecast, later map[string][]plan.Sta
 	for _, e := range j.plan.Effects {
 		forecast.NoteLater(e, later)
 		narrow, r := j.checkUndo(e, forecast)
+		if only := j.undo.previewed; narrow != nil && only != nil && !only[e.Undo.Row] {
+			narrow, r = nil, result{state: leftAlone, why: &plan.Obstacle{Kind: plan.DeclaredConflict, Text: "the preview did not offer to undo it"}}
+		}
 		j.results[e.Seq] = r
 		if narrow == nil {
 			forecast.Add(e, nil)

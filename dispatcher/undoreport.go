@@ -21,6 +21,8 @@ type UndoReport struct {
 	Already []UndoItem `json:"already,omitempty"`
 	// Stopped says why the undo ended early. Repeating it goes on from there.
 	Stopped string `json:"stopped,omitempty"`
+	// Preview is set by a dry run. A request that carries it takes back exactly these changes, or none.
+	Preview string `json:"preview,omitempty"`
 }
 
 // An UndoItem is one change. Note says why it was not undone, or what stays although it was.

@@ -25,17 +25,19 @@ var undoStatus = map[policy.Reason]int{
 
 func (c *Console) undo(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 	var body struct {
-		Row    int64     `json:"row"`
-		Caller string    `json:"caller"`
-		Since  time.Time `json:"since"`
-		DryRun bool      `json:"dry_run"`
-		Limit  uint16    `json:"limit"`
-		Offset uint32    `json:"offset"`
+		Preview string    `json:"preview"`
+		Row     int64     `json:"row"`
+		Caller  string    `json:"caller"`
+		Since   time.Time `json:"since"`
+		DryRun  bool      `json:"dry_run"`
+		Limit   uint16    `json:"limit"`
+		Offset  uint32    `json:"offset"`
 	}
 	if err := httpjson.Read(w, r, &body); err != nil {
 		return err
 	}
-	report, err := c.Admin.Undo(r.Context(), viewer, dispatcher.UndoRequest{Row: body.Row, Caller: body.Caller, Since: body.Since, DryRun: body.DryRun})
+	request := dispatcher.UndoRequest{Row: body.Row, Caller: body.Caller, Since: body.Since, DryRun: body.DryRun, Preview: body.Preview}
+	report, err := c.Admin.Undo(r.Context(), viewer, request)
 	if refusal, ok := errors.AsType[*dispatcher.RefusedError](err); ok {
 		return httpjson.Error(cmp.Or(undoStatus[policy.Reason(refusal.Reason)], http.StatusConflict), refusal.Reason, refusal.Message)
 	} else if err != nil {
@@ -48,7 +50,8 @@ func (c *Console) undo(w http.ResponseWriter, r *http.Request, viewer auth.Calle
 		Permanent: words.explainUndos(report.Permanent, page),
 		Already:   words.explainUndos(report.Already, page),
 		Stopped:   report.Stopped,
-		Counts:    undoCounts{len(report.Undone), len(report.Conflicts), len(report.Permanent), len(report.Already)},
+		Counts:    undoCounts{len(report.Undone), len(report.Conflicts), len(report.Permanent), len(report.Already), len(report.TakenBack()) - len(report.Undone)},
+		Preview:   report.Preview,
 	})
 }
 
@@ -60,6 +63,7 @@ type undoReport struct {
 	Already   []undoItem `json:"already"`
 	Stopped   string     `json:"stopped,omitempty"`
 	Counts    undoCounts `json:"counts"`
+	Preview   string     `json:"preview,omitempty"`
 }
 
 type undoCounts struct {
@@ -67,6 +71,8 @@ type undoCounts struct {
 	Conflicts int `json:"conflicts"`
 	Permanent int `json:"permanent"`
 	Already   int `json:"already"`
+	// InPart counts those of the conflicts of which some fields are put back.
+	InPart int `json:"in_part"`
 }
 
 type undoItem struct {
@@ -87,6 +93,8 @@ func whyNotUndone(o *plan.Obstacle) string {
 		return "it is not known yet whether it happened; try again once that is settled"
 	case plan.UndoInDoubt:
 		return "the store did not answer its undo; try again once that is settled"
+	case plan.Blocked:
+		return "another change to its record has not finished; try again in two minutes"
 	case plan.NoInverse:
 		return cmp.Or(o.Text, "the store cannot take this back")
 	case plan.UnknownEffect:

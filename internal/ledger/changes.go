@@ -98,6 +98,8 @@ type Selection struct {
 	Since  time.Time
 	// Before leaves out this row and later ones, unless it is 0.
 	Before int64
+	// UpTo leaves out the rows after it, unless it is 0.
+	UpTo int64
 }
 
 func scanChange(rows db.Row) (c Change, err error) {
@@ -118,7 +120,7 @@ const selectChanges = `SELECT a.id, a.tool, a.caller, a.summary, a.mask, a.outco
 	coalesce(c.step, 0), coalesce(c.reversal, ''), coalesce(c.undone_by, 0), coalesce(u.outcome, ''), a.parts, a.resolved_by, a.called_at, a.duration_ms
 	FROM mcp_audit a LEFT JOIN mcp_changes c ON c.audit_id = a.id LEFT JOIN mcp_audit u ON u.id = c.undone_by
 	WHERE a.store_id = ? AND a.kind = 'write' AND a.outcome IN ('ok', 'unknown', 'pending')
-	AND a.undoes = 0 AND a.subject NOT IN ('` + audit.PlanSubject + `', '` + audit.UndoSubject + `') AND a.tool NOT LIKE '%.%' AND a.id < ? AND `
+	AND a.undoes = 0 AND a.subject NOT IN ('` + audit.PlanSubject + `', '` + audit.UndoSubject + `') AND a.tool NOT LIKE '%.%' AND a.id < ? AND a.id <= ? AND `
 
 // Changes returns the selected writes, newest first, at most limit. If the
 // selection is a Row, it also returns that row.
@@ -133,7 +135,7 @@ func (l *Ledger) Changes(ctx context.Context, s Selection, limit int) (changes [
 				return err
 			}
 		}
-		args = append([]any{tx.Store, cmp.Or(s.Before, math.MaxInt64)}, args...)
+		args = append([]any{tx.Store, cmp.Or(s.Before, math.MaxInt64), cmp.Or(s.UpTo, math.MaxInt64)}, args...)
 		changes, err = db.All(tx, scanChange, selectChanges+condition+" ORDER BY a.id DESC LIMIT ?", append(args, limit)...)
 		return err
 	})

@@ -290,7 +290,12 @@ services:
     output: {$ref: Order}
     effect:
       <<: *one_order
-      values: [*paid_by_card]
+      values:
+        - *paid_by_card
+        - name: only_notes
+          is: |
+            request.metadata != nil && request.metadata?.notes != before.metadata?.notes &&
+            merge(request.metadata ?? {}, {notes: ""}) == merge(before.metadata ?? {}, {notes: ""})
       refusals: [*country_is_code]
       notices:
         - when: request.address != nil && request.address != before.address && len(before.fulfillments) > 0
@@ -322,6 +327,9 @@ services:
               any([request.address, request.name, request.phone], # != nil) && any(order.fulfillments, date(#.created_at) > date(change.at))
             message: the order has been shipped with these details since
       summary:
+        - '{only_notes && string(request.metadata?.notes ?? "") startsWith string(before.metadata?.notes ?? "") && request.metadata?.notes != nil ? "Add" : nil} a note to {record}[, and change its {others}]'
+        - 'Change the {request.metadata != nil && only_notes ? "notes" : nil} of {record}[, and its {others}]'
+        - 'Change the {request.metadata != nil ? "extra" : nil} details of {record}[, and its {others}]'
         - Change the {others} of {record}
         - Save {record} unchanged
 

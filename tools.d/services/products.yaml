@@ -402,7 +402,10 @@ services:
           position: before.position
           metadata: before.metadata
       summary:
+        - 'Change the price of {record}[ from {money before.price.amount_minor}] to {money request.price_minor}, its cost to {money none(concealed, # endsWith "cost") ? request.cost_minor : nil}[, and its {others}]'
         - Change the price of {record}[ from {money before.price.amount_minor}] to {money request.price_minor}[, and its {others}]
+        # The old cost is left out, since whoever reads the trail may not have the right to see it.
+        - 'Change the cost of {record} to {money none(concealed, # endsWith "cost") ? request.cost_minor : nil}[, and its {others}]'
         - Change the {others} of {record}
         - Save {record} unchanged
 

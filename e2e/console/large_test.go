@@ -85,6 +85,7 @@ func (s *shop) checkPages(heldPlan, planRow string) {
 		"activity?offset=99000":                   `{"more":false}`,
 		"activity?q=GC-700123":                    `{"more":true}`,
 		"activity?q=GC-700123&offset=25":          `{"more":false}`,
+		"month":                                   `{"series":[{"total":{"amount":100002}}]}`,
 		"activity?q=nothing":                      `{"entries":[]}`,
 		"activity?show=unknown&period=30d":        `{"entries":[]}`,
 		"activity?show=reads":                     `{"entries":[]}`,
@@ -99,6 +100,13 @@ func (s *shop) checkPages(heldPlan, planRow string) {
 			s.t.Errorf("%s has %d bytes", route, len(page))
 		}
 	}
+	// These rows have one time, and fill several of the export's pages.
+	ids := map[string]bool{}
+	lines := exported(s.t, s.owner, "parent="+planRow)
+	for _, line := range lines {
+		ids[line["Entry"]] = true
+	}
+	kit.Equal(s.t, "exported lines, and different ones", fmt.Sprint(len(lines), len(ids)), "1002 1002")
 }
 
 func TestEachRouteGivesAPageOnPostgreSQL(t *testing.T) {
@@ -122,7 +130,7 @@ func TestEachScreenLoadsAPage(t *testing.T) {
 	b.open("activity", "99,005 in all")
 	b.open("activity/"+planRow, "Each change")
 	b.open("undo?row="+planRow, "2 changes will be undone", "Cannot be undone (1,000)")
-	for _, place := range []string{"overview", "agents", "limits", "limits/tools"} {
+	for _, place := range []string{"overview", "overview/month", "agents", "limits", "limits/tools"} {
 		b.open(place)
 	}
 	large := evaluate[[]string](b, `performance.getEntriesByType("resource").filter((e) => e.decodedBodySize > %d).map((e) => e.name)`, largestAnswer)

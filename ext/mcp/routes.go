@@ -41,6 +41,8 @@ var routes = []route{
 	{http.MethodGet, "/api/admin/x/mcp/activity/{id}", rightRead, "Show one call, with what it changed", nil},
 	{http.MethodPost, "/api/admin/x/mcp/audit/{id}/resolve", rightRead, "Settle a write of unknown outcome; needs the tool's rights too", nil},
 	{http.MethodPost, "/api/admin/x/mcp/undo", rightRead, "Take changes back; needs the rights of what it sends too", nil},
+	{http.MethodGet, "/api/admin/x/mcp/export", rightRead, "Give the calls that a filter selects, as CSV", []string{"period", "show", "caller", "q", "parent", "up_to"}},
+	{http.MethodGet, "/api/admin/x/mcp/month", rightRead, "Sum up 30 days: changes and money by day and agent, and the calls that each limit held", nil},
 	{http.MethodGet, "/api/admin/x/mcp/callers", rightRead, "List who has a write on the trail", nil},
 	{http.MethodGet, "/api/admin/x/mcp/approvals", rightRead, "List held calls", []string{"status", "order", "after", "brief", "limit", "offset"}},
 	{http.MethodGet, "/api/admin/x/mcp/approvals/{id}", rightRead, "Show one held call, with every effect", nil},

@@ -16,6 +16,7 @@ type Category string
 // The categories. Dry runs and replays are in none, and reads are listed only by themselves.
 const (
 	Changed  Category = "changed"
+	Partly   Category = "partial"
 	Held     Category = "held"
 	Refused  Category = "refused"
 	ToSettle Category = "unknown"
@@ -24,16 +25,19 @@ const (
 )
 
 // Categories lists them all.
-var Categories = []Category{Changed, Held, Refused, ToSettle, ByPeople, Reads}
+var Categories = []Category{Changed, Partly, Held, Refused, ToSettle, ByPeople, Reads}
 
 const (
 	isPlanCall = "a.subject IN ('" + audit.PlanSubject + "', '" + audit.UndoSubject + "')"
 	toSettle   = "a.outcome = 'unknown' AND NOT " + isPlanCall
-	categoryOf = `CASE WHEN a.kind = 'read' THEN 'reads' WHEN ` + toSettle + ` THEN 'unknown' WHEN a.tool LIKE '%.%' THEN 'people'
-		WHEN a.outcome = 'held' THEN 'held' WHEN a.outcome = 'error' THEN 'refused' ELSE 'changed' END`
+	categoryOf = `CASE WHEN a.kind = 'read' THEN 'reads' WHEN ` + toSettle + ` THEN 'unknown'
+		WHEN a.outcome IN ('partial', 'unknown') THEN 'partial' WHEN a.outcome = 'error' THEN 'refused'
+		WHEN ` + isAct + ` THEN 'people' WHEN a.outcome = 'held' THEN 'held' ELSE 'changed' END`
+	isAct = "a.tool LIKE '%.%'"
 )
 
-// An ActivityFilter selects rows. A plan is one row, unless Parent, Search or ToSettle asks for its effects.
+// An ActivityFilter selects rows. A plan is one row, unless Parent or Search asks for its effects.
+// An effect that failed or is in doubt is always listed, so that every filter and chart counts it alike.
 type ActivityFilter struct {
 	Caller string
 	// Category may be "", for all but Reads.
@@ -46,6 +50,9 @@ type ActivityFilter struct {
 	Limit, Offset int
 	// Bars are the starts of the spans to count in, oldest first.
 	Bars []time.Time
+
+	// after is the last entry of the page before, or nil.
+	after *Entry
 }
 
 // An Activity is a page of entries, newest first, and the counts of all that the filter selects.
@@ -70,9 +77,12 @@ func (f ActivityFilter) source(tx *db.Tx) (string, []any) {
 		index = "mcp_audit_caller_idx"
 		add("a.caller = ?", db.Text(f.Caller, 200))
 	}
-	if outcome := map[Category]string{Held: "held", Refused: "error", ToSettle: "unknown"}[f.Category]; outcome != "" {
+	if last := f.after; last != nil {
+		add("a.called_at <= ? AND (a.called_at < ? OR a.id < ?)", last.At, last.At, last.ID)
+	}
+	if outcomes := map[Category]string{Held: "'held'", Refused: "'error'", ToSettle: "'unknown'", Partly: "'partial', 'unknown'"}[f.Category]; outcomes != "" {
 		index = "mcp_audit_outcome_idx"
-		add("a.outcome = ?", outcome)
+		add("a.outcome IN (" + outcomes + ")")
 	}
 	if f.Category != "" {
 		add(categoryOf+" = ?", string(f.Category))
@@ -82,10 +92,10 @@ func (f ActivityFilter) source(tx *db.Tx) (string, []any) {
 		index = "mcp_audit_parent_idx"
 		add("a.parent_id > 0 AND a.parent_id = ?", f.Parent)
 	case f.Search.Text != "":
-		matches, terms := f.Search.condition()
+		matches, terms := f.Search.condition(otherMentions)
 		add(matches+" AND NOT "+isPlanCall, terms...)
-	case f.Category != ToSettle:
-		add("a.parent_id = 0")
+	default:
+		add("(a.parent_id = 0 OR a.outcome IN ('error', 'unknown'))")
 	}
 	return "mcp_audit a" + tx.Hint(index) + " WHERE " + clause, args
 }
@@ -117,13 +127,32 @@ func (a *Admin) Activity(ctx context.Context, f ActivityFilter) (page Activity, 
 	return page, err
 }
 
+// EachPage visits all that the filter selects, in pages of its Limit. No transaction is open during a visit.
+func (a *Admin) EachPage(ctx context.Context, f ActivityFilter, visit func([]Entry) error) error {
+	for {
+		page, err := a.Activity(ctx, f)
+		if err == nil {
+			err = visit(page.Entries)
+		}
+		if err != nil || !page.More {
+			return err
+		}
+		f.UpTo, f.after = page.UpTo, &page.Entries[len(page.Entries)-1]
+	}
+}
+
+// during is a condition on the row a. It selects the span that begins at one of the starts.
+func during(starts []time.Time, i int) (condition string, bounds []any) {
+	if i+1 < len(starts) {
+		return " AND a.called_at >= ? AND a.called_at < ?", []any{starts[i], starts[i+1]}
+	}
+	return " AND a.called_at >= ?", []any{starts[i]}
+}
+
 func countBars(tx *db.Tx, f ActivityFilter) (bars []map[Category]int, err error) {
 	source, args := f.source(tx)
-	for i, start := range f.Bars {
-		span, bounds := " AND a.called_at >= ?", []any{start}
-		if i+1 < len(f.Bars) {
-			span, bounds = span+" AND a.called_at < ?", append(bounds, f.Bars[i+1])
-		}
+	for i := range f.Bars {
+		span, bounds := during(f.Bars, i)
 		counts := map[Category]int{}
 		err := tx.Each(func(rows db.Row) error {
 			var category Category

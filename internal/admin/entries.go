@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
@@ -25,6 +26,11 @@ type Entry struct {
 	Values                       audit.Values
 	ParentID, Undoes, ApprovalID int64
 	ApprovedBy, ResolvedBy       string
+	Records                      []audit.Record
+	// Customer is only for a viewer who SeesCustomers.
+	Customer string
+	// Verdict is what became of a held call's approval.
+	Verdict Verdict
 	// Act has the arguments of a person's act, and ActOn and ActOnValues are of the row that it names.
 	Act         json.RawMessage
 	ActOn       string
@@ -49,17 +55,17 @@ const (
 	isUndoable = "CASE WHEN a.outcome = 'ok' AND c.reversal <> '' AND c.undone_by = 0 THEN 1 ELSE 0 END"
 
 	selectEntries = `SELECT a.id, a.called_at, a.tool, a.caller, a.outcome, ` + categoryOf + `, a.reason, coalesce(a.detail, ''), a.summary, a.parts,
-		a.parent_id, a.undoes, a.approval_id, a.approved_by, a.resolved_by,
+		a.parent_id, a.undoes, a.approval_id, a.approved_by, a.resolved_by, a.records, a.customer,
 		CASE WHEN a.tool LIKE '%.%' AND a.parent_id = 0 THEN CAST(a.arguments AS text) ELSE '' END, ` +
 		isPlanCall + ", " + isMade + ", " + isUnknown + ", " + isUndone + ", " + isUndoable + joinChanges
 )
 
 func scanEntry(rows db.Row) (e Entry, err error) {
-	var act, values string
+	var act, values, records string
 	err = rows.Scan(&e.ID, db.TimeInto(&e.At), &e.Tool, &e.Caller, &e.Outcome, &e.Category, &e.Reason, &e.Detail, &e.Summary, &values,
-		&e.ParentID, &e.Undoes, &e.ApprovalID, &e.ApprovedBy, &e.ResolvedBy, &act, &e.IsPlan,
+		&e.ParentID, &e.Undoes, &e.ApprovalID, &e.ApprovedBy, &e.ResolvedBy, &records, &e.Customer, &act, &e.IsPlan,
 		&e.Changes.Made, &e.Changes.Unknown, &e.Changes.Undone, &e.Changes.Undoable)
-	e.Act, e.Values = json.RawMessage(act), audit.DecodeValues(values)
+	e.Act, e.Values, e.Records = json.RawMessage(act), audit.DecodeValues(values), audit.DecodeRecords(records)
 	return e, err
 }
 
@@ -79,6 +85,9 @@ func addRelated(tx *db.Tx, entries []Entry) error {
 				"SELECT summary, parts FROM mcp_audit WHERE store_id = ? AND id = ?", tx.Store, named.ID)
 			e.ActOnValues = audit.DecodeValues(values)
 		}
+		if err == nil && e.IsPlan {
+			err = addRecordsOfEffects(tx, e)
+		}
 		if err == nil && e.IsPlan && e.ApprovedBy != "" {
 			e.LeftOut, err = ledger.FindLeftOutSummary(tx, e.ApprovalID)
 		}
@@ -86,7 +95,24 @@ func addRelated(tx *db.Tx, entries []Entry) error {
 			return err
 		}
 	}
-	return nil
+	return addVerdicts(tx, entries)
+}
+
+// addRecordsOfEffects is for a small plan that has run, whose own row has none.
+func addRecordsOfEffects(tx *db.Tx, e *Entry) error {
+	const small = 10
+	if e.Values.Summary == nil || e.Values.Summary.Changes > small {
+		return nil
+	}
+	return tx.Each(func(row db.Row) error {
+		records, err := db.ScanOne[string](row)
+		for _, record := range audit.DecodeRecords(records) {
+			if !slices.ContainsFunc(e.Records, func(r audit.Record) bool { return r.Name == record.Name }) {
+				e.Records = append(e.Records, record)
+			}
+		}
+		return err
+	}, "SELECT records FROM mcp_audit"+tx.Hint("mcp_audit_parent_idx")+" WHERE store_id = ? AND parent_id > 0 AND parent_id = ? ORDER BY id", tx.Store, e.ID)
 }
 
 // An EntryInFull adds the row itself, and its before-image if one is kept.

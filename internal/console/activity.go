@@ -26,30 +26,32 @@ type bar struct {
 	Counts map[admin.Category]int `json:"counts"`
 }
 
-func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
-	q := queryOf(r)
+// activityFilter reads what the list and the export have in common.
+func activityFilter(q *query, viewer auth.Caller, words wording) admin.ActivityFilter {
 	categories := []string{"all"}
 	for _, category := range admin.Categories {
 		categories = append(categories, string(category))
 	}
-	page, show, period := q.window(25), q.choice("show", categories...), q.choice("period", "all", "today", "7d", "30d")
-	filter := admin.ActivityFilter{
-		Caller: q.Get("caller"), Parent: q.id("parent"),
-		UpTo: q.id("up_to"), Limit: page.limit, Offset: page.offset,
+	filter := admin.ActivityFilter{Caller: q.Get("caller"), Parent: q.id("parent"), UpTo: q.id("up_to"), Search: admin.NewSearch(viewer.Caller, q.Get("q"))}
+	if show := q.choice("show", categories...); show != "all" {
+		filter.Category = admin.Category(show)
 	}
+	if period := q.choice("period", "all", "today", "7d", "30d"); period != "all" {
+		filter.Bars = spans(period, time.Now().In(words.zone()))
+		filter.From = filter.Bars[0]
+	}
+	return filter
+}
+
+func (c *Console) listActivity(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
+	q := queryOf(r)
+	filter, page := activityFilter(q, viewer, words), q.window(25)
 	if q.err != nil {
 		return q.err
 	}
-	if show != "all" {
-		filter.Category = admin.Category(show)
+	if filter.Limit, filter.Offset = page.limit, page.offset; page.offset > 0 {
+		filter.Bars = nil
 	}
-	if period != "all" {
-		starts := spans(period, time.Now().In(c.zone(r.Context())))
-		if filter.From = starts[0]; page.offset == 0 {
-			filter.Bars = starts
-		}
-	}
-	filter.Search = admin.NewSearch(viewer.Caller, q.Get("q"))
 	found, err := c.Admin.Activity(r.Context(), filter)
 	if err != nil {
 		return err

@@ -46,6 +46,8 @@ func (c *Console) routes() map[string]handler {
 		"POST audit/{id}/resolve":      c.settle,
 		"GET activity":                 c.worded(c.listActivity),
 		"GET activity/{id}":            c.worded(c.showEntry),
+		"GET export":                   c.worded(c.export),
+		"GET month":                    c.worded(c.month),
 		"GET callers":                  c.worded(c.listCallers),
 		"POST undo":                    c.worded(c.undo),
 		"GET approvals":                c.worded(c.listApprovals),

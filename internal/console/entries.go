@@ -14,6 +14,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/admin"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
@@ -28,6 +29,8 @@ type shownEntry struct {
 	Category admin.Category `json:"category"`
 	Outcome  audit.Outcome  `json:"outcome"`
 	Headline string         `json:"headline"`
+	// Answer is what became of a held call.
+	Answer admin.Verdict `json:"answer,omitempty"`
 	// Examples are a plan's first changes.
 	Examples string `json:"examples,omitempty"`
 	// LeftOut names the rows that an approver said no to.
@@ -56,7 +59,7 @@ const toUndo = ", to undo an earlier change"
 
 func (w wording) entry(e admin.Entry) shownEntry {
 	shown := shownEntry{
-		ID: e.ID, At: e.At, Who: w.actor(e.Caller), Category: e.Category, Outcome: e.Outcome, LeftOut: e.LeftOut,
+		ID: e.ID, At: e.At, Who: w.actor(e.Caller), Category: e.Category, Outcome: e.Outcome, Answer: e.Verdict, LeftOut: e.LeftOut,
 		Plan: e.IsPlan, Made: e.Changes.Made, Unknown: e.Changes.Unknown, Undone: e.Changes.Undone, Undoable: e.Changes.Undoable,
 		Parent: e.ParentID, Undoes: e.Undoes, Approval: e.ApprovalID, Approver: w.actorIfAny(e.ApprovedBy), Settler: w.actorIfAny(e.ResolvedBy),
 	}
@@ -66,8 +69,14 @@ func (w wording) entry(e admin.Entry) shownEntry {
 		w.describeAct(e, &shown)
 	case e.Undoes != 0 && !e.IsPlan:
 		shown.Headline += toUndo
+	case shown.Examples != "":
+		shown.Headline += soleRecord(e.Records)
 	}
-	if (e.Outcome == audit.Error && e.ResolvedBy == "") || e.Outcome == audit.Partial {
+	switch {
+	case e.Outcome == audit.Partial:
+		// Its detail tells the agent how to carry on. Each change that failed has a line of its own.
+		shown.Why = strings.TrimSpace("Not all of its changes were made. " + refusals[policy.Reason(e.Reason)])
+	case e.Outcome == audit.Error && e.ResolvedBy == "":
 		shown.Why, shown.Theirs = whyRefused(e.Reason, cmp.Or(e.Values.Said, e.Detail))
 	}
 	return shown
@@ -184,7 +193,7 @@ func (c *Console) showEntry(w http.ResponseWriter, r *http.Request, viewer auth.
 		sent = inputOf(entry.Row.Arguments)
 	}
 	if len(entry.Act) == 0 {
-		shown.Sent = words.fields(sent, nil)
+		shown.Sent = words.sentFields(sent, entry.Row)
 	}
 	if entry.Reversal != nil && entry.Reversal.Input["product_id"] != nil {
 		sent = entry.Reversal.Input
@@ -211,7 +220,10 @@ func (w wording) changed(r *plan.Reversal, viewer service.Caller) []field {
 		return []field{}
 	}
 	before := map[string]any{}
-	maps.Copy(before, r.Input)
+	if declared.Inverse != nil && declared.Inverse.Request.Service.Name == made.Name {
+		// Another service's input, such as one that archives a new product, is nothing that the record ever held.
+		maps.Copy(before, r.Input)
+	}
 	maps.Copy(before, r.Restores)
-	return slices.DeleteFunc(w.fields(r.Left, before), func(f field) bool { return f.Before == nil })
+	return slices.DeleteFunc(w.fields(withNotes(r.Left), withNotes(before)), func(f field) bool { return f.Before == nil })
 }

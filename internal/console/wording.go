@@ -103,7 +103,7 @@ func (w wording) sentence(tool string, s sentence.Sentence) string {
 	return text.String()
 }
 
-var abbreviations = map[string]string{"sku": "SKU", "skus": "SKUs", "seo": "SEO", "url": "URL", "hs": "HS"}
+var abbreviations = map[string]string{"sku": "SKU", "skus": "SKUs", "seo": "SEO", "url": "URL", "hs": "HS", "id": "ID", "metadata": "extra details"}
 
 // label turns a name such as compare_at_price_minor into words.
 func label(name string) string {

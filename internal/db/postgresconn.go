@@ -215,3 +215,8 @@ func (*postgresConnection) nextIDs(table string, n int, into *[]int64) statement
 
 // hint leaves the choice to the planner's statistics.
 func (*postgresConnection) hint(string) string { return "" }
+
+// items replaces NUL, which PostgreSQL refuses anywhere in a JSON text.
+func (*postgresConnection) items(column, field string) string {
+	return "json_array_elements(CAST(replace(" + column + `, '\u0000', '\u0020') AS json) -> '` + field + "')"
+}

@@ -154,3 +154,7 @@ func (c *sqliteConnection) closeStatements() (err error) {
 	clear(c.prepared)
 	return err
 }
+
+func (*sqliteConnection) items(column, field string) string {
+	return "json_each(" + column + ", '$." + field + "')"
+}

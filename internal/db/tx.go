@@ -26,6 +26,7 @@ type connection interface {
 	nextIDs(table string, n int, into *[]int64) statement
 	// hint follows a table's name to suggest an index, which may be "".
 	hint(index string) string
+	items(column, field string) string
 }
 
 // A Tx is a transaction on one store's rows. Do, Fetch, Insert and Update only
@@ -100,6 +101,9 @@ func (t *Tx) script(text string) error {
 
 // Hint follows a table's name to suggest an index. It may be "".
 func (t *Tx) Hint(index string) string { return t.conn.hint(index) }
+
+// Items is a table to join. Its column value has each item of a list, which is a field of a text column's JSON object.
+func (t *Tx) Items(column, field string) string { return t.conn.items(column, field) }
 
 // Each visits every row of a query.
 func (t *Tx) Each(visit func(Row) error, query string, args ...any) error {

@@ -4,6 +4,7 @@ import { useSession } from "./lib/session";
 import type { ActivityPage, Actor } from "./lib/types";
 import { Chart, categories } from "./parts/Chart";
 import { Entries, News } from "./parts/Entries";
+import { Export } from "./parts/Export";
 import { Pager, pageSize } from "./parts/Pager";
 import { Await, Card, Empty, Screen } from "./parts/Screen";
 import { Search } from "./parts/Search";
@@ -82,6 +83,7 @@ export function Activity({ params }: Route) {
               </Empty>
             )}
             <Pager offset={page.offset} more={more} onTurn={(offset) => change({ offset, up_to })} />
+            {entries.length > 0 && <Export filter={{ ...filter, up_to }} />}
             <News upTo={up_to} onShow={() => (page.up_to ? change({}) : loaded.reload())} />
           </>
         )}

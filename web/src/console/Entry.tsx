@@ -90,7 +90,7 @@ function Steps({ entry }: Props) {
 
 function Related({ entry }: Props) {
   const { viewer } = useSession();
-  const changedShop = entry.category === "changed" && viewer.person;
+  const changedShop = ["changed", "partial"].includes(entry.category) && viewer.person;
   return (
     <div class="buttons">
       {entry.undoable > 0 && viewer.person && (
@@ -143,6 +143,11 @@ export function Entry({ id }: Route) {
           <>
             <Details entry={entry} />
             <Settle entry={entry} onSettled={loaded.reload} />
+            {entry.examples && !entry.plan && (
+              <p>
+                <Sentence text={entry.examples} />
+              </p>
+            )}
             {entry.evidence && <p class="notice info evidence">This server asked the store. {entry.evidence}</p>}
             <LeftOut summary={entry.left_out_summary} />
             {(entry.why || entry.theirs) && (

@@ -4,9 +4,10 @@ import { useSession } from "./lib/session";
 import type { ActivityPage, Field, LimitGroup } from "./lib/types";
 import { profileName } from "./lib/words";
 import { Chart } from "./parts/Chart";
-import { Entries, News } from "./parts/Entries";
+import { Entries } from "./parts/Entries";
 import { Fields } from "./parts/Fields";
 import { Meters } from "./parts/Meters";
+import { Periods } from "./parts/Periods";
 import { Await, Card, Screen } from "./parts/Screen";
 
 type TileProps = { href: string; figure?: number; text: string; tone: string };
@@ -48,17 +49,18 @@ export function Overview() {
   const money = useLoad<{ money: Field[]; limits: LimitGroup[] }>("overview");
   return (
     <Screen title="Today">
+      <Periods current={0} />
       <div class="tiles">
         <Tile href={link("approvals")} figure={status?.waiting} text="waiting for your approval" tone="warn" />
         <Tile
           href={link("activity", { show: "unknown", period: "all" })}
           figure={status?.unknown}
-          text="to check in the store"
+          text="to check in the store, from any day"
           tone="bad"
         />
       </div>
       <div class="columns">
-        <Card title="Activity">
+        <Card title="Activity today">
           <Await loaded={today}>
             {({ bars, entries }) =>
               bars && entries.length > 0 ? (
@@ -75,11 +77,10 @@ export function Overview() {
       </div>
       <h2>Latest changes by agents</h2>
       <Await loaded={changes}>
-        {({ entries, more, up_to }) => (
+        {({ entries, more }) => (
           <>
             {entries.length > 0 ? <Entries entries={entries} /> : <p class="quiet">None so far today.</p>}
             {more && <a href={link("activity", { period: "today", show: "changed" })}>All of today's changes</a>}
-            <News upTo={up_to} onShow={() => [today, changes, money].map((loaded) => loaded.reload())} />
           </>
         )}
       </Await>

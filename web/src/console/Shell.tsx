@@ -14,6 +14,7 @@ import type { Api } from "./lib/api";
 import { link, type Route, useRoute } from "./lib/route";
 import { SessionContext, usePulse } from "./lib/session";
 import type { Viewer } from "./lib/types";
+import { Month } from "./Month";
 import { NewAgent } from "./NewAgent";
 import { Overview } from "./Overview";
 import { Icon } from "./parts/Icon";
@@ -33,6 +34,7 @@ const screens = new Map<string, ComponentType<Route>>([
   ["approvals/", Approvals],
   ["approvals/*", Approval],
   ["overview/", Overview],
+  ["overview/month", Month],
   ["activity/", Activity],
   ["activity/*", Entry],
   ["undo/", Undo],

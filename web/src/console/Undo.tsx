@@ -1,4 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
+import { codeOf, longJob } from "./lib/api";
 import { useAct, useLoad } from "./lib/load";
 import { choiceIn, go, link, numberIn, type Route } from "./lib/route";
 import { useSession } from "./lib/session";
@@ -49,17 +50,38 @@ function Report({ report, done }: { report: UndoReport; done?: boolean }) {
   );
 }
 
+/** Counts the changes that are put back, in whole or in part. */
+function takenBack({ counts }: UndoReport): number {
+  return counts.undone + counts.in_part;
+}
+
+const outdated = "Something changed while you were looking, so nothing was undone. Check the list again.";
+
 function Preview({ selection }: { selection: object }) {
   const { api } = useSession();
   const act = useAct();
-  const [offset, setOffset] = useState(0);
-  const [asking, setAsking] = useState(false);
+  // Later pages carry the first one's code, so that no newer change slips in among those already read.
+  const [page, setPage] = useState<{ offset: number; preview?: string }>({ offset: 0 });
+  const { offset } = page;
+  const [asked, setAsked] = useState<UndoReport>();
   const [result, setResult] = useState<UndoReport>();
-  const preview = useLoad<UndoReport>("undo", { body: { ...selection, dry_run: true, limit: pageSize, offset } });
-  const undo = () => act.run(async () => setResult(await api<UndoReport>("undo", { ...selection, limit: pageSize })));
+  const preview = useLoad<UndoReport>("undo", { body: { ...selection, dry_run: true, limit: pageSize, ...page } });
+
+  async function undo() {
+    try {
+      setResult(await api<UndoReport>("undo", { ...selection, preview: asked?.preview, limit: pageSize }, longJob));
+    } catch (error) {
+      if (codeOf(error) !== "changed_since") {
+        throw error;
+      }
+      await (page.preview ? setPage({ offset: 0 }) : preview.reload());
+      throw new Error(outdated);
+    }
+  }
 
   function offer(report: UndoReport) {
-    const { undone, conflicts, permanent, already } = report.counts;
+    const { undone, conflicts, permanent, already, in_part: inPart } = report.counts;
+    const size = takenBack(report);
     const longest = Math.max(undone, conflicts, permanent, already);
     if (longest === 0) {
       return <Empty title="Nothing to undo">No change is left from that time.</Empty>;
@@ -68,14 +90,22 @@ function Preview({ selection }: { selection: object }) {
       <>
         <div class="card spread wrap">
           <p>
-            <strong>{count(undone, "change")} will be undone.</strong> Nothing has been changed yet.
+            <strong>{size > 0 ? `${count(size, "change")} will be undone.` : "None of this can be undone now."}</strong>{" "}
+            {inPart > 0 && `Of those, ${inPart.toLocaleString("en")} only in part. `}
+            {size > 0 && "Nothing has been changed yet."}
           </p>
-          <button type="button" class="primary" disabled={undone + conflicts === 0} onClick={() => setAsking(true)}>
-            Undo
-          </button>
+          {size > 0 && (
+            <button type="button" class="primary" disabled={preview.loading} onClick={() => setAsked(report)}>
+              Undo
+            </button>
+          )}
         </div>
         <Report report={report} />
-        <Pager offset={offset} more={longest > offset + pageSize} onTurn={setOffset} />
+        <Pager
+          offset={offset}
+          more={longest > offset + pageSize}
+          onTurn={(offset) => setPage({ offset, preview: report.preview })}
+        />
       </>
     );
   }
@@ -86,7 +116,7 @@ function Preview({ selection }: { selection: object }) {
       {result ? (
         <>
           <p class={result.stopped ? "notice" : "notice good"} role="status">
-            {count(result.counts.undone, "change was", "changes were")} undone.{" "}
+            {count(takenBack(result), "change was", "changes were")} undone.{" "}
             {result.stopped && "It stopped before the end. Open this page again to go on."}
           </p>
           <Report report={result} done />
@@ -94,12 +124,12 @@ function Preview({ selection }: { selection: object }) {
       ) : (
         <Await loaded={preview}>{offer}</Await>
       )}
-      {asking && (
+      {asked && (
         <Confirm
-          title={`Undo ${count(preview.data?.counts.undone ?? 0, "change")}?`}
+          title={`Undo ${count(takenBack(asked), "change")}?`}
           tick="I have checked the list"
-          answers={[{ text: "Undo now", look: "primary", act: undo }]}
-          onClose={() => setAsking(false)}
+          answers={[{ text: "Undo now", look: "primary", act: () => act.run(undo) }]}
+          onClose={() => setAsked(undefined)}
         >
           <p class="quiet">What somebody has changed since stays as it is. An undo cannot itself be undone.</p>
         </Confirm>
@@ -139,7 +169,7 @@ export function Undo({ params }: Route) {
   const row = numberIn(params, "row");
   const caller = params.get("caller") ?? "";
   return (
-    <Screen title="Undo" back={[row ? link(`activity/${row}`) : link("activity", { caller }), "Activity"]}>
+    <Screen title="Undo" back={[row ? link(`activity/${row}`) : link("activity"), "Activity"]}>
       {caller ? <OfCaller caller={caller} params={params} /> : <Preview key={row} selection={{ row }} />}
     </Screen>
   );

@@ -20,8 +20,16 @@ export function go(path: string, query: Query = {}): void {
 /** The address after "#", such as approvals/7 or activity?show=held. */
 export type Route = { section: string; id: string; params: URLSearchParams };
 
+const lastSeen = new Map<string, string>();
+
+/** Gives a link without parameters those that its screen last had, so that going back keeps filters and page. */
+export function asLastSeen(href: string): string {
+  return lastSeen.get(href) ?? href;
+}
+
 function read(): Route {
   const [path = "", query] = location.hash.slice(1).split("?");
+  lastSeen.set(`#${path}`, location.hash);
   const [section, id = ""] = path.split("/");
   // Ids go into the addresses of requests, so they may hold nothing that leads elsewhere.
   const plainID = id.replace(/%3A/gi, ":").replace(/[^\w:.-]|^\.+$/g, "_");

@@ -76,7 +76,8 @@ export type Rest = Pick<Review, "totals" | "money" | "messages" | "sends_text"> 
 export type Run = { why?: string; theirs?: string; held_as?: number };
 
 export type Outcome = "pending" | "ok" | "error" | "unknown" | "partial" | "held" | "dry_run" | "replayed";
-export type Category = "changed" | "held" | "refused" | "unknown" | "people" | "reads";
+export type Verdict = "waiting" | "approved" | "denied" | "lapsed";
+export type Category = "changed" | "partial" | "held" | "refused" | "unknown" | "people" | "reads";
 
 export type Entry = {
   id: number;
@@ -85,6 +86,7 @@ export type Entry = {
   category: Category;
   outcome: Outcome;
   headline: string;
+  answer?: Verdict;
   examples?: string;
   left_out_summary?: string;
   why?: string;
@@ -118,7 +120,22 @@ export type ActivityPage = { entries: Entry[]; more: boolean; up_to: number; bar
 
 export type UndoList = "undone" | "conflicts" | "permanent" | "already";
 export type UndoItem = { row: number; summary: string; why?: string };
-export type UndoReport = Record<UndoList, UndoItem[]> & { counts: Record<UndoList, number>; stopped?: string };
+export type UndoReport = Record<UndoList, UndoItem[]> & {
+  counts: Record<UndoList | "in_part", number>;
+  stopped?: string;
+  preview?: string;
+};
+
+export type Quantity = { amount: number; text: string };
+export type Series = {
+  id: string;
+  label: string;
+  total: Quantity;
+  agents: (Quantity & { who: Actor })[];
+  days: (Quantity & { from: string; parts: (Quantity & { agent: number })[] })[];
+};
+export type LimitHolds = { profile?: string; limit: string; held: number; answers: Partial<Record<Verdict, number>> };
+export type MonthPage = { series: Series[]; holds: LimitHolds[]; up_to: number };
 
 export type Limit = {
   profile: string;

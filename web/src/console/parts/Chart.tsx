@@ -1,10 +1,12 @@
 import type { Bar, Category } from "../lib/types";
 import { useClock } from "../lib/words";
+import "../styles/activity.css";
 
 export const categories: Record<Category, string> = {
   changed: "Changes by agents",
+  partial: "Partly done",
   held: "Held for approval",
-  refused: "Refused",
+  refused: "Refused or failed",
   unknown: "To check",
   people: "By people",
   reads: "Only looked",

@@ -1,6 +1,6 @@
 import { link } from "../lib/route";
 import { useSession } from "../lib/session";
-import type { Entry, Outcome } from "../lib/types";
+import type { Entry, Outcome, Verdict } from "../lib/types";
 import { count, useClock } from "../lib/words";
 import { Row, Rows } from "./Rows";
 import { Badge, LeftOut, type Mark, Name, Sentence } from "./Text";
@@ -16,7 +16,17 @@ const marks: Record<Outcome, Mark> = {
   replayed: ["A repeat", "plain"],
 };
 
+const answers: Record<Verdict, Mark> = {
+  waiting: marks.held,
+  approved: ["Held, then approved", "info"],
+  denied: ["Held, then denied", "plain"],
+  lapsed: ["Held, never answered", "plain"],
+};
+
 export function markOf(entry: Entry): Mark {
+  if (entry.answer) {
+    return answers[entry.answer];
+  }
   if (entry.unknown > 0) {
     return [entry.plan ? `${count(entry.unknown, "change")} to check` : "Did it happen?", "bad"];
   }
@@ -25,6 +35,9 @@ export function markOf(entry: Entry): Mark {
   }
   if (entry.outcome === "error" && entry.settler) {
     return ["Did not happen", "plain"];
+  }
+  if (entry.outcome === "error" && entry.parent) {
+    return ["Failed, as part of a job", "warn"];
   }
   if (entry.outcome === "ok" && entry.category === "people") {
     return entry.automatic ? ["Automatic", "warn"] : ["By a person", "info"];
@@ -41,6 +54,11 @@ export function Entries({ entries }: { entries: Entry[] }) {
           <p class="headline">
             <Sentence text={entry.headline} />
           </p>
+          {entry.examples && (
+            <p class="quiet examples">
+              <Sentence text={entry.examples} />
+            </p>
+          )}
           <LeftOut summary={entry.left_out_summary} />
           {entry.why && <p class="quiet">{entry.why}</p>}
           <p class="byline">

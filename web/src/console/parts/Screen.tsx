@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Loaded } from "../lib/load";
+import { asLastSeen } from "../lib/route";
 import { useSession } from "../lib/session";
 import { Icon } from "./Icon";
 
@@ -15,7 +16,7 @@ export function Screen({ title, back, action, children }: ScreenProps) {
   return (
     <div class="stack">
       {back && (
-        <a class="back" href={back[0]}>
+        <a class="back" href={asLastSeen(back[0])}>
           <Icon name="back" />
           {back[1]}
         </a>

@@ -11,7 +11,7 @@ import (
 )
 
 // full fills a trail and its ledger with a year of refunds, verifies the chain on
-// the way, and then races that server against a new one.
+// the way, times the console's screens, and then races that server against a new one.
 func (r *rig) full(ctx context.Context) {
 	old := r.profiled(ctx, r.current)
 	rows, dir := 0, old.flags[slices.Index(old.flags, "--data")+1]
@@ -20,6 +20,7 @@ func (r *rig) full(ctx context.Context) {
 		rows = goal
 		r.timeVerify(ctx, dir, rows)
 	}
+	timeScreens(ctx, old.process)
 	fresh := r.profiled(ctx, r.current)
 	read := reading("get_order_shaped")
 	all := []*contender{

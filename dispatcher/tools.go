@@ -82,7 +82,9 @@ func (d *Dispatcher) Tools(ctx context.Context) *registry.Set {
 // Listings returns the caller's tools, each described with the limits that bind it now.
 func (d *Dispatcher) Listings(ctx context.Context) []registry.Listing {
 	// The tools stay listed while the trail is down, with the figures of their files.
-	adjustments, _ := d.ledger.Adjustments(ctx)
+	briefly, cancel := context.WithTimeout(ctx, shopTimeout)
+	defer cancel()
+	adjustments, _ := d.ledger.Adjustments(briefly)
 	return d.Tools(ctx).Adjusted(ctx, adjustments).List(ctx)
 }
 

@@ -100,7 +100,7 @@ function Form({ meter, limit, onChange }: { meter: Meter; limit: Limit; onChange
           <button type="button" class="primary" aria-busy={act.busy} onClick={() => change(asked)}>
             Save {shown.figure} {shown.until ? `until ${clock.moment(shown.until)}` : "for good"}
           </button>
-          <details>
+          <details class="as-file">
             <summary>For whoever keeps the server's files</summary>
             <Copyable title="The same limit, for good" text={shown.yaml} />
           </details>

@@ -15,9 +15,7 @@ function Choice({ offered, onMove, onClose }: DialogProps) {
   const answer = { text: `Move it to ${profileName(chosen)}`, look: "primary", act: () => onMove(chosen) } as const;
   return (
     <Confirm title="Give it another profile?" answers={chosen ? [answer] : []} onClose={onClose}>
-      <p class="quiet">
-        Its name, key and history stay. What it has waiting for approval ends, and a running job stops.
-      </p>
+      <p class="quiet">Its waiting requests and running jobs end. Its key and history stay.</p>
       <Await loaded={loaded}>
         {(profiles) => (
           <fieldset class="stack tight">

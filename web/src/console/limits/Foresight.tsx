@@ -44,16 +44,17 @@ function Week({ week }: { week: PastWeek }) {
       <ul class="meters">
         {week.examples.map((call) => (
           <li key={call.row}>
-            <a href={link(`activity/${call.row}`)}>
+            <p>
               <Sentence text={call.headline} />
-            </a>
+            </p>
             <p class="quiet">
-              It {was[call.was]} {clock.moment(call.at)}, and would {would[call.now]}.
+              It {was[call.was]} {clock.moment(call.at)}, and would {would[call.now]}.{" "}
+              <a href={link(`activity/${call.row}`)}>See it</a>
             </p>
           </li>
         ))}
       </ul>
-      <p class="quiet">This takes it that agents ask for the same, and that you approve whatever would newly wait.</p>
+      <p class="quiet">This assumes that agents ask for the same, and that you approve whatever would newly wait.</p>
     </>
   );
 }

@@ -28,7 +28,7 @@ export function Gauge({ use }: { use: Partial<Use> }) {
       <div class={`gauge ${tone}`}>
         <div style={{ width: `${share * 100}%` }} />
       </div>
-      <p class="spread quiet">
+      <p class="spread quiet use">
         <span>
           {use.used} used{period(use.seconds)}
         </span>

@@ -85,7 +85,10 @@ func TestListsAreLiveOrSayThatTheyAreOld(t *testing.T) {
 	b.runOut()
 	b.see("main [role=alert]", "what you see may be old")
 	b.look("list-old")
+	// The page tries again by itself, and that try hangs too.
+	b.until("the next try", "hung.limits.length")
 	b.hang("")
+	b.runOut()
 	b.see("main", "Refund $150.00")
 	b.lacks("main", "may be old")
 

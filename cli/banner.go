@@ -123,7 +123,7 @@ func (a *app) stdioArguments(serve *cobra.Command, t *target) []string {
 	args = append(args, "--tools", tools)
 	stdio, _, _ := serve.Root().Find([]string{"stdio"})
 	serve.Flags().Visit(func(f *pflag.Flag) {
-		if stdio.Flags().Lookup(f.Name) == nil || slices.Contains([]string{"store", "sandbox", "data", "tools", "rebind", "db", "approval-webhook"}, f.Name) {
+		if stdio.Flags().Lookup(f.Name) == nil || slices.Contains([]string{"store", "sandbox", "data", "tools", "rebind", "db", "approval-webhook", "smtp"}, f.Name) {
 			return
 		}
 		value := f.Value.String()

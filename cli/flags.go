@@ -18,6 +18,7 @@ const (
 	envURL     = "GOCOMMERCE_URL"
 	envToken   = "GOCOMMERCE_ADMIN_TOKEN"
 	envKey     = "MCPCTL_KEY"
+	envSMTP    = "MCPCTL_SMTP"
 	envWebhook = "MCPCTL_APPROVAL_WEBHOOK"
 	// envDatabase is not read for the sandbox, whose trail never mixes with a real store's.
 	envDatabase = "MCPCTL_DB"
@@ -89,7 +90,9 @@ func (a *app) dispatchFlags(cmd *cobra.Command) {
 	set.BoolVar(&f.Rebind, "rebind", false, "accept a trail made when the store had another address")
 	set.StringSliceVar(&f.IgnoreArguments, "ignore-argument", nil, "drop this argument `name` instead of refusing it; repeatable")
 	set.StringVar(&f.ApprovalWebhook, "approval-webhook", "", "POST to this `URL` when a call is held (default $"+envWebhook+")")
-	set.StringVar(&f.ApprovalWebhookFormat, "approval-webhook-format", "", "the webhook's `format`: slack, discord or teams (default: by its host)")
+	set.StringVar(&f.ApprovalWebhookFormat, "approval-webhook-format", "", "the webhook's `format`: slack, discord, teams or ntfy (default: by its host)")
+	set.StringSliceVar(&f.WebhookEvents, "webhook-events", nil, "the `events` that the webhook is told: held, doubt, limit, key, digest or all (default held)")
+	set.StringVar(&f.SMTP, "smtp", "", "email people's notices through the mail server at this `URL` (default $"+envSMTP+", the place for one with a password)")
 	set.StringVar(&f.PublicURL, "public-url", "", "where people and hosted clients reach the server; this `URL` switches OAuth on, and gives held calls a link")
 	set.IntVar(&f.MaxResult, "max-result", 0, "refuse a result of more `bytes` than this (default 100000)")
 	set.StringVar(&f.PanelURL, "panel-url", "", "link to records in the store's admin panel at this `URL`")

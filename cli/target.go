@@ -172,6 +172,7 @@ func (a *app) withServer(ctx context.Context, level slog.Level, f func(*server.S
 	source := a.toolSource(a.flags.tools)
 	t.Tools, t.ToolsDir, t.Services, t.GoTools, t.Logger = source.Files, source.Dir, source.Services, source.GoTools, log
 	t.Key, t.ApprovalWebhook = key, cmp.Or(t.ApprovalWebhook, a.Getenv(envWebhook))
+	t.SMTP = cmp.Or(t.SMTP, a.Getenv(envSMTP))
 	a.warnOfUnknownRights(t.Rights)
 	t.StoreTransport = a.storeTransport()
 	stopTracing, err := a.exportTraces(ctx, t)

@@ -73,8 +73,13 @@ type Config struct {
 	Rate int
 	// ApprovalWebhook is a URL that gets a POST when a call is held.
 	ApprovalWebhook string
-	// ApprovalWebhookFormat is "slack", "discord" or "teams". The default goes by the URL's host, and is else "slack".
+	// ApprovalWebhookFormat is "slack", "discord", "teams" or "ntfy". The default goes by the URL's host, and is else "slack".
 	ApprovalWebhookFormat string
+	// WebhookEvents are what the webhook is told: "held", which is the default, "doubt", "limit", "key", "digest" or "all".
+	WebhookEvents []string
+	// SMTP is the mail server for the notices that people choose in the console,
+	// such as "smtp://user:password@mail.example.com:587?from=agents@example.com".
+	SMTP string
 	// MaxResult lowers the size of a result, in bytes, from 100,000.
 	MaxResult int
 	// IgnoreArguments are dropped from calls instead of refused. Some clients

@@ -23,6 +23,8 @@ type Engine struct {
 	// Caller returns who the app has authenticated r as; ok is false on a
 	// public route. The server fills in the ID of a service.KindStoreKey.
 	Caller func(r *http.Request) (caller service.Caller, ok bool)
+	// Mail sends a notice as plain text, for the context's store. It may be nil, and Config.SMTP replaces it.
+	Mail func(ctx context.Context, to, subject, text string) error
 }
 
 // StoreCredential returns the bearer token that the store gets for the context's

@@ -85,6 +85,13 @@ func (s *Server) challenging(handle httpjson.Handler) httpjson.Handler {
 
 // approvalLink is "" without a public URL.
 func (s *Server) approvalLink(ctx context.Context, id int64) string {
+	if link := s.consoleLink(ctx); link != "" {
+		return fmt.Sprint(link, "#approvals/", id)
+	}
+	return ""
+}
+
+func (s *Server) consoleLink(ctx context.Context) string {
 	if s.cfg.PublicURL == "" {
 		return ""
 	}
@@ -92,7 +99,7 @@ func (s *Server) approvalLink(ctx context.Context, id int64) string {
 	if store := s.cfg.Engine.store(ctx); store != "" {
 		link += "?store=" + url.QueryEscape(store)
 	}
-	return fmt.Sprint(link, "#approvals/", id)
+	return link
 }
 
 // publicOrigin returns the public URL's scheme and host, or "".

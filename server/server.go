@@ -42,7 +42,6 @@ type Server struct {
 	adapter    *protocol.Adapter
 	auth       *auth.Authenticator
 	oauth      *oauth.Server // nil without a public URL
-	webhook    *webhook
 	routes     http.Handler
 	close      func() error
 
@@ -116,10 +115,10 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 		Store: s.store, Keyring: s.admin.Keyring, AdminToken: cfg.AdminToken, Pinned: cfg.StoreID != "" || cfg.Engine != nil, StoreOf: cfg.Engine.store,
 		DispatchRight: cfg.DispatchRight, AuditRight: cfg.AuditRight, TrailDown: s.trailDown, Issuer: cfg.PublicURL,
 	}
-	s.webhook, s.oauth = newWebhook(cfg, s.log), s.newOAuth()
+	s.admin.Notices, s.oauth = s.newSender(), s.newOAuth()
 	s.dispatcher, err = dispatcher.New(ctx, tools, dispatcher.Config{
 		Trail: s.trail, ReadOnly: cfg.ReadOnly, IgnoreArguments: cfg.IgnoreArguments, Logger: s.log,
-		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.webhook.notify,
+		Profile: cfg.Profile, Rights: cfg.Rights, Rate: cmp.Or(cfg.Rate, DefaultRate), OnHold: s.onHold,
 		AsServer: func(ctx context.Context) (context.Context, bool) {
 			return store.WithToken(ctx, cfg.AdminToken), cfg.AdminToken != ""
 		},
@@ -134,6 +133,7 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	s.stopAnnouncing = s.adapter.Announce()
 	s.requests, s.largeMessages, s.streams = newPlaces(maxRequests), newPlaces(maxLargeMessages), newPlaces(maxStreams)
 	s.known = newKnownTokens()
+	s.admin.Notices.Start()
 	s.routes, s.close = s.newRoutes(), sync.OnceValue(s.release)
 	s.streamsOpen, s.endStreams = context.WithCancel(context.Background())
 	watching, stop := context.WithCancel(context.Background())
@@ -159,7 +159,8 @@ func (cfg Config) check() error {
 	case auth.IsOurs(cfg.AdminToken):
 		return errKeyAsBootstrap
 	}
-	return errors.Join(checkOrigins(cfg.AllowedOrigins), checkWebhook(cfg.ApprovalWebhook, cfg.ApprovalWebhookFormat))
+	_, err := cfg.channels()
+	return errors.Join(checkOrigins(cfg.AllowedOrigins), err)
 }
 
 type badTools struct{ findings registry.Findings }
@@ -206,7 +207,7 @@ func (s *Server) release() error {
 	s.stopAnnouncing()
 	s.endStreams()
 	s.dispatcher.Close()
-	s.webhook.close()
+	s.admin.Notices.Close()
 	s.store.Close()
 	return errors.Join(s.metrics.close(), s.trail.Close())
 }

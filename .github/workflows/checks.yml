@@ -24,7 +24,7 @@ jobs:
       - name: Install what the tests would skip without
         run: |
           sudo apt-get update
-          sudo apt-get install -y --no-install-recommends postgresql pgbouncer prometheus nginx-light
+          sudo apt-get install -y --no-install-recommends postgresql pgbouncer prometheus nginx-light python3-aiosmtpd
           npm ci --prefix e2e/node --no-audit --no-fund
           npm ci --prefix web --no-audit --no-fund
       - name: Test, with the conformance suite

@@ -35,13 +35,16 @@ type Config struct {
 	// a link. A proxy must send /.well-known/oauth-* to /x/mcp/.well-known/oauth-*.
 	PublicURL string
 	// PanelURL, MaxResult, Rights, Rate, ApprovalWebhook, ApprovalWebhookFormat,
-	// KeepReads and KeepUndo are as in server.Config.
+	// WebhookEvents, SMTP, KeepReads and KeepUndo are as in server.Config.
+	// Without SMTP, email goes through the engine's notifier.
 	PanelURL              string
 	MaxResult             int
 	Rights                []gocommerce.Right
 	Rate                  int
 	ApprovalWebhook       string
 	ApprovalWebhookFormat string
+	WebhookEvents         []string
+	SMTP                  string
 	KeepReads             time.Duration
 	KeepUndo              time.Duration
 	// MeterProvider gets the module's OpenTelemetry metrics. Nil records none.
@@ -96,6 +99,8 @@ func (c Config) forServer(app *gocommerce.App) server.Config {
 		MaxResult:             c.MaxResult,
 		ApprovalWebhook:       c.ApprovalWebhook,
 		ApprovalWebhookFormat: c.ApprovalWebhookFormat,
+		WebhookEvents:         c.WebhookEvents,
+		SMTP:                  c.SMTP,
 		KeepReads:             c.KeepReads,
 		KeepUndo:              c.KeepUndo,
 		MeterProvider:         c.MeterProvider,
@@ -110,7 +115,7 @@ func (c Config) forServer(app *gocommerce.App) server.Config {
 		Logger:       app.Log(),
 		StoreHandler: api,
 		Engine: &server.Engine{
-			DB: app.DB(), StoreFrom: gocommerce.StoreFrom, WithStore: gocommerce.WithStore, Caller: engineCaller,
+			DB: app.DB(), StoreFrom: gocommerce.StoreFrom, WithStore: gocommerce.WithStore, Caller: engineCaller, Mail: mailThrough(app),
 		},
 	}
 	if c.Rights != nil {

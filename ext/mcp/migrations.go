@@ -25,6 +25,8 @@ var storeTables = []struct{ name, afterMigration string }{
 	{"mcp_tokens", "0009_grants"},
 	{"mcp_people", "0010_console"},
 	{"mcp_adjustments", "0014_adjustments"},
+	{"mcp_notices", "0015_notices"},
+	{"mcp_recipients", "0015_notices"},
 }
 
 // Migrations returns the trail's schema. The first two ids are those of

@@ -47,6 +47,7 @@ func (m *Module) Register(app *gocommerce.App) error {
 	}
 	m.app, m.server = app, srv
 	app.OnStop(func(context.Context) error { return srv.Close() })
+	app.RegisterNotifyTemplate(noticeTemplate)
 	mount(app, srv, m.cfg.routes())
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/notice"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
 )
@@ -26,6 +27,8 @@ type Admin struct {
 	// Auth and Dispatcher are needed to review, run or undo a call.
 	Auth       *auth.Authenticator
 	Dispatcher *dispatcher.Dispatcher
+	// Notices is needed to send a test notice.
+	Notices *notice.Sender
 }
 
 // New returns one that can do all that needs neither tools nor the store.

@@ -71,6 +71,10 @@ func (c *Console) routes() map[string]handler {
 		"GET profiles":                 c.worded(c.listProfiles),
 		"GET limits":                   c.worded(c.listLimits),
 		"GET counters":                 c.worded(c.listCounters),
+		"GET notices":                  c.worded(c.showNotices),
+		"POST notices/choose":          c.chooseNotices,
+		"POST notices/test":            c.testNotice,
+		"POST notices/stop":            c.stopNotices,
 		"GET tools":                    c.worded(c.listTools),
 	}
 }

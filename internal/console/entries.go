@@ -136,6 +136,8 @@ func (w wording) describeAct(e admin.Entry, shown *shownEntry) {
 		if act.Why != "" {
 			shown.Headline, shown.Why, shown.Automatic = "The access of "+whom+" ended by itself", cmp.Or(endCauses[auth.EndCause(act.Why)], asSentence(act.Why)), true
 		}
+	case "notices.stop":
+		shown.Headline = "Stopped the emails to a member of staff"
 	case "keys.pause":
 		shown.Headline = "Paused " + whom
 	case "keys.resume":

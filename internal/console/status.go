@@ -30,6 +30,8 @@ type shownShop struct {
 func (c *Console) me(w http.ResponseWriter, r *http.Request, viewer auth.Caller) error {
 	ctx := r.Context()
 	c.Admin.Auth.NoteName(ctx, viewer)
+	// The console stays readable when the trail cannot be written.
+	_ = c.Admin.RenewNotices(ctx, viewer)
 	words, err := c.wording(ctx)
 	if err != nil {
 		return err

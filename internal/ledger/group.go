@@ -9,6 +9,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/notice"
 )
 
 // A request is a decision or an outcome that waits for the committer.
@@ -38,6 +39,7 @@ type group struct {
 	rows    *audit.Writer
 	// afterRows queue the statements that refer to new rows.
 	afterRows []func()
+	notices   []notice.Notice
 }
 
 // load fetches what the requests need.
@@ -76,6 +78,7 @@ func commit(tx *db.Tx, requests ...request) error {
 	for _, queue := range g.afterRows {
 		queue()
 	}
+	notice.Add(tx, g.notices...)
 	return g.usage.compact(tx, g.now)
 }
 

@@ -213,6 +213,7 @@ func (r *reserving) begin(g *group) {
 	g.rows.Begin(row)
 	g.writes.began(*row)
 	g.answers.began(*row)
+	g.tellOfLimits(*row, r.Reservation.Charges)
 	for _, use := range r.Claim.Uses {
 		if only != nil || use.Seq == 0 {
 			g.usage.add(g, *row, use)
@@ -244,4 +245,7 @@ func (r *reserving) hold(g *group) {
 		row.Detail = strings.Join(made.Reasons(), "; ")
 	}
 	g.rows.Add(row)
+	if made.Approval.ID == row.ID {
+		g.tellOfHold(made.Approval, *row)
+	}
 }

@@ -113,6 +113,7 @@ func (w *window) apply(g *group) {
 		}
 		if made.Verdict == policy.Run {
 			made.Row = w.begin(g, s)
+			g.tellOfLimits(made.Row, made.Charges)
 		}
 	}
 }

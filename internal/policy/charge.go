@@ -94,6 +94,9 @@ func (c Charge) IsOf(limit measure.Limit) bool {
 	return c.inFile != nil && c.inFile.Key() == limit.Key()
 }
 
+// Currency is that of its figures, if they are money.
+func (c Charge) Currency() money.Currency { return c.currency }
+
 // IsLevel reports whether the charge is judged alone, and not added to earlier ones.
 func (c Charge) IsLevel() bool { return c.Unit == measure.Percent }
 

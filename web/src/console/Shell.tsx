@@ -16,6 +16,7 @@ import { SessionContext, usePulse } from "./lib/session";
 import type { Viewer } from "./lib/types";
 import { Month } from "./Month";
 import { NewAgent } from "./NewAgent";
+import { Notices } from "./Notices";
 import { Overview } from "./Overview";
 import { Icon } from "./parts/Icon";
 import { Empty, Screen } from "./parts/Screen";
@@ -41,6 +42,7 @@ const screens = new Map<string, ComponentType<Route>>([
   ["agents/", Agents],
   ["agents/new", NewAgent],
   ["agents/*", Agent],
+  ["notices/", Notices],
   ["limits/", Limits],
   ["limits/adjust", Adjust],
   ["limits/counters", Counters],
@@ -67,7 +69,7 @@ export function Shell({ api, viewer, onSignOut }: Props) {
   const section = route.section === "undo" ? "activity" : route.section;
   const { waiting = 0, unknown = 0, paused } = pulse.status ?? {};
   const counts: Record<string, number> = { approvals: waiting, activity: unknown };
-  const name = sections.find(([id]) => id === section)?.[1] ?? "Agents";
+  const name = sections.find(([id]) => id === section)?.[1] ?? (section === "notices" ? "Notices" : "Agents");
 
   useEffect(() => {
     document.title = `${waiting ? `(${waiting}) ` : ""}${paused ? "Paused · " : ""}${name} · Agent console`;
@@ -99,11 +101,16 @@ export function Shell({ api, viewer, onSignOut }: Props) {
             {!viewer.person && ", which can look but change nothing"}. Times are the shop's (
             {viewer.shop.time_zone.split("/").at(-1)?.replaceAll("_", " ")}).
           </p>
-          {onSignOut && (
-            <button type="button" onClick={onSignOut}>
-              Sign out
-            </button>
-          )}
+          <div class="buttons">
+            <a class="button" href={link("notices")}>
+              Notices
+            </a>
+            {onSignOut && (
+              <button type="button" onClick={onSignOut}>
+                Sign out
+              </button>
+            )}
+          </div>
         </footer>
       </div>
     </SessionContext.Provider>

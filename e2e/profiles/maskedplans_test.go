@@ -85,6 +85,20 @@ func TestAnUndoRestoresWhatItDoesNotShow(t *testing.T) {
 }
 
 // By then the marks are in the before-image alone, and not in the record.
+func TestAnUndoDoesNotShowAFieldThatIsHiddenByName(t *testing.T) {
+	t.Parallel()
+	store := markedStore(t, kit.StoreConfig{})
+	edit(t, store.Admin, http.MethodPatch, "/variants/1", `{"price_minor":4173}`)
+	_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+"hide: [Variant.price]\n")
+	agent.Call(t, "set_variant_price", `{"variant_id":1,"price_minor":4200}`).OK(t)
+	undo := with(newestChange(agent.Call(t, "my_activity", "").OK(t), "set_variant_price"), `"dry_run":true`)
+	answer := string(agent.Call(t, "undo_change", undo).OK(t))
+	kit.Contains(t, answer, "TOTE-001")
+	if strings.Contains(answer, "41.73") {
+		t.Errorf("the undo shows the hidden price: %s", answer)
+	}
+}
+
 func TestAFailedUndoDoesNotQuoteItsBeforeImage(t *testing.T) {
 	t.Parallel()
 	for name, status := range map[string]int{"refused": http.StatusConflict, "in doubt": http.StatusInternalServerError} {

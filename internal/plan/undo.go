@@ -91,6 +91,14 @@ func (u *Undo) readAround(ctx context.Context, store Store, e *Effect, cache *re
 func (p *Plan) undoDraft(inverse *registry.Contract, input map[string]any) draft {
 	// The values are the record's own, so the agent's copy goes by the fields' names.
 	shown, _ := p.Profile.Mask.Apply(input, schema.Unknown()).(map[string]any)
+	if declared, _ := inverse.CompiledEffect(); p.Profile.Mask != nil {
+		// A request's field may have another name than the record's, as price_minor has.
+		conceals := func(field string) bool { return p.Profile.Mask.Conceals(declared.BeforeType, field) }
+		maps.DeleteFunc(shown, func(name string, _ any) bool {
+			reader := fieldReader(declared, name)
+			return reader != nil && slices.ContainsFunc(reader.Fields()["before"], conceals)
+		})
+	}
 	return draft{service: inverse, input: input, shownInput: shown, exact: true}
 }
 

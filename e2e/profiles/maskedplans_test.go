@@ -89,7 +89,7 @@ func TestAnUndoDoesNotShowAFieldThatIsHiddenByName(t *testing.T) {
 	t.Parallel()
 	store := markedStore(t, kit.StoreConfig{})
 	edit(t, store.Admin, http.MethodPatch, "/variants/1", `{"price_minor":4173}`)
-	_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+"hide: [Variant.price]\n")
+	_, agent := serveDiscreetly(t, ownFolder(t, store), allTools()+"hide: [Variant.price, email, phone, name, address, metadata, cost]\n")
 	agent.Call(t, "set_variant_price", `{"variant_id":1,"price_minor":4200}`).OK(t)
 	undo := with(newestChange(agent.Call(t, "my_activity", "").OK(t), "set_variant_price"), `"dry_run":true`)
 	answer := string(agent.Call(t, "undo_change", undo).OK(t))

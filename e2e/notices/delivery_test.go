@@ -1,6 +1,7 @@
 package notices
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,8 +18,9 @@ import (
 
 // A chat takes one message a second. While it is silent, it answers nothing.
 type chat struct {
-	url   string
-	stuck chan struct{}
+	url string
+	// stuck gets the context of each post that it leaves unanswered.
+	stuck chan context.Context
 
 	mu       sync.Mutex
 	isSilent bool
@@ -28,7 +30,7 @@ type chat struct {
 
 func newChat(t *testing.T, isSilent bool) *chat {
 	t.Helper()
-	c := &chat{isSilent: isSilent, stuck: make(chan struct{}, 100), told: map[string]int{}}
+	c := &chat{isSilent: isSilent, stuck: make(chan context.Context, 100), told: map[string]int{}}
 	receiver := httptest.NewServer(c)
 	t.Cleanup(receiver.Close)
 	c.url = receiver.URL + "/s3cret"
@@ -38,7 +40,7 @@ func newChat(t *testing.T, isSilent bool) *chat {
 func (c *chat) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	if !c.takes(w, kit.JSON(body)) {
-		c.stuck <- struct{}{}
+		c.stuck <- r.Context()
 		<-r.Context().Done()
 	}
 }
@@ -85,7 +87,8 @@ func TestEveryHoldIsToldThoughItsSenderIsKilled(t *testing.T) {
 	// The first replica has the lease, and hangs in the chat. All calls end while the chat has answered nothing.
 	ids := make([]string, 100)
 	ids[0] = approvalIn(t, string(first.Call(t, "refund_order", refund(15000)).JSON))
-	kit.Await(t, "the first post", room.stuck)
+	hanging := kit.Await(t, "the first post", room.stuck)
+	kit.Equal(t, "the call outlasted its post", hanging.Err() != nil, false)
 	second := home.Serve(t, flags...)
 	var calls sync.WaitGroup
 	for i := 1; i < len(ids); i++ {
@@ -102,8 +105,9 @@ func TestEveryHoldIsToldThoughItsSenderIsKilled(t *testing.T) {
 		eventually(t, "the letter of approval "+id, func() bool { return named.MatchString(fmt.Sprint(inbox.letters(t, "wait"))) })
 	}
 	// These come faster than the chat takes them.
+	other := second.As(store.SignIn(t, "owner"))
 	for i := range 3 {
-		ids = append(ids, approvalIn(t, string(second.As(store.SignIn(t, "owner")).Call(t, "refund_order", refund(14000+i)).JSON)))
+		ids = append(ids, approvalIn(t, string(other.Call(t, "refund_order", refund(14000+i)).JSON)))
 	}
 	eventually(t, "the last post", func() bool { return room.timesTold(ids[len(ids)-1]) > 0 })
 	for _, id := range ids {

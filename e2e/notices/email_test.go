@@ -65,6 +65,16 @@ func TestEachEventIsEmailedOnce(t *testing.T) {
 	kit.Equal(t, "a letter has the key", strings.Contains(fmt.Sprint(letters), secret), false)
 }
 
+func TestTheDigestCountsEachChangeOfAPlan(t *testing.T) {
+	t.Parallel()
+	inbox := startMailServer(t)
+	store := kit.NewStore(t, kit.StoreConfig{MCPModule: true, TimeZone: afternoon()})
+	server := store.Home(t).Unrestricted().Serve(t, "--toolsets", "bulk", "--smtp", inbox.url())
+	server.Call(t, "batch", `{"tool":"update_product","rows":[{"product_id":1,"title":"One"},{"product_id":2,"title":"Two"}]}`).OK(t)
+	act(t, server.As(store.SignIn(t, "owner")), "notices/choose", `{"events":["digest"]}`)
+	kit.Contains(t, inbox.await(t, "Your agents' day").text, "Agents made 2 changes", "They moved no money. Nothing waits for you.")
+}
+
 func TestNoTextBecomesAHeader(t *testing.T) {
 	t.Parallel()
 	inbox := startMailServer(t)

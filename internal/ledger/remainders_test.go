@@ -100,7 +100,7 @@ func BenchmarkChangesAfter(b *testing.B) {
 				}))
 			}
 			for b.Loop() {
-				changes, err := l.ChangesAfter(b.Context(), 0, map[string]bool{variant(777_777): true})
+				changes, err := l.ChangesAfter(b.Context(), 0, map[string]bool{variant(777_777): true}, nil)
 				if must(b, err); len(changes[variant(777_777)]) != 1 {
 					b.Fatalf("got %v", changes)
 				}

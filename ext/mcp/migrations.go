@@ -27,6 +27,7 @@ var storeTables = []struct{ name, afterMigration string }{
 	{"mcp_adjustments", "0014_adjustments"},
 	{"mcp_notices", "0015_notices"},
 	{"mcp_recipients", "0015_notices"},
+	{"mcp_cancellations", "0016_cancellations"},
 }
 
 // Migrations returns the trail's schema. The first two ids are those of

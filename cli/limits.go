@@ -139,7 +139,9 @@ type listedLimit struct {
 	InFile string    `json:"in_file"`
 	Locked bool      `json:"locked"`
 	Until  time.Time `json:"until,omitzero"`
-	MadeBy string    `json:"made_by,omitempty"`
+	// Afterwards is the figure from Until on.
+	Afterwards string `json:"afterwards,omitempty"`
+	MadeBy     string `json:"made_by,omitempty"`
 }
 
 func (a *app) limitsListCommand() *cobra.Command {
@@ -182,7 +184,7 @@ func (l listedLimit) note() string {
 	case l.InFile == "":
 		return "adjusted by " + l.MadeBy + ", but binds nothing under these files"
 	case !l.Until.IsZero():
-		return "adjusted by " + l.MadeBy + " until " + l.Until.Format(time.RFC3339)
+		return "adjusted by " + l.MadeBy + " until " + l.Until.Format(time.RFC3339) + ", then " + l.Afterwards
 	case l.MadeBy != "":
 		return "adjusted by " + l.MadeBy
 	case l.Locked:
@@ -203,6 +205,9 @@ func listLimits(set *registry.Set, adjustments map[string]measure.Adjustments, s
 			entry.InFile, _ = inFile.Figure(currency)
 			if limit.Overlay != nil {
 				entry.Until, entry.MadeBy = limit.Overlay.Until, limit.Overlay.MadeBy
+			}
+			if !entry.Until.IsZero() {
+				entry.Afterwards = limit.Show(limit.Overlay.Afterwards, currency)
 			}
 			for _, made := range adjustments[p.Name] {
 				binding[made] = binding[made] || made.Binds(inFile, currency)

@@ -161,7 +161,10 @@ func (d *Dispatcher) withCall(ctx context.Context, tool string, arguments json.R
 	served := d.served.Load()
 	caller := d.bind(served.tools, auth.From(ctx))
 	found := caller.find(served.tools, tool)
-	if found == nil {
+	if found == nil && caller.Unverified != nil {
+		// Its own profile, which is not known, may have the tool.
+		return exported(policy.Refusef(policy.UnverifiedCaller, "%v", caller.Unverified))
+	} else if found == nil {
 		return exported(d.unknownTool(ctx, tool))
 	}
 	ctx = service.WithCaller(ctx, caller.Caller.Caller)

@@ -27,7 +27,12 @@ func (t *Tool) JudgesLookups() bool {
 
 // batch completes a tool whose service is self.batch.
 func (l *loader) batch() {
-	for _, key := range []string{"input", "lookups", "find", "sensitive"} {
+	for _, e := range l.root.Get("input").Entries("input") {
+		if e.Value.Text(e.Name) != "args."+e.Name {
+			e.Value.Errorf("%s takes its arguments as the agent sends them, so write args.%s", self.Batch, e.Name)
+		}
+	}
+	for _, key := range []string{"lookups", "find", "sensitive"} {
 		if node := l.root.Key(key); node != nil {
 			node.Errorf("%s takes tool, rows and select as the agent sends them, so remove %s", self.Batch, key)
 		}

@@ -91,6 +91,9 @@ func (l Limit) DescribeBoth(currency money.Currency) string {
 	note := "adjusted from " + l.Show(l.Overlay.InFile, currency)
 	if until := l.Overlay.Until; !until.IsZero() {
 		note += " until " + until.UTC().Format(time.RFC3339)
+		if l.Overlay.Afterwards != l.Overlay.InFile {
+			note += ", then " + l.Show(l.Overlay.Afterwards, currency)
+		}
 	}
 	return l.Describe(currency) + " (" + note + ")"
 }

@@ -49,7 +49,7 @@ func (e *HeldError) Error() string {
 // A RefusedError is this server's own no. The call changed nothing.
 type RefusedError struct {
 	// Reason is the code that the trail keeps, such as "guard", "budget" or
-	// "missing_right". docs/trail.md lists them.
+	// "missing_right". docs/operating.md lists them.
 	Reason  string
 	Message string
 	// OfBatch says that a batch was refused for its arguments, so that others may succeed.

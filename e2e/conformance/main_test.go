@@ -1,5 +1,5 @@
 // Package conformance holds the built mcpctl to the official MCP suite and to
-// the TypeScript SDK's client. docs/conformance.md has the results.
+// the TypeScript SDK's client. docs/operating.md has the results.
 package conformance
 
 import (

@@ -35,7 +35,7 @@ var inapplicable = map[string][]string{
 // A shortfall is a check that fails or warns.
 type shortfall struct{ revision, scenario, check string }
 
-// knownShortfalls are explained in docs/conformance.md. One that starts to pass
+// knownShortfalls are explained in docs/operating.md. One that starts to pass
 // fails the test too, so that the page stays true.
 var knownShortfalls = []shortfall{
 	// These need a tool that logs, or asks the client for something.

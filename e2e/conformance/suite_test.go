@@ -112,7 +112,7 @@ func judge(t *testing.T, revision, scenario string, checks []check) {
 	}
 	for _, known := range knownShortfalls {
 		if known.revision == revision && known.scenario == scenario && !fellShort[known.check] {
-			t.Errorf("%s no longer falls short: remove it from knownShortfalls and docs/conformance.md", known.check)
+			t.Errorf("%s no longer falls short: remove it from knownShortfalls and docs/operating.md", known.check)
 		}
 	}
 	t.Logf("%d passed, %d failed, %d warned, %d skipped", tally["SUCCESS"], tally["FAILURE"], tally["WARNING"], tally["SKIPPED"])

@@ -1,6 +1,6 @@
 //go:build linux
 
-// Package limits holds the built mcpctl to docs/limits.md, under a memory cap.
+// Package limits holds the built mcpctl to docs/operating.md, under a memory cap.
 package limits
 
 import (

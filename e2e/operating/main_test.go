@@ -1,6 +1,6 @@
 //go:build linux
 
-// Package operating holds the built mcpctl to what docs/deploying.md promises:
+// Package operating holds the built mcpctl to what docs/operating.md promises:
 // under load, behind poolers and proxies, and watched by traces and metrics.
 package operating
 

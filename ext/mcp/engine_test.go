@@ -19,7 +19,7 @@ func TestInstallStepsNameTheOldestEngine(t *testing.T) {
 	for _, path := range []string{
 		"go.mod",
 		"../../examples/gocommerce/main.go",
-		"../../docs/migration.md",
+		"../../docs/embedding.md",
 		"../../.github/workflows/gocommerce.yml",
 	} {
 		if !strings.Contains(read(t, path), oldestEngine) {
@@ -34,7 +34,7 @@ func TestInstallStepsNameTheOldestEngine(t *testing.T) {
 
 func TestBuildForTheRenamedEngine(t *testing.T) {
 	const script = "scripts/use-renamed-engine.sh"
-	testkit.Contains(t, read(t, "../../docs/migration.md"), script)
+	testkit.Contains(t, read(t, "../../docs/embedding.md"), script)
 	checkout, err := filepath.Abs("../..")
 	testkit.Check(t, err)
 	clone := filepath.Join(t.TempDir(), "a clone")

@@ -5,7 +5,7 @@
 //
 // Tools call the app's admin API in process, with the caller's credential.
 //
-// It needs an engine newer than the release v1.2.0; docs/migration.md names the commit.
+// It needs an engine newer than the release v1.2.0; docs/embedding.md names the commit.
 package mcp
 
 import (

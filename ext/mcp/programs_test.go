@@ -54,7 +54,7 @@ func compile(t *testing.T, dir, goMod string) string {
 // buildOutside builds testdata/upstream beside a clone, as the migration page says to.
 func buildOutside(t *testing.T) string {
 	t.Helper()
-	lines := regexp.MustCompile(`(?m)^replace .*$`).FindAllString(read(t, "../../docs/migration.md"), -1)
+	lines := regexp.MustCompile(`(?m)^replace .*$`).FindAllString(read(t, "../../docs/embedding.md"), -1)
 	testkit.Equal(t, "documented replace lines", len(lines), 2)
 	checkout, err := filepath.Abs("../..")
 	testkit.Check(t, err)

@@ -60,7 +60,7 @@ type Effect struct {
 
 	// Summary holds sentences for people, and the first whose values are all
 	// present is used: "Refund {money request.amount_minor} of {record}".
-	// docs/effects.md has the syntax.
+	// docs/services.md has the syntax.
 	Summary []string `json:"summary"`
 	// Label is what people call the record, written like a summary: "{before.number}".
 	// Customer is whom it concerns, and only an approver who may read the record sees it.

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../tool.schema.json
 kind: service
-# The tables that SQL can read, and the feeds that keep them fresh. docs/query.md explains the keys.
+# The tables that SQL can read, and the feeds that keep them fresh. docs/services.md explains the keys.
 feeds:
   events: {service: events.list, position: seq, kind: aggregate_type, id: aggregate_id}
   audit: {service: audit.list, position: id, kind: entity_type, id: entity_id}

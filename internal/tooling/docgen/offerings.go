@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	promptsIntroduction = "\n## Prompts\n\nA [prompt](prompts.md) is listed to a caller who has all of its tools.\n\n" +
+	promptsIntroduction = "\n## Prompts\n\nA [prompt](tool-files.md#prompts-and-resources) is listed to a caller who has all of its tools.\n\n" +
 		"| Prompt | Job | Arguments | Tools |\n|---|---|---|---|\n"
-	resourcesIntroduction = "\n## Resources\n\nA [resource](prompts.md#resources) is read by the first of its tools that the caller has.\n\n" +
+	resourcesIntroduction = "\n## Resources\n\nA resource is read by the first of its tools that the caller has.\n\n" +
 		"| URI | Holds | Tools |\n|---|---|---|\n"
 )
 
@@ -19,25 +19,13 @@ func describeOfferings(set *registry.Set) string {
 	for _, p := range set.Prompts() {
 		var arguments []string
 		for _, a := range p.Arguments {
-			label := "`" + a.Name + "`"
-			if a.Required {
-				label = "**" + label + "**"
-			}
-			arguments = append(arguments, label)
+			arguments = append(arguments, argument(a.Name, a.Required))
 		}
-		text += fmt.Sprintf("| [%s](%s) | %s | %s | %s |\n", p.Name, linkTo(p.File), oneLine(p.Description), strings.Join(arguments, ", "), anchors(p.Tools))
+		text += fmt.Sprintf("| [%s](%s) | %s | %s | %s |\n", p.Name, linkTo(p.File), oneLine(p.Description), strings.Join(arguments, ", "), codes(p.Tools))
 	}
 	text += resourcesIntroduction
 	for _, r := range set.Resources() {
-		text += fmt.Sprintf("| [`%s`](%s) | %s | %s |\n", r.URI, linkTo(r.File), oneLine(r.Description), anchors(r.Tools))
+		text += fmt.Sprintf("| [`%s`](%s) | %s | %s |\n", r.URI, linkTo(r.File), oneLine(r.Description), codes(r.Tools))
 	}
 	return text
-}
-
-func anchors(tools []string) string {
-	var links []string
-	for _, name := range tools {
-		links = append(links, anchor(name))
-	}
-	return strings.Join(links, ", ")
 }

@@ -35,6 +35,9 @@ func (s *Server) postMessage(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 	}
+	if s.lacksWriteScope(caller) && s.adapter.Writes(m) {
+		w = s.askingForScope(w, r)
+	}
 	r = r.WithContext(auth.With(r.Context(), caller))
 	if m.IsListen() && len(body) <= smallMessage {
 		return s.stream(w, r, &l, caller, func(r *http.Request) { s.adapter.Post(w, r, m) })

@@ -77,7 +77,11 @@ func (s *Server) challenging(handle httpjson.Handler) httpjson.Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		err := handle(w, r)
 		if refusal := httpjson.Refusal(err); s.oauth != nil && refusal.Status == http.StatusUnauthorized {
-			w.Header().Set("WWW-Authenticate", s.oauth.Challenge(r.URL.Path, httpjson.Bearer(r) != ""))
+			code := oauth.InvalidToken
+			if httpjson.Bearer(r) == "" {
+				code = ""
+			}
+			w.Header().Set("WWW-Authenticate", s.oauth.Challenge(r.URL, code))
 		}
 		return err
 	}

@@ -156,7 +156,7 @@ func TestTheGoSDK(t *testing.T) {
 		},
 	})
 	kit.Check(t, err)
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: s.URL + "/mcp", OAuthHandler: handler}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: s.URL + "/mcp?utm_source=x", OAuthHandler: handler}, nil)
 	kit.Check(t, err)
 	defer session.Close()
 	call := &mcp.CallToolParams{Name: "get_order", Arguments: map[string]any{"id": 6}}

@@ -120,7 +120,7 @@ func TestAGrantHasNoMoreThanWasGiven(t *testing.T) {
 	} {
 		p.wantAlive(t)
 		kit.Equal(t, "a refund is offered despite "+name, offers(t, p, "refund_order"), false)
-		p.Call(t, "refund_order", smallRefund)
+		p.Post(t, refund)
 	}
 	s.store.Admin.Data(t, "/api/admin/orders/6").Want(t, `{"refunded":{"amount_minor":0}}`)
 	kit.Contains(t, string(s.As(clerk).Data(t, routes+"consent?"+a.query()).Get("profiles")), `"withheld":[`, "Refund an order")

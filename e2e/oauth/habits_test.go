@@ -13,7 +13,7 @@ import (
 func TestEachPathOfMCPLeadsToItsOwnDocument(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, siteConfig{})
-	for _, path := range []string{"/mcp", "/mcp/", "/x/mcp", "/api/admin/x/mcp"} {
+	for _, path := range []string{"/mcp", "/mcp/", "/mcp?utm_source=x", "/x/mcp", "/api/admin/x/mcp"} {
 		document := "/.well-known/oauth-protected-resource" + path
 		for _, method := range []string{http.MethodPost, http.MethodGet} {
 			response := s.Do(t, method, path, "")
@@ -22,6 +22,7 @@ func TestEachPathOfMCPLeadsToItsOwnDocument(t *testing.T) {
 		}
 		s.Do(t, http.MethodGet, document, "").Body.Want(t, kit.JSON(`{"resource":"`+s.URL+path+`","authorization_servers":["`+s.URL+`"],"scopes_supported":["read","write"]}`))
 	}
+	wantAbsent(t, "the challenge", s.Do(t, http.MethodPost, `/mcp?a=",scope="other`, "").Header.Get("WWW-Authenticate"), "other")
 	s.Do(t, http.MethodGet, "/.well-known/oauth-protected-resource/other", "").Want(t, http.StatusNotFound)
 	s.Do(t, http.MethodGet, "/.well-known/oauth-authorization-server/other", "").Want(t, http.StatusNotFound)
 	// The issuer comes from the setting alone.
@@ -64,6 +65,14 @@ func TestWhatBreaksOtherServers(t *testing.T) {
 		const own = "cursor://anysphere.cursor-mcp/oauth/callback"
 		works(t, s.appOf(t, `{"redirect_uris":["`+own+`","https://www.cursor.com/agents/mcp/oauth/callback","http://localhost:8787/callback"]}`), own)
 	})
+	t.Run("an address that is not allowed is dropped", func(t *testing.T) {
+		const own = "vscode://vscode.github-authentication/did-authenticate"
+		const metadata = `{"redirect_uris":["` + own + `","` + callback + `"]}`
+		kit.Equal(t, "addresses", s.register(t, metadata).Body.Get("redirect_uris"), `["`+callback+`"]`)
+		a := s.appOf(t, metadata)
+		works(t, a, callback)
+		s.answer(t, s.owner, a.query("redirect_uri="+own), `{"allow":true,"profile":"manager"}`).Want(t, http.StatusBadRequest)
+	})
 	t.Run("unknown grant types are dropped", func(t *testing.T) {
 		s.register(t, `{"redirect_uris":["`+callback+`"],"token_endpoint_auth_method":"client_secret_post","application_type":"native",
 			"grant_types":["authorization_code","urn:ietf:params:oauth:grant-type:device_code","urn:ietf:params:oauth:grant-type:jwt-bearer"]}`).
@@ -94,6 +103,8 @@ func TestWhatBreaksOtherServers(t *testing.T) {
 	t.Run("parameters are taken loosely", func(t *testing.T) {
 		for _, change := range []string{
 			"state", "resource", "redirect_uri", "prompt=consent", "scope= read write offline_access", "scope=claudeai",
+			"state=", "resource=", "redirect_uri=", "+redirect_uri=", "scope=",
+			"resource=" + s.URL + "/mcp?utm_source=x", "resource=" + s.URL + "/mcp/?from=bücher club#top",
 			"resource=" + s.URL, "resource=" + s.URL + "/mcp/", "+resource=" + s.URL + "/x/mcp", "resource=" + strings.ToUpper(s.URL) + "/mcp",
 		} {
 			response := a.exchange(t, a.code(t, change), change)

@@ -17,7 +17,7 @@ func TestABadRegistrationIsRefused(t *testing.T) {
 	for metadata, code := range map[kit.JSON]string{
 		`[]`: "invalid_client_metadata",
 		`{}`: "invalid_redirect_uri",
-		`{"redirect_uris":["` + callback + `","javascript:alert(1)"]}`:                 "invalid_redirect_uri",
+		`{"redirect_uris":["vscode://app/back","javascript:alert(1)"]}`:                "invalid_redirect_uri",
 		`{"redirect_uris":["` + callback + `"],"grant_types":["client_credentials"]}`:  "invalid_client_metadata",
 		kit.JSON(`{"redirect_uris":["` + callback + strings.Repeat("a", 2000) + `"]}`): "invalid_redirect_uri",
 		kit.JSON(`{"client_name":"` + strings.Repeat("a", 17000) + `"}`):               "invalid_client_metadata",
@@ -34,6 +34,8 @@ func TestABadRequestGetsNoCode(t *testing.T) {
 	for change, code := range map[string]string{
 		"code_challenge": "invalid_request", "code_challenge=short": "invalid_request", "+code_challenge=" + challenge: "invalid_request",
 		"code_challenge_method": "invalid_request", "code_challenge_method=plain": "invalid_request",
+		"response_type": "invalid_request", "response_type=": "invalid_request",
+		"resource=https://other.example/mcp?" + s.URL + "/mcp": "invalid_target", "resource=?" + s.URL: "invalid_target",
 		"response_type=token":                "unsupported_response_type",
 		"resource=https://other.example/mcp": "invalid_target", "+resource=https://other.example/mcp": "invalid_target",
 		"resource=" + s.URL + "0/mcp": "invalid_target", "resource=" + s.URL + kit.AuditPath: "invalid_target",
@@ -72,7 +74,7 @@ func TestACodeWorksOnceAndOnlyForItsRequest(t *testing.T) {
 	code := a.code(t)
 	for change, fault := range map[string]string{
 		"code_verifier": "invalid_grant", "code_verifier=" + challenge: "invalid_grant", "code_verifier=" + verifier + "x": "invalid_grant",
-		"redirect_uri=http://127.0.0.1:7778/callback": "invalid_grant", "redirect_uri=": "invalid_grant",
+		"redirect_uri=http://127.0.0.1:7778/callback": "invalid_grant", "grant_type": "invalid_request", "grant_type=": "invalid_request",
 		"client_id=" + other.id: "invalid_grant", "client_id": "invalid_request",
 		"code=mco_unknown": "invalid_grant", "code": "invalid_request", "+code=" + code: "invalid_request",
 		"resource=https://other.example/mcp": "invalid_target", "grant_type=client_credentials": "unsupported_grant_type",

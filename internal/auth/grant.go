@@ -27,7 +27,7 @@ func (a *Authenticator) grantHolder(ctx context.Context, secret string, fresh bo
 		return caller, errDeadToken
 	case err != nil:
 		return caller, a.TrailDown(err)
-	case token.Kind != AccessToken || token.Issuer != a.Issuer:
+	case (token.Kind != AccessToken && token.Kind != ReadToken) || token.Issuer != a.Issuer:
 		return caller, errDeadToken
 	}
 	return a.holderOfGrant(ctx, caller, token, fresh)
@@ -43,6 +43,7 @@ func (a *Authenticator) holderOfGrant(ctx context.Context, caller Caller, token 
 	}
 	caller.Caller = identity{Caller: person.Caller}.as(caller.Caller)
 	caller.storeToken, caller.adminToken, caller.Cached = person.storeToken, person.adminToken, person.Cached
+	caller.ReadOnly = token.Kind == ReadToken
 	return caller.holding(token.Grant), nil
 }
 

@@ -24,6 +24,8 @@ const (
 	Code         TokenKind = "code"
 	AccessToken  TokenKind = "access"
 	RefreshToken TokenKind = "refresh"
+	// ReadToken is an access token that only reads, whatever its grant may do.
+	ReadToken TokenKind = "read"
 )
 
 // Lasts is how long a token of this kind is good. A grant lasts as long as its newest refresh token.
@@ -31,7 +33,7 @@ func (k TokenKind) Lasts() time.Duration {
 	switch k {
 	case Code:
 		return time.Minute
-	case AccessToken:
+	case AccessToken, ReadToken:
 		return time.Hour
 	default:
 		return 30 * 24 * time.Hour
@@ -42,6 +44,8 @@ const (
 	// A client's parallel calls all refresh with the same token, so it stays good for a while.
 	refreshGrace   = 2 * time.Minute
 	maxRefreshUses = 100
+	// spendTimeout keeps a failing database from holding an answer back until the client gives up.
+	spendTimeout = 3 * time.Second
 )
 
 // A Token is a code or a token of a grant.
@@ -58,8 +62,9 @@ type Token struct {
 	// Grant is nil for a code that has not been used.
 	Grant *Key
 
-	grantName         string
-	uses              int
+	grantName string
+	uses      int
+	// usedAt is zero until the token's successors have been handed out.
 	usedAt, expiresAt time.Time
 }
 
@@ -80,8 +85,10 @@ func (t *Token) Successor(kind TokenKind) Token {
 	return Token{Secret: TokenPrefix + base32.StdEncoding.EncodeToString(mac.Sum(nil))[:26], Kind: kind, Issuer: t.Issuer}
 }
 
+// insertToken renews a token that is stored already, since an outage may have outlasted it.
 func insertToken(tx *db.Tx, t Token, grant string) error {
-	_, err := tx.Exec("INSERT INTO mcp_tokens (store_id, hash, kind, grant_name, issuer, sealed, consent, uses, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)",
+	_, err := tx.Exec(`INSERT INTO mcp_tokens (store_id, hash, kind, grant_name, issuer, sealed, consent, uses, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)
+		ON CONFLICT (store_id, hash) DO UPDATE SET expires_at = excluded.expires_at`,
 		tx.Store, hashSecret(t.Secret), string(t.Kind), grant, t.Issuer, t.Sealed, t.Consent, time.Now().Add(t.Kind.Lasts()))
 	return err
 }
@@ -126,11 +133,12 @@ func (r *Keyring) FindToken(ctx context.Context, secret string) (t *Token, err e
 
 // IsReplayed reports whether the token has been used up, so that whoever presents it has a copy.
 func (t *Token) IsReplayed() bool {
-	return t.uses > 0 && (t.Kind == Code || time.Since(t.usedAt) > refreshGrace)
+	return !t.usedAt.IsZero() && (t.Kind == Code || time.Since(t.usedAt) > refreshGrace)
 }
 
 // Redeem trades a code or a refresh token for its successors, in one transaction.
 // A code makes its grant. A replayed token ends the grant, and gives ErrDeadToken.
+// A commit that seems to fail may have landed, so only Spend uses the token up.
 func (r *Keyring) Redeem(ctx context.Context, secret string, grant Key, fresh []Token) error {
 	var redeemed bool
 	err := r.db.Write(ctx, func(tx *db.Tx) error {
@@ -153,21 +161,42 @@ func (r *Keyring) Redeem(ctx context.Context, secret string, grant Key, fresh []
 
 func (t *Token) redeem(tx *db.Tx, grant Key, fresh []Token) (err error) {
 	grant.ExpiresAt = time.Now().Add(RefreshToken.Lasts())
-	if t.Kind == Code {
+	if t.Grant == nil {
 		// Nobody is told this secret: a grant is presented through its tokens.
 		err = insertKey(tx, grant, rand.Text(), audit.Actor{ID: grant.CreatedBy, Transport: "oauth"})
 	} else {
 		_, err = tx.Exec("UPDATE mcp_keys SET expires_at = ? WHERE store_id = ? AND name = ?", grant.ExpiresAt, tx.Store, grant.Name)
 	}
-	// The first use has stored the successors.
-	for i := 0; i < len(fresh) && t.uses == 0 && err == nil; i++ {
+	for i := 0; i < len(fresh) && err == nil; i++ {
 		err = insertToken(tx, fresh[i], grant.Name)
 	}
-	if err == nil {
-		_, err = tx.Exec("UPDATE mcp_tokens SET uses = uses + 1, used_at = coalesce(used_at, ?), grant_name = ? WHERE store_id = ? AND hash = ?",
-			time.Now(), grant.Name, tx.Store, hashSecret(t.Secret))
+	if err != nil {
+		return err
 	}
+	if t.uses == 0 {
+		// This token has reached its holder, so the one before it is spent, even if Spend failed.
+		tx.Do("UPDATE mcp_tokens SET used_at = ? WHERE store_id = ? AND grant_name = ? AND uses > 0 AND used_at IS NULL", time.Now(), tx.Store, grant.Name)
+	}
+	// The tries during an outage count as one.
+	_, err = tx.Exec("UPDATE mcp_tokens SET uses = CASE WHEN used_at IS NULL THEN 1 ELSE uses + 1 END, grant_name = ? WHERE store_id = ? AND hash = ?",
+		grant.Name, tx.Store, hashSecret(t.Secret))
 	return err
+}
+
+// Spend notes that a redeemed token's successors are about to be handed out.
+// A code that was spent meanwhile ends its grant, and gives ErrDeadToken.
+func (r *Keyring) Spend(ctx context.Context, t *Token, grant string) error {
+	brief, cancel := context.WithTimeout(ctx, spendTimeout)
+	defer cancel()
+	var spent int64
+	err := r.db.Append(brief, func(tx *db.Tx) (err error) {
+		spent, err = tx.Exec("UPDATE mcp_tokens SET used_at = ? WHERE store_id = ? AND hash = ? AND used_at IS NULL", time.Now(), tx.Store, hashSecret(t.Secret))
+		return err
+	})
+	if err != nil || spent > 0 || t.Kind != Code {
+		return err
+	}
+	return errors.Join(ErrDeadToken, r.EndGrant(ctx, grant, TokenReplayed))
 }
 
 // EndGrant revokes a grant for a reason other than a person's choice.

@@ -22,6 +22,7 @@ type request struct {
 // Unless mayFetch, it returns nil for a client whose document would have to be fetched.
 func (s *Server) readRequest(ctx context.Context, rawQuery string, mayFetch bool) (*request, error) {
 	query, err := url.ParseQuery(rawQuery)
+	dropEmpty(query)
 	if err != nil || len(query["client_id"]) != 1 || len(query["redirect_uri"]) > 1 {
 		return nil, errors.New("the link is incomplete or broken; start again from the app")
 	}
@@ -55,6 +56,8 @@ func (s *Server) check(r *request) *fault {
 	switch q := r.query; {
 	case isRepeated(q):
 		return errRepeated
+	case !q.Has("response_type"):
+		return &fault{"invalid_request", "response_type is needed"}
 	case q.Get("response_type") != "code":
 		return &fault{"unsupported_response_type", "response_type must be code"}
 	case q.Get("code_challenge_method") != "S256" || !challenge.MatchString(q.Get("code_challenge")):
@@ -64,6 +67,16 @@ func (s *Server) check(r *request) *fault {
 }
 
 var errRepeated = &fault{"invalid_request", "a parameter is given twice"}
+
+// dropEmpty takes a parameter without a value as left out (RFC 6749, section 3.1).
+func dropEmpty(values url.Values) {
+	for name, given := range values {
+		values[name] = slices.DeleteFunc(given, func(value string) bool { return value == "" })
+		if len(values[name]) == 0 {
+			delete(values, name)
+		}
+	}
+}
 
 func isRepeated(values url.Values) bool {
 	for name, given := range values {
@@ -75,8 +88,8 @@ func isRepeated(values url.Values) bool {
 }
 
 // asksOnlyToRead is false for a request without scopes, or with only some that we do not know.
-func (r *request) asksOnlyToRead() bool {
-	scopes := strings.Fields(r.query.Get("scope"))
+func asksOnlyToRead(parameters url.Values) bool {
+	scopes := strings.Fields(parameters.Get("scope"))
 	return slices.Contains(scopes, scopeRead) && !slices.Contains(scopes, scopeWrite)
 }
 

@@ -36,7 +36,7 @@ func (s *Server) register(w http.ResponseWriter, r *http.Request) error {
 	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRegistration)).Decode(&request); err != nil {
 		return &fault{"invalid_client_metadata", "the body must be a JSON object of at most 16 KiB"}
 	}
-	c := client{Name: sentence.Line(request.Name), Redirects: request.Redirects}
+	c := client{Name: sentence.Line(request.Name), Redirects: onlyAllowed(request.Redirects)}
 	if f := c.check(); f != nil {
 		return f
 	}
@@ -72,14 +72,16 @@ func registered(id string) *client {
 // Cursor registers this one beside its others, although the specification allows no such scheme.
 const cursorRedirect = "cursor://anysphere.cursor-mcp/oauth/callback"
 
+// onlyAllowed drops the redirect URIs that an app lists for other platforms, such as a scheme of its own.
+func onlyAllowed(redirects []string) []string {
+	return slices.DeleteFunc(redirects, isForbidden)
+}
+
+func isForbidden(redirect string) bool { return parseRedirect(redirect) == nil }
+
 func (c client) check() *fault {
-	if len(c.Redirects) == 0 {
-		return &fault{"invalid_redirect_uri", "redirect_uris needs at least one"}
-	}
-	for _, redirect := range c.Redirects {
-		if parseRedirect(redirect) == nil {
-			return &fault{"invalid_redirect_uri", "a redirect URI is https, or http on this machine, in ASCII, with no user or fragment"}
-		}
+	if len(c.Redirects) == 0 || slices.ContainsFunc(c.Redirects, isForbidden) {
+		return &fault{"invalid_redirect_uri", "redirect_uris needs one that is https, or http on this machine, in ASCII, with no user or fragment"}
 	}
 	return nil
 }

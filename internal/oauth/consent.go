@@ -72,7 +72,7 @@ func (s *Server) showConsent(w http.ResponseWriter, r *http.Request) error {
 		return httpjson.Data(w, shown)
 	}
 	back := parseRedirect(asked.redirect)
-	shown.Client, shown.ReturnsTo, shown.ReadOnly = asked.Name, back.Host, asked.asksOnlyToRead()
+	shown.Client, shown.ReturnsTo, shown.ReadOnly = asked.Name, back.Host, asksOnlyToRead(asked.query)
 	shown.Local = isLoopback(back) || asked.redirect == cursorRedirect
 	if f := s.check(asked); f != nil {
 		shown.Fault, shown.Redirect = f.Description, s.answer(asked, f.parameters())
@@ -113,7 +113,7 @@ func (s *Server) takeConsent(w http.ResponseWriter, r *http.Request) error {
 	s.Auth.NoteName(r.Context(), person)
 	code := person.SealFor(auth.NewToken(auth.Code, s.Issuer))
 	code.Consent = string(jsonvalue.MustEncode(consent{Redirect: asked.redirect, Challenge: asked.query.Get("code_challenge"), Grant: auth.Key{
-		Name: grantName(asked.Name), Profile: body.Profile, ReadOnly: asked.asksOnlyToRead() || !offers[at].Writes,
+		Name: grantName(asked.Name), Profile: body.Profile, ReadOnly: asksOnlyToRead(asked.query) || !offers[at].Writes,
 		CreatedBy: person.ID, ClientID: asked.clientID, ClientName: asked.Name,
 	}}))
 	if err := s.Keyring.AddCode(r.Context(), code); err != nil {

@@ -116,8 +116,7 @@ func parseDocument(id string, body []byte) (*client, error) {
 	case doc.Method != "" && doc.Method != "none" && !slices.Contains(doc.Methods, "none"):
 		return nil, errors.New("the app wants to authenticate itself, and this server takes only public clients")
 	}
-	// An app may also list redirects for platforms that we do not allow.
-	c := client{sentence.Line(doc.Name), slices.DeleteFunc(doc.Redirects, func(redirect string) bool { return parseRedirect(redirect) == nil })}
+	c := client{sentence.Line(doc.Name), onlyAllowed(doc.Redirects)}
 	if f := c.check(); f != nil {
 		return nil, errors.New("the app's description lists no redirect URI that is allowed")
 	}

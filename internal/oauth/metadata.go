@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,13 +19,31 @@ const (
 
 var grantTypes = []string{"authorization_code", "refresh_token"}
 
-// Challenge is the WWW-Authenticate of a 401 at one of the paths of MCP.
-func (s *Server) Challenge(path string, hadToken bool) string {
-	challenge := fmt.Sprintf(`Bearer resource_metadata="%s/.well-known/%s%s", scope="%s %s"`, s.Issuer, resourceDocument, path, scopeRead, scopeWrite)
-	if hadToken {
-		challenge += `, error="invalid_token"`
+// The errors of a challenge (RFC 6750).
+const (
+	InvalidToken      = "invalid_token"
+	InsufficientScope = "insufficient_scope"
+)
+
+// Challenge is the WWW-Authenticate of a refusal at an address of MCP. Its code is "" if no token was sent.
+func (s *Server) Challenge(address *url.URL, code string) string {
+	document := s.Issuer + "/.well-known/" + resourceDocument + address.Path + queryOf(address)
+	challenge := fmt.Sprintf(`Bearer resource_metadata="%s", scope="%s %s"`, document, scopeRead, scopeWrite)
+	if code != "" {
+		challenge += `, error="` + code + `"`
 	}
 	return challenge
+}
+
+var plainQuery = regexp.MustCompile(`^[\w.~%!$&'()*+,;=:@/?-]{1,1000}$`)
+
+// queryOf returns the query with its "?", or "" if it could not stand in a header.
+// It is repeated for clients that compare the resource with the whole URL that they were given.
+func queryOf(address *url.URL) string {
+	if !plainQuery.MatchString(address.RawQuery) {
+		return ""
+	}
+	return "?" + address.RawQuery
 }
 
 // pathUnder returns what follows a document's name, without the issuer's own path.
@@ -52,7 +71,7 @@ func (s *Server) describeResource(w http.ResponseWriter, r *http.Request) error 
 		path += "/"
 	}
 	return httpjson.Write(w, http.StatusOK, map[string]any{
-		"resource": s.Issuer + path, "authorization_servers": []string{s.Issuer},
+		"resource": s.Issuer + path + queryOf(r.URL), "authorization_servers": []string{s.Issuer},
 		"scopes_supported": []string{scopeRead, scopeWrite}, "bearer_methods_supported": []string{"header"},
 	})
 }
@@ -83,7 +102,7 @@ func (s *Server) describeServer(w http.ResponseWriter, r *http.Request) error {
 // checkResource takes a missing one for ours, and refuses another server's.
 func (s *Server) checkResource(values []string) *fault {
 	for _, resource := range values {
-		if resource != "" && !s.isResource(resource) {
+		if !s.isResource(resource) {
 			return &fault{"invalid_target", "the resource is not this server, whose address is " + s.Issuer + s.Resources[0]}
 		}
 	}
@@ -91,9 +110,13 @@ func (s *Server) checkResource(values []string) *fault {
 }
 
 // isResource takes any spelling of the scheme, the host and the default port.
+// A pasted URL may also have a query or a fragment, neither of which leads anywhere else.
 func (s *Server) isResource(resource string) bool {
+	if end := strings.IndexAny(resource, "?#"); end >= 0 {
+		resource = resource[:end]
+	}
 	u := parseRedirect(resource)
-	if u == nil || u.RawQuery != "" {
+	if u == nil {
 		return false
 	}
 	path, isUnder := strings.CutPrefix(originOf(u)+strings.TrimSuffix(u.EscapedPath(), "/"), s.Issuer)

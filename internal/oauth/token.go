@@ -26,6 +26,7 @@ func readForm(w http.ResponseWriter, r *http.Request) (url.Values, error) {
 	if err := r.ParseForm(); err != nil || len(r.PostForm) == 0 {
 		return nil, &fault{"invalid_request", "the body must be a form (application/x-www-form-urlencoded) of at most 16 KiB"}
 	}
+	dropEmpty(r.PostForm)
 	if isRepeated(r.PostForm) {
 		return nil, errRepeated
 	}
@@ -44,12 +45,15 @@ func (s *Server) token(w http.ResponseWriter, r *http.Request) error {
 	if f := s.checkResource(form["resource"]); f != nil {
 		return f
 	}
-	// A client that hangs up has still used its token.
+	// A replay ends its grant even if the client hangs up.
 	ctx := context.WithoutCancel(r.Context())
 	presented, grant, err := s.presented(ctx, form)
 	var answer map[string]any
 	if err == nil {
-		answer, err = s.redeem(ctx, presented, grant)
+		answer, err = s.redeem(ctx, presented, grant, accessKind(presented, form))
+	}
+	if err == nil {
+		err = s.spend(r.Context(), presented, grant)
 	}
 	if errors.Is(err, auth.ErrDeadToken) {
 		return errDeadGrant
@@ -59,10 +63,34 @@ func (s *Server) token(w http.ResponseWriter, r *http.Request) error {
 	return httpjson.Write(w, http.StatusOK, answer)
 }
 
+// accessKind lets a refresh narrow the access token. The refresh token keeps the grant's scope (RFC 6749, section 6).
+func accessKind(presented *auth.Token, form url.Values) auth.TokenKind {
+	if presented.Kind == auth.RefreshToken && asksOnlyToRead(form) {
+		return auth.ReadToken
+	}
+	return auth.AccessToken
+}
+
+// spend uses the token up, unless the client has stopped waiting and so must try again.
+func (s *Server) spend(ctx context.Context, presented *auth.Token, grant auth.Key) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	err := s.Keyring.Spend(context.WithoutCancel(ctx), presented, grant.Name)
+	if err == nil || errors.Is(err, auth.ErrDeadToken) {
+		return err
+	}
+	// The write may have landed, so withholding the successors could end the grant.
+	s.Log.Warn("a token may stay good until its successor is used", "grant", grant.Name, "error", err)
+	return nil
+}
+
 // presented returns the form's code or refresh token, and its grant, if this client may use it.
 func (s *Server) presented(ctx context.Context, form url.Values) (*auth.Token, auth.Key, error) {
 	kind, field := auth.Code, "code"
 	switch form.Get("grant_type") {
+	case "":
+		return nil, auth.Key{}, &fault{"invalid_request", "grant_type is needed"}
 	case "authorization_code":
 	case "refresh_token":
 		kind, field = auth.RefreshToken, "refresh_token"
@@ -101,7 +129,7 @@ func (c consent) isProvenBy(form url.Values) bool {
 }
 
 // redeem asks the store first, so that an outage uses nothing up.
-func (s *Server) redeem(ctx context.Context, presented *auth.Token, grant auth.Key) (map[string]any, error) {
+func (s *Server) redeem(ctx context.Context, presented *auth.Token, grant auth.Key, kind auth.TokenKind) (map[string]any, error) {
 	if presented.IsReplayed() {
 		return nil, s.Keyring.Redeem(ctx, presented.Secret, grant, nil)
 	}
@@ -116,10 +144,10 @@ func (s *Server) redeem(ctx context.Context, presented *auth.Token, grant auth.K
 			s.Log.Warn("a grant's session with the store was not extended", "grant", grant.Name, "error", err)
 		}
 	}
-	access := person.SealFor(presented.Successor(auth.AccessToken))
+	access := person.SealFor(presented.Successor(kind))
 	refresh := person.SealFor(presented.Successor(auth.RefreshToken))
 	scope := scopeRead + " " + scopeWrite
-	if grant.ReadOnly {
+	if grant.ReadOnly || kind == auth.ReadToken {
 		scope = scopeRead
 	}
 	answer := map[string]any{

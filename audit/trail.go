@@ -108,7 +108,7 @@ func (t *Trail) Check(ctx context.Context) error {
 	})
 }
 
-// Ready is a light Check, for frequent probes: it only takes the write lock,
+// Ready is a light Check, for frequent probes: it only commits a small write,
 // unless the last write failed, as it does on a full disk.
 func (t *Trail) Ready(ctx context.Context) error {
 	if t.db.Failing() {

@@ -110,7 +110,7 @@ func (d *DB) connect(ctx context.Context, opts Options) (err error) {
 	prepare := prepareSQLite
 	if opts.URL != "" {
 		prepare = preparePostgres
-		d.backend, err = openPostgres(opts.URL)
+		d.backend, err = openPostgres(opts)
 	} else {
 		d.backend, err = openSQLite(ctx, opts.Dir)
 	}
@@ -235,10 +235,13 @@ func (d *DB) LookUp(ctx context.Context, op func(*Tx) error) error {
 	return d.run(ctx, lookingUp, &job{op: op})
 }
 
-// Probe takes the write lock and changes nothing. It ends with ctx.
+// Probe commits a write that leaves nothing behind. It ends with ctx.
 func (d *DB) Probe(ctx context.Context) error {
 	touch := func(tx *Tx) error {
 		tx.Do("UPDATE mcp_audit SET reason = reason WHERE id = 0")
+		// PostgreSQL waits for a synchronous standby only if a row was written.
+		tx.Do("INSERT INTO mcp_sign_ins (store_id, attempt, identity, address, tried_at) VALUES (?, 'probe', '', '', ?)", tx.Store, time.Now())
+		tx.Do("DELETE FROM mcp_sign_ins WHERE store_id = ? AND attempt = 'probe'", tx.Store)
 		return nil
 	}
 	done := make(chan error, 1)

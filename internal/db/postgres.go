@@ -6,10 +6,12 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 )
 
@@ -29,16 +31,17 @@ func newPostgres(pool *sql.DB, owned bool) *postgres {
 	return &postgres{pool: pool, owned: owned, writers: make(chan struct{}, maxPostgresWriters)}
 }
 
-func openPostgres(url string) (backend, error) {
-	cfg, err := pgx.ParseConfig(url)
+func openPostgres(opts Options) (backend, error) {
+	cfg, err := pgx.ParseConfig(opts.URL)
 	if err != nil && strings.Contains(err.Error(), "failed to configure TLS") && errors.Unwrap(err) != nil {
 		return nil, fmt.Errorf("the database URL's TLS settings cannot be used: %w", errors.Unwrap(err))
 	} else if err != nil {
 		// pgx's own message repeats the URL, which may hold a password.
 		return nil, errors.New("the database URL must look like postgres://user@host/name")
 	}
+	seekPrimary(&cfg.Config, opts.Visit)
 	cfg.ConnectTimeout = cmp.Or(cfg.ConnectTimeout, opTimeout)
-	if !strings.Contains(url, "default_query_exec_mode") {
+	if !strings.Contains(opts.URL, "default_query_exec_mode") {
 		// A named statement belongs to one connection, which PgBouncer shares out.
 		cfg.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
@@ -47,6 +50,23 @@ func openPostgres(url string) (backend, error) {
 	pool.SetMaxIdleConns(2 * maxPostgresWriters)
 	pool.SetConnMaxIdleTime(5 * time.Minute)
 	return newPostgres(pool, true), nil
+}
+
+// hostTimeout leaves a transaction the time to try the next host.
+const hostTimeout = 2 * time.Second
+
+// seekPrimary keeps the pool off standbys, where writes fail and a revoked key may still be live.
+// One name can lead to several servers too, so only a visit to a single host may read a standby.
+func seekPrimary(cfg *pgconn.Config, isVisit bool) {
+	hasSeveralHosts := slices.ContainsFunc(cfg.Fallbacks, func(other *pgconn.FallbackConfig) bool {
+		return other.Host != cfg.Host || other.Port != cfg.Port
+	})
+	if hasSeveralHosts {
+		cfg.ConnectTimeout = cmp.Or(cfg.ConnectTimeout, hostTimeout)
+	}
+	if cfg.ValidateConnect == nil && (hasSeveralHosts || !isVisit) {
+		cfg.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsPrimary
+	}
 }
 
 // NameIn returns the name of the database at a URL, or "".

@@ -164,7 +164,9 @@ func start(durable bool) (s *Server, err error) {
 
 func findPrograms() (string, error) {
 	if path, err := exec.LookPath("initdb"); err == nil {
-		return filepath.Dir(path), nil
+		// The other programs are beside the file, and may have no link.
+		path, err = filepath.EvalSymlinks(path)
+		return filepath.Dir(path), err
 	}
 	if debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); len(debian) > 0 {
 		return filepath.Dir(debian[len(debian)-1]), nil

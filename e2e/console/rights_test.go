@@ -17,7 +17,7 @@ func TestOnlyAPersonActsOnAnyRoute(t *testing.T) {
 	d := newDay(t)
 	storeKey, err := d.store.Shop.NewKey("agent.read", "agent.dispatch", "orders.read", "orders.refund")
 	kit.Check(t, err)
-	manual, err := os.ReadFile("../../docs/console.md")
+	manual, err := os.ReadFile("../../docs/owners.md")
 	kit.Check(t, err)
 	staff, head := d.server.As(d.store.SignIn(t, "staff")), d.newestRow()
 	for _, route := range console.Routes() {

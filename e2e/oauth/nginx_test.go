@@ -19,16 +19,15 @@ import (
 	kit "github.com/gocommerce-mcp/gocommerce-mcp/internal/testing/testkit"
 )
 
-// documented returns the blocks of docs/connecting.md: the server, the locations under a path, and the rule for an app.
+// documented returns the files of examples/nginx: the server, the locations under a path, and the rule for an app.
 func documented(t *testing.T) (server, underPath, inApp string) {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/connecting.md")
-	kit.Check(t, err)
-	blocks := regexp.MustCompile("(?s)```nginx\n(.*?)```").FindAllStringSubmatch(string(page), -1)
-	if len(blocks) != 3 {
-		t.Fatalf("the page has %d blocks for nginx", len(blocks))
+	read := func(name string) string {
+		text, err := os.ReadFile("../../examples/nginx/" + name)
+		kit.Check(t, err)
+		return string(text)
 	}
-	return blocks[0][1], blocks[1][1], blocks[2][1]
+	return read("server.conf"), read("under-a-path.conf"), read("inside-an-app.conf")
 }
 
 var rootLocation = regexp.MustCompile(`(?s)location / \{.*?\}`)

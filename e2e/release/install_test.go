@@ -31,7 +31,7 @@ func TestInstallFromAnArchive(t *testing.T) {
 
 	run(t, dist, nil, "tar", "-xzf", name+".tar.gz")
 	folder := filepath.Join(dist, name)
-	for _, file := range []string{"LICENSE", "README.md", "docs/installing.md", "tools.d/get_order.yaml"} {
+	for _, file := range []string{"LICENSE", "README.md", "docs/tutorial.md", "tools.d/get_order.yaml"} {
 		kit.Equal(t, file, readFile(t, folder, file), readFile(t, root, file))
 	}
 	for _, file := range []string{"mcpctl.bash", "_mcpctl", "mcpctl.fish", "mcpctl.ps1"} {
@@ -77,15 +77,22 @@ func TestInstallFromAClone(t *testing.T) {
 
 var firstScreen = regexp.MustCompile(`(?s)## Try it\n.*?\n## `)
 
-// wantSandbox types the README's first screen in an empty folder, and connects with the key that it made.
+// wantSandbox types the README's first screen twice in an empty folder, and then connects to the server.
 func wantSandbox(t *testing.T, program string) {
 	t.Helper()
 	reader := kit.NewReader(t, program)
 	steps := kit.Steps(firstScreen.FindString(readFile(t, repository(t), "README.md")))
 	reader.Follow(t, steps)
+	reader.Follow(t, steps)
 	reader.Follow(t, []kit.Step{{
+		Command: "KEY=$(mcpctl keys create --sandbox --name demo --profile manager)",
+		Shown:   "…\n",
+	}, {
+		Command: "mcpctl serve --sandbox",
+		Shown:   "MCP      http://127.0.0.1:8081/mcp\n…\n",
+	}, {
 		Command: `curl -s http://127.0.0.1:8081/mcp -H "Authorization: Bearer $KEY" -H 'Content-Type: application/json' ` +
 			`-d '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"get_order","arguments":{"id":10}}}'`,
-		Shown: `…"refunded":{"amount_minor":150000,…` + "\n",
+		Shown: `…"number":"GC-000010"…` + "\n",
 	}})
 }

@@ -42,7 +42,7 @@ func TestRoutesThatAToolReachesIndirectlyCount(t *testing.T) {
 	for name, c := range map[string]struct{ route, tool string }{
 		"a period": {"/api/admin/store", "daily_briefing"},
 		"a finder": {"/api/products/sku/{sku}", "take_order"},
-		"find":     {"/api/admin/categories", "list_products"},
+		"find":     {"/api/admin/categories", "update_product"},
 		"a record": {"/api/admin/products/{id}/media", "launch_product"},
 		"a module": {"/api/admin/x/reviews", "list_reviews"},
 	} {

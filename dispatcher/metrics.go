@@ -10,6 +10,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/tracing"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
 
@@ -69,7 +70,7 @@ func (m *metrics) call(ctx context.Context, row *audit.Row, started time.Time) {
 	}
 	seconds := time.Since(started).Seconds()
 	m.countCalls(ctx, 1, row.Tool, row.Outcome)
-	operation := []attribute.KeyValue{attribute.String("mcp.method.name", "tools/call"), attribute.String("gen_ai.tool.name", row.Tool)}
+	operation := []attribute.KeyValue{attribute.String("mcp.method.name", tracing.Method(ctx)), attribute.String("gen_ai.tool.name", row.Tool)}
 	if row.Outcome != audit.OK && row.Outcome != audit.DryRun && row.Outcome != audit.Replayed {
 		operation = append(operation, attribute.String("error.type", "tool_error"))
 	}

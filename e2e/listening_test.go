@@ -2,9 +2,11 @@ package e2e
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -90,21 +92,50 @@ func openStreams(t *testing.T, client kit.Client) (ends []<-chan error) {
 	t.Helper()
 	const accept = "Accept: application/json, text/event-stream"
 	for _, request := range []*http.Request{
-		client.NewRequest(t, http.MethodGet, "/mcp", "", accept),
+		client.NewRequest(t, http.MethodGet, "/mcp", "", accept, "Mcp-Protocol-Version: "+olderRevision),
 		client.NewRequest(t, http.MethodPost, "/mcp", subscription, accept, "Mcp-Protocol-Version: "+newerRevision, "Mcp-Method: subscriptions/listen"),
 	} {
 		response, err := http.DefaultClient.Do(request)
 		kit.Check(t, err)
 		kit.Equal(t, request.Method, response.Header.Get("Content-Type"), "text/event-stream")
+		kit.Equal(t, request.Method+": buffering", response.Header.Get("X-Accel-Buffering"), "no")
 		end := make(chan error, 1)
 		go func() {
 			defer response.Body.Close()
-			_, err := io.Copy(io.Discard, response.Body)
+			events, err := io.ReadAll(response.Body)
+			if err == nil && request.Method == http.MethodPost && strings.Count(string(events), `"id":7,"result":{`) != 1 {
+				err = fmt.Errorf("the subscription did not end with one result: %s", events)
+			}
 			end <- err
 		}()
 		ends = append(ends, end)
 	}
 	return ends
+}
+
+func TestAClientOfTheOldSSETransportIsRefused(t *testing.T) {
+	t.Parallel()
+	home, _ := oneToolHome(t, kit.NewStore(t, kit.StoreConfig{}))
+	home.Serve(t).Do(t, http.MethodGet, "/mcp", "", "Accept: text/event-stream").Want(t, http.StatusMethodNotAllowed, "HTTP+SSE", "POST")
+}
+
+func TestStdioAnswersNoNotificationAndNoResponse(t *testing.T) {
+	t.Parallel()
+	home, _ := oneToolHome(t, kit.NewStore(t, kit.StoreConfig{}))
+	server := home.Stdio(t)
+	for _, message := range []kit.JSON{
+		`{"jsonrpc":"2.0","method":"notifications/initialized","params":[1]}`,
+		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":"7"}`,
+		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{}}`,
+		`{"jsonrpc":"1.0","id":null,"method":"notifications/initialized"}`,
+		`{"jsonrpc":"2.0","method":"tools/call"}`,
+		`{"jsonrpc":"2.0","id":3,"error":{"code":-32601,"message":"no"}}`,
+		`{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"no"}}`,
+		`{"jsonrpc":"2.0","id":3,"result":null}`,
+	} {
+		server.WriteLine(t, message)
+		server.Send(t, kit.Request(8, "ping", "")).Want(t, `{"id":8,"result":{}}`)
+	}
 }
 
 func TestSIGTERMEndsOpenHTTPStreams(t *testing.T) {

@@ -32,7 +32,7 @@ func (via transport) listenFor(t *testing.T, home *kit.Home, lists string) (next
 	s := home.Serve(t, "--no-watch")
 	r := s.NewRequest(t, http.MethodPost, "/mcp", request, accept, "Mcp-Protocol-Version: "+newerRevision, "Mcp-Method: subscriptions/listen")
 	if lists == "" {
-		r = s.NewRequest(t, http.MethodGet, "/mcp", "", accept)
+		r = s.NewRequest(t, http.MethodGet, "/mcp", "", accept, "Mcp-Protocol-Version: "+olderRevision)
 	}
 	response, err := http.DefaultClient.Do(r)
 	kit.Check(t, err)

@@ -129,7 +129,10 @@ func (s *Server) start(ctx context.Context, tools *registry.Set) (err error) {
 	}
 	s.admin.Auth, s.admin.Dispatcher = s.auth, s.dispatcher
 	s.admin.Tools = func(context.Context) *registry.Set { return s.offered() }
-	s.adapter = protocol.New(s.dispatcher, protocol.Config{Name: cfg.Name, Version: version.Current(), Reloads: cfg.reloads(), Logger: s.log})
+	s.adapter = protocol.New(s.dispatcher, protocol.Config{
+		Name: cfg.Name, Version: version.Current(), Reloads: cfg.reloads(),
+		Cancellations: &protocol.Cancellations{DB: s.trail.DB()}, Logger: s.log,
+	})
 	s.stopAnnouncing = s.adapter.Announce()
 	s.requests, s.largeMessages, s.streams = newPlaces(maxRequests), newPlaces(maxLargeMessages), newPlaces(maxStreams)
 	s.known = newKnownTokens()

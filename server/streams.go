@@ -33,7 +33,8 @@ func (s *Server) getStream(w http.ResponseWriter, r *http.Request) error {
 	}
 	if !offered {
 		w.Header().Set("Allow", http.MethodPost)
-		return httpjson.Error(http.StatusMethodNotAllowed, "method_not_allowed", "send MCP messages with POST")
+		return httpjson.Error(http.StatusMethodNotAllowed, "method_not_allowed",
+			"send MCP messages with POST, as Streamable HTTP does; the HTTP+SSE transport of 2024-11-05 is not served")
 	}
 	return s.stream(w, r, &l, caller, func(r *http.Request) { s.adapter.GetStream(w, r) })
 }

@@ -90,7 +90,9 @@ func (t *transport) accept(ctx context.Context, l line) {
 	m, fault := protocol.Read(l.data)
 	t.revision = cmp.Or(m.Revision, t.revision)
 	if fault != nil {
-		t.send(fault.ReplyIn(t.revision, m.ID))
+		if !m.Unanswered {
+			t.send(fault.ReplyIn(t.revision, m.ID))
+		}
 		return
 	}
 	if name := m.Client(); name != "" {

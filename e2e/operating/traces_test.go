@@ -134,6 +134,20 @@ func TestAWriteIsTracedFromTheClientToTheStore(t *testing.T) {
 	lacks(t, r.raw, "private matter", "user=ava", "example.com", "GC-000006", key)
 }
 
+func TestReadingAResourceHasItsOwnMethodAndParent(t *testing.T) {
+	t.Parallel()
+	r, home := traced(t)
+	server := home.Serve(t)
+	message := kit.Request(7, "resources/read", jsonf(`{"uri":"gocommerce://orders/6","_meta":{"traceparent":%q}}`, inMessage))
+	server.Post(t, message).Want(t, http.StatusOK, "GC-000006")
+	server.Stop(t).Want(t, 0)
+
+	read := r.named(t, "resources/read")
+	kit.Equal(t, "parent", traceparent(read.TraceId, read.ParentSpanId), inMessage)
+	attributesOf(t, read).Want(t, `{"mcp.method.name":"resources/read","gen_ai.operation.name":null,"jsonrpc.request.id":"7"}`)
+	lacks(t, r.raw, "tools/call", "orders/6")
+}
+
 func TestEachEffectOfAPlanHasASpan(t *testing.T) {
 	t.Parallel()
 	r, home := traced(t)

@@ -42,7 +42,9 @@ type Config struct {
 	Name, Version string
 	// Reloads says that the list of tools can change.
 	Reloads bool
-	Logger  *slog.Logger
+	// These two are for HTTP.
+	Cancellations *Cancellations
+	Logger        *slog.Logger
 }
 
 // An Adapter speaks MCP for a dispatcher.
@@ -63,6 +65,7 @@ func New(d *dispatcher.Dispatcher, cfg Config) *Adapter {
 	hooks := &mcpserver.Hooks{}
 	hooks.AddBeforeCallTool(func(_ context.Context, _ any, request *mcp.CallToolRequest) { request.Params.Name = everyTool })
 	hooks.AddAfterListTools(a.list)
+	hooks.AddAfterSubscriptionsListen(keepClosing)
 	a.hookOfferings(hooks)
 	a.mcp = mcpserver.NewMCPServer(cmp.Or(cfg.Name, "gocommerce"), cfg.Version,
 		mcpserver.WithToolCapabilities(cfg.Reloads), mcpserver.WithInstructions(instructions),
@@ -74,10 +77,7 @@ func New(d *dispatcher.Dispatcher, cfg Config) *Adapter {
 	a.mcp.AddPrompt(mcp.NewPrompt(everyTool), a.getPrompt)
 	a.mcp.AddResource(mcp.NewResource(everyResource, everyTool), a.readResource)
 	a.noteLists()
-	a.http = mcpserver.NewStreamableHTTPServer(a.mcp, mcpserver.WithStateLess(true),
-		mcpserver.WithStreamableHTTPLogger(cfg.Logger),
-		// The server checks Host itself, on every route.
-		mcpserver.WithDisableLocalhostProtection(true))
+	a.http = mcpserver.NewStreamableHTTPServer(a.mcp, mcpserver.WithStateLess(true), mcpserver.WithStreamableHTTPLogger(cfg.Logger))
 	return a
 }
 
@@ -91,9 +91,12 @@ type exchange struct {
 	header http.Header
 	// asked is the prompt's name or the resource's URI, before it is replaced.
 	asked string
-	// One of these is set once the call has run.
+	// cancellable marks a write that another HTTP request can stop.
+	cancellable bool
+	// result is that of a call which has succeeded.
 	result json.RawMessage
-	err    error
+	// closing is the last answer of a subscription, if mcp-go does not send it.
+	closing *mcp.SubscriptionsListenResult
 }
 
 type exchangeKey struct{}
@@ -130,8 +133,15 @@ func definition(t registry.Listing) mcp.Tool {
 func Definition(t registry.Listing) ([]byte, error) { return definition(t).MarshalJSON() }
 
 func (a *Adapter) call(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	err := a.dispatch(withClient(ctx), exchangeFrom(ctx))
+	e := exchangeFrom(ctx)
+	if e.cancellable && a.cfg.Cancellations != nil {
+		var stop func()
+		ctx, stop = a.cfg.Cancellations.watch(ctx, e.ID)
+		defer stop()
+	}
+	result, err := a.dispatch(ctx, e.Tool, e.arguments)
 	if err == nil {
+		e.result = result
 		return &mcp.CallToolResult{}, nil
 	}
 	if refused, ok := errors.AsType[*dispatcher.RefusedError](err); ok && !refused.OfBatch {
@@ -155,16 +165,14 @@ func withClient(ctx context.Context) context.Context {
 	return auth.With(ctx, caller)
 }
 
-// dispatch runs the call, unless it has been run.
-func (a *Adapter) dispatch(ctx context.Context, e *exchange) error {
-	if e.result == nil && e.err == nil {
-		ctx = tracing.WithRequest(ctx, &tracing.Request{
-			ID: string(e.ID[:min(len(e.ID), maxTracedID)]), Revision: cmp.Or(e.Revision, e.header.Get(mcp.HeaderProtocolVersion)),
-			Parent: e.traceParent, State: e.traceState, Header: e.header,
-		})
-		e.result, e.err = a.dispatcher.Call(ctx, e.Tool, e.arguments)
-	}
-	return e.err
+// dispatch runs a tool for the request that ctx carries.
+func (a *Adapter) dispatch(ctx context.Context, tool string, arguments json.RawMessage) (json.RawMessage, error) {
+	e := exchangeFrom(ctx)
+	ctx = tracing.WithRequest(withClient(ctx), &tracing.Request{
+		Method: e.Method, ID: string(e.ID[:min(len(e.ID), maxTracedID)]), Revision: cmp.Or(e.Revision, e.header.Get(revisionHeader)),
+		Parent: e.traceParent, State: e.traceState, Header: e.header,
+	})
+	return a.dispatcher.Call(ctx, tool, arguments)
 }
 
 // protocolErrors are the refusals that no change of arguments can mend.

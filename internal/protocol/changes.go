@@ -85,9 +85,10 @@ func (a *Adapter) subscribe() (changed <-chan struct{}, stop func()) {
 	return ch, func() { a.listeners.Delete(ch) }
 }
 
-// HasGetStream reports whether r's revision listens with GET.
+// HasGetStream reports whether r's revision listens with GET. A client that names
+// none may be opening the HTTP+SSE transport, and would wait for ever for its endpoint.
 func (a *Adapter) HasGetStream(r *http.Request) bool {
-	return !mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion))
+	return RevisionOf(r) != "" && !mcp.IsModernProtocol(RevisionOf(r))
 }
 
 // GetStream sends changes as server-sent events until r's context ends.
@@ -100,9 +101,7 @@ func (a *Adapter) GetStream(w http.ResponseWriter, r *http.Request) {
 	}
 	changed, stop := a.subscribe()
 	defer stop()
-	w.Header().Set("Content-Type", "text/event-stream")
-	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("X-Accel-Buffering", "no")
+	setStreamHeaders(w.Header())
 	w, stopKeeping := keepAlive(w)
 	defer stopKeeping()
 	for events := []byte(": listening\n\n"); ; {

@@ -2,12 +2,13 @@ package protocol
 
 import (
 	"bytes"
+	"context"
 	"errors"
-	"io"
 	"net/http"
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
@@ -20,57 +21,59 @@ func (a *Adapter) Post(w http.ResponseWriter, r *http.Request, m Message) {
 		httpjson.Raw(w, http.StatusBadRequest, refusal)
 		return
 	}
-	// Without sessions an id names no request, and could cancel another client's.
-	if m.Cancels() != nil {
-		w.WriteHeader(http.StatusAccepted)
+	ctx, e := r.Context(), &exchange{Message: m, header: r.Header}
+	switch {
+	case m.isCancellation():
+		a.cancel(ctx, w, m)
 		return
-	}
-	if a.Writes(m) {
-		ctx, receipt := delivery.Track(r.Context())
-		r = r.WithContext(ctx)
+	case m.IsListen():
+		a.listenOverHTTP(ctx, w, e)
+		return
+	case a.Writes(m):
+		var receipt *delivery.Receipt
+		ctx, receipt = delivery.Track(ctx)
 		defer reportIfUnsent(w, receipt)
+		e.cancellable = true
 	}
 	out := &callWriter{w: w}
 	// The engine's admin panel reads plain JSON only.
 	if m.progressToken != nil && strings.Contains(r.Header.Get("Accept"), "text/event-stream") {
-		r = r.WithContext(withProgress(r.Context(), m, out.event))
+		ctx = withProgress(ctx, m, out.event)
 	}
-	e := &exchange{Message: m, header: r.Header}
-	// For such a call mcp-go's HTTP layer has nothing to check, and would only
-	// set up a session and a stream: a quarter of what a call allocates.
-	if version := r.Header.Get(mcp.HeaderProtocolVersion); m.IsCall() && !m.versioned &&
-		(version == "" || (mcp.IsValidProtocolVersion(version) && !mcp.IsModernProtocol(version))) {
-		// Nor has mcp-go anything to add to a plain call that succeeds.
-		if m.plain && a.dispatch(r.Context(), e) == nil {
-			out.answer(http.StatusOK, e.encodeResult(nil))
-		} else if reply := a.handle(r.Context(), e); reply != nil {
-			out.answer(http.StatusOK, reply)
-		} else {
-			w.WriteHeader(http.StatusAccepted)
-		}
+	answer := &responseBuffer{header: w.Header(), status: http.StatusOK}
+	a.serve(ctx, answer, e)
+	if answer.header.Get("Content-Type") == jsonType {
+		out.answer(answer.status, e.withResult(bytes.TrimSpace(answer.Bytes())))
 		return
 	}
-	inner := r.WithContext(e.into(r.Context()))
-	inner.Body, inner.ContentLength = io.NopCloser(bytes.NewReader(m.rest)), int64(len(m.rest))
+	w.WriteHeader(answer.status)
+	_, _ = answer.WriteTo(w) // a failed write means that the client has gone
+}
+
+// serve is the way of every message through mcp-go's HTTP transport.
+func (a *Adapter) serve(ctx context.Context, w mcpserver.HTTPResponseWriter, e *exchange) {
+	header := e.header
 	// curl -d calls JSON a form. Read has seen that it is JSON, and the bearer
 	// token keeps cross-site forms out.
-	if r.Header.Get("Content-Type") != "application/json" {
-		inner.Header = r.Header.Clone()
-		inner.Header.Set("Content-Type", "application/json")
+	if header.Get("Content-Type") != jsonType {
+		header = header.Clone()
+		header.Set("Content-Type", jsonType)
 	}
-	if m.IsListen() {
-		var stop func()
-		w, stop = keepAlive(w)
-		defer stop()
+	a.http.Handle(w, &mcpserver.HTTPRequest{Method: http.MethodPost, Header: header, Body: e.rest, Context: e.into(ctx)})
+}
+
+// cancel keeps a cancellation from mcp-go, which without sessions would stop
+// any client's request with that id, and only in this process.
+func (a *Adapter) cancel(ctx context.Context, w http.ResponseWriter, m Message) {
+	if id := m.Cancels(); id != nil && a.cfg.Cancellations != nil {
+		if err := a.cfg.Cancellations.add(ctx, id); err != nil {
+			a.cfg.Logger.Error("a cancellation could not be stored", "error", err)
+			fault := &Error{mcp.INTERNAL_ERROR, "the cancellation could not be stored; close the request's connection to stop it"}
+			httpjson.Raw(w, http.StatusServiceUnavailable, fault.ReplyIn(m.Revision, nil))
+			return
+		}
 	}
-	if !m.IsCall() {
-		a.http.ServeHTTP(w, inner)
-		return
-	}
-	// Not being a Flusher, it also spares mcp-go the set-up of a stream.
-	answer := &responseBuffer{header: w.Header(), status: http.StatusOK}
-	a.http.ServeHTTP(answer, inner)
-	out.answer(answer.status, e.withResult(answer.Bytes()))
+	w.WriteHeader(http.StatusAccepted)
 }
 
 // reportIfUnsent flushes the answer, since only that shows a broken connection.
@@ -79,6 +82,18 @@ func reportIfUnsent(w http.ResponseWriter, receipt *delivery.Receipt) {
 		receipt.Lost()
 	}
 }
+
+// A responseBuffer takes mcp-go's answer, unless that is a stream.
+type responseBuffer struct {
+	bytes.Buffer
+	header http.Header
+	status int
+}
+
+func (b *responseBuffer) Header() http.Header    { return b.header }
+func (b *responseBuffer) WriteHeader(status int) { b.status = status }
+func (*responseBuffer) Flush()                   {}
+func (*responseBuffer) CanStream() bool          { return false }
 
 // HTTPStatus is the status of this error as the answer to m: clients read an
 // error that names their request only from a 200.

@@ -26,12 +26,12 @@ type Message struct {
 	Tool string
 	// Revision is the one that the message names, or "".
 	Revision string
+	// Unanswered marks a notification or a client's response, which JSON-RPC never answers, however faulty.
+	Unanswered bool
 
 	arguments json.RawMessage
 	// versioned marks a call that names its revision in _meta, as those from 2026-07-28 on do.
 	versioned bool
-	// plain says that a call has nothing in it but its id, tool and arguments.
-	plain bool
 	// progressToken is nil unless the client has asked for progress.
 	progressToken json.RawMessage
 	// traceParent and traceState continue the client's trace.
@@ -114,8 +114,10 @@ func takeApart(data []byte) (Message, *Error) {
 		return Message{}, &Error{mcp.INVALID_REQUEST, "send one JSON-RPC object in each message; batches are not supported"}
 	}
 	m := Message{rest: data, Method: text(fields["method"])}
+	m.Unanswered = fields["method"] == nil && (fields["result"] != nil || fields["error"] != nil)
 	switch id := fields["id"]; {
 	case id == nil || (id.Kind() == 'n' && strings.HasPrefix(m.Method, "notifications/")):
+		m.Unanswered = m.Unanswered || m.Method != ""
 	case id.Kind() == '"' || integer.Match(id):
 		m.ID = json.RawMessage(id)
 	case m.Method != "":
@@ -136,17 +138,8 @@ func takeApart(data []byte) (Message, *Error) {
 		}
 	}
 	m.Tool, m.arguments = text(params["name"]), json.RawMessage(params["arguments"])
-	if params["_meta"] != nil {
-		var meta map[string]json.RawMessage
-		m.versioned = json.Unmarshal(params["_meta"], &meta) != nil || meta[mcp.MetaKeyProtocolVersion] != nil
-		m.Revision = text(jsontext.Value(meta[mcp.MetaKeyProtocolVersion]))
-		m.traceParent, m.traceState = text(jsontext.Value(meta["traceparent"])), text(jsontext.Value(meta["tracestate"]))
-		if token := meta["progressToken"]; progressToken.Match(token) {
-			m.progressToken = token
-		}
-	}
+	m.readMeta(params["_meta"])
 	delete(params, "arguments")
-	m.plain = len(fields) == 4 && len(params) == 1 && m.Tool != "" && string(fields["jsonrpc"]) == `"2.0"` && plainID.Match(m.ID)
 	fields["params"] = object(params)
 	m.rest = object(fields)
 	return m, nil
@@ -154,11 +147,10 @@ func takeApart(data []byte) (Message, *Error) {
 
 // readParams is for every method but tools/call. mcp-go refuses params that cannot be read.
 func (m *Message) readParams(fields map[string]jsontext.Value) *Error {
-	var params, meta map[string]jsontext.Value
+	var params map[string]jsontext.Value
 	_ = jsonv2.Unmarshal(fields["params"], &params, lenient)
-	_ = jsonv2.Unmarshal(params["_meta"], &meta, lenient)
-	m.versioned = meta[mcp.MetaKeyProtocolVersion] != nil
-	m.Revision = cmp.Or(text(meta[mcp.MetaKeyProtocolVersion]), text(params["protocolVersion"]))
+	m.readMeta(params["_meta"])
+	m.Revision = cmp.Or(m.Revision, text(params["protocolVersion"]))
 	if cursor := string(params["cursor"]); m.IsList() && cursor != "" && cursor != "null" && cursor != `""` {
 		return &Error{mcp.INVALID_PARAMS, "unknown cursor; every list here is one page, so leave it out"}
 	}
@@ -171,13 +163,33 @@ func (m *Message) readParams(fields map[string]jsontext.Value) *Error {
 	return nil
 }
 
+// readMeta leaves it to mcp-go to refuse a _meta that cannot be read.
+func (m *Message) readMeta(raw jsontext.Value) {
+	if raw == nil {
+		return
+	}
+	var meta struct {
+		Revision      jsontext.Value `json:"io.modelcontextprotocol/protocolVersion"`
+		TraceParent   jsontext.Value `json:"traceparent"`
+		TraceState    jsontext.Value `json:"tracestate"`
+		ProgressToken jsontext.Value `json:"progressToken"`
+	}
+	_ = jsonv2.Unmarshal(raw, &meta, lenient)
+	m.versioned, m.Revision = meta.Revision != nil, text(meta.Revision)
+	m.traceParent, m.traceState = text(meta.TraceParent), text(meta.TraceState)
+	if m.IsCall() && progressToken.Match(meta.ProgressToken) {
+		m.progressToken = json.RawMessage(meta.ProgressToken)
+	}
+}
+
 // Some encoders write every number as 1.0.
-var integer = regexp.MustCompile(`^-?\d+(\.0+)?$`)
+var (
+	integer       = regexp.MustCompile(`^-?\d+(\.0+)?$`)
+	wholeFraction = regexp.MustCompile(`\.0+$`)
+)
 
 // A progress token is a string or an integer.
 var progressToken = regexp.MustCompile(`^("|-?\d+$)`)
-
-var plainID = regexp.MustCompile(`^(\d{1,15}|"[\w-]*")$`)
 
 // object joins values that are known to be JSON, without scanning them again.
 func object(fields map[string]jsontext.Value) []byte {
@@ -193,9 +205,12 @@ func object(fields map[string]jsontext.Value) []byte {
 }
 
 // text returns a JSON string's value, and "" for anything else.
-func text(raw jsontext.Value) (s string) {
-	_ = jsonv2.Unmarshal(raw, &s, lenient)
-	return s
+func text(raw jsontext.Value) string {
+	if raw.Kind() != '"' {
+		return ""
+	}
+	unquoted, _ := jsontext.AppendUnquote(make([]byte, 0, 64), raw) // broken UTF-8 is replaced
+	return string(unquoted)
 }
 
 // IsCall reports whether m runs a tool.
@@ -216,6 +231,10 @@ func (m Message) IsListen() bool {
 	return m.ID != nil && m.Method == string(mcp.MethodSubscriptionsListen)
 }
 
+func (m Message) isCancellation() bool {
+	return m.ID == nil && m.Method == string(mcp.MethodNotificationCancelled)
+}
+
 // Cancels returns the id of the request that m cancels, or nil.
 func (m Message) Cancels() json.RawMessage {
 	var note struct {
@@ -223,7 +242,7 @@ func (m Message) Cancels() json.RawMessage {
 			RequestID json.RawMessage `json:"requestId"`
 		} `json:"params"`
 	}
-	if m.ID != nil || m.Method != "notifications/cancelled" || json.Unmarshal(m.rest, &note) != nil {
+	if !m.isCancellation() || json.Unmarshal(m.rest, &note) != nil {
 		return nil
 	}
 	return note.Params.RequestID

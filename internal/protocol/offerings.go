@@ -92,7 +92,7 @@ func (a *Adapter) readResource(ctx context.Context, _ mcp.ReadResourceRequest) (
 	if tool == "" {
 		return nil, missingResource(ctx, uri, noSuchResource)
 	}
-	result, err := a.dispatcher.Call(withClient(ctx), tool, jsonvalue.MustEncode(arguments))
+	result, err := a.dispatch(ctx, tool, jsonvalue.MustEncode(arguments))
 	if err != nil {
 		return nil, readFailure(ctx, uri, err)
 	}

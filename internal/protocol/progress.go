@@ -34,9 +34,7 @@ type callWriter struct {
 func (cw *callWriter) event(message []byte) {
 	if !cw.streaming {
 		cw.streaming = true
-		cw.w.Header().Set("Content-Type", "text/event-stream")
-		cw.w.Header().Set("Cache-Control", "no-store")
-		cw.w.Header().Set("X-Accel-Buffering", "no")
+		setStreamHeaders(cw.w.Header())
 	}
 	// A client that has gone ends the request's context.
 	_, _ = fmt.Fprintf(cw.w, "event: message\ndata: %s\n\n", bytes.TrimSpace(message))

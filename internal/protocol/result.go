@@ -2,7 +2,6 @@ package protocol
 
 import (
 	"bytes"
-	"net/http"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -30,8 +29,13 @@ type callResult struct {
 
 type textContent struct {
 	Type string `json:"type"`
-	Text string `json:"text"`
+	Text asText `json:"text"`
 }
+
+// asText is encoded as a string, without first being copied into one.
+type asText []byte
+
+func (t asText) AppendText(to []byte) ([]byte, error) { return append(to, t...), nil }
 
 // A result may be as the store wrote it. Broken UTF-8 in it is replaced.
 var lenient = jsonv2.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
@@ -45,28 +49,13 @@ func (e *exchange) withResult(answer []byte) []byte {
 	if jsonv2.Unmarshal(answer, &response, lenient) != nil || response.Result == nil {
 		return answer
 	}
-	return e.encodeResult(response.Result.Others)
-}
-
-func (e *exchange) encodeResult(others jsontext.Value) []byte {
-	answer, err := jsonv2.Marshal(&callResponse{JSONRPC: mcp.JSONRPC_VERSION, ID: jsontext.Value(e.ID), Result: &callResult{
-		Content:    []textContent{{Type: "text", Text: string(e.result)}},
-		Structured: jsontext.Value(jsonvalue.AsObject(e.result)),
-		Others:     others,
-	}}, lenient)
-	if err != nil {
+	response.ID = jsontext.Value(e.ID)
+	response.Result.Content = []textContent{{Type: "text", Text: asText(e.result)}}
+	response.Result.Structured = jsontext.Value(jsonvalue.AsObject(e.result))
+	// The result goes in twice, once with its quotes escaped.
+	whole := bytes.NewBuffer(make([]byte, 0, len(answer)+len(e.result)*5/2+64))
+	if jsonv2.MarshalWrite(whole, &response, lenient) != nil {
 		return (&Error{mcp.INTERNAL_ERROR, "the call succeeded, but its answer could not be encoded; do not repeat it"}).Reply(e.ID)
 	}
-	return answer
+	return whole.Bytes()
 }
-
-// A responseBuffer takes mcp-go's answer to a call, which is one JSON value.
-type responseBuffer struct {
-	bytes.Buffer
-	header http.Header
-	status int
-}
-
-func (b *responseBuffer) Header() http.Header { return b.header }
-
-func (b *responseBuffer) WriteHeader(status int) { b.status = status }

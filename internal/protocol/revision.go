@@ -9,8 +9,11 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
 
+// revisionHeader is in the form that a lookup need not copy.
+var revisionHeader = http.CanonicalHeaderKey(mcp.HeaderProtocolVersion)
+
 // RevisionOf returns the one that a request's header names, or "".
-func RevisionOf(r *http.Request) string { return r.Header.Get(mcp.HeaderProtocolVersion) }
+func RevisionOf(r *http.Request) string { return r.Header.Get(revisionHeader) }
 
 func isUnknown(revision string) bool { return revision != "" && !mcp.IsValidProtocolVersion(revision) }
 

@@ -30,6 +30,10 @@ func (a *Adapter) NewSession(send func(message []byte)) *Session {
 // Handle returns the answer to a message from the context's caller, or nil if
 // it needs none now.
 func (s *Session) Handle(ctx context.Context, m Message) []byte {
+	if m.Unanswered && !m.isCancellation() {
+		// This server asks the client nothing, and acts on no other notification.
+		return nil
+	}
 	if refusal := m.refuseRevision(""); refusal != nil {
 		return refusal
 	}
@@ -39,7 +43,7 @@ func (s *Session) Handle(ctx context.Context, m Message) []byte {
 	case m.IsListen():
 		s.listen(ctx, m)
 		return nil
-	case m.Cancels() != nil:
+	case m.isCancellation():
 		s.cancel(m.Cancels(), errCancelled)
 		return nil
 	case m.Method == string(mcp.MethodInitialize) && s.adapter.cfg.Reloads:
@@ -53,10 +57,6 @@ func (a *Adapter) handle(ctx context.Context, e *exchange) []byte {
 	reply := a.mcp.HandleMessage(e.into(ctx), e.rest)
 	if reply == nil {
 		return nil
-	}
-	// Only a call that names its revision gets more than the result.
-	if e.result != nil && !e.versioned {
-		return e.encodeResult(nil)
 	}
 	return e.withResult(encode(e.ID, reply))
 }

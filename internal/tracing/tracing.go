@@ -17,7 +17,7 @@ const scope = "github.com/gocommerce-mcp/gocommerce-mcp"
 
 // A Request is what MCP knows of a call.
 type Request struct {
-	ID, Revision string
+	Method, ID, Revision string
 	// Parent and State are traceparent and tracestate of the message's _meta. Header is nil on stdio.
 	Parent, State string
 	Header        http.Header
@@ -30,6 +30,16 @@ func WithRequest(ctx context.Context, r *Request) context.Context {
 	return context.WithValue(ctx, requestKey{}, r)
 }
 
+const toolsCall = "tools/call"
+
+// Method returns that of the request which ctx carries. A call from Go counts as tools/call.
+func Method(ctx context.Context) string {
+	if r, _ := ctx.Value(requestKey{}).(*Request); r != nil {
+		return r.Method
+	}
+	return toolsCall
+}
+
 func remote(carrier propagation.TextMapCarrier) trace.SpanContext {
 	return trace.SpanContextFromContext(propagation.TraceContext{}.Extract(context.Background(), carrier))
 }
@@ -37,8 +47,11 @@ func remote(carrier propagation.TextMapCarrier) trace.SpanContext {
 // StartCall continues the trace that the message names. That of its HTTP request
 // is then only a link, and is the parent otherwise. Baggage is dropped.
 func StartCall(ctx context.Context, provider trace.TracerProvider, tool, transport string) (context.Context, trace.Span) {
-	attributes := []attribute.KeyValue{
-		attribute.String("mcp.method.name", "tools/call"), attribute.String("gen_ai.operation.name", "execute_tool"), attribute.String("gen_ai.tool.name", tool),
+	name := Method(ctx)
+	attributes := []attribute.KeyValue{attribute.String("mcp.method.name", name), attribute.String("gen_ai.tool.name", tool)}
+	if name == toolsCall {
+		name += " " + tool
+		attributes = append(attributes, attribute.String("gen_ai.operation.name", "execute_tool"))
 	}
 	if network := map[string]string{"http": "tcp", "stdio": "pipe"}[transport]; network != "" {
 		attributes = append(attributes, attribute.String("network.transport", network))
@@ -59,7 +72,7 @@ func StartCall(ctx context.Context, provider trace.TracerProvider, tool, transpo
 			ctx = trace.ContextWithRemoteSpanContext(ctx, inHeader)
 		}
 	}
-	ctx, span := provider.Tracer(scope).Start(ctx, "tools/call "+tool, trace.WithSpanKind(trace.SpanKindServer), trace.WithAttributes(attributes...), trace.WithLinks(links...))
+	ctx, span := provider.Tracer(scope).Start(ctx, name, trace.WithSpanKind(trace.SpanKindServer), trace.WithAttributes(attributes...), trace.WithLinks(links...))
 	return context.WithValue(ctx, callKey{}, span), span
 }
 

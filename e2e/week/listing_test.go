@@ -23,11 +23,28 @@ func TestEachProfilesListFitsItsBudget(t *testing.T) {
 		list := response.Body.Get("result.tools")
 		bytes := len(list) - bytesOfTables(t, list.Items())
 		t.Logf("%s: %d tools, %d bytes, and %d with the tables", profile, len(list.Items()), bytes, len(list))
+		wantExplained(t, profile, list.Items())
 		if len(list.Items()) == 0 || bytes > most {
 			t.Errorf("%s may have %d bytes", profile, most)
 		}
 	}
 	kit.Equal(t, "tools of a caller without a profile", len(kit.Tools(t, server).Items()), 19)
+}
+
+// wantExplained checks that a client which drops the server's instructions misses nothing.
+func wantExplained(t *testing.T, profile string, tools []kit.JSON) {
+	t.Helper()
+	for _, control := range []string{"dry_run", "idempotency_key"} {
+		has := func(path string) bool {
+			return slices.ContainsFunc(tools, func(tool kit.JSON) bool { return tool.Get("inputSchema.properties."+control+path) != "" })
+		}
+		kit.Equal(t, profile+" explains "+control, has(".description"), has(""))
+	}
+	for _, tool := range tools {
+		if slices.Contains([]string{"find_order", "get_customer", "list_reviews", "list_carts_to_recover", "query"}, tool.Get("name").Text()) {
+			kit.Contains(t, tool.Get("description").Text(), "<untrusted>")
+		}
+	}
 }
 
 // bytesOfTables counts the lines of query's description that list a table, as they are sent.

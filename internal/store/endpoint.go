@@ -44,6 +44,9 @@ func (e Endpoint) placeholders() (names []string) {
 // InQuery names the fields that go in the query even beside a body.
 func (e Endpoint) InQuery() []string { return e.query }
 
+// MarksUntrusted reports whether a reply has fields in <untrusted> tags.
+func (e Endpoint) MarksUntrusted() bool { return len(e.untrusted) > 0 }
+
 func (e Endpoint) hasBody() bool {
 	return e.Method != http.MethodGet && (e.Method != http.MethodDelete || e.deletesWithBody)
 }

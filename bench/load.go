@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"reflect"
 	"strings"
@@ -25,9 +26,13 @@ var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: connec
 type mix func(connection, n int) string
 
 // A target is a server, the credential that it is called with, and the order that it must answer.
-type target struct{ url, credential, order string }
+type target struct {
+	url, credential, order string
+	// header is nil for a client of the older revision.
+	header http.Header
+}
 
-func withToken(url string) target { return target{url, token, order} }
+func withToken(url string) target { return target{url: url, credential: token, order: order} }
 
 // list returns the rows that a route of the admin API gives.
 func list[T any](ctx context.Context, url string) []T {
@@ -42,9 +47,26 @@ func toolCall(tool, arguments string) string {
 	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + arguments + `}}`
 }
 
-func reading(tool string) mix {
-	message := toolCall(tool, `{"id":42}`)
+const olderRevision, newerRevision = "2025-11-25", "2026-07-28"
+
+func reading(tool string) mix { return readingIn(olderRevision, tool) }
+
+func readingIn(revision, tool string) mix {
+	arguments := `{"id":42}`
+	if revision == newerRevision {
+		arguments += `,"_meta":{"io.modelcontextprotocol/protocolVersion":"` + revision + `","io.modelcontextprotocol/clientCapabilities":{},` +
+			`"io.modelcontextprotocol/clientInfo":{"name":"bench","version":"1"}}`
+	}
+	message := toolCall(tool, arguments)
 	return func(int, int) string { return message }
+}
+
+// headerIn has what a revision asks of a call, beyond the older one's headers.
+func headerIn(revision, tool string) http.Header {
+	if revision != newerRevision {
+		return nil
+	}
+	return http.Header{"Mcp-Protocol-Version": {revision}, "Mcp-Method": {"tools/call"}, "Mcp-Name": {tool}}
 }
 
 // Each connection has its own order, since refunds of one order take turns.
@@ -60,7 +82,8 @@ func load(ctx context.Context, to target, next mix, limit time.Duration, most in
 	end := time.Now().Add(limit)
 	urls := append([]string{to.url}, replicas...)
 	for connection := range connections {
-		to := target{urls[connection%len(urls)], to.credential, to.order}
+		to := to
+		to.url = urls[connection%len(urls)]
 		group.Go(func() error {
 			c := checker{order: to.order}
 			var reply bytes.Buffer
@@ -87,8 +110,9 @@ func send(ctx context.Context, method string, to target, body string, reply *byt
 	}
 	req.Header = http.Header{
 		"Authorization": {"Bearer " + to.credential}, "Content-Type": {"application/json"},
-		"Accept": {"application/json, text/event-stream"}, "Mcp-Protocol-Version": {"2025-11-25"},
+		"Accept": {"application/json, text/event-stream"}, "Mcp-Protocol-Version": {olderRevision},
 	}
+	maps.Copy(req.Header, to.header)
 	res, err := client.Do(req)
 	if err != nil {
 		return err

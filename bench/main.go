@@ -1,4 +1,4 @@
-// Command bench measures mcpctl against hand-coded servers that proxy the same
+// Command bench measures mcpctl against a hand-coded server that proxies the same
 // order from one fixed backend, its plans and copies against a bare loop, and its writes
 // against those of an earlier release. Everything runs on loopback.
 package main

@@ -41,7 +41,7 @@ func (r *rig) profiled(ctx context.Context, b *build, moreFlags ...string) profi
 	flags := append(r.home(ctx, b, r.backend, 0, profiles), moreFlags...)
 	masking, refunding := b.newKey(ctx, flags, "masking"), b.newKey(ctx, flags, "refunding")
 	p := r.serveKeys(ctx, b, flags)
-	return profiled{p, flags, target{p.url, masking, maskedOrder}, target{p.url, refunding, order}}
+	return profiled{p, flags, target{url: p.url, credential: masking, order: maskedOrder}, target{url: p.url, credential: refunding, order: order}}
 }
 
 // newKey returns an agent key that is named after its profile.

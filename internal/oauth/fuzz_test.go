@@ -104,6 +104,6 @@ func FuzzPublicURL(f *testing.F) {
 		kit.Equal(t, "cleaned twice", again, clean)
 		s := &Server{Issuer: clean, Resources: []string{"/mcp"}}
 		kit.Equal(t, "its own resource is known", s.isResource(clean+"/mcp"), true)
-		kit.Equal(t, "quotes in the challenge", strings.Count(s.Challenge("/mcp", false), `"`), 4)
+		kit.Equal(t, "quotes in the challenge", strings.Count(s.Challenge(&url.URL{Path: "/mcp"}, ""), `"`), 4)
 	})
 }

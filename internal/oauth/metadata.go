@@ -27,7 +27,7 @@ const (
 
 // Challenge is the WWW-Authenticate of a refusal at an address of MCP. Its code is "" if no token was sent.
 func (s *Server) Challenge(address *url.URL, code string) string {
-	document := s.Issuer + "/.well-known/" + resourceDocument + address.Path + queryOf(address)
+	document := s.Issuer + "/.well-known/" + resourceDocument + address.Path + repeatedQuery(address)
 	challenge := fmt.Sprintf(`Bearer resource_metadata="%s", scope="%s %s"`, document, scopeRead, scopeWrite)
 	if code != "" {
 		challenge += `, error="` + code + `"`
@@ -37,9 +37,9 @@ func (s *Server) Challenge(address *url.URL, code string) string {
 
 var plainQuery = regexp.MustCompile(`^[\w.~%!$&'()*+,;=:@/?-]{1,1000}$`)
 
-// queryOf returns the query with its "?", or "" if it could not stand in a header.
+// repeatedQuery returns the query with its "?", or "" if it could not stand in a header.
 // It is repeated for clients that compare the resource with the whole URL that they were given.
-func queryOf(address *url.URL) string {
+func repeatedQuery(address *url.URL) string {
 	if !plainQuery.MatchString(address.RawQuery) {
 		return ""
 	}
@@ -71,7 +71,7 @@ func (s *Server) describeResource(w http.ResponseWriter, r *http.Request) error 
 		path += "/"
 	}
 	return httpjson.Write(w, http.StatusOK, map[string]any{
-		"resource": s.Issuer + path + queryOf(r.URL), "authorization_servers": []string{s.Issuer},
+		"resource": s.Issuer + path + repeatedQuery(r.URL), "authorization_servers": []string{s.Issuer},
 		"scopes_supported": []string{scopeRead, scopeWrite}, "bearer_methods_supported": []string{"header"},
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"database/sql"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,8 +18,11 @@ import (
 // A gauge is one figure that is sampled after every round.
 type gauge struct {
 	name string
-	// Either metric names one of the server's, or rows ends a query that counts.
+	// Either metric names one of the server's, or rows ends a query that counts, or files sums up the sizes of its temporary files.
 	metric, rows string
+	files        func(sizes []int64) int64
+	// isInUse says that even a few rounds must move it.
+	isInUse bool
 	// The last third may pass the first by margin, as a share, and then by slack.
 	margin, slack float64
 	// keptFor is set for rows that outlast a soak. They cannot be flat, so only their growth is held to the margin.
@@ -40,7 +45,13 @@ func newGauges() []*gauge {
 		// Folding leaves a few dozen sums for each doubling of age, so these grow with its logarithm.
 		{name: "usage that a limit sums", rows: "mcp_usage WHERE measure = 'changes' AND folded >= 0", margin: 0.5},
 		{name: "spends of a budget", rows: "mcp_spend", margin: 0.5},
+		{name: "files of copies", files: count, isInUse: true},
+		{name: "bytes of copies", files: sum, margin: 0.15, isInUse: true},
+		{name: "adjustments", rows: "mcp_adjustments", isInUse: true},
+		{name: "recipients", rows: "mcp_recipients", isInUse: true},
+		{name: "unsent notices", rows: "mcp_notices WHERE id > (SELECT min(told) FROM mcp_recipients)", slack: 5},
 
+		{name: "the outbox", rows: "mcp_notices", margin: 0.15, keptFor: "14 days, and 10,000 holds at most", isInUse: true},
 		{name: "all usage", rows: "mcp_usage", margin: 0.15, keptFor: "ever"},
 		{name: "plans", rows: "mcp_plans", margin: 0.15, keptFor: "ever, emptied after 24 hours"},
 		{name: "changes of plans", rows: "mcp_changes WHERE plan_id > 0", margin: 0.15, keptFor: "24 hours at least"},
@@ -51,15 +62,18 @@ func newGauges() []*gauge {
 	}
 }
 
-func sample(t *testing.T, gauges []*gauge, metrics kit.Client, trail *sql.DB) {
+func sample(t *testing.T, gauges []*gauge, metrics kit.Client, trail *sql.DB, temporary string) {
 	t.Helper()
 	page := metrics.Do(t, http.MethodGet, "", "")
 	page.Want(t, http.StatusOK)
 	for _, g := range gauges {
 		var value float64
-		if g.metric == "" {
+		switch {
+		case g.files != nil:
+			value = float64(g.files(fileSizes(t, temporary)))
+		case g.rows != "":
 			kit.Check(t, trail.QueryRowContext(t.Context(), "SELECT count(*) FROM "+g.rows).Scan(&value))
-		} else {
+		default:
 			_, rest, _ := strings.Cut(string(page.Body), "\n"+g.metric+" ")
 			if _, err := fmt.Sscan(rest, &value); err != nil {
 				t.Fatalf("the metric %s cannot be read: %v", g.metric, err)
@@ -67,6 +81,28 @@ func sample(t *testing.T, gauges []*gauge, metrics kit.Client, trail *sql.DB) {
 		}
 		g.samples = append(g.samples, value)
 	}
+}
+
+func fileSizes(t *testing.T, temporary string) (sizes []int64) {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join(temporary, "*", "*"))
+	kit.Check(t, err)
+	for _, path := range paths {
+		// A journal may have gone since it was listed.
+		if info, err := os.Stat(path); err == nil {
+			sizes = append(sizes, info.Size())
+		}
+	}
+	return sizes
+}
+
+func count(sizes []int64) int64 { return int64(len(sizes)) }
+
+func sum(sizes []int64) (total int64) {
+	for _, size := range sizes {
+		total += size
+	}
+	return total
 }
 
 // thirds returns the peak of each third of the run, or its growth if the rows are kept.

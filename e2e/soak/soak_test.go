@@ -8,6 +8,7 @@ import (
 	"flag"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -34,9 +35,11 @@ func TestSoak(t *testing.T) {
 	}
 	store := kit.NewStore(t, kit.StoreConfig{})
 	home := newHome(t, store)
-	server := home.Serve(t, chatapp.PublicURL, "--metrics-listen=127.0.0.1:0", "--keep-reads=1m", "--keep-undo=1m")
+	room := newRoom(t)
+	server := home.Serve(t, chatapp.PublicURL, "--metrics-listen=127.0.0.1:0", "--keep-reads=1m", "--keep-undo=1m",
+		"--approval-webhook", room.url, "--webhook-events=all")
 	metrics := kit.Client{URL: metricsURL.FindString(server.Banner)}
-	load, gauges := newMix(t, store, home, server), newGauges()
+	load, gauges := newMix(t, store, home, server, room), newGauges()
 	trail, err := sql.Open("sqlite", filepath.Join(home.Data, db.FileName)+"?_pragma=busy_timeout(60000)")
 	kit.Check(t, err)
 	defer trail.Close()
@@ -50,9 +53,15 @@ func TestSoak(t *testing.T) {
 			<-pace.C
 		}
 		load.round(t, n)
-		sample(t, gauges, metrics, trail)
+		sample(t, gauges, metrics, trail, temporaryFolder(home))
+	}
+	for _, g := range gauges {
+		if g.isInUse && !t.Failed() && slices.Max(g.samples) == 0 {
+			t.Errorf("%s: there never were any, so the gauge looks in the wrong place", g.name)
+		}
 	}
 	server.Stop(t).Want(t, 0)
+	kit.Equal(t, "files of copies after a stop", len(fileSizes(t, temporaryFolder(home))), 0)
 	home.Run(t, append([]string{"audit", "verify"}, home.Flags...)...).Want(t, 0)
 	if *length == 0 || t.Failed() {
 		return

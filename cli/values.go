@@ -16,8 +16,8 @@ func (durationFlag) Type() string { return "duration" }
 
 func (f durationFlag) String() string {
 	const day = 24 * time.Hour
-	if f.value == nil {
-		return ""
+	if f.value == nil || *f.value == 0 {
+		return "0"
 	}
 	if *f.value%day == 0 {
 		return strconv.Itoa(int(*f.value/day)) + "d"

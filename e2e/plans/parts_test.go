@@ -260,7 +260,8 @@ func TestTheCommandsStayReadableForThousandsOfRows(t *testing.T) {
 		// The first hundred are within the limit on discounts.
 		rows = append(rows, fmt.Sprintf(`{"code":"FAIR-%d","value_bp":%d}`, i+1, 1000+min(i/100, 1)*4000))
 	}
-	id := approvalOf(t, s.agent(t, "merchandiser").Call(t, "batch", jsonf(`{"tool":"create_discount","rows":[%s]}`, strings.Join(rows, ","))))
+	agent := s.agent(t, "merchandiser")
+	id := approvalOf(t, agent.Call(t, "batch", jsonf(`{"tool":"create_discount","rows":[%s]}`, strings.Join(rows, ","))))
 	wantReadable := func(exit kit.Exit, mostLines int, parts ...string) {
 		t.Helper()
 		exit.Want(t, 0, append(parts, "2100 rows of create_discount")...)
@@ -275,4 +276,13 @@ func TestTheCommandsStayReadableForThousandsOfRows(t *testing.T) {
 	wantReadable(s.run(t, "approvals", "list"), 3)
 	wantReadable(s.run(t, "approvals", "show", id), 2120, "101 (held)", `"value_bp":5000`, "the other 100", "--leave-out 101-2100")
 	wantReadable(s.run(t, "approvals", "approve", id, "--leave-out", "101-2100"), 3, "rows 101", "and 1980 more")
+
+	// The console sends every number.
+	var numbers []string
+	for number := 101; number <= 2100; number++ {
+		numbers = append(numbers, fmt.Sprint(number))
+	}
+	owner := agent.As(s.SignIn(t, "owner"))
+	owner.Do(t, http.MethodPost, approvalsPath+id+"/withdraw", "", asJSON).Want(t, http.StatusOK)
+	owner.Do(t, http.MethodPost, approvalsPath+id+"/approve", jsonf(`{"leave_out":[%s]}`, strings.Join(numbers, ",")), asJSON).Want(t, http.StatusOK)
 }

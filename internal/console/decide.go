@@ -28,6 +28,9 @@ type runOutcome struct {
 	HeldAs int64 `json:"held_as,omitempty"`
 }
 
+// roomForRows is in KiB, and holds the number of every row of the largest plan.
+const roomForRows = 80
+
 func (c *Console) decide(approve bool) handler {
 	return c.worded(func(w http.ResponseWriter, r *http.Request, viewer auth.Caller, words wording) error {
 		id, err := pathID(r)
@@ -41,7 +44,7 @@ func (c *Console) decide(approve bool) handler {
 			// LeaveOut has the numbers of parts.
 			LeaveOut []int `json:"leave_out"`
 		}
-		if err := httpjson.Read(w, r, &body); err != nil {
+		if err := httpjson.ReadUpTo(w, r, roomForRows, &body); err != nil {
 			return err
 		}
 		answer := admin.Answer{ID: id, Approve: approve, Run: body.Run, Note: body.Note, Seen: body.Seen, LeaveOut: body.LeaveOut}

@@ -29,7 +29,7 @@ func (c *Console) showRest(w http.ResponseWriter, r *http.Request, viewer auth.C
 		Seen     string `json:"seen"`
 		LeaveOut []int  `json:"leave_out"`
 	}
-	if err := httpjson.Read(w, r, &body); err != nil {
+	if err := httpjson.ReadUpTo(w, r, roomForRows, &body); err != nil {
 		return err
 	}
 	rest, err := c.Admin.Rest(r.Context(), viewer, admin.Answer{ID: id, Seen: body.Seen, LeaveOut: body.LeaveOut})

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math"
 	"net/http"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,14 +95,21 @@ func Raw(w http.ResponseWriter, status int, body []byte) {
 	_, _ = w.Write(append(body, '\n'))
 }
 
-const maxBody = 8 << 10
-
 // Read decodes a small, optional JSON body, and refuses unknown fields.
 func Read[T any](w http.ResponseWriter, r *http.Request, into *T) error {
-	dec := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody))
+	return ReadUpTo(w, r, 8, into)
+}
+
+// ReadUpTo is Read for a body of at most so many KiB.
+func ReadUpTo[T any](w http.ResponseWriter, r *http.Request, kib int64, into *T) error {
+	dec := json.NewDecoder(http.MaxBytesReader(w, r.Body, kib<<10))
 	dec.DisallowUnknownFields()
-	if err := dec.Decode(into); err != nil && !errors.Is(err, io.EOF) {
-		return Invalid(fmt.Errorf("the body must be a JSON object of at most 8 KiB: %w", err))
+	err := dec.Decode(into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" && wrong.Type.Kind() == reflect.String {
+		return Invalid(fmt.Errorf("%s must be text, in quotes", wrong.Field))
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return Invalid(fmt.Errorf("the body must be a JSON object of at most %d KiB: %w", kib, err))
 	}
 	return nil
 }

@@ -32,8 +32,13 @@ func (r *rig) checkSameRequests(ctx context.Context, shop string) string {
 	plan, _ := r.planner(ctx, r.current, store)
 	ours := p.listen(func() { plan(ctx, large, 1) })
 	bare := p.listen(func() { bareLoop(store)(ctx, large, 1) })
-	if !slices.Equal(ours, bare) {
-		check(fmt.Errorf("the plan's %d requests are not the bare loop's %d", len(ours), len(bare)))
+	if len(ours) != len(bare) {
+		check(fmt.Errorf("the plan sends %d requests, and the bare loop %d", len(ours), len(bare)))
+	}
+	for i := range ours {
+		if ours[i] != bare[i] {
+			check(fmt.Errorf("the plan sends %q where the bare loop sends %q", ours[i], bare[i]))
+		}
 	}
 	fmt.Printf("the plan and the bare loop send the same %d requests\n", len(ours))
 	return store

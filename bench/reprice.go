@@ -101,10 +101,15 @@ func bareLoop(store string) repricer {
 	}
 }
 
+// listVariants starts each page at the last product of the one before, as a plan does to notice a list that shifts.
 func listVariants(ctx context.Context, store string, v vendor) (variants []variant) {
-	for offset := 0; offset < int(v)/variantsPerProduct; offset += pageSize {
+	for offset := 0; offset < int(v)/variantsPerProduct; offset += pageSize - 1 {
 		url := fmt.Sprintf("%s/api/admin/products?vendor=%s&limit=%d&offset=%d", store, v.name(), pageSize, offset)
-		for _, product := range list[struct{ Variants []variant }](ctx, url) {
+		products := list[struct{ Variants []variant }](ctx, url)
+		if offset > 0 {
+			products = products[1:]
+		}
+		for _, product := range products {
 			variants = append(variants, product.Variants...)
 		}
 	}

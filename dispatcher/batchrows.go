@@ -111,11 +111,11 @@ func (s selection) asArguments(arguments *schema.Type) (rows []batchRow) {
 	for i, values := range s.Rows {
 		var fault *policy.Refusal
 		for _, name := range s.Columns {
-			// A left-out argument can mean "all of it", as a refund's amount does.
+			values[name] = fromSQL(values[name], arguments.Fields[name])
+			// A left-out argument can mean "all of it", as a refund's amount does. The JSON text null leaves one out too.
 			if values[name] == nil && fault == nil {
 				fault = policy.Refusef(policy.InvalidArguments, "%s is NULL; leave such rows out with WHERE, or give a value with coalesce()", name)
 			}
-			values[name] = fromSQL(values[name], arguments.Fields[name])
 		}
 		row := newBatchRow(i, values)
 		if first := values[s.Columns[0]]; first != nil {

@@ -28,7 +28,7 @@ import (
 
 // A bench is a dispatcher on a fresh sandbox and trail.
 type bench struct {
-	t      *testing.T
+	t      testing.TB
 	d      *dispatcher.Dispatcher
 	trail  *audit.Trail
 	admin  *admin.Admin
@@ -43,7 +43,7 @@ type bench struct {
 }
 
 // newBench serves the given tool files, which may bind the services. Unless cfg names a profile, only their own policy binds.
-func newBench(t *testing.T, cfg dispatcher.Config, services []service.Service, files ...string) *bench {
+func newBench(t testing.TB, cfg dispatcher.Config, services []service.Service, files ...string) *bench {
 	t.Helper()
 	shop, err := sandbox.Open(sandbox.Config{})
 	must(t, err)
@@ -116,7 +116,7 @@ func (b *bench) alter(query string, args ...any) {
 	}))
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

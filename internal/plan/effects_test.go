@@ -31,7 +31,7 @@ func (s shop) Read(ctx context.Context, c *registry.Contract, input map[string]a
 
 func (s shop) Currency(context.Context) money.Currency { return s.currency }
 
-func newShop(t *testing.T, source registry.Options) shop {
+func newShop(t testing.TB, source registry.Options) shop {
 	t.Helper()
 	sandboxed, err := sandbox.Open(sandbox.Config{})
 	testkit.Check(t, err)

@@ -84,7 +84,7 @@ var serviceCases = []struct{ service, input, summary, sizes string }{
 }
 
 // addShippingRate gives the cases a zone and a rate to change, since the sandbox starts with none.
-func addShippingRate(t *testing.T, shop *sandbox.Store) {
+func addShippingRate(t testing.TB, shop *sandbox.Store) {
 	t.Helper()
 	for _, c := range []struct{ path, body string }{
 		{"zones", `{"name":"UK","countries":["GB"]}`},

@@ -214,7 +214,7 @@ func (p *Plan) resume(ctx context.Context, store Store, lookups map[string]any, 
 var ErrOtherSteps = errors.New("the tool has other steps than when the plan was made")
 
 func (p *Plan) misfits(request storedEffect) bool {
-	if request.Step >= len(p.Tool.Steps) {
+	if request.Step < 0 || request.Step >= len(p.Tool.Steps) {
 		return true
 	}
 	s := p.Tool.Steps[request.Step].Request.Service

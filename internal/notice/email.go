@@ -63,7 +63,7 @@ func parseSMTP(address string) (s smtpServer, err error) {
 	}
 	if u.Port() != "" {
 		port, err := strconv.ParseUint(u.Port(), 10, 16)
-		if err != nil {
+		if err != nil || port == 0 {
 			return s, errSMTPURL
 		}
 		s.port = int(port)
@@ -83,14 +83,22 @@ func isLoopback(host string) bool {
 	return host == "localhost" || (err == nil && ip.IsLoopback())
 }
 
-func (s smtpServer) send(ctx context.Context, to, subject, text string) error {
+func (s smtpServer) letter(to, subject, text string) (*mail.Msg, error) {
 	m := mail.NewMsg(mail.WithNoDefaultUserAgent())
 	if errors.Join(m.From(s.from), m.To(to)) != nil {
-		return errors.New("the address cannot be used")
+		return nil, errors.New("the address cannot be used")
 	}
 	m.Subject(subject)
 	m.SetGenHeader("Auto-Submitted", "auto-generated")
 	m.SetBodyString(mail.TypeTextPlain, text)
+	return m, nil
+}
+
+func (s smtpServer) send(ctx context.Context, to, subject, text string) error {
+	m, err := s.letter(to, subject, text)
+	if err != nil {
+		return err
+	}
 	client, err := mail.NewClient(s.host, s.options(ctx)...)
 	if err != nil {
 		return err

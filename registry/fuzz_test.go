@@ -43,11 +43,8 @@ func FuzzLoad(f *testing.F) {
 		if (set == nil) != (findings.Err() != nil) {
 			t.Fatalf("loaded = %t with the findings:\n%s", set != nil, findings)
 		}
-		lines := strings.Split(toolfile.Parse("", []byte(text)).Text, "\n")
 		for _, at := range findings {
-			if at.Line < 1 || at.Line > len(lines) || at.Column < 1 || at.Column > utf8.RuneCountInString(lines[at.Line-1])+1 {
-				t.Errorf("outside the file: %s", at)
-			}
+			wantInside(t, text, at)
 		}
 		if set == nil {
 			return
@@ -59,6 +56,14 @@ func FuzzLoad(f *testing.F) {
 			}
 		}
 	})
+}
+
+func wantInside(t *testing.T, text string, at toolfile.Finding) {
+	t.Helper()
+	lines := strings.Split(toolfile.Parse("", []byte(text)).Text, "\n")
+	if at.Line < 1 || at.Line > len(lines) || at.Column < 1 || at.Column > utf8.RuneCountInString(lines[at.Line-1])+1 {
+		t.Errorf("outside the file: %s", at)
+	}
 }
 
 func wantObjectSchema(t *testing.T, published json.RawMessage) {

@@ -4,9 +4,9 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9_]*' internal registry schema stdio | sort | while IFS=: read -r file match; do
+grep -r --include='*_test.go' --exclude-dir=node_modules -o '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=: read -r file match; do
 	target=${match#func }
 	echo "== $target"
 	# Shrinking each new input may take a minute by default, which would use up a short run.
-	go test "./$(dirname "$file")" -run '^$' -fuzz "^$target\$" -fuzztime "${1:-30s}" -fuzzminimizetime 20x -parallel "${FUZZ_WORKERS:-1}"
+	go -C "$(dirname "$file")" test -run '^$' -fuzz "^$target\$" -fuzztime "${1:-30s}" -fuzzminimizetime 20x -parallel "${FUZZ_WORKERS:-1}"
 done

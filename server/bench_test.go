@@ -15,10 +15,17 @@ import (
 )
 
 // BenchmarkRead is a call of get_order without the network, for a client of each era.
+// The larger answer is as long as a page of a list.
 func BenchmarkRead(b *testing.B) {
-	order, err := os.ReadFile("../bench/order.json")
+	file, err := os.ReadFile("../bench/order.json")
 	testkit.Check(b, err)
-	reply := `{"data":` + strings.TrimSpace(string(order)) + `}`
+	order := strings.TrimSpace(string(file))
+	b.Run("2KB", func(b *testing.B) { benchmarkRead(b, order) })
+	b.Run("20KB", func(b *testing.B) { benchmarkRead(b, `{"id":42,"others":[`+strings.Repeat(order+",", 9)+order+`]}`) })
+}
+
+func benchmarkRead(b *testing.B, order string) {
+	reply := `{"data":` + order + `}`
 	shop, err := sandbox.Open(sandbox.Config{})
 	testkit.Check(b, err)
 	b.Cleanup(func() { testkit.Check(b, shop.Close()) })

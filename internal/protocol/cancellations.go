@@ -16,7 +16,7 @@ const (
 	askEvery = 100 * time.Millisecond
 	// keepCancellations is longer than a call may run.
 	keepCancellations = 5 * time.Minute
-	// maxCancellations are kept for each caller, who cannot have so many requests running.
+	// maxCancellations are kept for each caller, which is more than one has running.
 	maxCancellations = 1000
 )
 

@@ -1,8 +1,6 @@
 package protocol
 
 import (
-	"bytes"
-
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
@@ -10,9 +8,9 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 )
 
-// mcp-go scans a result again at each level of its envelope, which takes a fifth
-// of a call's time. So it is given an empty result. Its short answer is decoded,
-// and encoded again with the real one by an encoder that checks every value.
+// mcp-go scans a result again at each level of its envelope. In BenchmarkRead that is a sixth of a call's
+// CPU time at 2 KB, and half at 20 KB. It would also pass broken UTF-8 on. So it is given an empty result.
+// Its short answer is decoded, and encoded again with the real one by an encoder that checks every value.
 
 type callResponse struct {
 	JSONRPC string         `json:"jsonrpc"`
@@ -52,10 +50,9 @@ func (e *exchange) withResult(answer []byte) []byte {
 	response.ID = jsontext.Value(e.ID)
 	response.Result.Content = []textContent{{Type: "text", Text: asText(e.result)}}
 	response.Result.Structured = jsontext.Value(jsonvalue.AsObject(e.result))
-	// The result goes in twice, once with its quotes escaped.
-	whole := bytes.NewBuffer(make([]byte, 0, len(answer)+len(e.result)*5/2+64))
-	if jsonv2.MarshalWrite(whole, &response, lenient) != nil {
+	whole, err := jsonv2.Marshal(&response, lenient)
+	if err != nil {
 		return (&Error{mcp.INTERNAL_ERROR, "the call succeeded, but its answer could not be encoded; do not repeat it"}).Reply(e.ID)
 	}
-	return whole.Bytes()
+	return whole
 }

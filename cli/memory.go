@@ -15,6 +15,8 @@ const (
 	gcPercent = 200
 	// firstGCPercent puts the first collection off until 40 MB, which is more than loading the tools leaves behind.
 	firstGCPercent = 1000
+	// loadingGCPercent keeps the garbage of a large folder small until the limit is set.
+	loadingGCPercent = 75
 	// memoryForCalls is a soft limit. Under large replies, garbage would otherwise take twice what is live.
 	memoryForCalls = 96 << 20
 	// From crowdedHeap on, what is live and the gaps between it fill the soft limit, and the collector would
@@ -31,8 +33,7 @@ func collectLessOften() {
 		return
 	}
 	debug.SetGCPercent(firstGCPercent)
-	// Nothing refers to this, so the first collection cleans it up.
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, gcPercent)
+	memory.afterEachCollection()
 }
 
 // limitMemory adds room for the tools, since a fixed limit that a large folder fills by itself would keep
@@ -44,23 +45,24 @@ func limitMemory() {
 	if liveHeap() > largeFolder {
 		runtime.GC()
 	}
-	limit := memoryForCalls + 2*liveHeap()
-	debug.SetMemoryLimit(limit)
-	moving := &movingLimit{bytes: limit, crowdedFrom: crowdedHeap + liveHeap()}
-	bounded.OnBorrowing(moving.makeRoomForStatements)
-	if os.Getenv("GOGC") == "" {
-		moving.afterEachCollection()
-	}
+	memory.mu.Lock()
+	memory.bytes, memory.tools = memoryForCalls+liveHeap(), liveHeap()
+	memory.set()
+	memory.mu.Unlock()
+	bounded.OnBorrowing(memory.makeRoomForStatements)
 	// This clears what loading left behind, and does not hold up the start.
 	go runtime.GC()
 }
 
 // A movingLimit is the soft limit, with what the work in hand adds to it or takes off.
 type movingLimit struct {
-	mu                                sync.Mutex
-	bytes, crowdedFrom, forStatements int64
-	isCrowded                         bool
+	mu sync.Mutex
+	// bytes is 0 while there is no limit. tools is the live heap at the start.
+	bytes, tools, forStatements int64
 }
+
+// memory is that of the process.
+var memory movingLimit
 
 // makeRoomForStatements takes off the limit what large SQL statements use, since Go does not count SQLite's memory.
 func (l *movingLimit) makeRoomForStatements(isNeeded bool) {
@@ -75,6 +77,7 @@ func (l *movingLimit) makeRoomForStatements(isNeeded bool) {
 	}
 }
 
+// afterEachCollection waits for one to clean up a value that nothing refers to.
 func (l *movingLimit) afterEachCollection() {
 	runtime.AddCleanup(new(*int), func(l *movingLimit) {
 		l.mu.Lock()
@@ -85,14 +88,19 @@ func (l *movingLimit) afterEachCollection() {
 }
 
 func (l *movingLimit) set() {
-	limit, live, wasCrowded := l.bytes-l.forStatements, liveHeap(), l.isCrowded
-	if l.isCrowded = live >= l.crowdedFrom && os.Getenv("GOGC") == ""; l.isCrowded {
-		debug.SetGCPercent(int(max(10, 100*garbageWhenCrowded/live)))
-		limit += memoryWhenCrowded
-	} else if wasCrowded {
-		debug.SetGCPercent(gcPercent)
+	limit, live, percent := l.bytes-l.forStatements, liveHeap(), int64(gcPercent)
+	switch {
+	case l.bytes != 0 && live >= l.tools+crowdedHeap:
+		limit, percent = limit+memoryWhenCrowded, max(10, 100*garbageWhenCrowded/live)
+	case l.bytes == 0 && live > largeFolder:
+		percent = loadingGCPercent
 	}
-	debug.SetMemoryLimit(limit)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(int(percent))
+	}
+	if l.bytes != 0 {
+		debug.SetMemoryLimit(limit)
+	}
 }
 
 // liveHeap is what the last collection kept, or 0 before the first.

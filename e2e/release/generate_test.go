@@ -34,6 +34,15 @@ const keepGrants = "UPDATE mcp_keys SET expires_at = expires_at + (expires_at - 
 	"UPDATE mcp_keys SET expires_at = (SELECT max(expires_at) FROM mcp_keys); " +
 	"UPDATE mcp_tokens SET expires_at = (SELECT max(expires_at) FROM mcp_keys) WHERE kind <> 'code'"
 
+// keepNotices keeps the outbox from being cleared, and a person's choice from lapsing. It follows keepGrants.
+const keepNotices = "UPDATE mcp_notices SET made_at = (SELECT max(expires_at) FROM mcp_keys); " +
+	"UPDATE mcp_recipients SET seen_at = (SELECT max(expires_at) FROM mcp_keys)"
+
+// keepApprovals makes those of batches last as long as the keys.
+const keepApprovals = "UPDATE mcp_approvals SET expires_at = (SELECT max(expires_at) FROM mcp_keys) WHERE tool = 'batch'"
+
+const keepAll = keepPlans + "; " + keepGrants + "; " + keepNotices + "; " + keepApprovals
+
 // TestGenerateFixtures runs once for a release, and needs pg_dump.
 func TestGenerateFixtures(t *testing.T) {
 	for _, name := range []string{"sqlite", "postgres", "sandbox"} {
@@ -49,14 +58,14 @@ func TestGenerateFixtures(t *testing.T) {
 	t.Run("sqlite", func(t *testing.T) {
 		data := t.TempDir()
 		fillTrail(t, seeded, "sqlite", "--data", data)
-		execute(t, "sqlite", filepath.Join(data, "trail.db"), keepPlans+"; "+keepGrants)
-		save(t, "sqlite/trail.db", closedDatabase(t, data, "trail.db"))
+		execute(t, "sqlite", filepath.Join(data, "trail.db"), keepAll+"; VACUUM")
+		save(t, "sqlite/trail.db.gz", pack(t, closedDatabase(t, data, "trail.db")))
 	})
 	t.Run("postgres", func(t *testing.T) {
 		url := pgtest.NewDatabase(t)
 		fillTrail(t, seeded, "postgres", "--db", url)
-		execute(t, "pgx", url, "SET gocommerce.store_id = 'default'; "+keepPlans+"; "+keepGrants)
-		save(t, "postgres/trail.sql", dump(t, url))
+		execute(t, "pgx", url, "SET gocommerce.store_id = 'default'; "+keepAll)
+		save(t, "postgres/trail.sql.gz", pack(t, dump(t, url)))
 	})
 	t.Run("sandbox", func(t *testing.T) {
 		home.Run(t, "call", "--sandbox", "--data", home.Dir, "refund_order", `{"order_id":6,"amount_minor":1234}`).Want(t, 0)
@@ -100,11 +109,17 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	t.Helper()
 	store := storeOf(t, shop)
 	var failing, stalling, refusingPrices atomic.Bool
+	var writes ration
 	gate := kit.NewGate(t)
 	serveAtFixtureStore(t, kit.OnWrites(func(w http.ResponseWriter, r *http.Request, shop http.Handler) {
 		switch {
 		case failing.Load():
 			w.WriteHeader(http.StatusBadGateway)
+		case writes.isSpent():
+			// A conflict would fail only its own row.
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusForbidden)
+			_, _ = io.WriteString(w, `{"error":{"code":"forbidden","message":"the shop is frozen"}}`)
 		case refusingPrices.Load() && r.Method == http.MethodPatch:
 			w.Header().Set("Content-Type", "application/json")
 			w.WriteHeader(http.StatusConflict)
@@ -116,7 +131,7 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 		}
 	})(store.Shop))
 	tr := newTrail(t, store, fixtures, database...)
-	newest := func() string { return kit.JSON(tr.do(t, "audit", "list", "--json")).Get("data.0.id").Text() }
+	newest := func() string { return newestRow(t, tr) }
 
 	tr.key = strings.TrimSpace(tr.do(t, "keys", "create", "--name", "agent", "--rights", "orders.read,orders.refund", "--expires", "87600h"))
 	tr.call(t, "order", `{"id":6}`).Want(t, 0)
@@ -127,12 +142,14 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	tr.call(t, "refund", `{"id":6,"amount_minor":100,"dry_run":true}`).Want(t, 0)
 	tr.call(t, "refund", approvedRefund).Want(t, 1, "held")
 	tr.do(t, "approvals", "approve", newest(), "--note", "agreed by phone")
+	chooseNotices(t, tr, store)
 	tr.call(t, "refund", waitingRefund).Want(t, 1, "held")
+	untold := newest()
 
-	cappedKey := func(name string) string {
-		return strings.TrimSpace(tr.do(t, "keys", "create", "--name", name, "--profile", "capped", "--tools", tr.tools(t), "--expires", "87600h"))
+	keyOf := func(name, profile string) string {
+		return strings.TrimSpace(tr.do(t, "keys", "create", "--name", name, "--profile", profile, "--tools", tr.tools(t), "--expires", "87600h"))
 	}
-	stored := manifest{Key: tr.key, CappedKey: cappedKey("capped"), PausedKey: cappedKey("paused")}
+	stored := manifest{Key: tr.key, CappedKey: keyOf("capped", "capped"), PausedKey: keyOf("paused", "capped"), UntoldHold: untold}
 	tr.as(stored.CappedKey).call(t, "refund", `{"id":3,"amount_minor":700}`).Want(t, 0)
 	tr.do(t, "keys", "pause", "paused")
 	stored.Grant = makeGrant(t, tr)
@@ -147,6 +164,10 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	refusingPrices.Store(true)
 	planner.call(t, "restock", stoppedRestock).Want(t, 1, "1 of 2 changes were made")
 	refusingPrices.Store(false)
+
+	stored.RaisedKey = keyOf("raised", "raised")
+	tr.do(t, "limits", "set", "raised", "refunded", "20", "--tools", tr.tools(t))
+	stored.Batches = beginBatches(t, tr, keyOf("batcher", "batcher"), &writes)
 
 	failing.Store(true)
 	tr.call(t, "refund", `{"id":3,"amount_minor":100}`).Want(t, 1, "unknown")
@@ -168,10 +189,58 @@ func fillTrail(t *testing.T, shop, folder string, database ...string) {
 	save(t, folder+"/export.jsonl", tr.do(t, "audit", "export", "--kind", "all"))
 }
 
+func newestRow(t *testing.T, tr *trail) string {
+	t.Helper()
+	return kit.JSON(tr.do(t, "audit", "list", "--json")).Get("data.0.id").Text()
+}
+
+// A ration lets only so many writes reach the store.
+type ration struct {
+	isOn atomic.Bool
+	left atomic.Int64
+}
+
+func (r *ration) isSpent() bool { return r.isOn.Load() && r.left.Add(-1) < 0 }
+
+func (r *ration) during(writes int64, work func()) {
+	r.left.Store(writes)
+	r.isOn.Store(true)
+	defer r.isOn.Store(false)
+	work()
+}
+
+func beginBatches(t *testing.T, tr *trail, key string, writes *ration) storedBatches {
+	t.Helper()
+	stored := storedBatches{Key: key}
+	hold := func(batch string) string {
+		tr.as(stored.Key).call(t, "batch", batch).Want(t, 1, "held")
+		return newestRow(t, tr)
+	}
+	stop := func(batch string, made int64) {
+		writes.during(made, func() { tr.as(stored.Key).call(t, "batch", batch).Want(t, 1, "the shop is frozen") })
+	}
+	stop(stoppedBatch, 1)
+	stored.SelectApproval = hold(heldSelect)
+	tr.do(t, "approvals", "approve", hold(partlyAgreed), "--leave-out", "2")
+	stored.ZippedApproval = hold(zippedBatch())
+	tr.do(t, "approvals", "approve", stored.ZippedApproval)
+	stop(zippedBatch(), couponsMade)
+	return stored
+}
+
+// chooseNotices has the owner ask to be told of holds. No mail server is there to tell them.
+func chooseNotices(t *testing.T, tr *trail, store *kit.Store) {
+	t.Helper()
+	server := tr.serve(t)
+	chosen := server.As(store.SignIn(t, "owner")).Do(t, http.MethodPost, "/api/admin/x/mcp/notices/choose", `{"events":["held"]}`, asJSON)
+	chosen.Want(t, http.StatusOK)
+	server.Stop(t).Want(t, 0)
+}
+
 // makeGrant takes the steps of an app and of the consent page.
 func makeGrant(t *testing.T, tr *trail) storedGrant {
 	t.Helper()
-	const redirect, asJSON = "https://app.example/callback", "Content-Type: application/json"
+	const redirect = "https://app.example/callback"
 	server := tr.serve(t)
 	registration := server.As("").Do(t, http.MethodPost, oauthPath+"register", `{"client_name":"App","redirect_uris":["`+redirect+`"]}`, asJSON)
 	registration.Want(t, http.StatusCreated)

@@ -11,6 +11,11 @@ import (
 // fixtureStore is the address that the stored trails are bound to. Only the generator listens there.
 const fixtureStore = "127.0.0.1:28417"
 
+// ownerAddress is that of the sandbox's owner.
+const ownerAddress = "owner@example.com"
+
+const asJSON = "Content-Type: application/json"
+
 // The calls that the generator makes and the test repeats.
 const (
 	keyedRefund    = `{"id":6,"amount_minor":6000,"reason":"Größe ✓ 'quoted'","idempotency_key":"first"}`
@@ -33,6 +38,10 @@ type manifest struct {
 	UndoneRow   string `json:"undone_row"`
 	// Grant has the profile of CappedKey. Releases before v2 have none.
 	Grant storedGrant `json:"grant"`
+	// RaisedKey has a profile whose limit was adjusted. Releases before v3 have none of these three.
+	RaisedKey  string        `json:"raised_key"`
+	Batches    storedBatches `json:"batches"`
+	UntoldHold string        `json:"untold_hold"`
 }
 
 // A trail runs mcpctl on one database.

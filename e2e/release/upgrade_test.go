@@ -21,7 +21,12 @@ import (
 // current is the release whose formats are today's.
 const current = "v3"
 
-var beforeProfilesAndPlans, beforeSettling = []string{"v0", "v1"}, []string{"v0", "v1", "v2"}
+var (
+	beforeProfilesAndPlans = []string{"v0", "v1"}
+	beforeSettling         = []string{"v0", "v1", "v2"}
+	// Adjustments, footprints and notices came with batches.
+	beforeBatches = beforeSettling
+)
 
 func TestStoredDataOpens(t *testing.T) {
 	t.Parallel()
@@ -40,14 +45,14 @@ func TestStoredDataOpens(t *testing.T) {
 func wantSQLiteTrail(t *testing.T, release string) {
 	t.Parallel()
 	data := t.TempDir()
-	kit.WriteFile(t, filepath.Join(data, "trail.db"), readFile(t, release, "sqlite/trail.db"))
+	kit.WriteFile(t, filepath.Join(data, "trail.db"), storedTrail(t, release, "sqlite/trail.db"))
 	wantStoredTrail(t, release, "sqlite", "--data", data)
 }
 
 func wantPostgresTrail(t *testing.T, release string) {
 	t.Parallel()
 	url := pgtest.NewDatabase(t)
-	execute(t, "pgx", url, readFile(t, release, "postgres/trail.sql"))
+	execute(t, "pgx", url, storedTrail(t, release, "postgres/trail.sql"))
 	wantStoredTrail(t, release, "postgres", "--db", url)
 }
 
@@ -58,6 +63,15 @@ func execute(t *testing.T, driver, source, statements string) {
 	defer db.Close()
 	_, err = db.ExecContext(t.Context(), statements)
 	kit.Check(t, err)
+}
+
+// storedTrail unpacks a trail that is large because it has batches.
+func storedTrail(t *testing.T, release, name string) string {
+	t.Helper()
+	if slices.Contains(beforeBatches, filepath.Base(release)) {
+		return readFile(t, release, name)
+	}
+	return readPacked(t, release, name+".gz")
 }
 
 func storedShop(t *testing.T, release string) string {
@@ -102,8 +116,11 @@ func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 	}
 	tr.do(t, "audit", "verify", "--head", stored.Head)
 	kit.JSON(tr.do(t, "audit", "list", "--json", "--tool", "refund", "--caller", "key:agent", "--outcome", "ok")).Want(t, `{"meta":{"total":1}}`)
-	kit.JSON(tr.do(t, "approvals", "list", "--all", "--json")).Get("approvals").
-		Want(t, `[{"status":"waiting","arguments":`+waitingRefund+`},{"status":"approved","arguments":`+approvedRefund+`}]`)
+	wantStoredApprovals(t, tr)
+	hasBatches := !slices.Contains(beforeBatches, filepath.Base(release))
+	if hasBatches {
+		wantStoredFootprint(t, tr)
+	}
 
 	// Calls need a store that runs, so the trail moves to this test's own.
 	tr.storeURL = store.URL
@@ -130,10 +147,27 @@ func wantStoredTrail(t *testing.T, release, folder string, database ...string) {
 		kit.Equal(t, "writes after one more within the limit", store.Writes(), writes+1)
 		wantStoredPlan(t, tr.as(stored.PlannerKey), store)
 		wantStoredUndo(t, tr, store, stored)
-		// This is last, since a server prunes what is old.
+		if hasBatches {
+			wantStoredAdjustment(t, tr.as(stored.RaisedKey))
+			wantStoredBatches(t, tr, store, stored.Batches)
+			wantStoredNotice(t, tr, stored.UntoldHold)
+		}
+		// Servers come last, since they prune what is old.
 		wantStoredGrant(t, tr, stored.Grant)
 	}
 	tr.do(t, "audit", "verify", "--head", stored.Head)
+}
+
+func wantStoredApprovals(t *testing.T, tr *trail) {
+	t.Helper()
+	var refunds []string
+	for _, approval := range kit.JSON(tr.do(t, "approvals", "list", "--all", "--json")).Get("approvals").Items() {
+		if approval.Get("tool").Text() == "refund" {
+			refunds = append(refunds, string(approval))
+		}
+	}
+	kit.JSON("["+strings.Join(refunds, ",")+"]").
+		Want(t, `[{"status":"waiting","arguments":`+waitingRefund+`},{"status":"approved","arguments":`+approvedRefund+`}]`)
 }
 
 func wantStoredLimitAndPause(t *testing.T, tr *trail, stored manifest) {
@@ -162,7 +196,7 @@ func wantStoredPlan(t *testing.T, planner *trail, store *kit.Store) {
 func wantStoredUndo(t *testing.T, tr *trail, store *kit.Store, stored manifest) {
 	t.Helper()
 	// An undo restores only a price that is still as the change left it.
-	store.Admin.Do(t, http.MethodPatch, "/api/admin/variants/2", `{"price_minor":2500}`, "Content-Type: application/json").Want(t, http.StatusOK)
+	store.Admin.Do(t, http.MethodPatch, "/api/admin/variants/2", `{"price_minor":2500}`, asJSON).Want(t, http.StatusOK)
 	tr.do(t, "undo", stored.UndoableRow)
 	store.Admin.Data(t, "/api/admin/products/2").Get("variants.0").Want(t, `{"price":{"amount_minor":2400}}`)
 	tr.home.Run(t, tr.args("undo", stored.UndoneRow)...).Want(t, 1, "undone already")

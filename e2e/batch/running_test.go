@@ -176,3 +176,25 @@ func TestABatchCostsTheStoreNoMoreThanItsRows(t *testing.T) {
 	t.Logf("%d requests for the batch, and %d for its rows", tw.batched.Requests(), tw.single.Requests())
 	kit.Equal(t, "the batch makes fewer requests", tw.batched.Requests() < tw.single.Requests(), true)
 }
+
+func TestRowsMayAddDifferentMembersToOneGroup(t *testing.T) {
+	t.Parallel()
+	manager := newShop(t).agent(t, "manager")
+	const first, second = `{"group":"Newsletter","add":["a@example.com"]}`, `{"group":"Newsletter","add":["b@example.com"]}`
+	manager.batch(t, with(ofRows("update_group", first, second), `"dry_run":true`)).OK(t).Want(t, `{"changes":2}`)
+	manager.batch(t, ofRows("update_group", first, first)).Refused(t, "Row 2", "make them one row")
+}
+
+func TestAChangeThatWasUndoneIsNoRepeat(t *testing.T) {
+	t.Parallel()
+	manager := newShop(t).agent(t, "manager")
+	const warning = "the same change was made"
+	stock := ofRows("update_stock", `{"lines":[{"sku":"MUG-001","adjust":1}]}`)
+	both := ofRows("update_stock", `{"lines":[{"sku":"MUG-001","adjust":1}]}`, `{"lines":[{"sku":"TOTE-001","adjust":6000}]}`)
+	made := manager.batch(t, stock).OK(t)
+	manager.batch(t, both).Refused(t, "held for approval", warning)
+	manager.undo(t, made)
+	held := manager.batch(t, both)
+	held.Refused(t, "held for approval")
+	lacks(t, textOf(held), warning)
+}

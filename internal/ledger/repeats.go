@@ -15,7 +15,7 @@ import (
 // recentFor is how long an approver is told that the same change has been made.
 const recentFor = 24 * time.Hour
 
-// Recent returns the last row that made one of a plan's effects, if making that twice does harm, or nil.
+// Recent returns the last row that made one of a plan's effects and is not undone, if making that twice does harm, or nil.
 func (l *Ledger) Recent(ctx context.Context, p *plan.Plan) (recent *policy.Repeat, err error) {
 	var hashes set[string]
 	records := set[string]{}
@@ -36,7 +36,8 @@ func (l *Ledger) Recent(ctx context.Context, p *plan.Plan) (recent *policy.Repea
 		// The uses have an index by record, and the rows have none.
 		recent, err = db.First(tx, scan, `SELECT id, called_at FROM mcp_audit WHERE outcome = 'ok' AND substr(request_hash, 1, 32) IN {set} AND id IN
 			(SELECT audit_id FROM mcp_usage WHERE store_id = ? AND profile IN (SELECT name FROM mcp_profiles WHERE store_id = ?)
-			AND measure = 'changes' AND record IN {set} AND used_at > ?) ORDER BY id DESC`,
+			AND measure = 'changes' AND record IN {set} AND used_at > ?)
+			AND NOT EXISTS (SELECT 1 FROM mcp_changes c WHERE c.audit_id = mcp_audit.id AND c.undone_by <> 0) ORDER BY id DESC`,
 			hashes.list(), tx.Store, tx.Store, records.list(), time.Now().Add(-recentFor))
 		return err
 	})

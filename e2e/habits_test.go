@@ -91,6 +91,11 @@ func TestEveryBuiltInToolIsListedInFull(t *testing.T) {
 
 func wantClosed(t *testing.T, path string, schema kit.JSON) {
 	t.Helper()
+	if path == "batch.rows[]" {
+		// A row has the arguments of any tool.
+		kit.Equal(t, path+": additionalProperties", schema.Get("additionalProperties"), "true")
+		return
+	}
 	if items := schema.Get("items"); items != "" {
 		wantClosed(t, path+"[]", items)
 	}

@@ -110,7 +110,7 @@ func TestTheCommandsKnowPromptsAndResources(t *testing.T) {
 	t.Parallel()
 	home := kit.NewHome(t)
 	home.Run(t, "init", "full").Want(t, 0)
-	home.Run(t, "validate", "--strict", "full").Want(t, 0, "tools, 6 profiles, 9 prompts and 3 resources in full, 0 warnings")
+	home.Run(t, "validate", "--strict", "full").Want(t, 0, "tools, 6 profiles, 12 prompts and 3 resources in full, 0 warnings")
 	home.Run(t, "new", "order", "--service", "orders.get", "--tools", "full").Want(t, 0)
 	home.Run(t, "new", "restock", "--from", "morning", "--tools", "full").Want(t, 2, "is taken by")
 
@@ -119,7 +119,7 @@ func TestTheCommandsKnowPromptsAndResources(t *testing.T) {
 	home.Run(t, "new", "evening", "--from", "morning").Want(t, 0, "tools.d/evening.yaml")
 	home.Run(t, "new", "purchase", "--from", "order").Want(t, 0)
 	home.Run(t, "new", "x", "--from", "mornin").Want(t, 2, `did you mean "morning"?`)
-	home.Run(t, "validate", "--strict").Want(t, 0, "10 prompts and 3 resources")
+	home.Run(t, "validate", "--strict").Want(t, 0, "13 prompts and 3 resources")
 
 	home.Run(t, "explain", "support", "--tools", "builtin").Want(t, 0,
 		"\nPrompts\n  answer_messages handle_return where_is_my_order\n", "\nResources\n  "+orderURI+" "+productURI+" "+shopURI+"\n")

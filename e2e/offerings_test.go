@@ -95,7 +95,7 @@ func TestACallerIsOfferedOnlyWhatItsToolsCanDo(t *testing.T) {
 		store := kit.NewStore(t, kit.StoreConfig{})
 		for flags, want := range map[string][]string{
 			"--disable get_product":                 {shopURI, orderURI},
-			"--toolsets all --read-only":            {"morning", "restock", "weekly_numbers", "where_is_my_order", shopURI, orderURI, productURI},
+			"--toolsets all --read-only":            {"month_end", "morning", "restock", "weekly_numbers", "where_is_my_order", shopURI, orderURI, productURI},
 			"--profile support --read-only":         {"where_is_my_order", shopURI, orderURI, productURI},
 			"--toolsets all --rights catalog.write": {shopURI},
 		} {

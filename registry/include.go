@@ -2,6 +2,7 @@ package registry
 
 import (
 	"cmp"
+	"encoding/json"
 	"io/fs"
 	"path"
 	"slices"
@@ -113,7 +114,10 @@ func (l *loader) withoutStaleCases(cases []Case) []Case {
 		return cases
 	}
 	return slices.DeleteFunc(cases, func(c Case) bool {
-		return l.changed(c.Tool) || l.changed(c.Profile) || slices.ContainsFunc(c.Setup, func(call SetupCall) bool { return l.changed(call.Tool) })
+		var batch struct{ Tool string }
+		_ = json.Unmarshal(c.Arguments, &batch) // only a batch's arguments name a tool
+		return l.changed(c.Tool) || l.changed(c.Profile) || l.changed(batch.Tool) ||
+			slices.ContainsFunc(c.Setup, func(call SetupCall) bool { return l.changed(call.Tool) })
 	})
 }
 

@@ -42,7 +42,12 @@ func TestProvidersTakeEveryBuiltInTool(t *testing.T) {
 		tools = append(tools, kit.Tools(t, home.Stdio(t, "--profile", profile)).Items()...)
 	}
 	for _, v := range askProviders(t, tools) {
-		kit.Equal(t, v.Name, v, verdict{Name: v.Name})
+		want := verdict{Name: v.Name}
+		if v.Name == "batch" {
+			// A row has the arguments of any tool, so the library must send this one without strict mode.
+			want.OpenAI = "Error converting MCP schema to strict mode: object"
+		}
+		kit.Equal(t, v.Name, v, want)
 	}
 	t.Logf("%d tools, in %d listings", len(all), len(tools))
 }

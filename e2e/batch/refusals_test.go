@@ -51,7 +51,7 @@ func TestABadBatchChangesNothingAndSaysWhy(t *testing.T) {
 		arguments kit.JSON
 		says      []string
 	}{
-		"an unknown tool":    {ofRows("update_varient", mugCost), []string{"update_variant"}},
+		"an unknown tool":    {ofRows("update_variantt", mugCost), []string{"update_variant"}},
 		"a tool that reads":  {ofRows("get_order", `{"id":1}`), []string{"changes nothing"}},
 		"a batch of batches": {ofRows("batch", string(variants(mugCost))), []string{"cannot be batched"}},
 		"a batch of undos":   {ofRows("undo_change", `{"row":1}`), []string{"cannot be batched"}},

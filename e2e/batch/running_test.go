@@ -21,7 +21,7 @@ func TestADryRunCountsTheRowsAndChangesNothing(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	manager := s.agent(t, "manager")
-	arguments, _ := s.raise(t, batchSize)
+	arguments, _ := s.raise(t)
 	manager.batch(t, with(arguments, `"dry_run":true`)).OK(t).Want(t, `{"would":"run","changes":40}`)
 	steep := manager.batch(t, with(ofSelect("update_variant", "select sku, 1 as price_minor from variants where id < 3"), `"dry_run":true`)).OK(t)
 	steep.Want(t, `{"would":"hold","changes":2}`)
@@ -54,7 +54,7 @@ func TestProgressArrivesWhileABatchRuns(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	manager := s.agent(t, "manager")
-	arguments, after := s.raise(t, batchSize)
+	arguments, after := s.raise(t)
 	var seen atomic.Int64
 	released := make(chan struct{})
 	s.intercept(kit.OnWrites(func(w http.ResponseWriter, r *http.Request, store http.Handler) {
@@ -99,7 +99,7 @@ func TestAnotherServerCarriesOnAStoppedBatch(t *testing.T) {
 		manager, before := s.agent(t, "manager"), s.variants(t)
 		// A select that ran again would raise the first prices twice.
 		arguments := ofSelect("update_variant", fmt.Sprint("select sku, price_minor + 1 as price_minor from variants order by product_id, id limit ", batchSize))
-		_, after := s.raise(t, batchSize)
+		_, after := s.raise(t)
 		s.refuseOnce("/variants/3", http.StatusUnauthorized, "unauthorized")
 		stopped := manager.batch(t, arguments)
 		t.Log(textOf(stopped))
@@ -168,7 +168,7 @@ func TestRowsShareTheirLookups(t *testing.T) {
 func TestABatchCostsTheStoreNoMoreThanItsRows(t *testing.T) {
 	t.Parallel()
 	tw := newTwins(t)
-	arguments, _ := tw.batched.raise(t, batchSize)
+	arguments, _ := tw.batched.raise(t)
 	tw.batcher.batch(t, arguments).OK(t)
 	for _, row := range arguments.Get("rows").Items() {
 		tw.caller.try(t, "update_variant", row).OK(t)

@@ -236,12 +236,12 @@ func (s *shop) wantVariants(t *testing.T, want []variant) {
 	}
 }
 
-// raise returns a batch that adds 1 to the first n prices, and the variants as they will then be.
-func (s *shop) raise(t *testing.T, n int) (arguments kit.JSON, after []variant) {
+// raise returns a batch that adds 1 to the first batchSize prices, and the variants as they will then be.
+func (s *shop) raise(t *testing.T) (arguments kit.JSON, after []variant) {
 	t.Helper()
 	after = s.variants(t)
 	var rows []string
-	for i := range after[:n] {
+	for i := range after[:batchSize] {
 		after[i].Price.Minor++
 		rows = append(rows, fmt.Sprintf(`{"sku":%q,"price_minor":%d}`, after[i].SKU, after[i].Price.Minor))
 	}

@@ -39,9 +39,9 @@ func (n NewLimit) inFile() measure.Limit {
 		limit.Max = n.Max
 		return limit
 	}
-	others := slices.DeleteFunc(slices.Clone(limit.Amounts), func(a money.Amount) bool { return a.Currency == n.Currency })
 	isAbout := slices.ContainsFunc(limit.Amounts, func(a money.Amount) bool { return a.Currency == n.Currency && a.About })
-	limit.Amounts = append(others, money.Amount{Minor: n.Max, Currency: n.Currency, About: isAbout})
+	limit.Amounts = slices.DeleteFunc(slices.Clone(limit.Amounts), func(a money.Amount) bool { return a.Currency == n.Currency })
+	limit.Amounts = append(limit.Amounts, money.Amount{Minor: n.Max, Currency: n.Currency, About: isAbout})
 	return limit
 }
 

@@ -36,7 +36,7 @@ func TestParseNumbers(t *testing.T) {
 		"1":       {1},
 		"10":      {10},
 		"2,5-7":   {2, 5, 6, 7},
-		" 2, 5 9": {2, 5, 9},
+		"2,  5 9": {2, 5, 9},
 		"4-4,1,":  {4, 1},
 	} {
 		if got, err := ParseNumbers(list, 10); err != nil || !slices.Equal(got, want) {

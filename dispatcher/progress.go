@@ -34,8 +34,8 @@ type progress struct {
 	// stop says why no further effect starts, or is nil.
 	stop error
 	// rejection is the store's first no to a record that did not stop the plan, or nil. rejected counts them.
-	rejected  int
 	rejection *service.Error
+	rejected  int
 	// reportedAt is when the client last heard how far the plan is.
 	reportedAt time.Time
 }

@@ -110,14 +110,15 @@ func (j *job) stopCause() string {
 }
 
 func (j *job) nothingMade(byState map[state][]string) outcome {
-	if refusal, ours := errors.AsType[*serviceError](j.stop); ours && len(byState[failed]) > 0 {
+	cause := j.stop
+	if cause == nil && j.rejection != nil {
+		cause = newServiceError(j.rejection)
+	}
+	if refusal, ours := errors.AsType[*serviceError](cause); ours && len(byState[failed]) > 0 {
 		return failure(&serviceError{code: refusal.code, refusal: refusal.refusal, text: "nothing was changed. Failed: " + sentence.Briefly(byState[failed], mostListed)})
 	}
 	if j.stop != nil {
 		return failure(j.stop)
-	}
-	if j.rejection != nil {
-		return failure(&serviceError{code: j.rejection.Code, refusal: j.rejection, text: "nothing was changed. Failed: " + sentence.Briefly(byState[failed], mostListed)})
 	}
 	if len(byState[failed]) > 0 {
 		return failure(&policy.Refusal{Reason: policy.Busy, Message: sentence.Briefly(byState[failed], mostListed)})

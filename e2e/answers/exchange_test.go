@@ -193,7 +193,7 @@ func TestAnExchangeWithoutItsOrderIsUndoneOnceItsCodeIsOff(t *testing.T) {
 	s := newShop(t, kit.StoreConfig{Wrap: breakingWrite(3, http.StatusConflict, false)})
 	a := s.agent(t, "default")
 	undo := jsonf(`{"row":%s}`, quoted(t, `row (\d+) of the trail`, a.try(t, "exchange_goods", toteForMug)))
-	kit.Contains(t, textOf(a.try(t, "undo_change", undo)), "credit for an exchange")
+	kit.Contains(t, kit.TextOf(a.try(t, "undo_change", undo)), "credit for an exchange")
 	a.call(t, "switch_offer", jsonf(`{"code":%s,"active":false}`, s.read(t, "/discounts?q=EXCHANGE-").Get("0.code")))
 	a.call(t, "undo_change", undo)
 	s.read(t, "/orders/6").Want(t, `{"returns":[{"status":"withdrawn"}]}`)

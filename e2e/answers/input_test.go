@@ -83,7 +83,7 @@ func TestInputAsPeopleTypeIt(t *testing.T) {
 		} {
 			reply := a.try(t, c.tool, kit.JSON(c.arguments))
 			reply.Refused(t)
-			lacks(t, textOf(reply), `id you mean`)
+			lacks(t, kit.TextOf(reply), `id you mean`)
 		}
 		a.try(t, "update_product", `{"product_id":1,"titel":"Totes"}`).Refused(t, `id you mean "title"`)
 		s.read(t, "/products/1").Want(t, `{"title":"Canvas Tote Bag"}`)

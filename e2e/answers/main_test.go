@@ -36,14 +36,12 @@ func decode[T any](t *testing.T, text kit.JSON) (value T) {
 	return value
 }
 
-func textOf(reply kit.Reply) string { return reply.Get("result.content.0.text").Text() }
-
 // quoted returns the pattern's group in a reply's text.
 func quoted(t *testing.T, pattern string, reply kit.Reply) string {
 	t.Helper()
-	found := regexp.MustCompile(pattern).FindStringSubmatch(textOf(reply))
+	found := regexp.MustCompile(pattern).FindStringSubmatch(kit.TextOf(reply))
 	if found == nil {
-		t.Fatalf("no %s in: %.2000s", pattern, textOf(reply))
+		t.Fatalf("no %s in: %.2000s", pattern, kit.TextOf(reply))
 	}
 	return found[1]
 }

@@ -16,7 +16,7 @@ func TestAnOrderThatTheGatewayWasPaidForIsNotCancelled(t *testing.T) {
 			t.Parallel()
 			s := plainShop(t)
 			reply := s.agent(t, "manager").try(t, tool, arguments)
-			kit.Contains(t, textOf(reply), "GC-000001", "the gateway has its payment")
+			kit.Contains(t, kit.TextOf(reply), "GC-000001", "the gateway has its payment")
 			s.read(t, "/orders/1").Want(t, `{"status":"confirmed","payment_status":"paid"}`)
 			if tool == "cancel_unpaid_orders" {
 				numbers := reply.OK(t).Get("numbers")
@@ -48,7 +48,7 @@ func TestAGatewayThatIsDownLeavesTheOrderFree(t *testing.T) {
 	for range 2 {
 		reply := a.try(t, "check_payment", `{"number":"GC-000454"}`)
 		reply.Refused(t)
-		lacks(t, textOf(reply), "unknown", "busy")
+		lacks(t, kit.TextOf(reply), "unknown", "busy")
 	}
 	a.try(t, "cancel_order", `{"order_id":454}`).Refused(t)
 	a.call(t, "update_order", `{"number":"GC-000454","note":"Ask again later."}`)

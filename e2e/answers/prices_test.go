@@ -46,7 +46,7 @@ func TestAnAnswerGivesWhatShoppersPay(t *testing.T) {
 		s.priceList(t, "Cover", 5, variant, 9500)
 		s.priceList(t, "Forgotten", 0, variant, 4000)
 		reply := s.agent(t, "manager").try(t, "switch_offer", `{"sale":"Cover","active":false}`)
-		kit.Contains(t, textOf(reply), "Forgotten")
+		kit.Contains(t, kit.TextOf(reply), "Forgotten")
 	})
 
 	t.Run("percentages are exact", func(t *testing.T) {

@@ -64,7 +64,7 @@ func TestAnswersSayWhatTheyAre(t *testing.T) {
 
 	t.Run("a hold and a dry run give names", func(t *testing.T) {
 		held := a.held(t, "reprice", `{"skus":["MUG-001"],"percent":50}`, "MUG-001")
-		lacks(t, textOf(held), "variant 2")
+		lacks(t, kit.TextOf(held), "variant 2")
 		rehearsal := a.call(t, "launch_product",
 			`{"title":"Oak Table","price_minor":14500,"image_urls":["https://example.com/oak.png"],"collections":["Gifts"],"dry_run":true}`)
 		summaries := string(rehearsal.Get("effects"))

@@ -24,7 +24,7 @@ func TestARefundedReturnIsNotUndoneAlone(t *testing.T) {
 	s := plainShop(t)
 	a := s.agent(t, "manager")
 	row := a.call(t, "refund_return", `{"number":"GC-000006","lines":[{"sku":"TOTE-001","quantity":1}]}`).Get("row")
-	kit.Contains(t, textOf(a.try(t, "undo_change", jsonf(`{"row":%s}`, row))), "has been refunded")
+	kit.Contains(t, kit.TextOf(a.try(t, "undo_change", jsonf(`{"row":%s}`, row))), "has been refunded")
 	s.undo(t, a).Want(t, 1, "has been refunded")
 	id := s.read(t, "/orders/6").Get("returns.0.id")
 	s.agent(t, "default").held(t, "withdraw_return", jsonf(`{"order_id":6,"return_id":%s}`, id), "refunded again")

@@ -22,7 +22,7 @@ func TestUndoLeavesWhatAPersonHasBuiltOn(t *testing.T) {
 		a := s.agent(t, "manager")
 		row := a.call(t, "update_stock", `{"lines":[{"sku":"MARK-001","adjust":7}]}`).Get("row")
 		s.post(t, "/variants/3/inventory", `{"set":10}`)
-		kit.Contains(t, textOf(a.try(t, "undo_change", jsonf(`{"row":%s}`, row))), "counted since")
+		kit.Contains(t, kit.TextOf(a.try(t, "undo_change", jsonf(`{"row":%s}`, row))), "counted since")
 		kit.Equal(t, "bookmarks", s.onHand(t, 3, "main"), 10)
 	})
 
@@ -73,7 +73,7 @@ func TestUndoSaysWhyAChangeStays(t *testing.T) {
 	a := s.agent(t, "default")
 	a.call(t, "refund_order", `{"order_id":6,"amount_minor":100}`)
 	row := a.call(t, "ship_orders", `{"orders":[{"number":"GC-000003"}]}`).Get("row")
-	kit.Contains(t, textOf(a.try(t, "undo_change", jsonf(`{"row":%s}`, row))), "cannot be called back")
+	kit.Contains(t, kit.TextOf(a.try(t, "undo_change", jsonf(`{"row":%s}`, row))), "cannot be called back")
 	exit := s.undo(t, a)
 	exit.Want(t, 1, "cannot be taken again", "cannot be called back")
 	lacks(t, exit.Stdout+exit.Stderr, "oo old", "could not be read")

@@ -23,7 +23,7 @@ func (a *agent) wantShortJob(t *testing.T) {
 // afterApproval repeats a held call once the owner has approved it.
 func (s *shop) afterApproval(t *testing.T, a *agent, tool string, arguments kit.JSON) kit.Reply {
 	t.Helper()
-	s.approve(t, s.SignIn(t, "owner"), approvalOf(t, a.try(t, tool, arguments))).Want(t, http.StatusOK)
+	s.approve(t, s.SignIn(t, "owner"), kit.ApprovalOf(t, a.try(t, tool, arguments))).Want(t, http.StatusOK)
 	return a.try(t, tool, arguments)
 }
 

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -44,22 +43,6 @@ func ofSelect(tool, sql string) kit.JSON { return jsonf(`{"tool":%q,"select":%q}
 // with adds members to an object of arguments.
 func with(arguments kit.JSON, members string) kit.JSON {
 	return jsonf("{%s,%s", members, arguments[1:])
-}
-
-func textOf(reply kit.Reply) string { return reply.Get("result.content.0.text").Text() }
-
-func find(t *testing.T, pattern string, reply kit.Reply) string {
-	t.Helper()
-	match := regexp.MustCompile(pattern).FindStringSubmatch(textOf(reply))
-	if match == nil {
-		t.Fatalf("%s is missing from: %.2000s", pattern, reply.JSON)
-	}
-	return match[1]
-}
-
-func approvalOf(t *testing.T, held kit.Reply) string {
-	t.Helper()
-	return find(t, `held for approval (\d+)`, held)
 }
 
 func lacks(t *testing.T, text string, parts ...string) {

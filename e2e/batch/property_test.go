@@ -139,15 +139,15 @@ func newTwins(t *testing.T) twins {
 func (tw twins) play(t *testing.T, tool string, rows []string) (changed, areAlike bool) {
 	t.Helper()
 	answer := tw.batcher.batch(t, ofRows(tool, rows...))
-	t.Logf("%s %s: %.300s", tool, rows, textOf(answer))
-	lacks(t, textOf(answer), "invalid arguments", "internal error")
+	t.Logf("%s %s: %.300s", tool, rows, kit.TextOf(answer))
+	lacks(t, kit.TextOf(answer), "invalid arguments", "internal error")
 	_, made := tw.batched.takeRequests()
 	allowed := map[string]int{}
 	for _, row := range rows {
 		if maps.Equal(made, allowed) {
 			break
 		}
-		t.Logf("  alone, %s: %.150s", row, textOf(tw.caller.try(t, tool, kit.JSON(row))))
+		t.Logf("  alone, %s: %.150s", row, kit.TextOf(tw.caller.try(t, tool, kit.JSON(row))))
 		_, accepted := tw.single.takeRequests()
 		for write, count := range accepted {
 			allowed[write] += count

@@ -81,7 +81,7 @@ func TestABadBatchChangesNothingAndSaysWhy(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			reply := manager.batch(t, c.arguments)
-			t.Log(textOf(reply))
+			t.Log(kit.TextOf(reply))
 			reply.Refused(t, c.says...)
 			kit.Equal(t, "writes", s.Writes(), 0)
 		})
@@ -98,7 +98,7 @@ func TestEveryOneOfManyBadRowsIsNamed(t *testing.T) {
 	reply := newShop(t).agent(t, "manager").batch(t, ofRows("update_product", rows...))
 	reply.Refused(t, "30 of 60 rows are bad")
 	for i := range 30 {
-		find(t, fmt.Sprintf(`\b(%d)\b`, 2*i+2), reply)
+		kit.Find(t, fmt.Sprintf(`\b(%d)\b`, 2*i+2), reply)
 	}
 }
 

@@ -87,7 +87,7 @@ func TestARowThatTheStoreRejectsDoesNotStopTheOthers(t *testing.T) {
 	arguments := with(ofRows("refund_order", `{"order_id":8,"amount_minor":100}`, aRefund, `{"order_id":5,"amount_minor":100}`), `"idempotency_key":"k"`)
 	for range 2 {
 		reply := manager.batch(t, arguments)
-		t.Log(textOf(reply))
+		t.Log(kit.TextOf(reply))
 		reply.Refused(t, "2 of 3", "GC-000008")
 	}
 	s.wantWrittenOnce(t, 2)
@@ -102,11 +102,11 @@ func TestAnotherServerCarriesOnAStoppedBatch(t *testing.T) {
 		_, after := s.raise(t)
 		s.refuseOnce("/variants/3", http.StatusUnauthorized, "unauthorized")
 		stopped := manager.batch(t, arguments)
-		t.Log(textOf(stopped))
+		t.Log(kit.TextOf(stopped))
 		stopped.Refused(t, "of 40 changes were made")
 
 		replica := connect(t, s.serve(t), manager.token)
-		arguments = with(arguments, fmt.Sprintf(`"idempotency_key":%q`, find(t, `idempotency_key "([^"]+)"`, stopped)))
+		arguments = with(arguments, fmt.Sprintf(`"idempotency_key":%q`, kit.Find(t, `idempotency_key "([^"]+)"`, stopped)))
 		result := replica.batch(t, arguments).OK(t)
 		result.Want(t, `{"changes":40}`)
 		replica.batch(t, arguments).OK(t).Want(t, result)
@@ -196,5 +196,5 @@ func TestAChangeThatWasUndoneIsNoRepeat(t *testing.T) {
 	manager.undo(t, made)
 	held := manager.batch(t, both)
 	held.Refused(t, "held for approval")
-	lacks(t, textOf(held), warning)
+	lacks(t, kit.TextOf(held), warning)
 }

@@ -16,8 +16,8 @@ func TestOneApprovalShowsAndCoversAWholePlan(t *testing.T) {
 	s := newShop(t)
 	agent, variants := s.agent(t, "merchandiser"), s.variants(t, 30)
 	arguments := reprice(t, variants, 25)
-	id := approvalOf(t, agent.Call(t, "reprice", arguments))
-	kit.Equal(t, "the repeat's approval", approvalOf(t, agent.Call(t, "reprice", arguments)), id)
+	id := kit.ApprovalOf(t, agent.Call(t, "reprice", arguments))
+	kit.Equal(t, "the repeat's approval", kit.ApprovalOf(t, agent.Call(t, "reprice", arguments)), id)
 	kit.JSON(s.run(t, "approvals", "list", "--json").Stdout).Want(t, `{"approvals":[{"changes":30,"undoable":true,"effects":null}]}`)
 
 	shown := s.run(t, "approvals", "show", id)
@@ -31,12 +31,12 @@ func TestOneApprovalShowsAndCoversAWholePlan(t *testing.T) {
 	kit.Equal(t, "writes", s.Writes(), 0)
 
 	s.run(t, "approvals", "approve", id).Want(t, 0)
-	approvalOf(t, agent.Call(t, "reprice", reprice(t, variants, 26)))
+	kit.ApprovalOf(t, agent.Call(t, "reprice", reprice(t, variants, 26)))
 	// It still covers the rest after a stop.
 	s.onWrite(3, refuseWith(http.StatusConflict, "conflict"))
 	key := keyToCarryOn(t, agent.Call(t, "reprice", arguments))
 	agent.Call(t, "reprice", withKey(arguments, key)).OK(t).Want(t, `{"changed":30}`)
-	approvalOf(t, agent.Call(t, "reprice", arguments))
+	kit.ApprovalOf(t, agent.Call(t, "reprice", arguments))
 	s.wantMoved(t, variants, 25)
 }
 
@@ -44,7 +44,7 @@ func TestADeniedPlanCannotBeMadeInPieces(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	agent := s.agent(t, "merchandiser")
-	id := approvalOf(t, agent.Call(t, "reprice", `{"prices":[{"sku":"TOTE-001","price_minor":4100},{"sku":"MUG-001","price_minor":1}]}`))
+	id := kit.ApprovalOf(t, agent.Call(t, "reprice", `{"prices":[{"sku":"TOTE-001","price_minor":4100},{"sku":"MUG-001","price_minor":1}]}`))
 	s.run(t, "approvals", "deny", id).Want(t, 0)
 	agent.Call(t, "reprice", `{"prices":[{"sku":"TOTE-001","price_minor":4100}]}`).Refused(t, "a person denied")
 	agent.Call(t, "update_variant", `{"sku":"TOTE-001","price_minor":4100}`).Refused(t, "a person denied")
@@ -70,7 +70,7 @@ func onEachDoor(t *testing.T, test func(t *testing.T, s *shop, agent kit.Client,
 			t.Parallel()
 			s := newShop(t)
 			agent := s.agent(t, "merchandiser")
-			test(t, s, agent, func(held kit.Reply) string { return approveAndRun(t, s, agent, approvalOf(t, held)) })
+			test(t, s, agent, func(held kit.Reply) string { return approveAndRun(t, s, agent, kit.ApprovalOf(t, held)) })
 		})
 	}
 }
@@ -118,7 +118,7 @@ func TestApproveAndRunUsesTheApproversCredential(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	agent, credentials := s.agent(t, "merchandiser"), make(chan string, 2)
-	path := approvalsPath + approvalOf(t, agent.Call(t, "reprice", steepRise)) + "/approve"
+	path := approvalsPath + kit.ApprovalOf(t, agent.Call(t, "reprice", steepRise)) + "/approve"
 	for _, token := range []string{agent.Token, s.Admin.Token, s.Session(t, "store.operate", "catalog.read")} {
 		agent.As(token).Do(t, http.MethodPost, path, `{"run":true}`, asJSON).Want(t, http.StatusForbidden)
 	}

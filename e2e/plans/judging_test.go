@@ -90,7 +90,7 @@ func TestALimitThatManyRecordsPassIsSaidOnce(t *testing.T) {
 	for profile, verdict := range map[string]string{"careful": "over the limit", "merchandiser": "held for approval"} {
 		reply := server.As(s.newKey(t, profile, profile)).Call(t, "reprice", arguments)
 		reply.Refused(t, verdict, "160 changes", variants[0].SKU, variants[1].SKU)
-		kit.Equal(t, "times said in "+textOf(reply), strings.Count(textOf(reply), "would pass the limit"), 1)
+		kit.Equal(t, "times said in "+kit.TextOf(reply), strings.Count(kit.TextOf(reply), "would pass the limit"), 1)
 	}
 }
 
@@ -146,7 +146,7 @@ rules: [{service: orders.cancel, when: before.payment_status == "paid", then: ap
 	agent.Call(t, "pay_and_cancel", `{}`).Refused(t, "1 of 2 changes were made", "The customer has paid.")
 	s.Admin.Data(t, "/api/admin/orders/1").Want(t, `{"status":"confirmed"}`)
 
-	s.run(t, "approvals", "approve", approvalOf(t, agent.Call(t, "pay_and_cancel", `{}`))).Want(t, 0)
+	s.run(t, "approvals", "approve", kit.ApprovalOf(t, agent.Call(t, "pay_and_cancel", `{}`))).Want(t, 0)
 	agent.Call(t, "pay_and_cancel", `{}`).OK(t)
 	s.Admin.Data(t, "/api/admin/orders/1").Want(t, `{"status":"cancelled"}`)
 	s.wantEachWritten(t, 2, 1)
@@ -168,7 +168,7 @@ func TestAStepOnARecordFromAnEarlierOneIsJudgedToo(t *testing.T) {
 	agent := s.agent(t, "drafter")
 	agent.Call(t, "launch", `{}`).Refused(t, "A person publishes.")
 	s.Admin.Data(t, "/api/admin/products/101").Want(t, `{"status":"draft"}`)
-	s.run(t, "approvals", "approve", approvalOf(t, agent.Call(t, "launch", `{}`))).Want(t, 0)
+	s.run(t, "approvals", "approve", kit.ApprovalOf(t, agent.Call(t, "launch", `{}`))).Want(t, 0)
 	row := agent.Call(t, "launch", `{}`).OK(t).Get("row")
 	s.Admin.Data(t, "/api/admin/products/101").Want(t, `{"status":"active"}`)
 	s.Admin.Do(t, http.MethodGet, "/api/admin/products/102", "").Want(t, http.StatusNotFound)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -41,30 +40,14 @@ func withKey(arguments kit.JSON, key string) kit.JSON {
 
 func dryRun(arguments kit.JSON) kit.JSON { return `{"dry_run":true,` + arguments[1:] }
 
-func textOf(reply kit.Reply) string { return reply.Get("result.content.0.text").Text() }
-
-func find(t *testing.T, pattern string, reply kit.Reply) string {
-	t.Helper()
-	match := regexp.MustCompile(pattern).FindStringSubmatch(textOf(reply))
-	if match == nil {
-		t.Fatalf("%s is missing from: %.2000s", pattern, reply.JSON)
-	}
-	return match[1]
-}
-
-func approvalOf(t *testing.T, held kit.Reply) string {
-	t.Helper()
-	return find(t, `held for approval (\d+)`, held)
-}
-
 func keyToCarryOn(t *testing.T, stopped kit.Reply) string {
 	t.Helper()
-	return find(t, `repeat this call with the idempotency_key "([^"]+)"`, stopped)
+	return kit.Find(t, `repeat this call with the idempotency_key "([^"]+)"`, stopped)
 }
 
 func rowInDoubt(t *testing.T, stopped kit.Reply) string {
 	t.Helper()
-	return find(t, `will not be sent again.*?\(row (\d+)\)`, stopped)
+	return kit.Find(t, `will not be sent again.*?\(row (\d+)\)`, stopped)
 }
 
 func lacks(t *testing.T, text string, parts ...string) {

@@ -27,7 +27,7 @@ func holdPrices(t *testing.T, s *shop, tool string) heldPrices {
 	t.Helper()
 	h := heldPrices{shop: s, t: t, agent: s.agent(t, "merchandiser"), tool: tool}
 	h.owner = h.agent.As(s.SignIn(t, "owner"))
-	h.id = approvalOf(t, h.repeat())
+	h.id = kit.ApprovalOf(t, h.repeat())
 	return h
 }
 
@@ -77,7 +77,7 @@ func (h heldPrices) wantRefused(row string) {
 	}
 	for _, reply := range replies {
 		reply.Refused(h.t, "a person denied")
-		lacks(h.t, textOf(reply), "for the trail")
+		lacks(h.t, kit.TextOf(reply), "for the trail")
 	}
 }
 
@@ -141,7 +141,7 @@ func TestTheRowsOfASelectAreLeftOut(t *testing.T) {
 	s := newShop(t)
 	agent := s.agent(t, "merchandiser")
 	const raise = `{"tool":"update_variant","select":"select sku, price_minor + 400 as price_minor from variants where id <= 3 order by id"}`
-	id := approvalOf(t, agent.Call(t, "batch", raise))
+	id := kit.ApprovalOf(t, agent.Call(t, "batch", raise))
 	s.run(t, "approvals", "show", id).Want(t, 0, "from variants", "3 (held)", "the other 2", "--leave-out 3")
 	s.run(t, "approvals", "approve", id, "--leave-out", "3").Want(t, 0)
 	kit.Contains(t, string(agent.Call(t, "batch", raise).OK(t)), "row 3 (MARK-001)")
@@ -168,7 +168,7 @@ func TestAnEditOfAKeptRecordEndsTheApproval(t *testing.T) {
 		h.command("--leave-out", "3").Want(t, 0)
 		h.edit(t, http.MethodPatch, "/variants/1", `{"price_minor":4050}`)
 		next := h
-		next.id = approvalOf(t, h.repeat())
+		next.id = kit.ApprovalOf(t, h.repeat())
 		h.review().Want(t, `{"approval":{"status":"outdated"}}`)
 		h.wantPrices(4050, 2400, 1200)
 
@@ -185,7 +185,7 @@ func TestWithdrawingBringsTheRowsBack(t *testing.T) {
 		h.command("--leave-out", "2").Want(t, 0)
 		h.post("approve", `{"leave_out":[3],"run":true}`).Want(t, http.StatusConflict)
 		h.post("withdraw", "").Body.Want(t, `{"data":{"status":"waiting","left_out":null}}`)
-		kit.Equal(t, "the repeat's approval", approvalOf(t, h.repeat()), h.id)
+		kit.Equal(t, "the repeat's approval", kit.ApprovalOf(t, h.repeat()), h.id)
 		h.command().Want(t, 0)
 		lacks(t, string(h.repeat().OK(t)), "left out")
 		h.wantPrices(4100, 1200, 1300)
@@ -244,7 +244,7 @@ func TestStepsThatBelongTogetherAreApprovedTogether(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, movePrice, profile("mover", "tools: [move_price]\nlimits:\n  - {measure: price_change, max: 20, over: approve}\n"))
 	agent := s.agent(t, "mover")
-	h := heldPrices{shop: s, t: t, owner: agent.As(s.SignIn(t, "owner")), id: approvalOf(t, agent.Call(t, "move_price", `{}`))}
+	h := heldPrices{shop: s, t: t, owner: agent.As(s.SignIn(t, "owner")), id: kit.ApprovalOf(t, agent.Call(t, "move_price", `{}`))}
 	h.review().Want(t, `{"choice":null,"effects":[{"row":null},{"row":null}]}`)
 	h.post("approve", `{"leave_out":[1]}`).Want(t, http.StatusConflict)
 	h.command("--leave-out", "2", "--run").Want(t, 1, "belong together")
@@ -261,7 +261,7 @@ func TestTheCommandsStayReadableForThousandsOfRows(t *testing.T) {
 		rows = append(rows, fmt.Sprintf(`{"code":"FAIR-%d","value_bp":%d}`, i+1, 1000+min(i/100, 1)*4000))
 	}
 	agent := s.agent(t, "merchandiser")
-	id := approvalOf(t, agent.Call(t, "batch", jsonf(`{"tool":"create_discount","rows":[%s]}`, strings.Join(rows, ","))))
+	id := kit.ApprovalOf(t, agent.Call(t, "batch", jsonf(`{"tool":"create_discount","rows":[%s]}`, strings.Join(rows, ","))))
 	wantReadable := func(exit kit.Exit, mostLines int, parts ...string) {
 		t.Helper()
 		exit.Want(t, 0, append(parts, "2100 rows of create_discount")...)

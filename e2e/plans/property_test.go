@@ -91,7 +91,7 @@ func (a *afternoon) play(t *testing.T, agent kit.Client, m move) (made bool) {
 	for range 3 {
 		arguments := a.fill(m.arguments)
 		reply := agent.Call(t, m.tool, arguments)
-		t.Logf("%s %s: %.100s", m.tool, arguments, textOf(reply))
+		t.Logf("%s %s: %.100s", m.tool, arguments, kit.TextOf(reply))
 		if reply.Get("result.isError") != "true" {
 			reply.OK(t)
 			return true

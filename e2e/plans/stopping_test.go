@@ -19,7 +19,7 @@ func (s *shop) wantStopped(t *testing.T, stopped kit.Reply, why string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	stopped.Refused(t, fmt.Sprintf("%d of %d changes were made", len(s.landed), planSize), why)
-	lacks(t, textOf(stopped), "othing was changed")
+	lacks(t, kit.TextOf(stopped), "othing was changed")
 }
 
 // wantCarriedOn repeats a rise of 10 %, and checks that no price rises twice.
@@ -44,7 +44,7 @@ func TestAnotherReplicaCarriesOnAfterAStoreError(t *testing.T) {
 		replica.Call(t, "reprice", withKey(reprice(t, variants, 11), key)).Refused(t, "other arguments")
 		s.wantCarriedOn(t, replica, variants, key)
 		// The first call's row stands for the effects of both.
-		s.run(t, "undo", find(t, `row (\d+) of the trail`, stopped)).Want(t, 0, "30 undone")
+		s.run(t, "undo", kit.Find(t, `row (\d+) of the trail`, stopped)).Want(t, 0, "30 undone")
 		s.wantMoved(t, variants, 0)
 		s.run(t, "audit", "verify").Want(t, 0)
 	})
@@ -245,13 +245,13 @@ func TestAnUndoOrADenialEndsAnApprovedPlanThatHasStopped(t *testing.T) {
 			s := newShop(t)
 			agent, variants := s.agent(t, "manager"), s.variants(t, planSize)
 			cut := reprice(t, variants, -40)
-			approval := approvalOf(t, agent.Call(t, "reprice", cut))
+			approval := kit.ApprovalOf(t, agent.Call(t, "reprice", cut))
 			s.run(t, "approvals", "approve", approval).Want(t, 0)
 			s.onWrite(3, refuseWith(http.StatusConflict, "conflict"))
 			stopped := agent.Call(t, "reprice", cut)
 
 			if act == "undo" {
-				s.run(t, "undo", find(t, `row (\d+) of the trail`, stopped)).Want(t, 0)
+				s.run(t, "undo", kit.Find(t, `row (\d+) of the trail`, stopped)).Want(t, 0)
 				agent.Call(t, "reprice", withKey(cut, keyToCarryOn(t, stopped))).Refused(t, "has been undone")
 			} else {
 				s.run(t, "approvals", "deny", approval).Want(t, 0)

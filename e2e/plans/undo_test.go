@@ -221,13 +221,13 @@ func TestAnAgentsUndoOfWhatAPersonApprovedIsHeld(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	agent := s.agent(t, "merchandiser")
-	s.run(t, "approvals", "approve", approvalOf(t, agent.Call(t, "reprice", steepRise))).Want(t, 0)
+	s.run(t, "approvals", "approve", kit.ApprovalOf(t, agent.Call(t, "reprice", steepRise))).Want(t, 0)
 	plan := change(t, agent, "reprice", steepRise)
 	for _, id := range []string{s.home.Trail(t, "--parent", plan).Get("0.id").Text(), plan} {
 		agent.Call(t, "undo_change", row(id)).Refused(t, "a person approved the change")
 	}
 	s.wantPrice(t, 1, 5000)
-	id := approvalOf(t, agent.Call(t, "undo_change", row(plan)))
+	id := kit.ApprovalOf(t, agent.Call(t, "undo_change", row(plan)))
 	s.run(t, "approvals", "show", id).Want(t, 0, "from $50.00 to $40.00")
 	agent.As(s.Session(t, "store.operate")).Do(t, http.MethodPost, approvalsPath+id+"/approve", `{}`, asJSON).Want(t, http.StatusForbidden, "catalog.write")
 	s.run(t, "approvals", "approve", id, "--run", "--tools", s.home.Tools).Want(t, 0)

@@ -28,8 +28,6 @@ func decode[T any](t *testing.T, text kit.JSON) (value T) {
 	return value
 }
 
-func textOf(reply kit.Reply) string { return reply.Get("result.content.0.text").Text() }
-
 func lacks(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {

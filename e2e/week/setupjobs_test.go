@@ -85,8 +85,8 @@ func TestAnApprovedFirstRateSaysThatFlatShippingHasEnded(t *testing.T) {
 	approved := func(arguments kit.JSON, warning string) string {
 		reply := agent.Call(t, "set_shipping_rate", arguments)
 		reply.Refused(t, "held for approval", warning)
-		owner.Do(t, http.MethodPost, "/api/admin/x/mcp/approvals/"+held.FindStringSubmatch(textOf(reply))[1]+"/approve", `{}`, asJSON).Want(t, http.StatusOK)
-		return textOf(agent.Call(t, "set_shipping_rate", arguments))
+		owner.Do(t, http.MethodPost, "/api/admin/x/mcp/approvals/"+held.FindStringSubmatch(kit.TextOf(reply))[1]+"/approve", `{}`, asJSON).Want(t, http.StatusOK)
+		return kit.TextOf(agent.Call(t, "set_shipping_rate", arguments))
 	}
 	// A rate in a new zone is judged once the zone exists, so it has an approval of its own.
 	kit.Contains(t, approved(firstRate, "flat shipping ends"), "a later step needs a person")

@@ -61,7 +61,7 @@ var held = regexp.MustCompile(`held for approval (\d+)`)
 func (w *week) call(t *testing.T, tool string, arguments kit.JSON) kit.JSON {
 	t.Helper()
 	reply := w.try(t, tool, arguments)
-	if id := held.FindStringSubmatch(textOf(reply)); id != nil {
+	if id := held.FindStringSubmatch(kit.TextOf(reply)); id != nil {
 		w.approvals++
 		w.owner.Do(t, http.MethodPost, "/api/admin/x/mcp/approvals/"+id[1]+"/approve", `{}`, asJSON).Want(t, http.StatusOK)
 		reply = w.try(t, tool, arguments)
@@ -75,7 +75,7 @@ func (w *week) try(t *testing.T, tool string, arguments kit.JSON) kit.Reply {
 	kit.Check(t, err)
 	reply := kit.Reply{JSON: kit.Encode(t, map[string]*mcp.CallToolResult{"result": result})}
 	w.calls++
-	w.bytes += len(textOf(reply))
+	w.bytes += len(kit.TextOf(reply))
 	return reply
 }
 

@@ -12,7 +12,7 @@ import (
 
 const (
 	// The live heap is a few MB, so at Go's default of 100 a sixth of the time went to collecting.
-	gcPercent = 200
+	gcPercent = 400
 	// firstGCPercent puts the first collection off until 40 MB, which is more than loading the tools leaves behind.
 	firstGCPercent = 1000
 	// loadingGCPercent keeps the garbage of a large folder small until the limit is set.

@@ -12,6 +12,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/self"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/inflight"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/sentence"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -82,6 +83,9 @@ func (d *Dispatcher) admitBatch(ctx context.Context, c call) *policy.Refusal {
 func (j *job) planBatch(ctx context.Context, precedent ledger.Precedent) error {
 	rows, selected, err := j.rowsOf(ctx, precedent.Selected)
 	if err != nil {
+		return err
+	}
+	if err := inflight.MakeRoom(ctx, len(rows)); err != nil {
 		return err
 	}
 	var calls []plan.RowCall

@@ -9,6 +9,7 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/inflight"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/money"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -82,6 +83,11 @@ func (c call) planningRefusal(ctx context.Context, err error) error {
 func (c call) refusalOf(err error) *policy.Refusal {
 	if tooLarge, ok := errors.AsType[plan.TooLargeError](err); ok {
 		return policy.Refusef(policy.TooLarge, "%v", tooLarge)
+	}
+	if errors.Is(err, inflight.ErrNoRoomForPlan) {
+		busy := policy.Refusef(policy.Busy, "%s", inflight.ErrNoRoomForPlan.Message)
+		busy.Advice = "Repeat this call in a minute"
+		return busy
 	}
 	reason := policy.InvalidRequest
 	if _, lookup := errors.AsType[plan.LookupError](err); lookup {

@@ -151,5 +151,5 @@ func evaluateResult(p *plan.Plan, reply service.Reply) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return jsonvalue.AppendValue(make([]byte, 0, min(len(reply.Data), 4096)), result), nil
+	return jsonvalue.AppendValue(make([]byte, 0, min(len(reply.Data)*9/8, 4096)), result), nil
 }

@@ -12,17 +12,18 @@ import (
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/inflight"
 )
 
 // findUndos returns the next batch of changes that can be taken back, and reports
 // the others. approved says that an agent asks to undo what a person approved.
 func (d *Dispatcher) findUndos(ctx context.Context, c call, u *undoing) (undos []*plan.Undo, approved bool, err error) {
-	changes, named, err := d.ledger.Changes(context.WithoutCancel(ctx), u.selection, plan.MaxEffects+1)
+	changes, named, err := d.readChanges(ctx, c, u.selection)
 	if err == nil && d.settleChanges(ctx, c, u, changes) {
-		changes, named, err = d.ledger.Changes(context.WithoutCancel(ctx), u.selection, plan.MaxEffects+1)
+		changes, named, err = d.readChanges(ctx, c, u.selection)
 	}
 	if err != nil {
-		return nil, false, d.trailDown(c, err)
+		return nil, false, err
 	}
 	if u.selection.Row != 0 && u.selection.Before == 0 {
 		if refusal := d.checkNamedRow(c, u.selection.Row, named, changes); refusal != nil {
@@ -48,6 +49,22 @@ func (d *Dispatcher) findUndos(ctx context.Context, c call, u *undoing) (undos [
 		approved = approved || (change.ApprovedBy != "" && !c.byPerson)
 	}
 	return undos, approved, nil
+}
+
+// readChanges returns at most one more than a plan takes. It asks for more only once there is room for them.
+func (d *Dispatcher) readChanges(ctx context.Context, c call, selection ledger.Selection) (changes []ledger.Change, named *audit.Row, err error) {
+	for _, most := range []int{inflight.SmallPlan, inflight.MiddlingPlan, plan.ManyEffects, plan.MaxEffects} {
+		if err := inflight.MakeRoom(ctx, most); err != nil {
+			return nil, nil, err
+		}
+		if changes, named, err = d.ledger.Changes(context.WithoutCancel(ctx), selection, most+1); err != nil {
+			return nil, nil, d.trailDown(c, err)
+		}
+		if len(changes) <= most {
+			break
+		}
+	}
+	return changes, named, nil
 }
 
 // settleChanges asks the store about those changes, and undos of them, that are in doubt. It reports whether any is settled now.

@@ -65,6 +65,10 @@ func (j *job) planUndo(ctx context.Context) (err error) {
 	}
 	j.plan.UndoesApproved, u.effects, j.afterDoubt = approved, j.plan.Effects, u.afterDoubt
 	j.dropConflicts(u.forecast, later)
+	if !u.more {
+		// Only a further plan would need it, and it is large.
+		u.forecast = plan.NewForecast()
+	}
 	return nil
 }
 

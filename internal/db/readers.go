@@ -12,6 +12,8 @@ const (
 	maxReaders = 4
 	// Filters make queries of many shapes.
 	maxPrepared = 200
+	// Any write empties a reader's cache, so a large one only holds memory: twice its size, as pages are allocated.
+	smallCache = "PRAGMA cache_size = -512"
 )
 
 // A reader is a SQLite connection that keeps its prepared statements. It connects when it is first used.
@@ -41,6 +43,9 @@ func (db *sqlite) withReader(ctx context.Context, use func(*sqliteConnection) er
 			return err
 		}
 		r.conn = newSQLiteConnection(conn)
+		if err := r.conn.script(smallCache); err != nil {
+			return errors.Join(err, r.close())
+		}
 	}
 	sound := false
 	defer func() {

@@ -78,11 +78,12 @@ func MakeBatch(ctx context.Context, store Store, call Call, tool *registry.Tool,
 		if errs[i] = row.planRow(ctx, store); errs[i] != nil && !isOfRow(errs[i]) {
 			return errs[i]
 		}
-		if effects.Add(int64(len(row.Effects))) > MaxEffects {
+		total := int(effects.Add(int64(len(row.Effects))))
+		if total > MaxEffects {
 			return TooLargeError{"changes"}
 		}
 		plans[i] = row
-		return nil
+		return inflight.MakeRoom(ctx, total)
 	}
 	if err := inflight.Wide(ctx, func() error { return sideBySide(len(rows), planRow) }); err != nil {
 		return nil, err
@@ -215,6 +216,13 @@ func (p *Plan) resumeRows(ctx context.Context, store Store, stored *storedPlan) 
 			return ErrOtherSteps
 		}
 		p.Batch.Tool = tool.OnlySteps()
+	}
+	var effects int
+	for _, row := range stored.Batch.Rows {
+		effects += len(row.Effects)
+	}
+	if err := inflight.MakeRoom(ctx, effects); err != nil {
+		return err
 	}
 	p.Batch.Rows = make([]*Plan, len(stored.Batch.Rows))
 	err := sideBySide(len(p.Batch.Rows), func(i int) error {

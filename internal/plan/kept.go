@@ -16,7 +16,7 @@ import (
 )
 
 // A decoded record takes about seven times its text. So a plan of many effects keeps
-// its records as text, and decodes one again when it is needed.
+// its records as compressed text, and decodes one again when it is needed.
 
 // A fleeting value lasts until the next collection, and is then made again.
 type fleeting[T any] struct {
@@ -37,10 +37,10 @@ func (f *fleeting[T]) get(build func() T) T {
 
 // A keptRecord is a reply of the store. It is stored as that reply.
 type keptRecord struct {
-	// text is nil if the record is held as value.
-	text    []byte
-	value   any
-	decoded fleeting[any]
+	// squeezed is empty if the record is held as value.
+	squeezed squeezed
+	value    any
+	decoded  fleeting[any]
 	// shared is decoded once and for all, for a reply that many effects keep parts of.
 	shared     any
 	decodeOnce sync.Once
@@ -48,25 +48,21 @@ type keptRecord struct {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func textOf(value any) []byte {
+func (s *squeezer) keep(value any) *keptRecord {
 	buffer, _ := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	*buffer = jsonvalue.AppendValue((*buffer)[:0], value)
-	return bytes.Clone(*buffer)
+	return &keptRecord{squeezed: s.squeeze(*buffer)}
 }
 
-func keepAsText(value any) *keptRecord {
-	k := &keptRecord{text: textOf(value)}
-	k.decoded.get(func() any { return value })
-	return k
-}
+func (k *keptRecord) isText() bool { return k.squeezed.bytes != nil }
 
 func (k *keptRecord) get() any {
-	if k.text == nil {
+	if !k.isText() {
 		return k.value
 	}
 	return k.decoded.get(func() any {
-		value, _ := jsonvalue.Decode(k.text) // it was written from a value
+		value, _ := jsonvalue.Decode(k.squeezed.text()) // it was written from a value
 		return value
 	})
 }
@@ -78,15 +74,15 @@ func (k *keptRecord) share() any {
 }
 
 func (k *keptRecord) encoded() []byte {
-	if k.text == nil {
+	if !k.isText() {
 		return jsonvalue.AppendValue(nil, k.value)
 	}
-	return k.text
+	return k.squeezed.text()
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (k *keptRecord) UnmarshalJSON(text []byte) error {
-	k.text = bytes.Clone(text)
+	k.squeezed.bytes = bytes.Clone(text)
 	return nil
 }
 
@@ -152,7 +148,7 @@ func (e *Effect) keepBefore() *keptRecord {
 			return r.record
 		}
 	}
-	return &keptRecord{text: textOf(e.before)}
+	return e.plan.reads.squeezer.keep(e.before)
 }
 
 type pair[K comparable, V any] struct {

@@ -22,6 +22,7 @@ type readCache struct {
 	storesAll bool
 	// keepsText is set in a plan that may have many records.
 	keepsText bool
+	squeezer  squeezer
 }
 
 // A cacheEntry has its record, or why there is none, once it has been filled.
@@ -83,10 +84,25 @@ func (c *readCache) dropUnread() {
 
 // keep returns a record in the form that the plan holds it in. c may be nil.
 func (c *readCache) keep(value any) *keptRecord {
-	if c != nil && c.keepsText {
-		return keepAsText(value)
+	if c == nil || !c.keepsText {
+		return &keptRecord{value: value}
 	}
-	return &keptRecord{value: value}
+	record := c.squeezer.keep(value)
+	record.decoded.get(func() any { return value })
+	return record
+}
+
+// restore takes in the records of a stored plan.
+func (c *readCache) restore(stored map[string]*keptRecord) {
+	for key, record := range stored {
+		if record == nil {
+			// A reply of null is read as no record at all.
+			record = new(keptRecord)
+		} else {
+			record.squeezed = c.squeezer.squeeze(record.encoded())
+		}
+		c.put(key, record)
+	}
 }
 
 // addRows notes each looked-up row as the answer to a read of it alone.

@@ -79,7 +79,7 @@ func (e *Effect) readOne(ctx context.Context, store Store, r registry.Read, cach
 }
 
 func (e *Effect) takeRead(r registry.Read, records []*keptRecord) {
-	if len(records) == 1 && records[0].text != nil && r.ForEach == nil && !r.Once {
+	if len(records) == 1 && records[0].isText() && r.ForEach == nil && !r.Once {
 		e.scope[r.Name], e.textReads = records[0].get(), append(e.textReads, textRead{r.Name, records[0]})
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/mask"
 )
 
@@ -27,6 +28,14 @@ func (p *Plan) ShownRequest(e *Effect) map[string]any {
 		return e.Request
 	}
 	return e.draft.shownInput
+}
+
+// sharedIfSame returns request in place of a copy that is no different, which spares a plan thousands of them.
+func sharedIfSame(copied, request map[string]any) map[string]any {
+	if copied != nil && jsonvalue.Equal(copied, request) {
+		return request
+	}
+	return copied
 }
 
 // shownEffect returns e with a masked request, and with its records masked or left out.
@@ -71,7 +80,7 @@ func (p *Plan) keepConcealed(e *Effect) error {
 			return fmt.Errorf("%w (the %s must be read first, to keep the parts of its %s that you cannot see)", e.Unreadable, e.Declared.Record, name)
 		}
 	}
-	e.Request = m.Keep(e.Request, e.Before(), e.Declared.BeforeType)
+	e.Request = sharedIfSame(m.Keep(e.Request, e.Before(), e.Declared.BeforeType), e.Request)
 	e.scope["request"] = e.Request
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/expression"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/jsonvalue"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/store/inflight"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/text/zipped"
 	"github.com/gocommerce-mcp/gocommerce-mcp/registry"
 )
@@ -125,8 +126,14 @@ func (p *Plan) shownInputs(step registry.Step, count int) func(i int) map[string
 type Replies map[int]json.RawMessage
 
 func (p *Plan) planRequests(ctx context.Context, store Store) error {
+	if err := inflight.MakeRoom(ctx, len(p.requests)); err != nil {
+		return err
+	}
 	if p.Tool.Composite {
 		p.reads.addRows(p)
+	}
+	for i, request := range p.requests {
+		p.requests[i].Shown = sharedIfSame(request.Shown, request.Input)
 	}
 	effects := make([]*Effect, len(p.requests))
 	err := sideBySide(len(p.requests), func(i int) (err error) {
@@ -170,6 +177,12 @@ func (p *Plan) Encode() (content func() string, err error) {
 // Resume returns a stored plan. Its requests, and the records that they were
 // planned on, are the stored ones. target is the tool that a batch names, or nil.
 func Resume(ctx context.Context, store Store, call Call, target *registry.Tool, encoded []byte) (*Plan, error) {
+	// Its size is known only once it is decoded, which takes much of the room already.
+	if zipped.Is(encoded) {
+		if err := inflight.MakeRoom(ctx, MaxEffects); err != nil {
+			return nil, err
+		}
+	}
 	var stored storedPlan
 	content, err := zipped.Open(encoded)
 	if err == nil {
@@ -186,10 +199,7 @@ func Resume(ctx context.Context, store Store, call Call, target *registry.Tool, 
 	}
 	p := newPlan(ctx, store, call)
 	p.LeftOut = stored.LeftOut
-	for key, record := range stored.Reads {
-		// A reply of null is read as no record at all.
-		p.reads.put(key, cmp.Or(record, new(keptRecord)))
-	}
+	p.reads.restore(stored.Reads)
 	if target != nil {
 		p.Batch, p.reads.storesAll = &Batch{Tool: target}, true
 		return p, p.resumeRows(ctx, store, &stored)

@@ -19,7 +19,11 @@ func (p *Plan) putIntoWords(e *Effect) {
 	e.ShownSummary, e.Name = e.Summary, words.name(e.label)
 	if p.Profile.Mask != nil {
 		shown := p.newWording(p.shownEffect(e, true))
-		e.ShownSummary, e.Name = shown.summary(shown.label()), shown.name(shown.label())
+		label := shown.label()
+		if summary := shown.summary(label); !slices.Equal(summary, e.Summary) {
+			e.ShownSummary = summary
+		}
+		e.Name = shown.name(label)
 	}
 	if !p.MayRead(e.ReadRights()) {
 		e.Name = words.name("")

@@ -99,7 +99,7 @@ func (p *Plan) undoDraft(inverse *registry.Contract, input map[string]any) draft
 			return reader != nil && slices.ContainsFunc(reader.Fields()["before"], conceals)
 		})
 	}
-	return draft{service: inverse, input: input, shownInput: shown, exact: true}
+	return draft{service: inverse, input: input, shownInput: sharedIfSame(shown, input), exact: true}
 }
 
 // Narrow returns an undo's effect with another request, on the records that e has read.

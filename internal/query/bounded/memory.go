@@ -111,9 +111,16 @@ func allocate(thread *libc.TLS, size int32) uintptr {
 	return block
 }
 
+// The allocator keeps 4 MB of freed blocks of each size. After a large plan was stored, that came to 15 MB.
+const largeBlock = 256 << 10
+
 func free(thread *libc.TLS, block uintptr) {
+	size := original.size(thread, block)
 	if a := accountOf(thread); a != nil {
-		a.add(-int64(original.size(thread, block)) - overhead)
+		a.add(-int64(size) - overhead)
+	}
+	if size >= largeBlock {
+		releasePages(block, uintptr(size))
 	}
 	original.free(thread, block)
 }

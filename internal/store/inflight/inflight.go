@@ -1,4 +1,4 @@
-// Package inflight bounds how many calls hold a large reply of the store, or many replies, at once.
+// Package inflight bounds how many calls hold a large reply of the store, many replies or a large plan at once.
 // A reply takes many times its size once it is decoded.
 package inflight
 
@@ -23,6 +23,7 @@ const worthCollecting = 2 << 20
 // A Pool has the places of one process.
 type Pool struct {
 	large, huge, wide chan struct{}
+	plans             *planRooms
 	// hasGarbage says that the last holder of the huge place had a reply worth collecting.
 	hasGarbage atomic.Bool
 
@@ -32,7 +33,10 @@ type Pool struct {
 
 // NewPool returns an empty one.
 func NewPool() *Pool {
-	return &Pool{large: make(chan struct{}, 6), huge: make(chan struct{}, 1), wide: make(chan struct{}, maxWide), shares: map[string]*share{}}
+	return &Pool{
+		large: make(chan struct{}, 6), huge: make(chan struct{}, 1), wide: make(chan struct{}, maxWide),
+		plans: newPlanRooms(), shares: map[string]*share{},
+	}
 }
 
 // NoRoom answers a call that has waited too long for a place.
@@ -47,13 +51,14 @@ type Lease struct {
 	caller            string
 	mu                sync.Mutex
 	hasLarge, hasHuge bool
+	plan              planClaim
 }
 
 type leaseKey struct{}
 
 // Lease returns a context whose replies count against the pool, until Release.
 func (p *Pool) Lease(ctx context.Context, caller string) (context.Context, *Lease) {
-	l := &Lease{pool: p, caller: caller}
+	l := &Lease{pool: p, caller: caller, plan: planClaim{rooms: p.plans}}
 	return context.WithValue(ctx, leaseKey{}, l), l
 }
 
@@ -64,6 +69,7 @@ func Detach(ctx context.Context) context.Context {
 
 // Release gives the places back.
 func (l *Lease) Release() {
+	l.plan.end()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.hasLarge {

@@ -27,9 +27,12 @@ func Write(isLong bool, fill func(w io.Writer)) string {
 	return text.String()
 }
 
+// Is reports whether Write has zipped a text.
+func Is(text []byte) bool { return bytes.HasPrefix(text, []byte(start)) }
+
 // Open returns a reader of the JSON that Write was given.
 func Open(text []byte) (io.Reader, error) {
-	if !bytes.HasPrefix(text, []byte(start)) {
+	if !Is(text) {
 		return bytes.NewReader(text), nil
 	}
 	return gzip.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(text)))

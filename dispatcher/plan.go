@@ -45,6 +45,8 @@ func (d *Dispatcher) plan(ctx context.Context, c call, w *waiter) (j *job, err e
 		if j.stored, err = w.awaitStoredPlan(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if c.tool.Mutating && c.tool.Composite && j.stored == nil {
 		call := audit.Row{Caller: c.caller.ID, CallHash: c.hash}
 		if precedent, err = d.ledger.PrecedentOf(context.WithoutCancel(ctx), call); err != nil {
 			return nil, d.trailDown(c, err)

@@ -4,10 +4,11 @@ package zipped
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/base64"
 	"io"
 	"strings"
+
+	"github.com/klauspost/compress/gzip"
 )
 
 // start is gzip's first bytes in base64. No JSON begins so.
@@ -21,7 +22,7 @@ func Write(isLong bool, fill func(w io.Writer)) string {
 		return text.String()
 	}
 	encoder := base64.NewEncoder(base64.StdEncoding, &text)
-	zipper, _ := gzip.NewWriterLevel(encoder, gzip.BestSpeed) // the level is valid
+	zipper := gzip.NewWriter(encoder)
 	fill(zipper)
 	_, _ = zipper.Close(), encoder.Close()
 	return text.String()

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -107,6 +109,22 @@ func (r *rig) life(ctx context.Context, shop, profile string, rows int, call fun
 	measure("approve", func() { a.approve(ctx, owner, approval) })
 	measure("run", func() { row = find(a.finish(ctx, tool, fields), `"row":(\d+)`) })
 	measure("undo", func() { a.undo(ctx, owner, row) })
+	measure("crowd", func() { a.crowd(ctx, tool, fields+`,"dry_run":true`, rows) })
+}
+
+// crowd sends a dry run four times at once. Each is answered or told to come again.
+func (a *batcher) crowd(ctx context.Context, tool, fields string, rows int) {
+	var calls errgroup.Group
+	answers := make([]string, 4)
+	for i := range answers {
+		calls.Go(func() error { return attempt(func() { answers[i] = a.call(ctx, tool, fields) }) })
+	}
+	check(calls.Wait())
+	planned := fmt.Sprintf(`"changes":%d\b`, rows)
+	for _, answer := range answers {
+		find(answer, "("+planned+"|busy with other plans)")
+	}
+	find(strings.Join(answers, "\n"), "("+planned+")")
 }
 
 // find returns what the pattern's group matches in an answer.

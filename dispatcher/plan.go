@@ -87,9 +87,7 @@ func (c call) refusalOf(err error) *policy.Refusal {
 		return policy.Refusef(policy.TooLarge, "%v", tooLarge)
 	}
 	if errors.Is(err, inflight.ErrNoRoomForPlan) {
-		busy := policy.Refusef(policy.Busy, "%s", inflight.ErrNoRoomForPlan.Message)
-		busy.Advice = "Repeat this call in a minute"
-		return busy
+		return policy.Refusef(policy.Overloaded, "%s", inflight.ErrNoRoomForPlan.Message)
 	}
 	reason := policy.InvalidRequest
 	if _, lookup := errors.AsType[plan.LookupError](err); lookup {

@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"time"
 
 	"github.com/gocommerce-mcp/gocommerce-mcp/audit"
+	"github.com/gocommerce-mcp/gocommerce-mcp/dispatcher"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/auth"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/db"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/ledger"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/plan"
+	"github.com/gocommerce-mcp/gocommerce-mcp/internal/policy"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/delivery"
 	"github.com/gocommerce-mcp/gocommerce-mcp/internal/protocol/httpjson"
 	"github.com/gocommerce-mcp/gocommerce-mcp/service"
@@ -35,6 +38,9 @@ type Answer struct {
 const maxNote = 2000
 
 var errStale = httpjson.Error(http.StatusConflict, "stale", "something has changed since you looked, so nothing was approved; look at it again")
+
+var errOverloaded = httpjson.Error(http.StatusServiceUnavailable, "overloaded",
+	"the server is busy with other large changes and cannot check this one, so nothing was approved; try again in a minute")
 
 // Answer records a yes or a no. An approval that has not been used can still be denied.
 func (a *Admin) Answer(ctx context.Context, by auth.Caller, answer Answer) (held *ledger.Approval, err error) {
@@ -86,10 +92,20 @@ func (a *Admin) checkSeen(ctx context.Context, by auth.Caller, answer Answer) (*
 		return nil, err
 	}
 	review, err := a.Review(ctx, by, held)
-	if err == nil && answer.Seen != Fingerprint(held, review) {
+	switch {
+	case err != nil:
+		return nil, err
+	case review != nil && isOverloaded(review.Refusal):
+		return nil, errOverloaded
+	case answer.Seen != Fingerprint(held, review):
 		return nil, errStale
 	}
-	return review, err
+	return review, nil
+}
+
+func isOverloaded(err error) bool {
+	refusal, ok := errors.AsType[*dispatcher.RefusedError](err)
+	return ok && policy.Reason(refusal.Reason) == policy.Overloaded
 }
 
 // Rest returns the plan that the person saw, without the parts that their answer leaves out. It stores nothing.

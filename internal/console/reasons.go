@@ -115,6 +115,7 @@ var refusals = map[policy.Reason]string{
 	policy.TooManyWaiting:   "Too many of this agent's requests are waiting for an answer.",
 	policy.TakenOver:        "It stopped, and a later request carried it on.",
 	policy.Busy:             "Another change to the same record has not finished.",
+	policy.Overloaded:       "The server was busy with other large changes. That passes, so look again in a minute.",
 	policy.Cancelled:        "The agent called it off.",
 	policy.TrailUnavailable: "The record of activity could not be reached.",
 }

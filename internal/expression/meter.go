@@ -18,7 +18,7 @@ const (
 
 var (
 	errTooLarge = errors.New("the expression does too much work: the limit is 4 million values, of which 1 million in ranges and loops")
-	errTooSlow  = errors.New("the expression ran for more than 1 s")
+	errTooSlow  = errors.New("the expression ran for more than 1 s; ask for less, or try again if the server was busy")
 )
 
 type meter struct {

@@ -59,6 +59,7 @@ func (p *Plan) lookUpAll(ctx context.Context, store Store) error {
 	if err := p.findIDs(ctx, store); err != nil {
 		return err
 	}
+	ctx = inflight.Gathering(ctx)
 	repeats := func(l registry.Lookup) bool { return l.All || l.ForEach != nil }
 	isWide := len(p.Tool.Lookups) > 1 || slices.ContainsFunc(p.Tool.Lookups, repeats)
 	// A batch has taken one place for all its rows.
@@ -206,30 +207,13 @@ func read(ctx context.Context, store Store, l registry.Lookup, input map[string]
 		return store.Read(ctx, l.Request.Service, input)
 	}
 	if l.All {
-		return l.Request.Service.List(withRoomForPages(call)).All(ctx, input)
+		return l.Request.Service.List(call).All(ctx, input)
 	}
 	reply, err := call(ctx, input)
 	if err != nil {
 		return nil, err
 	}
 	return jsonvalue.Decode(reply.Data)
-}
-
-// Decoded, so many bytes of a reply take as much as an effect does.
-const bytesAsAnEffect = 1200
-
-type listCall = func(context.Context, map[string]any) (service.Reply, error)
-
-// withRoomForPages counts a list as a plan of its weight, once its pages add up to a huge reply.
-func withRoomForPages(call listCall) listCall {
-	var size atomic.Int64
-	return func(ctx context.Context, input map[string]any) (service.Reply, error) {
-		reply, err := call(ctx, input)
-		if total := size.Add(int64(len(reply.Data))); err == nil && total > inflight.Huge {
-			err = inflight.MakeRoom(ctx, int(total/bytesAsAnEffect))
-		}
-		return reply, err
-	}
 }
 
 // Lookups returns the looked-up records by name.

@@ -47,6 +47,7 @@ const (
 	ApprovalDenied   Reason = "approval_denied"
 	TooManyWaiting   Reason = "too_many_waiting"
 	Busy             Reason = "busy"
+	Overloaded       Reason = "overloaded"
 	Cancelled        Reason = "cancelled"
 	TrailUnavailable Reason = "trail_unavailable"
 	ResultFailed     Reason = "result_failed"

@@ -59,6 +59,7 @@ var endings = map[Reason]string{
 	Cancelled:        " before it was sent; nothing was changed",
 	ChangedSince:     ". Nothing was changed; repeat the call if the change is still wanted",
 	Busy:             "; nothing was changed, so try again in a minute",
+	Overloaded:       "; nothing was changed, so try again in a minute",
 	TooLarge:         ", so nothing was changed; narrow the filter or shorten the list, and do the rest in further calls",
 	BadRows:          ". No row was changed; mend those or leave them out, and send the batch again",
 	Paused:           ", so nothing was changed; you can still read. Tell them what you wanted to do",

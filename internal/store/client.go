@@ -185,6 +185,11 @@ func (c *Client) Call(ctx context.Context, e Endpoint, input map[string]any) (se
 	if err != nil {
 		return service.Reply{}, err
 	}
+	if !e.writes {
+		if err := inflight.Gather(ctx, len(res.body)); err != nil {
+			return service.Reply{}, err
+		}
+	}
 	reply, err := res.open(e.writes)
 	if err == nil && e.list && (reply.Data == nil || string(reply.Data) == "null") {
 		reply.Data = []byte("[]")

@@ -12,14 +12,25 @@ import (
 // Fold returns the same text for spellings that differ only in letter case, width,
 // spacing, invisible characters, or the style of quotes and dashes.
 func Fold(name string) string {
+	if isCode(name) {
+		return strings.ToLower(name)
+	}
 	return norm.NFKC.String(cases.Fold().String(Plain(name)))
 }
 
 // Plain is Fold with the letter case kept.
 func Plain(name string) string {
+	if isCode(name) {
+		return name
+	}
 	// NFKC would turn an accent that stands for an apostrophe into two characters.
 	plain := norm.NFKC.String(strings.Map(plainRune, name))
 	return strings.Join(strings.Fields(plain), " ")
+}
+
+// isCode is true of most SKUs, of which one expression may match thousands within its time.
+func isCode(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || r == '`' })
 }
 
 func plainRune(r rune) rune {

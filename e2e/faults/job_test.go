@@ -131,14 +131,16 @@ func (j *job) tool() string {
 	return "restock_many"
 }
 
-// arguments leaves every other job without an idempotency key.
+// hasKey leaves every other job without an idempotency key.
+func (j *job) hasKey() bool { return j.number%2 == 0 }
+
 func (j *job) arguments(t *testing.T) kit.JSON {
 	t.Helper()
 	arguments := map[string]any{"lines": j.lines}
 	if j.isBatch() {
 		arguments = map[string]any{"tool": "restock_one", "rows": j.lines}
 	}
-	if j.number%2 == 0 {
+	if j.hasKey() {
 		arguments["idempotency_key"] = fmt.Sprint("job-", j.number)
 	}
 	return kit.Encode(t, arguments)

@@ -88,14 +88,22 @@ func (r *rig) endure(t *testing.T, jobs []*job, o ordeal) {
 	}
 	r.injectEverywhere(nil)
 	server := r.serve(t)
-	r.carryOn(t, server, jobs, o)
+	// In a long run the server has settled the first jobs by now, and they finish. Without a key,
+	// a call that has had its answer is a new one when it comes again.
+	var again []*job
+	for i, answer := range r.carryOn(t, server, jobs, o) {
+		if o.sign < 0 || jobs[i].hasKey() || !o.finished.MatchString(answer) {
+			again = append(again, jobs[i])
+		}
+	}
+	t.Logf("%d jobs without a key finished at their first repeat", len(jobs)-len(again))
 	wantOnceOrInDoubt(t, r.gatherJobs(t, jobs), jobs, o)
 
 	r.passDeadlines(t)
 	r.awaitSettling(t)
-	for i, answer := range r.carryOn(t, server, jobs, o) {
+	for i, answer := range r.carryOn(t, server, again, o) {
 		if !o.finished.MatchString(answer) {
-			t.Errorf("job %d was settled, but its answer is %.1000s", i, answer)
+			t.Errorf("job %d was settled, but its answer is %.1000s", again[i].number, answer)
 		}
 	}
 	r.client.CloseIdleConnections()

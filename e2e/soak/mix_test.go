@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -71,8 +70,6 @@ func newMix(t *testing.T, store *kit.Store, home *kit.Home, server *kit.Server, 
 	owner := server.As(store.SignIn(t, "owner"))
 	return &mix{server.As(strings.TrimSpace(key.Stdout)), owner, chatapp.Connect(t, owner, "steady"), room}
 }
-
-var heldAs = regexp.MustCompile(`held for approval (\d+)`)
 
 // round makes the same requests each time, and wants each to do its work.
 func (m *mix) round(t *testing.T, n int) {
@@ -138,12 +135,9 @@ func (m *mix) adjustments(t *testing.T, n int) {
 // approve answers a hold once the webhook has been told of it.
 func (m *mix) approve(t *testing.T, held kit.Reply, answer kit.JSON) {
 	t.Helper()
-	approval := heldAs.FindStringSubmatch(string(held.JSON))
-	if approval == nil {
-		t.Fatalf("the call was not held: %s", held.JSON)
-	}
-	m.room.await(t, "Approval "+approval[1]+" waits")
-	m.post(t, "approvals/"+approval[1]+"/approve", answer)
+	approval := kit.ApprovalOf(t, held)
+	m.room.await(t, "Approval "+approval+" waits")
+	m.post(t, "approvals/"+approval+"/approve", answer)
 }
 
 func (m *mix) post(t *testing.T, route string, body kit.JSON) {
